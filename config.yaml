@@ -1,0 +1,2 @@
+name: Everkeep
+version: "0.1.0"

@@ -1,0 +1,1 @@
+"""Bytes in, lines with places out: one reader for each format."""

@@ -1,0 +1,122 @@
+"""Private files and databases in the state folder, which several processes share."""
+
+import fcntl
+import hashlib
+import json
+import os
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from everkeep.errors import EverkeepError
+
+
+class StateError(EverkeepError):
+    def __init__(self, path: Path, reason: object) -> None:
+        super().__init__(f"Everkeep cannot use {path}: {reason}. Check its disk space and permissions.")
+
+
+class BusyError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__("Another Everkeep operation is taking too long. Nothing was written. Try again.")
+
+
+def vault_state(state_dir: Path, vault: Path) -> Path:
+    """The folder for what is kept per vault and must be backed up: history, clients, feeds."""
+    return private_folder(private_folder(state_dir) / "vaults" / vault_key(vault))
+
+
+def vault_cache(state_dir: Path, vault: Path) -> Path:
+    """The folder for what is kept per vault and can be rebuilt: the index and document text."""
+    return private_folder(private_folder(state_dir) / "cache" / vault_key(vault))
+
+
+def vault_key(vault: Path) -> str:
+    return hashlib.sha256(os.fsencode(vault.resolve())).hexdigest()[:16]
+
+
+def private_folder(path: Path) -> Path:
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as err:
+        raise StateError(path, err.strerror) from err
+    return path
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Replace a state file atomically and durably, with mode 0600."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+        folder = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+    except OSError as err:
+        with suppress(OSError):
+            draft.unlink()
+        raise StateError(path, err.strerror) from err
+
+
+@contextmanager
+def locked(path: Path, *, timeout: float = 30) -> Iterator[None]:
+    """Keep other threads and processes out. The kernel releases the lock when its holder dies.
+
+    Raises:
+        BusyError: the lock was not free within `timeout` seconds.
+    """
+    try:
+        fd = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError as err:
+        raise StateError(path, err.strerror) from err
+    try:
+        deadline = time.monotonic() + timeout
+        while not _try_lock(fd):
+            if time.monotonic() >= deadline:
+                raise BusyError
+            time.sleep(0.001)
+        yield
+    finally:
+        os.close(fd)
+
+
+def _try_lock(fd: int) -> bool:
+    try:
+        fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+class JsonFile:
+    """A small JSON object on disk. Every read is fresh, so another process's change holds at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def read(self) -> dict[str, Any]:
+        try:
+            values: dict[str, Any] = json.loads(self.path.read_bytes())
+        except FileNotFoundError:
+            return {}
+        except (OSError, ValueError) as err:
+            raise StateError(self.path, err) from err
+        return values
+
+    @contextmanager
+    def editing(self) -> Iterator[dict[str, Any]]:
+        """Change the object in place, under a lock. It is saved only if it differs and nothing was raised."""
+        with locked(self.path.with_suffix(".lock")):
+            values = self.read()
+            before = json.dumps(values, indent=1)
+            yield values
+            if (after := json.dumps(values, indent=1)) != before:
+                write_private(self.path, after.encode())

@@ -1,0 +1,1 @@
+"""Pure functions over text: decoding, lines, edits, front matter, outlines and links."""

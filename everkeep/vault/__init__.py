@@ -1,0 +1,1 @@
+"""Confined paths, reading, watching, the one write path and the trash."""

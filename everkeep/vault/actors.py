@@ -1,0 +1,21 @@
+"""Who is asking."""
+
+from dataclasses import dataclass
+
+from everkeep.vault.paths import ROOT, VaultPath
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """A client or the owner. The name appears in the history."""
+
+    name: str
+    folder: VaultPath = ROOT
+    """A wall: nothing outside it is shown or touched."""
+    read_only: bool = False
+    profile: str = "full"
+    is_owner: bool = False
+    """The owner sets the policies and is not bound by them."""
+
+
+OWNER = Actor("owner", is_owner=True)

@@ -1,0 +1,83 @@
+"""Places in the vault, as checked lists of names."""
+
+import os
+from dataclasses import dataclass
+
+from everkeep.errors import EverkeepError
+
+MAX_NAME_BYTES = 255
+MAX_PATH_CHARS = 4096
+MAX_DEPTH = 128
+
+
+class BadPathError(EverkeepError):
+    def __init__(self, text: str, reason: str) -> None:
+        super().__init__(f"{text[:200]!r} is not a usable path: {reason}.")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class VaultPath:
+    """A place in the vault. No part is empty, ".", ".." or holds a slash.
+
+    A name that is not UTF-8 carries surrogate escapes, as in `os.listdir`.
+    """
+
+    parts: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, text: str) -> "VaultPath":
+        """Read back what `str` gave. What users type goes through `Reader.parse`."""
+        return cls(tuple(text.split("/")) if text else ())
+
+    def __str__(self) -> str:
+        return "/".join(self.parts)
+
+    def __truediv__(self, name: str) -> "VaultPath":
+        return VaultPath((*self.parts, name))
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1] if self.parts else ""
+
+    @property
+    def parent(self) -> "VaultPath":
+        return VaultPath(self.parts[:-1])
+
+    @property
+    def suffix(self) -> str:
+        """The extension with its dot, in the letter case that the name has."""
+        return os.path.splitext(self.name)[1]
+
+    def is_within(self, folder: "VaultPath") -> bool:
+        """True for the folder itself too."""
+        return self.parts[: len(folder.parts)] == folder.parts
+
+    def moved(self, old: "VaultPath", new: "VaultPath") -> "VaultPath":
+        """Where this path lies once `old`, which it is within, has become `new`."""
+        return VaultPath(new.parts + self.parts[len(old.parts) :])
+
+
+ROOT = VaultPath()
+
+
+def split_path(text: str) -> tuple[str, ...]:
+    """The names in a typed path, with "." and ".." worked out. A way upwards remains as leading ".."."""
+    if "\0" in text:
+        raise BadPathError(text, "it holds a NUL character")
+    if len(text) > MAX_PATH_CHARS:
+        raise BadPathError(text, f"it is longer than {MAX_PATH_CHARS} characters")
+    parts = tuple(part for part in os.path.normpath(text).split("/") if part not in ("", "."))
+    if len(parts) > MAX_DEPTH:
+        raise BadPathError(text, f"it is more than {MAX_DEPTH} folders deep")
+    try:
+        longest = max((len(os.fsencode(part)) for part in parts), default=0)
+    except UnicodeEncodeError as err:
+        raise BadPathError(printable(text), "it holds half of a character") from err
+    if longest > MAX_NAME_BYTES:
+        raise BadPathError(text, f"a name may have at most {MAX_NAME_BYTES} bytes. Choose a shorter one")
+    return parts
+
+
+def printable(text: str) -> str:
+    """Text that any encoder accepts: each byte that was not UTF-8 becomes a question mark."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
