@@ -1,0 +1,169 @@
+"""Which files are documents. The server imports this module, so it loads no reader."""
+
+import re
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+HEAD_BYTES = 8192
+"""How much of a file's start `identify` wants to see."""
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    label: str
+    """As answers name it: "Excel workbook (.xlsx)"."""
+    reader: str
+    """The module of this package that reads it."""
+    is_text: bool = False
+    """Text on disk: it can be read raw and edited, and reads as a document only on request."""
+
+    @property
+    def title(self) -> str:
+        return self.label.partition(" (")[0]
+
+    @property
+    def grep_sees_source(self) -> bool:
+        return self.is_text and self.reader == "html"
+
+
+def _family(title: str, reader: str, suffixes: str, *, is_text: bool = False) -> dict[str, Format]:
+    return {suffix: Format(f"{title} (.{suffix})", reader, is_text) for suffix in suffixes.split()}
+
+
+FORMATS: dict[str, Format] = {
+    **_family("PDF document", "pdf", "pdf"),
+    **_family("Word document", "docx", "docx docm dotx dotm"),
+    **_family("Word document", "doc", "doc dot"),
+    **_family("Excel workbook", "xlsx", "xlsx xlsm xltx xltm"),
+    **_family("Excel workbook", "xlsb", "xlsb"),
+    **_family("Excel workbook", "xls", "xls xlt"),
+    **_family("PowerPoint presentation", "pptx", "pptx pptm potx potm ppsx ppsm"),
+    **_family("PowerPoint presentation", "ppt", "ppt pot pps"),
+    **_family("OpenDocument text", "odf", "odt ott odm"),
+    **_family("OpenDocument spreadsheet", "odf", "ods ots"),
+    **_family("OpenDocument presentation", "odf", "odp otp"),
+    **_family("OpenDocument drawing", "odf", "odg otg"),
+    **_family("EPUB book", "epub", "epub"),
+    **_family("Outlook message", "msg", "msg oft"),
+    **_family("FictionBook", "fb2", "fb2.zip fbz"),
+    **_family("FictionBook", "fb2", "fb2", is_text=True),
+    **_family("RTF document", "rtf", "rtf", is_text=True),
+    **_family("HTML page", "html", "html htm xhtml", is_text=True),
+    **_family("Web archive", "eml", "mht mhtml", is_text=True),
+    **_family("Email message", "eml", "eml", is_text=True),
+    **_family("Mailbox", "mbox", "mbox", is_text=True),
+}
+"""By file name suffix, in lower case and without the dot."""
+
+UNKNOWN_OFFICE = Format("Office document", "")
+"""A container whose start does not tell its kind. `containers.look_inside` settles it."""
+
+_PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d\.\d[ \t]*[\r\n%].*?\d\s+obj", re.DOTALL)
+_ZIP_FOLDERS = {b"word/": "docx", b"xl/": "xlsx", b"ppt/": "pptx"}
+_MEDIA_TYPES = {
+    b"application/epub+zip": "epub",
+    b"application/vnd.oasis.opendocument.text": "odt",
+    b"application/vnd.oasis.opendocument.spreadsheet": "ods",
+    b"application/vnd.oasis.opendocument.presentation": "odp",
+    b"application/vnd.oasis.opendocument.graphics": "odg",
+}
+# Packages that are built like Office documents, and are none.
+_OTHER_PACKAGES = frozenset(("3mf", "appx", "dwfx", "msix", "nupkg", "oxps", "thmx", "vsdx", "vsix", "xps"))
+_OTHER_OLE = frozenset(("db", "max", "mpp", "msi", "msp", "mst", "pub", "sldasm", "sldprt", "suo", "vsd"))
+# What banks and web shops hand out under an Office name.
+_DISGUISES = (
+    (re.compile(rb"\{\\rtf"), "rtf"),
+    (
+        re.compile(
+            rb"(?:MIME-Version|From|Content-Type|Message-ID|Date):.*multipart/", re.IGNORECASE | re.DOTALL
+        ),
+        "mht",
+    ),
+    (
+        re.compile(rb"<.*<(?:\w+:)?Workbook[^>]*urn:schemas-microsoft-com:office:spreadsheet", re.DOTALL),
+        "xml",
+    ),
+    (
+        re.compile(rb"(?=<).*<(?:!doctype html|html|table|body|meta|div|p)\b", re.IGNORECASE | re.DOTALL),
+        "html",
+    ),
+)
+_SPREADSHEET_XML = Format("Excel 2003 XML workbook", "spreadsheetml")
+
+
+def suffix_of(name: str) -> str:
+    name = name.lower()
+    return "fb2.zip" if name.endswith(".fb2.zip") else name.rpartition(".")[2] if "." in name else ""
+
+
+def identify(name: str, head: bytes) -> Format | None:
+    """The format of a document, or None for notes, CSV, pictures and everything else.
+
+    `head` is the file's first `HEAD_BYTES` or more. Reading the whole file may correct the label.
+    """
+    head, suffix = head[:HEAD_BYTES], suffix_of(name)
+    named = FORMATS.get(suffix)
+    if head.startswith(ZIP_SIGNATURE):
+        return _identify_zip(suffix, head)
+    if head.startswith(OLE_SIGNATURE):
+        if named and named.reader != "pdf" and not named.is_text:
+            return named
+        return None if suffix in _OTHER_OLE else UNKNOWN_OFFICE
+    if _PDF.match(head) or (suffix == "pdf" and b"%PDF-" in head[:1024]):
+        return FORMATS["pdf"]
+    if named is None or named.is_text:
+        return named
+    return _identify_impostor(named, suffix, head)
+
+
+def keep_variant(found: Format, named: Format | None) -> Format:
+    """Call a template a template: the name is more exact than the content, as long as the two agree."""
+    return named if named and (named.reader, named.title) == (found.reader, found.title) else found
+
+
+def by_media_type(media_type: bytes) -> Format | None:
+    return next((FORMATS[kind] for start, kind in _MEDIA_TYPES.items() if media_type.startswith(start)), None)
+
+
+def _identify_zip(suffix: str, head: bytes) -> Format | None:
+    named = FORMATS.get(suffix)
+    if suffix in _OTHER_PACKAGES:
+        return None
+    is_package = False
+    for member, content in _zip_members(head):
+        if member == b"mimetype" and (found := by_media_type(content)):
+            return keep_variant(found, named)
+        is_package |= member in (b"[Content_Types].xml", b"_rels/.rels")
+        kind = _ZIP_FOLDERS.get(member[: member.find(b"/") + 1])
+        if kind and member.endswith((b".xml", b".rels", b".bin")):
+            return named if suffix == "xlsb" and kind == "xlsx" else keep_variant(FORMATS[kind], named)
+    if named and not named.is_text:
+        return named
+    return UNKNOWN_OFFICE if is_package else None
+
+
+def _zip_members(head: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The name and first bytes of each member that starts in `head`, without those of nested archives."""
+    at = 0
+    while 0 <= at <= len(head) - 30:
+        size, name_length, extra_length = struct.unpack_from("<I4xHH", head, at + 18)
+        start = at + 30 + name_length + extra_length
+        yield head[at + 30 : at + 30 + name_length], head[start : start + 80]
+        at = head.find(ZIP_SIGNATURE, start + size)
+
+
+def _identify_impostor(named: Format, suffix: str, head: bytes) -> Format | None:
+    """A file with the name of a binary format, but without its signature."""
+    is_wide = head.startswith((b"\xff\xfe", b"\xfe\xff"))
+    if b"\0" in head and not is_wide:
+        return named  # Its reader says what is wrong with it.
+    start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    for pattern, kind in _DISGUISES:
+        if pattern.match(start):
+            found = FORMATS.get(kind, _SPREADSHEET_XML)
+            return replace(found, label=f"{found.title} (.{suffix})", is_text=False)
+    return None
