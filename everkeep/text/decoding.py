@@ -1,0 +1,88 @@
+"""Bytes to text, and edited text back to bytes of the same kind."""
+
+import codecs
+from dataclasses import dataclass, field
+
+import chardet
+
+from everkeep.errors import EverkeepError
+
+_BOM = "\ufeff"
+
+
+class NotTextError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__("This file is binary data, not text, so it cannot be read or edited as lines.")
+
+
+class UnencodableError(EverkeepError):
+    def __init__(self, character: str, encoding: str) -> None:
+        code = f"U+{ord(character):04X}"
+        if "\ud800" <= character <= "\udfff":
+            cause = f"The text holds half of a surrogate pair ({code}). Send the whole character."
+        else:
+            cause = (
+                f"The file is saved as {encoding}, which has no {character!r} ({code}). "
+                "Use another character, or have the file saved as UTF-8."
+            )
+        super().__init__(f"{cause} Nothing was written.")
+
+
+class IrreversibleEncodingError(EverkeepError):
+    def __init__(self, encoding: str) -> None:
+        super().__init__(
+            f"Some bytes of this file are not regular {encoding}, and an edit would alter them. "
+            "Nothing was written. Have the file saved as UTF-8 in an editor, then try again."
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    """A file's text, without its BOM and with its line ends untouched."""
+
+    text: str
+    encoding: str
+    bom: str
+    _original: bytes = field(repr=False)
+
+    def encode(self, text: str) -> bytes:
+        """Spell `text` as this file is spelled, or refuse if bytes outside an edit could change."""
+        if (self.bom + self.text).encode(self.encoding, "replace") != self._original:
+            raise IrreversibleEncodingError(self.encoding)
+        return encode(self.bom + text, self.encoding)
+
+
+def encode(text: str, encoding: str = "utf-8") -> bytes:
+    """Turn text into bytes, naming the character that stands in the way."""
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError as err:
+        raise UnencodableError(text[err.start], encoding) from err
+
+
+def decode(data: bytes) -> Decoded:
+    """Read a file of any common encoding. Raises NotTextError for binary data."""
+    detected = chardet.detect(
+        # chardet counts the colour codes of a terminal log as signs of binary data.
+        data.replace(b"\x1b[", b" ["),
+        max_bytes=len(data) or 1,
+        # With DOS and Mac code pages in the running, "850 €" reads as Hebrew.
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+        compat_names=False,
+    )["encoding"]
+    if detected is None:
+        raise NotTextError
+    encoding = _keeping_bom(detected, data)
+    text = data.decode(encoding, "replace")
+    if text.isascii() and len(text) == len(data):
+        encoding = "utf-8"  # The same bytes, and room for any character that an edit brings.
+    bom = _BOM if text.startswith(_BOM) else ""
+    return Decoded(text.removeprefix(bom), encoding, bom, data)
+
+
+def _keeping_bom(encoding: str, data: bytes) -> str:
+    """Python's BOM codecs write the machine's byte order, so name the file's own."""
+    if encoding in ("utf-16", "utf-32"):
+        return encoding + ("-le" if data.startswith(codecs.BOM_LE) else "-be")
+    return encoding.removesuffix("-sig")

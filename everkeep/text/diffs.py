@@ -1,0 +1,105 @@
+"""Unified diffs in near-linear time. difflib needs minutes for a long or repetitive file."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from everkeep.text.lines import end_of_line, split_lines, start_of_line, without_line_end
+from everkeep.text.splicing import common_ends
+
+_CONTEXT = 3
+
+
+class _Change(NamedTuple):
+    """A slice of the old lines, and the slice of the new lines that takes its place."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+
+
+def unified_diff(before: str, after: str, label: str) -> str:
+    """A correct diff, though not always the shortest; empty if the texts are equal. CRs are not shown."""
+    if before == after:
+        return ""
+    head, tail = common_ends(before, after)
+    start, end = start_of_line(before, head), end_of_line(before, len(before) - tail)
+    for _ in range(_CONTEXT):
+        start, end = start_of_line(before, max(start - 1, 0)), end_of_line(before, end)
+    old, new = split_lines(before[start:end]), split_lines(after[start : end + len(after) - len(before)])
+    skipped = before.count("\n", 0, start)
+    output = [f"--- {label}\n+++ {label}\n"]
+    for hunk in _hunks(_changes(old, new)):
+        output += _render(hunk, old, new, skipped)
+    return "".join(output)
+
+
+def _changes(old: list[str], new: list[str]) -> Iterator[_Change]:
+    """Walk both texts, and after each difference rejoin them at the nearest lines that agree."""
+    positions: dict[str, list[int]] = defaultdict(list)
+    for index, line in enumerate(new):
+        positions[line].append(index)
+    i = j = 0
+    while i < len(old) or j < len(new):
+        if i < len(old) and j < len(new) and old[i] == new[j]:
+            i, j = i + 1, j + 1
+        else:
+            change = _next_change(old, new, i, j, positions)
+            yield change
+            i, j = change.old_end, change.new_end
+
+
+def _next_change(old: list[str], new: list[str], i: int, j: int, positions: dict[str, list[int]]) -> _Change:
+    """Looks no further ahead than the change is long, which keeps the whole walk linear."""
+    best = _Change(i, len(old), j, len(new))
+    lowest = len(old) - i + len(new) - j
+    for old_end in range(i, len(old)):
+        if old_end - i >= lowest:
+            break
+        found = positions.get(old[old_end], [])
+        first = bisect_left(found, j)
+        for new_end in found[first : first + 2]:
+            cost = old_end - i + new_end - j
+            # A lone blank or repeated line agrees by chance, so prefer a place where the next does too.
+            if len(found) > 1 and old[old_end + 1 : old_end + 2] != new[new_end + 1 : new_end + 2]:
+                cost += 2
+            if cost < lowest:
+                best, lowest = _Change(i, old_end, j, new_end), cost
+    return best
+
+
+def _hunks(changes: Iterator[_Change]) -> list[list[_Change]]:
+    hunks: list[list[_Change]] = []
+    for change in changes:
+        if not hunks or change.old_start - hunks[-1][-1].old_end > 2 * _CONTEXT:
+            hunks.append([])
+        hunks[-1].append(change)
+    return hunks
+
+
+def _render(hunk: list[_Change], old: list[str], new: list[str], skipped: int) -> Iterator[str]:
+    first, last = hunk[0], hunk[-1]
+    above, below = min(_CONTEXT, first.old_start), min(_CONTEXT, len(old) - last.old_end)
+    old_range = _range(skipped + first.old_start - above, skipped + last.old_end + below)
+    new_range = _range(skipped + first.new_start - above, skipped + last.new_end + below)
+    yield f"@@ -{old_range} +{new_range} @@\n"
+    done = first.old_start - above
+    for change in hunk:
+        yield from _marked(" ", old[done : change.old_start])
+        yield from _marked("-", old[change.old_start : change.old_end])
+        yield from _marked("+", new[change.new_start : change.new_end])
+        done = change.old_end
+    yield from _marked(" ", old[done : done + below])
+
+
+def _range(start: int, end: int) -> str:
+    return f"{start + (start < end)},{end - start}"
+
+
+def _marked(mark: str, lines: list[str]) -> Iterator[str]:
+    for line in lines:
+        yield f"{mark}{without_line_end(line)}\n"
+        if not line.endswith("\n"):
+            yield "\\ No newline at end of file\n"

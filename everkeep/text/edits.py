@@ -1,0 +1,125 @@
+"""Edits by quoted text or by line number. They change only the characters asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from everkeep.errors import EverkeepError
+from everkeep.text.lines import line_end_of, line_numbers, split_lines, with_line_ends, without_line_end
+from everkeep.text.matching import Folded, nearest_lines
+from everkeep.text.splicing import Splice, apply_splices, common_ends
+
+_LISTED_MATCHES = 20
+_MAX_GROWTH = 50_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class TextEdit:
+    old: str
+    new: str
+    replace_all: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LineEdit:
+    """Replaces lines `start` to `end`, from 1; with no `end`, inserts before `start`."""
+
+    start: int
+    end: int | None
+    new: str
+
+
+class EditError(EverkeepError):
+    def __init__(self, number: int, reason: str) -> None:
+        super().__init__(f"Edit {number} was refused, so nothing was written: {reason}")
+
+
+def apply_edits(text: str, edits: Sequence[TextEdit | LineEdit]) -> str:
+    """Apply all edits or raise EditError.
+
+    Each text edit sees the result of the one before. Line edits all count from the text as it was.
+    """
+    by_text = [edit for edit in edits if isinstance(edit, TextEdit)]
+    by_line = [edit for edit in edits if isinstance(edit, LineEdit)]
+    if by_text and by_line:
+        number = 1 + max(edits.index(by_text[0]), edits.index(by_line[0]))
+        raise EditError(number, "oldText and startLine edits cannot be mixed. Send them in separate calls.")
+    line_end = line_end_of(text)
+    if by_line:
+        return _edit_lines(text, by_line, line_end)
+    for number, edit in enumerate(by_text, 1):
+        text = _edit_text(text, edit, number, line_end)
+    return text
+
+
+def _edit_text(text: str, edit: TextEdit, number: int, line_end: str) -> str:
+    if not edit.old:
+        raise EditError(number, "oldText is empty. Quote the text to replace, or insert with startLine.")
+    folded, old, new = Folded(text), Folded(edit.old).text, with_line_ends(edit.new, "\n")
+    starts = _matches(folded, old, number, replace_all=edit.replace_all)
+    if len(starts) * (len(new) - len(old)) > _MAX_GROWTH:
+        raise EditError(number, f"{len(starts):,} replacements would make the file too large. Replace fewer.")
+    # What is quoted only as context keeps its own line ends and accents.
+    head, tail = common_ends(old, new)
+    changed = new[head : len(new) - tail].replace("\n", line_end)
+    splices = []
+    for start in starts:
+        left = folded.original_offset(start + head)
+        right = folded.original_offset(start + len(old) - tail)
+        if left is None or right is None:
+            raise EditError(number, "it would part a letter from its accents. Replace the whole letter.")
+        splices.append(Splice(left, right, changed))
+    return apply_splices(text, splices)
+
+
+def _matches(folded: Folded, old: str, number: int, *, replace_all: bool) -> list[int]:
+    found = folded.find(old, overlapping=not replace_all)
+    starts = list(found if replace_all else islice(found, _LISTED_MATCHES + 1))
+    if not starts:
+        reason = "oldText is not in the file" + (" as the earlier edits leave it." if number > 1 else ".")
+        if nearest := nearest_lines(folded.text, old):
+            raise EditError(number, f"{reason} Copy it exactly, with its spaces. Nearest lines:\n{nearest}")
+        raise EditError(number, f"{reason} Read the file again and copy the text exactly.")
+    if len(starts) > 1 and not replace_all:
+        lines = ", ".join(map(str, dict.fromkeys(line_numbers(folded.text, starts[:_LISTED_MATCHES]))))
+        times = f"more than {_LISTED_MATCHES}" if len(starts) > _LISTED_MATCHES else len(starts)
+        raise EditError(
+            number,
+            f"oldText matches {times} times, at line(s) {lines}. "
+            "Quote more of the text around it, or set replaceAll.",
+        )
+    return starts
+
+
+def _edit_lines(text: str, edits: list[LineEdit], line_end: str) -> str:
+    lines = split_lines(text)
+    spans = sorted((*_span(edit, number, len(lines)), number) for number, edit in enumerate(edits, 1))
+    result: list[str] = []
+    done = previous = 0
+    for start, end, number in spans:
+        if start < done:
+            raise EditError(number, f"it overlaps edit {previous}. Join the two into one edit.")
+        result += lines[done:start]
+        if new := edits[number - 1].new:
+            if result and not result[-1].endswith("\n"):
+                result[-1] += line_end
+            replaced = lines[end - 1] if start < end else ""
+            last_end = line_end_of(replaced) if replaced.endswith("\n") else line_end
+            result.append(with_line_ends(without_line_end(new), line_end) + last_end)
+        done, previous = end, number
+    edited = "".join(result + lines[done:])
+    return without_line_end(edited) if text and not text.endswith("\n") else edited
+
+
+def _span(edit: LineEdit, number: int, count: int) -> tuple[int, int]:
+    """The edit's lines as a slice."""
+    end = edit.start - 1 if edit.end is None else edit.end
+    if edit.end is not None and edit.end < edit.start:
+        raise EditError(number, f"endLine {end} is before startLine {edit.start}. To insert, omit endLine.")
+    if edit.start < 1 or end > count:
+        raise EditError(
+            number,
+            f"the file has {count} line(s), counted from 1. Stay within them, "
+            f"or append with startLine {count + 1} and no endLine.",
+        )
+    return edit.start - 1, end

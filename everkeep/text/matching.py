@@ -1,0 +1,105 @@
+"""Finding a quoted passage in a text, however its line ends and accents are stored."""
+
+import re
+import unicodedata
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import islice
+
+import regex
+
+from everkeep.text.lines import end_of_line, line_numbers, split_lines, start_of_line, without_line_end
+
+_CRLF = regex.compile(r"\r\n")
+# Korean syllables decompose into letters (U+1160 to U+11FF) that are not marks.
+_CRLF_OR_ACCENTED = regex.compile(r"\r\n|.?[\p{M}\u1160-\u11ff]{1,32}")
+_SHOWN_LINES = 12
+_SHOWN_WIDTH = 200
+
+
+class Folded:
+    """A text with LF line ends and composed accents, and the way back to its own offsets."""
+
+    def __init__(self, original: str) -> None:
+        self._starts, self._ends, self._original_ends = array("q", [0]), array("q", [0]), array("q", [0])
+        if unicodedata.is_normalized("NFC", original):
+            self.text = _CRLF.sub(self._fold, original) if "\r" in original else original
+        else:
+            self.text = _CRLF_OR_ACCENTED.sub(self._fold, original)
+
+    def _fold(self, match: regex.Match[str]) -> str:
+        found = match[0]
+        folded = "\n" if found == "\r\n" else unicodedata.normalize("NFC", found)
+        if folded != found:
+            start = match.start() - self._original_ends[-1] + self._ends[-1]
+            self._starts.append(start)
+            self._ends.append(start + len(folded))
+            self._original_ends.append(match.end())
+        return folded
+
+    def original_offset(self, offset: int) -> int | None:
+        """None between a letter and its accents, where the original has no such place."""
+        index = bisect_right(self._ends, offset)
+        if index < len(self._starts) and self._starts[index] < offset:
+            return None
+        return offset - self._ends[index - 1] + self._original_ends[index - 1]
+
+    def find(self, passage: str, *, overlapping: bool) -> Iterator[int]:
+        """The offsets at which a folded passage stands."""
+        start = self.text.find(passage)
+        while start >= 0:
+            end = start + len(passage)
+            is_whole = None not in (self.original_offset(start), self.original_offset(end))
+            if is_whole:
+                yield start
+            start = self.text.find(passage, end if is_whole and not overlapping else start + 1)
+
+
+def nearest_lines(text: str, passage: str) -> str:
+    """The numbered lines that look most like a passage that is not there; empty if none does."""
+    wanted = split_lines(passage)
+    best = max(_candidates(text, wanted), default=None)
+    if best is None:
+        return ""
+    _, _, offset, lines_before = best
+    start = start_of_line(text, offset)
+    for _ in range(min(lines_before, _SHOWN_LINES // 2)):
+        start = start_of_line(text, max(start - 1, 0))
+    first = next(line_numbers(text, [start]))
+    shown = []
+    for number in range(first, first + min(len(wanted), _SHOWN_LINES)):
+        end = end_of_line(text, start)
+        if start < end:
+            shown.append(f"{number}| {_excerpt(text, start, end, offset)}")
+        start = end
+    return "\n".join(shown)
+
+
+def _candidates(text: str, wanted: list[str]) -> Iterator[tuple[float, int, int, int]]:
+    """Rate the surroundings of the passage's rarest fragments: likeness, earliness, offset, line."""
+    fragments: dict[str, int] = {}
+    for pattern in (r"\S.{0,58}\S", r"\w{3,30}", r"\w{2,4}"):
+        found = [
+            (word, index)
+            for index, line in enumerate(wanted[:50])
+            for word in re.findall(pattern, line[:_SHOWN_WIDTH])
+        ]
+        fragments.update(sorted(found, key=lambda item: -len(item[0]))[:5])
+    present = [(count, word) for word in fragments if (count := text.count(word))]
+    for _, word in sorted(present)[:4]:
+        index = fragments[word]
+        matcher = SequenceMatcher(None, b=wanted[index].strip()[:_SHOWN_WIDTH], autojunk=False)
+        for match in islice(re.finditer(re.escape(word), text), 20):
+            at = match.start()
+            nearby = text[max(at - _SHOWN_WIDTH, 0) : at].rpartition("\n")[2]
+            nearby += text[at : at + _SHOWN_WIDTH].partition("\n")[0]
+            matcher.set_seq1(nearby.strip())
+            yield matcher.ratio(), -at, at, index
+
+
+def _excerpt(text: str, start: int, end: int, focus: int) -> str:
+    left = focus - _SHOWN_WIDTH // 2 if start + _SHOWN_WIDTH < focus < end else start
+    right = min(end, left + 2 * _SHOWN_WIDTH)
+    return "…" * (left > start) + without_line_end(text[left:right]) + "…" * (right < end)
