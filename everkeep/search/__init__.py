@@ -1,0 +1,1 @@
+"""The index of a vault, and the searches that use it."""
