@@ -1,0 +1,36 @@
+ARG BUILD_FROM=ghcr.io/home-assistant/base-debian:trixie
+FROM ${BUILD_FROM}
+
+# Tesseract's names for the languages that scans can be read in, besides English.
+ARG OCR_LANGUAGES="deu fra ita nld pol por rus spa ukr"
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends python3 python3-venv tesseract-ocr tini \
+        $(for language in ${OCR_LANGUAGES}; do echo "tesseract-ocr-${language}"; done) \
+    && apt-get clean \
+    && rm -rf /var/lib/apt/lists/*
+
+# The libraries come first, so that an update which keeps them reuses this layer.
+COPY requirements.txt /tmp/
+RUN python3 -m venv /opt/everkeep \
+    && /opt/everkeep/bin/pip install --no-cache-dir --prefer-binary -r /tmp/requirements.txt \
+    && rm /tmp/requirements.txt
+
+COPY pyproject.toml config.yaml README.md /tmp/source/
+COPY everkeep /tmp/source/everkeep
+RUN /opt/everkeep/bin/pip install --no-cache-dir --no-deps /tmp/source \
+    && /opt/everkeep/bin/pip check \
+    && rm -rf /tmp/source \
+    && useradd --uid 1000 --home-dir /data --no-create-home everkeep \
+    && install -d -o everkeep -g everkeep /vault /data
+
+COPY rootfs /
+
+ARG BUILD_VERSION
+LABEL org.opencontainers.image.title="Everkeep" \
+    org.opencontainers.image.description="A lasting memory for AI assistants" \
+    org.opencontainers.image.version="${BUILD_VERSION}"
+
+ENV EVERKEEP_IMAGE=1
+EXPOSE 3100 3101
+ENTRYPOINT ["/usr/local/bin/entrypoint"]
+CMD ["everkeep", "serve"]
