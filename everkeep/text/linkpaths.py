@@ -1,0 +1,132 @@
+"""Which file a link means, as Obsidian finds it, and how to spell the link after a move.
+
+Paths are strings from the vault's root, such as "house/roof.md".
+"""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+from urllib.parse import quote
+
+from everkeep.errors import EverkeepError
+from everkeep.text.links import Link, Style
+from everkeep.text.splicing import Splice
+
+PathsNamed: TypeAlias = Callable[[str], Iterable[str]]
+"""Given a `name_key`, lists the paths whose file name has that key."""
+
+_BREAKS_WIKI_LINK = re.compile(r"[\[\]|#`\x00-\x1f\ud800-\udfff]|^\s|\s$")
+_BREAKS_ANGLED_LINK = r"""%#?:<>\[\]|`"\\\x00-\x1f\ud800-\udfff"""
+_ENCODED_NON_ASCII = re.compile("%[89A-F]", re.IGNORECASE)
+
+
+class Route(NamedTuple):
+    """The note that holds a link, and the file that the link means."""
+
+    source: str
+    target: str
+
+
+class UnlinkableError(EverkeepError):
+    def __init__(self, target: str) -> None:
+        super().__init__(f"This link cannot be spelled for {target!r}. Use a name without [ ] | # ` or :.")
+
+
+def name_key(path: str) -> str:
+    """A path's file name as links compare it: in any case, composed or not."""
+    return _fold(posixpath.basename(path))
+
+
+def name_keys(link: Link) -> tuple[str, ...]:
+    """The `name_key` of every file that the link could mean, for an index of backlinks."""
+    return tuple(map(name_key, _with_extensions(link.target))) if link.target else ()
+
+
+def resolve(link: Link, source: str, paths_named: PathsNamed) -> str | None:
+    """The path that a link in the note at `source` means, or None if it is broken."""
+    if not link.target:
+        return source
+    folder = posixpath.dirname(source)
+    for target in _with_extensions(link.target):
+        paths = list(paths_named(name_key(target)))
+        for place in _exact_places(target, folder, link.style):
+            if same := [path for path in paths if _fold(path) == _fold(place)]:
+                return place if place in same else min(same)
+        if ending := [path for path in paths if _fold(path).endswith("/" + _fold(target))]:
+            return min(ending, key=lambda path: (not path.startswith(folder + "/"), len(path), path))
+    return None
+
+
+def respell(link: Link, old: Route, new: Route, paths_named: PathsNamed) -> Splice | None:
+    """The change that makes a link follow a move of its note or its target; None if it needs none.
+
+    `paths_named` describes the vault after the move. The link keeps its style, fragment and alias, and
+    stays relative, absolute or a bare name. Raises UnlinkableError.
+    """
+    if not link.target:
+        return None
+    for target in _spellings(link, old, new):
+        if resolve(replace(link, target=target), new.source, paths_named) == new.target:
+            if target == link.target:
+                return None
+            return Splice(link.target_start, link.target_start + len(link.spelling), _escaped(link, target))
+    raise UnlinkableError(new.target)
+
+
+def _fold(path: str) -> str:
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def _with_extensions(target: str) -> tuple[str, ...]:
+    return (target, target + ".md") if "." in posixpath.basename(target) else (target + ".md", target)
+
+
+def _exact_places(target: str, folder: str, style: Style) -> tuple[str, ...]:
+    if target.startswith("/"):
+        return (posixpath.normpath(target.lstrip("/")),)
+    beside = posixpath.normpath(posixpath.join(folder, target))
+    if target.startswith(("./", "../")):
+        return (beside,)
+    return (target, beside) if style is Style.WIKI else (beside, target)
+
+
+def _spellings(link: Link, old: Route, new: Route) -> list[str]:
+    """Ways to name the new target, the closest to the link's own first."""
+    relative = posixpath.relpath("/" + new.target, "/" + posixpath.dirname(new.source))
+    dotted = relative if relative.startswith("../") else "./" + relative
+    beside = posixpath.normpath(posixpath.join(posixpath.dirname(old.source), link.target))
+    if link.target.startswith("/"):
+        ways = ["/" + new.target]
+    elif link.target.startswith("./") or (link.target.startswith("../") and link.style is Style.WIKI):
+        ways = [dotted]
+    elif link.style is not Style.WIKI and _fold(old.target) in (_fold(beside), _fold(beside + ".md")):
+        ways = [relative]
+    else:
+        ending = "/".join(new.target.split("/")[-1 - link.target.count("/") :])
+        was_whole = "/" in link.target and link.target.count("/") == old.target.count("/")
+        ways = [new.target, dotted] if was_whole else [ending, new.target, dotted]
+    if name_key(link.target) != name_key(old.target):
+        ways = [way.removesuffix(".md") for way in ways] + ways
+    # A link typed in another case stays so for as long as it is right.
+    is_renamed = posixpath.basename(old.target) != posixpath.basename(new.target)
+    return [
+        link.target if not is_renamed and _fold(way) == _fold(link.target) else way for way in ways
+    ] + ways
+
+
+def _escaped(link: Link, target: str) -> str:
+    if link.style is Style.WIKI:
+        is_in_bare_yaml = link.relation is not None and not link.quote
+        if _BREAKS_WIKI_LINK.search(target) or (
+            is_in_bare_yaml and re.search(r'[{}"]|: |^[-?&*!>\'%@]', target)
+        ):
+            raise UnlinkableError(target)
+        spelled = target.replace("\\", "\\\\").replace('"', '\\"') if link.quote == '"' else target
+    else:
+        unsafe = _BREAKS_ANGLED_LINK + (r"\s()" if link.style is Style.MARKDOWN else "")
+        unsafe += "\x80-\U0010ffff" if _ENCODED_NON_ASCII.search(link.spelling) else ""
+        spelled = re.sub(f"[{unsafe}]", lambda found: quote(found[0], errors="surrogateescape"), target)
+    return spelled.replace("'", "''") if link.quote == "'" else spelled

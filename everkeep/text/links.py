@@ -1,0 +1,150 @@
+"""The links from a note to other files: wiki links, Markdown links, and links in properties."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from urllib.parse import unquote
+
+from everkeep.text.blocks import MASK, Kind, blocks, without_code_spans
+from everkeep.text.frontmatter import read_front_matter
+from everkeep.text.lines import line_numbers
+
+_BARE = r"[^\s()\\\0]++|\\\S"
+_DESTINATION = (
+    r"(?:<(?P<angled>[^<>\n\0]*+)>"
+    rf"|(?P<bare>(?!<)(?:{_BARE}|\((?:{_BARE}|\((?:{_BARE})*+\))*+\))++))"
+    r"""(?:\s++(?:"[^"]*+"|'[^']*+'|\([^()]*+\)))?"""
+)
+_INLINE_TAIL = re.compile(rf"\(\s*+{_DESTINATION}\s*+\)")
+_DEFINITION = re.compile(
+    rf"[ \t>]*+(?P<link>\[(?!\^)(?P<label>[^\[\]]++)\]:\s*+{_DESTINATION})[ \t\r]*+(?:\n|\Z)"
+)
+# [[1]](https://…) is a Markdown link whose label is [1].
+_TOKEN = re.compile(r"\\.|\[\[(?P<wiki>[^\[\]\n]++)\]\](?!\(\w+://)|\[|\]")
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//|www\.")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_MAX_LABEL = 1000
+
+
+class Style(Enum):
+    WIKI = auto()
+    MARKDOWN = auto()
+    ANGLED = auto()
+    """A Markdown link whose destination stands in <angle brackets>."""
+
+
+@dataclass(slots=True)
+class Link:
+    style: Style
+    target: str
+    """The name or path, decoded. Empty for a link within the note."""
+    fragment: str
+    """What follows the #: a heading, "^block" or "page=3"."""
+    alias: str
+    start: int
+    end: int
+    """`text[start:end]` is the whole link."""
+    target_start: int
+    spelling: str
+    """The target as it stands in the text, from `target_start`."""
+    is_embed: bool = False
+    line: int = 0
+    relation: str | None = None
+    """The key of the property that holds the link."""
+    quote: str = ""
+    """The YAML quote that the link stands in, if any."""
+
+
+def find_links(text: str) -> list[Link]:
+    """The links in order, without web addresses and without anything in code."""
+    last = max(text.rfind("[["), text.rfind("]("), text.rfind("]:"))
+    if last < 0:
+        return []
+    links = list(_property_links(text))
+    for block in blocks(text):
+        if block.start > last:
+            break
+        if block.kind is not Kind.CODE and "[" in (prose := text[block.start : block.end]):
+            links += _links_in(text, without_code_spans(prose), block.start)
+    links.sort(key=lambda link: link.start)
+    for link, line in zip(links, line_numbers(text, (link.start for link in links)), strict=True):
+        link.line = line
+    return links
+
+
+def _property_links(text: str) -> Iterator[Link]:
+    for key, (_, value) in read_front_matter(text).entries.items():
+        for scalar in value.scalars():
+            for link in _links_in(text, text[scalar.start : scalar.end], scalar.start):
+                link.relation = key
+                if scalar.style in ("'", '"'):
+                    link.quote, link.target = scalar.style, _unquoted(link.target, scalar.style)
+                yield link
+
+
+def _unquoted(target: str, quote: str) -> str:
+    """Undo YAML's escapes, such as the doubled apostrophe in '[[Ann''s car]]'."""
+    if "\\" not in target and "''" not in target:
+        return target
+    return str(read_front_matter(f"---\nk: {quote}{target}{quote}\n---").properties.get("k", target))
+
+
+def _links_in(text: str, prose: str, base: int) -> Iterator[Link]:
+    """`prose` is the part of `text` from `base` on, with its code masked."""
+    position = 0
+    while definition := _DEFINITION.match(prose, position):
+        position = definition.end()
+        yield from _markdown_link(definition, base, definition.span("link"), definition["label"])
+    brackets: list[int] = []
+    while token := _TOKEN.search(prose, position):
+        position = token.end()
+        if token["wiki"]:
+            yield from _wiki_link(text, token, base)
+        elif token[0] == "[":
+            brackets.append(token.start())
+        elif token[0] == "]" and brackets:
+            start = brackets.pop()
+            if tail := _INLINE_TAIL.match(prose, position):
+                position = tail.end()
+                label = text[base + start + 1 : base + min(token.start(), start + _MAX_LABEL)]
+                yield from _markdown_link(tail, base, (start, position), label)
+
+
+def _wiki_link(text: str, token: re.Match[str], base: int) -> Iterator[Link]:
+    start, end = base + token.start(), base + token.end()
+    address, bar, alias = text[start + 2 : end - 2].partition("|")
+    # In a table the bar is written \|.
+    name, _, fragment = (address.removesuffix("\\") if bar else address).partition("#")
+    target = name.strip()
+    if (target or fragment) and MASK not in token["wiki"][: len(name)]:
+        is_embed = token.string.endswith("!", 0, token.start())
+        yield Link(
+            style=Style.WIKI,
+            target=target,
+            fragment=fragment.strip(),
+            alias=alias.strip(),
+            start=start - is_embed,
+            end=end,
+            target_start=start + 2 + len(name) - len(name.lstrip()),
+            spelling=target,
+            is_embed=is_embed,
+        )
+
+
+def _markdown_link(match: re.Match[str], base: int, span: tuple[int, int], label: str) -> Iterator[Link]:
+    group, style = ("bare", Style.MARKDOWN) if match["bare"] else ("angled", Style.ANGLED)
+    if match[group] and not _EXTERNAL.match(match[group]):
+        spelling, _, fragment = match[group].partition("#")
+        is_embed = match.string.endswith("!", 0, span[0])
+        yield Link(
+            style=style,
+            target=unquote(_ESCAPED.sub(r"\1", spelling), errors="surrogateescape"),
+            fragment=unquote(fragment),
+            alias=label,
+            start=base + span[0] - is_embed,
+            end=base + span[1],
+            target_start=base + match.start(group),
+            spelling=spelling,
+            is_embed=is_embed,
+        )

@@ -1,0 +1,146 @@
+"""What a note says of itself: title, tags, properties, date, open tasks and a cue."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import regex
+
+from everkeep.text.blocks import Block, Kind, blocks, without_code_spans
+from everkeep.text.frontmatter import read_front_matter
+from everkeep.text.lines import line_numbers
+from everkeep.text.outline import title_of
+from everkeep.text.yamltree import Value
+
+_MAX_TITLE = 200
+_MAX_CUE = 120
+_MAX_KEY = 200
+_DATE_KEYS = ("date", "updated", "modified", "created")
+_DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_DOTTED_DATE = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})(?!\d)")
+_MAYBE_TAG = re.compile(r"#(?<!\S#)[^\s#]")
+_MAYBE_UNDERLINE = re.compile(r"\n {0,3}[=-]++[ \t\r]*+(?:\n|\Z)")
+_TAG = regex.compile(r"#(?<!\S#)([\w/\-\p{Extended_Pictographic}]+)")
+_NOT_PROSE = re.compile(r"\[\[[^\[\]\n]*+\]\]|\]\([^()\n]*+\)|<[A-Za-z!][^<>]*+>")
+_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|!?\[([^\[\]]*+)\]\([^()]*+\)")
+_DECORATION = re.compile(r"^\[(?:[ xX]|![\w-]+)\][+-]?|\*\*|`|</?[A-Za-z][^<>]*+>")
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    title: str | None
+    """From the front matter, else the first heading."""
+    tags: tuple[str, ...]
+    """Each once, as `tag_key` spells it; the front matter's come first."""
+    properties: dict[str, tuple[str, ...]]
+    """Flat: keys in lower case, nested ones joined by dots, and a string for each item of a list."""
+    date: datetime.date | None
+    """The first of the properties date, updated, modified and created that holds one."""
+    tasks: tuple[Task, ...]
+    """Those that are still open."""
+    cue: str
+    """The description or summary property, else the opening words."""
+    problem: str | None
+    """Why the front matter cannot be read."""
+
+
+def read_note(text: str) -> Note:
+    """Never raises, and takes linear time."""
+    front = read_front_matter(text)
+    flat: dict[str, list[str]] = {}
+    for key, value in _flattened("", front.properties):
+        flat.setdefault(key, []).append(value)
+    title = " ".join(flat.get("title", ()))
+    cue = _cue(" ".join(flat.get("description") or flat.get("summary", ())))
+    tags = split_tags([*flat.get("tags", ()), *flat.get("tag", ())])
+    tasks: list[Block] = []
+    # Most notes have no task or inline tag, and need to be parsed no further than their first lines.
+    last = max([text.rfind("[ ] "), *(match.start() for match in _MAYBE_TAG.finditer(text, front.end))])
+    seeks_title = not title and ("# " in text or _MAYBE_UNDERLINE.search(text, front.end) is not None)
+    for block in blocks(text):
+        if block.kind is Kind.PARAGRAPH:
+            cue = cue or _cue(_opening_words(text, block))
+            if block.opens_item and block.lead.startswith("[ ] "):
+                tasks.append(block)
+        elif seeks_title and block.kind is Kind.HEADING and not block.is_nested:
+            title = title_of(text, block)
+            seeks_title = not title
+        tags += _inline_tags(text, block)
+        if block.end > last and cue and not seeks_title:
+            break
+    lines = line_numbers(text, (block.start for block in tasks))
+    return Note(
+        title=_shortened(title, _MAX_TITLE) or None,
+        tags=tuple(dict.fromkeys(filter(None, map(tag_key, tags)))),
+        properties={key: tuple(values) for key, values in flat.items()},
+        date=next(_dates(value for key in _DATE_KEYS for value in flat.get(key, ())), None),
+        tasks=tuple(Task(line, block.lead[4:].strip()) for line, block in zip(lines, tasks, strict=True)),
+        cue=cue,
+        problem=front.problem,
+    )
+
+
+def tag_key(tag: str) -> str:
+    """A tag as it is compared: in lower case and without its #."""
+    return unicodedata.normalize("NFC", tag).lower().strip().lstrip("#").strip("/")
+
+
+def split_tags(values: Iterable[str]) -> list[str]:
+    """The tags in values such as "a, b", "#a #b" and "a b". As in Obsidian, a tag holds no space."""
+    return [tag for value in values if value not in ("null", "~") for tag in value.replace(",", " ").split()]
+
+
+def _flattened(key: str, value: Value) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _flattened((f"{key}.{name}" if key else name)[:_MAX_KEY].lower(), item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _flattened(key, item)
+    elif value:
+        yield key, value
+
+
+def _inline_tags(text: str, block: Block) -> list[str]:
+    if block.kind not in (Kind.PARAGRAPH, Kind.HEADING) or not _MAYBE_TAG.search(
+        text, block.start, block.end
+    ):
+        return []
+    prose = _NOT_PROSE.sub("|", without_code_spans(text[block.start : block.end]))
+    return [tag for tag in _TAG.findall(prose) if not tag.replace("/", "").replace("-", "").isdigit()]
+
+
+def _dates(values: Iterable[str]) -> Iterator[datetime.date]:
+    for value in values:
+        with suppress(ValueError):
+            if match := _DATE.match(value):
+                yield datetime.date(int(match[1]), int(match[2]), int(match[3]))
+            elif match := _DOTTED_DATE.match(value):
+                yield datetime.date(int(match[3]), int(match[2]), int(match[1]))
+
+
+def _opening_words(text: str, block: Block) -> str:
+    """Empty for a paragraph of only pictures or tags."""
+    opening = text[block.start : min(block.end, block.start + 5 * _MAX_CUE)]
+    further = [line.lstrip("> \t") for line in opening.split("\n")[1:]]
+    words = " ".join([block.lead[: 5 * _MAX_CUE], *further])
+    words = _LINK.sub(lambda link: "" if link[0][0] == "!" else link[1] or link[2] or "", words)
+    return "" if all(word.startswith("#") for word in words.split()) else words
+
+
+def _cue(words: str) -> str:
+    return _shortened(_DECORATION.sub("", words[: 5 * _MAX_CUE]), _MAX_CUE)
+
+
+def _shortened(words: str, limit: int) -> str:
+    line = " ".join(words[: 5 * limit].split())
+    return line if len(line) <= limit else line[: limit - 1].rsplit(" ", 1)[0] + "…"

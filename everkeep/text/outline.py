@@ -1,0 +1,161 @@
+"""A note's headings and the sections under them."""
+
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from everkeep.errors import EverkeepError
+from everkeep.text.blocks import Block, Kind, blocks
+from everkeep.text.lines import count_lines, end_of_line, line_end_of, line_numbers, with_line_ends
+
+_LISTED_HEADINGS = 60
+_MARKS = re.compile(r"(#{1,6})\s*")
+_BY_LINE = re.compile(r"(.*) \(line (\d{1,9})\)")
+_ITEM = re.compile(r"[ \t]*(?:[-+*]|\d{1,9}[.)])\s")
+
+
+@dataclass(slots=True)
+class Section:
+    """A heading with all that is under it, subsections included."""
+
+    level: int
+    title: str
+    line: int
+    end_line: int
+    start: int
+    end: int
+    """`text[start:end]` is the section, with its heading."""
+    parent: "Section | None"
+
+    @property
+    def size(self) -> int:
+        """In characters."""
+        return self.end - self.start
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The titles from the outermost heading down to this one."""
+        return (*self.parent.path, self.title) if self.parent else (self.title,)
+
+
+class SectionError(EverkeepError):
+    def __init__(self, reason: str, sections: Sequence[Section]) -> None:
+        listed = [f"{' > '.join(s.path)[-200:]} (line {s.line})" for s in sections[:_LISTED_HEADINGS]]
+        if len(sections) > _LISTED_HEADINGS:
+            listed.append(f"… and {len(sections) - _LISTED_HEADINGS} more")
+        advice = "Give one of these:" if sections else "The note has no headings, so leave out the section."
+        super().__init__("\n".join([f"{reason} {advice}", *listed]))
+
+
+def outline(text: str) -> list[Section]:
+    """The sections in order. A heading inside a quote or a list starts none."""
+    headings = [block for block in blocks(text) if block.kind is Kind.HEADING and not block.is_nested]
+    last_line = count_lines(text)
+    sections: list[Section] = []
+    for heading, line in zip(headings, line_numbers(text, (h.start for h in headings)), strict=True):
+        parent = sections[-1] if sections else None
+        while parent and parent.level >= heading.level:
+            parent.end, parent.end_line = heading.start, line - 1
+            parent = parent.parent
+        title = title_of(text, heading)
+        sections.append(Section(heading.level, title, line, last_line, heading.start, len(text), parent))
+    return sections
+
+
+def title_of(text: str, heading: Block) -> str:
+    """An underlined heading may run over several lines."""
+    further = text[heading.start : heading.end].rstrip().split("\n")[1:-1]
+    return " ".join([heading.lead, *(line.strip() for line in further)])
+
+
+def find_section(text: str, heading: str) -> Section:
+    """Find "Title", "## Title", "Parent > Title" or "Title (line 12)", in any case. Raises SectionError."""
+    sections = outline(text)
+    wanted = heading.strip()
+    found = _named(sections, wanted)
+    if not found and (by_line := _BY_LINE.fullmatch(wanted)):
+        found = [section for section in _named(sections, by_line[1]) if section.line == int(by_line[2])]
+    if not found:
+        raise SectionError(f"There is no heading {wanted[:200]!r}.", sections)
+    if len(found) > 1:
+        raise SectionError(f"{len(found)} headings match {wanted[:200]!r}.", found)
+    return found[0]
+
+
+def _named(sections: list[Section], wanted: str) -> list[Section]:
+    """The matches of the strictest reading that has any."""
+    marks = _MARKS.match(wanted)
+    for fold in (_fold, _fold_to_words):
+        whole = fold(wanted[marks.end() :] if marks else wanted)
+        steps = [fold(step.strip().lstrip("#")) for step in wanted.split(">")]
+        titles = {section.line: fold(section.title) for section in sections}
+        found = [s for s in sections if titles[s.line] == whole or titles[s.line] == fold(wanted) != ""]
+        found = found or [s for s in sections if _lies_on(steps, s, titles)]
+        if found and (whole or fold is _fold):
+            return [s for s in found if marks and s.level == len(marks[1])] or found
+    return []
+
+
+def _lies_on(steps: list[str], section: Section, titles: dict[int, str]) -> bool:
+    """Whether the last step is the section and the others are among its ancestors, in order."""
+    if titles[section.line] != steps[-1]:
+        return False
+    index, ancestor = len(steps) - 2, section.parent
+    while ancestor and index >= 0:
+        index -= titles[ancestor.line] == steps[index]
+        ancestor = ancestor.parent
+    return index < 0
+
+
+def _fold(title: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", title).casefold().split())
+
+
+def _fold_to_words(title: str) -> str:
+    """So that "Tasks" finds "✅ **Tasks:**"."""
+    return " ".join(re.findall(r"[^\W_]+|>", _fold(title)))
+
+
+def append_text(text: str, addition: str, section: str | None = None, *, markdown: bool = True) -> str:
+    """Add whole lines at the end, or under a heading. Nothing that is there changes.
+
+    Under a heading, text goes above the subsections, unless it starts with a heading itself.
+    In Markdown, a blank line is put in where the addition would merge into the block above.
+    """
+    line_end = line_end_of(text)
+    first = next(blocks("\n" + addition), None)
+    end = len(text) if section is None else _end_of_own_text(text, find_section(text, section), first)
+    if not addition:
+        return text
+    above = deque(blocks(text[:end]) if markdown else (), maxlen=1)
+    continues_list = bool(above) and above[0].is_nested and _ITEM.match(addition) is not None
+    if section is not None or continues_list:
+        end = end_of_line(text, len(text[:end].rstrip()))
+    before, after = text[:end], text[end:]
+    if before and not before.endswith("\n"):
+        before += line_end
+    if above and above[0].end == end and first and _needs_gap(above[0], first, addition):
+        before += line_end
+    if not addition.endswith("\n"):
+        addition += "\n"
+    if after[:1] not in ("", "#", "\r", "\n"):
+        addition += "\n"  # Or it would become part of the underlined heading below.
+    return before + with_line_ends(addition, line_end) + after
+
+
+def _end_of_own_text(text: str, section: Section, first: Block | None) -> int:
+    if first and first.kind is Kind.HEADING and not first.is_nested:
+        return section.end
+    return next((other.start for other in outline(text) if other.start > section.start), section.end)
+
+
+def _needs_gap(above: Block, first: Block, addition: str) -> bool:
+    if addition[0].isspace():
+        return False
+    if above.kind is Kind.HTML or first.kind in (Kind.HEADING, Kind.RULE):
+        return True
+    if above.kind is not Kind.PARAGRAPH or first.is_nested:
+        return False
+    return above.is_nested or above.lead.startswith("|") != first.lead.startswith("|")

@@ -1,0 +1,127 @@
+"""YAML read as it is written: every scalar is a string, and every node knows where it stands."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import yaml
+
+Value: TypeAlias = "str | list[Value] | dict[str, Value]"
+
+MAX_DEPTH = 20
+_MAX_ALIASED = 200_000
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# To YAML, an unquoted [[link]] or {{placeholder}} is one collection in another. Nobody means that.
+_MEANT_AS_TEXT = re.compile(r"\[\[[^\[\]\n\"]+\]\]|\{\{[^{}\n]+\}\}")
+
+
+class YamlError(ValueError):
+    def __init__(self, reason: str, offset: int) -> None:
+        super().__init__(reason)
+        self.offset = offset
+
+
+@dataclass(slots=True)
+class Node:
+    value: Value
+    start: int
+    end: int
+    children: tuple["Node", ...] = ()
+    """A list's items, or a mapping's keys and values in turn."""
+    style: str = ""
+    """A scalar's opening quote or block sign, "[" for a flow collection, "*" for an alias."""
+    height: int = 0
+    weight: int = 1
+    """Roughly its characters, with aliases written out."""
+
+    def pairs(self) -> Iterator[tuple["Node", "Node"]]:
+        return zip(self.children[::2], self.children[1::2], strict=True)
+
+    def scalars(self) -> Iterator["Node"]:
+        if isinstance(self.value, str):
+            yield self
+        for child in self.children:
+            yield from child.scalars()
+
+
+def parse_yaml(text: str, start: int, end: int) -> Node | None:
+    """The document between two offsets, or None if it holds only comments. Raises YamlError."""
+    try:
+        return _Builder(text, start, end).document()
+    except yaml.MarkedYAMLError as err:
+        mark = err.context_mark or err.problem_mark
+        raise YamlError(str(err.problem), start + (mark.index if mark else 0)) from err
+    except (yaml.YAMLError, UnicodeError) as err:
+        raise YamlError("it holds a control character", start) from err
+
+
+class _Builder:
+    """Builds from parser events, since PyYAML's own composer has no limit on depth or aliases."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._text, self._start = text, start
+        self._next = _LOADER(text[start:end]).get_event
+        self._anchors: dict[str, Node] = {}
+        self._aliased = 0
+
+    def document(self) -> Node | None:
+        self._next()
+        if not isinstance(self._next(), yaml.DocumentStartEvent):
+            return None
+        root = self._node(self._next(), 0)
+        self._next()
+        if not isinstance(self._next(), yaml.StreamEndEvent):
+            raise YamlError("it holds a second YAML document", root.end)
+        return root
+
+    def _node(self, event: Any, depth: int) -> Node:
+        start, end = self._start + event.start_mark.index, self._start + event.end_mark.index
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event.anchor, start, end, depth)
+        if isinstance(event, yaml.ScalarEvent):
+            if event.style in ("|", ">"):
+                end = start + len(self._text[start:end].rstrip(" \t\r\n"))
+            node = Node(event.value, start, end, (), event.style or "", 0, 1 + len(event.value))
+        else:
+            node = self._collection(event, start, depth)
+        if event.anchor:
+            self._anchors[event.anchor] = node
+        return node
+
+    def _alias(self, name: str, start: int, end: int, depth: int) -> Node:
+        if (target := self._anchors.get(name)) is None:
+            raise YamlError(f"*{name[:40]} names no anchor; put the value in quotes", start)
+        self._aliased += target.weight
+        if self._aliased > _MAX_ALIASED or depth + target.height > MAX_DEPTH:
+            raise YamlError("its aliases expand to too much", start)
+        return Node(target.value, start, end, (), "*", target.height, target.weight)
+
+    def _collection(self, opening: Any, start: int, depth: int) -> Node:
+        if depth >= MAX_DEPTH:
+            raise YamlError(f"it is nested more than {MAX_DEPTH} deep", start)
+        children = []
+        while not isinstance(event := self._next(), yaml.CollectionEndEvent):
+            children.append(self._node(event, depth + 1))
+        end = self._start + event.end_mark.index if opening.flow_style else children[-1].end
+        if _MEANT_AS_TEXT.fullmatch(self._text, start, end):
+            return Node(self._text[start:end], start, end, weight=end - start)
+        node = Node([child.value for child in children], start, end, tuple(children))
+        node.style = "[" if opening.flow_style else ""
+        node.height = 1 + max((child.height for child in children), default=0)
+        node.weight += sum(child.weight for child in children)
+        if isinstance(opening, yaml.MappingStartEvent):
+            node.value = _mapping(node)
+        return node
+
+
+def _mapping(node: Node) -> dict[str, Value]:
+    mapping: dict[str, Value] = {}
+    for key, item in node.pairs():
+        name = key.value
+        if not isinstance(name, str):
+            raise YamlError("a key is a list or a mapping", key.start)
+        if name in mapping:
+            raise YamlError(f"the key {name[:40]!r} stands twice", key.start)
+        mapping[name] = item.value
+    return mapping
