@@ -1,0 +1,99 @@
+"""The audit log: who called which tool when, and how it ended. Never arguments or content."""
+
+import json
+import logging
+import os
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from everkeep.errors import EverkeepError
+from everkeep.storage import locked
+
+Result = Literal["ok", "error", "refused"]
+
+VERSION = 1
+FLUSH_AFTER_S = 30
+MAX_FILE_BYTES = 1024 * 1024
+MAX_WAITING = 10_000
+_TOOL_NAME = re.compile(r"[a-z_]{1,30}")
+_LOGGER = logging.getLogger(__name__)
+
+
+class Call(NamedTuple):
+    time: int
+    client: str
+    tool: str
+    result: str
+
+
+class AuditLog:
+    """Two files of JSON lines; the older one is dropped when the newer is full.
+
+    Calls wait in memory for `FLUSH_AFTER_S`, so a power cut loses the last of them.
+    """
+
+    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
+        self._newer = folder / "audit.jsonl"
+        self._older = folder / "audit.old.jsonl"
+        self._clock = clock
+        self._waiting: deque[Call] = deque(maxlen=MAX_WAITING)
+        self._timer: threading.Timer | None = None
+        self._memory_lock = threading.Lock()
+        self._disk_lock = threading.Lock()
+
+    def record(self, client: str, tool: str, result: Result) -> None:
+        """Never touches the disk. The caller chose `tool`, so what is no tool's name is left out."""
+        call = Call(int(self._clock()), client, tool if _TOOL_NAME.fullmatch(tool) else "?", result)
+        with self._memory_lock:
+            self._waiting.append(call)
+            if self._timer is None:
+                self._timer = threading.Timer(FLUSH_AFTER_S, self.close)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def latest(self, limit: int = 100, client: str | None = None) -> list[Call]:
+        """Newest first, with the calls that this process has not written yet."""
+        with self._disk_lock:
+            with self._memory_lock:
+                waiting = list(self._waiting)
+            calls = [*_read(self._older), *_read(self._newer), *waiting]
+        calls.sort(key=lambda call: call.time)
+        return [call for call in reversed(calls) if client in (None, call.client)][:limit]
+
+    def close(self) -> None:
+        """Write what is waiting. The log stays usable."""
+        with self._disk_lock:
+            with self._memory_lock:
+                calls, timer, self._timer = list(self._waiting), self._timer, None
+                self._waiting.clear()
+            if timer:
+                timer.cancel()
+                try:
+                    self._append(calls)
+                except (OSError, EverkeepError) as err:
+                    _LOGGER.warning("%d calls are missing from the audit log: %s", len(calls), err)
+
+    def _append(self, calls: list[Call]) -> None:
+        # Each line opens with its line break, so one that a power cut tore does not spoil the next.
+        lines = "".join(f"\n{json.dumps([VERSION, *call])}" for call in calls).encode()
+        with locked(self._newer.with_suffix(".lock")):
+            with suppress(FileNotFoundError):
+                if self._newer.stat().st_size + len(lines) > MAX_FILE_BYTES:
+                    self._newer.replace(self._older)
+            with open(self._newer, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(lines)
+
+
+def _read(path: Path) -> Iterator[Call]:
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        for line in file:
+            with suppress(ValueError):
+                match json.loads(line):
+                    case [1, int(when), str(client), str(tool), str(result)]:
+                        yield Call(when, client, tool, result)

@@ -1,0 +1,225 @@
+"""Named clients. Each has its own rights, and a token or an OAuth grant of which only digests are kept."""
+
+import itertools
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from everkeep.access.records import RecordFile
+from everkeep.access.rights import ASSIST as ASSIST
+from everkeep.access.rights import INTEGRATION as INTEGRATION
+from everkeep.access.rights import MANAGED, MAX_NAME_CHARS, Rights, checked_name, name_key
+from everkeep.access.seen import LastSeen
+from everkeep.access.token import digest, new_secret
+from everkeep.errors import EverkeepError
+from everkeep.vault.actors import Actor
+
+
+class NameTakenError(EverkeepError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f'There is a client "{name}" already. Choose another name, or revoke that one first.'
+        )
+
+
+class UnknownClientError(EverkeepError):
+    def __init__(self, name: str, names: list[str]) -> None:
+        known = f"The clients are: {', '.join(names)}." if names else "It has no named clients."
+        super().__init__(f"This vault has no client {name[:80]!r}. {known}")
+
+
+class NoTokenError(EverkeepError):
+    def __init__(self, client: "Client") -> None:
+        advice = (
+            "signs in with OAuth and renews its own tokens. Revoke it and connect it again"
+            if client.grant
+            else "gets its token from the add-on. Restart the add-on to renew it"
+        )
+        super().__init__(f'"{client.name}" {advice}.')
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Grant:
+    """An OAuth sign-in."""
+
+    program: str
+    """The OAuth client id."""
+    resource: str
+    family: str
+    """The digest of the part that all its refresh tokens share, by which a spent one is recognised."""
+    refresh: str
+    refresh_expires: int
+    access: dict[str, int]
+    """When each access token expires, by its digest."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Client:
+    id: str
+    name: str
+    rights: Rights
+    created: float
+    token_digest: str | None = None
+    grant: Grant | None = None
+
+    @cached_property
+    def actor(self) -> Actor:
+        return self.rights.actor(self.name)
+
+    @property
+    def is_managed(self) -> bool:
+        return self.name in MANAGED
+
+
+class Roster:
+    """The clients at one moment."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.clients = {record["id"]: _load(record) for record in values.get("clients", [])}
+        self.banned = set(values.get("banned", []))
+        """Managed clients that the owner revoked."""
+
+    @cached_property
+    def by_digest(self) -> dict[str, Client]:
+        return {
+            key: client
+            for client in self.clients.values()
+            for key in (client.grant.access if client.grant else [client.token_digest or ""])
+        }
+
+    def named(self, name: str) -> Client | None:
+        key = name_key(name)
+        return next((client for client in self.clients.values() if name_key(client.name) == key), None)
+
+    def require(self, name: str) -> Client:
+        if client := self.named(name):
+            return client
+        raise UnknownClientError(name, [client.name for client in self.clients.values()])
+
+    def unused(self, text: str) -> str:
+        """The checked name, if no client has it."""
+        if taken := self.named(name := checked_name(text)):
+            raise NameTakenError(taken.name)
+        return name
+
+    def numbered(self, name: str) -> str:
+        """The name, with a number behind it if it is taken."""
+        others = (f"{name[: MAX_NAME_CHARS - 5].rstrip()} {number}" for number in itertools.count(2))
+        return next(free for free in itertools.chain([name], others) if not self.named(free))
+
+    def put(self, client: Client) -> Client:
+        self.clients[client.id] = client
+        return client
+
+
+class Clients:
+    """The named clients of one vault. Every change holds for the next request, in every process."""
+
+    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
+        self._file = RecordFile(folder / "clients.json", Roster)
+        self._clock = clock
+        self.seen = LastSeen(folder / "seen", clock)
+
+    def roster(self) -> Roster:
+        return self._file.read()
+
+    def list(self) -> list[Client]:
+        """Oldest first."""
+        return list(self.roster().clients.values())
+
+    def find(self, token: str) -> Client | None:
+        """Whose token this is. For an OAuth access token, expiry and resource remain to be checked."""
+        return self.roster().by_digest.get(digest(token))
+
+    def add(self, name: str, rights: Rights) -> str:
+        """Make a client and return its token, which cannot be shown again."""
+        with self.editing() as roster:
+            return _give_token(roster, self.draft(roster.unused(name), rights))
+
+    def rotate(self, name: str) -> str:
+        """Replace a client's token, and keep its rights."""
+        with self.editing() as roster:
+            client = roster.require(name)
+            if client.grant or client.is_managed:
+                raise NoTokenError(client)
+            return _give_token(roster, client)
+
+    def change(self, name: str, rights: Rights) -> Client:
+        """Replace a client's rights, and keep its token."""
+        with self.editing() as roster:
+            return roster.put(replace(roster.require(name), rights=rights))
+
+    def revoke(self, name: str) -> Client:
+        """Remove a client. A managed one stays away until `allow` is called."""
+        with self.editing() as roster:
+            client = roster.clients.pop(roster.require(name).id)
+            if client.is_managed:
+                roster.banned.add(client.name)
+            return client
+
+    def provide(self, name: str, first_rights: Rights) -> str | None:
+        """A new token for a managed client, which keeps its rights. None if the owner revoked it."""
+        with self.editing() as roster:
+            if name in roster.banned:
+                return None
+            return _give_token(roster, roster.named(name) or self.draft(name, first_rights))
+
+    def allow(self, name: str) -> None:
+        """Let `provide` make a revoked managed client again."""
+        with self.editing() as roster:
+            roster.banned.discard(name)
+
+    def withdraw(self, name: str) -> None:
+        """Forget a managed client whose feature was switched off, so that switching it on starts afresh."""
+        with self.editing() as roster:
+            roster.banned.discard(name)
+            if client := roster.named(name):
+                del roster.clients[client.id]
+
+    def draft(self, name: str, rights: Rights) -> Client:
+        """A client that is not stored yet and has no credential."""
+        return Client(id=secrets.token_hex(8), name=name, rights=rights, created=int(self._clock()))
+
+    @contextmanager
+    def editing(self) -> Iterator[Roster]:
+        """A roster to change under the lock. It is saved unless something is raised."""
+        with self._file.editing() as (before, values):
+            roster = Roster(values)
+            yield roster
+            values["clients"] = [_dump(client) for client in roster.clients.values()]
+            values["banned"] = sorted(roster.banned)
+        for gone in before.clients.keys() - roster.clients.keys():
+            self.seen.forget(gone)
+
+
+def _give_token(roster: Roster, client: Client) -> str:
+    token = new_secret()
+    roster.put(replace(client, token_digest=digest(token)))
+    return token
+
+
+def _load(record: dict[str, Any]) -> Client:
+    return Client(
+        id=record["id"],
+        name=record["name"],
+        rights=Rights.load(record),
+        created=record["created"],
+        token_digest=record["token_digest"],
+        grant=record["grant"] and Grant(**record["grant"]),
+    )
+
+
+def _dump(client: Client) -> dict[str, Any]:
+    return {
+        "id": client.id,
+        "name": client.name,
+        **client.rights.dump(),
+        "created": client.created,
+        "token_digest": client.token_digest,
+        "grant": client.grant and asdict(client.grant),
+    }

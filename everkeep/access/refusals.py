@@ -1,0 +1,44 @@
+"""The latest requests that were turned away, so that the owner can see why a client does not connect."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+MAX_REFUSALS = 30
+_LOGGER = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Refusal:
+    reason: str
+    visitor: str
+    """The address of the latest caller, as a tunnel reported it."""
+    time: float
+    count: int
+
+
+class Refusals:
+    """One entry per reason, in memory, so that a flood of one kind hides no other and writes nothing."""
+
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._entries: dict[str, Refusal] = {}
+
+    def note(self, reason: str, visitor: str) -> None:
+        """`reason` must hold no secret. Only its first occurrence is logged."""
+        with self._lock:
+            earlier = self._entries.pop(reason, None)
+            count = earlier.count + 1 if earlier else 1
+            self._entries[reason] = Refusal(reason=reason, visitor=visitor, time=self._clock(), count=count)
+            if len(self._entries) > MAX_REFUSALS:
+                del self._entries[next(iter(self._entries))]
+        if not earlier:
+            _LOGGER.info("Refused a request from %s: %s", visitor, reason)
+
+    def latest(self) -> list[Refusal]:
+        """Newest first."""
+        with self._lock:
+            return list(reversed(self._entries.values()))

@@ -1,0 +1,85 @@
+"""What the owner lets a client do, and what it may be called."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+from everkeep.errors import EverkeepError
+from everkeep.settings import PROFILES
+from everkeep.vault.actors import Actor
+from everkeep.vault.paths import ROOT, VaultPath
+
+MAIN = "main"
+INTEGRATION = "ha-integration"
+ASSIST = "ha-assist"
+MANAGED = (INTEGRATION, ASSIST)
+"""The clients that the add-on makes for Home Assistant."""
+RESERVED = ("owner", "outside", MAIN, "stdio", *MANAGED)
+MAX_NAME_CHARS = 40
+_PUNCTUATION = " ._-'’()@+"
+
+
+class BadNameError(EverkeepError):
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(f"A client cannot be called {name[:80]!r}: {reason}. Choose another name.")
+
+
+class UnknownProfileError(EverkeepError):
+    def __init__(self, profile: str) -> None:
+        super().__init__(f"There is no profile {profile[:80]!r}. Choose one of: {', '.join(PROFILES)}.")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Rights:
+    folder: VaultPath = ROOT
+    read_only: bool = False
+    profile: str = "full"
+
+    def __post_init__(self) -> None:
+        if self.profile not in PROFILES:
+            raise UnknownProfileError(self.profile)
+
+    @classmethod
+    def load(cls, record: dict[str, Any]) -> "Rights":
+        return cls(
+            folder=VaultPath.of(record["folder"]), read_only=record["read_only"], profile=record["profile"]
+        )
+
+    def dump(self) -> dict[str, Any]:
+        return {"folder": str(self.folder), "read_only": self.read_only, "profile": self.profile}
+
+    def actor(self, name: str) -> Actor:
+        return Actor(name, folder=self.folder, read_only=self.read_only, profile=self.profile)
+
+
+def name_key(name: str) -> str:
+    """The same for names that a reader of the history would take for one."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def checked_name(text: str) -> str:
+    """A name that the owner typed, fit to stand in a line of the history."""
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 1 <= len(name) <= MAX_NAME_CHARS:
+        raise BadNameError(text, f"a name has 1 to {MAX_NAME_CHARS} characters")
+    if not name[0].isalnum() or not all(map(_is_allowed, name)):
+        raise BadNameError(
+            text, f"a name starts with a letter or digit, and holds only those and{_PUNCTUATION}"
+        )
+    if name_key(name) in RESERVED:
+        raise BadNameError(text, "Everkeep uses that name itself")
+    return name
+
+
+def suggested_name(text: str) -> str:
+    """The usable name that comes closest to what a program calls itself."""
+    kept = "".join(char if _is_allowed(char) else " " for char in unicodedata.normalize("NFC", text[:200]))
+    try:
+        return checked_name(" ".join(re.sub(r"^[\W_]+", "", kept).split())[:MAX_NAME_CHARS])
+    except BadNameError:
+        return "Assistant"
+
+
+def _is_allowed(char: str) -> bool:
+    return unicodedata.category(char)[0] in "LMN" or char in _PUNCTUATION

@@ -1,0 +1,97 @@
+"""The main token, and what all tokens have in common."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+
+from everkeep.errors import EverkeepError
+from everkeep.storage import StateError, locked, private_folder, write_private
+
+VARIABLE = "EVERKEEP_TOKEN"
+_WELL_FORMED = re.compile(r"[A-Za-z0-9._~-]{32,1024}")
+_MAX_FILE_BYTES = 4096
+
+
+class BadTokenError(EverkeepError):
+    def __init__(self, source: str, advice: str) -> None:
+        super().__init__(
+            f"The token in {source} cannot be used: it must be one line of 32 to 1024 characters "
+            f"out of A-Z a-z 0-9 . _ ~ -. {advice}"
+        )
+
+
+class FixedTokenError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__(f"The token comes from {VARIABLE}. Change or unset that variable to get a new one.")
+
+
+def new_secret() -> str:
+    """192 random bits, as letters and digits only, so that a double click selects all of it."""
+    return secrets.token_hex(24)
+
+
+def digest(secret: str) -> str:
+    """What is stored and compared in place of a secret. Random secrets need no salt or slow hash."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def connection_lines(token: str) -> str:
+    """The two ways in which a client can present a token."""
+    return f"/private_{token}/mcp\nAuthorization: Bearer {token}"
+
+
+class MainToken:
+    """The token from a named file, the environment or the state folder, in that order."""
+
+    def __init__(self, state_dir: Path, token_file: Path | None, environment: Mapping[str, str]) -> None:
+        self._fixed = None if token_file else environment.get(VARIABLE) or None
+        self._state_dir = state_dir
+        self._file = token_file or state_dir / "token"
+        self.just_made = False
+        """Whether this object made the token, so that nobody has seen it yet."""
+
+    @property
+    def source(self) -> str:
+        """The variable's name or the file's path."""
+        return VARIABLE if self._fixed else str(self._file)
+
+    def current(self) -> str:
+        """The token as it is now. A missing file is made; processes that race get the same token."""
+        token = self.peek()
+        if token is None:
+            with locked(private_folder(self._state_dir) / "token.lock"):
+                token = self.peek() or self._make()
+        return token
+
+    def peek(self) -> str | None:
+        """Like `current`, but makes nothing."""
+        if self._fixed:
+            return self._checked(self._fixed, "Correct or unset the variable.")
+        try:
+            with open(self._file, "rb", buffering=0) as file:
+                text = file.read(_MAX_FILE_BYTES).decode("utf-8-sig", errors="replace")
+        except FileNotFoundError:
+            return None
+        except OSError as err:
+            raise StateError(self._file, err.strerror) from err
+        return self._checked(text, "Save it as UTF-8 text, or replace it with `everkeep token --new`.")
+
+    def renew(self) -> str:
+        """Replace the token. The old one stops working at once."""
+        if self._fixed:
+            raise FixedTokenError
+        with locked(private_folder(self._state_dir) / "token.lock"):
+            return self._make()
+
+    def _make(self) -> str:
+        token = new_secret()
+        write_private(self._file.resolve(), f"{token}\n".encode())
+        self.just_made = True
+        return token
+
+    def _checked(self, text: str, advice: str) -> str:
+        if not _WELL_FORMED.fullmatch(token := text.strip()):
+            raise BadTokenError(self.source, advice)
+        return token
