@@ -26,7 +26,7 @@ ingress_port: 3101
 # Without this, Home Assistant refuses uploads over 16 MiB.
 ingress_stream: true
 panel_title: Everkeep
-panel_icon: mdi:book-lock-open-outline
+panel_icon: mdi:notebook-outline
 
 discovery:
   - everkeep

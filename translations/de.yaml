@@ -1,0 +1,46 @@
+# Translated from en.yaml by a language model. No native speaker has checked it.
+configuration:
+  vault_path:
+    name: Vault-Ordner
+    description: Der Ordner mit Notizen und Dokumenten, den Assistenten erreichen können. Er muss unter
+      /share oder /media liegen und wird angelegt, falls er neu ist.
+  public_url:
+    name: Öffentliche Adresse
+    description: Nur für einen eigenen Tunnel oder Reverse-Proxy, etwa https://notes.example.com. Mit
+      Nabu Casa leer lassen.
+  oauth:
+    name: Anmeldung mit OAuth
+    description: claude.ai und ChatGPT können um eine Verbindung bitten, und du bestätigst jede einzeln.
+      Mit Nabu Casa empfohlen.
+  assist:
+    name: Vault für Assist anbieten
+    description: Assist kann dann aus deinen Notizen antworten. Was es liest, geht an den Anbieter deines
+      Konversationsagenten. Nur lesend, bis du das auf der Seite „Verbinden“ änderst.
+  ocr_languages:
+    name: Sprachen für Scans
+    description: Mit Pluszeichen verbunden, etwa deu+eng. Jede weitere verlangsamt das Lesen von Scans.
+      Verfügbar sind eng, deu, fra, ita, nld, pol, por, rus, spa, ukr.
+  history_days:
+    name: Tage im Verlauf
+    description: So lange lässt sich eine Änderung rückgängig machen.
+  history_max_mb:
+    name: Größe des Verlaufs (MB)
+    description: Darüber hinaus werden die ältesten Versionen verworfen.
+  web_access:
+    name: Assistenten dürfen Webseiten speichern
+    description: Eine Webadresse kann Text aus deinen Notizen nach außen tragen. Schalte das nur ein,
+      wenn du es brauchst.
+  web_private_hosts:
+    name: Abrufbare Hosts im Heimnetz
+    description: Als Host:Port, etwa nas.local:8080. Alle anderen privaten Adressen werden abgelehnt.
+  ui_users:
+    name: Benutzer der Seite in der Seitenleiste
+    description: Benutzer-IDs aus Home Assistant. Ist die Liste leer, gehört die Seite dem ersten Benutzer,
+      der sie öffnet.
+  log_requests:
+    name: Jede Anfrage protokollieren
+    description: Eine Zeile pro Anfrage, Token werden maskiert. Hilft, wenn sich ein Assistent nicht verbinden
+      kann.
+network:
+  3100/tcp: MCP für Assistenten im Heimnetz. Jede Anfrage braucht ein Token. Nabu Casa und Assist funktionieren
+    ohne diesen Port.

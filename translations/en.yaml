@@ -1,0 +1,44 @@
+configuration:
+  vault_path:
+    name: Vault folder
+    description: The folder of notes and documents that assistants can reach. It must be under /share
+      or /media, and is created if it is new.
+  public_url:
+    name: Public address
+    description: Only for a tunnel or reverse proxy of your own, such as https://notes.example.com. Leave
+      it empty with Nabu Casa.
+  oauth:
+    name: Sign-in with OAuth
+    description: Lets claude.ai and ChatGPT ask to connect, and you approve each one. Recommended with
+      Nabu Casa.
+  assist:
+    name: Offer the vault to Assist
+    description: Assist can then answer from your notes, and what it reads goes to your conversation agent's
+      provider. Read-only until you change that on the Connect page.
+  ocr_languages:
+    name: Languages of scans
+    description: Joined by a plus sign, such as eng+deu. Each one makes reading scans slower. Available
+      are eng, deu, fra, ita, nld, pol, por, rus, spa, ukr.
+  history_days:
+    name: Days of history
+    description: How long a change can be undone.
+  history_max_mb:
+    name: Size of history (MB)
+    description: Beyond this, the oldest versions are dropped.
+  web_access:
+    name: Let assistants save web pages
+    description: A web address can carry text from your notes out of the house, so switch this on only
+      if you need it.
+  web_private_hosts:
+    name: Home network hosts that may be fetched
+    description: As host:port, such as nas.local:8080. All other private addresses are refused.
+  ui_users:
+    name: Users of the sidebar page
+    description: Home Assistant user ids. If the list is empty, the page belongs to the first user who
+      opens it.
+  log_requests:
+    name: Log every request
+    description: One line for each request, with tokens masked. Helps when an assistant cannot connect.
+network:
+  3100/tcp: MCP for assistants on your home network. Every request needs a token. Nabu Casa and Assist
+    work without this port.
