@@ -82,7 +82,7 @@ def _names(pattern: str, expected: str) -> vol.All:
     def listed(value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value or []
 
-    return vol.All(listed, [vol.Match(pattern, msg=f"expected {expected}")], tuple)
+    return vol.All(listed, [vol.Match(pattern, msg=f"expected {expected}")], vol.Coerce(tuple))
 
 
 def _address(value: str) -> str:

@@ -67,14 +67,16 @@ def write_private(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def locked(path: Path, *, timeout: float = 30) -> Iterator[None]:
+def locked(path: Path, *, timeout: float = 30, create: bool = True) -> Iterator[None]:
     """Keep other threads and processes out. The kernel releases the lock when its holder dies.
+
+    A lock file is created as needed. Without `create`, the lock is on an existing file or folder.
 
     Raises:
         BusyError: the lock was not free within `timeout` seconds.
     """
     try:
-        fd = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR | os.O_CREAT, 0o600)
+        fd = os.open(path, os.O_RDWR | os.O_CREAT if create else os.O_RDONLY, 0o600)
     except OSError as err:
         raise StateError(path, err.strerror) from err
     try:

@@ -1,6 +1,7 @@
 """Places in the vault, as checked lists of names."""
 
 import os
+import re
 from dataclasses import dataclass
 
 from everkeep.errors import EverkeepError
@@ -8,6 +9,9 @@ from everkeep.errors import EverkeepError
 MAX_NAME_BYTES = 255
 MAX_PATH_CHARS = 4096
 MAX_DEPTH = 128
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 class BadPathError(EverkeepError):
@@ -79,5 +83,10 @@ def split_path(text: str) -> tuple[str, ...]:
 
 
 def printable(text: str) -> str:
-    """Text that any encoder accepts: each byte that was not UTF-8 becomes a question mark."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    """Text that any encoder accepts: each byte that was not UTF-8 becomes the replacement character."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def one_line(name: str) -> str:
+    """A name as answers show it, so that it cannot pose as a line of its own. It can be typed back."""
+    return name if name.isprintable() else _UNSHOWABLE.sub("\ufffd", name)

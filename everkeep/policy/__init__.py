@@ -1,0 +1,1 @@
+"""Pure rules: the marker format, inheritance, and what is allowed where."""

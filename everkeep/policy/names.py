@@ -1,0 +1,70 @@
+"""Which names are Everkeep's own, which belong to other programs, and which may be given."""
+
+import re
+import unicodedata
+
+from everkeep.errors import EverkeepError
+
+MARKER = ".vault-policy"
+DEFAULT_TRASH = ".vault-trash"
+DRAFT_PREFIX = ".everkeep-"
+
+_PROGRAM_FOLDERS = frozenset({"node_modules", "__pycache__"})
+_HARMLESS_DOT_FILES = re.compile(r"\.(gitignore|gitkeep|keep|.+\.(md|txt))")
+_UNPORTABLE = re.compile(r"[\x00-\x1f\x7f\\:\ud800-\udfff]|[. ]$")
+
+
+class ProtectedNameError(EverkeepError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name!r} is a protected name. Policies are the owner's to set, and other programs run or trust "
+            "what hidden files and folders hold. Nothing was written. Use an ordinary name."
+        )
+
+
+class UnportableNameError(EverkeepError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name!r} cannot be a new name: Windows and file shares need UTF-8 without control characters, "
+            "backslashes or colons, and no dot or space at the end. Nothing was written. Choose another name."
+        )
+
+
+def fold(name: str) -> str:
+    """One spelling for all those that some file system takes for the same name."""
+    if not name.isascii():
+        name = "".join(c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf")
+    # casefold() alone leaves the dotless i, which exFAT equates with I.
+    return name.upper().casefold().rstrip(". ")
+
+
+def is_skipped_folder(name: str) -> bool:
+    """Whether searches and the history pass over a folder of this name."""
+    return name.startswith(".") or name in _PROGRAM_FOLDERS
+
+
+def check_unprotected(parts: tuple[str, ...], *, is_folder: bool) -> None:
+    """Refuse a path that tools must not write. Every program's own dot names are covered, known or not."""
+    for depth, name in enumerate(parts, 1):
+        folded = fold(name)
+        is_file = depth == len(parts) and not is_folder
+        harmless = is_file and _HARMLESS_DOT_FILES.fullmatch(folded) and not folded.startswith(DRAFT_PREFIX)
+        if is_skipped_folder(folded) and not harmless:
+            raise ProtectedNameError(name)
+
+
+def check_new_name(name: str) -> None:
+    if _UNPORTABLE.search(name):
+        raise UnportableNameError(name)
+
+
+def is_trash_name(name: str) -> bool:
+    """Whether a marker may name this folder as its trash."""
+    if not name.strip() or "/" in name or _UNPORTABLE.search(name) or len(name.encode()) > 255:
+        return False
+    folded = fold(name)
+    return not folded.startswith(DRAFT_PREFIX) and folded not in (
+        MARKER,
+        *_PROGRAM_FOLDERS,
+        *(".git", ".obsidian", ".claude", ".stversions", ".stfolder", ".ssh", ".vscode", ".github"),
+    )

@@ -1,0 +1,21 @@
+"""A policy in one line, as listings and the command line show it."""
+
+from everkeep.policy.marker import Mode
+from everkeep.policy.names import MARKER
+from everkeep.policy.rules import Parts, Policy
+
+
+def policy_line(policy: Policy, folder: Parts, root: str) -> str:
+    if policy.marker_in is None:
+        return "Policy: none — files may be changed without a rev, and there is no trash"
+    marker = "/".join((root.rstrip("/"), *policy.marker_in, MARKER))
+    if policy.damage:
+        return f"⚠ Policy: BROKEN MARKER — {marker}: {policy.damage}. Writing is locked until it is repaired"
+    rules = ["read-only" if policy.mode is Mode.READONLY else f"overwrite={policy.mode}"]
+    if policy.trash:
+        purge = f"auto-purge after {policy.purge_days} d" if policy.purge_days else "no auto-purge"
+        rules += [f"trash={policy.trash}", purge]
+    else:
+        rules.append("no trash")
+    origin = f"own marker ({marker})" if policy.marker_in == folder else f"inherited from {marker}"
+    return f"Policy: {', '.join(rules)} — {origin}"

@@ -1,0 +1,142 @@
+"""Validators for tool arguments. Each also knows its JSON schema, so the two cannot disagree.
+
+Clients send arrays, objects, numbers and booleans as JSON strings at times, and null for what they omit.
+Schemas keep to what every client and Home Assistant can convert: one plain type, no references or unions.
+"""
+
+import difflib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import voluptuous as vol
+
+from everkeep.errors import EverkeepError
+
+Json = dict[str, Any]
+
+
+class ArgumentError(EverkeepError):
+    """A tool was called with arguments that it cannot take."""
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """A voluptuous validator with its JSON schema."""
+
+    schema: Json
+    check: Any
+
+    def __call__(self, value: object) -> Any:
+        if isinstance(value, str) and self.schema["type"] != "string":
+            value = _from_json(value)
+        return self.check(value)
+
+    def about(self, description: str) -> "Kind":
+        return Kind({**self.schema, "description": description}, self.check)
+
+
+def _from_json(text: str) -> object:
+    try:
+        return json.loads(text.lower() if text in ("True", "False") else text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _typed(kind: type, expected: str) -> Callable[[object], Any]:
+    def check(value: object) -> Any:
+        if type(value) is not kind:
+            raise vol.Invalid(f"must be {expected}")
+        return value
+
+    return check
+
+
+def _rev(value: object) -> str | None:
+    # A rev of digits alone may arrive as a number.
+    rev = (f"{value:08}" if type(value) is int else str(value)).strip().lower()
+    if rev not in ("", "null") and not re.fullmatch(r"\w{1,64}", rev):
+        raise vol.Invalid("must be the 8 hex digits that a read gave")
+    return None if rev in ("", "null") else rev
+
+
+TEXT = Kind({"type": "string"}, _typed(str, "a string"))
+FLAG = Kind({"type": "boolean"}, _typed(bool, "true or false"))
+OBJECT = Kind({"type": "object"}, _typed(dict, "an object"))
+REV = Kind({"type": "string"}, _rev)
+
+
+def whole(least: int = 0, most: int | None = None) -> Kind:
+    def check(value: object) -> int:
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not least <= value <= (2**53 if most is None else most):
+            raise vol.Invalid(f"must be a whole number from {least}" + (f" to {most}" if most else " up"))
+        return value
+
+    return Kind({"type": "integer"} | ({"maximum": most} if most else {}), check)
+
+
+def choice(*values: str) -> Kind:
+    return Kind(
+        {"type": "string", "enum": list(values)}, vol.In(values, f"must be one of {', '.join(values)}")
+    )
+
+
+def list_of(item: Kind, *, least: int = 0, most: int = 1000) -> Kind:
+    """A lone item is taken for a list of one."""
+    items = vol.Schema([item])
+
+    def check(value: object) -> Any:
+        if not isinstance(value, list):
+            value = [value if item.schema["type"] != "string" or isinstance(value, dict) else str(value)]
+        if not least <= len(value) <= most:
+            raise vol.Invalid(f"must have {least} to {most} items")
+        return items(value)
+
+    return Kind({"type": "array", "items": item.schema}, check)
+
+
+def fields(kinds: Mapping[Any, Kind]) -> Kind:
+    """An object with these keys and no others. A key is a name, `vol.Required` or `vol.Optional`."""
+    validate = vol.Schema(dict(kinds))
+    by_name = {str(key): kind for key, kind in kinds.items()}
+
+    def check(value: object) -> Any:
+        given = OBJECT(value)
+        for name in given.keys() - by_name.keys():
+            close = difflib.get_close_matches(name, by_name, n=1)
+            advice = f"did you mean {close[0]}?" if close else f"it takes {', '.join(by_name) or 'none'}"
+            raise vol.Invalid(f"is unknown; {advice}", [name[:80]])
+        return validate({name: v for name, v in given.items() if not _is_absent(v, by_name[name])})
+
+    properties = {str(key): kind.schema | _default(key) for key, kind in kinds.items()}
+    required = [str(key) for key in kinds if isinstance(key, vol.Required)]
+    return Kind(
+        {"type": "object", "properties": properties} | ({"required": required} if required else {}), check
+    )
+
+
+def _is_absent(value: object, kind: Kind) -> bool:
+    return value is None or (kind.schema["type"] != "string" and value in ("null", ""))
+
+
+def _default(key: object) -> Json:
+    default = getattr(key, "default", None)
+    return {"default": default()} if callable(default) else {}
+
+
+def validate(tool: str, kind: Kind, arguments: object) -> Json:
+    """The arguments under Python's names: `dryRun` becomes `dry_run`."""
+    try:
+        checked = kind(arguments)
+    except vol.Invalid as err:
+        name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in err.path).lstrip(".")
+        problem = "is required" if err.msg == "required key not provided" else err.msg.rstrip("?")
+        end = "?" if err.msg.endswith("?") else "."
+        raise ArgumentError(
+            f"{tool}: the argument {name or 'list'} {problem}{end} Nothing was done."
+        ) from err
+    return {re.sub("(?=[A-Z])", "_", name).lower(): value for name, value in checked.items()}

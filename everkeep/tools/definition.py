@@ -1,0 +1,95 @@
+"""What a tool is, and what it may answer."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from everkeep.tools.arguments import Json, Kind, fields, validate
+
+
+class Effect(Enum):
+    """What a call can do. The protocol's hints follow from it."""
+
+    READS = "reads"
+    ADDS = "adds"
+    """It writes, but alters nothing that exists."""
+    CHANGES = "changes"
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    """A picture or a sound."""
+
+    data: bytes
+    media_type: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    blocks: Sequence[str | Media]
+    structured: Json | None = None
+    is_error: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(block for block in self.blocks if isinstance(block, str))
+
+
+Reply = str | Sequence[str | Media] | Answer
+"""What a tool's function may return."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """A function with its public face.
+
+    The function's positional parameters name the services that it needs, by their types; its keyword-only
+    parameters are the validated arguments. One that takes a `Plan` runs inside the write path, returns a
+    string, and can be part of a batch. One that is `async` runs on the event loop and must not block.
+    """
+
+    name: str
+    title: str
+    description: str
+    arguments: Kind
+    function: Callable[..., Any]
+    needs: tuple[type, ...]
+    effect: Effect = Effect.READS
+    idempotent: bool = True
+    open_world: bool = False
+    output_schema: Json | None = None
+
+    def validate(self, arguments: object) -> Json:
+        return validate(self.name, self.arguments, arguments)
+
+
+def tool(
+    title: str,
+    description: str,
+    arguments: Mapping[Any, Kind],
+    *,
+    effect: Effect = Effect.READS,
+    idempotent: bool | None = None,
+    open_world: bool = False,
+    output_schema: Json | None = None,
+) -> Callable[[Callable[..., Any]], Tool]:
+    """Declare a tool under its function's name. Reading tools count as idempotent, others do not."""
+
+    def declare(function: Callable[..., Any]) -> Tool:
+        parameters = inspect.signature(function).parameters.values()
+        return Tool(
+            function.__name__,
+            title,
+            description,
+            fields(arguments),
+            function,
+            tuple(p.annotation for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD),
+            effect,
+            effect is Effect.READS if idempotent is None else idempotent,
+            open_world,
+            output_schema,
+        )
+
+    return declare

@@ -1,0 +1,40 @@
+"""Every tool, and the profiles that choose among them."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+import everkeep.tools
+from everkeep.tools.definition import Tool
+
+_FILES = (
+    *("read_text_file", "read_file", "read_multiple_files", "read_media_file", "read_pdf_text"),
+    *("read_pdf_page", "grep_files", "search_files", "write_file", "edit_file", "create_directory"),
+    *("move_file", "copy_file", "trash_file", "list_directory", "list_directory_with_sizes"),
+    *("directory_tree", "get_file_info", "list_allowed_directories", "sqlite_schema", "sqlite_query"),
+)
+_FULL = (
+    *_FILES,
+    *("search_vault", "get_brief", "write_note", "append_file", "batch_write", "get_history"),
+    *("create_checkpoint", "restore", "save_url"),
+)
+PROFILES = {
+    "full": _FULL,
+    "files": _FILES,
+    "memory": (
+        *("get_brief", "search_vault", "read_text_file", "write_note", "append_file", "edit_file"),
+        *("move_file", "get_history", "restore"),
+    ),
+    "chatgpt": (*_FULL, "search", "fetch"),
+}
+"""The order is fixed, since clients cache the list."""
+
+
+@cache
+def all_tools() -> dict[str, Tool]:
+    """The tools that this package's modules declare, by name."""
+    modules = (
+        importlib.import_module(f"everkeep.tools.{module.name}")
+        for module in pkgutil.iter_modules(everkeep.tools.__path__)
+    )
+    return {item.name: item for module in modules for item in vars(module).values() if isinstance(item, Tool)}

@@ -1,0 +1,153 @@
+"""Calling a tool for someone: every face comes through here."""
+
+import asyncio
+import inspect
+import logging
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any
+
+from everkeep.errors import EverkeepError
+from everkeep.settings import Settings
+from everkeep.tools.arguments import Json
+from everkeep.tools.definition import Answer, Effect, Reply, Tool
+from everkeep.tools.registry import PROFILES, all_tools
+from everkeep.vault.actors import Actor
+from everkeep.vault.paths import printable
+from everkeep.vault.plan import Plan
+from everkeep.vault.vault import ReadOnlyClientError, Vault
+
+_LOGGER = logging.getLogger(__name__)
+
+DEADLINE_S = 50
+"""Claude Code gives up on a call after 60 seconds."""
+_THREADS = 32
+_CUT = "\n⚠ TRUNCATED: the answer is too long. Ask for a smaller part."
+
+
+class UnknownToolError(EverkeepError):
+    def __init__(self, name: str, offered: Iterable[str]) -> None:
+        super().__init__(f"There is no tool {name[:80]!r} for this client. It has: {', '.join(offered)}.")
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One call in progress. A tool that runs other tools asks for this."""
+
+    toolbox: "Toolbox"
+    services: dict[type, object]
+    actor: Actor
+
+    def run(self, tool: Tool, arguments: Json) -> Any:
+        services = [self if need is Call else self.services[need] for need in tool.needs]
+        return tool.function(*services, **arguments)
+
+
+class Toolbox:
+    def __init__(
+        self,
+        vault: Vault,
+        settings: Settings,
+        services: Iterable[object] = (),
+        *,
+        audit: Callable[[str, str, str], None] = lambda *_: None,
+        deadline_s: float = DEADLINE_S,
+    ) -> None:
+        """`audit` is told the client, the tool and the result of each call."""
+        self._vault = vault
+        self._settings = settings
+        self._services: dict[type, object] = {type(service): service for service in (settings, *services)}
+        self._audit = audit
+        self._deadline_s = deadline_s
+        self._tools = all_tools()
+        self._threads = ThreadPoolExecutor(_THREADS, "tool")
+
+    def offered(self, actor: Actor) -> list[Tool]:
+        tools = (self._tools[name] for name in PROFILES[actor.profile] if name in self._tools)
+        return [tool for tool in tools if self._is_on(tool) and not (actor.read_only and _writes(tool))]
+
+    def find(self, actor: Actor, name: str) -> Tool:
+        """The tool, if it is one that `offered` lists."""
+        tool = self._tools.get(name)
+        if tool is None or name not in PROFILES[actor.profile] or not self._is_on(tool):
+            raise UnknownToolError(name, (tool.name for tool in self.offered(actor)))
+        if actor.read_only and _writes(tool):
+            raise ReadOnlyClientError(actor.name)
+        return tool
+
+    async def call(self, actor: Actor, name: str, arguments: object) -> Answer:
+        """Never raises: a failure is an answer that says what to do."""
+        try:
+            tool = self.find(actor, name)
+            answer = _as_answer(await self._run(actor, tool, tool.validate(arguments)))
+        except EverkeepError as err:
+            answer = _failure(str(err))
+        except Exception:
+            _LOGGER.exception("The tool %s failed", name)
+            answer = _failure(f"{name} failed unexpectedly. The owner finds the cause in Everkeep's log.")
+        self._audit(actor.name, name if name in self._tools else "?", "error" if answer.is_error else "ok")
+        return answer if answer.structured else self._bounded(answer)
+
+    def close(self) -> None:
+        """Drop the calls that have not begun. Those that have, finish."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _run(self, actor: Actor, tool: Tool, arguments: Json) -> Reply:
+        vault = self._vault.seen_by(actor)
+        call = Call(self, {**self._services, Vault: vault}, actor)
+        if inspect.iscoroutinefunction(tool.function):
+            work = call.run(tool, arguments)
+        elif Plan in tool.needs:
+            work = asyncio.get_running_loop().run_in_executor(
+                self._threads, _write, call, vault, tool, arguments
+            )
+        else:
+            work = asyncio.get_running_loop().run_in_executor(self._threads, call.run, tool, arguments)
+        try:
+            async with asyncio.timeout(self._deadline_s) as deadline:
+                reply: Reply = await work
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            after = "It may still finish: check before you repeat it." if _writes(tool) else "Try again."
+            late = f"{tool.name} did not finish in {self._deadline_s:g} s, as when a disk or share hangs."
+            return _failure(f"{late} {after}")
+        return reply
+
+    def _is_on(self, tool: Tool) -> bool:
+        return self._settings.web_access or not tool.open_world
+
+    def _bounded(self, answer: Answer) -> Answer:
+        """Tools page their own answers. This is the last resort, and cleans what JSON cannot carry."""
+        most = self._settings.max_result_chars
+
+        def bounded(text: str) -> str:
+            return printable(text if len(text) <= most else text[: most - len(_CUT)] + _CUT)
+
+        return replace(answer, blocks=[bounded(b) if isinstance(b, str) else b for b in answer.blocks])
+
+
+def _write(call: Call, vault: Vault, tool: Tool, arguments: Json) -> str:
+    """The outcome goes on the first line, where no cut can reach it."""
+    dry_run = arguments.get("dry_run", False)
+    with vault.writing(tool.name, dry_run=dry_run) as plan:
+        call.services[Plan] = plan
+        report: str = call.run(tool, arguments)
+    if dry_run:
+        return f"Dry run: nothing was written. It would give:\n{report}"
+    headline, newline, rest = report.partition("\n")
+    outcome = "nothing changed" if plan.change is None else f"change {plan.change}"
+    return f"{headline} · {outcome}{newline}{rest}"
+
+
+def _writes(tool: Tool) -> bool:
+    return tool.effect is not Effect.READS
+
+
+def _as_answer(reply: Reply) -> Answer:
+    return reply if isinstance(reply, Answer) else Answer([reply] if isinstance(reply, str) else reply)
+
+
+def _failure(message: str) -> Answer:
+    return Answer([f"Error: {message}"], is_error=True)

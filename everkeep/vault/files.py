@@ -1,0 +1,122 @@
+"""What the vault hands out about a file: its entry, its open descriptor, its content and rev."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from everkeep.vault.errors import TooLargeError
+from everkeep.vault.paths import VaultPath
+
+CHUNK_BYTES = 1024 * 1024
+
+Stamp = tuple[int, int, int, int]
+
+
+def stamp_of(found: os.stat_result) -> Stamp:
+    """Changes whenever the file does. Sync tools restore the mtime, but cannot restore the ctime."""
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+
+
+def rev_of(data: bytes) -> str:
+    return short_rev(hashlib.sha256(data).digest())
+
+
+def short_rev(digest: bytes) -> str:
+    return digest[:4].hex()
+
+
+class Entry(NamedTuple):
+    path: VaultPath
+    stat: os.stat_result
+
+    @property
+    def is_folder(self) -> bool:
+        return stat.S_ISDIR(self.stat.st_mode)
+
+    @property
+    def is_file(self) -> bool:
+        return stat.S_ISREG(self.stat.st_mode)
+
+    @property
+    def stamp(self) -> Stamp:
+        return stamp_of(self.stat)
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """Bytes that can be gone through more than once without all being in memory."""
+
+    chunks: Callable[[], Iterator[bytes]]
+    digest: bytes
+    size: int
+
+    @classmethod
+    def of(cls, data: bytes) -> "Content":
+        def chunks() -> Iterator[bytes]:
+            return (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
+
+        return cls(chunks, hashlib.sha256(data).digest(), len(data))
+
+    @classmethod
+    def streamed(cls, chunks: Callable[[], Iterator[bytes]]) -> "Content":
+        digest, size = hashlib.sha256(), 0
+        for chunk in chunks():
+            digest.update(chunk)
+            size += len(chunk)
+        return cls(chunks, digest.digest(), size)
+
+    @classmethod
+    def of_descriptor(cls, fd: int) -> "Content":
+        """The file must stay open for as long as the content is used."""
+        return cls.streamed(lambda: _chunks_of(fd))
+
+    @property
+    def rev(self) -> str:
+        return short_rev(self.digest)
+
+    def read(self) -> bytes:
+        return b"".join(self.chunks())
+
+
+@dataclass(frozen=True, slots=True)
+class OpenFile:
+    """A regular file in the vault, open for reading."""
+
+    path: VaultPath
+    shown: str
+    fd: int
+    stat: os.stat_result
+
+    @property
+    def stamp(self) -> Stamp:
+        return stamp_of(self.stat)
+
+    def head(self, size: int) -> bytes:
+        return os.pread(self.fd, size, 0)
+
+    def read(self, limit: int) -> bytes:
+        """All of the file, or an error if it has more than `limit` bytes."""
+        size, parts, offset = self.stat.st_size, [], 0
+        while size <= limit and (part := os.pread(self.fd, max(size - offset, 4096), offset)):
+            parts.append(part)
+            offset += len(part)
+            size = max(size, offset)
+        if size > limit:
+            raise TooLargeError(self.shown, size, limit)
+        return b"".join(parts)
+
+    def chunks(self) -> Iterator[bytes]:
+        return _chunks_of(self.fd)
+
+    def rev(self) -> str:
+        return Content.of_descriptor(self.fd).rev
+
+
+def _chunks_of(fd: int) -> Iterator[bytes]:
+    offset = 0
+    while chunk := os.pread(fd, CHUNK_BYTES, offset):
+        offset += len(chunk)
+        yield chunk

@@ -1,0 +1,54 @@
+"""The owner's changes to policy markers, for the page and the command line alike."""
+
+from everkeep.policy.marker import Damage, Fields, Mode, dump_marker, mode_fields
+from everkeep.policy.names import DEFAULT_TRASH, MARKER
+from everkeep.policy.rules import ForbiddenError
+from everkeep.vault.errors import DiskError
+from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.plan import Plan
+from everkeep.vault.vault import Vault
+
+NEW_VAULT_POLICY: Fields = {**mode_fields(Mode.REV), "trash": DEFAULT_TRASH}
+
+
+def set_policy(vault: Vault, folder: VaultPath, fields: Fields, *, keep_others: bool = True) -> None:
+    """Write these fields into the folder's marker. A broken marker is replaced."""
+    with vault.writing("set policy") as plan:
+        own = vault.marker(folder)
+        kept = {} if own is None or isinstance(own, Damage) else dict(own)
+        kept = {key: value for key, value in kept.items() if keep_others or key == "_"}
+        content = Content.of(dump_marker({**kept, **fields}))
+        path = _marker_path(plan, folder)
+        if isinstance(own, Damage):
+            _remove(plan, path)
+        plan.put(path, content)
+
+
+def clear_policy(vault: Vault, folder: VaultPath) -> bool:
+    """Remove the folder's marker, and tell whether it had one."""
+    with vault.writing("clear policy") as plan:
+        if vault.marker(folder) is not None:
+            _remove(plan, _marker_path(plan, folder))
+    return plan.change is not None
+
+
+def _marker_path(plan: Plan, folder: VaultPath) -> VaultPath:
+    if not plan.actor.is_owner:
+        raise ForbiddenError("Only the owner sets policies.")
+    return plan.find(folder).path / MARKER
+
+
+def _remove(plan: Plan, path: VaultPath) -> None:
+    """Whatever bears the name goes; a folder is only renamed, since it may hold files."""
+    target = plan.staging.find_unfollowed(path)
+    if target.is_folder:
+        aside = plan.find(path.parent / f"vault-policy-{plan.now:%Y%m%dT%H%M%SZ}")
+        plan.staging.move_folder(target, aside, plan.staging.below(target))
+        return
+    try:
+        plan.staging.remove(
+            target, keep_version=bool(target.node and target.node.disk and target.node.disk.is_file)
+        )
+    except DiskError:
+        plan.staging.remove(target, keep_version=False)

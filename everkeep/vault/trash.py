@@ -1,0 +1,41 @@
+"""Names in the trash. The time of the discard is in the name, since a rename keeps the file's own."""
+
+import os
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from everkeep.vault.paths import MAX_NAME_BYTES, VaultPath
+
+_TIME = "%Y%m%dT%H%M%SZ"
+_STAMPED = re.compile(r"(.*)__trash-(\d{8}T\d{6}Z)(?:-\d+)?(\.[^.]*)?", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Discarded:
+    path: VaultPath
+    origin: VaultPath
+    time: datetime
+
+
+def trash_path(path: VaultPath, trash: VaultPath, time: datetime, clashes: int = 0) -> VaultPath:
+    """`trash` lies in a folder above `path`, and mirrors what is below that folder."""
+    stem, suffix = os.path.splitext(path.name)
+    if len(suffix) > 20:
+        stem, suffix = path.name, ""
+    ending = f"__trash-{time.astimezone(UTC):{_TIME}}{f'-{clashes}' if clashes else ''}{suffix}"
+    while len(os.fsencode(stem + ending)) > MAX_NAME_BYTES:
+        stem = stem[:-1]
+    return path.parent.moved(trash.parent, trash) / (stem + ending)
+
+
+def read_trash_path(path: VaultPath, trash: VaultPath) -> Discarded | None:
+    """Where something in the trash came from and when, if Everkeep put it there."""
+    if path == trash or not (match := _STAMPED.fullmatch(path.name)):
+        return None
+    try:
+        time = datetime.strptime(match[2], _TIME).replace(tzinfo=UTC)
+    except ValueError:
+        return None
+    name = match[1] + (match[3] or "")
+    return Discarded(path, path.parent.moved(trash, trash.parent) / name, time) if name.strip(".") else None

@@ -1,0 +1,117 @@
+"""The vault, with the one way to write in it."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from everkeep.errors import EverkeepError
+from everkeep.history.journal import Journal
+from everkeep.history.records import Change, Kind
+from everkeep.settings import Settings
+from everkeep.storage import BusyError, locked, vault_cache, vault_state
+from everkeep.vault.commit import Committer
+from everkeep.vault.errors import DiskError
+from everkeep.vault.paths import ROOT
+from everkeep.vault.plan import Plan
+from everkeep.vault.presence import Presence
+from everkeep.vault.reading import Reader
+from everkeep.vault.steps import Disk
+
+_LOCK_WAIT_S = 30
+_MOUNT_PARENTS = (Path("/media"), Path("/mnt"))
+
+
+class ReadOnlyClientError(EverkeepError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The client {name!r} has read-only access. Only the owner can change that.")
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Vault(Reader):
+    """Acts as the owner until `seen_by` names someone else."""
+
+    def __init__(self, settings: Settings, clock: Callable[[], datetime] = _now) -> None:
+        self.state = vault_state(settings.state_dir, settings.vault_root)
+        self.cache = vault_cache(settings.state_dir, settings.vault_root)
+        super().__init__(settings.vault_root, self.state)
+        self.clock = clock
+        self.journal = Journal(self.state)
+        self.presence = Presence(self.root, self.state)
+        self._settings = settings
+        self._committer = Committer(Disk(Reader(self.root)), self.journal)
+        self._turn = threading.Lock()
+        self._subscribers: list[Callable[[Change], None]] = []
+        self.presence.notice(ROOT)
+
+    def subscribe(self, callback: Callable[[Change], None]) -> None:
+        """Be told of each change that this process makes, under the write lock. Do not block or raise."""
+        self._subscribers.append(callback)
+
+    @contextmanager
+    def write_lock(self) -> Iterator[None]:
+        """Keep other Everkeep writers out, in any process, and settle what a killed one left.
+
+        The lock is on the root folder, so it holds between containers and state folders too. Editors, sync
+        jobs and file shares do not see it.
+        """
+        # Threads queue here, which is fairer than polling the file lock.
+        if not self._turn.acquire(timeout=_LOCK_WAIT_S):
+            raise BusyError
+        try:
+            self.check_available()
+            with locked(self.root, timeout=_LOCK_WAIT_S, create=False):
+                self._committer.recover()
+                yield
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def writing(self, action: str, *, dry_run: bool = False) -> Iterator[Plan]:
+        """Plan a change, and apply it all or none when the block ends without an error."""
+        if self.actor.read_only:
+            raise ReadOnlyClientError(self.actor.name)
+        with self.write_lock():
+            plan = Plan(self, self._settings, self.clock())
+            yield plan
+            if dry_run or not plan.staging.planned:
+                return
+            change = self._committer.commit(plan, action)
+            plan.change = change.number
+            if any(step.kind in (Kind.REMOVE, Kind.REMOVE_FOLDER) for step in change.steps):
+                self.presence.accept_empty(ROOT)
+            self.presence.notice(ROOT)
+            for callback in self._subscribers:
+                callback(change)
+
+    def create_root(self) -> bool:
+        """Make the folder, if it has never been there and does not look like one on an absent drive."""
+        parent = self.root.parent
+        on_absent_drive = parent.parent in _MOUNT_PARENTS and not parent.exists()
+        if self.root.is_symlink() or self.root.exists() or on_absent_drive or ROOT in self.presence.filled():
+            return False
+        try:
+            self.root.mkdir(parents=True)
+        except FileExistsError:
+            return False
+        except OSError as err:
+            raise DiskError(str(self.root), err) from err
+        return True
+
+    def confirm_empty(self) -> None:
+        """The owner's word that what is unavailable is meant to be empty."""
+        for folder in self.presence.filled():
+            self.presence.accept_empty(folder)
+        if not self.root.exists():
+            self.presence.forget(ROOT)
+            self.create_root()
+
+    def close(self) -> None:
+        """Wait for a write in progress."""
+        if self._turn.acquire(timeout=_LOCK_WAIT_S):
+            self.journal.close()
+            self._turn.release()

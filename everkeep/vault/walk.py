@@ -1,0 +1,149 @@
+"""Reaching a path one directory descriptor at a time, so that no rename or symlink can lead outside."""
+
+import errno
+import os
+import stat
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from everkeep.policy.marker import MAX_MARKER_BYTES, Damage, Marker, parse_marker
+from everkeep.policy.names import MARKER, fold
+from everkeep.policy.rules import Policy
+from everkeep.vault.paths import VaultPath, one_line
+
+FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+# Without O_NONBLOCK, opening a FIFO waits for a writer that may never come.
+FILE_FLAGS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY
+
+
+@dataclass(slots=True)
+class Spot:
+    """How far a walk came. It stops at whatever is missing or is no folder; symlinks are not followed."""
+
+    path: VaultPath
+    """The whole path asked for, with the names that exist spelled as they are stored."""
+    folders: list[int]
+    """Descriptors of the root and of each folder entered."""
+    found: os.stat_result | None
+    """The entry at which the walk stopped, if there is one."""
+
+    @property
+    def reached(self) -> VaultPath:
+        """The last folder entered."""
+        return VaultPath(self.path.parts[: len(self.folders) - 1])
+
+    @property
+    def stopped_at(self) -> VaultPath:
+        return VaultPath(self.path.parts[: len(self.folders)])
+
+    @property
+    def is_folder(self) -> bool:
+        return len(self.folders) > len(self.path.parts)
+
+    @property
+    def parent_fd(self) -> int:
+        if len(self.folders) < len(self.path.parts):
+            raise FileNotFoundError(errno.ENOENT, "its folder is gone")
+        return self.folders[len(self.path.parts) - 1]
+
+    def policy(self, path: VaultPath | None = None) -> Policy:
+        """The policy here, or at a `path` below here that does not exist yet."""
+        parts = (path or self.path).parts
+        policy = Policy().with_marker((), read_marker(self.folders[0]))
+        for depth in range(1, len(parts) + 1):
+            policy = policy.entering(parts[:depth])
+            if depth < len(self.folders):
+                policy = policy.with_marker(parts[:depth], read_marker(self.folders[depth]))
+        return policy
+
+    def __enter__(self) -> "Spot":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self.folders:
+            os.close(self.folders.pop())
+
+
+def walk(root: Path, path: VaultPath) -> Spot:
+    """The root is opened afresh: a kept descriptor would miss a later mount and block an unmount."""
+    spot = Spot(path, [os.open(root, os.O_RDONLY | os.O_DIRECTORY)], None)
+    try:
+        if not path.parts:
+            spot.found = os.fstat(spot.folders[0])
+        for depth, typed in enumerate(path.parts):
+            name, spot.found = _look_up(spot.folders[-1], typed)
+            if name != typed:
+                spot.path = VaultPath((*spot.path.parts[:depth], name, *path.parts[depth + 1 :]))
+            if spot.found is None or not stat.S_ISDIR(spot.found.st_mode):
+                break
+            spot.folders.append(os.open(name, FOLDER_FLAGS, dir_fd=spot.folders[-1]))
+    except BaseException:
+        spot.close()
+        raise
+    return spot
+
+
+def lstat_or_none(folder: int, name: str) -> os.stat_result | None:
+    try:
+        return os.stat(name, dir_fd=folder, follow_symlinks=False)
+    except FileNotFoundError:
+        return None
+
+
+def same_spelling(name: str) -> str:
+    """Equal for names that look the same in an answer: macOS stores accents decomposed."""
+    return unicodedata.normalize("NFC", one_line(name))
+
+
+def _look_up(folder: int, name: str) -> tuple[str, os.stat_result | None]:
+    """An entry under its stored name, so that one file has one spelling."""
+    found = lstat_or_none(folder, name)
+    if found is None:
+        if name.isascii():
+            return name, None
+        key = same_spelling
+    elif _may_be_alias(folder, name):
+        key = fold
+    else:
+        return name, found
+    names = os.listdir(folder)
+    if name in names:
+        return name, found
+    wanted = key(name)
+    matches = [other for other in names if key(other) == wanted]
+    if len(matches) == 1:
+        return matches[0], lstat_or_none(folder, matches[0])
+    if found is None and not matches:
+        return name, None
+    raise OSError(errno.EINVAL, "it is not spelled as in its folder's listing")
+
+
+def _may_be_alias(folder: int, name: str) -> bool:
+    """exFAT and SMB open a file under other letter cases, with trailing dots and by 8.3 names."""
+    other_case = name.swapcase()
+    return (
+        "~" in name
+        or ":" in name
+        or name.endswith((".", " "))
+        or (other_case != name and os.access(other_case, os.F_OK, dir_fd=folder, follow_symlinks=False))
+    )
+
+
+def read_marker(folder: int) -> Marker | None:
+    """Only a missing file means that there is no marker; any other trouble locks the folder."""
+    try:
+        fd = os.open(MARKER, FILE_FLAGS, dir_fd=folder)
+        try:
+            if not stat.S_ISREG(os.fstat(fd).st_mode):
+                return Damage("it is not a regular file")
+            return parse_marker(os.read(fd, MAX_MARKER_BYTES + 1))
+        finally:
+            os.close(fd)
+    except FileNotFoundError:
+        return None
+    except OSError as err:
+        return Damage("it is not a regular file" if err.errno == errno.ELOOP else f"{err.strerror}")
