@@ -1,0 +1,209 @@
+"""Document text, failures and OCR results, in a database that every process of a vault shares.
+
+The cache never fails its callers. When it is damaged or deleted it starts afresh; when the disk is
+full it merely remembers nothing.
+"""
+
+import logging
+import os
+import threading
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import apsw
+
+from everkeep.errors import EverkeepError
+from everkeep.storage import locked, private_folder
+from everkeep.vault.paths import VaultPath
+
+_LOGGER = logging.getLogger(__name__)
+
+_DAY = 24 * 3600
+_FILE_NAME = "documents-1.sqlite"
+_LARGE_WRITE_BYTES = 256 * 1024
+_SETUP = """
+    PRAGMA synchronous = NORMAL;
+    PRAGMA cache_size = -512;
+    PRAGMA wal_autocheckpoint = 128;
+    PRAGMA journal_size_limit = 0;
+    CREATE TABLE IF NOT EXISTS texts (
+        path BLOB PRIMARY KEY, edition TEXT, failure TEXT, expires REAL, digest TEXT, awaits_ocr INTEGER,
+        used REAL, checksum INTEGER, packed BLOB
+    );
+    CREATE INDEX IF NOT EXISTS texts_by_use ON texts (awaits_ocr, used);
+    CREATE TABLE IF NOT EXISTS pages (
+        digest TEXT, languages TEXT, page INTEGER, touched REAL, failure TEXT, text TEXT,
+        PRIMARY KEY (digest, languages, page)
+    );
+"""
+_EVICTIONS = (
+    # OCR took longest to make, so it goes last.
+    "DELETE FROM texts WHERE rowid = (SELECT rowid FROM texts ORDER BY awaits_ocr, used LIMIT 1)",
+    "DELETE FROM pages WHERE rowid = (SELECT min(rowid) FROM pages)",
+)
+
+
+class Known(NamedTuple):
+    """Either a packed text, or why there is none."""
+
+    packed: bytes = b""
+    failure: str | None = None
+
+
+class RecognisedPage(NamedTuple):
+    text: str = ""
+    failure: str | None = None
+
+
+class TextCache:
+    """An `edition` names one state of a file, as read by one version of the readers."""
+
+    def __init__(self, folder: Path, max_bytes: int, clock: Callable[[], float] = time.time) -> None:
+        self._path = folder / _FILE_NAME
+        self._max_bytes = max_bytes
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._connection: apsw.Connection | None = None
+        self._inode = 0
+
+    def get(self, path: VaultPath, edition: str) -> Known | None:
+        now = self._clock()
+        for failure, used, checksum, packed in self._run(
+            "SELECT failure, used, checksum, packed FROM texts"
+            " WHERE path = ? AND edition = ? AND (expires IS NULL OR expires > ?)",
+            (_key(path), edition, now),
+        ):
+            if isinstance(packed, bytes) and zlib.crc32(packed) == checksum:
+                # Noting every use would wear an SD card.
+                if used < now - _DAY:
+                    self._run("UPDATE texts SET used = ? WHERE path = ?", (now, _key(path)))
+                return Known(packed, failure)
+        return None
+
+    def put(
+        self, path: VaultPath, edition: str, known: Known, *, digest: str = "", lasts: float | None = None
+    ) -> None:
+        if len(known.packed) > 0.9 * self._max_bytes:
+            self.forget(path)
+            return
+        now = self._clock()
+        row = (_key(path), edition, known.failure, lasts and now + lasts, digest, now)
+        self._run(
+            "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)",
+            (*row, zlib.crc32(known.packed), known.packed),
+        )
+        self._evict()
+        if len(known.packed) > _LARGE_WRITE_BYTES:
+            self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def forget(self, path: VaultPath) -> None:
+        """Drop a file, or all that is below a folder."""
+        below = _key(path) + b"/" if path.parts else b""
+        for (digest,) in self._run(
+            "DELETE FROM texts WHERE path = ? OR path BETWEEN ? AND ? RETURNING digest",
+            (_key(path), below, below + b"\xff" * 256),
+        ):
+            # A file that was moved will claim its OCR again before `tidy` takes it.
+            self._run("UPDATE pages SET touched = ? WHERE digest = ?", (self._clock(), digest))
+
+    def failures(self) -> dict[VaultPath, str]:
+        rows = self._run("SELECT path, failure FROM texts WHERE failure IS NOT NULL ORDER BY path")
+        return {_path(key): failure for key, failure in rows}
+
+    def set_awaits_ocr(self, path: VaultPath, *, awaits: bool) -> None:
+        self._run(
+            "UPDATE texts SET awaits_ocr = ?1 WHERE path = ?2 AND awaits_ocr != ?1", (awaits, _key(path))
+        )
+
+    def awaiting_ocr(self, limit: int = -1) -> list[VaultPath]:
+        """The newest first, since somebody may be waiting for that one."""
+        rows = self._run("SELECT path FROM texts WHERE awaits_ocr = 1 ORDER BY used DESC LIMIT ?", (limit,))
+        return [_path(key) for (key,) in rows]
+
+    def pages(self, digest: str, languages: str) -> dict[int, RecognisedPage]:
+        rows = self._run(
+            "SELECT page, text, failure FROM pages WHERE digest = ? AND languages = ?", (digest, languages)
+        )
+        return {page: RecognisedPage(text, failure) for page, text, failure in rows}
+
+    def put_page(self, digest: str, languages: str, page: int, result: RecognisedPage) -> bool:
+        """Whether it could be stored."""
+        stored = self._run(
+            "INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?) RETURNING 1",
+            (digest, languages, page, self._clock(), result.failure, result.text),
+        )
+        self._evict()
+        return bool(stored)
+
+    def tidy(self) -> None:
+        """Give failed pages another chance, and drop the OCR of files that are gone."""
+        self._run(
+            "DELETE FROM pages WHERE touched < ?"
+            " AND (failure IS NOT NULL OR digest NOT IN (SELECT digest FROM texts))",
+            (self._clock() - _DAY,),
+        )
+
+    def close(self) -> None:
+        with self._lock:
+            self._disconnect()
+
+    def _evict(self) -> None:
+        for eviction in _EVICTIONS:
+            while self._size() > self._max_bytes and self._run(f"{eviction} RETURNING 1"):
+                pass
+
+    def _size(self) -> int:
+        rows = self._run("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        return rows[0][0] if rows else 0
+
+    def _run(self, sql: str, values: tuple[Any, ...] = ()) -> list[Any]:
+        with self._lock:
+            for _ in range(2):
+                try:
+                    return self._connected().execute(sql, values).fetchall()
+                except (apsw.CorruptError, apsw.NotADBError, UnicodeDecodeError):
+                    _LOGGER.warning("The document cache %s is damaged and starts afresh", self._path)
+                    self._disconnect()
+                    self._remove("", "-wal", "-shm")
+                except (apsw.Error, OSError, EverkeepError) as err:
+                    _LOGGER.warning("The document cache %s cannot be used: %s", self._path, err)
+                    break
+        return []
+
+    def _connected(self) -> apsw.Connection:
+        with suppress(FileNotFoundError):
+            if self._connection and self._path.stat().st_ino == self._inode:
+                return self._connection
+        self._disconnect()
+        with locked(private_folder(self._path.parent) / "documents.lock"):
+            if not self._path.exists():
+                self._remove("-wal", "-shm")
+            connection = apsw.Connection(str(self._path))
+            connection.set_busy_timeout(5000)
+            if connection.pragma("journal_mode") != "wal":
+                connection.execute("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL").fetchall()
+            connection.execute(_SETUP).fetchall()
+            self._connection, self._inode = connection, self._path.stat().st_ino
+        return connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close(force=True)
+            self._connection = None
+
+    def _remove(self, *suffixes: str) -> None:
+        for suffix in suffixes:
+            with suppress(OSError):
+                os.unlink(f"{self._path}{suffix}")
+
+
+def _key(path: VaultPath) -> bytes:
+    return os.fsencode(str(path))
+
+
+def _path(key: bytes) -> VaultPath:
+    return VaultPath.of(os.fsdecode(key))

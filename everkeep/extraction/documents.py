@@ -1,0 +1,134 @@
+"""Documents through a worker and into the cache, failures included."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from everkeep.documents.reading import readers_version
+from everkeep.extraction.cache import Known, TextCache
+from everkeep.extraction.errors import UnreadableError
+from everkeep.extraction.packing import Extract, unpack
+from everkeep.settings import MB, Settings
+from everkeep.vault.files import OpenFile, Stamp, stamp_of
+from everkeep.vault.paths import VaultPath
+from everkeep.workers import JobRefusedError, JobTimeoutError, WorkerError, WorkerPool, WorkerUnavailableError
+
+_MEMORY_MB = 1024
+# A worker of the lowest priority may get a fraction of the processor.
+_BACKGROUND_PATIENCE = 5
+# File times can be this coarse, so a file that is so young may change without its stamp doing so.
+_SETTLING_S = 2
+_MISHAP_LASTS_S = 3600
+
+
+def has_changed(file: OpenFile) -> bool:
+    return stamp_of(os.fstat(file.fd)) != file.stamp
+
+
+class Documents:
+    def __init__(self, folder: Path, settings: Settings, clock: Callable[[], float] = time.time) -> None:
+        self.cache = TextCache(folder, settings.cache_max_mb * MB, clock)
+        self.background = WorkerPool(memory_mb=_MEMORY_MB, background=True)
+        self._interactive = WorkerPool(size=2, memory_mb=_MEMORY_MB)
+        self._settings = settings
+        self._clock = clock
+        self._running: dict[tuple[VaultPath, Stamp], Future[Extract]] = {}
+        self._lock = threading.Lock()
+
+    @cached_property
+    def version(self) -> str:
+        settings = self._settings
+        limits = (settings.max_doc_bytes, settings.max_text_bytes, float(settings.extract_timeout_s))
+        return " ".join(map(str, (readers_version(), *limits)))
+
+    @property
+    def running(self) -> list[Future[Extract]]:
+        with self._lock:
+            return list(self._running.values())
+
+    def known(self, file: OpenFile) -> Extract | None:
+        """What the cache has of the file as it is now. A remembered failure is raised."""
+        known = self.cache.get(file.path, self._edition(file))
+        if known and known.failure:
+            raise UnreadableError(file.shown, known.failure)
+        return unpack(known.packed) if known else None
+
+    def extract(self, file: OpenFile, *, background: bool = False) -> Extract:
+        """Read the file in a worker, and remember the outcome."""
+        try:
+            packed = self.run(
+                "extract", file, file.path.name, self._settings.max_text_bytes, background=background
+            )
+        except UnreadableError as err:
+            if has_changed(file):
+                raise UnreadableError(file.shown, "It is still being written. Try again shortly.") from err
+            self.cache.put(
+                file.path, self._edition(file), Known(failure=err.reason), lasts=self._lasts(file, err)
+            )
+            raise
+        extract = unpack(packed)
+        self.cache.put(file.path, self._edition(file), Known(packed), digest=extract.digest)
+        return extract
+
+    def start(self, file: OpenFile) -> Future[Extract]:
+        """Extract in a thread, which carries on when the caller stops waiting. Callers share one job."""
+        with self._lock:
+            if (future := self._running.get((file.path, file.stamp))) is None:
+                own = replace(file, fd=os.dup(file.fd))
+                future = self._running[file.path, file.stamp] = Future()
+                threading.Thread(target=self._fulfil, args=(own, future), name="extract", daemon=True).start()
+            return future
+
+    def run(self, job: str, file: OpenFile, *arguments: object, background: bool = False) -> Any:
+        """Run one of `jobs` on a file, within the limits."""
+        size, limit = file.stat.st_size, self._settings.max_doc_bytes
+        if size > limit:
+            reason = (
+                f"It is too large: {size:,} bytes, and max_doc_bytes is {limit:,}. Split it, or raise that."
+            )
+            raise UnreadableError(file.shown, reason)
+        pool = self.background if background else self._interactive
+        timeout = self._settings.extract_timeout_s * (_BACKGROUND_PATIENCE if background else 1)
+        try:
+            return pool.run(f"everkeep.extraction.jobs:{job}", *arguments, fds=[file.fd], timeout=timeout)
+        except WorkerUnavailableError:
+            raise
+        except JobRefusedError as err:
+            raise UnreadableError(file.shown, str(err)) from err
+        except JobTimeoutError as err:
+            raise UnreadableError(file.shown, f"{err} Split it, or raise extract_timeout_s.") from err
+        except WorkerError as err:
+            raise UnreadableError(file.shown, f"{err} Split it, or open it and save it anew.") from err
+
+    def close(self) -> None:
+        self._interactive.close()
+        self.background.close()
+        self.cache.close()
+
+    def _fulfil(self, file: OpenFile, future: Future[Extract]) -> None:
+        try:
+            try:
+                extract = self.extract(file)
+            finally:
+                os.close(file.fd)
+                with self._lock:
+                    del self._running[file.path, file.stamp]
+        except Exception as err:  # noqa: BLE001 - it is raised again in whoever waits
+            future.set_exception(err)
+        else:
+            future.set_result(extract)
+
+    def _edition(self, file: OpenFile) -> str:
+        return f"{file.stamp} {self.version}"
+
+    def _lasts(self, file: OpenFile, failure: UnreadableError) -> float | None:
+        """How long to believe a failure. A timeout or a crash may have been the machine's fault."""
+        if abs(self._clock() - file.stat.st_ctime) < _SETTLING_S:
+            return _SETTLING_S
+        return None if isinstance(failure.__cause__, JobRefusedError | None) else _MISHAP_LASTS_S

@@ -1,0 +1,11 @@
+"""Why a file gives no text."""
+
+from everkeep.errors import EverkeepError
+
+
+class UnreadableError(EverkeepError):
+    """The file as it is now cannot be read. Asking again gives the same answer, quickly."""
+
+    def __init__(self, path: str, reason: str) -> None:
+        super().__init__(f"Cannot read {path}. {reason}")
+        self.reason = reason

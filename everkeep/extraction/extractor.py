@@ -1,0 +1,230 @@
+"""The one way to a file's text."""
+
+import hashlib
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import wait
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from everkeep.documents.formats import HEAD_BYTES, Format
+from everkeep.errors import EverkeepError
+from everkeep.extraction.backlog import Backlog
+from everkeep.extraction.documents import Documents
+from everkeep.extraction.kinds import PICTURE, identify_file, picture_kind
+from everkeep.extraction.memo import Memo
+from everkeep.extraction.ocr_queue import OcrQueue
+from everkeep.extraction.packing import Extract, unpack
+from everkeep.settings import Settings
+from everkeep.text.decoding import NotTextError, decode
+from everkeep.text.lines import count_lines
+from everkeep.text.places import PlacedText
+from everkeep.vault.files import OpenFile
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reading import Reader
+from everkeep.workers import WorkerUnavailableError
+
+_SETTINGS = ("max_doc_bytes", "max_text_bytes", "extract_timeout_s", "cache_max_mb", "ocr_languages")
+_QUEUE_WAIT_S = 15
+_DESCRIBE_WAIT_S = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    pending: int
+    """Files that wait to be extracted, or are being so, in this process."""
+    awaiting_ocr: int
+    unreadable: dict[VaultPath, str]
+    ocr_problem: str | None
+    """What keeps the files that await OCR from getting all of it."""
+
+
+def format_of(file: OpenFile) -> Format | None:
+    return identify_file(file.path.name, file.head(HEAD_BYTES))
+
+
+class Extractor:
+    """Sees the whole vault: callers open the file, or check the path, as the actor whom they serve.
+
+    Unless it is `automatic`, queued work waits for `finish`, or for another process.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        cache: Path,
+        settings: Settings,
+        *,
+        automatic: bool = True,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._reader = reader
+        self._folder = cache
+        self._settings = settings
+        self._memo = Memo()
+        self._documents = Documents(cache, settings, clock)
+        self._cache = self._documents.cache
+        self._ocr = OcrQueue(reader, self._documents, cache / "ocr.lock", settings.ocr_languages)
+        self._backlog = Backlog(self._extract_later, self._ocr.step, automatic=automatic)
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """JSON from which a worker process makes an extractor that shares this one's cache."""
+        settings = {key: getattr(self._settings, key) for key in _SETTINGS}
+        return {"root": str(self._reader.root), "cache": str(self._folder), "settings": settings}
+
+    @classmethod
+    def from_recipe(cls, recipe: dict[str, Any]) -> Self:
+        reader = Reader(Path(recipe["root"]))
+        return cls(reader, Path(recipe["cache"]), Settings(**recipe["settings"]), automatic=False)
+
+    @property
+    def version(self) -> str:
+        """Changes whenever an unchanged document might read differently."""
+        return f"{self._documents.version} {self._settings.ocr_languages}"
+
+    @property
+    def ocr_problem(self) -> str | None:
+        return self._ocr.tesseract.problem
+
+    def read(self, file: OpenFile, *, extract: bool = False) -> PlacedText:
+        """The text of a note, document or picture. HTML, RTF and mail count as notes unless `extract`.
+
+        Raises:
+            UnreadableError: the document is damaged, protected or past a limit.
+            NotTextError: it is some other binary file.
+            WorkerUnavailableError: the document has not had its turn yet.
+        """
+        found = format_of(file)
+        if found is None or (found.is_text and not extract):
+            return self._note(file)
+        text = self._document(file, time.monotonic() + self._settings.extract_timeout_s + _QUEUE_WAIT_S)
+        if text is None:
+            raise WorkerUnavailableError(f"{file.shown} is waiting behind other documents")
+        return text
+
+    def read_version(self, data: bytes, path: VaultPath, *, extract: bool = False) -> PlacedText:
+        """The same for bytes that the file at `path` once had."""
+        found = identify_file(path.name, data[:HEAD_BYTES])
+        if found is None or (found.is_text and not extract):
+            return self.decode(data)
+        with tempfile.TemporaryFile(dir=self._folder) as copy:
+            copy.write(data)
+            copy.flush()
+            file = OpenFile(path, self._reader.show(path), copy.fileno(), os.fstat(copy.fileno()))
+            packed = self._documents.run("extract", file, path.name, self._settings.max_text_bytes)
+        return self._ocr.complete(unpack(packed))
+
+    def decode(self, data: bytes, digest: bytes | None = None) -> PlacedText:
+        """A note's text. Pass the SHA-256 of the bytes if you have it."""
+        digest = digest or hashlib.sha256(data).digest()
+        return self._memo.get(digest) or self._memo.keep(digest, PlacedText(decode(data).text))
+
+    def lookup(self, path: VaultPath, *, deadline: float = 0) -> PlacedText | None:
+        """For searches: `read` with `extract`, but None if that would last past the monotonic `deadline`.
+
+        The work then goes on in the background. Pictures are too many to be waited for.
+        """
+        with self._reader.open(path) as file:
+            if (found := format_of(file)) is None:
+                return self._note(file)
+            return self._document(file, 0 if found.reader == PICTURE else deadline)
+
+    def describe(self, file: OpenFile) -> tuple[str, int | None]:
+        """The file's format, or "text" or "binary", and its number of lines if that can be told."""
+        found = format_of(file)
+        label, text = found.label if found else "text", None
+        try:
+            if found is None or found.is_text:
+                text = self._note(file)
+            elif found.reader != PICTURE:
+                text = self._document(file, time.monotonic() + _DESCRIBE_WAIT_S)
+        except NotTextError:
+            label = found.label if found else "binary"
+        except EverkeepError:
+            pass
+        return label, count_lines(text.text) if text else None
+
+    def draw_page(self, file: OpenFile, page: int) -> tuple[bytes, int]:
+        """A PDF's page as a JPEG, and the number of pages."""
+        drawn = self._documents.run("draw_page", file, page)
+        return drawn[4:], int.from_bytes(drawn[:4])
+
+    def fit_picture(self, file: OpenFile, kind: str, page: int = 1) -> tuple[bytes, str]:
+        """A picture, upright and small enough for clients, and its media type."""
+        picture = self._documents.run("fit_picture", file, kind, page)
+        return picture, f"image/{picture_kind('', picture)}"
+
+    def subscribe(self, listener: Callable[[VaultPath], None]) -> None:
+        """Be told, from another thread, of each file whose OCR this process has finished."""
+        self._ocr.listeners.append(listener)
+
+    def awaiting_ocr(self) -> set[VaultPath]:
+        return set(self._cache.awaiting_ocr())
+
+    def forget(self, path: VaultPath) -> None:
+        """Drop a file's text from the cache, or that of everything in a folder."""
+        self._cache.forget(path)
+
+    def status(self) -> Status:
+        awaiting = len(self._cache.awaiting_ocr())
+        pending = len(self._backlog) + len(self._documents.running)
+        return Status(pending, awaiting, self._cache.failures(), self.ocr_problem if awaiting else None)
+
+    def resume(self) -> None:
+        """Take up, in the background, the OCR that an earlier run or another process has queued."""
+        self._cache.tidy()
+        self._backlog.wake()
+
+    def finish(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+        """Do all queued extraction and OCR now. `progress` counts files."""
+        wait(self._documents.running)
+        total = 0
+        for _ in self._backlog.drain():
+            left = len(self._backlog) + len(self._cache.awaiting_ocr())
+            total = max(total, left)
+            progress(total - left, total)
+
+    def close(self) -> None:
+        self._backlog.close()
+        self._documents.close()
+
+    def _note(self, file: OpenFile) -> PlacedText:
+        return self.decode(note_bytes(file, self._settings.max_text_bytes))
+
+    def _document(self, file: OpenFile, deadline: float) -> PlacedText | None:
+        if text := self._memo.get((file.path, file.stamp)):
+            return text
+        if extract := self._documents.known(file):
+            return self._complete(file, extract)
+        if (patience := deadline - time.monotonic()) > 0:
+            with suppress(TimeoutError, WorkerUnavailableError):
+                return self._complete(file, self._documents.start(file).result(patience))
+        else:
+            self._backlog.add(file.path)
+        return None
+
+    def _complete(self, file: OpenFile, extract: Extract) -> PlacedText:
+        text = self._ocr.complete(extract)
+        if not text.image_pages:
+            return self._memo.keep((file.path, file.stamp), text)
+        self._cache.set_awaits_ocr(file.path, awaits=True)
+        self._backlog.wake()
+        return text
+
+    def _extract_later(self, path: VaultPath) -> None:
+        # A failure is in the cache for whoever asks next.
+        with suppress(EverkeepError), self._reader.open(path) as file:
+            extract = self._documents.known(file) or self._documents.extract(file, background=True)
+            self._complete(file, extract)
+
+
+def note_bytes(file: OpenFile, limit: int) -> bytes:
+    """All of a note. A film is refused for what it is, and not for its size."""
+    if file.stat.st_size > min(limit, 64 * HEAD_BYTES):
+        decode(file.head(HEAD_BYTES))
+    return file.read(limit)

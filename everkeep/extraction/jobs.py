@@ -1,0 +1,80 @@
+"""What runs inside a worker. Each job imports only the libraries that it needs."""
+
+import hashlib
+from dataclasses import replace
+
+from everkeep.documents.reading import read_document
+from everkeep.extraction.kinds import PICTURE, identify_file, picture_kind
+from everkeep.extraction.packing import Extract, pack
+from everkeep.text.lines import count_lines
+from everkeep.text.places import PlacedText
+
+_PAGE_PIXELS = 1400
+# Models scale anything larger down themselves, and some clients refuse a result over 1 MB.
+_PHOTO_PIXELS = 1568
+_IMAGE_BYTES = 700_000
+_SHOWN_AS_THEY_ARE = ("jpeg", "png", "gif", "webp")
+
+
+def extract(fd: int, name: str, max_chars: int) -> bytes:
+    data = _content(fd)
+    found = identify_file(name, data)
+    if found and found.reader == PICTURE:
+        from everkeep.documents.pictures import read_picture
+
+        text = replace(read_picture(data), format=found.label)
+    else:
+        text = read_document(data, name)
+    digest = hashlib.sha256(data).hexdigest() if text.image_pages else ""
+    return pack(Extract(_shortened(text, max_chars), digest))
+
+
+def recognise_page(fd: int, name: str, page: int, languages: str) -> str:
+    from everkeep.documents.ocr import LONG_SIDE, recognise
+    from everkeep.documents.pdf_pages import render_page
+    from everkeep.documents.pictures import upright
+
+    data = _content(fd)
+    if picture_kind(name, data):
+        return recognise(upright(data, LONG_SIDE, page), languages)
+    return recognise(render_page(data, page, LONG_SIDE)[0], languages)
+
+
+def draw_page(fd: int, page: int) -> bytes:
+    """The PDF's number of pages in four bytes, then the page as a JPEG."""
+    from everkeep.documents.pdf_pages import render_page
+    from everkeep.documents.pictures import as_jpeg
+
+    picture, count = render_page(_content(fd), page, _PAGE_PIXELS)
+    return count.to_bytes(4) + as_jpeg(picture, _IMAGE_BYTES)
+
+
+def fit_picture(fd: int, kind: str, page: int) -> bytes:
+    """A picture that clients accept. A small one stays as it is."""
+    from everkeep.documents.pictures import as_jpeg, is_ready_to_show, upright
+
+    data = _content(fd)
+    is_usable = page == 1 and kind in _SHOWN_AS_THEY_ARE and len(data) <= _IMAGE_BYTES
+    if is_usable and is_ready_to_show(data, _PHOTO_PIXELS):
+        return data
+    return as_jpeg(upright(data, _PHOTO_PIXELS, page), _IMAGE_BYTES)
+
+
+def _content(fd: int) -> bytes:
+    with open(fd, "rb", closefd=False) as file:
+        file.seek(0)
+        return file.read()
+
+
+def _shortened(text: PlacedText, max_chars: int) -> PlacedText:
+    if len(text.text) <= max_chars:
+        return text
+    kept = text.text[: text.text.rfind("\n", 0, max_chars) + 1 or max_chars]
+    last = count_lines(kept)
+    places = tuple(place for place in text.places if place.line <= last)
+    pages = {place.page for place in places}
+    omission = (
+        f"The text after line {last} of {count_lines(text.text)} is left out: it passes max_text_bytes."
+    )
+    image_pages = tuple(page for page in text.image_pages if page in pages)
+    return PlacedText(kept, text.format, places, (*text.omissions, omission), image_pages)

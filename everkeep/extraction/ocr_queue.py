@@ -1,0 +1,80 @@
+"""OCR, a page at a time. The queue and each finished page are in the cache, so a restart loses nothing."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from everkeep.errors import EverkeepError
+from everkeep.extraction.cache import RecognisedPage
+from everkeep.extraction.documents import Documents, has_changed
+from everkeep.extraction.packing import Extract
+from everkeep.extraction.scans import Tesseract, with_recognised
+from everkeep.storage import BusyError, locked
+from everkeep.text.places import PlacedText
+from everkeep.vault.files import OpenFile
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reading import Reader
+from everkeep.workers import WorkerError, WorkerUnavailableError
+
+# Generous, since a Raspberry Pi gives this work only the time that nothing else wants.
+_PAGE_TIMEOUT_S = 600
+
+
+class OcrQueue:
+    def __init__(self, reader: Reader, documents: Documents, lock: Path, languages: str) -> None:
+        self.tesseract = Tesseract(languages)
+        self.listeners: list[Callable[[VaultPath], None]] = []
+        self._reader = reader
+        self._documents = documents
+        self._cache = documents.cache
+        self._lock = lock
+
+    def complete(self, extract: Extract) -> PlacedText:
+        """The text with every page that has been recognised so far."""
+        if not extract.text.image_pages:
+            return extract.text
+        return with_recognised(extract.text, self._cache.pages(extract.digest, self.tesseract.languages))
+
+    def step(self) -> bool:
+        """Recognise one page. False if there is none, or if it cannot be done now."""
+        if not (self._cache.awaiting_ocr(1) and self.tesseract.languages):
+            return False
+        try:
+            with locked(self._lock, timeout=0):
+                return any(map(self._advance, self._cache.awaiting_ocr(1)))
+        except BusyError:
+            time.sleep(0.5)  # Another process is at it. Take over if that one ends first.
+            return True
+
+    def _advance(self, path: VaultPath) -> bool:
+        try:
+            with self._reader.open(path) as file:
+                extract = self._documents.known(file) or self._documents.extract(file, background=True)
+                if file.path == path and (waiting := self.complete(extract).image_pages):
+                    self._cache.set_awaits_ocr(path, awaits=True)
+                    return self._recognise(file, extract.digest, waiting[0])
+        except WorkerUnavailableError:
+            return False
+        except EverkeepError:
+            if any(map(path.is_within, self._reader.unavailable())):
+                return False
+        self._cache.set_awaits_ocr(path, awaits=False)
+        for listener in self.listeners:
+            listener(path)
+        return self._cache.awaiting_ocr(1) != [path]
+
+    def _recognise(self, file: OpenFile, digest: str, page: int) -> bool:
+        languages = self.tesseract.languages
+        try:
+            words = self._documents.background.run(
+                "everkeep.extraction.jobs:recognise_page",
+                *(file.path.name, page, languages),
+                fds=[file.fd],
+                timeout=_PAGE_TIMEOUT_S,
+            )
+            result = RecognisedPage(words)
+        except WorkerUnavailableError:
+            raise
+        except WorkerError as err:
+            result = RecognisedPage(failure=str(err))
+        return has_changed(file) or self._cache.put_page(digest, languages, page, result)
