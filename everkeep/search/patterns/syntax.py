@@ -1,0 +1,174 @@
+"""The outline of a regular expression, for the part of the `regex` syntax that is known here.
+
+The outline may accept more than the pattern does, never less. Anything unfamiliar clears
+`is_understood`, and such a pattern takes no shortcut.
+"""
+
+import re
+from dataclasses import dataclass
+
+ANY, DIGIT, SPACE = "any", "digit", "space"
+"""Members of a `Char` that stand for many characters."""
+
+_WIDEST_RANGE = 64
+_CONTROLS = {"a": "\a", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
+_ESCAPE = r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[pP]\{[\w=]+\}|.)"
+_MEMBER = re.compile(rf"\[:[a-z]+:\]|{_ESCAPE}|.", re.DOTALL)
+_TOKEN = re.compile(
+    rf"""(?P<flags>\(\?[ims]+\))
+    |(?P<call>\(\?(?:R|[-+]?[0-9]|&|P[>&]))
+    |(?P<look>\(\?<?[=!])
+    |(?P<group>\((?:\?(?:[ims]*:|P?<\w+>)|(?![?*])))
+    |(?P<set>\[\^?+\]?+(?:\[:[a-z]+:\]|\\.|[^\]\\])*+\])
+    |(?P<repeat>(?:[*+?]|\{{(?:[0-9]{{1,9}}|[0-9]{{0,9}},[0-9]{{0,9}})\}})\??)
+    |(?P<anchor>[$^]|\\[bB])
+    |(?P<single>{_ESCAPE}|.)""",
+    re.DOTALL | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Char:
+    members: frozenset[str]
+    is_broad: bool = False
+    """It takes line feeds and words alike, so a repeat of it may run to the end of a text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    nodes: tuple["Node", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    nodes: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    node: "Node"
+    least: int
+    most: int | None
+
+
+Node = Char | Series | Choice | Repeat
+
+
+class Outline:
+    """Raises RecursionError for a pattern whose groups are nested absurdly deep."""
+
+    def __init__(self, pattern: str, *, ignore_case: bool) -> None:
+        self.is_understood = True
+        self.ignores_case = ignore_case
+        """True even if only some of the pattern does."""
+        self.calls_itself = False
+        self.needs_single_lines = False
+        """In a whole text it would mean something else than in each line, or take far longer."""
+        self.size = 0
+        """About how many elements the pattern has once its counted repeats are written out."""
+        self._tokens = [(token.lastgroup, token[0]) for token in _TOKEN.finditer(pattern)][::-1]
+        self.root = self._choice()
+        while self._tokens:
+            self.is_understood = False
+            self._choice()
+
+    def _choice(self) -> Node:
+        """Read up to and including the closing parenthesis."""
+        branches: list[list[Node]] = [[]]
+        size_before = self.size
+        while self._tokens:
+            kind, text = self._tokens.pop()
+            nodes = branches[-1]
+            if text == ")":
+                break
+            if text == "|":
+                branches.append([])
+            elif kind == "repeat" and nodes:
+                nodes.append(self._repeat(nodes.pop(), text, self.size - size_before))
+            else:
+                size_before = self.size
+                nodes.append(self._atom(kind, text))
+        return Choice(tuple(Series(tuple(nodes)) for nodes in branches))
+
+    def _repeat(self, node: Node, text: str, size: int) -> Node:
+        counts = {"*": "0,", "+": "1,", "?": "0,1"}.get(text[0]) or text.strip("{}?")
+        first, comma, last = counts.partition(",")
+        least = int(first or 0)
+        most = int(last) if last else None if comma else least
+        # The second of two quantifiers makes the first possessive. After a flag or an anchor, a
+        # quantifier may belong to what stands before.
+        self.is_understood &= not isinstance(node, Repeat | Series)
+        self.needs_single_lines |= most != 1 and _is_broad(node)
+        self.size += size * least
+        return Repeat(node, least, most)
+
+    def _atom(self, kind: str | None, text: str) -> Node:
+        self.size += 1
+        if kind in ("flags", "group") and "<" not in text:
+            self.ignores_case |= "i" in text
+            self.needs_single_lines |= "s" in text
+        if kind == "group":
+            return self._choice()
+        if kind == "look":
+            self.needs_single_lines = True
+            self._choice()
+        if kind in ("flags", "look", "anchor"):
+            return Series()
+        if kind == "set":
+            return self._set(text[1:-1])
+        if text.startswith("("):
+            self.is_understood = False
+            self.calls_itself |= kind == "call"
+            return self._choice()
+        # A brace may open a fuzzy match, such as {e<=1}.
+        self.is_understood &= kind == "single" and text not in "{["
+        return Char(frozenset([ANY if text == "." else self._member(text)]), _is_broad_class(text))
+
+    def _set(self, inside: str) -> Char:
+        items = _MEMBER.findall(inside)
+        self.is_understood &= "[" not in items
+        if inside.startswith("^"):
+            return Char(frozenset([ANY]), is_broad=True)
+        is_broad = any(_is_broad_class(item) for item in items)
+        members: set[str] = set()
+        while items:
+            first = self._member(items.pop(0))
+            if len(items) >= 2 and items[0] == "-":
+                last = self._member(items[1])
+                del items[:2]
+                self.is_understood &= len(first) == len(last) == 1
+                span = range(ord(first[0]), ord(last[0]) + 1)
+                members.update(map(chr, span) if len(span) <= _WIDEST_RANGE else [ANY])
+                is_broad |= ord("\n") in span
+            else:
+                members.add(first)
+        return Char(frozenset(members), is_broad or (ANY in members and bool(members & {SPACE, "\n"})))
+
+    def _member(self, text: str) -> str:
+        if len(text) == 1:
+            return text
+        letter = text[1]
+        if letter in "xu" and len(text) > 2:
+            return chr(int(text.lstrip("\\xu"), 16))
+        if len(text) > 2 or letter in "wWDS":
+            return ANY
+        if known := {"d": DIGIT, "s": SPACE, **_CONTROLS}.get(letter):
+            return known
+        self.is_understood &= not letter.isalnum()
+        return letter
+
+
+def _is_broad_class(text: str) -> bool:
+    return text.startswith(("\\W", "\\D", "\\P"))
+
+
+def _is_broad(node: Node) -> bool:
+    if isinstance(node, Char):
+        return node.is_broad
+    if isinstance(node, Repeat):
+        return _is_broad(node.node)
+    # A repeated group that holds a line feed, such as (.|\n)*, runs on just the same.
+    return any(
+        _is_broad(part) or (isinstance(part, Char) and bool(part.members & {SPACE, "\n"}))
+        for part in node.nodes
+    )
