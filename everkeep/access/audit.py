@@ -18,7 +18,6 @@ from everkeep.storage import locked
 Result = Literal["ok", "error", "refused"]
 
 VERSION = 1
-FLUSH_AFTER_S = 30
 MAX_FILE_BYTES = 1024 * 1024
 MAX_WAITING = 10_000
 _TOOL_NAME = re.compile(r"[a-z_]{1,30}")
@@ -35,10 +34,11 @@ class Call(NamedTuple):
 class AuditLog:
     """Two files of JSON lines; the older one is dropped when the newer is full.
 
-    Calls wait in memory for `FLUSH_AFTER_S`, so a power cut loses the last of them.
+    Calls wait in memory for `flush_after` seconds, so a power cut loses the last of them.
     """
 
-    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, folder: Path, clock: Callable[[], float] = time.time, flush_after: float = 30) -> None:
+        self._flush_after = flush_after
         self._newer = folder / "audit.jsonl"
         self._older = folder / "audit.old.jsonl"
         self._clock = clock
@@ -53,7 +53,7 @@ class AuditLog:
         with self._memory_lock:
             self._waiting.append(call)
             if self._timer is None:
-                self._timer = threading.Timer(FLUSH_AFTER_S, self.close)
+                self._timer = threading.Timer(self._flush_after, self.close)
                 self._timer.daemon = True
                 self._timer.start()
 

@@ -8,7 +8,9 @@ from typing import Any
 from everkeep.errors import EverkeepError
 from everkeep.settings import PROFILES
 from everkeep.vault.actors import Actor
+from everkeep.vault.errors import NotAFolderError
 from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.reading import Reader
 
 MAIN = "main"
 INTEGRATION = "ha-integration"
@@ -28,6 +30,11 @@ class BadNameError(EverkeepError):
 class UnknownProfileError(EverkeepError):
     def __init__(self, profile: str) -> None:
         super().__init__(f"There is no profile {profile[:80]!r}. Choose one of: {', '.join(PROFILES)}.")
+
+
+class BlankFolderError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__('The folder is blank. Name one, or "." for the whole vault.')
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -51,6 +58,16 @@ class Rights:
 
     def actor(self, name: str) -> Actor:
         return Actor(name, folder=self.folder, read_only=self.read_only, profile=self.profile)
+
+
+def wall_at(vault: Reader, text: str) -> VaultPath:
+    """The real folder that the owner means. A slip of the keys must not open the whole vault."""
+    if not text.strip():
+        raise BlankFolderError
+    entry = vault.stat(vault.parse(text))
+    if not entry.is_folder:
+        raise NotAFolderError(vault.show(entry.path))
+    return entry.path
 
 
 def name_key(name: str) -> str:

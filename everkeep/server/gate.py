@@ -33,7 +33,7 @@ class Gate:
         calls: limits.Rate = limits.CALLS,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self._oauth = settings.oauth
+        self.settings = settings
         self._main = Actor(MAIN, profile=settings.profile)
         self._main_token = main_token
         self._clients = clients
@@ -52,12 +52,11 @@ class Gate:
         try:
             client_id, actor = self._identify(request, path_token)
         except EverkeepError as err:
-            self.note(request, str(err))
-            raise web.HTTPServiceUnavailable(text="Everkeep cannot check tokens. See its log.") from err
+            raise self.unavailable(request, err) from err
         if wait := self._calls.take(client_id):
             self.note(request, f'"{actor.name}" sent too many requests.')
             raise too_many(wait)
-        self._clients.seen.mark(client_id)
+        self._clients.seen.mark(client_id, is_poll=request.method == hdrs.METH_GET)
         return actor
 
     def note(self, request: web.Request, reason: str) -> None:
@@ -69,6 +68,11 @@ class Gate:
         self.note(request, reason)
         if wait := self._failures.take(source_of(request)):
             raise too_many(wait)
+
+    def unavailable(self, request: web.Request, cause: EverkeepError) -> web.HTTPServiceUnavailable:
+        """The owner learns the cause, which names files. The visitor does not."""
+        self.note(request, str(cause))
+        return web.HTTPServiceUnavailable(text="Everkeep cannot check credentials now. Its log says why.")
 
     def base_of(self, request: web.Request) -> str | None:
         """The address that this client uses. Its headers only choose among the known ones."""
@@ -96,8 +100,10 @@ class Gate:
         if holder.grant.access[digest(token)] <= self._clock():
             raise self._unauthorized(request)
         base = self.base_of(request)
-        if not self._oauth or not base or holder.grant.resource != resource_of(base):
-            cause = f"for another address, {holder.grant.resource}" if self._oauth else "but OAuth is off"
+        if not self.settings.oauth or not base or holder.grant.resource != resource_of(base):
+            cause = (
+                f"for another address, {holder.grant.resource}" if self.settings.oauth else "but OAuth is off"
+            )
             self.note(request, f'"{holder.name}" signed in with OAuth, {cause}.')
             raise self._unauthorized(request)
         return holder.id, holder.actor
@@ -114,7 +120,7 @@ class Gate:
 
     def _unauthorized(self, request: web.Request, *, invalid: bool = True) -> web.HTTPUnauthorized:
         challenge = 'Bearer realm="Everkeep"' + (', error="invalid_token"' if invalid else "")
-        if self._oauth and (base := self.base_of(request)):
+        if self.settings.oauth and (base := self.base_of(request)):
             challenge += f', resource_metadata="{well_known("oauth-protected-resource", resource_of(base))}"'
         return web.HTTPUnauthorized(
             headers={hdrs.WWW_AUTHENTICATE: challenge},

@@ -1,0 +1,87 @@
+"""The tokens of clients that signed in with OAuth: issued, rotated and ended."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from everkeep.access.addresses import resource_of
+from everkeep.access.clients import Client, Clients, Grant, Roster
+from everkeep.access.rights import Rights
+from everkeep.access.sign_ins import SignIn
+from everkeep.access.token import digest, new_secret
+from everkeep.errors import EverkeepError
+
+ACCESS_LIFE_S = 60 * 60
+REFRESH_LIFE_S = 90 * 24 * 60 * 60
+
+
+class DeadGrantError(EverkeepError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Connect the assistant again.")
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    access: str
+    refresh: str
+    """`family.secret`. The family stays, so every spent token is recognised without a list of them."""
+
+
+class Grants:
+    def __init__(self, clients: Clients, clock: Callable[[], float] = time.time) -> None:
+        self._clients = clients
+        self._clock = clock
+
+    def start(self, sign_in: SignIn, name: str, rights: Rights) -> tuple[Client, Tokens]:
+        grant, tokens = self._issue(sign_in.program, resource_of(sign_in.base), new_secret(), {})
+        with self._clients.editing() as roster:
+            client = self._clients.draft(roster.numbered(name), rights)
+            return roster.put(replace(client, grant=grant)), tokens
+
+    def holder_of_access(self, token: str) -> Client | None:
+        return self._clients.find(token)
+
+    def holder_of_refresh(self, token: str) -> Client | None:
+        """Whose refresh token this is or was."""
+        return _holder(self._clients.roster(), token)
+
+    def refresh(self, token: str, resource: str) -> Tokens:
+        """Spend a refresh token. A spent one shows that two parties hold it, so both lose the grant."""
+        with self._clients.editing() as roster:
+            client = _holder(roster, token)
+            if not client or not (grant := client.grant):
+                raise DeadGrantError("The refresh token was revoked.")
+            if grant.resource != resource:
+                raise DeadGrantError(f'"{client.name}" signed in for another address, {grant.resource}.')
+            if grant.refresh == digest(token):
+                if grant.refresh_expires <= self._clock():
+                    raise DeadGrantError(f'The sign-in of "{client.name}" has expired.')
+                # Calls that are under way still carry the latest access token.
+                latest = dict(list(grant.access.items())[-1:])
+                grant, tokens = self._issue(grant.program, resource, token.partition(".")[0], latest)
+                roster.put(replace(client, grant=grant))
+                return tokens
+            del roster.clients[client.id]
+        raise DeadGrantError(f'"{client.name}" used a refresh token twice, and was revoked.')
+
+    def end(self, client_id: str) -> None:
+        with self._clients.editing() as roster:
+            roster.clients.pop(client_id, None)
+
+    def _issue(self, program: str, resource: str, family: str, kept: dict[str, int]) -> tuple[Grant, Tokens]:
+        tokens, now = Tokens(new_secret(), f"{family}.{new_secret()}"), int(self._clock())
+        grant = Grant(
+            program=program,
+            resource=resource,
+            family=digest(family),
+            refresh=digest(tokens.refresh),
+            refresh_expires=now + REFRESH_LIFE_S,
+            access={**kept, digest(tokens.access): now + ACCESS_LIFE_S},
+        )
+        return grant, tokens
+
+
+def _holder(roster: Roster, refresh_token: str) -> Client | None:
+    family = digest(refresh_token.partition(".")[0])
+    clients = roster.clients.values()
+    return next((client for client in clients if client.grant and client.grant.family == family), None)
