@@ -1,5 +1,8 @@
 """Why a document gives no text. The messages leave the file's name to the caller, who knows its path."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from everkeep.errors import EverkeepError
 
 
@@ -14,6 +17,11 @@ class DocumentError(EverkeepError):
 
     def __str__(self) -> str:
         return self.template.format(*self.args)
+
+    @property
+    def cause(self) -> str:
+        """The middle of a sentence about a part: "is password-protected"."""
+        return self.template.partition(". ")[0].removeprefix("The document ").format(*self.args)
 
 
 class PasswordProtectedError(DocumentError):
@@ -30,3 +38,18 @@ class DocumentTooLargeError(DocumentError):
 
 class UnsupportedDocumentError(DocumentError):
     template = "The document cannot be read ({}). Save it as PDF or in a current Office format."
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn whatever a parser raises into a `DocumentError`. They fail in more ways than they declare."""
+    try:
+        yield
+    except (DocumentError, ImportError):
+        raise
+    except MemoryError as err:
+        raise DocumentTooLargeError("it needs more memory than a reader may use") from err
+    except Exception as err:
+        if isinstance(err, RecursionError) or "Excessive depth" in str(err):
+            raise DocumentTooLargeError("its parts are nested too deeply") from err
+        raise DamagedDocumentError(str(err)[:120] or type(err).__name__) from err

@@ -6,13 +6,8 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from everkeep.documents.errors import (
-    DamagedDocumentError,
-    DocumentError,
-    DocumentTooLargeError,
-    UnsupportedDocumentError,
-)
-from everkeep.documents.formats import OLE_SIGNATURE, ZIP_SIGNATURE, Format, identify
+from everkeep.documents.errors import DamagedDocumentError, UnsupportedDocumentError, explained
+from everkeep.documents.formats import FORMATS, OLE_SIGNATURE, ZIP_SIGNATURE, Format, identify
 from everkeep.text.places import PlacedText
 
 _LIBRARIES = ("chardet", "extract_msg", "office_oxide", "pdfminer_six", "pypdfium2", "python_calamine")
@@ -23,19 +18,10 @@ def read_document(data: bytes, name: str) -> PlacedText:
     found = identify(name, data)
     if found is None:
         raise UnsupportedDocumentError("it is in no known document format")
-    try:
+    with explained():
         found = _settle(found, data, name)
         reader = getattr(import_module(f"{__package__}.{found.reader}"), f"read_{found.reader}")
         return replace(reader(data), format=found.label)
-    except (DocumentError, ImportError):
-        raise
-    except MemoryError as err:
-        raise DocumentTooLargeError("it needs more memory than a reader may use") from err
-    except RecursionError as err:
-        raise DocumentTooLargeError("its parts are nested too deeply") from err
-    except Exception as err:
-        # Parsers fail on broken input in more ways than they declare.
-        raise DamagedDocumentError(str(err)[:120] or type(err).__name__) from err
 
 
 def _settle(found: Format, data: bytes, name: str) -> Format:
@@ -43,7 +29,9 @@ def _settle(found: Format, data: bytes, name: str) -> Format:
         from everkeep.documents.containers import look_inside
 
         return look_inside(data, name)
-    return found
+    if found.is_text or found.reader == "pdf" or found not in FORMATS.values():
+        return found
+    raise DamagedDocumentError("it does not start as such a file does")
 
 
 @cache

@@ -1,0 +1,108 @@
+"""Zip archives and the XML in them, opened so that a small file cannot cost much."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from lxml import etree
+
+from everkeep.documents.errors import (
+    DamagedDocumentError,
+    DocumentTooLargeError,
+    PasswordProtectedError,
+    UnsupportedDocumentError,
+)
+
+Element = etree._Element
+
+MB = 1024 * 1024
+MAX_UNPACKED = 1024 * MB
+MAX_WHOLE_PART = 128 * MB
+"""For a part that is held in memory at once. Sheets and document bodies are streamed."""
+MAX_RATIO = 300
+"""For parts over 32 MB. The most repetitive real sheets pack about a hundredfold."""
+_CHUNK = 256 * 1024
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def refuse_entities(xml: bytes) -> None:
+    if b"<!ENTITY" in xml[:_CHUNK].replace(b"\0", b""):
+        raise UnsupportedDocumentError("it declares XML entities, which no office program writes")
+
+
+def parse_xml(xml: bytes) -> Element:
+    refuse_entities(xml)
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    return etree.fromstring(xml.lstrip(), parser)
+
+
+class Archive:
+    def __init__(self, data: bytes) -> None:
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except zipfile.BadZipFile as err:
+            raise DamagedDocumentError("the end of the file is missing") from err
+        # Part names ignore letter case, and some programs on Windows write backslashes.
+        self._members = {
+            member.filename.replace("\\", "/").lstrip("/").lower(): member
+            for member in self._zip.infolist()
+            if not member.is_dir()
+        }
+        self._unpacked = 0
+
+    def __contains__(self, name: str) -> bool:
+        return self._find(name) is not None
+
+    def names(self) -> list[str]:
+        return [member.filename for member in self._members.values()]
+
+    def read(self, name: str) -> bytes:
+        return b"".join(self.chunks(name, MAX_WHOLE_PART))
+
+    def xml(self, name: str) -> Element:
+        return parse_xml(self.read(name))
+
+    def chunks(self, name: str, limit: int = MAX_UNPACKED) -> Iterator[bytes]:
+        member = self._find(name)
+        if member is None:
+            raise DamagedDocumentError(f"its part {name} is missing")
+        if member.flag_bits & 1:
+            raise PasswordProtectedError
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # Only deflate is unpacked a bounded piece at a time.
+            raise UnsupportedDocumentError("it is packed by an unusual method")
+        # The stated size can be trusted: zipfile never hands out more than that.
+        size = member.file_size
+        self._unpacked += size
+        if size > min(limit, max(32 * MB, MAX_RATIO * member.compress_size)) or self._unpacked > MAX_UNPACKED:
+            raise DocumentTooLargeError(f"it unpacks to {self._unpacked // MB:,} MB or more")
+        with self._zip.open(member) as stream:
+            while chunk := stream.read(_CHUNK):
+                yield chunk
+
+    def stream(self, name: str, *tags: str) -> Iterator[Element]:
+        """Each element with one of these tags, as it ends. `release` those that are done with."""
+        parser = etree.XMLPullParser(tag=tags, resolve_entities=False, remove_comments=True, remove_pis=True)
+        for index, chunk in enumerate(self.chunks(name)):
+            if index == 0:
+                refuse_entities(chunk)
+            parser.feed(chunk if index else chunk.lstrip())
+            for _, element in parser.read_events():
+                yield element
+        parser.close()
+
+    def _find(self, name: str) -> zipfile.ZipInfo | None:
+        name = name.replace("\\", "/").lstrip("/")
+        return self._members.get(name.lower()) or self._members.get(unquote(name).lower())
+
+
+def release(element: Element) -> None:
+    """Free a streamed element and the siblings before it."""
+    element.clear()
+    if (parent := element.getparent()) is not None:
+        while element.getprevious() is not None:
+            del parent[0]

@@ -1,0 +1,114 @@
+"""Documents inside documents. Whatever cannot be read is named among the omissions."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+
+from everkeep.documents.errors import DocumentError, DocumentTooLargeError, explained
+from everkeep.documents.formats import OLE_SIGNATURE, ZIP_SIGNATURE, identify
+from everkeep.documents.reading import read_document
+from everkeep.documents.transcript import Transcript, one_line, transcribe
+from everkeep.text.places import PlacedText
+
+MAX_DEPTH = 8
+MAX_COUNT = 2000
+MAX_BYTES = 256 * 1024 * 1024
+"""The last two count everything that is packed within one attachment."""
+
+
+@dataclass(slots=True)
+class _Allowance:
+    depth: int = 0
+    count: int = 0
+    size: int = 0
+
+
+_ALLOWANCE: ContextVar[_Allowance | None] = ContextVar("allowance", default=None)
+
+
+def attach(transcript: Transcript, name: str, content: bytes | Callable[[], bytes | PlacedText]) -> None:
+    """Add an attachment as a place. `content` is its bytes, or a function that fetches or reads it."""
+    name = one_line(name)[:200] or "unnamed"
+    try:
+        with _nested() as allowance, explained():
+            found = content() if callable(content) else content
+            if isinstance(found, bytes):
+                allowance.size += len(found)
+            inner = _read(found, name) if isinstance(found, bytes) else found
+    except DocumentError as err:
+        transcript.omit(f"The attachment {name} {err.cause}.")
+        return
+    if inner is None:
+        transcript.omit(f"The attachment {name} is a picture or another file without text, and was not read.")
+        return
+    transcript.include(inner, f"attachment: {name}", f"attachment {name}")
+    if inner.image_pages:
+        pages = ", ".join(map(str, inner.image_pages))
+        transcript.omit(f"The attachment {name} has scanned pages ({pages}). Save it as a file for OCR.")
+
+
+def attach_object(transcript: Transcript, part: str, fetch: Callable[[str], bytes]) -> None:
+    """Add a file that was inserted into an Office document."""
+    attach(transcript, posixpath.basename(part), lambda: _unwrap(fetch(part)))
+
+
+def _unwrap(data: bytes) -> bytes | PlacedText:
+    """Office wraps other programs' files in an OLE container."""
+    from everkeep.documents.containers import open_ole
+
+    if not data.startswith(OLE_SIGNATURE):
+        return data
+    ole = open_ole(data)
+    for stream in ("Package", "CONTENTS", "package_stream"):
+        if ole.exists(stream):
+            return bytes(ole.openstream(stream).read())
+    if ole.exists("\x01Ole10Native"):
+        # A label, the source path, two numbers, a temporary path, then the size and the file.
+        rest = bytes(ole.openstream("\x01Ole10Native").read())[6:].split(b"\0", 2)[-1]
+        rest = rest[8 + int.from_bytes(rest[4:8], "little") :]
+        return rest[4 : 4 + int.from_bytes(rest[:4], "little")] or data
+    return data
+
+
+@contextmanager
+def _nested() -> Iterator[_Allowance]:
+    allowance = _ALLOWANCE.get() or _Allowance()
+    if allowance.depth >= MAX_DEPTH:
+        raise DocumentTooLargeError(f"attachments are nested more than {MAX_DEPTH} deep")
+    if allowance.count >= MAX_COUNT or allowance.size > MAX_BYTES:
+        raise DocumentTooLargeError("too much is packed into one attachment")
+    token = _ALLOWANCE.set(allowance)
+    allowance.depth += 1
+    allowance.count += 1
+    try:
+        yield allowance
+    finally:
+        allowance.depth -= 1
+        _ALLOWANCE.reset(token)
+
+
+def _read(data: bytes, name: str) -> PlacedText | None:
+    if identify(name, data):
+        return read_document(data, name)
+    if data.startswith(ZIP_SIGNATURE):
+        return _read_zip(data)
+    from everkeep.text.decoding import NotTextError, decode
+
+    try:
+        return transcribe([decode(data).text.strip("\r\n")])
+    except NotTextError:
+        return None
+
+
+def _read_zip(data: bytes) -> PlacedText:
+
+    from everkeep.documents.archive import Archive
+
+    archive, transcript = Archive(data), Transcript()
+    for name in archive.names():
+        if not name.startswith("__MACOSX/"):
+            attach(transcript, name, partial(archive.read, name))
+    return transcript.finish()

@@ -1,0 +1,63 @@
+"""What a zip or OLE file really holds, whatever its name says."""
+
+import io
+from typing import TYPE_CHECKING
+
+from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError, UnsupportedDocumentError
+from everkeep.documents.formats import FORMATS, ZIP_SIGNATURE, Format, by_media_type, keep_variant, suffix_of
+
+if TYPE_CHECKING:
+    from olefile import OleFileIO
+
+_OLE_STREAMS = {
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "Book": "xls",
+    "PowerPoint Document": "ppt",
+    "__properties_version1.0": "msg",
+}
+_MAIN_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
+
+
+def look_inside(data: bytes, name: str) -> Format:
+    found = _inside_zip(data) if data.startswith(ZIP_SIGNATURE) else _inside_ole(data)
+    if found is None:
+        raise UnsupportedDocumentError("it is an archive or container with no document of a known format")
+    return keep_variant(found, FORMATS.get(suffix_of(name)))
+
+
+def open_ole(data: bytes) -> "OleFileIO":
+    from olefile import OleFileIO
+
+    try:
+        ole = OleFileIO(io.BytesIO(data))
+    except (OSError, ValueError, IndexError) as err:
+        raise DamagedDocumentError("its table of contents is missing or broken") from err
+    # The allocation table is cut to the file's length, so a link past its end leads to a lost sector.
+    if any(len(ole.fat) <= sector < 0xFFFFFFFA for sector in ole.fat) or not ole.listdir():
+        raise DamagedDocumentError("the end of the file is missing")
+    return ole
+
+
+def _inside_zip(data: bytes) -> Format | None:
+    from everkeep.documents.package import Package
+
+    package = Package(data)
+    if "mimetype" in package and (found := by_media_type(package.read("mimetype").strip())):
+        return found
+    for part in package.related("", "officeDocument"):
+        kind = _MAIN_FOLDERS.get(part.lower().partition("/")[0])
+        return FORMATS.get("xlsb" if part.endswith(".bin") else kind or "")
+    if "META-INF/container.xml" in package:
+        return FORMATS["epub"]
+    if any(name.lower().endswith(".fb2") for name in package.names()):
+        return FORMATS["fb2.zip"]
+    return None
+
+
+def _inside_ole(data: bytes) -> Format | None:
+    ole = open_ole(data)
+    # An encrypted docx, xlsx or pptx is no zip, but an OLE file around one.
+    if ole.exists("EncryptedPackage"):
+        raise PasswordProtectedError
+    return next((FORMATS[kind] for stream, kind in _OLE_STREAMS.items() if ole.exists(stream)), None)

@@ -1,0 +1,37 @@
+"""Word 6 to 2003."""
+
+from collections import deque
+
+from everkeep.documents.containers import open_ole
+from everkeep.documents.doc_lists import fingerprint, list_numbers
+from everkeep.documents.errors import PasswordProtectedError
+from everkeep.documents.oxide import margins, outline_lines, sections
+from everkeep.documents.transcript import Transcript
+from everkeep.text.places import PlacedText
+
+_ENCRYPTED, _SECOND_TABLE = 1, 2
+_WORD_97 = 0xC0
+
+
+def read_doc(data: bytes) -> PlacedText:
+    ole, transcript = open_ole(data), Transcript()
+    stream = ole.openstream("WordDocument").read()
+    if stream[11] & _ENCRYPTED:
+        raise PasswordProtectedError
+    found = sections(data, "doc")
+    numbers: dict[str, deque[str]] = {}
+    if int.from_bytes(stream[2:4], "little") >= _WORD_97:
+        with transcript.part("The numbering of lists"):
+            numbers = list_numbers(
+                stream, ole.openstream("1Table" if stream[11] & _SECOND_TABLE else "0Table").read()
+            )
+
+    def number(text: str) -> str:
+        labels = numbers.get(fingerprint(text)) if numbers else None
+        return f"{labels.popleft()} {text}" if labels else text
+
+    transcript.add(margins(found, "header"))
+    for section in found:
+        transcript.add(outline_lines(section["elements"], number))
+    transcript.add(margins(found, "footer"))
+    return transcript.finish()

@@ -1,0 +1,40 @@
+"""FictionBook. Many are not well-formed XML, so they are turned into HTML, whose parser forgives."""
+
+import re
+
+from everkeep.documents.archive import Archive, refuse_entities
+from everkeep.documents.charsets import text_of
+from everkeep.documents.errors import DamagedDocumentError
+from everkeep.documents.formats import ZIP_SIGNATURE
+from everkeep.documents.html import html_lines
+from everkeep.documents.transcript import Transcript
+from everkeep.text.places import PlacedText
+
+_TAG = re.compile(r"<(/?)(?:\w+:)?([\w-]++)")
+_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
+_AS_HTML = {
+    **dict.fromkeys(("table", "tr", "td", "th"), ""),
+    **dict.fromkeys(
+        ("a", "code", "emphasis", "image", "strikethrough", "strong", "style", "sub", "sup"), "span"
+    ),
+    **dict.fromkeys(("first-name", "middle-name", "last-name", "nickname"), "button"),
+    **dict.fromkeys(("binary", "stylesheet", "document-info", "genre", "lang", "src-lang", "id"), "template"),
+}
+
+
+def read_fb2(data: bytes) -> PlacedText:
+    if data.startswith(ZIP_SIGNATURE):
+        archive = Archive(data)
+        data = archive.read(next(name for name in archive.names() if name.lower().endswith(".fb2")))
+    refuse_entities(data)
+    declared = _ENCODING.match(data)
+    book = text_of(data, declared[1].decode() if declared else None)
+    if "FictionBook" not in book[:4096]:
+        raise DamagedDocumentError("it does not start as a FictionBook does")
+    transcript = Transcript()
+    transcript.add(
+        html_lines(_TAG.sub(lambda tag: f"<{tag[1]}{_AS_HTML.get(tag[2], 'div') or tag[2]}", book))
+    )
+    if "FictionBook>" not in book[-4096:]:
+        transcript.omit("The end of the book is missing.")
+    return transcript.finish()

@@ -1,0 +1,90 @@
+"""Running text becomes lines: one for each paragraph or table row, followed by the notes that hang on it."""
+
+from collections.abc import Iterable, Sequence
+
+from everkeep.documents.errors import DocumentTooLargeError
+
+CELL_SEPARATOR = " | "
+MAX_NESTING = 200
+_LAYOUT_ROW = 1500
+"""A row with more characters than this, in several paragraphs, arranges a page and is no record."""
+
+
+def labelled(label: str, lines: Iterable[str]) -> list[str]:
+    """Mark lines that stand outside the running text: "[footnote 1] See above"."""
+    return [f"[{label}] {line.strip()}" for text in lines for line in text.split("\n") if line.strip()]
+
+
+def comment_label(author: str | None, cell: str = "") -> str:
+    return "comment" + (f" on {cell}" if cell else "") + (f" by {author}" if author else "")
+
+
+def row_lines(cells: Sequence[Sequence[str]]) -> list[str]:
+    """A table row, given the lines of each cell. Empty cells keep their column."""
+    filled = [cell for cell in cells if cell]
+    if any(len(cell) > 1 for cell in filled):
+        lines = [line for cell in filled for line in cell]
+        holds_table = any(CELL_SEPARATOR in line for line in lines)
+        if len(filled) == 1 or holds_table or sum(map(len, lines)) > _LAYOUT_ROW:
+            return lines
+    texts = [" ".join(cell) for cell in cells]
+    while texts and not texts[-1]:
+        texts.pop()
+    return [CELL_SEPARATOR.join(texts).lstrip()] if texts else []
+
+
+class Flow:
+    """Keeps each sentence whole: a footnote or a text box waits until its paragraph or row has ended."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._pieces: list[str] = []
+        self._asides: list[str] = []
+        self._prefix = ""
+        self._outer: list[tuple[list[str], list[str], list[str], str]] = []
+
+    def write(self, text: str) -> None:
+        self._pieces.append(text)
+
+    def number(self, label: str) -> None:
+        """Put a list number or bullet before the next line that has words."""
+        self._prefix = f"{label} " if label else ""
+
+    def break_line(self) -> None:
+        if self._pieces:
+            if line := "".join(self._pieces).strip():
+                self._lines.append(self._prefix + line)
+                self._prefix = ""
+            self._pieces.clear()
+
+    def end_paragraph(self) -> None:
+        self.break_line()
+        if self._asides:
+            self._lines += self._asides
+            self._asides.clear()
+
+    def aside(self, lines: Iterable[str]) -> None:
+        self._asides += lines
+
+    def add_lines(self, lines: Iterable[str]) -> None:
+        self.break_line()
+        self._lines += lines
+        self.end_paragraph()
+
+    def enter(self) -> None:
+        """Set the current line aside, to collect a cell, a note or a text box until `leave`."""
+        if len(self._outer) >= MAX_NESTING:
+            raise DocumentTooLargeError("its parts are nested too deeply")
+        self._outer.append((self._lines, self._pieces, self._asides, self._prefix))
+        self._lines, self._pieces, self._asides, self._prefix = [], [], [], ""
+
+    def leave(self) -> list[str]:
+        lines = self.take()
+        self._lines, self._pieces, self._asides, self._prefix = self._outer.pop()
+        return lines
+
+    def take(self) -> list[str]:
+        """The lines so far, which the flow then forgets."""
+        self.end_paragraph()
+        lines, self._lines = self._lines, []
+        return lines

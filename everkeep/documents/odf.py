@@ -1,0 +1,154 @@
+"""OpenDocument texts, spreadsheets, presentations and drawings."""
+
+from collections.abc import Iterator
+
+from everkeep.documents.archive import Archive, Element, release
+from everkeep.documents.errors import DocumentTooLargeError, PasswordProtectedError
+from everkeep.documents.flow import labelled
+from everkeep.documents.odf_text import CELLS, DRAW, OFFICE, STYLE, TABLE, TEXT, TextWalker, repeats
+from everkeep.documents.sheets import Row, add_rows, cell_name, start_sheet
+from everkeep.documents.transcript import Transcript
+from everkeep.text.places import PlacedText
+
+_STYLES, _SHEET, _ROW = f"{OFFICE}automatic-styles", f"{TABLE}table", f"{TABLE}table-row"
+_PARAGRAPH, _DATE = f"{TEXT}p", f"{OFFICE}date-value"
+MAX_REPEATED_CELLS = 5_000_000
+
+
+def read_odf(data: bytes) -> PlacedText:
+    archive, transcript, walker = Archive(data), Transcript(), TextWalker()
+    if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
+        raise PasswordProtectedError
+    margins: dict[str, list[str]] = {"header": [], "footer": [], "layout": []}
+    if "styles.xml" in archive:
+        with transcript.part("The list of styles, headers and footers"):
+            _read_margins(archive.xml("styles.xml"), walker, margins)
+    kind = archive.read("mimetype")
+    if b".spreadsheet" in kind:
+        _Workbook(archive, walker, transcript).read()
+    else:
+        content = archive.xml("content.xml")
+        walker.learn_styles(content)
+        pages = content.findall(f"{OFFICE}body/*/{DRAW}page")
+        for number, page in enumerate(pages, 1):
+            if b".graphics" in kind:
+                transcript.start(f"page {number}", f"p.{number}")
+            else:
+                transcript.start_slide(number)
+            transcript.add(walker.lines(page))
+            transcript.add(_objects(archive, page, walker))
+            declared = content.iterfind("{*}body/*/{*}footer-decl") if number == 1 else ()
+            transcript.add(labelled("footer", (footer.text or "" for footer in declared)))
+            transcript.add(labelled("layout", dict.fromkeys(margins.pop("layout", ()))))
+        if not pages:
+            transcript.add(labelled("header", dict.fromkeys(margins.pop("header"))))
+            transcript.add(line for body in content.iterfind(f"{OFFICE}body") for line in walker.lines(body))
+            transcript.add(_objects(archive, content, walker))
+    for label, lines in margins.items():
+        transcript.add(labelled(label, dict.fromkeys(lines)))
+    return transcript.finish()
+
+
+def _read_margins(styles: Element, walker: TextWalker, margins: dict[str, list[str]]) -> None:
+    walker.learn_styles(styles)
+    # A sheet's margins hold stale samples in place of these values.
+    for field in styles.iter(f"{TEXT}sheet-name", f"{TEXT}title", f"{TEXT}date", f"{TEXT}time"):
+        if field.text == "???" or field.get(f"{STYLE}data-style-name") == "N2" or field.text == "00:00:00":
+            field.text = ""
+    for part in styles.iterfind(f".//{STYLE}master-page/*"):
+        kind = str(part.tag).rpartition("}")[2].partition("-")[0]
+        if kind in ("header", "footer"):
+            if part.get(f"{STYLE}display") != "false":
+                margins[kind] += walker.lines(part)
+        elif str(part.tag).startswith(DRAW) and not any(str(key).endswith("}class") for key in part.attrib):
+            margins["layout"] += walker.lines(part)
+
+
+def _objects(archive: Archive, element: Element, walker: TextWalker) -> Iterator[str]:
+    """Charts and other documents that are stored in folders of their own."""
+    for inserted in element.iter(f"{DRAW}object"):
+        folder = inserted.get("{http://www.w3.org/1999/xlink}href", "").removeprefix("./").strip("/")
+        if folder and f"{folder}/content.xml" in archive:
+            for body in archive.xml(f"{folder}/content.xml").iterfind(f"{OFFICE}body"):
+                yield from labelled(
+                    "object" if body.find(f"{OFFICE}chart") is None else "chart", walker.lines(body)
+                )
+
+
+class _Workbook:
+    """Streams the rows. Each cell is stored with the text that it shows."""
+
+    def __init__(self, archive: Archive, walker: TextWalker, transcript: Transcript) -> None:
+        self._archive, self._walker, self._transcript = archive, walker, transcript
+        self._extras: list[str] = []
+        self._repeated = 0
+
+    def read(self) -> None:
+        elements = self._archive.stream("content.xml", _STYLES, _SHEET, _ROW)
+        hidden: set[str | None] = set()
+        number = 0
+        for element in elements:
+            if element.tag == _STYLES:
+                styles = element.iterfind(f"*/*[@{TABLE}display='false']/..")
+                hidden = {style.get(f"{STYLE}name") for style in styles}
+                continue
+            sheet = next(element.iterancestors(_SHEET), element)
+            number += 1
+            is_hidden = sheet.get(f"{TABLE}style-name", "") in hidden
+            start_sheet(self._transcript, number, sheet.get(f"{TABLE}name", ""), hidden=is_hidden)
+            for shapes in sheet.iterchildren(f"{TABLE}shapes", f"{OFFICE}forms"):
+                self._add_extra(shapes)
+            add_rows(self._transcript, self._rows(element, elements))
+            self._transcript.add(self._extras)
+            self._extras = []
+
+    def _rows(self, row: Element, following: Iterator[Element]) -> Iterator[Row]:
+        number = 1
+        while row.tag == _ROW:
+            cells, count = self._cells(row, number), repeats(row, "rows")
+            if cells:
+                self._count_repeats(len(cells) * (count - 1))
+                yield from ((number + offset, cells) for offset in range(count))
+            number += count
+            release(row)
+            row = next(following)
+
+    def _cells(self, row: Element, number: int) -> dict[int, str]:
+        cells: dict[int, str] = {}
+        column = 0
+        for cell in row.iterchildren(*CELLS):
+            count = repeats(cell, "columns")
+            if text := self._text(cell, number, column):
+                cells[column] = text
+                if count > 1:
+                    self._count_repeats(count)
+                    cells |= dict.fromkeys(range(column, column + count), text)
+            column += count
+        return cells
+
+    def _text(self, cell: Element, number: int, column: int) -> str:
+        lines: list[str] = []
+        for child in cell:
+            if child.tag != _PARAGRAPH:
+                self._walker.cell = cell_name(number - 1, column)
+                self._add_extra(child)
+            elif len(child):
+                self._walker.visit(child)
+                lines += self._walker.flow.take()
+            elif child.text:
+                lines.append(child.text)
+        text = " ".join(lines).strip()
+        if date := cell.get(_DATE):
+            return date.replace("T", " ")[: (10, 16, 19)[min(text.count(":"), 2)]]
+        return text or cell.get(f"{OFFICE}value", "")
+
+    def _add_extra(self, element: Element) -> None:
+        self._walker.visit(element)
+        lines = self._walker.flow.take()
+        self._extras += [line if line.startswith("[") else f"[text box] {line}" for line in lines]
+        self._extras += _objects(self._archive, element, self._walker)
+
+    def _count_repeats(self, count: int) -> None:
+        self._repeated += count
+        if self._repeated > MAX_REPEATED_CELLS:
+            raise DocumentTooLargeError(f"it repeats cells more than {MAX_REPEATED_CELLS:,} times")
