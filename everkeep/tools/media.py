@@ -1,0 +1,101 @@
+"""Tools for pictures, sounds and the pages of a PDF."""
+
+import re
+
+from voluptuous import Required
+
+from everkeep.documents.formats import HEAD_BYTES
+from everkeep.extraction.errors import UnreadableError
+from everkeep.extraction.extractor import Extractor, format_of
+from everkeep.extraction.kinds import picture_kind, sound_type
+from everkeep.settings import Settings
+from everkeep.tools.arguments import TEXT, ArgumentError, whole
+from everkeep.tools.definition import Media, Reply, tool
+from everkeep.tools.excerpts import Span
+from everkeep.tools.sources import load
+from everkeep.vault.errors import NotFoundError
+from everkeep.vault.files import OpenFile
+from everkeep.vault.vault import Vault
+
+_WITH_PAGE = re.compile(r"(.+)#(?:page=)?(\d{1,9})", re.DOTALL)
+_NO_MEDIA = (
+    "It is no JPEG, PNG, GIF, WebP, AVIF, BMP or TIFF picture, and no sound or PDF. Convert it to one of "
+    "those, or try read_text_file."
+)
+
+
+@tool(
+    "Show a picture or play a sound",
+    "Get a picture (scaled down) or an audio file. x.pdf#3 is page 3 of a PDF.",
+    {Required("path"): TEXT},
+)
+def read_media_file(vault: Vault, extractor: Extractor, settings: Settings, *, path: str) -> Reply:
+    path, page = _split_page(vault, path)
+    with vault.open(vault.parse(path)) as file:
+        if _is_pdf(file):
+            jpeg, count = extractor.draw_page(file, page)
+            return [Media(jpeg, "image/jpeg"), f"Page {page} of {count}"]
+        if kind := picture_kind(file.path.name, file.head(HEAD_BYTES)):
+            return [Media(*extractor.fit_picture(file, kind, page))]
+        if media_type := sound_type(file.path.name):
+            return [Media(file.read(settings.max_text_bytes), media_type)]
+        raise UnreadableError(file.shown, _NO_MEDIA)
+
+
+@tool(
+    "Read a PDF's text",
+    "Read pages of a PDF as numbered lines, the same as read_text_file's.",
+    {Required("path"): TEXT, "first_page": whole(1), "last_page": whole(1)},
+)
+def read_pdf_text(
+    vault: Vault,
+    extractor: Extractor,
+    settings: Settings,
+    *,
+    path: str,
+    first_page: int = 1,
+    last_page: int | None = None,
+) -> str:
+    with vault.open(vault.parse(path)) as file:
+        _check_pdf(file)
+    source = load(vault, extractor, settings, path)
+    pages = list(source.parts())
+    if first_page > len(pages):
+        raise ArgumentError(f"There is no page {first_page}: {source.shown} has {len(pages)} page(s).")
+    if last_page and last_page < first_page:
+        raise ArgumentError(f"last_page {last_page} comes before first_page {first_page}. Swap them.")
+    last_page = min(last_page or len(pages), len(pages))
+    span = Span(pages[first_page - 1][1], pages[last_page - 1][2], source.everything().total)
+    return source.block(source.title, span, settings.max_result_chars, range(first_page, last_page + 1))
+
+
+@tool(
+    "Show a PDF's page",
+    "See one page of a PDF as a picture: for scans, drawings, tables and signatures.",
+    {Required("path"): TEXT, Required("page"): whole(1)},
+)
+def read_pdf_page(vault: Vault, extractor: Extractor, *, path: str, page: int) -> Reply:
+    with vault.open(vault.parse(path)) as file:
+        _check_pdf(file)
+        jpeg, count = extractor.draw_page(file, page)
+    return [f"Page {page} of {count}", Media(jpeg, "image/jpeg")]
+
+
+def _split_page(vault: Vault, path: str) -> tuple[str, int]:
+    """A file whose name really ends in "#3" wins over page 3 of another."""
+    if with_page := _WITH_PAGE.fullmatch(path):
+        try:
+            vault.stat(vault.parse(path))
+        except NotFoundError:
+            return with_page[1], int(with_page[2])
+    return path, 1
+
+
+def _is_pdf(file: OpenFile) -> bool:
+    found = format_of(file)
+    return found is not None and found.reader == "pdf"
+
+
+def _check_pdf(file: OpenFile) -> None:
+    if not _is_pdf(file):
+        raise UnreadableError(file.shown, "It is not a PDF. Use read_text_file or read_media_file.")
