@@ -37,7 +37,8 @@ _RAW_END = re.compile(r"</(?:pre|script|style|textarea)>", re.IGNORECASE)
 _COMMENT_END = re.compile("-->")
 _BLANK = re.compile("^$")
 _PLAIN_LINES = re.compile(r"(?:[ \t]*+[^\s#>`~*+_=<0-9-].*+\n)*+")
-_BACKTICKS = re.compile("`+")
+_TABLE_RULE = re.compile(r"\n[> \t]*+(?:[-: ]*+\|)++[-: ]*+\r?\n")
+_BACKTICKS = re.compile(r"\\\\|(\\)?(`+)")
 
 
 class Kind(Enum):
@@ -72,14 +73,21 @@ def without_code_spans(prose: str) -> str:
     """One block's text, of the same length, with MASK in place of its code spans."""
     if "`" not in prose:
         return prose
-    runs = [match.span() for match in _BACKTICKS.finditer(prose)]
+    if _TABLE_RULE.search(prose):
+        return "\n".join(map(_masked, prose.split("\n")))
+    return _masked(prose)
+
+
+def _masked(prose: str) -> str:
+    runs = [(*run.span(2), bool(run[1])) for run in _BACKTICKS.finditer(prose) if run[2]]
     ahead: dict[int, list[int]] = {}
-    for start, end in reversed(runs):
+    for start, end, _ in reversed(runs):
         ahead.setdefault(end - start, []).append(end)
-    pieces, done = [], 0
-    for start, end in runs:
+    pieces: list[str] = []
+    done = 0
+    for start, end, is_escaped in runs:
         ahead[end - start].pop()
-        opening = start + (prose[start - 1 : start] == "\\" and prose[start - 2 : start - 1] != "\\")
+        opening = start + is_escaped
         if start >= done and (closings := ahead.get(end - opening)):
             pieces += prose[done:opening], MASK * (closings[-1] - opening)
             done = closings[-1]

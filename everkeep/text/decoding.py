@@ -1,6 +1,7 @@
 """Bytes to text, and edited text back to bytes of the same kind."""
 
 import codecs
+import re
 from dataclasses import dataclass, field
 
 import chardet
@@ -8,6 +9,14 @@ import chardet
 from everkeep.errors import EverkeepError
 
 _BOM = "\ufeff"
+# Those in use today. With every DOS and Mac code page in the running, "850 €" reads as Hebrew.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874"),
+    *("iso8859-2", "cp866", "koi8-r", "koi8-u"),
+    *("big5hkscs", "gb18030", "cp949", "cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2"),
+)
+_COLOUR_CODE = re.compile(rb"\x1b(?:\(B\x1b)?\[")
 
 
 class NotTextError(EverkeepError):
@@ -64,10 +73,9 @@ def decode(data: bytes) -> Decoded:
     """Read a file of any common encoding. Raises NotTextError for binary data."""
     detected = chardet.detect(
         # chardet counts the colour codes of a terminal log as signs of binary data.
-        data.replace(b"\x1b[", b" ["),
+        _COLOUR_CODE.sub(b" [", data),
         max_bytes=len(data) or 1,
-        # With DOS and Mac code pages in the running, "850 €" reads as Hebrew.
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        include_encodings=_ENCODINGS,
         prefer_superset=True,
         compat_names=False,
     )["encoding"]

@@ -12,13 +12,15 @@ from typing import NamedTuple, TypeAlias
 from urllib.parse import quote
 
 from everkeep.errors import EverkeepError
+from everkeep.text.frontmatter import read_front_matter
 from everkeep.text.links import Link, Style
 from everkeep.text.splicing import Splice
 
 PathsNamed: TypeAlias = Callable[[str], Iterable[str]]
 """Given a `name_key`, lists the paths whose file name has that key."""
 
-_BREAKS_WIKI_LINK = re.compile(r"[\[\]|#`\x00-\x1f\ud800-\udfff]|^\s|\s$")
+_MAX_PATH = 4096
+_BREAKS_WIKI_LINK = re.compile(r"[\[\]|#`\x00-\x1f\ud800-\udfff]|^\s|[\s\\]$")
 _BREAKS_ANGLED_LINK = r"""%#?:<>\[\]|`"\\\x00-\x1f\ud800-\udfff"""
 _ENCODED_NON_ASCII = re.compile("%[89A-F]", re.IGNORECASE)
 
@@ -32,7 +34,7 @@ class Route(NamedTuple):
 
 class UnlinkableError(EverkeepError):
     def __init__(self, target: str) -> None:
-        super().__init__(f"This link cannot be spelled for {target!r}. Use a name without [ ] | # ` or :.")
+        super().__init__(f"This link cannot be spelled for {target!r}. Use a name with less punctuation.")
 
 
 def name_key(path: str) -> str:
@@ -77,7 +79,7 @@ def respell(link: Link, old: Route, new: Route, paths_named: PathsNamed) -> Spli
 
 
 def _fold(path: str) -> str:
-    return unicodedata.normalize("NFC", path).casefold()
+    return unicodedata.normalize("NFC", path[:_MAX_PATH]).casefold()
 
 
 def _with_extensions(target: str) -> tuple[str, ...]:
@@ -117,12 +119,15 @@ def _spellings(link: Link, old: Route, new: Route) -> list[str]:
     ] + ways
 
 
+def _needs_quotes(link: str) -> bool:
+    read = read_front_matter(f"---\nalone: {link}\nwithin: see {link}\n---").properties
+    return read != {"alone": link, "within": f"see {link}"}
+
+
 def _escaped(link: Link, target: str) -> str:
     if link.style is Style.WIKI:
         is_in_bare_yaml = link.relation is not None and not link.quote
-        if _BREAKS_WIKI_LINK.search(target) or (
-            is_in_bare_yaml and re.search(r'[{}"]|: |^[-?&*!>\'%@]', target)
-        ):
+        if _BREAKS_WIKI_LINK.search(target) or (is_in_bare_yaml and _needs_quotes(f"[[{target}]]")):
             raise UnlinkableError(target)
         spelled = target.replace("\\", "\\\\").replace('"', '\\"') if link.quote == '"' else target
     else:

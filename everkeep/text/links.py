@@ -22,7 +22,7 @@ _DEFINITION = re.compile(
 )
 # [[1]](https://…) is a Markdown link whose label is [1].
 _TOKEN = re.compile(r"\\.|\[\[(?P<wiki>[^\[\]\n]++)\]\](?!\(\w+://)|\[|\]")
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//|www\.")
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//|www\.[^/]+\.[^/]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MAX_LABEL = 1000
 
@@ -79,15 +79,20 @@ def _property_links(text: str) -> Iterator[Link]:
             for link in _links_in(text, text[scalar.start : scalar.end], scalar.start):
                 link.relation = key
                 if scalar.style in ("'", '"'):
-                    link.quote, link.target = scalar.style, _unquoted(link.target, scalar.style)
+                    link.quote, spelling = scalar.style, _unquoted(link.spelling, scalar.style)
+                    link.target = spelling if link.style is Style.WIKI else _decoded(spelling)
                 yield link
 
 
 def _unquoted(target: str, quote: str) -> str:
     """Undo YAML's escapes, such as the doubled apostrophe in '[[Ann''s car]]'."""
-    if "\\" not in target and "''" not in target:
+    if ("''" if quote == "'" else "\\") not in target:
         return target
     return str(read_front_matter(f"---\nk: {quote}{target}{quote}\n---").properties.get("k", target))
+
+
+def _decoded(destination: str) -> str:
+    return unquote(_ESCAPED.sub(r"\1", destination), errors="surrogateescape")
 
 
 def _links_in(text: str, prose: str, base: int) -> Iterator[Link]:
@@ -139,7 +144,7 @@ def _markdown_link(match: re.Match[str], base: int, span: tuple[int, int], label
         is_embed = match.string.endswith("!", 0, span[0])
         yield Link(
             style=style,
-            target=unquote(_ESCAPED.sub(r"\1", spelling), errors="surrogateescape"),
+            target=_decoded(spelling),
             fragment=unquote(fragment),
             alias=label,
             start=base + span[0] - is_embed,

@@ -6,15 +6,14 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import accumulate, islice
 
 import regex
 
 from everkeep.text.lines import end_of_line, line_numbers, split_lines, start_of_line, without_line_end
 
-_CRLF = regex.compile(r"\r\n")
 # Korean syllables decompose into letters (U+1160 to U+11FF) that are not marks.
-_CRLF_OR_ACCENTED = regex.compile(r"\r\n|.?[\p{M}\u1160-\u11ff]{1,32}")
+_ACCENTED = regex.compile(r".?[\p{M}\u1160-\u11ff]{1,32}")
 _SHOWN_LINES = 12
 _SHOWN_WIDTH = 200
 
@@ -23,15 +22,16 @@ class Folded:
     """A text with LF line ends and composed accents, and the way back to its own offsets."""
 
     def __init__(self, original: str) -> None:
+        pieces = original.split("\r\n") if "\r" in original else [original]
+        self._after_crlf = array("q", accumulate(len(piece) + 1 for piece in pieces))
         self._starts, self._ends, self._original_ends = array("q", [0]), array("q", [0]), array("q", [0])
-        if unicodedata.is_normalized("NFC", original):
-            self.text = _CRLF.sub(self._fold, original) if "\r" in original else original
-        else:
-            self.text = _CRLF_OR_ACCENTED.sub(self._fold, original)
+        self.text = "\n".join(pieces)
+        if not unicodedata.is_normalized("NFC", self.text):
+            self.text = _ACCENTED.sub(self._compose, self.text)
 
-    def _fold(self, match: regex.Match[str]) -> str:
+    def _compose(self, match: regex.Match[str]) -> str:
         found = match[0]
-        folded = "\n" if found == "\r\n" else unicodedata.normalize("NFC", found)
+        folded = unicodedata.normalize("NFC", found)
         if folded != found:
             start = match.start() - self._original_ends[-1] + self._ends[-1]
             self._starts.append(start)
@@ -44,7 +44,8 @@ class Folded:
         index = bisect_right(self._ends, offset)
         if index < len(self._starts) and self._starts[index] < offset:
             return None
-        return offset - self._ends[index - 1] + self._original_ends[index - 1]
+        offset += self._original_ends[index - 1] - self._ends[index - 1]
+        return offset + bisect_right(self._after_crlf, offset)
 
     def find(self, passage: str, *, overlapping: bool) -> Iterator[int]:
         """The offsets at which a folded passage stands."""
@@ -79,24 +80,26 @@ def nearest_lines(text: str, passage: str) -> str:
 
 def _candidates(text: str, wanted: list[str]) -> Iterator[tuple[float, int, int, int]]:
     """Rate the surroundings of the passage's rarest fragments: likeness, earliness, offset, line."""
-    fragments: dict[str, int] = {}
-    for pattern in (r"\S.{0,58}\S", r"\w{3,30}", r"\w{2,4}"):
-        found = [
-            (word, index)
-            for index, line in enumerate(wanted[:50])
-            for word in re.findall(pattern, line[:_SHOWN_WIDTH])
-        ]
-        fragments.update(sorted(found, key=lambda item: -len(item[0]))[:5])
-    present = [(count, word) for word in fragments if (count := text.count(word))]
+    lines = [(line[:_SHOWN_WIDTH].strip(), index) for index, line in enumerate(wanted[:50])]
+    words = [(word, index) for line, index in lines for word in re.findall(r"\w+", line)]
+    fragments = dict(_longest(lines) + _longest(words))
+    # A misspelled word usually has one half right.
+    for word, index in _longest(words):
+        fragments |= {word[: len(word) // 2]: index, word[len(word) // 2 :]: index}
+    present = [(count, word) for word in fragments if word and (count := text.count(word))]
     for _, word in sorted(present)[:4]:
         index = fragments[word]
-        matcher = SequenceMatcher(None, b=wanted[index].strip()[:_SHOWN_WIDTH], autojunk=False)
+        matcher = SequenceMatcher(None, b=lines[index][0], autojunk=False)
         for match in islice(re.finditer(re.escape(word), text), 20):
             at = match.start()
             nearby = text[max(at - _SHOWN_WIDTH, 0) : at].rpartition("\n")[2]
             nearby += text[at : at + _SHOWN_WIDTH].partition("\n")[0]
             matcher.set_seq1(nearby.strip())
             yield matcher.ratio(), -at, at, index
+
+
+def _longest(fragments: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    return sorted(fragments, key=lambda fragment: -len(fragment[0]))[:4]
 
 
 def _excerpt(text: str, start: int, end: int, focus: int) -> str:

@@ -18,10 +18,12 @@ from everkeep.text.yamltree import Value
 _MAX_TITLE = 200
 _MAX_CUE = 120
 _MAX_KEY = 200
+_TAG_KEYS = ("tags", "tag")
 _DATE_KEYS = ("date", "updated", "modified", "created")
 _DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _DOTTED_DATE = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})(?!\d)")
 _MAYBE_TAG = re.compile(r"#(?<!\S#)[^\s#]")
+_MAYBE_HEADING = re.compile(r"#[ \t]")
 _MAYBE_UNDERLINE = re.compile(r"\n {0,3}[=-]++[ \t\r]*+(?:\n|\Z)")
 _TAG = regex.compile(r"#(?<!\S#)([\w/\-\p{Extended_Pictographic}]+)")
 _NOT_PROSE = re.compile(r"\[\[[^\[\]\n]*+\]\]|\]\([^()\n]*+\)|<[A-Za-z!][^<>]*+>")
@@ -61,11 +63,13 @@ def read_note(text: str) -> Note:
         flat.setdefault(key, []).append(value)
     title = " ".join(flat.get("title", ()))
     cue = _cue(" ".join(flat.get("description") or flat.get("summary", ())))
-    tags = split_tags([*flat.get("tags", ()), *flat.get("tag", ())])
+    tags = [
+        tag for key, value in front.properties.items() if key.lower() in _TAG_KEYS for tag in _tags(value)
+    ]
     tasks: list[Block] = []
     # Most notes have no task or inline tag, and need to be parsed no further than their first lines.
-    last = max([text.rfind("[ ] "), *(match.start() for match in _MAYBE_TAG.finditer(text, front.end))])
-    seeks_title = not title and ("# " in text or _MAYBE_UNDERLINE.search(text, front.end) is not None)
+    last = max([text.rfind("[ ]"), *(match.start() for match in _MAYBE_TAG.finditer(text, front.end))])
+    seeks_title = not title and bool(_MAYBE_HEADING.search(text) or _MAYBE_UNDERLINE.search(text, front.end))
     for block in blocks(text):
         if block.kind is Kind.PARAGRAPH:
             cue = cue or _cue(_opening_words(text, block))
@@ -91,12 +95,19 @@ def read_note(text: str) -> Note:
 
 def tag_key(tag: str) -> str:
     """A tag as it is compared: in lower case and without its #."""
-    return unicodedata.normalize("NFC", tag).lower().strip().lstrip("#").strip("/")
+    return unicodedata.normalize("NFC", tag[:_MAX_KEY]).lower().strip().lstrip("#").strip("/")
 
 
-def split_tags(values: Iterable[str]) -> list[str]:
-    """The tags in values such as "a, b", "#a #b" and "a b". As in Obsidian, a tag holds no space."""
-    return [tag for value in values if value not in ("null", "~") for tag in value.replace(",", " ").split()]
+def split_tags(items: Iterable[str]) -> list[str]:
+    """The tags in a list whose items may hold several, as "a, b" or "#a #b"."""
+    return [tag.strip() for item in items for tag in re.split(r",|\s#", item) if tag.strip()]
+
+
+def _tags(value: Value) -> list[str]:
+    """From a list, "a, b", "#a #b" or "a b". Spaces part tags only where nothing else does."""
+    if isinstance(value, str) and "," not in value:
+        return [] if value in ("null", "~") else value.split()
+    return split_tags(item for _, item in _flattened("", value))
 
 
 def _flattened(key: str, value: Value) -> Iterator[tuple[str, str]]:

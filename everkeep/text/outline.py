@@ -8,9 +8,17 @@ from dataclasses import dataclass
 
 from everkeep.errors import EverkeepError
 from everkeep.text.blocks import Block, Kind, blocks
-from everkeep.text.lines import count_lines, end_of_line, line_end_of, line_numbers, with_line_ends
+from everkeep.text.lines import (
+    count_lines,
+    end_of_line,
+    line_end_of,
+    line_numbers,
+    start_of_line,
+    with_line_ends,
+)
 
 _LISTED_HEADINGS = 60
+_COMPARED_CHARS = 1000
 _MARKS = re.compile(r"(#{1,6})\s*")
 _BY_LINE = re.compile(r"(.*) \(line (\d{1,9})\)")
 _ITEM = re.compile(r"[ \t]*(?:[-+*]|\d{1,9}[.)])\s")
@@ -47,6 +55,14 @@ class SectionError(EverkeepError):
             listed.append(f"… and {len(sections) - _LISTED_HEADINGS} more")
         advice = "Give one of these:" if sections else "The note has no headings, so leave out the section."
         super().__init__("\n".join([f"{reason} {advice}", *listed]))
+
+
+class UnclosedBlockError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The text would swallow the heading below it, so nothing was written. "
+            "Close its code fence or comment, and try again."
+        )
 
 
 def outline(text: str) -> list[Section]:
@@ -110,7 +126,7 @@ def _lies_on(steps: list[str], section: Section, titles: dict[int, str]) -> bool
 
 
 def _fold(title: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", title).casefold().split())
+    return " ".join(unicodedata.normalize("NFC", title[:_COMPARED_CHARS]).casefold().split())
 
 
 def _fold_to_words(title: str) -> str:
@@ -140,9 +156,15 @@ def append_text(text: str, addition: str, section: str | None = None, *, markdow
         before += line_end
     if not addition.endswith("\n"):
         addition += "\n"
-    if after[:1] not in ("", "#", "\r", "\n"):
-        addition += "\n"  # Or it would become part of the underlined heading below.
-    return before + with_line_ends(addition, line_end) + after
+    addition = with_line_ends(addition, line_end)
+    if section is None or not after.strip():
+        return before + addition + after
+    # An underlined heading, or any heading after HTML, needs a blank line above it.
+    for edited in (before + addition + after, before + addition + line_end + after):
+        next_heading = start_of_line(edited, len(edited) - len(after.lstrip()))
+        if any(other.start == next_heading for other in outline(edited)):
+            return edited
+    raise UnclosedBlockError
 
 
 def _end_of_own_text(text: str, section: Section, first: Block | None) -> int:

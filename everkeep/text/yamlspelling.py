@@ -54,4 +54,6 @@ def as_read(value: object, depth: int = 2) -> Value:
 
 
 def _literal(value: object) -> str:
+    if isinstance(value, float) and "." not in str(value):
+        return str(value).replace("e", ".0e")  # YAML 1.1 takes 1e-05 for text.
     return json.dumps(value) if value is None or isinstance(value, bool) else str(value)

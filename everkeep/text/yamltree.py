@@ -61,7 +61,8 @@ class _Builder:
 
     def __init__(self, text: str, start: int, end: int) -> None:
         self._text, self._start = text, start
-        self._next = _LOADER(text[start:end]).get_event
+        self._parser: Any = _LOADER(text[start:end])
+        self._next = self._parser.get_event
         self._anchors: dict[str, Node] = {}
         self._aliased = 0
 
@@ -78,7 +79,7 @@ class _Builder:
     def _node(self, event: Any, depth: int) -> Node:
         start, end = self._start + event.start_mark.index, self._start + event.end_mark.index
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, start, end, depth)
+            return self._alias(str(event.anchor), start, end, depth)
         if isinstance(event, yaml.ScalarEvent):
             if event.style in ("|", ">"):
                 end = start + len(self._text[start:end].rstrip(" \t\r\n"))
@@ -101,9 +102,10 @@ class _Builder:
         if depth >= MAX_DEPTH:
             raise YamlError(f"it is nested more than {MAX_DEPTH} deep", start)
         children = []
-        while not isinstance(event := self._next(), yaml.CollectionEndEvent):
-            children.append(self._node(event, depth + 1))
-        end = self._start + event.end_mark.index if opening.flow_style else children[-1].end
+        while not self._parser.check_event(yaml.SequenceEndEvent, yaml.MappingEndEvent):
+            children.append(self._node(self._next(), depth + 1))
+        closing = self._next()
+        end = self._start + closing.end_mark.index if opening.flow_style else children[-1].end
         if _MEANT_AS_TEXT.fullmatch(self._text, start, end):
             return Node(self._text[start:end], start, end, weight=end - start)
         node = Node([child.value for child in children], start, end, tuple(children))
