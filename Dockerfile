@@ -30,7 +30,8 @@ LABEL org.opencontainers.image.title="Everkeep" \
     org.opencontainers.image.description="A lasting memory for AI assistants" \
     org.opencontainers.image.version="${BUILD_VERSION}"
 
-ENV EVERKEEP_IMAGE=1
+# s6 gives a stopping service 3 seconds by default, too few for a large write on an SD card.
+ENV EVERKEEP_IMAGE=1 S6_SERVICES_GRACETIME=35000
 EXPOSE 3100 3101
 ENTRYPOINT ["/usr/local/bin/entrypoint"]
 CMD ["everkeep", "serve"]

@@ -51,9 +51,9 @@ class Supervisor:
             ) as response:
                 if method == "DELETE" and response.status == 404:
                     return {}
-                answer = await response.json()
+                answer = await response.json() if response.content_type == "application/json" else {}
         except (aiohttp.ClientError, TimeoutError) as err:
             raise SupervisorError(str(err) or "it did not answer in time") from err
-        if not response.ok:
+        if answer.get("result") != "ok":
             raise SupervisorError(answer.get("message") or response.reason)
         return dict(answer["data"])

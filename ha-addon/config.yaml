@@ -1,0 +1,13 @@
+name: Everkeep integration installer
+version: "0.1.0"
+slug: everkeep_installer
+description: Copies the Everkeep integration and its blueprints into Home Assistant, then stops.
+arch:
+  - aarch64
+  - amd64
+startup: once
+boot: manual_only
+# The reason this is an add-on of its own: Everkeep itself never sees Home Assistant's secrets.
+map:
+  - type: homeassistant_config
+    read_only: false

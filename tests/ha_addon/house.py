@@ -1,0 +1,123 @@
+"""A house on loopback: a real Home Assistant Core, a real Everkeep, and a stand-in Supervisor."""
+
+import asyncio
+import json
+import os
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import aiohttp
+from homeassistant import bootstrap, config_entries, core, loader
+from homeassistant.components.hassio.discovery import HassIODiscovery
+from homeassistant.core_config import async_process_ha_core_config
+from homeassistant.helpers.service_info.hassio import HassioServiceInfo
+from homeassistant.setup import async_setup_component
+
+from tests.supervisor.stand_in import TOKEN, StandInSupervisor
+
+ADDON_URL = "http://localhost:3100"
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not (result := condition()):
+            await asyncio.sleep(0.02)
+    return result
+
+
+class Supervisor(StandInSupervisor):
+    hass = None
+
+    async def push(self, announcement):
+        """What Core's hassio integration does with it."""
+        info = HassioServiceInfo(
+            announcement["config"], "Everkeep", announcement["addon"], announcement["uuid"]
+        )
+        await self.hass.config_entries.flow.async_init(
+            announcement["service"], context={"source": "hassio"}, data=info
+        )
+
+    async def push_removal(self, announcement):
+        await HassIODiscovery(self.hass).async_process_del(announcement)
+
+
+async def start_core(config, supervisor):
+    """With the integration put in place by the installer, and no component that it does not need."""
+    (config / "configuration.yaml").touch()
+    subprocess.run([Path(__file__).parents[2] / "ha-addon/install", config], check=True)
+    os.environ.update(SUPERVISOR=supervisor.address, SUPERVISOR_TOKEN=TOKEN)
+    hass = supervisor.hass = core.HomeAssistant(str(config))
+    hass.config.skip_pip = True
+    loader.async_setup(hass)
+    hass.config_entries = config_entries.ConfigEntries(hass, {})
+    await bootstrap.async_load_base_functionality(hass)
+    await async_process_ha_core_config(hass, {})
+    for component in ("homeassistant", "persistent_notification", "http", "auth", "automation"):
+        assert await async_setup_component(hass, component, {})
+    await hass.async_start()
+    await hass.config.async_update(internal_url=f"http://127.0.0.1:{hass.config.api.port}")
+    return hass
+
+
+class Addon:
+    """`everkeep serve` in the environment that the Supervisor gives it."""
+
+    def __init__(self, folder, supervisor):
+        self.vault = folder / "vault"
+        self._data = folder / "data"
+        self._data.mkdir()
+        self._supervisor = supervisor
+        self._process = None
+        self._environment = {
+            **supervisor.environment,
+            "HOME": str(folder),
+            "PATH": os.environ["PATH"],
+            "EVERKEEP_VAULT": str(self.vault),
+            "EVERKEEP_STATE_DIR": str(self._data),
+        }
+
+    async def start(self):
+        (self._data / "options.json").write_text(json.dumps(self._supervisor.options))
+        before = self._announced()
+        self._process = await self._spawn("serve")
+        async with asyncio.timeout(60):
+            while not await self._is_healthy():
+                assert self._process.returncode is None
+                await asyncio.sleep(0.05)
+        await until(lambda: self._announced() != before)
+
+    async def stop(self):
+        self._process.terminate()
+        assert await self._process.wait() == 0
+
+    async def restart(self, **options):
+        self._supervisor.options.update(options)
+        await self.stop()
+        await self.start()
+
+    async def command(self, *arguments):
+        process = await self._spawn(*arguments, stdout=subprocess.PIPE)
+        output, _ = await process.communicate()
+        assert process.returncode == 0
+        return output.decode()
+
+    def _spawn(self, *arguments, **options):
+        command = os.environ["EVERKEEP_COMMAND"]
+        return asyncio.create_subprocess_exec(command, *arguments, env=self._environment, **options)
+
+    def _announced(self):
+        return self._supervisor.announcements.get("everkeep", {}).get("config")
+
+    async def _is_healthy(self):
+        with suppress(aiohttp.ClientError):
+            async with aiohttp.request("GET", f"{ADDON_URL}/health") as response:
+                return response.ok
+        return False
+
+
+async def confirm_discovery(hass, domain, answers):
+    """What the owner does under Devices & services."""
+    flows = hass.config_entries.flow
+    [flow] = await until(lambda: flows.async_progress_by_handler(domain))
+    return (await flows.async_configure(flow["flow_id"], answers))["result"]

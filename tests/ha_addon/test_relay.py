@@ -1,0 +1,197 @@
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import aiohttp
+import httpx2
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
+from homeassistant.components.http.ban import KEY_FAILED_LOGIN_ATTEMPTS
+from mcp import Client
+from mcp.client.auth import OAuthClientProvider
+from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
+from yarl import URL
+
+from tests.ha_addon.house import until
+
+LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+
+
+class SigningIn:
+    """The SDK's storage, and an owner who types a code into the consent page."""
+
+    def __init__(self, code):
+        self._code = code
+        self._tokens = self._client = self._answer = None
+
+    async def get_tokens(self):
+        return self._tokens
+
+    async def set_tokens(self, tokens):
+        self._tokens = tokens
+
+    async def get_client_info(self):
+        return self._client
+
+    async def set_client_info(self, client):
+        self._client = client
+
+    async def visit(self, address):
+        async with aiohttp.ClientSession() as browser:
+            page = await browser.get(URL(address, encoded=True))
+            assert page.url.path == "/api/everkeep/consent"
+            assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+            sent = await browser.post(page.url, data={"code": self._code}, allow_redirects=False)
+        self._answer = dict(parse_qsl(urlsplit(sent.headers["Location"]).query))
+
+    async def answer(self):
+        return AuthorizationCodeResult(**self._answer)
+
+
+@pytest.fixture
+def entry(hass):
+    return hass.config_entries.async_entries("everkeep")[0]
+
+
+async def set_relay(hass, entry, *, is_on):
+    flow = await hass.config_entries.options.async_init(entry.entry_id)
+    await hass.config_entries.options.async_configure(flow["flow_id"], {"relay": is_on})
+    await hass.async_block_till_done()
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_a_client_signs_in_and_calls_tools(hass, addon, mode):
+    url = f"{hass.config.internal_url}/api/everkeep/mcp"
+    owner = SigningIn(re.search(r"\w{4}-\w{4}-\w{4}", await addon.command("client", "code"))[0])
+    metadata = OAuthClientMetadata(client_name="Phone", redirect_uris=["http://localhost:9/callback"])
+    auth = OAuthClientProvider(url, metadata, owner, owner.visit, owner.answer)
+
+    async with (
+        httpx2.AsyncClient(auth=auth, timeout=60) as session,
+        Client(streamable_http_client(url, http_client=session), mode=mode) as client,
+    ):
+        await client.call_tool("write_file", {"path": f"{mode}.md", "content": "Grüße from afar\n"})
+        read = await client.call_tool("read_text_file", {"path": f"{mode}.md"})
+
+    assert read.content[0].text == (addon.vault / f"{mode}.md").read_text() == "Grüße from afar\n"
+
+
+async def test_a_secret_url_carries_more_than_cores_own_limit(hass, addon, token):
+    content = "All work and no play.\n" * 800_000
+
+    async with Client(f"{hass.config.internal_url}/api/everkeep/private_{token}/mcp") as client:
+        result = await client.call_tool("write_file", {"path": "long.txt", "content": content})
+
+    assert not result.is_error
+    assert (addon.vault / "long.txt").stat().st_size == len(content) > 16 * 1024 * 1024
+    (addon.vault / "long.txt").unlink()
+
+
+async def test_a_wrong_token_is_refused_by_the_addon_and_bans_nobody(hass, http):
+    response = await http.post(
+        "/api/everkeep/mcp", json=LIST_TOOLS, headers={"Authorization": "Bearer wrong"}
+    )
+
+    assert response.status == 401
+    assert "/oauth-protected-resource/api/everkeep/mcp" in response.headers["WWW-Authenticate"]
+    assert not hass.http.app[KEY_FAILED_LOGIN_ATTEMPTS]
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [
+        ("GET", "/api/everkeep"),
+        ("GET", "/api/everkeep/changes"),
+        ("PUT", "/api/everkeep/relay"),
+        ("POST", "/api/everkeep/tools/list_allowed_directories"),
+        ("POST", "/api/everkeep/private_{token}/tools/list_allowed_directories"),
+        ("GET", "/api/everkeep/private_%2Fchanges%3F/mcp"),
+        ("GET", "/.well-known/oauth-protected-resource/api/everkeep/private_{token}/mcp"),
+    ],
+)
+async def test_other_paths_do_not_cross_even_with_a_token(http, token, method, path):
+    url = URL(path.format(token=token), encoded=True)
+
+    response = await http.request(method, url, headers={"Authorization": f"Bearer {token}"})
+
+    assert (response.status, await response.read()) == (404, b"")
+
+
+async def test_cookies_and_claimed_users_do_not_cross(http, entry, monkeypatch):
+    arrived = []
+
+    async def listen(request):
+        arrived.append(request)
+        return web.Response(status=303, headers={"Location": "/elsewhere", "Set-Cookie": "a=b"})
+
+    async with RawTestServer(listen) as listener:
+        monkeypatch.setattr(entry.runtime_data, "url", str(listener.make_url("")))
+        response = await http.get(
+            URL("/api/everkeep/authorize?state=a%2Bb+c%7E", encoded=True),
+            headers={"Cookie": "session=1", "X-Remote-User-Id": "1", "X-Forwarded-Prefix": "/other"},
+            allow_redirects=False,
+        )
+
+    [request] = [request for request in arrived if request.path != "/changes"]
+    assert request.raw_path == "/authorize?state=a%2Bb+c%7E"
+    assert not {"Cookie", "X-Remote-User-Id"} & set(request.headers)
+    assert request.headers.getall("X-Forwarded-Prefix") == ["/api/everkeep"]
+    assert (response.status, response.headers["Location"]) == (303, "/elsewhere")
+    assert "Set-Cookie" not in response.headers
+
+
+async def test_a_browser_based_client_gets_the_addons_preflight(http):
+    headers = {"Origin": "https://inspector.example", "Access-Control-Request-Method": "POST"}
+
+    response = await http.options("/api/everkeep/token", headers=headers)
+
+    assert (response.status, response.headers["Access-Control-Allow-Origin"]) == (204, "*")
+
+
+async def test_with_the_addon_down_the_relay_says_502_and_logs_no_token(http, addon, token, caplog):
+    path = f"/api/everkeep/private_{token}/mcp"
+    await addon.stop()
+    try:
+        assert (await http.post(path, json=LIST_TOOLS)).status == 502
+    finally:
+        await addon.start()
+
+    assert (await http.post(path, json=LIST_TOOLS)).status == 200
+    assert token not in caplog.text
+
+
+async def test_the_owner_can_close_the_relay(hass, http, entry, addon):
+    [known] = addon.vault.parent.glob("data/vaults/*/relay.json")
+
+    await set_relay(hass, entry, is_on=False)
+    try:
+        assert (await http.get("/api/everkeep/health")).status == 404
+        await until(lambda: "/api/everkeep" not in known.read_text())
+    finally:
+        await set_relay(hass, entry, is_on=True)
+
+    assert (await http.get("/api/everkeep/health")).status == 200
+    await until(lambda: "/api/everkeep" in known.read_text())
+
+
+async def test_the_addon_learns_the_external_address(hass, http, entry, addon):
+    [known] = addon.vault.parent.glob("data/vaults/*/relay.json")
+
+    await hass.config.async_update(external_url="https://home.example.com")
+    await hass.config_entries.async_reload(entry.entry_id)
+    await until(lambda: "home.example.com" in known.read_text())
+
+    path = "/.well-known/oauth-protected-resource/api/everkeep/mcp"
+    document = await (await http.get(path, headers={"Host": "home.example.com"})).json()
+    assert document["resource"] == "https://home.example.com/api/everkeep/mcp"
+
+
+async def test_the_entry_stores_no_secret(entry):
+    assert {**entry.data, **entry.options} == {"url": "http://localhost:3100", "relay": True}
+
+
+async def test_the_target_cannot_be_typed_in(hass):
+    flow = await hass.config_entries.flow.async_init("everkeep", context={"source": "user"})
+
+    assert flow["reason"] == "not_discovered"
