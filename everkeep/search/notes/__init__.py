@@ -1,0 +1,1 @@
+"""What each note says of itself, in tables: title, date, tags, properties, tasks and links."""

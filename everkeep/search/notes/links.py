@@ -1,0 +1,39 @@
+"""Links between the notes in a view, without reading any of them."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from everkeep.search.catalogue import path_of
+from everkeep.search.notes.table import link_key
+from everkeep.search.view import View
+from everkeep.text.linkpaths import name_key
+from everkeep.text.links import Link, Style
+from everkeep.vault.paths import VaultPath
+
+
+class NoteLink(NamedTuple):
+    source: VaultPath
+    link: Link
+
+
+def links_naming(view: View, paths: Iterable[VaultPath]) -> list[NoteLink]:
+    """Every link that ends in the name of one of these files. `linkpaths.resolve` tells which it means."""
+    names = json.dumps(sorted({link_key(name_key(path.name)) for path in paths}))
+    return list(_links(view, "note_links.name IN (SELECT value FROM json_each(?))", names))
+
+
+def all_links(view: View) -> Iterator[NoteLink]:
+    """The links to other files, by note and in order."""
+    return _links(view, "true")
+
+
+def _links(view: View, condition: str, *parameters: str) -> Iterator[NoteLink]:
+    rows = view.connection.execute(
+        "SELECT files.path, link FROM note_links CROSS JOIN files USING (id) "
+        f"WHERE {condition} AND {view.scope} ORDER BY files.path, note_links.rowid",
+        parameters,
+    )
+    for key, stored in rows:
+        style, *others = json.loads(stored)
+        yield NoteLink(path_of(key), Link(Style[style], *others))

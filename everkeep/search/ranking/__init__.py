@@ -1,0 +1,1 @@
+"""Ranked search: words, passages, their index, scores and snippets."""

@@ -1,0 +1,137 @@
+"""From text in any language to tokens, with no setting and no guess at the language.
+
+A token is a word's stem, a whole identifier, or a few characters of a script that has no spaces.
+"""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+
+import regex
+import Stemmer
+
+from everkeep.search.ranking.irregular import BASE_FORMS
+
+MAX_WORD_CHARS = 48
+
+# Leaving separators out is several times faster than naming letters. `split_word` does the exact work.
+_LETTER = r"[^\x00-/:-@\[-`{-\xa9«»¿\u2000-\u200a\u2012-\u205f\u3000-\u3004\u3008-\u3011！（），：；？]"
+WORD = re.compile(rf"{_LETTER}+(?:[-_.]{_LETTER}+)*")
+"""A word, an identifier such as DEC-0054, or a clause of a script without spaces."""
+
+_SYLLABIC = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー"
+_RUN_ON = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = regex.compile(rf"[{_SYLLABIC}{_RUN_ON}]")
+_IS_RUN_ON = regex.compile(rf"[{_RUN_ON}]").match
+_PART = regex.compile(
+    rf"(?V1)[{_SYLLABIC}]+|[[{_RUN_ON}]&&[\pL\pM]]+|[\pL\pN][[\pL\pM\pN]--[{_SYLLABIC}{_RUN_ON}]]*"
+)
+_ASCII_PART = re.compile(r"[a-z0-9]+")
+_PICTURE = regex.compile(r"\p{Emoji_Presentation}")
+
+# Accents, vowel points and invisible characters, which people type or leave out as they please.
+# The marks of Indic scripts, Thai and kana tell words apart, and so does the breve of й.
+_OPTIONAL = regex.compile(
+    r"(?V1)[[\u0300-\u036f]--\u0306]|(?<!и)\u0306|[\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0640\u093c]"
+    r"|[\p{Cf}--\u200b]|[\ufe00-\ufe0f]"
+)
+_PLAIN_LETTERS = str.maketrans(
+    {"ı": "i", "ł": "l", "đ": "d", "ø": "o", "æ": "ae", "œ": "oe", "ى": "ي", "ی": "ي", "ک": "ك"}
+    | {chr(zero + n): str(n) for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xE50) for n in range(10)}
+)
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+
+# Latin words all go to the English stemmer. The endings of other languages are met by loose matches.
+_STEMMER_OF_BLOCK = {0x03: "greek", 0x04: "russian", 0x06: "arabic", 0x09: "hindi", 0x0B: "tamil"}
+
+
+class _Stemmers(threading.local):
+    """A stemmer keeps state while it works, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.english = Stemmer.Stemmer("english", 0)
+        self.of_block = {block: Stemmer.Stemmer(name, 0) for block, name in _STEMMER_OF_BLOCK.items()}
+
+
+_stemmers = _Stemmers()
+
+
+def fold(text: str) -> str:
+    """Text without the differences that a searcher ignores: letter case, accents and width."""
+    if text.isascii():
+        return text.lower()
+    bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def tokens_of_text(text: str) -> Iterator[str]:
+    words = WORD.findall(text)
+    return chain.from_iterable(map(_cached_tokens if text.isascii() else tokens_of_word, words))
+
+
+def tokens_of_word(word: str) -> tuple[str, ...]:
+    """Every token of one match of `WORD`."""
+    # Clauses seldom repeat, and would fill the cache with long tuples.
+    return _tokens(word) if len(word) > 3 and word[-1] >= "\u0e00" else _cached_tokens(word)
+
+
+def split_word(word: str) -> list[tuple[str, ...]]:
+    """The units of one match of `WORD`, each in its spellings: Küche is both "kuch" and "kuech"."""
+    parts = _parts(word)
+    units = _units(parts)
+    if not word.isascii():
+        spelled_out = unicodedata.normalize("NFC", word).lower()
+        if spelled_out != (spelled_out := spelled_out.translate(_SPELLED_OUT)):
+            pairs = zip(units, _units(_parts(spelled_out)), strict=False)
+            return [tuple(dict.fromkeys(pair)) for pair in pairs]
+    return [(unit,) for unit in units]
+
+
+def identifier_of(word: str) -> str | None:
+    """The token for a word of several parts as a whole, which DEC-0054 shares with DEC0054."""
+    parts = _parts(word)
+    if len(parts) < 2 or len(word) > MAX_WORD_CHARS or (not word.isascii() and UNSPACED.search(word)):
+        return None
+    # Numbers keep a separator, or 1.25 would be 125.
+    return ".".join(parts) if parts[0].isdigit() and parts[1].isdigit() else _stem("".join(parts))
+
+
+def _tokens(word: str) -> tuple[str, ...]:
+    if word.isascii() and word.isalnum():
+        return (_stem(word.lower()),)
+    identifier = identifier_of(word)
+    return (*chain.from_iterable(split_word(word)), *([identifier] if identifier else ()))
+
+
+_cached_tokens = lru_cache(maxsize=40_000)(_tokens)
+
+
+def _parts(word: str) -> list[str]:
+    if word.isascii():
+        return _ASCII_PART.findall(word.lower())
+    return _PART.findall(fold(word)) + _PICTURE.findall(word)
+
+
+def _units(parts: list[str]) -> list[str]:
+    units = []
+    for part in parts:
+        if part.isascii() or not UNSPACED.match(part):
+            units.append(_stem(part))
+        elif _IS_RUN_ON(part):
+            units += _grams(part, 2) + _grams(part, 3)
+        else:
+            units += [*part, *_grams(part, 2)]
+    return units
+
+
+def _grams(run: str, size: int) -> list[str]:
+    return [run[start : start + size] for start in range(len(run) - size + 1)]
+
+
+def _stem(word: str) -> str:
+    word = BASE_FORMS.get(word) or word[:MAX_WORD_CHARS]
+    stemmer = _stemmers.of_block.get(ord(word[0]) >> 8, _stemmers.english)
+    return str(stemmer.stemWord(word)) or word

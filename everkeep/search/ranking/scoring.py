@@ -1,0 +1,135 @@
+"""BM25 with its textbook constants, added up for a file as a whole, its best passage and its label."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
+from typing import NamedTuple
+
+from everkeep.search.ranking.collection import Collection, Occurrences, rows_of_files
+from everkeep.search.ranking.query import Phrase, Question
+from everkeep.search.ranking.table import FILE_SHIFT, LENGTHS, NUMBER_BITS, NUMBER_MASK
+
+K1 = 1.2
+B = 0.75
+_LONGEST = 4
+"""No file counts as more than this many average ones, or a word in a long contract would be lost."""
+
+# How many occurrences each kind counts as.
+_REPEATED = 2.5
+_HEADING = 2
+_LABEL = 3
+
+_AFFORDABLE_ROWS = 4000
+
+
+class Score(NamedTuple):
+    value: float
+    passage: int
+    """The number of the best passage; 0 if only the label matches."""
+
+
+def score_files(collection: Collection, question: Question, depth: int) -> dict[int, Score]:
+    """Score the files that match; if there are very many, only the likely best `depth` or so."""
+    found = sorted(map(collection.occurrences, question.terms), key=lambda each: len(each.loose))
+    found = [each for each in found if each.loose]
+    if question.phrases:
+        ids = set.intersection(*(_may_hold(collection, phrase) for phrase in question.phrases))
+        found = [_within(each, ids) for each in found]
+    elif sum(len(each.loose) for each in found) > _AFFORDABLE_ROWS:
+        ids = _contenders(collection, found, depth)
+        found = [_within(each, ids) for each in found]
+    return _scores(collection, found)
+
+
+def score_complete_files(collection: Collection, question: Question) -> dict[int, Score]:
+    """Score the files that hold every word, of those words that occur at all."""
+    found = [each for term in question.terms if (each := collection.occurrences(term)).loose]
+    words = [collection.occurrences(term).loose for term in question.terms if not term.is_identifier]
+    holders = [_files(rows) for rows in words if rows]
+    holders += [_may_hold(collection, phrase) for phrase in question.phrases]
+    ids = set.intersection(*holders) if holders else set()
+    return _scores(collection, [_within(each, ids) for each in found])
+
+
+def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, Score]:
+    norms = [K1 * (1 - B + B * min(length / collection.average_length, _LONGEST)) for length in LENGTHS]
+    of_row: dict[int, float] = defaultdict(float)
+    of_file: dict[int, float] = defaultdict(float)
+    for each in found:
+        for rows, weight in _levels(each):
+            counts = dict.fromkeys(rows, 1.0) | dict.fromkeys(each.repeated, _REPEATED)
+            counts |= {row: _LABEL for row in rows if not row & NUMBER_MASK}
+            totals: dict[int, float] = defaultdict(float)
+            for row, count in counts.items():
+                totals[row >> NUMBER_BITS] += count
+            for key, count in totals.items():
+                of_file[key] += weight * count / (count + norms[key % len(norms)])
+            for row in each.in_headings:
+                counts[row] += _HEADING
+            for row, count in counts.items():
+                of_row[row] += weight * count / (count + K1)
+    best: dict[int, int] = {}
+    for row in sorted(of_row, key=of_row.__getitem__, reverse=True):
+        if row & NUMBER_MASK:
+            best.setdefault(row >> NUMBER_BITS, row)
+    scores = {}
+    for key, value in of_file.items():
+        label, passage = key << NUMBER_BITS, best.get(key, 0)
+        total = (K1 + 1) * (value + of_row[passage] + of_row[label])
+        scores[label >> FILE_SHIFT] = Score(total, passage & NUMBER_MASK)
+    return scores
+
+
+def _levels(each: Occurrences) -> list[tuple[Sequence[int], float]]:
+    """An exact match is a loose one too, and earns both weights."""
+    if len(each.exact) == len(each.loose):
+        return [(each.exact, each.exact_weight + each.loose_weight)]
+    return [(each.exact, each.exact_weight), (each.loose, each.loose_weight)]
+
+
+def _contenders(collection: Collection, found: Sequence[Occurrences], depth: int) -> set[int]:
+    """The files that lead on the rarest words, and those with a passage that has the most words."""
+    rough: dict[int, float] = defaultdict(float)
+    levels = sorted((level for each in found for level in _levels(each)), key=lambda level: len(level[0]))
+    spent = 0
+    for rows, weight in levels:
+        if spent and spent + len(rows) > 2 * _AFFORDABLE_ROWS:
+            break
+        spent += len(rows)
+        for file_id, count in Counter([row >> FILE_SHIFT for row in rows]).items():
+            rough[file_id] += weight * count / (count + K1)
+    titled = Counter(row >> FILE_SHIFT for each in found for row in each.exact if not row & NUMBER_MASK)
+    together = set(found[0].loose)
+    for each in found[1:]:
+        together = together.intersection(each.loose) or together
+    return {
+        *heapq.nlargest(depth, rough, key=rough.__getitem__),
+        *heapq.nlargest(depth // 2, _files(together), key=rough.__getitem__),
+        *heapq.nlargest(depth // 2, titled, key=lambda file_id: (titled[file_id], rough[file_id])),
+    }
+
+
+def _may_hold(collection: Collection, phrase: Phrase) -> set[int]:
+    """The files with all words of the phrase in passages that adjoin. Only their text can tell for sure."""
+    rarest, *others = sorted((collection.occurrences(term).exact for term in phrase.terms), key=len)
+    reach = range(-1 - len(phrase.terms) // 10, 2 + len(phrase.terms) // 10)
+    for rows in others:
+        near = set(rows)
+        rarest = [row for row in rarest if row in near or any(row + step in near for step in reach)]
+    return _files(rarest)
+
+
+def _within(each: Occurrences, ids: Set[int]) -> Occurrences:
+    exact = rows_of_files(each.exact, ids)
+    return replace(
+        each,
+        exact=exact,
+        loose=exact if each.loose is each.exact else rows_of_files(each.loose, ids),
+        repeated=rows_of_files(each.repeated, ids),
+        in_headings=rows_of_files(each.in_headings, ids),
+    )
+
+
+def _files(rows: Iterable[int]) -> set[int]:
+    return {row >> FILE_SHIFT for row in rows}

@@ -1,0 +1,136 @@
+"""The tables of ranked search: for each token, the passages that hold it.
+
+FTS5 stores bare lists of row numbers and does no scoring, since its statistics would reach beyond the
+caller's folder. A row number holds all that scoring needs, from its high bits to its low: the file's id,
+its length class, and the passage's number. Number 0 is the file's label: its title, path and tags.
+"""
+
+import json
+import math
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+import apsw
+
+from everkeep.search.catalogue import Part
+from everkeep.search.notes.table import is_markdown, label_of
+from everkeep.search.ranking.analyser import tokens_of_text
+from everkeep.search.ranking.passages import split_passages
+from everkeep.text.outline import outline
+from everkeep.text.places import PlacedText
+from everkeep.vault.paths import VaultPath, printable
+
+REPEATED = "+"
+"""Marks a token that a passage holds more than once."""
+HEADING = "#"
+"""Marks a token of a passage's headings."""
+TAIL = "~"
+"""Marks the end of a long stem, by which the last words of a compound are found."""
+MIN_TAIL_CHARS = 4
+MAX_TAIL_CHARS = 8
+
+NUMBER_BITS = 16
+FILE_SHIFT = NUMBER_BITS + 6
+NUMBER_MASK = (1 << NUMBER_BITS) - 1
+LENGTHS = [2 ** (length_class / 3) for length_class in range(64)]
+
+SCHEMA = f"""
+CREATE VIRTUAL TABLE passage_tokens USING fts5(
+    tokens, content='', contentless_delete=1, detail=none,
+    tokenize="ascii tokenchars '.{REPEATED}{HEADING}{TAIL}'"
+);
+CREATE TABLE passage_files (
+    id INTEGER PRIMARY KEY,  -- as in files
+    length INTEGER NOT NULL,
+    passages INTEGER NOT NULL
+);
+CREATE TABLE passage_cuts (
+    id INTEGER PRIMARY KEY,
+    offsets BLOB NOT NULL  -- passage n lies between the offsets n - 1 and n
+);
+CREATE TABLE passage_totals (files INTEGER, length INTEGER, passages INTEGER);
+INSERT INTO passage_totals VALUES (0, 0, 0);
+"""
+
+
+def add(connection: apsw.Connection, file_id: int, path: VaultPath, placed: PlacedText) -> None:
+    text = placed.text
+    label = "\n".join([printable(str(path)).removesuffix(path.suffix), *label_of(connection, file_id)])
+    sections = outline(text) if placed.format is None and is_markdown(path) else ()
+    first = _first_row(file_id, len(text))
+    offsets = array("I", [0])
+    insert = "INSERT INTO passage_tokens (rowid, tokens) VALUES (?, ?)"
+    connection.execute(insert, (first, _stored_tokens(label, "")))
+    for passage in split_passages(placed, sections):
+        tokens = _stored_tokens(text[passage.start : passage.end], passage.headings)
+        connection.execute(insert, (first + len(offsets), tokens))
+        offsets.append(passage.end)
+    connection.execute("INSERT INTO passage_files VALUES (?, ?, ?)", (file_id, len(text), len(offsets) - 1))
+    connection.execute("INSERT INTO passage_cuts VALUES (?, ?)", (file_id, offsets.tobytes()))
+    _count(connection, 1, len(text), len(offsets) - 1)
+
+
+def remove(connection: apsw.Connection, file_id: int) -> None:
+    found = connection.execute("SELECT length, passages FROM passage_files WHERE id = ?", (file_id,)).get
+    if found is None:
+        return
+    length, passages = found
+    first = _first_row(file_id, length)
+    rows = ((row,) for row in range(first, first + passages + 1))
+    connection.executemany("DELETE FROM passage_tokens WHERE rowid = ?", rows)
+    connection.execute("DELETE FROM passage_files WHERE id = ?", (file_id,))
+    connection.execute("DELETE FROM passage_cuts WHERE id = ?", (file_id,))
+    _count(connection, -1, -length, -passages)
+
+
+PART = Part(schema=SCHEMA, version=1, add=add, remove=remove)
+"""It comes after the part for notes, from whose tables it takes each label."""
+
+
+def rows_matching(connection: apsw.Connection, match: str, first_file: int, last_file: int) -> list[int]:
+    """The rows that an FTS5 expression finds, in ascending order."""
+    # One JSON array crosses into Python several times faster than its rows would.
+    rows: list[int] = json.loads(
+        connection.execute(
+            "SELECT json_group_array(rowid) FROM passage_tokens(?) WHERE rowid >= ? AND rowid < ?",
+            (match, first_file << FILE_SHIFT, (last_file + 1) << FILE_SHIFT),
+        ).get
+    )
+    return rows
+
+
+def offsets_of(connection: apsw.Connection, file_id: int) -> Sequence[int]:
+    return array("I", connection.execute("SELECT offsets FROM passage_cuts WHERE id = ?", (file_id,)).get)
+
+
+@lru_cache(maxsize=20_000)
+def tails_of(token: str) -> tuple[str, ...]:
+    if not token.isalpha():
+        return ()
+    starts = range(3, len(token) - MIN_TAIL_CHARS + 1)
+    return tuple(TAIL + token[start : start + MAX_TAIL_CHARS] for start in starts)
+
+
+def _stored_tokens(body: str, headings: str) -> str:
+    counts = Counter(tokens_of_text(body))
+    repeated = [token for token, count in counts.items() if count > 1]
+    stressed = dict.fromkeys(tokens_of_text(headings))
+    tokens = {**counts, **stressed}
+    tails = [tail for token in tokens if len(token) >= 3 + MIN_TAIL_CHARS for tail in tails_of(token)]
+    marked = (f" {REPEATED}".join(("", *repeated)), f" {HEADING}".join(("", *stressed)))
+    return " ".join((*tokens, *tails, *marked))
+
+
+def _first_row(file_id: int, length: int) -> int:
+    length_class = min(round(3 * math.log2(length + 1)), len(LENGTHS) - 1)
+    return file_id << FILE_SHIFT | length_class << NUMBER_BITS
+
+
+def _count(connection: apsw.Connection, files: int, length: int, passages: int) -> None:
+    connection.execute(
+        "UPDATE passage_totals SET files = files + ?, length = length + ?, passages = passages + ? "
+        "WHERE rowid = 1",
+        (files, length, passages),
+    )

@@ -1,0 +1,109 @@
+"""The two tools, in a fixed shape, that ChatGPT's deep research and company knowledge ask for."""
+
+import json
+import re
+from functools import partial
+from urllib.parse import quote
+
+from voluptuous import Required
+
+from everkeep.search.index import Index
+from everkeep.search.notes.queries import Summary, list_notes
+from everkeep.search.notes.table import is_markdown
+from everkeep.search.ranking import search as ranking
+from everkeep.search.view import View
+from everkeep.settings import Settings
+from everkeep.text.notes import read_note
+from everkeep.text.places import PlacedText
+from everkeep.tools.arguments import TEXT, Json
+from everkeep.tools.definition import Answer, tool
+from everkeep.vault.paths import VaultPath, printable
+from everkeep.vault.vault import Vault
+
+_ID = re.compile(r"(.*)#char=(\d{1,12})", re.DOTALL)
+_FIELDS = {name: {"type": "string"} for name in ("id", "title", "text", "url")}
+_ITEM = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS)}
+
+
+@tool(
+    "Search",
+    "Search the owner's notes and documents. Pass a result's id to fetch.",
+    {Required("query"): TEXT},
+    output_schema={
+        "type": "object",
+        "properties": {"results": {"type": "array", "items": _ITEM}},
+        "required": ["results"],
+    },
+)
+def search(vault: Vault, index: Index, settings: Settings, *, query: str) -> Answer:
+    part_chars = _part_chars(settings)
+
+    def result(file: Summary, text: str, start: int = 0) -> Json:
+        # In a long file, the id leads to a part with the passage in it.
+        start = max(0, start - part_chars // 4) if start > part_chars * 3 // 4 else 0
+        return _item(vault, file.path, start, file.title, text)
+
+    def answer(view: View) -> Answer:
+        if query.strip() in ("", "*"):
+            return _answer({"results": [result(note, note.cue) for note in list_notes(view)]}, view.gaps())
+        found = ranking.search(view, partial(index.text_of, vault), ranking.Request(phrasings=[query]))
+        results = [
+            result(hit.file, "\n".join(line.text for line in hit.lines), hit.start) for hit in found.hits
+        ]
+        return _answer({"results": results}, found.gaps)
+
+    return index.query(vault, vault.actor.folder, answer)
+
+
+@tool(
+    "Fetch",
+    "The text of a search result. A long file goes on at the id in metadata.next.",
+    {Required("id"): TEXT},
+    output_schema=_ITEM | {"properties": _FIELDS | {"metadata": {"type": "object"}}},
+)
+def fetch(vault: Vault, index: Index, settings: Settings, *, id: str) -> Answer:  # noqa: A002
+    part = _ID.fullmatch(id)
+    path, start = (vault.parse(part[1]), int(part[2])) if part else (vault.parse(id), 0)
+    placed, rev = index.text_of(vault, path)
+    end = start + _part_chars(settings)
+    metadata = {
+        "rev": rev,
+        "format": placed.format,
+        "next": _id(vault, path, end) if end < len(placed.text) else None,
+        "not_read": " ".join(placed.omissions),
+        "pages_waiting_for_ocr": ", ".join(map(str, placed.image_pages[:100])),
+    }
+    title = read_note(placed.text).title if placed.format is None and is_markdown(path) else None
+    item = _item(vault, path, start, title, _with_places(placed, start, end))
+    return _answer(item | {"metadata": {key: printable(value) for key, value in metadata.items() if value}})
+
+
+def _part_chars(settings: Settings) -> int:
+    """The rest of an answer is room for page headings and JSON."""
+    return settings.max_result_chars * 3 // 4
+
+
+def _with_places(placed: PlacedText, start: int, end: int) -> str:
+    lines, current = [], None
+    for number, line in enumerate(placed.text[start:end].split("\n"), placed.text.count("\n", 0, start) + 1):
+        if (place := placed.place_of(number)) and place != current:
+            lines.append(f"--- {place.heading} ---")
+            current = place
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _id(vault: Vault, path: VaultPath, start: int) -> str:
+    shown = vault.show(path)
+    return f"{shown}#char={start}" if start or _ID.fullmatch(shown) else shown
+
+
+def _item(vault: Vault, path: VaultPath, start: int, title: str | None, text: str) -> Json:
+    url = "file://" + quote(printable(vault.show(path)))
+    item = {"id": _id(vault, path, start), "title": title or path.name, "text": text, "url": url}
+    return {key: printable(value) for key, value in item.items()}
+
+
+def _answer(content: Json, gaps: str = "") -> Answer:
+    content |= {"not_searched": gaps} if gaps else {}
+    return Answer([json.dumps(content, ensure_ascii=False)], structured=content)

@@ -1,0 +1,177 @@
+"""The tool that ranks passages for a question, and lists notes when there is none."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from voluptuous import Optional
+
+from everkeep.errors import EverkeepError
+from everkeep.search.index import Index
+from everkeep.search.notes.filters import Filter, parse_since, sorted_property
+from everkeep.search.notes.queries import Summary, count_keys, count_notes, count_tags, list_notes
+from everkeep.search.ranking.search import RELEVANCE, Hit, Request, search
+from everkeep.search.ranking.snippets import Line
+from everkeep.search.view import View
+from everkeep.settings import Settings
+from everkeep.tools.arguments import TEXT, list_of, whole
+from everkeep.tools.definition import tool
+from everkeep.vault.vault import Vault
+
+_SHOWN_PROPERTIES = ("kind", "state", "priority", "project", "due")
+_SHOWN_TAGS = 10
+_FOOTER_CHARS = 1000
+
+
+class UnknownOrderError(EverkeepError):
+    def __init__(self, sort: str) -> None:
+        super().__init__(
+            f"No note here has the property {sort[:80]!r} to sort by. "
+            "Use relevance, newest, oldest, modified, path, title, or a property (-name for descending)."
+        )
+
+
+@tool(
+    "Search the vault",
+    'Find passages in notes and documents by question or keywords, in any language; "quotes" match exactly. '
+    "Search before you answer from memory. No query: list notes and tags.",
+    {
+        "query": TEXT,
+        "also": list_of(TEXT, most=10).about("Add synonyms, and translations into the vault's languages"),
+        "path": TEXT,
+        "tags": list_of(TEXT, most=50),
+        "where": list_of(TEXT, most=50).about("Properties: key=value, also != < >"),
+        "since": TEXT.about("Date, or age like 7d"),
+        "sort": TEXT.about("newest, oldest, modified, path or a property"),
+        Optional("limit", default=10): whole(1, 200),
+        "offset": whole(),
+    },
+)
+def search_vault(
+    vault: Vault,
+    index: Index,
+    settings: Settings,
+    *,
+    query: str = "",
+    also: Sequence[str] = (),
+    path: str = "",
+    tags: Sequence[str] = (),
+    where: Sequence[str] = (),
+    since: str = "",
+    sort: str = "",
+    limit: int,
+    offset: int = 0,
+) -> str:
+    request = Request(
+        phrasings=[phrasing for phrasing in (query, *also) if phrasing.strip() not in ("", "*")],
+        only=Filter(tags=tags, where=where, since=parse_since(since) if since.strip() else None),
+        sort=sort.strip() or RELEVANCE,
+        limit=limit,
+        offset=offset,
+    )
+    room = settings.max_result_chars - _FOOTER_CHARS
+
+    def answer(view: View) -> str:
+        key = None if request.sort == RELEVANCE else sorted_property(request.sort)
+        if key is not None and not count_notes(view, Filter(where=[f"{key}!="])):
+            raise UnknownOrderError(key)
+        if request.phrasings:
+            return _ranked(vault, index, view, request, room)
+        return _listed(vault, view, request, room)
+
+    return index.query(vault, vault.parse(path) if path else vault.actor.folder, answer)
+
+
+def _ranked(vault: Vault, index: Index, view: View, request: Request, room: int) -> str:
+    results = search(view, partial(index.text_of, vault), request)
+    entries = _fitting([_hit(vault, hit) for hit in results.hits], room)
+    searched = f"searched {results.searched} file(s) in {vault.show(view.folder)}"
+    if entries:
+        has_more = results.has_more or len(entries) < len(results.hits)
+        footer = [f"— hits {_range(request, entries)} · {searched}{_more(request, entries, has_more)}"]
+    elif request.offset:
+        footer = [f"No further hits; {searched}."]
+    else:
+        footer = [
+            f"No hits; {searched}{' that pass the filters' if request.only else ''}. Try other words or "
+            "languages in `also`, no quotes, or grep_files for part of a word. Hidden folders, trashes and "
+            "files without text are not searched.",
+            *(() if results.searched else _what_there_is(view, request.only)),
+        ]
+    return "\n\n".join([*entries, "\n".join([*footer, *_left_out(results.gaps)])])
+
+
+def _listed(vault: Vault, view: View, request: Request, room: int) -> str:
+    sort = "newest" if request.sort == RELEVANCE else request.sort
+    notes = list_notes(view, request.only, sort=sort, limit=request.limit, offset=request.offset)
+    entries = _fitting([_note(vault, note) for note in notes], room)
+    total, place = count_notes(view, request.only), vault.show(view.folder)
+    if entries:
+        more = _more(request, entries, request.offset + len(entries) < total)
+        footer = [f"— notes {_range(request, entries)} of {total} in {place}, by {sort}{more}"]
+        footer += _counts("Tags", count_tags(view, request.only), "#")
+    elif total:
+        footer = [f"No further notes; there are {total} in {place}."]
+    else:
+        footer = [
+            f"No notes in {place}{' pass the filters' if request.only else ''}. "
+            "Documents are not listed; a query finds them.",
+            *_what_there_is(view, request.only),
+        ]
+    return "\n".join([*entries, *([""] if entries else ()), *footer, *_left_out(view.gaps())])
+
+
+def _hit(vault: Vault, hit: Hit) -> str:
+    facts = [hit.format] if hit.format else _facts(hit.file)
+    opening = " · ".join([vault.show(hit.file.path), f"rev {hit.rev}", *facts])
+    return "\n".join([opening, *(f"  {_cited(line, hit)}: {line.text}" for line in hit.lines)])
+
+
+def _cited(line: Line, hit: Hit) -> str:
+    if hit.format is None:
+        return str(line.number)
+    return f"L{line.number} ({line.place.citation})" if line.place else f"L{line.number}"
+
+
+def _note(vault: Vault, note: Summary) -> str:
+    opening = " · ".join([vault.show(note.path), f"rev {note.rev}", *_facts(note)])
+    return f"{opening}\n  {note.cue}" if note.cue else opening
+
+
+def _facts(note: Summary) -> list[str]:
+    facts = [note.title or "", note.date.date().isoformat()]
+    facts.append(" ".join(f"#{tag[:60]}" for tag in note.tags[:_SHOWN_TAGS]))
+    shown = {key: ", ".join(note.properties.get(key, ())) for key in _SHOWN_PROPERTIES}
+    facts += [f"{key}={' '.join(value.split())[:60]}" for key, value in shown.items() if value]
+    facts.append("⚠ its front matter cannot be read" if note.problem else "")
+    return [fact for fact in facts if fact]
+
+
+def _what_there_is(view: View, only: Filter) -> list[str]:
+    """After a filter has found nothing, the names that would work."""
+    tags = _counts("Tags here", count_tags(view), "#") if only.tags else []
+    return tags + (_counts("Properties here", count_keys(view)) if only.where else [])
+
+
+def _counts(heading: str, counts: dict[str, int], mark: str = "") -> list[str]:
+    listed = ", ".join(f"{mark}{name[:60]} ({count})" for name, count in counts.items())
+    return [f"{heading}: {listed}"] if counts else []
+
+
+def _fitting(entries: list[str], room: int) -> list[str]:
+    for count, entry in enumerate(entries):
+        room -= len(entry) + 2
+        if room < 0:
+            return entries[: max(count, 1)]
+    return entries
+
+
+def _range(request: Request, entries: list[str]) -> str:
+    return f"{request.offset + 1}-{request.offset + len(entries)}"
+
+
+def _more(request: Request, entries: list[str], has_more: bool) -> str:
+    return f" · more with offset={request.offset + len(entries)}" if has_more else ""
+
+
+def _left_out(gaps: str) -> list[str]:
+    return [f"⚠ Not searched: {gaps}."] if gaps else []
