@@ -10,12 +10,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from everkeep.access.rights import name_key
 from everkeep.errors import EverkeepError
 from everkeep.storage import locked
-
-Result = Literal["ok", "error", "refused"]
 
 VERSION = 1
 MAX_FILE_BYTES = 1024 * 1024
@@ -47,7 +46,7 @@ class AuditLog:
         self._memory_lock = threading.Lock()
         self._disk_lock = threading.Lock()
 
-    def record(self, client: str, tool: str, result: Result) -> None:
+    def record(self, client: str, tool: str, result: str) -> None:
         """Never touches the disk. The caller chose `tool`, so what is no tool's name is left out."""
         call = Call(int(self._clock()), client, tool if _TOOL_NAME.fullmatch(tool) else "?", result)
         with self._memory_lock:
@@ -64,7 +63,9 @@ class AuditLog:
                 waiting = list(self._waiting)
             calls = [*_read(self._older), *_read(self._newer), *waiting]
         calls.sort(key=lambda call: call.time)
-        return [call for call in reversed(calls) if client in (None, call.client)][:limit]
+        return [call for call in reversed(calls) if not client or name_key(call.client) == name_key(client)][
+            :limit
+        ]
 
     def close(self) -> None:
         """Write what is waiting. The log stays usable."""
