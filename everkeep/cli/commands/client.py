@@ -1,0 +1,164 @@
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import click
+
+from everkeep.access.approvals import CODE_LIFE_S
+from everkeep.access.rights import MANAGED, Rights, wall_at
+from everkeep.access.token import connection_lines
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.wiring import Services
+from everkeep.settings import PROFILES
+from everkeep.vault.reading import Reader
+
+_RIGHTS_OPTIONS = (
+    click.option("--folder", metavar="DIR", help="The only folder it can reach; . is the whole vault."),
+    click.option("--read-only/--read-write", default=None, help="Whether it is kept from changing anything."),
+    click.option("--profile", type=click.Choice(PROFILES, case_sensitive=False), help="Its set of tools."),
+)
+
+
+def _rights_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_RIGHTS_OPTIONS):
+        function = option(function)
+    return function
+
+
+@click.group("client")
+@vault_option
+def command() -> None:
+    """Give each assistant its own name, token and rights."""
+
+
+@command.command()
+@click.argument("name")
+@_rights_options
+@vault_option
+def add(name: str, **chosen: Any) -> None:
+    """Make a client and print its token, this once.
+
+    Without options it can read and write the whole vault, within the policies.
+    """
+    with Services(current_settings()) as services:
+        services.vault.check_available()
+        click.echo(connection_lines(services.clients.add(name, _rights(services.vault, Rights(), chosen))))
+
+
+@command.command("list")
+@vault_option
+def list_() -> None:
+    """Print the clients, their rights, and when each was last seen."""
+    with Services(current_settings()) as services:
+        roster, seen = services.clients.roster(), services.clients.seen
+        rows = [
+            (
+                client.name,
+                *_describe(services.vault, client.rights),
+                "OAuth" if client.grant else "token",
+                _time(seen.when(client.id)),
+            )
+            for client in roster.clients.values()
+        ]
+    header = ("Name", "Folder", "Access", "Profile", "Signs in by", "Last seen")
+    _print_table(header, rows, "This vault has no named clients. `everkeep client add NAME` makes one.")
+    for name in sorted(roster.banned):
+        click.echo(f"{name} is revoked. `everkeep client allow {name}` lets it back.")
+
+
+@command.command("set")
+@click.argument("name")
+@_rights_options
+@vault_option
+def set_(name: str, **chosen: Any) -> None:
+    """Change a client's rights. What is not given stays as it is."""
+    if all(value is None for value in chosen.values()):
+        raise click.UsageError("Say what to set, such as --read-only.")
+    with Services(current_settings()) as services:
+        before = services.clients.roster().require(name).rights
+        client = services.clients.change(name, _rights(services.vault, before, chosen))
+        click.echo(f"{client.name}: {', '.join(_describe(services.vault, client.rights))}")
+
+
+@command.command()
+@click.argument("name")
+@vault_option
+def rotate(name: str) -> None:
+    """Replace a client's token, and print the new one."""
+    with Services(current_settings()) as services:
+        click.echo(connection_lines(services.clients.rotate(name)))
+
+
+@command.command()
+@click.argument("name")
+@vault_option
+def revoke(name: str) -> None:
+    """End a client's access at once. Its changes stay in the history."""
+    with Services(current_settings()) as services:
+        click.echo(f"Revoked {services.clients.revoke(name).name}.")
+
+
+@command.command()
+@click.argument("name", type=click.Choice(MANAGED))
+@vault_option
+def allow(name: str) -> None:
+    """Let a revoked client of the add-on come back."""
+    with Services(current_settings()) as services:
+        services.clients.allow(name)
+    click.echo(f"Allowed {name}. Restart the add-on to connect it.")
+
+
+@command.command()
+@click.argument("name", default="")
+@_rights_options
+@vault_option
+def code(name: str, **chosen: Any) -> None:
+    """Print a code that approves one OAuth sign-in.
+
+    The client gets these rights, and without NAME the name that it gives itself.
+    """
+    with Services(current_settings()) as services:
+        services.vault.check_available()
+        rights = _rights(services.vault, Rights(), chosen)
+        click.echo(services.approvals.make_code(name, rights))
+        grants = ", ".join(_describe(services.vault, rights))
+    click.echo(
+        f"Type it into the consent page within {CODE_LIFE_S // 60} minutes. It grants: {grants}", err=True
+    )
+    if not services.settings.oauth:
+        click.echo('The server must run with "oauth": true in its settings.', err=True)
+
+
+@command.command()
+@click.argument("name", required=False)
+@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="How many calls.")
+@vault_option
+def log(name: str | None, limit: int) -> None:
+    """Print the latest tool calls, newest first. A running server adds its own within 30 seconds."""
+    with Services(current_settings()) as services:
+        rows = [(_time(when), *rest) for when, *rest in services.audit.latest(limit, name)]
+    _print_table(("Time", "Client", "Tool", "Result"), rows, "No calls are recorded.")
+
+
+def _rights(vault: Reader, before: Rights, chosen: dict[str, Any]) -> Rights:
+    given = {key: value for key, value in chosen.items() if value is not None}
+    if "folder" in given:
+        given["folder"] = wall_at(vault, given["folder"])
+    return replace(before, **given)
+
+
+def _describe(vault: Reader, rights: Rights) -> tuple[str, str, str]:
+    return vault.show(rights.folder), "read-only" if rights.read_only else "read-write", rights.profile
+
+
+def _time(when: float | None) -> str:
+    return f"{datetime.fromtimestamp(when).astimezone():%Y-%m-%d %H:%M}" if when else "never"
+
+
+def _print_table(header: Iterable[str], rows: list[Any], empty: str) -> None:
+    """No cell is ever cut or wrapped, so that the lines can be searched."""
+    table = [tuple(header), *rows]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
+    click.echo("\n".join(lines) if rows else empty)
