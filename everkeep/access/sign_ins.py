@@ -50,8 +50,13 @@ class Decision:
 
     @classmethod
     def load(cls, record: dict[str, Any]) -> "Decision":
-        rights = record["rights"] and Rights.load(record["rights"])
-        return cls(**record | {"sign_in": SignIn(**record["sign_in"]), "rights": rights})
+        return cls(
+            sign_in=SignIn(**record["sign_in"]),
+            name=record["name"],
+            rights=record["rights"] and Rights.load(record["rights"]),
+            expires=record["expires"],
+            client_id=record["client_id"],
+        )
 
     def dump(self) -> dict[str, Any]:
         return asdict(self) | {"rights": self.rights and self.rights.dump()}
