@@ -1,14 +1,18 @@
 """The table of files at the heart of the index, and the way that further tables join it."""
 
 import os
+import stat
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
 import apsw
 
+from everkeep.search.patterns.renderings import fold
 from everkeep.text.places import PlacedText
-from everkeep.vault.paths import VaultPath
+from everkeep.vault.files import stamp_of
+from everkeep.vault.paths import VaultPath, printable
 
 SCHEMA = """
 CREATE TABLE files (
@@ -21,10 +25,13 @@ CREATE TABLE files (
     mtime REAL NOT NULL,
     rev TEXT,
     format TEXT,                -- null for a note
+    source TEXT,                -- see Source
+    reader TEXT,                -- the extractor's version, if the outcome depends on it
     problem TEXT                -- why all or some of the text is missing
 );
 CREATE INDEX files_by_name ON files (name);
-CREATE INDEX files_by_state ON files (state, path);
+CREATE INDEX files_by_source ON files (path, source);
+CREATE INDEX files_with_problems ON files (path, state) WHERE problem IS NOT NULL;
 """
 
 
@@ -37,6 +44,15 @@ class State(StrEnum):
     BINARY = "binary"
     """It has no words to look for."""
     UNREADABLE = "unreadable"
+
+
+class Source(StrEnum):
+    """Where grep gets a file's lines."""
+
+    UTF8 = "utf-8"
+    """From its bytes, with no need to work out their encoding again."""
+    TEXT = "text"
+    DOCUMENT = "document"
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -64,3 +80,15 @@ def within(path: VaultPath) -> str:
     """An SQL condition that holds for the row of this path and for those below it."""
     key = key_of(path)
     return f"files.path >= x'{key.hex()}' AND files.path < x'{(key[:-1] + b'0').hex()}'"
+
+
+def fold_name(name: str) -> str:
+    """One spelling for every letter case, and for accents that are composed or not."""
+    return fold(unicodedata.normalize("NFC", printable(name)))
+
+
+def stamp_text(found: os.stat_result) -> str:
+    """A folder's own times change with its contents, which have rows of their own."""
+    if stat.S_ISDIR(found.st_mode):
+        return f"folder {found.st_mode} {found.st_uid} {found.st_gid}"
+    return str(stamp_of(found))

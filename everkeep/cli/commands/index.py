@@ -1,0 +1,41 @@
+from functools import partial
+
+import click
+
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.wiring import Services
+
+
+@click.command("index")
+@vault_option
+def command() -> None:
+    """Bring the search index, the text of documents and OCR up to date."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Services(current_settings()) as services:
+        index, extractor = services.index, services.extractor
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("Looking for changes", total=None)
+
+            def show(label: str, done: int, total: int) -> None:
+                bar.update(task, description=label, completed=done, total=total)
+
+            index.check()
+            # Indexing finds the scans; what OCR reads in them is indexed afterwards.
+            index.update(partial(show, "Indexing"))
+            extractor.finish(partial(show, "Reading scans"))
+            index.update(partial(show, "Indexing"))
+        status = index.status()
+        click.echo(f"{status.indexed} file(s) in {services.vault.root} are indexed.")
+        if status.pending:
+            click.echo(f"{status.pending} file(s) changed meanwhile. The next search takes them in.")
+        if status.awaiting_ocr:
+            click.echo(f"{status.awaiting_ocr} file(s) wait for OCR. {extractor.ocr_problem or ''}".strip())
+        for title, files in (("Unreadable", status.unreadable), ("Only partly readable", status.incomplete)):
+            if files:
+                click.echo(f"{title}: {len(files)} file(s)")
+            for path, reason in sorted(files.items()):
+                click.echo(f"  {services.vault.show(path)}: {reason}")

@@ -1,0 +1,177 @@
+"""Tools that look for exact text, in files and in their names."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice, tee
+
+from voluptuous import Optional, Required
+
+from everkeep.search.globs import split_globs
+from everkeep.search.grep import FileHits, Grep, Request, Tally
+from everkeep.search.index import Index
+from everkeep.search.names import find_names
+from everkeep.search.patterns.matcher import Matcher
+from everkeep.search.view import View
+from everkeep.settings import Settings
+from everkeep.text.lines import count_lines
+from everkeep.tools.arguments import FLAG, TEXT, list_of, whole
+from everkeep.tools.definition import tool
+from everkeep.tools.paging import fitting, size_in_words
+from everkeep.vault.errors import NotAFolderError
+from everkeep.vault.vault import Vault
+
+_FOOTER_CHARS = 450
+_NARROW = "Narrow the pattern, path or include."
+
+
+@tool(
+    "Search for a pattern",
+    "Find the lines that match a regular expression, in a folder or file, PDF and Office documents included. "
+    "For a question or a topic, use search_vault.",
+    {
+        Required("path"): TEXT,
+        Required("pattern"): TEXT,
+        "ignore_case": FLAG,
+        "include": TEXT.about("globs, such as *.md,*.pdf"),
+        "exclude": TEXT,
+        "context": whole().about("lines around each match"),
+        Optional("max_results", default=50): whole(1, 1000),
+        Optional("max_line_length", default=200): whole(1),
+        Optional("documents", default=True): FLAG,
+    },
+)
+def grep_files(
+    vault: Vault,
+    index: Index,
+    settings: Settings,
+    *,
+    path: str,
+    pattern: str,
+    max_results: int,
+    max_line_length: int,
+    documents: bool,
+    ignore_case: bool = False,
+    include: str = "",
+    exclude: str = "",
+    context: int = 0,
+) -> str:
+    started = time.monotonic()
+    request = Request(
+        matcher=Matcher(pattern, ignore_case=ignore_case),
+        include=split_globs(include),
+        exclude=split_globs(exclude),
+        documents=documents,
+        max_results=max_results,
+    )
+
+    def answer(view: View) -> str:
+        grep = Grep(index, vault, view, request)
+        page = _Page(settings.max_result_chars - _FOOTER_CHARS, context, max_line_length)
+        is_whole = all(page.add(vault.show(hits.path), hits) for hits in grep.hits())
+        tally = grep.tally()
+        footer = [
+            f"— {page.matches} match(es) in {page.files} file(s)",
+            f"scanned {tally.scanned}/{tally.total} files, {size_in_words(tally.chars)}, "
+            f"{(time.monotonic() - started) * 1000:.0f} ms",
+            tally.gaps,
+        ]
+        ending = [" · ".join(filter(None, footer)), *_why_cut(tally, request, is_whole=is_whole)]
+        return "\n".join(page.lines or [_no_matches(pattern)]) + "\n\n" + "\n".join(ending)
+
+    return index.query(vault, vault.parse(path), answer, wait=0)
+
+
+@tool(
+    "Find files by name",
+    "Find files and folders by name, in any letter case: part of a name, or a glob such as *.pdf or **/a*.",
+    {Required("path"): TEXT, Required("pattern"): TEXT, "excludePatterns": list_of(TEXT)},
+)
+def search_files(
+    vault: Vault,
+    index: Index,
+    settings: Settings,
+    *,
+    path: str,
+    pattern: str,
+    exclude_patterns: Sequence[str] = (),
+) -> str:
+    def answer(view: View) -> str:
+        if not vault.stat(view.folder).is_folder:
+            raise NotAFolderError(vault.show(view.folder))
+        found, ahead = tee(find_names(view, pattern, exclude_patterns))
+        lines = fitting(map(vault.show, found), settings.max_result_chars)
+        if next(islice(ahead, len(lines), None), None):
+            lines.append("⚠ TRUNCATED: more names match. Narrow the pattern or the path.")
+        lines = lines or ["No matches found. Hidden folders, node_modules and trashes were not searched."]
+        return "\n".join(
+            lines + [f"⚠ Not searched: {vault.show(folder)} is unavailable." for folder in view.away]
+        )
+
+    return index.query(vault, vault.parse(path), answer, wait=0)
+
+
+class _Page:
+    """The matches that fit one answer."""
+
+    def __init__(self, room: int, context: int, width: int) -> None:
+        self.lines: list[str] = []
+        self.matches = self.files = 0
+        self._room = room
+        self._context = context
+        self._width = min(width, room // 2)
+
+    def add(self, shown: str, hits: FileHits) -> bool:
+        """Whether all of a file's matches found room."""
+        kind = hits.text.format or f"rev {hits.rev}"
+        due = [*[""] * bool(self.lines), f"{shown} · {kind} · {count_lines(hits.text.text)} lines"]
+        matches_before = self.matches
+        for text, is_match in self._lines_of(hits):
+            due.append(text)
+            self._room -= sum(map(len, due)) + len(due)
+            if self._room < 0:
+                return False
+            self.lines += due
+            self.files += is_match and self.matches == matches_before
+            self.matches += is_match
+            due = []
+        return True
+
+    def _lines_of(self, hits: FileHits) -> Iterator[tuple[str, bool]]:
+        text = hits.text.text
+        lines = text.removesuffix("\n").split("\n", max(hits.columns) + self._context)
+        # More context than an answer can hold would crowd out the match itself.
+        before = min(self._context, self._room // (2 * self._width + 50))
+        last = 0
+        for match in hits.columns:
+            numbers = range(max(last + 1, match - before), min(match + self._context, len(lines)) + 1)
+            if self._context and last and numbers.start > last + 1:
+                yield "  --", False
+            for last in numbers:
+                yield self._line(hits, last, lines[last - 1].removesuffix("\r")), last in hits.columns
+
+    def _line(self, hits: FileHits, number: int, line: str) -> str:
+        if len(line) > self._width:
+            start = max(0, min(hits.columns.get(number, 0) - self._width // 4, len(line) - self._width))
+            end = start + self._width
+            line = "…" * (start > 0) + line[start:end] + "…" * (end < len(line))
+        place = hits.text.place_of(number)
+        label = f"L{number}" if hits.text.format else str(number)
+        label += f" ({place.citation})" if place else ""
+        mark = ":" if number in hits.columns else "-"
+        return f"  {label}{mark} {line}" + " [OCR]" * bool(place and place.ocr)
+
+
+def _no_matches(pattern: str) -> str:
+    if "\n" in pattern or r"\n" in pattern:
+        return "No matches. A pattern is tried on each line by itself, so it cannot span lines."
+    return "No matches. Hidden folders, node_modules and trashes are searched only when given as the path."
+
+
+def _why_cut(tally: Tally, request: Request, *, is_whole: bool) -> list[str]:
+    if not is_whole:
+        return [f"⚠ TRUNCATED: no more fits one answer. {_NARROW}"]
+    if tally.has_more:
+        return [f"⚠ TRUNCATED at max_results={request.max_results}: more lines match. {_NARROW}"]
+    if tally.ran_out_of_time:
+        return [f"⚠ TRUNCATED: stopped after {request.seconds:g} s. {_NARROW}"]
+    return []
