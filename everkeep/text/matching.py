@@ -11,9 +11,11 @@ from itertools import accumulate, islice
 import regex
 
 from everkeep.text.lines import end_of_line, line_numbers, split_lines, start_of_line, without_line_end
+from everkeep.text.splicing import Splice, apply_splices
 
 # Korean syllables decompose into letters (U+1160 to U+11FF) that are not marks.
 _ACCENTED = regex.compile(r".?[\p{M}\u1160-\u11ff]{1,32}")
+_STRETCH = 8192
 _SHOWN_LINES = 12
 _SHOWN_WIDTH = 200
 
@@ -25,19 +27,18 @@ class Folded:
         pieces = original.split("\r\n") if "\r" in original else [original]
         self._after_crlf = array("q", accumulate(len(piece) + 1 for piece in pieces))
         self._starts, self._ends, self._original_ends = array("q", [0]), array("q", [0]), array("q", [0])
-        self.text = "\n".join(pieces)
-        if not unicodedata.is_normalized("NFC", self.text):
-            self.text = _ACCENTED.sub(self._compose, self.text)
+        text = "\n".join(pieces)
+        self.text = apply_splices(text, self._compositions(text))
 
-    def _compose(self, match: regex.Match[str]) -> str:
-        found = match[0]
-        folded = unicodedata.normalize("NFC", found)
-        if folded != found:
-            start = match.start() - self._original_ends[-1] + self._ends[-1]
-            self._starts.append(start)
-            self._ends.append(start + len(folded))
-            self._original_ends.append(match.end())
-        return folded
+    def _compositions(self, text: str) -> Iterator[Splice]:
+        for start, end in _decomposed_stretches(text):
+            for match in _ACCENTED.finditer(text, start, end):
+                composed = unicodedata.normalize("NFC", match[0])
+                if composed != match[0]:
+                    self._starts.append(match.start() - self._original_ends[-1] + self._ends[-1])
+                    self._ends.append(self._starts[-1] + len(composed))
+                    self._original_ends.append(match.end())
+                    yield Splice(match.start(), match.end(), composed)
 
     def original_offset(self, offset: int) -> int | None:
         """None between a letter and its accents, where the original has no such place."""
@@ -56,6 +57,16 @@ class Folded:
             if is_whole:
                 yield start
             start = self.text.find(passage, end if is_whole and not overlapping else start + 1)
+
+
+def _decomposed_stretches(text: str) -> Iterator[tuple[int, int]]:
+    """So that one file name pasted from a Mac does not slow the search of a whole log."""
+    start = 0
+    while start < len(text):
+        end = end_of_line(text, start + _STRETCH)
+        if not unicodedata.is_normalized("NFC", text[start:end]):
+            yield start, end
+        start = end
 
 
 def nearest_lines(text: str, passage: str) -> str:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from everkeep.text.decoding import decode
 from everkeep.text.edits import EditError, LineEdit, TextEdit, apply_edits
 from everkeep.text.lines import split_lines
 
@@ -35,6 +36,21 @@ def refusal(text, *edits):
 )
 def test_only_the_quoted_text_changes(text, old, new, result):
     assert apply_edits(text, [TextEdit(old, new)]) == result
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16"])
+def test_a_one_word_edit_changes_only_that_word_on_disk(encoding):
+    saved = "Die Küche\r\nwird am Montag\r\ngestrichen."
+    note = decode(saved.encode(encoding))
+
+    edited = note.encode(apply_edits(note.text, [TextEdit("Montag", "Freitag")]))
+
+    assert edited == saved.replace("Montag", "Freitag").encode(encoding)
+
+
+def test_decomposed_accents_are_matched_anywhere_in_a_long_file():
+    text = (nfd("Tür alt\r\n") + "filler\r\n" * 3000) * 3
+    assert apply_edits(text, [TextEdit("Tür alt", "Tür neu", replace_all=True)]) == text.replace("alt", "neu")
 
 
 def test_each_text_edit_sees_the_one_before():
