@@ -1,6 +1,5 @@
 """Documents inside documents. Whatever cannot be read is named among the omissions."""
 
-import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from everkeep.documents.errors import DocumentError, DocumentTooLargeError, explained
-from everkeep.documents.formats import OLE_SIGNATURE, ZIP_SIGNATURE, identify
+from everkeep.documents.formats import ZIP_SIGNATURE, identify
 from everkeep.documents.reading import read_document
 from everkeep.documents.transcript import Transcript, one_line, transcribe
 from everkeep.text.places import PlacedText
@@ -48,29 +47,6 @@ def attach(transcript: Transcript, name: str, content: bytes | Callable[[], byte
     if inner.image_pages:
         pages = ", ".join(map(str, inner.image_pages))
         transcript.omit(f"The attachment {name} has scanned pages ({pages}). Save it as a file for OCR.")
-
-
-def attach_object(transcript: Transcript, part: str, fetch: Callable[[str], bytes]) -> None:
-    """Add a file that was inserted into an Office document."""
-    attach(transcript, posixpath.basename(part), lambda: _unwrap(fetch(part)))
-
-
-def _unwrap(data: bytes) -> bytes | PlacedText:
-    """Office wraps other programs' files in an OLE container."""
-    from everkeep.documents.containers import open_ole
-
-    if not data.startswith(OLE_SIGNATURE):
-        return data
-    ole = open_ole(data)
-    for stream in ("Package", "CONTENTS", "package_stream"):
-        if ole.exists(stream):
-            return bytes(ole.openstream(stream).read())
-    if ole.exists("\x01Ole10Native"):
-        # A label, the source path, two numbers, a temporary path, then the size and the file.
-        rest = bytes(ole.openstream("\x01Ole10Native").read())[6:].split(b"\0", 2)[-1]
-        rest = rest[8 + int.from_bytes(rest[4:8], "little") :]
-        return rest[4 : 4 + int.from_bytes(rest[:4], "little")] or data
-    return data
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """What a zip or OLE file really holds, whatever its name says."""
 
 import io
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError, UnsupportedDocumentError
@@ -34,7 +35,9 @@ def open_ole(data: bytes) -> "OleFileIO":
     except (OSError, ValueError, IndexError) as err:
         raise DamagedDocumentError("its table of contents is missing or broken") from err
     # The allocation table is cut to the file's length, so a link past its end leads to a lost sector.
-    if any(len(ole.fat) <= sector < 0xFFFFFFFA for sector in ole.fat) or not ole.listdir():
+    large = (entry for entry in ole.direntries if entry and entry.size and not entry.is_minifat)
+    links = chain(ole.fat, (entry.isectStart for entry in large))
+    if any(len(ole.fat) <= sector < 0xFFFFFFFA for sector in links):
         raise DamagedDocumentError("the end of the file is missing")
     return ole
 

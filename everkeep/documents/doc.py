@@ -2,8 +2,10 @@
 
 from collections import deque
 
+from everkeep.documents.charsets import text_of
 from everkeep.documents.containers import open_ole
 from everkeep.documents.doc_lists import fingerprint, list_numbers
+from everkeep.documents.embedded import attach_storages
 from everkeep.documents.errors import PasswordProtectedError
 from everkeep.documents.oxide import margins, outline_lines, sections
 from everkeep.documents.transcript import Transcript
@@ -20,7 +22,7 @@ def read_doc(data: bytes) -> PlacedText:
         raise PasswordProtectedError
     found = sections(data, "doc")
     numbers: dict[str, deque[str]] = {}
-    if int.from_bytes(stream[2:4], "little") >= _WORD_97:
+    if is_unicode := int.from_bytes(stream[2:4], "little") >= _WORD_97:
         with transcript.part("The numbering of lists"):
             numbers = list_numbers(
                 stream, ole.openstream("1Table" if stream[11] & _SECOND_TABLE else "0Table").read()
@@ -30,8 +32,9 @@ def read_doc(data: bytes) -> PlacedText:
         labels = numbers.get(fingerprint(text)) if numbers else None
         return f"{labels.popleft()} {text}" if labels else text
 
-    transcript.add(margins(found, "header"))
-    for section in found:
-        transcript.add(outline_lines(section["elements"], number))
-    transcript.add(margins(found, "footer"))
+    body = (line for section in found for line in outline_lines(section["elements"], number))
+    text = "\n".join([*margins(found, "header"), *body, *margins(found, "footer")])
+    # Word 6 wrote in its computer's code page, which office-oxide takes to be the Western one.
+    transcript.add([text if is_unicode else text_of(text.encode("cp1252", "replace"))])
+    attach_storages(transcript, ole)
     return transcript.finish()

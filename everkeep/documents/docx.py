@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from everkeep.documents.archive import Element, release
+from everkeep.documents.attachments import attach
 from everkeep.documents.drawings import A, description, graphic_lines, paragraphs
+from everkeep.documents.embedded import attach_objects
 from everkeep.documents.flow import Flow, comment_label, labelled, row_lines
 from everkeep.documents.package import MC, Package, R
 from everkeep.documents.transcript import Transcript
@@ -31,7 +33,8 @@ class _Document:
         self._main = self._part = package.main_part()
         self._transcript = Transcript()
         self._flow = Flow()
-        self._numbering = Numbering(package, self._main)
+        has_lists = any(part in package for part in package.related(self._main, "numbering"))
+        self._numbering = Numbering(package, self._main) if has_lists else None
         self._notes: dict[tuple[str, str | None], tuple[str, Element]] = {}
         self._note_counts: Counter[str] = Counter()
         self._is_joined = False
@@ -70,22 +73,20 @@ class _Document:
         self._margins("header")
         self._body()
         self._margins("footer")
-        for part in self._package.related(self._main, "package", "oleObject"):
-            from everkeep.documents.attachments import attach_object
-
-            attach_object(self._transcript, part, self._package.read)
+        attach_objects(self._transcript, self._package, [self._main])
         return self._transcript.finish()
 
     def _body(self) -> None:
+        done = None
         for block in self._package.stream(self._main, f"{W}p", f"{W}tbl", _BODY):
             body = block if block.tag == _BODY else block.getparent()
             if body is None or body.tag != _BODY:
                 continue
             # The parser may be ahead, so stop at the block that is known to be whole.
-            for child in body:
+            for child in body if done is None else done.itersiblings():
                 self._visit(child)
                 if child is block:
-                    release(block)
+                    release(done := block)
                     break
         for kind, key in list(self._notes):
             if kind == "comment":
@@ -140,8 +141,11 @@ class _Document:
         # A paragraph whose end was deleted runs on into the next, and takes no number of its own.
         marks = properties.iter(f"{W}del", f"{W}moveFrom")
         self._is_joined = next(marks, None) is not None
-        if not self._is_joined:
-            self._flow.number(self._numbering.label(properties))
+        if self._numbering and not self._is_joined:
+            numbering, self._numbering = self._numbering, None  # It stays off if it turns out damaged.
+            with self._transcript.part("The numbering of lists"):
+                self._flow.number(numbering.label(properties))
+                self._numbering = numbering
 
     def _row(self, row: Element) -> None:
         if row.find(f"{W}trPr/{W}del") is None:
@@ -217,8 +221,6 @@ class _Document:
 
     def _imported_text(self, chunk: Element) -> None:
         """HTML, RTF or another document that Word merges in when it opens the file."""
-        from everkeep.documents.attachments import attach
-
         part = self._package.links(self._part)[chunk.get(f"{R}id", "")].part
         imported = Transcript()
         attach(imported, part, lambda: self._package.read(part))

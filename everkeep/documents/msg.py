@@ -108,7 +108,9 @@ class _Item:
             header: [name.strip() for name in self._text(tag).split(";") if name.strip()]
             for header, tag in (("To", "0E04"), ("Cc", "0E03"), ("Bcc", "0E02"))
         }
-        shown["To"] += [name for name in addresses if not any(name in names for names in shown.values())]
+        shown["To"] += [
+            name for name in addresses if name and not any(name in names for names in shown.values())
+        ]
         return {
             header: ", ".join(_person(name, addresses.get(name, "")) for name in names)
             for header, names in shown.items()

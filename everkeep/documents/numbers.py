@@ -22,7 +22,7 @@ _NUDGE = 1 + 5e-16
 
 
 def general(value: float) -> str:
-    return f"{value + 0.0:.15g}"
+    return f"{value + 0.0:.15G}"
 
 
 def _builtin_code(number: int) -> str:
@@ -180,7 +180,7 @@ def _fill_mask(mask: list[str], digits: str) -> str:
             text, digits = digits[-1:] + text, digits[:-1]
         elif token != ",":
             text = _literal([token]) + text
-    return (digits + text).strip()
+    return (digits + text).lstrip()
 
 
 def _fraction(value: float, denominator: str, *, is_mixed: bool) -> str:

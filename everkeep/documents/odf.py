@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from everkeep.documents.archive import Archive, Element, release
 from everkeep.documents.errors import DocumentTooLargeError, PasswordProtectedError
 from everkeep.documents.flow import labelled
-from everkeep.documents.odf_text import CELLS, DRAW, OFFICE, STYLE, TABLE, TEXT, TextWalker, repeats
+from everkeep.documents.odf_text import (
+    CELLS,
+    DRAW,
+    OFFICE,
+    PRESENTATION,
+    STYLE,
+    TABLE,
+    TEXT,
+    TextWalker,
+    repeats,
+)
 from everkeep.documents.sheets import Row, add_rows, cell_name, start_sheet
 from everkeep.documents.transcript import Transcript
 from everkeep.text.places import PlacedText
@@ -19,11 +29,13 @@ def read_odf(data: bytes) -> PlacedText:
     archive, transcript, walker = Archive(data), Transcript(), TextWalker()
     if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise PasswordProtectedError
+    kind = archive.read("mimetype")
+    if b".presentation" in kind:
+        walker.bullet = ""  # Slides keep all their text in lists, whether it shows bullets or not.
     margins: dict[str, list[str]] = {"header": [], "footer": [], "layout": []}
     if "styles.xml" in archive:
         with transcript.part("The list of styles, headers and footers"):
             _read_margins(archive.xml("styles.xml"), walker, margins)
-    kind = archive.read("mimetype")
     if b".spreadsheet" in kind:
         _Workbook(archive, walker, transcript).read()
     else:
@@ -53,14 +65,14 @@ def _read_margins(styles: Element, walker: TextWalker, margins: dict[str, list[s
     walker.learn_styles(styles)
     # A sheet's margins hold stale samples in place of these values.
     for field in styles.iter(f"{TEXT}sheet-name", f"{TEXT}title", f"{TEXT}date", f"{TEXT}time"):
-        if field.text == "???" or field.get(f"{STYLE}data-style-name") == "N2" or field.text == "00:00:00":
+        if field.text in ("???", "00:00:00") or field.get(f"{STYLE}data-style-name") == "N2":
             field.text = ""
     for part in styles.iterfind(f".//{STYLE}master-page/*"):
         kind = str(part.tag).rpartition("}")[2].partition("-")[0]
         if kind in ("header", "footer"):
             if part.get(f"{STYLE}display") != "false":
-                margins[kind] += walker.lines(part)
-        elif str(part.tag).startswith(DRAW) and not any(str(key).endswith("}class") for key in part.attrib):
+                margins[kind] += (line for line in walker.lines(part) if any(map(str.isalnum, line)))
+        elif str(part.tag).startswith(DRAW) and part.get(f"{PRESENTATION}class") in (None, "footer"):
             margins["layout"] += walker.lines(part)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from everkeep.documents.archive import Element, local_name
 from everkeep.documents.counting import BULLET, Counters, spell
 from everkeep.documents.flow import Flow, comment_label, labelled, row_lines
+from everkeep.documents.transcript import check_length
 
 TEXT, TABLE, DRAW, OFFICE, STYLE, FORM, PRESENTATION = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -39,6 +40,7 @@ def repeats(element: Element, what: str) -> int:
 class TextWalker:
     def __init__(self) -> None:
         self.flow = Flow()
+        self.bullet = BULLET
         self.cell = ""
         """The sheet cell that is being read, for its comments."""
         self._list_styles: dict[str | None, dict[int, Element]] = {}
@@ -131,7 +133,7 @@ class TextWalker:
         levels = self._list_styles.get(style, {})
         rule = levels.get(level)
         if rule is None or rule.get(f"{STYLE}num-format") is None:
-            return "" if style == "outline" else BULLET
+            return "" if style == "outline" else self.bullet
         restart = item.get(f"{TEXT}start-value")
         counters.advance(level, int(restart or rule.get(f"{TEXT}start-value", 1)), restart=bool(restart))
         numbers = [
@@ -146,7 +148,9 @@ class TextWalker:
     def _row(self, row: Element) -> None:
         cells: list[list[str]] = []
         for cell in row.iterchildren(*CELLS):
-            cells += [self.lines(cell)] * min(repeats(cell, "columns"), 64)
+            lines, count = self.lines(cell), min(repeats(cell, "columns"), 64)
+            check_length(count * sum(map(len, lines)))
+            cells += [lines] * count
         self.flow.add_lines(row_lines(cells))
 
     def _note(self, note: Element) -> None:

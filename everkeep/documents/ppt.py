@@ -1,9 +1,14 @@
 """PowerPoint 97 to 2003. office-oxide reads the slides; comments and footers come from the records."""
 
 import struct
+import zlib
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
+from everkeep.documents.attachments import MAX_BYTES
 from everkeep.documents.containers import open_ole
+from everkeep.documents.embedded import attach_object
 from everkeep.documents.errors import PasswordProtectedError, UnsupportedDocumentError
 from everkeep.documents.flow import comment_label, labelled
 from everkeep.documents.oxide import outline_lines, sections
@@ -12,7 +17,7 @@ from everkeep.text.places import PlacedText
 
 _ENCRYPTED = b"\xdf\xc4\xd1\xf3"
 _SLIDE_LIST, _SLIDE_ENTRY, _STRING, _FOOTERS, _TAG_DATA, _COMMENT = 4080, 1011, 4026, 4057, 5003, 12000
-_SLIDE_FOOTERS = 3
+_OBJECT, _SLIDE_FOOTERS = 4113, 3
 
 
 def read_ppt(data: bytes) -> PlacedText:
@@ -22,17 +27,30 @@ def read_ppt(data: bytes) -> PlacedText:
         raise PasswordProtectedError
     if ole.exists("Header") and not ole.exists("PP97_DUALSTORAGE") and len(user) < 20:
         raise UnsupportedDocumentError("it is from PowerPoint 95 or older")
+    stream = memoryview(ole.openstream("PowerPoint Document").read())
     remarks: dict[int, list[str]] = {}
-    with transcript.part("The list of comments and footers"):
-        stream = memoryview(ole.openstream("PowerPoint Document").read())
-        remarks = dict(enumerate(_remarks(stream, int.from_bytes(user[16:20], "little")), 1))
+    offsets: dict[int, int] = {}
+    with transcript.part("The list of comments, footers and inserted files"):
+        edit = int.from_bytes(user[16:20], "little")
+        offsets = _directory(stream, edit)
+        document = offsets[struct.unpack_from("<I", stream, edit + 24)[0]]
+        remarks = dict(enumerate(_remarks(stream, document, offsets), 1))
     for number, slide in enumerate(sections(data, "ppt"), 1):
         transcript.start_slide(number, hidden=bool(slide.get("hidden")))
         lines = list(outline_lines(slide["elements"]))
         transcript.add(lines)
         transcript.add(labelled("notes", outline_lines(slide.get("speaker_notes"))))
         transcript.add(line for line in remarks.get(number, ()) if line.partition("] ")[2] not in lines)
+    objects = (
+        r for at in sorted(offsets.values()) for r in islice(_records(stream[at:]), 1) if r[0] == _OBJECT
+    )
+    for number, (_, is_packed, _, content) in enumerate(objects, 1):
+        attach_object(transcript, f"object {number}", partial(_object, content, bool(is_packed)))
     return transcript.finish()
+
+
+def _object(content: memoryview, is_packed: bool) -> bytes:
+    return zlib.decompressobj().decompress(content[4:], MAX_BYTES // 4) if is_packed else bytes(content)
 
 
 def _records(data: memoryview) -> Iterator[tuple[int, int, bool, memoryview]]:
@@ -44,10 +62,9 @@ def _records(data: memoryview) -> Iterator[tuple[int, int, bool, memoryview]]:
         at += 8 + length
 
 
-def _remarks(stream: memoryview, edit: int) -> Iterator[list[str]]:
-    """For each slide in order. Every save appends a directory of what it changed, so the newest one wins."""
+def _directory(stream: memoryview, edit: int) -> dict[int, int]:
+    """Where each slide and object lies. Every save appends what it changed, so the newest entry wins."""
     offsets: dict[int, int] = {}
-    document = struct.unpack_from("<I", stream, edit + 24)[0]
     while edit:
         previous, directory = struct.unpack_from("<II", stream, edit + 16)
         words = (word for (word,) in struct.iter_unpack("<I", next(_records(stream[directory:]))[3]))
@@ -55,9 +72,14 @@ def _remarks(stream: memoryview, edit: int) -> Iterator[list[str]]:
             for index in range(run >> 20):
                 offsets.setdefault((run & 0xFFFFF) + index, next(words))
         edit = previous if previous < edit else 0
+    return offsets
+
+
+def _remarks(stream: memoryview, document: int, offsets: dict[int, int]) -> Iterator[list[str]]:
+    """For each slide in order."""
     shared: list[str] = []
     entries: list[int] = []
-    for kind, instance, _, content in _records(next(_records(stream[offsets[document] :]))[3]):
+    for kind, instance, _, content in _records(next(_records(stream[document:]))[3]):
         if kind == _FOOTERS and instance == _SLIDE_FOOTERS:
             shared = labelled("footer", _strings(content).values())
         elif kind == _SLIDE_LIST and instance == 0:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from lxml import etree
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.oxml import parse_xml
 from pptx.shapes.graphfrm import GraphicFrame
@@ -11,6 +12,7 @@ from pptx.slide import NotesSlide, Slide, SlideLayout
 
 from everkeep.documents.archive import refuse_entities
 from everkeep.documents.drawings import choose_alternatives, description, graphic_lines, paragraphs
+from everkeep.documents.embedded import attach_objects
 from everkeep.documents.flow import comment_label, labelled, row_lines
 from everkeep.documents.package import Package, R
 from everkeep.documents.transcript import Transcript
@@ -27,7 +29,7 @@ def read_pptx(data: bytes) -> PlacedText:
         with transcript.part("The list of comment authors"):
             authors |= {author.get("id"): author.get("name") for author in package.xml(part)}
     seen: set[str] = set()
-    objects: list[str] = []
+    parts: list[str] = []
     for number, entry in enumerate(package.xml(main).iterfind("{*}sldIdLst/{*}sldId"), 1):
         with transcript.part(f"Slide {number}"):
             part = package.links(main)[entry.get(f"{R}id", "")].part
@@ -38,11 +40,8 @@ def read_pptx(data: bytes) -> PlacedText:
                 transcript.add(graphic_lines(package, link, transcript))
             transcript.add(_background(package, part, seen))
             transcript.add(_remarks(package, part, authors))
-            objects += package.related(part, "package", "oleObject")
-    for part in dict.fromkeys(objects):
-        from everkeep.documents.attachments import attach_object
-
-        attach_object(transcript, part, package.read)
+            parts.append(part)
+    attach_objects(transcript, package, parts)
     return transcript.finish()
 
 
@@ -50,7 +49,9 @@ def _load(kind: Any, package: Package, part: str) -> Any:
     """One part at a time: opening the whole presentation would unpack its pictures and films."""
     xml = package.read(part)
     refuse_entities(xml)
-    return kind(choose_alternatives(parse_xml(xml)), None)
+    root = choose_alternatives(parse_xml(xml))
+    etree.strip_elements(root, "{*}contentPart")  # Ink, on which python-pptx fails.
+    return kind(root, None)
 
 
 def _role(shape: Any) -> Any:

@@ -6,11 +6,17 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from everkeep.documents.errors import DamagedDocumentError, UnsupportedDocumentError, explained
+from everkeep.documents.errors import (
+    DamagedDocumentError,
+    PasswordProtectedError,
+    UnsupportedDocumentError,
+    explained,
+)
 from everkeep.documents.formats import FORMATS, OLE_SIGNATURE, ZIP_SIGNATURE, Format, identify
 from everkeep.text.places import PlacedText
 
-_LIBRARIES = ("chardet", "extract_msg", "office_oxide", "pdfminer_six", "pypdfium2", "python_calamine")
+_LIBRARIES = ("chardet", "extract_msg", "office_oxide", "pdfminer_six", "pypdfium2", "python_pptx")
+_ANCIENT = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\xdb\xa5", b"\x9b\xa5", b"\xffWPC")
 
 
 def read_document(data: bytes, name: str) -> PlacedText:
@@ -19,18 +25,31 @@ def read_document(data: bytes, name: str) -> PlacedText:
     if found is None:
         raise UnsupportedDocumentError("it is in no known document format")
     with explained():
-        found = _settle(found, data, name)
+        found, data = _settle(found, data, name)
         reader = getattr(import_module(f"{__package__}.{found.reader}"), f"read_{found.reader}")
-        return replace(reader(data), format=found.label)
+        document: PlacedText = reader(data)
+    if not document.text and not document.omissions and found.reader != "pdf":
+        document = replace(document, omissions=("No text was found. Pictures in it are not read.",))
+    return replace(document, format=found.label)
 
 
-def _settle(found: Format, data: bytes, name: str) -> Format:
+def _settle(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
+    """Only the whole file tells what a container holds."""
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
         from everkeep.documents.containers import look_inside
+        from everkeep.documents.unlocking import unlock
 
-        return look_inside(data, name)
+        try:
+            return look_inside(data, name), data
+        except PasswordProtectedError:
+            if found.reader not in ("xlsx", "xlsb"):
+                raise
+            data = unlock(data)
+            return look_inside(data, name), data
     if found.is_text or found.reader == "pdf" or found not in FORMATS.values():
-        return found
+        return found, data
+    if data.startswith(_ANCIENT):
+        raise UnsupportedDocumentError("it is from WordPerfect, or from an Office older than 1993")
     raise DamagedDocumentError("it does not start as such a file does")
 
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from everkeep.documents.charsets import codec_of, text_of
 from everkeep.documents.counting import BULLET
+from everkeep.documents.embedded import attach_object, packaged_file
 from everkeep.documents.errors import DocumentTooLargeError
-from everkeep.documents.flow import Flow, comment_label, labelled, row_lines
+from everkeep.documents.flow import CELL_SEPARATOR, Flow, comment_label, labelled, row_lines
 from everkeep.documents.transcript import Transcript, transcribe
 from everkeep.text.places import PlacedText
 
@@ -18,6 +20,7 @@ _TOKEN = re.compile(
 )
 _BRACE = re.compile(rb"[{}]|\\bin(\d{1,10}) ?|\\[\\{}]")
 _ESCAPE = re.compile(rb"\\'([0-9a-fA-F]{2})|\\(.)|[\r\n\0]")
+_NOT_A_DIGIT = re.compile(rb"\\[a-z]+\d*|[^0-9a-fA-F]+")
 _CHARACTERS = {
     b"tab": "\t",
     b"emdash": "—",
@@ -52,8 +55,8 @@ _CODE_PAGE_OF_CHARSET = {
     255: 850,
 }
 _SKIPPED = frozenset(
-    b"""colortbl stylesheet info pict objdata fldinst nonshppict shprslt nonesttables listtable revtbl sn xe
-    tc listoverridetable pntxta pntxtb ftnsep ftnsepc aftnsep aftnsepc template""".split()
+    b"""colortbl stylesheet info pict fldinst nonshppict shprslt nonesttables listtable revtbl sn xe
+    sv tc listoverridetable pntxta pntxtb ftnsep ftnsepc aftnsep aftnsepc template""".split()
 )
 _COLLECTED = {
     **dict.fromkeys((b"header", b"headerl", b"headerr", b"headerf"), "header"),
@@ -86,6 +89,17 @@ def read_rtf(data: bytes) -> PlacedText:
     return _Reader(data, start).read()
 
 
+def _inserted_file(digits: bytes) -> bytes:
+    """Two numbers and three names come before the content, and each but the numbers states its length."""
+    data, at = bytes.fromhex(_NOT_A_DIGIT.sub(b"", digits).decode()), 8
+    fields = []
+    for _ in range(4):
+        end = at + 4 + int.from_bytes(data[at : at + 4], "little")
+        fields.append(data[at + 4 : end])
+        at = end
+    return packaged_file(fields[3]) if fields[0] == b"Package\0" else fields[3]
+
+
 class _Reader:
     def __init__(self, data: bytes, start: int) -> None:
         self._data, self._at = data, start
@@ -98,6 +112,7 @@ class _Reader:
         self._bytes = bytearray()
         self._high_surrogate = 0
         self._author = ""
+        self._objects: list[bytes] = []
         self._cells: list[list[str]] = []
         self._done: list[str] = []
         """Lines before the cell that is being read."""
@@ -123,14 +138,14 @@ class _Reader:
             b"intbl": lambda _: setattr(self, "_in_table", True),
             b"pard": lambda _: setattr(self, "_in_table", False),
             b"cell": self._cell,
-            b"nestcell": lambda _: self._flow.write(" | "),
+            b"nestcell": lambda _: self._flow.write(CELL_SEPARATOR),
             b"nestrow": lambda _: self._flow.break_line(),
             b"row": self._row,
             b"upr": lambda _: self._skip_to_close(depth=0),
         }
 
     def read(self) -> PlacedText:
-        is_optional = False
+        is_optional = is_first = False
         while token := _TOKEN.search(self._data, self._at):
             self._at = token.end()
             word, number, text, brace, symbol = token.groups()
@@ -145,7 +160,7 @@ class _Reader:
                 self._close()
             elif symbol != b"*":
                 self._control(word or symbol, int(number) if number else 1, is_optional)
-            is_optional = symbol == b"*"
+            is_optional, is_first = symbol == b"*" and is_first, brace == b"{"
             if not self._outer:
                 break
         return self._finish()
@@ -161,6 +176,8 @@ class _Reader:
         transcript.add(labelled("header", dict.fromkeys(self._margins["header"])))
         transcript.add(self._done)
         transcript.add(labelled("footer", dict.fromkeys(self._margins["footer"])))
+        for number, digits in enumerate(self._objects, 1):
+            attach_object(transcript, f"object {number}", partial(_inserted_file, digits))
         return transcript.finish()
 
     def _control(self, word: bytes, number: int, is_optional: bool) -> None:
@@ -172,6 +189,11 @@ class _Reader:
             self._group.collects = _COLLECTED[word]
             self._collecting += 1
             self._flow.enter()
+        elif word == b"objdata":
+            start = self._at
+            self._skip_to_close(depth=1)
+            self._objects.append(self._data[start : self._at - 1])
+            self._close()
         elif word in _SKIPPED or (is_optional and word not in _ENTERED):
             self._skip_to_close(depth=1)
             self._close()
@@ -260,7 +282,7 @@ class _Reader:
 
     def _cell(self, _: int) -> None:
         if self._collecting:
-            self._flow.write(" | ")
+            self._flow.write(CELL_SEPARATOR)
         else:
             self._cells.append(self._flow.take())
 

@@ -75,12 +75,9 @@ class Numbering:
         self._package, self._main = package, main
         self._lists = Lists()
         self._definitions: dict[int, tuple[object, dict[int, Level]]] = {}
-        self._has_lists = any(part in package for part in package.related(main, "numbering"))
 
     def label(self, properties: Element) -> str:
         """Count the paragraph that has these properties, and give its number if it has one."""
-        if not self._has_lists:
-            return ""
         style = list_id = depth = None
         for child in properties:
             if child.tag == f"{W}pStyle":

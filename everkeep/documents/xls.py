@@ -1,180 +1,200 @@
-"""Excel 5 to 2003. calamine reads the cells; their formats, comments and text boxes come from the records."""
+"""Excel 5 to 2003, from its records: they alone tell each cell's number format, comments and text boxes."""
 
-import io
 import struct
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from python_calamine import CalamineSheet, CalamineWorkbook
-
 from everkeep.documents.charsets import codec_of
 from everkeep.documents.containers import open_ole
-from everkeep.documents.errors import DocumentTooLargeError, PasswordProtectedError
+from everkeep.documents.embedded import attach_storages
+from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
 from everkeep.documents.flow import comment_label, labelled
-from everkeep.documents.numbers import Styles, general
-from everkeep.documents.sheets import Row, add_rows, cell_name, margin_lines, packed_number, start_sheet
+from everkeep.documents.numbers import Styles
+from everkeep.documents.sheets import ERRORS, add_rows, cell_name, margin_lines, packed_number, start_sheet
 from everkeep.documents.transcript import Transcript
+from everkeep.documents.unlocking import unlock
 from everkeep.text.places import PlacedText
 
-MAX_AREA = 6_000_000
-"""calamine sets memory aside for every cell between the first and the last, filled or not."""
-
-_START, _END, _PASSWORD, _CODE_PAGE, _DATE_MODE, _SHEET, _FORMAT, _STYLE = (
-    0x809,
-    0xA,
-    0x2F,
-    0x42,
-    0x22,
-    0x85,
-    0x41E,
-    0xE0,
-)
-_NUMBER, _FORMULA, _PACKED, _PACKED_RUN = 0x203, 0x6, 0x27E, 0xBD
-_CELLS = frozenset((_NUMBER, _FORMULA, _PACKED, _PACKED_RUN, 0xFD, 0x204, 0xD6, 0x205))
-_NOTE, _OBJECT, _TEXT, _CONTINUE, _CHART_TEXT = 0x1C, 0x5D, 0x1B6, 0x3C, 0x100D
+_START, _END, _CONTINUE, _PASSWORD, _CODE_PAGE, _DATE_MODE = 0x809, 0xA, 0x3C, 0x2F, 0x42, 0x22
+_SHEET, _FORMAT, _STYLE, _STRINGS = 0x85, 0x41E, 0xE0, 0xFC
+_NUMBER, _PACKED, _PACKED_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR = 0x203, 0x27E, 0xBD, 0xFD, 0x205
+_FORMULA, _FORMULA_TEXT, _LABELS = 0x6, 0x207, (0x204, 0xD6)
+_CELLS = frozenset((_NUMBER, _PACKED, _PACKED_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR, _FORMULA, *_LABELS))
+_NOTE, _OBJECT, _TEXT, _CHART_TEXT = 0x1C, 0x5D, 0x1B6, 0x100D
 _MARGINS = {0x14: "header", 0x15: "footer"}
+
+
+def read_xls(data: bytes) -> PlacedText:
+    try:
+        return _read(data)
+    except PasswordProtectedError:
+        return _read(unlock(data))
+
+
+def _read(data: bytes) -> PlacedText:
+    ole, transcript = open_ole(data), Transcript()
+    book = _Book(ole.openstream("Workbook" if ole.exists("Workbook") else "Book").read())
+    for number, (name, is_hidden, offset) in enumerate(book.sheets, 1):
+        start_sheet(transcript, number, name, hidden=is_hidden)
+        sheet = _Sheet()
+        with transcript.part(f"The sheet {name}"):
+            book.scan(offset, sheet)
+        add_rows(transcript, sorted(sheet.rows.items()))
+        transcript.add([*labelled("text box", sheet.texts.values()), *dict.fromkeys(sheet.extras)])
+    attach_storages(transcript, ole)
+    return transcript.finish()
 
 
 @dataclass(slots=True)
 class _Sheet:
-    numbers: dict[int, dict[int, str]] = field(default_factory=dict)
-    """As they are shown, by row and column."""
-    rows: set[int] = field(default_factory=set)
-    columns: set[int] = field(default_factory=set)
+    rows: defaultdict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     texts: dict[int, str] = field(default_factory=dict)
     """Of text boxes and comments, by object."""
     extras: list[str] = field(default_factory=list)
 
-    @property
-    def area(self) -> int:
-        if not self.rows:
-            return 0
-        return (max(self.rows) - min(self.rows) + 1) * (max(self.columns) - min(self.columns) + 1)
+    def put(self, row: int, column: int, text: str) -> None:
+        if text := text.strip():
+            self.rows[row + 1][column] = text
 
 
-def read_xls(data: bytes) -> PlacedText:
-    ole = open_ole(data)
-    book = _Book(ole.openstream("Workbook" if ole.exists("Workbook") else "Book").read())
-    sheets = [book.scan(offset) for offset in book.offsets]
-    if sum(sheet.area for sheet in sheets) > MAX_AREA:
-        raise DocumentTooLargeError(
-            f"its cells lie so far apart that they span more than {MAX_AREA:,} places"
-        )
-    workbook, transcript = CalamineWorkbook.from_filelike(io.BytesIO(data)), Transcript()
-    for index, (about, sheet) in enumerate(zip(workbook.sheets_metadata, sheets, strict=True)):
-        start_sheet(transcript, index + 1, about.name, hidden=about.visible != type(about.visible).Visible)
-        with transcript.part(f"The sheet {about.name}"):
-            add_rows(transcript, _rows(workbook.get_sheet_by_index(index), sheet))
-        transcript.add([*labelled("text box", sheet.texts.values()), *dict.fromkeys(sheet.extras)])
-    return transcript.finish()
+class _Cursor:
+    """Reads a record along with those that continue it."""
 
+    def __init__(self, parts: list[bytes], at: int = 0) -> None:
+        self._parts = iter(parts)
+        self._part, self._at = next(self._parts), at
 
-def _rows(values: CalamineSheet, sheet: _Sheet) -> Iterator[Row]:
-    top, left = values.start or (0, 0)
-    for row, found in enumerate(values.to_python(preserve_errors=True), top):
-        cells = sheet.numbers.pop(row, {})
-        for column, value in enumerate(found, left):
-            if value != "" and column not in cells:
-                cells[column] = _shown(value)
-        yield row + 1, {column: text for column, text in cells.items() if text}
+    def has_more(self) -> bool:
+        if self._at >= len(self._part):
+            self._part, self._at = next(self._parts, b""), 0
+        return bool(self._part)
 
+    def number(self, size: int) -> int:
+        self.has_more()
+        self._at += size
+        return int.from_bytes(self._part[self._at - size : self._at], "little")
 
-def _shown(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    return general(value) if isinstance(value, float) else str(getattr(value, "value", value)).strip()
+    def string(self, count: int) -> str:
+        """A string that is cut by the end of a record says again whether its characters are wide."""
+        flags = self.number(1)
+        to_skip = (4 * self.number(2) if flags & 8 else 0) + (self.number(4) if flags & 4 else 0)
+        wide = b""
+        while True:
+            width = 1 + (flags & 1)
+            piece = self._part[self._at : self._at + count * width]
+            self._at += len(piece)
+            wide += piece if width == 2 else piece.decode("latin-1").encode("utf-16-le")
+            count -= len(piece) // width
+            if count <= 0 or not self.has_more():
+                break
+            flags = self.number(1)
+        while to_skip and self.has_more():
+            step = min(to_skip, len(self._part) - self._at)
+            self._at, to_skip = self._at + step, to_skip - step
+        return wide.decode("utf-16-le", "replace")
 
 
 class _Book:
     def __init__(self, stream: bytes) -> None:
         self._stream = stream
-        self._is_unicode = stream[4:6] == b"\x00\x06"
+        self._is_unicode = stream[4:6] != b"\x00\x05"
         self._codec = "cp1252"
         self._styles = Styles()
-        self.offsets: list[int] = []
-        for kind, body in self._records(0):
+        self._strings: list[str] = []
+        self.sheets: list[tuple[str, bool, int]] = []
+        for kind, parts in self._records(0):
+            body = parts[0]
             if kind == _PASSWORD:
                 raise PasswordProtectedError
-            if kind == _CODE_PAGE:
-                self._codec = codec_of(_short(body)) or self._codec
+            if kind == _CODE_PAGE and not self._is_unicode:
+                self._codec = codec_of(_integer(body)) or self._codec
             elif kind == _DATE_MODE:
                 self._styles.from_1904 = bool(body[0])
             elif kind == _FORMAT:
-                self._styles.codes[_short(body)] = self._string(body[2:])
+                self._styles.codes[_integer(body)] = self._string(parts, 2, 1 + self._is_unicode)
             elif kind == _STYLE:
-                self._styles.cell_formats.append(_short(body, 2))
-            elif kind == _SHEET:
-                self.offsets.append(int.from_bytes(body[:4], "little"))
+                self._styles.cell_formats.append(_integer(body, 2))
+            elif kind == _STRINGS:
+                cursor = _Cursor(parts, 8)
+                while cursor.has_more():
+                    self._strings.append(cursor.string(cursor.number(2)))
+            elif kind == _SHEET and body[5] != 6:  # 6 is a macro module.
+                self.sheets.append((self._string(parts, 6, 1), bool(body[4] & 3), _integer(body, size=4)))
 
-    def scan(self, offset: int) -> _Sheet:
-        sheet = _Sheet()
-        current = missing = 0
-        for kind, body in self._records(offset):
+    def scan(self, offset: int, sheet: _Sheet) -> None:
+        row = column = current = 0
+        for kind, parts in self._records(offset):
+            body = parts[0]
             if kind in _CELLS:
-                self._cell(kind, body, sheet)
+                row, column = struct.unpack_from("<HH", body)
+                for index, text in enumerate(self._cells(kind, parts), column):
+                    sheet.put(row, index, text)
+            elif kind == _FORMULA_TEXT:
+                sheet.put(row, column, self._string(parts, 0, 2))
             elif kind == _OBJECT:
-                current = _short(body, 6)
-            elif kind == _TEXT:
-                sheet.texts[current], missing = "", _short(body, 10)
-            elif kind == _CONTINUE and missing > 0:
-                sheet.texts[current] += _characters(body, missing)
-                missing -= (len(body) - 1) >> (body[0] & 1)
+                current = _integer(body, 6)
+            elif kind == _TEXT and _integer(body, 10):
+                sheet.texts[current] = _Cursor(parts, len(body)).string(_integer(body, 10))
             elif kind == _NOTE:
-                sheet.extras += self._note(body, sheet)
-            elif kind == _CHART_TEXT and self._is_unicode:
-                sheet.extras += labelled("chart", [_characters(body[3:], body[2])])
+                sheet.extras += self._note(parts, sheet)
+            elif kind == _CHART_TEXT:
+                sheet.extras += labelled("chart", [self._string(parts, 2, 1)])
             elif kind in _MARGINS and body:
-                sheet.extras += margin_lines(_MARGINS[kind], self._string(body))
-        return sheet
+                sheet.extras += margin_lines(_MARGINS[kind], self._string(parts, 0, 1 + self._is_unicode))
 
-    def _records(self, at: int) -> Iterator[tuple[int, bytes]]:
+    def _records(self, at: int) -> Iterator[tuple[int, list[bytes]]]:
         """Those of one sheet. The charts in it bring cells of their own, which are left out."""
-        depth = 0
-        while at + 4 <= len(self._stream):
-            kind, length = struct.unpack_from("<HH", self._stream, at)
+        stream, depth, current = self._stream, 0, 0
+        parts: list[bytes] = []
+        while at + 4 <= len(stream):
+            kind, length = struct.unpack_from("<HH", stream, at)
             at += 4 + length
-            depth += (kind == _START) - (kind == _END)
-            if depth <= 0:
-                return
-            if depth == 1 or kind not in _CELLS:
-                yield kind, self._stream[at - length : at]
+            if kind != _CONTINUE:
+                if parts and (depth == 1 or current not in _CELLS):
+                    yield current, parts
+                depth += (kind == _START) - (kind == _END)
+                if depth <= 0:
+                    if kind == _END:
+                        return
+                    break
+                current, parts = kind, []
+            parts.append(stream[at - length : at])
+        raise DamagedDocumentError("its records end too early")
 
-    def _cell(self, kind: int, body: bytes, sheet: _Sheet) -> None:
-        row, column, style = struct.unpack_from("<3H", body)
-        sheet.rows.add(row)
-        sheet.columns.add(column)
+    def _cells(self, kind: int, parts: list[bytes]) -> list[str]:
+        body, format_of = parts[0], self._styles.format_of
+        if kind == _SHARED_STRING:
+            return [self._strings[_integer(body, 6, size=4)]]
         if kind in (_PACKED, _PACKED_RUN):
-            numbers = [
-                (style, packed_number(data))
-                for style, data in struct.iter_unpack("<H4s", body[4 : len(body) - (len(body) - 4) % 6])
-            ]
-            sheet.columns.add(column + len(numbers) - 1)
-        elif kind == _NUMBER or (kind == _FORMULA and body[12:14] != b"\xff\xff"):
-            numbers = [(style, struct.unpack_from("<d", body, 6)[0])]
-        else:
-            return
-        cells = sheet.numbers.setdefault(row, {})
-        for index, (style, value) in enumerate(numbers, column):
-            cells[index] = self._styles.format_of(style)(value)
+            pairs = struct.iter_unpack("<H4s", body[4 : 4 + (len(body) - 4) // 6 * 6])
+            return [format_of(style)(packed_number(value)) for style, value in pairs]
+        if kind in _LABELS:
+            return [self._string(parts, 6, 2)]
+        if kind == _BOOLEAN_OR_ERROR:
+            return [_flag(body[6], is_error=bool(body[7]))]
+        if kind == _FORMULA and body[12:14] == b"\xff\xff":  # A text result follows in its own record.
+            return [_flag(body[8], is_error=body[6] == 2)] if body[6] in (1, 2) else []
+        return [format_of(_integer(body, 4))(struct.unpack_from("<d", body, 6)[0])]
 
-    def _note(self, body: bytes, sheet: _Sheet) -> list[str]:
-        cell = cell_name(_short(body), _short(body, 2))
+    def _note(self, parts: list[bytes], sheet: _Sheet) -> list[str]:
+        cell = cell_name(_integer(parts[0]), _integer(parts[0], 2))
         if not self._is_unicode:
-            return labelled(comment_label(None, cell), [body[6:].decode(self._codec, "replace")])
-        return labelled(comment_label(self._string(body[8:]), cell), [sheet.texts.pop(_short(body, 6), "")])
+            return labelled(comment_label(None, cell), [self._string(parts, 4, 2)])
+        text = sheet.texts.pop(_integer(parts[0], 6), "")
+        return labelled(comment_label(self._string(parts, 8, 2), cell), [text])
 
-    def _string(self, data: bytes) -> str:
+    def _string(self, parts: list[bytes], at: int, size: int) -> str:
+        """The string at `at`, whose length comes first and takes `size` bytes."""
+        count = _integer(parts[0], at, size)
         if self._is_unicode:
-            return _characters(data[2:], _short(data))
-        return data[1 : 1 + data[0]].decode(self._codec, "replace")
+            return _Cursor(parts, at + size).string(count)
+        return parts[0][at + size : at + size + count].decode(self._codec, "replace")
 
 
-def _short(data: bytes, at: int = 0) -> int:
-    return int.from_bytes(data[at : at + 2], "little")
+def _integer(data: bytes, at: int = 0, size: int = 2) -> int:
+    return int.from_bytes(data[at : at + size], "little")
 
 
-def _characters(data: bytes, count: int) -> str:
-    """The first byte tells whether each character takes one byte or two."""
-    if data and data[0] & 1:
-        return data[1 : 1 + 2 * count].decode("utf-16-le", "replace")
-    return data[1 : 1 + count].decode("latin-1")
+def _flag(value: int, *, is_error: bool) -> str:
+    return ERRORS.get(value, "#N/A") if is_error else "TRUE" if value else "FALSE"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from everkeep.documents.archive import Element
 from everkeep.documents.drawings import choose_alternatives, description, graphic_lines, paragraphs
+from everkeep.documents.embedded import attach_objects
 from everkeep.documents.flow import comment_label, labelled
 from everkeep.documents.numbers import Styles
 from everkeep.documents.package import Package, R
@@ -36,12 +37,7 @@ def read_xlsx(data: bytes) -> PlacedText:
             transcript.add(_comments(package, main, part))
             add_drawings(package, part, transcript)
             transcript.add(dict.fromkeys(line for margin in cells.margins for line in margin_lines(*margin)))
-    for part in (
-        found for sheet_part in parts for found in package.related(sheet_part, "package", "oleObject")
-    ):
-        from everkeep.documents.attachments import attach_object
-
-        attach_object(transcript, part, package.read)
+    attach_objects(transcript, package, parts)
     return transcript.finish()
 
 
