@@ -52,10 +52,13 @@ class Grant:
     resource: str
     family: str
     """The digest of the part that all its refresh tokens share, by which a spent one is recognised."""
+    salt: str
     refresh: str
     refresh_expires: int
     access: dict[str, int]
     """When each access token expires, by its digest."""
+    race_ends: int = 0
+    """Until when the refresh token before this one gets the same answer again."""
 
 
 @dataclass(frozen=True, kw_only=True)

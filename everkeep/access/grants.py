@@ -1,5 +1,6 @@
 """The tokens of clients that signed in with OAuth: issued, rotated and ended."""
 
+import hmac
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +12,8 @@ from everkeep.access.sign_ins import SignIn
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
 
-ACCESS_LIFE_S = 60 * 60
+ACCESS_LIFE_S = 24 * 60 * 60
+RACE_S = 2 * 60
 REFRESH_LIFE_S = 90 * 24 * 60 * 60
 
 
@@ -33,7 +35,8 @@ class Grants:
         self._clock = clock
 
     def start(self, sign_in: SignIn, name: str, rights: Rights) -> tuple[Client, Tokens]:
-        grant, tokens = self._issue(sign_in.program, resource_of(sign_in.base), new_secret(), {})
+        seed = f"{new_secret()}.{new_secret()}"
+        grant, tokens = self._issue(sign_in.program, resource_of(sign_in.base), seed)
         with self._clients.editing() as roster:
             client = self._clients.draft(roster.numbered(name), rights)
             return roster.put(replace(client, grant=grant)), tokens
@@ -47,19 +50,21 @@ class Grants:
 
     def refresh(self, token: str, resource: str) -> Tokens:
         """Spend a refresh token. A spent one shows that two parties hold it, so both lose the grant."""
+        now = int(self._clock())
         with self._clients.editing() as roster:
             client = _holder(roster, token)
             if not client or not (grant := client.grant):
                 raise DeadGrantError("The refresh token was revoked.")
             if grant.resource != resource:
                 raise DeadGrantError(f'"{client.name}" signed in for another address, {grant.resource}.')
+            if grant.refresh_expires <= now:
+                raise DeadGrantError(f'The sign-in of "{client.name}" has expired.')
             if grant.refresh == digest(token):
-                if grant.refresh_expires <= self._clock():
-                    raise DeadGrantError(f'The sign-in of "{client.name}" has expired.')
-                # Calls that are under way still carry the latest access token.
-                latest = dict(list(grant.access.items())[-1:])
-                grant, tokens = self._issue(grant.program, resource, token.partition(".")[0], latest)
+                grant, tokens = self._rotate(grant, token, now)
                 roster.put(replace(client, grant=grant))
+                return tokens
+            tokens = _successor(token, grant.salt)
+            if now < grant.race_ends and grant.refresh == digest(tokens.refresh):
                 return tokens
             del roster.clients[client.id]
         raise DeadGrantError(f'"{client.name}" used a refresh token twice, and was revoked.')
@@ -68,20 +73,41 @@ class Grants:
         with self._clients.editing() as roster:
             roster.clients.pop(client_id, None)
 
-    def _issue(self, program: str, resource: str, family: str, kept: dict[str, int]) -> tuple[Grant, Tokens]:
-        tokens, now = Tokens(new_secret(), f"{family}.{new_secret()}"), int(self._clock())
+    def _rotate(self, old: Grant, spent: str, now: int) -> tuple[Grant, Tokens]:
+        grant, tokens = self._issue(old.program, old.resource, spent)
+        latest, expires = list(old.access.items())[-1]
+        # When an access token runs out, claude.ai and Claude Code send one refresh for each parallel call,
+        # and sign out if any is refused. A token that is still young starts no such race.
+        race_ends = now + RACE_S if expires - now < ACCESS_LIFE_S / 2 else 0
+        # Calls that are under way still carry the latest access token.
+        return replace(grant, access={latest: expires, **grant.access}, race_ends=race_ends), tokens
+
+    def _issue(self, program: str, resource: str, spent: str) -> tuple[Grant, Tokens]:
+        salt, now = new_secret(), int(self._clock())
+        tokens = _successor(spent, salt)
         grant = Grant(
             program=program,
             resource=resource,
-            family=digest(family),
+            family=digest(_family(spent)),
+            salt=salt,
             refresh=digest(tokens.refresh),
             refresh_expires=now + REFRESH_LIFE_S,
-            access={**kept, digest(tokens.access): now + ACCESS_LIFE_S},
+            access={digest(tokens.access): now + ACCESS_LIFE_S},
         )
         return grant, tokens
 
 
+def _successor(spent: str, salt: str) -> Tokens:
+    """It takes both the client's last token and our salt, so a race gets one answer, which is not stored."""
+    mixed = hmac.new(salt.encode(), spent.encode(errors="replace"), "sha384").hexdigest()
+    return Tokens(mixed[:48], f"{_family(spent)}.{mixed[48:]}")
+
+
+def _family(refresh_token: str) -> str:
+    return refresh_token.partition(".")[0]
+
+
 def _holder(roster: Roster, refresh_token: str) -> Client | None:
-    family = digest(refresh_token.partition(".")[0])
+    family = digest(_family(refresh_token))
     clients = roster.clients.values()
     return next((client for client in clients if client.grant and client.grant.family == family), None)

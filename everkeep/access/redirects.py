@@ -10,6 +10,7 @@ _KNOWN = re.compile(
     r"""
       https://claude\.(ai|com)/api/mcp/auth_callback
     | https://chatgpt\.com/(connector/oauth/[\w-]+|connector_platform_oauth_redirect)
+    | https://www\.cursor\.com/agents/mcp/oauth/callback
     | cursor://anysphere\.cursor-(mcp|retrieval)/oauth/([\w-]+/)?callback
     """,
     re.VERBOSE | re.ASCII,

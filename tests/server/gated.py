@@ -58,7 +58,7 @@ class Site:
         self.refusals = Refusals()
         self.addresses = Addresses(folder, settings.public_url)
         self.approvals = Approvals(folder, self.clients, self.now)
-        gate = Gate(
+        gate = self.gate = Gate(
             settings,
             self.main_token,
             self.clients,

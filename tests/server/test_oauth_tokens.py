@@ -6,7 +6,7 @@ import pytest
 
 from everkeep.access import limits
 from everkeep.access.approvals import CODE_LIFE_S
-from everkeep.access.grants import ACCESS_LIFE_S, REFRESH_LIFE_S
+from everkeep.access.grants import ACCESS_LIFE_S, RACE_S, REFRESH_LIFE_S
 from tests.server.gated import gated
 
 
@@ -82,6 +82,30 @@ async def test_expired_access_token_is_renewed(site):
 
     assert (expired.status, "invalid_token" in expired.headers["WWW-Authenticate"]) == (401, True)
     assert (await site.call(renewed["access_token"])).status == 200
+
+
+async def test_parallel_renewals_of_an_expired_token_agree_for_a_moment_only(site):
+    program, old = await site.sign_in()
+    site.later = ACCESS_LIFE_S
+
+    answers = await asyncio.gather(*(site.refresh(program, old) for _ in range(4)))
+    renewed, *others = [await answer.json() for answer in answers]
+
+    assert others == [renewed] * 3
+    assert (await site.call(renewed["access_token"])).status == 200
+    site.later += RACE_S
+    assert await error_of(await site.refresh(program, old)) == "invalid_grant"
+    assert site.clients.list() == []
+
+
+async def test_older_token_has_no_part_in_a_race(site):
+    program, first = await site.sign_in()
+    second = await (await site.refresh(program, first)).json()
+    site.later = ACCESS_LIFE_S
+    await site.refresh(program, second)
+
+    assert await error_of(await site.refresh(program, first)) == "invalid_grant"
+    assert site.clients.list() == []
 
 
 async def test_replay_of_any_earlier_refresh_token_revokes_the_client(site):
