@@ -1,0 +1,1 @@
+"""Read-only access to SQLite files in the vault."""

@@ -1,0 +1,59 @@
+"""Tools that look into SQLite databases."""
+
+from voluptuous import Required
+
+from everkeep.databases.service import Database, Databases
+from everkeep.settings import Settings
+from everkeep.tools.arguments import FLAG, TEXT, whole
+from everkeep.tools.definition import tool
+from everkeep.vault.files import OpenFile
+from everkeep.vault.vault import Vault
+
+
+@tool(
+    "Describe an SQLite database",
+    "List an SQLite file's tables, views and indexes with their DDL. counts adds row counts.",
+    {Required("path"): TEXT, "counts": FLAG, "offset": whole()},
+)
+def sqlite_schema(
+    vault: Vault,
+    databases: Databases,
+    settings: Settings,
+    *,
+    path: str,
+    counts: bool = False,
+    offset: int = 0,
+) -> str:
+    with vault.open(vault.parse(path)) as file:
+        return databases.schema(
+            _database(vault, file), counts=counts, offset=offset, room=settings.max_result_chars
+        )
+
+
+@tool(
+    "Query an SQLite database",
+    "Run one read-only SELECT, WITH, VALUES or EXPLAIN on an SQLite file. Defaults: 100 rows, 5000 ms.",
+    {Required("path"): TEXT, Required("sql"): TEXT, "limit": whole(1, 1000), "timeout_ms": whole(1, 30_000)},
+)
+def sqlite_query(
+    vault: Vault,
+    databases: Databases,
+    settings: Settings,
+    *,
+    path: str,
+    sql: str,
+    limit: int = 100,
+    timeout_ms: int = 5000,
+) -> str:
+    with vault.open(vault.parse(path)) as file:
+        return databases.query(
+            _database(vault, file),
+            sql,
+            limit=limit,
+            seconds=timeout_ms / 1000,
+            room=settings.max_result_chars,
+        )
+
+
+def _database(vault: Vault, file: OpenFile) -> Database:
+    return Database(file.fd, vault.root.resolve().joinpath(*file.path.parts), file.shown, vault.cache)
