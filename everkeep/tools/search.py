@@ -15,6 +15,7 @@ from everkeep.search.view import View
 from everkeep.settings import Settings
 from everkeep.tools.arguments import TEXT, list_of, whole
 from everkeep.tools.definition import tool
+from everkeep.tools.paging import fitting
 from everkeep.vault.vault import Vault
 
 _SHOWN_PROPERTIES = ("kind", "state", "priority", "project", "due")
@@ -83,7 +84,7 @@ def search_vault(
 
 def _ranked(vault: Vault, index: Index, view: View, request: Request, room: int) -> str:
     results = search(view, partial(index.text_of, vault), request)
-    entries = _fitting([_hit(vault, hit) for hit in results.hits], room)
+    entries = fitting((_hit(vault, hit) for hit in results.hits), room)
     searched = f"searched {results.searched} file(s) in {vault.show(view.folder)}"
     if entries:
         has_more = results.has_more or len(entries) < len(results.hits)
@@ -103,7 +104,7 @@ def _ranked(vault: Vault, index: Index, view: View, request: Request, room: int)
 def _listed(vault: Vault, view: View, request: Request, room: int) -> str:
     sort = "newest" if request.sort == RELEVANCE else request.sort
     notes = list_notes(view, request.only, sort=sort, limit=request.limit, offset=request.offset)
-    entries = _fitting([_note(vault, note) for note in notes], room)
+    entries = fitting((_note(vault, note) for note in notes), room)
     total, place = count_notes(view, request.only), vault.show(view.folder)
     if entries:
         more = _more(request, entries, request.offset + len(entries) < total)
@@ -123,13 +124,14 @@ def _listed(vault: Vault, view: View, request: Request, room: int) -> str:
 def _hit(vault: Vault, hit: Hit) -> str:
     facts = [hit.format] if hit.format else _facts(hit.file)
     opening = " · ".join([vault.show(hit.file.path), f"rev {hit.rev}", *facts])
-    return "\n".join([opening, *(f"  {_cited(line, hit)}: {line.text}" for line in hit.lines)])
+    return "\n".join([opening, *(_line(line, hit) for line in hit.lines)])
 
 
-def _cited(line: Line, hit: Hit) -> str:
-    if hit.format is None:
-        return str(line.number)
-    return f"L{line.number} ({line.place.citation})" if line.place else f"L{line.number}"
+def _line(line: Line, hit: Hit) -> str:
+    number = f"L{line.number}" if hit.format else str(line.number)
+    if line.place is None:
+        return f"  {number}: {line.text}"
+    return f"  {number} ({line.place.citation}): {line.text}{' [OCR]' if line.place.ocr else ''}"
 
 
 def _note(vault: Vault, note: Summary) -> str:
@@ -155,14 +157,6 @@ def _what_there_is(view: View, only: Filter) -> list[str]:
 def _counts(heading: str, counts: dict[str, int], mark: str = "") -> list[str]:
     listed = ", ".join(f"{mark}{name[:60]} ({count})" for name, count in counts.items())
     return [f"{heading}: {listed}"] if counts else []
-
-
-def _fitting(entries: list[str], room: int) -> list[str]:
-    for count, entry in enumerate(entries):
-        room -= len(entry) + 2
-        if room < 0:
-            return entries[: max(count, 1)]
-    return entries
 
 
 def _range(request: Request, entries: list[str]) -> str:

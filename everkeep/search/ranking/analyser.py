@@ -6,9 +6,10 @@ A token is a word's stem, a whole identifier, or a few characters of a script th
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
 from itertools import chain
+from operator import add
+from typing import TypeVar
 
 import regex
 import Stemmer
@@ -16,6 +17,7 @@ import Stemmer
 from everkeep.search.ranking.irregular import BASE_FORMS
 
 MAX_WORD_CHARS = 48
+_Value = TypeVar("_Value")
 
 # Leaving separators out is several times faster than naming letters. `split_word` does the exact work.
 _LETTER = r"[^\x00-/:-@\[-`{-\xa9«»¿\u2000-\u200a\u2012-\u205f\u3000-\u3004\u3008-\u3011！（），：；？]"
@@ -28,9 +30,9 @@ UNSPACED = regex.compile(rf"[{_SYLLABIC}{_RUN_ON}]")
 _IS_RUN_ON = regex.compile(rf"[{_RUN_ON}]").match
 _PART = regex.compile(
     rf"(?V1)[{_SYLLABIC}]+|[[{_RUN_ON}]&&[\pL\pM]]+|[\pL\pN][[\pL\pM\pN]--[{_SYLLABIC}{_RUN_ON}]]*"
+    r"|\p{Emoji_Presentation}"
 )
 _ASCII_PART = re.compile(r"[a-z0-9]+")
-_PICTURE = regex.compile(r"\p{Emoji_Presentation}")
 
 # Accents, vowel points and invisible characters, which people type or leave out as they please.
 # The marks of Indic scripts, Thai and kana tell words apart, and so does the breve of й.
@@ -38,10 +40,12 @@ _OPTIONAL = regex.compile(
     r"(?V1)[[\u0300-\u036f]--\u0306]|(?<!и)\u0306|[\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0640\u093c]"
     r"|[\p{Cf}--\u200b]|[\ufe00-\ufe0f]"
 )
+_NEEDS_NO_FOLDING = re.compile("[ -~А-я\u4e00-\u9fff]+")
 _PLAIN_LETTERS = str.maketrans(
     {"ı": "i", "ł": "l", "đ": "d", "ø": "o", "æ": "ae", "œ": "oe", "ى": "ي", "ی": "ي", "ک": "ك"}
     | {chr(zero + n): str(n) for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xE50) for n in range(10)}
 )
+_UMLAUT = re.compile("[äöüøå\u0308\u030a]", re.IGNORECASE)
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 # Latin words all go to the English stemmer. The endings of other languages are met by loose matches.
@@ -61,58 +65,79 @@ _stemmers = _Stemmers()
 
 def fold(text: str) -> str:
     """Text without the differences that a searcher ignores: letter case, accents and width."""
-    if text.isascii():
+    if text.isascii() or _NEEDS_NO_FOLDING.fullmatch(text):
         return text.lower()
     bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
+class Memo(dict[str, _Value]):
+    """The results of a function of short words. Under `map`, a hit runs no Python code."""
+
+    def __init__(self, function: Callable[[str], _Value], most: int) -> None:
+        self._function = function
+        self._most = most
+
+    def __missing__(self, word: str) -> _Value:
+        value = self._function(word)
+        # Clauses seldom repeat, and their results are long.
+        if len(word) <= (MAX_WORD_CHARS if word[-1] < "\u0e00" else 3):
+            if len(self) >= self._most:
+                self.clear()
+            self[word] = value
+        return value
+
+
 def tokens_of_text(text: str) -> Iterator[str]:
-    words = WORD.findall(text)
-    return chain.from_iterable(map(_cached_tokens if text.isascii() else tokens_of_word, words))
-
-
-def tokens_of_word(word: str) -> tuple[str, ...]:
-    """Every token of one match of `WORD`."""
-    # Clauses seldom repeat, and would fill the cache with long tuples.
-    return _tokens(word) if len(word) > 3 and word[-1] >= "\u0e00" else _cached_tokens(word)
+    return chain.from_iterable(map(tokens_of_word, WORD.findall(text)))
 
 
 def split_word(word: str) -> list[tuple[str, ...]]:
     """The units of one match of `WORD`, each in its spellings: Küche is both "kuch" and "kuech"."""
-    parts = _parts(word)
-    units = _units(parts)
-    if not word.isascii():
-        spelled_out = unicodedata.normalize("NFC", word).lower()
-        if spelled_out != (spelled_out := spelled_out.translate(_SPELLED_OUT)):
-            pairs = zip(units, _units(_parts(spelled_out)), strict=False)
-            return [tuple(dict.fromkeys(pair)) for pair in pairs]
-    return [(unit,) for unit in units]
+    units = _units(_parts(word))
+    others = _spelled_out_units(word) or units
+    return [tuple(dict.fromkeys(pair)) for pair in zip(units, others, strict=False)]
 
 
 def identifier_of(word: str) -> str | None:
     """The token for a word of several parts as a whole, which DEC-0054 shares with DEC0054."""
+    return _identifier(word, _parts(word))
+
+
+def _tokens(word: str) -> tuple[str, ...]:
+    if word.isascii() and word.isalnum():
+        return (_stem(word.lower()),)
     parts = _parts(word)
+    tokens = _units(parts)
+    if others := _spelled_out_units(word):
+        tokens += set(others).difference(tokens)
+    if identifier := _identifier(word, parts):
+        tokens.append(identifier)
+    return tuple(tokens)
+
+
+tokens_of_word = Memo(_tokens, 40_000).__getitem__
+"""Every token of one match of `WORD`."""
+
+
+def _identifier(word: str, parts: list[str]) -> str | None:
     if len(parts) < 2 or len(word) > MAX_WORD_CHARS or (not word.isascii() and UNSPACED.search(word)):
         return None
     # Numbers keep a separator, or 1.25 would be 125.
     return ".".join(parts) if parts[0].isdigit() and parts[1].isdigit() else _stem("".join(parts))
 
 
-def _tokens(word: str) -> tuple[str, ...]:
-    if word.isascii() and word.isalnum():
-        return (_stem(word.lower()),)
-    identifier = identifier_of(word)
-    return (*chain.from_iterable(split_word(word)), *([identifier] if identifier else ()))
-
-
-_cached_tokens = lru_cache(maxsize=40_000)(_tokens)
+def _spelled_out_units(word: str) -> list[str]:
+    """With ae, oe and ue for umlauts; empty if the word has none."""
+    if word.isascii() or not _UMLAUT.search(word):
+        return []
+    return _units(_parts(unicodedata.normalize("NFC", word).lower().translate(_SPELLED_OUT)))
 
 
 def _parts(word: str) -> list[str]:
     if word.isascii():
         return _ASCII_PART.findall(word.lower())
-    return _PART.findall(fold(word)) + _PICTURE.findall(word)
+    return _PART.findall(fold(word))
 
 
 def _units(parts: list[str]) -> list[str]:
@@ -121,14 +146,10 @@ def _units(parts: list[str]) -> list[str]:
         if part.isascii() or not UNSPACED.match(part):
             units.append(_stem(part))
         elif _IS_RUN_ON(part):
-            units += _grams(part, 2) + _grams(part, 3)
+            units += [*map(add, part, part[1:]), *(part[at : at + 3] for at in range(len(part) - 2))]
         else:
-            units += [*part, *_grams(part, 2)]
+            units += [*part, *map(add, part, part[1:])]
     return units
-
-
-def _grams(run: str, size: int) -> list[str]:
-    return [run[start : start + size] for start in range(len(run) - size + 1)]
 
 
 def _stem(word: str) -> str:

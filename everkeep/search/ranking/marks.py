@@ -1,9 +1,11 @@
 """Finding the words of a question in a stretch of text, and where they stand closest together."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from everkeep.search.ranking.analyser import UNSPACED, WORD, tokens_of_word
+from everkeep.search.ranking.analyser import UNSPACED, WORD, Memo, fold, tokens_of_word
 from everkeep.search.ranking.collection import Occurrences
 from everkeep.search.ranking.query import Term
 
@@ -24,58 +26,76 @@ class Mark(NamedTuple):
 
 class Marker:
     def __init__(self, found: Mapping[Term, Occurrences]) -> None:
-        self._terms = [(term, each) for term, each in found.items() if each.loose]
-        self._tokens = {token for term, _ in self._terms for token in (*term.tokens, *term.parts)}
-        self._fragments = [part for term, _ in self._terms for part in (*term.beginnings, *term.insides)]
-        self._of_word: dict[str, list[Mark]] = {}
+        self._exact: dict[str, tuple[int, float]] = {}
+        self._loose: list[tuple[Term, int, float]] = []
+        for number, (term, each) in enumerate(found.items()):
+            self._exact |= dict.fromkeys(term.tokens, (number, each.exact_weight + each.loose_weight))
+            if term.beginnings and each.loose:
+                self._loose.append((term, number, each.loose_weight))
+        self._unspaced = [token for token in self._exact if UNSPACED.match(token)]
+        fragments = (
+            part for term, *_ in self._loose for part in (*term.parts, *term.beginnings, *term.insides)
+        )
+        self._may_be_related = re.compile("|".join(map(re.escape, fragments)) or "$^").search
+        self._marks_in = Memo(self._find_in, 10_000).__getitem__
 
-    def marks(self, text: str, start: int, end: int) -> list[Mark]:
-        marks = []
-        for match in WORD.finditer(text, start, end):
-            word = match[0]
-            if word not in self._of_word:
-                self._of_word[word] = sorted(self._marks_in(word))
-            for first, last, term, weight in self._of_word[word]:
-                marks.append(Mark(match.start() + first, match.start() + last, term, weight))
-        return marks
+    def marks(self, text: str, start: int = 0, end: int | None = None) -> list[Mark]:
+        """In the order of the text."""
+        return [
+            Mark(match.start() + first, match.start() + last, term, weight)
+            for match in WORD.finditer(text, start, len(text) if end is None else end)
+            for first, last, term, weight in self._marks_in(match[0])
+        ]
 
-    def _marks_in(self, word: str) -> Iterator[Mark]:
+    def _find_in(self, word: str) -> list[Mark]:
+        if not word.isascii() and UNSPACED.search(word):
+            return sorted(self._find_in_clause(word))
         tokens = tokens_of_word(word)
-        if self._tokens.isdisjoint(tokens) and not any(map(" ".join(tokens).__contains__, self._fragments)):
-            return
-        for number, (term, each) in enumerate(self._terms):
-            if own := next((token for token in term.tokens if token in tokens), None):
-                start, end = _span_in(word, own)
-                yield Mark(start, end, number, each.exact_weight + each.loose_weight)
-            elif any(_is_related(term, token) for token in tokens):
-                yield Mark(0, len(word), number, each.loose_weight)
+        weights = dict(self._exact[token] for token in tokens if token in self._exact)
+        if self._may_be_related(" ".join(tokens)):
+            for term, number, weight in self._loose:
+                if any(_is_related(term, token) for token in tokens):
+                    weights.setdefault(number, weight)
+        return [Mark(0, len(word), number, weight) for number, weight in weights.items()]
+
+    def _find_in_clause(self, clause: str) -> Iterator[Mark]:
+        folded = fold(clause)
+        for token in self._unspaced:
+            start = folded.find(token)
+            while start >= 0:
+                # Folding may join or split characters, which shifts the rest by a few.
+                end = min(start + len(token), len(clause))
+                yield Mark(min(start, end - 1), end, *self._exact[token])
+                start = folded.find(token, start + 1)
+        for word in WORD.finditer(UNSPACED.sub(" ", clause)):
+            for first, last, term, weight in self._marks_in(word[0]):
+                yield Mark(word.start() + first, word.start() + last, term, weight)
 
 
 def densest(marks: Sequence[Mark]) -> tuple[float, Span]:
     """The window whose different words weigh most, with half as much again for each pair of neighbours."""
+    marks = sorted([*marks, *_pairs(marks)])
     best: tuple[float, Span] = (0.0, (0, 0))
-    for index, first in enumerate(marks):
-        weights: dict[int | tuple[int, int], float] = {}
-        previous, end = first, first.end
-        for mark in marks[index : index + 30]:
-            if mark.start - first.start > _WINDOW_CHARS:
-                break
-            if mark.weight > weights.get(mark.term, 0):
-                weights[mark.term], end = mark.weight, max(end, mark.end)
-            if mark.term == previous.term + 1 and mark.start - previous.end <= _NEIGHBOUR_CHARS:
-                weights[previous.term, mark.term] = min(mark.weight, previous.weight) / 2
-            previous = mark
-        if (weight := sum(weights.values())) > best[0]:
-            best = (weight, (first.start, end))
+    latest: dict[int, Mark] = {}  # Each term's last mark in the window, the oldest first.
+    total = 0.0
+    for mark in marks:
+        if before := latest.pop(mark.term, None):
+            total -= before.weight
+        latest[mark.term] = mark
+        total += mark.weight
+        while mark.start - (oldest := next(iter(latest.values()))).start > _WINDOW_CHARS:
+            total -= latest.pop(oldest.term).weight
+        if total > best[0] + 1e-9:
+            best = (total, (oldest.start, mark.end))
     return best
+
+
+def _pairs(marks: Sequence[Mark]) -> Iterator[Mark]:
+    for one, other in pairwise(marks):
+        if other.term == one.term + 1 and other.start - one.end <= _NEIGHBOUR_CHARS:
+            yield other._replace(term=-other.term, weight=min(one.weight, other.weight) / 2)
 
 
 def _is_related(term: Term, token: str) -> bool:
     is_compound = any(inside in token[3:] for inside in term.insides)
     return is_compound or token in term.parts or token.startswith(term.beginnings)
-
-
-def _span_in(word: str, token: str) -> Span:
-    """All of a word, but only the matching characters of a clause without spaces."""
-    start = word.lower().find(token) if not word.isascii() and UNSPACED.search(word) else -1
-    return (start, start + len(token)) if start >= 0 else (0, len(word))

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 import regex
 
-from everkeep.search.ranking.analyser import WORD, identifier_of, split_word
-from everkeep.search.ranking.stop_words import without_stop_words
+from everkeep.search.ranking.analyser import identifier_of, split_word
+from everkeep.search.ranking.stop_words import telling_words
 from everkeep.search.ranking.table import MAX_TAIL_CHARS, MIN_TAIL_CHARS
 
 MAX_TERMS = 100
 _MIN_PART_CHARS = 5
 _ENDING_CHARS = 3
 
-_DIGIT = re.compile(r"\d")
+# Hebrew, Arabic and the scripts of India write few vowels, so their short stems say more.
+_HAS_RELATIVES = re.compile(r"\D{4,}|[\u05d0-\u0dff]{3}")
+_HEBREW_PREFIXES = tuple("הובלמשכ")
 _QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 _SPACED_LETTER = r"[[\pL\pM\pN]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}]]"
 
@@ -31,8 +33,6 @@ class Term:
     """What its other forms begin with."""
     insides: tuple[str, ...] = ()
     """What a compound that holds it has inside."""
-    is_identifier: bool = False
-    """It stands for several of the other terms, written as one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +48,9 @@ class Question:
 
 
 def parse_question(text: str) -> Question:
-    words = without_stop_words(WORD.findall(text))
+    words = telling_words(text)
     phrases = [_phrase(quoted) for quoted in _QUOTED.findall(text)]
-    identifiers = [
-        Term((token,), is_identifier=True) for token in dict.fromkeys(map(identifier_of, words)) if token
-    ]
+    identifiers = [Term((token,)) for token in dict.fromkeys(map(identifier_of, words)) if token]
     return Question(
         terms=(*_terms(words), *identifiers[:MAX_TERMS]),
         phrases=tuple(phrase for phrase in phrases if phrase.terms),
@@ -65,7 +63,7 @@ def _terms(words: list[str]) -> tuple[Term, ...]:
 
 
 def _term(spellings: tuple[str, ...]) -> Term:
-    stems = [stem for stem in spellings if len(stem) >= MIN_TAIL_CHARS and not _DIGIT.search(stem)]
+    stems = [stem for stem in spellings if _HAS_RELATIVES.fullmatch(stem)]
     return Term(
         tokens=spellings,
         parts=tuple(part for stem in stems for part in _parts(stem)),
@@ -78,6 +76,9 @@ def _parts(stem: str) -> list[str]:
     """The word without an ending that its stemmer did not know, and the ends of a compound."""
     lengths = range(min(_MIN_PART_CHARS, max(MIN_TAIL_CHARS, len(stem) - 2)), len(stem))
     heads = [stem[:length] for length in lengths]
+    if "א" <= stem[0] <= "ת":
+        bare = stem[1:] if stem.startswith(_HEBREW_PREFIXES) else stem
+        heads += [prefix + word for word in {stem, bare} for prefix in ("", *_HEBREW_PREFIXES)]
     return heads + [stem[start:] for start in range(3, len(stem) - _MIN_PART_CHARS + 1)]
 
 
@@ -89,7 +90,7 @@ def _phrase(quoted: str) -> Phrase:
         regex.match(rf"(?V1){_SPACED_LETTER}", edge) for edge in (quoted.strip()[:1], quoted.strip()[-1:])
     )
     pattern = (f"(?<!{_SPACED_LETTER})" if before else "") + body + (f"(?!{_SPACED_LETTER})" if after else "")
-    return Phrase(_terms(without_stop_words(WORD.findall(quoted))), regex.compile(f"(?V1i){pattern}"))
+    return Phrase(_terms(telling_words(quoted)), regex.compile(f"(?V1i){pattern}"))
 
 
 def _word_pattern(word: str) -> str:

@@ -31,10 +31,9 @@ class Score(NamedTuple):
 
 def score_files(collection: Collection, question: Question, depth: int) -> dict[int, Score]:
     """Score the files that match; if there are very many, only the likely best `depth` or so."""
-    found = sorted(map(collection.occurrences, question.terms), key=lambda each: len(each.loose))
-    found = [each for each in found if each.loose]
+    found = _found(collection, question)
     if question.phrases:
-        ids = set.intersection(*(_may_hold(collection, phrase) for phrase in question.phrases))
+        ids = _may_hold_phrases(collection, question)
         found = [_within(each, ids) for each in found]
     elif sum(len(each.loose) for each in found) > _AFFORDABLE_ROWS:
         ids = _contenders(collection, found, depth)
@@ -43,13 +42,27 @@ def score_files(collection: Collection, question: Question, depth: int) -> dict[
 
 
 def score_complete_files(collection: Collection, question: Question) -> dict[int, Score]:
-    """Score the files that hold every word, of those words that occur at all."""
-    found = [each for term in question.terms if (each := collection.occurrences(term)).loose]
-    words = [collection.occurrences(term).loose for term in question.terms if not term.is_identifier]
-    holders = [_files(rows) for rows in words if rows]
-    holders += [_may_hold(collection, phrase) for phrase in question.phrases]
-    ids = set.intersection(*holders) if holders else set()
+    """Score the files that hold every word, or failing that as many of the rarer ones as any does."""
+    found = _found(collection, question)
+    holders = [_files(each.loose) for each in found]
+    if question.phrases:
+        holders.insert(0, _may_hold_phrases(collection, question))
+    ids = _narrowed(holders)
     return _scores(collection, [_within(each, ids) for each in found])
+
+
+def _found(collection: Collection, question: Question) -> list[Occurrences]:
+    """The rarest first."""
+    found = map(collection.occurrences, question.terms)
+    return sorted((each for each in found if each.loose), key=lambda each: len(each.loose))
+
+
+def _narrowed(groups: Sequence[Iterable[int]]) -> set[int]:
+    """What the groups have in common, passing over each that would leave nothing."""
+    common = set(groups[0] if groups else ())
+    for group in groups[1:]:
+        common = common.intersection(group) or common
+    return common
 
 
 def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, Score]:
@@ -100,14 +113,16 @@ def _contenders(collection: Collection, found: Sequence[Occurrences], depth: int
         for file_id, count in Counter([row >> FILE_SHIFT for row in rows]).items():
             rough[file_id] += weight * count / (count + K1)
     titled = Counter(row >> FILE_SHIFT for each in found for row in each.exact if not row & NUMBER_MASK)
-    together = set(found[0].loose)
-    for each in found[1:]:
-        together = together.intersection(each.loose) or together
+    together = _narrowed([each.loose for each in found])
     return {
         *heapq.nlargest(depth, rough, key=rough.__getitem__),
         *heapq.nlargest(depth // 2, _files(together), key=rough.__getitem__),
         *heapq.nlargest(depth // 2, titled, key=lambda file_id: (titled[file_id], rough[file_id])),
     }
+
+
+def _may_hold_phrases(collection: Collection, question: Question) -> set[int]:
+    return set.intersection(*(_may_hold(collection, phrase) for phrase in question.phrases))
 
 
 def _may_hold(collection: Collection, phrase: Phrase) -> set[int]:

@@ -162,13 +162,14 @@ class _Search:
             focus = (max(start, body_start(text)),) * 2
         extent = around(text, focus) if focus[1] > focus[0] else (focus[0], around(text, focus)[1])
         marks = [(mark.start, mark.end) for mark in self._marker.marks(text, *extent)]
+        named, _ = densest(self._marker.marks(f"{file.path.name} {file.title or ''}"))
         return Hit(
             file=file,
             rev=rev,
             format=placed.format,
             lines=lines_of(placed, extent, [*marks, *quoted]),
             start=extent[0],
-            score=_value(readings) + closeness,
+            score=_value(readings) + max(closeness, named),
         )
 
 

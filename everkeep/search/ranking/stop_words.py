@@ -1,8 +1,8 @@
 """The small words of a question, which say nothing about its subject."""
 
-from collections.abc import Sequence
+import re
 
-from everkeep.search.ranking.analyser import fold
+from everkeep.search.ranking.analyser import WORD, fold
 
 _LATIN = (
     """a about am an and any are as at be been being but by can could d did do does for from had has have he
@@ -32,13 +32,18 @@ _OTHER_SCRIPTS = (
     "और कब कहाँ का कि कितना कितने किस किसने की के को कैसे कौन क्या क्यों था थी थे ने पर में से है हैं",
 )
 _LANGUAGES = [frozenset(fold(" ".join((words, *_OTHER_SCRIPTS))).split()) for words in _LATIN]
+_UNSPACED_QUESTION_WORDS = re.compile(
+    "为什么|為什麼|[是为]?什么(?:时候)?|什麼|哪[一个些里种位]?|[谁誰]|多少|如何|怎[么麼样]|吗"
+    "|[でま]すか|どこ|なぜ|อะไร|ใคร|ที่ไหน|เมื่อไ(?:หร่|ร)|เมื่อใด|อย่างไร|ทำไม|เท่าไ(?:หร่|ร)"
+)
 
 
-def without_stop_words(words: Sequence[str]) -> list[str]:
-    """Drop the small words of the one language that has most of them here, unless nothing would remain.
+def telling_words(question: str) -> list[str]:
+    """Its words without the small ones of the language that has most here, unless nothing would remain.
 
     Using one list keeps the English "war" and "son". Capitals among lower-case words keep "IT" and "WHO".
     """
+    words = WORD.findall(_UNSPACED_QUESTION_WORDS.sub(" ", question))
     folded = [fold(word) for word in words]
     english = _LANGUAGES[0]
     # One small word of another language is no sign of it: "war diary", "my son".
@@ -49,4 +54,4 @@ def without_stop_words(words: Sequence[str]) -> list[str]:
         for word, plain in zip(words, folded, strict=True)
         if plain not in small or (len(word) > 1 and word.isupper() and not is_shouted)
     ]
-    return kept or list(words)
+    return kept or WORD.findall(question)

@@ -10,13 +10,13 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from itertools import chain
 
 import apsw
 
 from everkeep.search.catalogue import Part
 from everkeep.search.notes.table import is_markdown, label_of
-from everkeep.search.ranking.analyser import tokens_of_text
+from everkeep.search.ranking.analyser import Memo, tokens_of_text
 from everkeep.search.ranking.passages import split_passages
 from everkeep.text.outline import outline
 from everkeep.text.places import PlacedText
@@ -105,22 +105,20 @@ def offsets_of(connection: apsw.Connection, file_id: int) -> Sequence[int]:
     return array("I", connection.execute("SELECT offsets FROM passage_cuts WHERE id = ?", (file_id,)).get)
 
 
-@lru_cache(maxsize=20_000)
-def tails_of(token: str) -> tuple[str, ...]:
-    if not token.isalpha():
-        return ()
-    starts = range(3, len(token) - MIN_TAIL_CHARS + 1)
-    return tuple(TAIL + token[start : start + MAX_TAIL_CHARS] for start in starts)
+def _with_tails(token: str) -> str:
+    starts = range(3, len(token) - MIN_TAIL_CHARS + 1) if token.isalpha() else ()
+    return f" {TAIL}".join([token, *(token[start : start + MAX_TAIL_CHARS] for start in starts)])
+
+
+_stored_form = Memo(_with_tails, 40_000).__getitem__
 
 
 def _stored_tokens(body: str, headings: str) -> str:
     counts = Counter(tokens_of_text(body))
     repeated = [token for token, count in counts.items() if count > 1]
     stressed = dict.fromkeys(tokens_of_text(headings))
-    tokens = {**counts, **stressed}
-    tails = [tail for token in tokens if len(token) >= 3 + MIN_TAIL_CHARS for tail in tails_of(token)]
     marked = (f" {REPEATED}".join(("", *repeated)), f" {HEADING}".join(("", *stressed)))
-    return " ".join((*tokens, *tails, *marked))
+    return " ".join((*map(_stored_form, chain(counts, stressed)), *marked))
 
 
 def _first_row(file_id: int, length: int) -> int:
