@@ -28,15 +28,16 @@ def look_inside(data: bytes, name: str) -> Format:
 
 
 def open_ole(data: bytes) -> "OleFileIO":
-    from olefile import OleFileIO
+    from olefile import STGTY_STREAM, OleFileIO
 
     try:
         ole = OleFileIO(io.BytesIO(data))
     except (OSError, ValueError, IndexError) as err:
         raise DamagedDocumentError("its table of contents is missing or broken") from err
     # The allocation table is cut to the file's length, so a link past its end leads to a lost sector.
-    large = (entry for entry in ole.direntries if entry and entry.size and not entry.is_minifat)
-    links = chain(ole.fat, (entry.isectStart for entry in large))
+    # Small streams lie inside the root's, whose entry holds rubbish in files that have none.
+    streams = (entry for entry in ole.direntries if entry and entry.entry_type == STGTY_STREAM and entry.size)
+    links = chain(ole.fat, ((ole.root if entry.is_minifat else entry).isectStart for entry in streams))
     if any(len(ole.fat) <= sector < 0xFFFFFFFA for sector in links):
         raise DamagedDocumentError("the end of the file is missing")
     return ole

@@ -17,6 +17,7 @@ _AS_HTML = {
     **dict.fromkeys(
         ("a", "code", "emphasis", "image", "strikethrough", "strong", "style", "sub", "sup"), "span"
     ),
+    # The parts of a name need a space between them, as buttons get.
     **dict.fromkeys(("first-name", "middle-name", "last-name", "nickname"), "button"),
     **dict.fromkeys(("binary", "stylesheet", "document-info", "genre", "lang", "src-lang", "id"), "template"),
 }

@@ -30,7 +30,7 @@ def row_lines(cells: Sequence[Sequence[str]]) -> list[str]:
     texts = [" ".join(cell) for cell in cells]
     while texts and not texts[-1]:
         texts.pop()
-    return [CELL_SEPARATOR.join(texts).lstrip()] if texts else []
+    return [" ".join(f"{text} |".lstrip() for text in texts).removesuffix(" |")] if texts else []
 
 
 class Flow:

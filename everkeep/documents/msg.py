@@ -60,7 +60,8 @@ def read_msg(data: bytes) -> PlacedText:
 
 def _open(data: bytes, **options: Any) -> Any:
     # The plain file class leaves bodies and attachments alone until they are asked for.
-    return MSGFile(data, delayAttachments=True, errorBehavior=ErrorBehavior.SUPPRESS_ALL, **options)
+    options |= {"delayAttachments": True, "errorBehavior": ErrorBehavior.SUPPRESS_ALL}
+    return MSGFile(data, **options)  # type: ignore[no-untyped-call]
 
 
 class _Item:

@@ -135,7 +135,7 @@ class TextWalker:
         if rule is None or rule.get(f"{STYLE}num-format") is None:
             return "" if style == "outline" else self.bullet
         restart = item.get(f"{TEXT}start-value")
-        counters.advance(level, int(restart or rule.get(f"{TEXT}start-value", 1)), restart=bool(restart))
+        counters.advance(level, int(restart or rule.get(f"{TEXT}start-value") or 1), restart=bool(restart))
         numbers = [
             spell(counters.at(depth, int(shown.get(f"{TEXT}start-value", 1))), kind.partition(",")[0])
             for depth, shown in sorted(levels.items())

@@ -19,7 +19,7 @@ _ROW_OR_CELL = re.compile(
     r'<(?:(row\b[^<>]*+)|c\b(?: r="([A-Z]++)\d++")?+([^<>/]*+)'
     r"(?:/|><v>([^<]*+)</v></c|><is><t>([^<]*+)</t></is></c|>((?:[^<]++|<(?!/?c\b))*+)</c))>"
 )
-_ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*["']([^"']*)""")
+_ATTRIBUTE = re.compile(r"""(?<![\w:])([\w:]++)\s*=\s*["']([^"']*)""")
 _ROW_NUMBER = re.compile(r"""\sr=["'](\d+)""")
 _VALUE = re.compile(r"<v\b[^<>/]*+>([^<]++)")
 _FORMULA = re.compile(r"<f\b([^<>]*+)>([^<]*+)")

@@ -76,3 +76,8 @@ def test_recognising_a_format_loads_no_reader_library():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
 
     assert not {"lxml", "docx", "pptx", "openpyxl", "extract_msg", "olefile"} & set(loaded.split())
+
+
+def test_a_text_file_that_shares_a_suffix_with_office_stays_text():
+    assert identify("graph.dot", b"digraph { a [label=<<table></table>>] }") is None
+    assert identify("messages.pot", b'msgid ""\nmsgstr ""\n') is None

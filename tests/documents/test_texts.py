@@ -33,7 +33,7 @@ def test_opendocument_text_has_numbers_and_notes_but_no_deletions():
         (rb"Pay {\deleted 900}850 \{net\}", ["Pay 850 {net}"]),
         (rb"A{\footnote\pard Note} B\par{\header Top}", ["[header] Top", "A B", "[footnote 1] Note"]),
         (rb"A{\*\atnauthor Ann}{\*\annotation Why}", ["A", "[comment by Ann] Why"]),
-        (rb"Hi\par\intbl a\par b\cell\cell c\cell\row\pard End", ["Hi", "a b |  | c", "End"]),
+        (rb"Hi\par\intbl a\par b\cell\cell c\cell\row\pard End", ["Hi", "a b | | c", "End"]),
         (rb"{\listtext 3.1\tab}Rent\par{\listtext\'b7\tab}Gas", ["3.1 Rent", "• Gas"]),
         (rb"{\field{\*\fldinst HYPERLINK x}{\fldrslt Link}}{\pict\bin2 }}} on", ["Link on"]),
         (rb"{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt Box}}{\shprslt Box}}Text", ["Text", "Box"]),
@@ -57,7 +57,7 @@ def test_rtf_that_breaks_off_says_so(source):
     ("source", "expected"),
     [
         ("<p>One <b> bo</b>ld\n word&nbsp;&euro;<br>next<script>x()</script>", ["One bold word €", "next"]),
-        ("<table><tr><th colspan=2>A<th>B<tr><td>1<td><p>2<td>3</table>", ["A |  | B", "1 | 2 | 3"]),
+        ("<table><tr><th colspan=2>A<th>B<tr><td>1<td><p>2<td>3</table>", ["A | | B", "1 | 2 | 3"]),
         ("<table><tr><td><p>Dear Ann<table><tr><td>a<td>b</table></table>", ["Dear Ann", "a | b"]),
         ("<ol start=3 type=a><li><p>x<ul><li>y</ul><li>z</ol>", ["c. x", "• y", "d. z"]),
         ("<pre>a  b\nc</pre>", ["a  b", "c"]),

@@ -36,8 +36,8 @@ def test_a_document_reads_with_its_margins_tables_and_comments():
         "Rent is due",
         "[comment by Ann] Too early",
         "1. Keys",
-        "Both |  | Sum",
-        "Gas |  | 12 €",
+        "Both | | Sum",
+        "Gas | | 12 €",
         "[footer] Confidential",
     ]
 
