@@ -67,7 +67,7 @@ class WorkerUnavailableError(WorkerError):
     """The job did not get its turn, through no fault of its own. It is worth trying again."""
 
     def __init__(self, reason: str) -> None:
-        super().__init__(f"No worker process could do it: {reason}. Try again shortly.")
+        super().__init__(f"There is no result yet: {reason}. Try again shortly.")
 
 
 class WorkerPool:
@@ -159,11 +159,11 @@ class WorkerPool:
                     try:
                         worker = _Worker(self._memory_mb, background=self._background)
                     except OSError as err:
-                        raise WorkerUnavailableError(str(err.strerror)) from err
+                        raise WorkerUnavailableError(f"no worker can start ({err.strerror})") from err
                     self._workers.add(worker)
                     return worker
                 elif not self._changed.wait(None if deadline is None else deadline - time.monotonic()):
-                    raise WorkerUnavailableError("all of them are busy")
+                    raise WorkerUnavailableError("all workers are busy")
         raise WorkerUnavailableError("Everkeep is stopping")
 
     def _release(self, worker: "_Worker", *, reusable: bool) -> None:

@@ -8,11 +8,14 @@ from statistics import fmean
 
 from PIL import Image
 
+from everkeep.documents.pdf_pages import render_page
+from everkeep.documents.pictures import upright
 from everkeep.errors import EverkeepError
 
-LONG_SIDE = 3000
-"""Pixels: about 260 dpi for a sheet of A4."""
-
+_DPI = 300
+_LONG_SIDE = 3508
+"""Pixels: a sheet of A4 at that resolution."""
+_SMALL_SIDE = 1500
 _NOISE_CONFIDENCE = 35
 _GOOD_CONFIDENCE = 70
 _FEW_WORDS = 40
@@ -26,12 +29,20 @@ class OcrError(EverkeepError):
         super().__init__(f"Tesseract failed: {lines[-1][:200]}")
 
 
-def recognise(picture: Image.Image, languages: str) -> str:
-    """The lines of text, whichever way up the picture is."""
-    picture = picture.convert("L")
-    if max(picture.size) < LONG_SIDE / 2:
+def recognise_pdf_page(data: bytes, page: int, languages: str) -> str:
+    return _recognise(render_page(data, page, _LONG_SIDE, _DPI)[0].convert("L"), languages)
+
+
+def recognise_picture(data: bytes, page: int, languages: str) -> str:
+    picture = upright(data, _LONG_SIDE, page).convert("L")
+    if max(picture.size) <= _SMALL_SIDE:
         # Screenshots have letters too small for Tesseract.
         picture = picture.resize((picture.width * 2, picture.height * 2), Image.Resampling.BICUBIC)
+    return _recognise(picture, languages)
+
+
+def _recognise(picture: Image.Image, languages: str) -> str:
+    """The lines of text, whichever way up the picture is."""
     lines = _tesseract(picture, languages)
     confidences = [confidence for line in lines for _, confidence in line]
     if 0 < len(confidences) < _FEW_WORDS and fmean(confidences) < _GOOD_CONFIDENCE:
@@ -52,7 +63,7 @@ def _sure_letters(lines: list[_Line]) -> int:
 def _tesseract(picture: Image.Image, languages: str) -> list[_Line]:
     picture.save(encoded := BytesIO(), "PPM")
     # A threshold for each neighbourhood (Sauvola's) keeps the words that lie in a photo's shadow.
-    options = ("--psm", "1", "--dpi", "260", "-c", "thresholding_method=2", "-c", "tessedit_create_tsv=1")
+    options = ("--psm", "1", "--dpi", str(_DPI), "-c", "thresholding_method=2", "-c", "tessedit_create_tsv=1")
     done = subprocess.run(
         ["tesseract", "stdin", "stdout", "-l", languages, *options],
         input=encoded.getvalue(),

@@ -1,5 +1,6 @@
 """PDF pages as pictures."""
 
+import math
 from contextlib import closing
 
 import pypdfium2 as pdfium
@@ -9,6 +10,8 @@ from everkeep.documents.errors import DamagedDocumentError
 from everkeep.documents.pdf import open_pdf
 from everkeep.errors import EverkeepError
 
+_POINTS_PER_INCH = 72
+
 
 class NoSuchPageError(EverkeepError):
     def __init__(self, number: int, count: int) -> None:
@@ -17,7 +20,9 @@ class NoSuchPageError(EverkeepError):
         )
 
 
-def render_page(data: bytes, number: int, long_side: int) -> tuple[Image.Image, int]:
+def render_page(
+    data: bytes, number: int, long_side: int, max_dpi: float = math.inf
+) -> tuple[Image.Image, int]:
     """A page as a viewer shows it, with filled fields and comments, and the number of pages."""
     with open_pdf(data) as document:
         if not 1 <= number <= len(document):
@@ -26,7 +31,9 @@ def render_page(data: bytes, number: int, long_side: int) -> tuple[Image.Image, 
         try:
             with closing(document[number - 1]) as page:
                 # The size is rounded up, so aim a hair below it.
-                bitmap = page.render(scale=(long_side - 0.01) / max(page.get_size()))
+                bitmap = page.render(
+                    scale=min((long_side - 0.01) / max(page.get_size()), max_dpi / _POINTS_PER_INCH)
+                )
                 return bitmap.to_pil().convert("RGB"), len(document)
         except pdfium.PdfiumError as err:
             raise DamagedDocumentError(f"page {number} cannot be drawn") from err

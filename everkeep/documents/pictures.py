@@ -76,7 +76,10 @@ def read_picture(data: bytes) -> PlacedText:
 def shows_writing(picture: Image.Image) -> bool:
     """Look for patches of thin strokes on an even ground, dark on light or light on dark."""
     grey = picture.convert("L")
-    return any(_written_tiles(view) >= _WRITTEN_TILES for view in (grey, ImageOps.invert(grey)))
+    # Nature is full of light streaks on a dark ground, and paper seldom has them.
+    return (
+        _written_tiles(grey) >= _WRITTEN_TILES or _written_tiles(ImageOps.invert(grey)) >= 4 * _WRITTEN_TILES
+    )
 
 
 def _written_tiles(grey: Image.Image) -> int:

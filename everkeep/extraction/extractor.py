@@ -15,6 +15,7 @@ from everkeep.documents.formats import HEAD_BYTES, Format
 from everkeep.errors import EverkeepError
 from everkeep.extraction.backlog import Backlog
 from everkeep.extraction.documents import Documents
+from everkeep.extraction.errors import StillReadingError
 from everkeep.extraction.kinds import PICTURE, identify_file, picture_kind
 from everkeep.extraction.memo import Memo
 from everkeep.extraction.ocr_queue import OcrQueue
@@ -91,20 +92,20 @@ class Extractor:
     def ocr_problem(self) -> str | None:
         return self._ocr.tesseract.problem
 
-    def read(self, file: OpenFile, *, extract: bool = False) -> PlacedText:
+    def read(self, file: OpenFile, *, extract: bool = False, deadline: float | None = None) -> PlacedText:
         """The text of a note, document or picture. HTML, RTF and mail count as notes unless `extract`.
 
         Raises:
             UnreadableError: the document is damaged, protected or past a limit.
             NotTextError: it is some other binary file.
-            WorkerUnavailableError: the document has not had its turn yet.
+            StillReadingError: it waits behind other documents, or the monotonic `deadline` has come.
         """
         found = format_of(file)
         if found is None or (found.is_text and not extract):
             return self._note(file)
-        text = self._document(file, time.monotonic() + self._settings.extract_timeout_s + _QUEUE_WAIT_S)
-        if text is None:
-            raise WorkerUnavailableError(f"{file.shown} is waiting behind other documents")
+        deadline = deadline or time.monotonic() + self._settings.extract_timeout_s + _QUEUE_WAIT_S
+        if (text := self._document(file, deadline)) is None:
+            raise StillReadingError(file.shown)
         return text
 
     def read_version(self, data: bytes, path: VaultPath, *, extract: bool = False) -> PlacedText:

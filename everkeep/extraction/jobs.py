@@ -30,14 +30,10 @@ def extract(fd: int, name: str, max_chars: int) -> bytes:
 
 
 def recognise_page(fd: int, name: str, page: int, languages: str) -> str:
-    from everkeep.documents.ocr import LONG_SIDE, recognise
-    from everkeep.documents.pdf_pages import render_page
-    from everkeep.documents.pictures import upright
+    from everkeep.documents.ocr import recognise_pdf_page, recognise_picture
 
     data = _content(fd)
-    if picture_kind(name, data):
-        return recognise(upright(data, LONG_SIDE, page), languages)
-    return recognise(render_page(data, page, LONG_SIDE)[0], languages)
+    return (recognise_picture if picture_kind(name, data) else recognise_pdf_page)(data, page, languages)
 
 
 def draw_page(fd: int, page: int) -> bytes:

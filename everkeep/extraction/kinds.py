@@ -3,6 +3,7 @@
 import re
 
 from everkeep.documents.formats import Format, identify, suffix_of
+from everkeep.text.places import PlacedText
 
 PICTURE = "picture"
 
@@ -30,8 +31,12 @@ _SOUNDS = {
 def identify_file(name: str, head: bytes) -> Format | None:
     """The format of a document or picture. None for a note, and for any other binary file."""
     if kind := picture_kind(name, head):
-        return Format(f"{kind.upper()} picture (.{suffix_of(name) or kind})", PICTURE)
+        return Format(f"{kind.upper()} {PICTURE} (.{suffix_of(name) or kind})", PICTURE)
     return identify(name, head)
+
+
+def is_picture(text: PlacedText) -> bool:
+    return f" {PICTURE} (" in (text.format or "")
 
 
 def picture_kind(name: str, head: bytes) -> str | None:

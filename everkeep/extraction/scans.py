@@ -59,7 +59,7 @@ def with_recognised(text: PlacedText, pages: Mapping[int, RecognisedPage]) -> Pl
         kept = own[place.line - 1 : end - 1]
         page = pages.get(place.page or 0, RecognisedPage())
         added = [line for line in page.text.split("\n") if line and line not in kept]
-        places.append(replace(place, line=len(lines) + 1, ocr=bool(added)))
+        places.append(replace(place, line=len(lines) + 1, ocr=place.ocr or bool(added)))
         lines += kept + added
         if page.failure:
             omissions.append(f"OCR failed on {place.heading}, which is only a picture. {page.failure}")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from everkeep.extraction.kinds import is_picture
 from everkeep.text.lines import count_lines, end_of_line
 from everkeep.text.places import PlacedText
 
@@ -74,17 +75,20 @@ def remarks(text: PlacedText, ocr_problem: str | None, pages: range | None = Non
     said = [f"⚠ {omission}" for omission in text.omissions[:_LISTED_OMISSIONS]]
     if len(text.omissions) > _LISTED_OMISSIONS:
         said.append(f"⚠ {len(text.omissions) - _LISTED_OMISSIONS} more parts were not read.")
-    is_picture = " picture (" in (text.format or "")
-    look = "read_media_file shows the picture." if is_picture else "read_pdf_page shows a page as a picture."
+    look = (
+        "read_media_file shows the picture."
+        if is_picture(text)
+        else "read_pdf_page shows a page as a picture."
+    )
     recognised = [place.page or 0 for place in text.places if place.ocr]
     if listed := _ranges(page for page in recognised if pages is None or page in pages):
         said.append(f"Page(s) {listed} were read by OCR, which can misread letters and digits. {look}")
     if listed := _ranges(page for page in text.image_pages if pages is None or page in pages):
         state = f"OCR is limited: {ocr_problem}" if ocr_problem else "OCR is pending; ask again later."
         said.append(f"⚠ Image-only page(s), not read yet: {listed}. {look} {state}")
-    if not said and not text.text:
-        said.append(f"No text was found. {look}" if is_picture or pages else "No text was found.")
-    return said
+    if is_picture(text) and not text.places:
+        said.append(f"It does not look like a document, so OCR passed it over. {look}")
+    return said or ([] if text.text else ["No text was found."])
 
 
 def _ranges(pages: Iterable[int]) -> str:

@@ -59,13 +59,15 @@ def read_pdf_text(
     with vault.open(vault.parse(path)) as file:
         _check_pdf(file)
     source = load(vault, extractor, settings, path)
-    pages = list(source.parts())
+    pages = list(source.parts())[: sum(place.page is not None for place in source.text.places)]
     if first_page > len(pages):
         raise ArgumentError(f"There is no page {first_page}: {source.shown} has {len(pages)} page(s).")
     if last_page and last_page < first_page:
         raise ArgumentError(f"last_page {last_page} comes before first_page {first_page}. Swap them.")
     last_page = min(last_page or len(pages), len(pages))
-    span = Span(pages[first_page - 1][1], pages[last_page - 1][2], source.everything().total)
+    total = source.everything().total
+    # Embedded files come after the last page.
+    span = Span(pages[first_page - 1][1], pages[last_page - 1][2] if last_page < len(pages) else total, total)
     return source.block(source.title, span, settings.max_result_chars, range(first_page, last_page + 1))
 
 

@@ -1,5 +1,6 @@
 """Tools that read notes and documents as text."""
 
+import time
 from dataclasses import replace
 
 from voluptuous import Required
@@ -88,9 +89,11 @@ read_file = replace(
     {Required("paths"): list_of(TEXT, least=1)},
 )
 def read_multiple_files(vault: Vault, extractor: Extractor, settings: Settings, *, paths: list[str]) -> str:
+    started = time.monotonic()
+
     def entry(path: str, room: int) -> str:
         try:
-            source = load(vault, extractor, settings, path)
+            source = load(vault, extractor, settings, path, since=started)
         except EverkeepError as err:
             return f"=== {_shown(vault, path)} ===\nError: {err}"
         return source.block(f"=== {source.shown} ===\n{source.label}", source.everything(), room)

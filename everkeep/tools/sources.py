@@ -1,6 +1,7 @@
 """The text that a reading tool is asked for, and the parts that it has."""
 
 import hashlib
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from everkeep.tools.excerpts import Excerpt, Span, document_excerpt, note_excerp
 from everkeep.vault.files import rev_of, short_rev
 from everkeep.vault.vault import Vault
 
+# Clients give up after a minute. The work goes on, and the next call finds it done.
+_PATIENCE_S = 45
 _BINARY = (
     "It is binary data, not text or a known document. Try read_media_file for a picture or sound, and "
     "sqlite_schema for a database."
@@ -82,8 +85,15 @@ class Source:
 
 
 def load(
-    vault: Vault, extractor: Extractor, settings: Settings, path: str, *, extract: bool = False
+    vault: Vault,
+    extractor: Extractor,
+    settings: Settings,
+    path: str,
+    *,
+    extract: bool = False,
+    since: float = 0,
 ) -> Source:
+    """A call that loads several files passes the monotonic time `since` which its client has waited."""
     with vault.open(vault.parse(path)) as file, _naming_binary(file.shown):
         found = format_of(file)
         if found is None or (found.is_text and not extract):
@@ -91,7 +101,7 @@ def load(
             data = note_bytes(file, settings.max_text_bytes)
             digest = hashlib.sha256(data).digest()
             return Source(file.shown, extractor.decode(data, digest), f"rev {short_rev(digest)}")
-        text = extractor.read(file, extract=True)
+        text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _PATIENCE_S)
         again = ", extract=true" if found.is_text else ""
         problem = extractor.ocr_problem if text.image_pages else None
         return Source(file.shown, text, str(text.format), again, problem)

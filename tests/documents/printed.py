@@ -1,0 +1,81 @@
+"""PDFs, scans and photos for tests."""
+
+import shutil
+from io import BytesIO
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+
+LETTER = (
+    "Dear tenant, the boiler will be serviced on Monday.",
+    "Please leave the cellar door open for the engineer.",
+    "The invoice is payable within thirty days of the visit.",
+    "Call the caretaker if the morning does not suit you.",
+    "With kind regards from the whole management team.",
+)
+
+
+def make_pdf(pages, *, catalog="", page_extras=None, objects=None, trailer=""):
+    """A page is a list of lines, a picture or its operators. Page N is object 100 + N; 10 to 99 are free."""
+    kids = " ".join(f"{101 + n} 0 R" for n in range(len(pages)))
+    body = {
+        1: f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
+        2: f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>",
+        3: "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        **(objects or {}),
+    }
+    for number, page in enumerate(pages, 1):
+        content, image = 100 + len(pages) + number, 100 + 2 * len(pages) + number
+        resources = "/Font << /F 3 0 R >>"
+        if isinstance(page, Image.Image):
+            kind = f"/Subtype /Image /Width {page.width} /Height {page.height} /ColorSpace /DeviceGray"
+            jpeg = saved(page.convert("L"), "JPEG").decode("latin-1")
+            body[image] = _stream(jpeg, f"{kind} /BitsPerComponent 8 /Filter /DCTDecode")
+            resources += f" /XObject << /I {image} 0 R >>"
+            drawing = "q 595 0 0 842 0 0 cm /I Do Q"
+        elif isinstance(page, str):
+            drawing = page
+        else:
+            drawing = "BT /F 10 Tf 14 TL 50 800 Td " + " ".join(f"({line}) '" for line in page) + " ET"
+        body[content] = _stream(drawing)
+        body[100 + number] = (
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << {resources} >>"
+            f" /Contents {content} 0 R {(page_extras or {}).get(number, '')} >>"
+        )
+    parts, size, table = ["%PDF-1.7\n"], 9, ["0 1\n0000000000 65535 f \n"]
+    for number in sorted(body):
+        table.append(f"{number} 1\n{size:010} 00000 n \n")
+        parts.append(f"{number} 0 obj\n{body[number]}\nendobj\n")
+        size += len(parts[-1])
+    end = f"trailer\n<< /Size {max(body) + 1} /Root 1 0 R {trailer} >>\nstartxref\n{size}\n%%EOF\n"
+    return "".join((*parts, "xref\n", *table, end)).encode("latin-1")
+
+
+def locked_pdf():
+    lock = f"<< /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>"
+    return make_pdf([["secret"]], objects={10: lock}, trailer="/Encrypt 10 0 R /ID [<00> <00>]")
+
+
+def _stream(content, entries=""):
+    return f"<< /Length {len(content)} {entries} >>\nstream\n{content}\nendstream"
+
+
+def sheet(lines=LETTER, *, paper="white", ink="black"):
+    picture = Image.new("RGB", (1060, 1500), paper)
+    for at, line in enumerate(lines):
+        ImageDraw.Draw(picture).text((80, 150 + 50 * at), line, ink, ImageFont.load_default(30))
+    return picture
+
+
+def landscape(size=(1600, 1200)):
+    """Sky over a rough meadow."""
+    picture = Image.merge("RGB", [Image.linear_gradient("L").resize(size)] * 2 + [Image.new("L", size, 230)])
+    picture.paste(Image.effect_noise((size[0] // 2, size[1] // 4), 60).resize((size[0], size[1] // 2)))
+    return picture
+
+
+def saved(picture, kind, **options):
+    picture.save(encoded := BytesIO(), kind, **options)
+    return encoded.getvalue()

@@ -1,0 +1,99 @@
+import subprocess
+import sys
+
+import pytest
+
+from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
+from everkeep.documents.pdf import read_pdf
+from tests.documents.printed import locked_pdf, make_pdf, sheet
+
+
+def cited(text):
+    return [(text.place_of(n).citation, line) for n, line in enumerate(text.text.split("\n"), 1)]
+
+
+def test_lines_keep_their_pages_and_only_scans_count_as_pictures():
+    text = read_pdf(make_pdf([["Küche", "pay-", "able soon"], [], sheet(), ["end"]]))
+
+    assert cited(text) == [("p.1", "Küche"), ("p.1", "payable soon"), ("p.4", "end")]
+    assert text.image_pages == (3,)
+
+
+def test_comments_fields_and_bookmarks_stand_on_their_pages():
+    widget = "/Subtype /Widget /Rect [0 0 9 9]"
+    objects = {
+        10: "<< /Subtype /Text /Rect [0 0 9 9] /T (Ann) /Contents (Too\\rdear) >>",
+        11: "<< /T (tenant) /Kids [12 0 R 11 0 R] >>",
+        12: f"<< {widget} /FT /Tx /Parent 11 0 R /T (f1) /TU (Surname) /V <FEFF042E0440> >>",
+        13: f"<< {widget} /FT /Btn /T (pets) /V /Off >>",
+        14: f"<< {widget} /FT /Ch /T (floor) /V (2) /Opt [[(2) (Second)]] >>",
+        20: "<< /First 21 0 R >>",
+        21: "<< /Title (Lease) /Dest [101 0 R /Fit] /Next 22 0 R >>",
+        22: "<< /Title (Signatures) /A << /S /GoTo /D (sign) >> /Next 21 0 R >>",
+    }
+    catalog = (
+        "/AcroForm << /Fields [11 0 R 13 0 R 14 0 R] >> /Outlines 20 0 R"
+        " /Names << /Dests << /Names [(sign) [102 0 R /Fit]] >> >>"
+    )
+    annotations = {1: "/Annots [10 0 R]", 2: "/Annots [12 0 R 13 0 R 14 0 R]"}
+
+    text = read_pdf(
+        make_pdf([["The lease"], ["Form"]], catalog=catalog, page_extras=annotations, objects=objects)
+    )
+
+    assert cited(text) == [
+        ("p.1", "The lease"),
+        ("p.1", "[Comment by Ann] Too dear"),
+        ("p.2", "Form"),
+        ("p.2", "[Field] tenant.f1 (Surname): Юр"),
+        ("p.2", "[Field] floor: Second"),
+        ("p.2", "[Bookmark] Signatures"),
+    ]
+    assert text.omissions == ()
+
+
+def test_a_plain_pdf_does_not_pay_for_pdfminer():
+    code = (
+        "import sys; from everkeep.documents.pdf import read_pdf;"
+        "read_pdf(sys.stdin.buffer.read()); sys.exit('pdfminer' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], input=make_pdf([["a"]]), check=False).returncode == 0
+
+
+def test_a_password_and_damage_are_told_apart():
+    with pytest.raises(PasswordProtectedError):
+        read_pdf(locked_pdf())
+    with pytest.raises(DamagedDocumentError):
+        read_pdf(make_pdf([["a"]])[:60])
+
+
+@pytest.mark.parametrize("turn", ["1 0 0 1 0 0", "0 1 -1 0 595 0"])
+def test_figures_rejoin_their_rows_and_columns_of_prose_stay_apart(turn):
+    def page(left, right):
+        runs = [
+            (x, 500 - 14 * at, cell)
+            for x, column in ((300, right), (50, left))
+            for at, cell in enumerate(column)
+        ]
+        return f"{turn} cm " + " ".join(f"BT /F 10 Tf {x} {y} Td ({cell}) Tj ET" for x, y, cell in runs)
+
+    items = ["Rent", "Water", "Heating", "Bins"]
+
+    table = read_pdf(make_pdf([page(items, ["850.00", "-31.20", "1,204.00 EUR", "9.00"])]))
+    prose = read_pdf(make_pdf([page(items, ["one", "two", "three", "four"])]))
+
+    assert table.text.split("\n") == ["Rent 850.00", "Water -31.20", "Heating 1,204.00 EUR", "Bins 9.00"]
+    assert prose.text.split("\n") == ["one", "two", "three", "four", *items]
+
+
+def test_an_embedded_file_is_read_after_the_pages():
+    objects = {
+        10: "<< /Type /Filespec /F (terms.txt) /EF << /F 11 0 R >> >>",
+        11: "<< /Length 11 >>\nstream\nsmall print\nendstream",
+    }
+    catalog = "/Names << /EmbeddedFiles << /Names [(terms.txt) 10 0 R] >> >>"
+
+    text = read_pdf(make_pdf([["Invoice"]], catalog=catalog, objects=objects))
+
+    assert cited(text) == [("p.1", "Invoice"), ("attachment terms.txt", "small print")]
+    assert [place.page for place in text.places] == [1, None]

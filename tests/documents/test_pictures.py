@@ -1,0 +1,56 @@
+import pytest
+from PIL import Image, ImageChops
+
+from everkeep.documents.errors import DamagedDocumentError
+from everkeep.documents.ocr import recognise_picture
+from everkeep.documents.pictures import read_picture, upright
+from tests.documents.printed import LETTER, landscape, needs_tesseract, saved, sheet
+
+
+def on_a_table():
+    """Askew, on a dark table, with a shadow across it."""
+    photo = sheet(paper="#e8dfc8").rotate(2, Image.Resampling.BICUBIC, expand=True, fillcolor="#402a18")
+    shade = Image.linear_gradient("L").rotate(90).resize(photo.size).point(lambda level: 110 + level // 2)
+    return ImageChops.multiply(photo, shade.convert("RGB"))
+
+
+PAPERS = {
+    "photo in a shadow": on_a_table,
+    "sideways": lambda: sheet().rotate(90, expand=True),
+    "few words upside down": lambda: sheet(LETTER[:1]).rotate(180),
+    "dark screen": lambda: sheet(paper="#202020", ink="#e0e0e0"),
+}
+
+
+@pytest.mark.parametrize("kind", PAPERS)
+def test_a_picture_with_writing_is_worth_ocr(kind):
+    assert read_picture(saved(PAPERS[kind](), "JPEG")).image_pages == (1,)
+
+
+def test_a_holiday_photo_is_not():
+    assert read_picture(saved(landscape(), "JPEG")).image_pages == ()
+
+
+def test_every_page_of_a_scanners_tiff_is():
+    fax = saved(sheet().convert("1"), "TIFF", save_all=True, append_images=[sheet().convert("1")])
+    assert read_picture(fax).image_pages == (1, 2)
+
+
+@needs_tesseract
+@pytest.mark.parametrize("kind", PAPERS)
+def test_ocr_reads_it(kind):
+    assert "serviced on Monday" in recognise_picture(saved(PAPERS[kind](), "JPEG"), 1, "eng")
+
+
+def test_pictures_come_upright_on_white_and_in_eight_bits():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+
+    assert upright(saved(landscape(), "JPEG", exif=exif), 400).size == (300, 400)
+    assert upright(saved(Image.new("RGBA", (9, 9)), "PNG"), 400).getpixel((0, 0)) == (255, 255, 255)
+    assert upright(saved(Image.new("I;16", (9, 9), 257 * 100), "PNG"), 400).getpixel((0, 0)) == 100
+
+
+def test_half_a_picture_is_damaged():
+    with pytest.raises(DamagedDocumentError):
+        read_picture(saved(landscape(), "JPEG")[:3000])

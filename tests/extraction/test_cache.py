@@ -1,0 +1,92 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from everkeep.extraction.cache import Known, RecognisedPage, TextCache
+from everkeep.vault.paths import VaultPath
+
+A = VaultPath.of("a.pdf")
+LIMIT = 500_000
+
+
+@pytest.fixture
+def now():
+    return [1e9]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def cache(folder, now):
+    with closing(TextCache(folder, LIMIT, lambda: now[0])) as cache:
+        yield cache
+
+
+def test_the_least_used_text_goes_first_and_ocr_last(cache, folder, now):
+    cache.put_page("digest", "eng", 1, RecognisedPage("words"))
+    paths = [VaultPath.of(f"{n}.pdf") for n in range(12)]
+    for path in paths:
+        now[0] += 100_000
+        cache.put(path, "1", Known(bytes(100_000)))
+        assert cache.get(paths[0], "1")
+    cache.put(A, "1", Known(bytes(2 * LIMIT)))
+
+    assert [path for path in (*paths, A) if cache.get(path, "1")] == [paths[0], *paths[-3:]]
+    assert cache.pages("digest", "eng")
+    cache.close()
+    assert sum(file.stat().st_size for file in folder.iterdir()) <= LIMIT
+
+
+def test_another_edition_or_an_expired_failure_is_unknown(cache, now):
+    cache.put(A, "1", Known(failure="slow"), lasts=10)
+
+    assert cache.get(A, "1").failure == "slow"
+    assert cache.get(A, "2") is None
+    now[0] += 11
+    assert cache.get(A, "1") is None
+
+
+def test_forgetting_a_folder_spares_its_neighbours_and_its_ocr_lasts_a_day(cache, now):
+    paths = [VaultPath.of(name) for name in ("tax/é.pdf", "tax/b/\udcff.pdf", "taxi.pdf", "tax 2/a.pdf")]
+    for path in paths:
+        cache.put(path, "1", Known(b"text"), digest=path.parts[0])
+    cache.put_page("tax", "eng", 1, RecognisedPage("words"))
+    now[0] += 1e6
+
+    cache.forget(VaultPath.of("tax"))
+    cache.tidy()
+
+    assert [path for path in paths if cache.get(path, "1")] == paths[2:]
+    assert cache.pages("tax", "eng")
+    now[0] += 1e6
+    cache.tidy()
+    assert not cache.pages("tax", "eng")
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda data: b"x" * len(data), lambda data: data[:5000], lambda data: data.replace(b"rent", b"tent")],
+)
+def test_a_damaged_cache_gives_nothing_wrong_and_works_again(cache, folder, spoil):
+    cache.put(A, "1", Known(b"rent"))
+    cache.close()
+    [file] = folder.glob("*.sqlite")
+    file.write_bytes(spoil(file.read_bytes()))
+
+    assert cache.get(A, "1") is None
+    cache.put(A, "1", Known(b"rent"))
+    assert cache.get(A, "1") == Known(b"rent")
+
+
+def test_it_can_be_deleted_while_in_use(cache, folder):
+    cache.put(A, "1", Known(b"old"))
+    shutil.rmtree(folder)
+
+    cache.put(A, "2", Known(b"new"))
+
+    with closing(TextCache(folder, LIMIT)) as other:
+        assert other.get(A, "2") == Known(b"new")

@@ -1,0 +1,167 @@
+import os
+import queue
+import shutil
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+import pytest
+
+from everkeep.extraction.errors import UnreadableError
+from everkeep.extraction.extractor import Extractor
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reading import Reader
+from tests.documents.printed import LETTER, landscape, locked_pdf, make_pdf, needs_tesseract, saved, sheet
+from tests.support import create_tree, read_tree
+
+A = VaultPath.of("a.pdf")
+
+
+@pytest.fixture
+def start(root, settings, tmp_path):
+    """Makes extractors on one cache, as several processes or runs would."""
+    with ExitStack() as opened:
+
+        def start(automatic=False, clock=time.time, **changes):
+            made = Extractor(
+                Reader(root),
+                tmp_path / "cache",
+                replace(settings, **changes),
+                automatic=automatic,
+                clock=clock,
+            )
+            return opened.enter_context(closing(made))
+
+        yield start
+
+
+def read(extractor, path=A):
+    return extractor.lookup(path, deadline=time.monotonic() + 100)
+
+
+def test_a_document_is_pending_then_shared_then_renewed(start, root):
+    before = create_tree(root, {"a.pdf": make_pdf([["first"]])})
+    extractor = start()
+
+    assert extractor.lookup(A) is None
+    assert extractor.status().pending == 1
+    extractor.finish()
+    assert start().lookup(A).text == "first"
+    assert read_tree(root) == before
+
+    written = (root / "a.pdf").stat()
+    create_tree(root, {"a.pdf": make_pdf([["other"]])})
+    os.utime(root / "a.pdf", ns=(written.st_atime_ns, written.st_mtime_ns))
+    assert read(extractor).text == "other"
+
+
+def test_work_goes_on_after_a_search_has_stopped_waiting(start, root):
+    create_tree(root, {"a.pdf": make_pdf([["first"]])})
+    extractor = start()
+
+    assert extractor.lookup(A, deadline=time.monotonic() + 0.005) is None
+    extractor.finish()
+
+    assert start().lookup(A).text == "first"
+
+
+def test_a_failure_is_remembered_until_the_file_is_complete(start, root):
+    whole = make_pdf([["first"]])
+    create_tree(root, {"a.pdf": whole[:80], "b.pdf": locked_pdf()})
+    extractor = start(clock=lambda: time.time() + 60)
+
+    for name in ("a.pdf", "b.pdf"):
+        with pytest.raises(UnreadableError):
+            read(extractor, VaultPath.of(name))
+    with pytest.raises(UnreadableError, match="damaged"):
+        start().lookup(A)
+    create_tree(root, {"a.pdf": whole})
+
+    assert read(extractor).text == "first"
+    [(path, reason)] = extractor.status().unreadable.items()
+    assert (path.name, "password-protected" in reason) == ("b.pdf", True)
+
+
+@pytest.mark.parametrize("limit", [{"extract_timeout_s": 0.001}, {"max_doc_bytes": 10}])
+def test_a_limit_is_named_and_raising_it_helps(start, root, limit):
+    create_tree(root, {"a.pdf": make_pdf([["first"]])})
+
+    with pytest.raises(UnreadableError, match=next(iter(limit))):
+        read(start(**limit))
+
+    assert read(start()).text == "first"
+
+
+def test_text_past_the_limit_is_declared(start, root):
+    create_tree(root, {"a.pdf": make_pdf([["first"], ["second"]])})
+
+    text = read(start(max_text_bytes=8))
+
+    assert (text.text, len(text.places)) == ("first\n", 1)
+    assert "after line 1 of 2 is left out" in text.omissions[0]
+
+
+def test_a_worker_process_shares_the_cache_by_recipe(start, root):
+    create_tree(root, {"a.pdf": make_pdf([["first"]])})
+    extractor = start()
+    read(extractor)
+
+    with closing(Extractor.from_recipe(extractor.recipe)) as other:
+        assert other.lookup(A).text == "first"
+
+
+def test_a_holiday_photo_is_not_waited_for_and_gets_no_ocr(start, root):
+    create_tree(root, {"a.jpg": saved(landscape(), "JPEG")})
+    extractor = start()
+
+    assert read(extractor, VaultPath.of("a.jpg")) is None
+    extractor.finish()
+
+    assert read(extractor, VaultPath.of("a.jpg")).text == ""
+    assert extractor.awaiting_ocr() == set()
+
+
+def test_without_tesseract_scans_stay_listed(start, root, monkeypatch):
+    monkeypatch.setenv("PATH", str(root))
+    create_tree(root, {"a.pdf": make_pdf([sheet()])})
+    extractor = start()
+
+    assert read(extractor).image_pages == (1,)
+    extractor.finish()
+
+    assert extractor.status().awaiting_ocr == 1
+    assert "not installed" in extractor.status().ocr_problem
+
+
+@needs_tesseract
+def test_ocr_resumes_after_a_restart_and_survives_a_move(start, root):
+    create_tree(root, {"a.pdf": make_pdf([["cover"], sheet(LETTER[:2]), ["end"]])})
+    assert read(start()).image_pages == (2,)
+    restarted, finished = start(automatic=True, ocr_languages="eng+klingon"), queue.Queue()
+    restarted.subscribe(finished.put)
+
+    restarted.resume()
+
+    assert finished.get(timeout=170) == A
+    text = restarted.lookup(A)
+    assert text.text.split("\n") == ["cover", *LETTER[:2], "end"]
+    assert [(place.line, place.ocr) for place in text.places] == [(1, False), (2, True), (4, False)]
+    assert "klingon" in restarted.ocr_problem
+
+    shutil.move(root / "a.pdf", root / "b.pdf")
+    restarted.forget(A)
+    assert read(start(), VaultPath.of("b.pdf")) == text
+
+
+@needs_tesseract
+async def test_a_photo_of_a_letter_reads_as_ocr(services, assistant, root):
+    create_tree(root, {"a.png": saved(sheet(LETTER[:2]), "PNG")})
+
+    assert "OCR is pending" in await assistant.call("read_text_file", path="a.png")
+    progress = []
+    services.extractor.finish(lambda done, total: progress.append(total - done))
+
+    answer = await assistant.call("read_text_file", path="a.png")
+    assert f"1| {LETTER[0]}" in answer
+    assert "read by OCR" in answer
+    assert progress[-1] == 0
