@@ -46,7 +46,8 @@ def schema(fd: int, path: str, scratch: str, seconds: float, room: int, counts: 
             " ORDER BY type != 'table', type != 'view', name LIMIT -1 OFFSET ?",
             (offset,),
         ).fetchall()
-        objects, left = [], room - _FRAME_CHARS
+        objects: list[dict[str, Any]] = []
+        left = room - _FRAME_CHARS
         for kind, name, table, sql in rows:
             entry = {"type": kind, "name": name, "table": table, "sql": _cell(sql, room // 3)}
             if (left := left - len(_json(entry)) - len(_json(name)) - 16) < 0 and objects:

@@ -27,6 +27,7 @@ _FILE_NAME = "documents-1.sqlite"
 _LARGE_WRITE_BYTES = 256 * 1024
 _SETUP = """
     PRAGMA synchronous = NORMAL;
+    PRAGMA secure_delete = FAST;
     PRAGMA cache_size = -512;
     PRAGMA wal_autocheckpoint = 128;
     PRAGMA journal_size_limit = 0;
@@ -40,6 +41,7 @@ _SETUP = """
         PRIMARY KEY (digest, languages, page)
     );
 """
+_IS_ORPHAN = "digest NOT IN (SELECT digest FROM texts)"
 _EVICTIONS = (
     # OCR took longest to make, so it goes last.
     "DELETE FROM texts WHERE rowid = (SELECT rowid FROM texts ORDER BY awaits_ocr, used LIMIT 1)",
@@ -88,7 +90,7 @@ class TextCache:
         self, path: VaultPath, edition: str, known: Known, *, digest: str = "", lasts: float | None = None
     ) -> None:
         if len(known.packed) > 0.9 * self._max_bytes:
-            self.forget(path)
+            self.drop(path)
             return
         now = self._clock()
         row = (_key(path), edition, known.failure, lasts and now + lasts, digest, now)
@@ -100,15 +102,23 @@ class TextCache:
         if len(known.packed) > _LARGE_WRITE_BYTES:
             self._run("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def forget(self, path: VaultPath) -> None:
-        """Drop a file, or all that is below a folder."""
+    def drop(self, path: VaultPath) -> None:
+        """Drop a file, or all that is below a folder. If it was only moved, it can claim its OCR again."""
         below = _key(path) + b"/" if path.parts else b""
         for (digest,) in self._run(
             "DELETE FROM texts WHERE path = ? OR path BETWEEN ? AND ? RETURNING digest",
             (_key(path), below, below + b"\xff" * 256),
         ):
-            # A file that was moved will claim its OCR again before `tidy` takes it.
             self._run("UPDATE pages SET touched = ? WHERE digest = ?", (self._clock(), digest))
+
+    def erase(self, path: VaultPath) -> None:
+        """Drop it with the OCR of all its versions, and leave none of their words in the files."""
+        self.drop(path)
+        self._run(f"DELETE FROM pages WHERE {_IS_ORPHAN}")
+        self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def paths(self) -> list[VaultPath]:
+        return [_path(key) for (key,) in self._run("SELECT path FROM texts")]
 
     def failures(self) -> dict[VaultPath, str]:
         rows = self._run("SELECT path, failure FROM texts WHERE failure IS NOT NULL ORDER BY path")
@@ -142,8 +152,7 @@ class TextCache:
     def tidy(self) -> None:
         """Give failed pages another chance, and drop the OCR of files that are gone."""
         self._run(
-            "DELETE FROM pages WHERE touched < ?"
-            " AND (failure IS NOT NULL OR digest NOT IN (SELECT digest FROM texts))",
+            f"DELETE FROM pages WHERE touched < ? AND (failure IS NOT NULL OR {_IS_ORPHAN})",
             (self._clock() - _DAY,),
         )
 

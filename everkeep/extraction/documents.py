@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
@@ -32,12 +31,15 @@ def has_changed(file: OpenFile) -> bool:
 
 
 class Documents:
-    def __init__(self, folder: Path, settings: Settings, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self, folder: Path, settings: Settings, clock: Callable[[], float], *, patient: bool
+    ) -> None:
         self.cache = TextCache(folder, settings.cache_max_mb * MB, clock)
         self.background = WorkerPool(memory_mb=_MEMORY_MB, background=True)
         self._interactive = WorkerPool(size=2, memory_mb=_MEMORY_MB)
         self._settings = settings
         self._clock = clock
+        self._is_patient = patient
         self._running: dict[tuple[VaultPath, Stamp], Future[Extract]] = {}
         self._lock = threading.Lock()
 
@@ -51,6 +53,11 @@ class Documents:
     def running(self) -> list[Future[Extract]]:
         with self._lock:
             return list(self._running.values())
+
+    def timeout(self, *, background: bool = False) -> float:
+        return self._settings.extract_timeout_s * (
+            _BACKGROUND_PATIENCE if background or self._is_patient else 1
+        )
 
     def known(self, file: OpenFile) -> Extract | None:
         """What the cache has of the file as it is now. A remembered failure is raised."""
@@ -94,7 +101,7 @@ class Documents:
             )
             raise UnreadableError(file.shown, reason)
         pool = self.background if background else self._interactive
-        timeout = self._settings.extract_timeout_s * (_BACKGROUND_PATIENCE if background else 1)
+        timeout = self.timeout(background=background)
         try:
             return pool.run(f"everkeep.extraction.jobs:{job}", *arguments, fds=[file.fd], timeout=timeout)
         except WorkerUnavailableError:

@@ -32,6 +32,7 @@ from everkeep.workers import WorkerUnavailableError
 _SETTINGS = ("max_doc_bytes", "max_text_bytes", "extract_timeout_s", "cache_max_mb", "ocr_languages")
 _QUEUE_WAIT_S = 15
 _DESCRIBE_WAIT_S = 5
+_SWEEP_INTERVAL_S = 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,8 @@ def format_of(file: OpenFile) -> Format | None:
 class Extractor:
     """Sees the whole vault: callers open the file, or check the path, as the actor whom they serve.
 
-    Unless it is `automatic`, queued work waits for `finish`, or for another process.
+    Unless it is `automatic`, queued work waits for `finish`, or for another process. A `patient` one
+    is for a process of low priority, and gives each document more time.
     """
 
     def __init__(
@@ -61,16 +63,19 @@ class Extractor:
         settings: Settings,
         *,
         automatic: bool = True,
+        patient: bool = False,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._reader = reader
         self._folder = cache
         self._settings = settings
         self._memo = Memo()
-        self._documents = Documents(cache, settings, clock)
+        self._documents = Documents(cache, settings, clock, patient=patient)
         self._cache = self._documents.cache
         self._ocr = OcrQueue(reader, self._documents, cache / "ocr.lock", settings.ocr_languages)
-        self._backlog = Backlog(self._extract_later, self._ocr.step, automatic=automatic)
+        self._backlog = Backlog(self._extract_later, self._idle_step, automatic=automatic)
+        self._clock = clock
+        self._next_sweep = 0.0
 
     @property
     def recipe(self) -> dict[str, Any]:
@@ -81,7 +86,9 @@ class Extractor:
     @classmethod
     def from_recipe(cls, recipe: dict[str, Any]) -> Self:
         reader = Reader(Path(recipe["root"]))
-        return cls(reader, Path(recipe["cache"]), Settings(**recipe["settings"]), automatic=False)
+        return cls(
+            reader, Path(recipe["cache"]), Settings(**recipe["settings"]), automatic=False, patient=True
+        )
 
     @property
     def version(self) -> str:
@@ -103,7 +110,7 @@ class Extractor:
         found = format_of(file)
         if found is None or (found.is_text and not extract):
             return self._note(file)
-        deadline = deadline or time.monotonic() + self._settings.extract_timeout_s + _QUEUE_WAIT_S
+        deadline = deadline or time.monotonic() + self._documents.timeout() + _QUEUE_WAIT_S
         if (text := self._document(file, deadline)) is None:
             raise StillReadingError(file.shown)
         return text
@@ -168,17 +175,18 @@ class Extractor:
         return set(self._cache.awaiting_ocr())
 
     def forget(self, path: VaultPath) -> None:
-        """Drop a file's text from the cache, or that of everything in a folder."""
-        self._cache.forget(path)
+        """Erase a file's text and OCR from the cache, or those of everything in a folder."""
+        self._memo.clear()
+        self._cache.erase(path)
 
     def status(self) -> Status:
         awaiting = len(self._cache.awaiting_ocr())
         pending = len(self._backlog) + len(self._documents.running)
-        return Status(pending, awaiting, self._cache.failures(), self.ocr_problem if awaiting else None)
+        failures = {path: reason for path, reason in self._cache.failures().items() if self._exists(path)}
+        return Status(pending, awaiting, failures, self.ocr_problem if awaiting else None)
 
     def resume(self) -> None:
         """Take up, in the background, the OCR that an earlier run or another process has queued."""
-        self._cache.tidy()
         self._backlog.wake()
 
     def finish(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
@@ -216,6 +224,23 @@ class Extractor:
         self._cache.set_awaits_ocr(file.path, awaits=True)
         self._backlog.wake()
         return text
+
+    def _idle_step(self) -> bool:
+        if self._clock() >= self._next_sweep:
+            self._next_sweep = self._clock() + _SWEEP_INTERVAL_S
+            self._sweep()
+        return self._ocr.step()
+
+    def _exists(self, path: VaultPath) -> bool:
+        return os.path.lexists(self._reader.root.joinpath(*path.parts))
+
+    def _sweep(self) -> None:
+        """Drop what is known of files that are gone, unless their whole disk is."""
+        away = self._reader.unavailable()
+        for path in self._cache.paths():
+            if not (self._exists(path) or any(map(path.is_within, away))):
+                self._cache.drop(path)
+        self._cache.tidy()
 
     def _extract_later(self, path: VaultPath) -> None:
         # A failure is in the cache for whoever asks next.

@@ -30,6 +30,11 @@ class Memo:
                 self._size -= _size_of(self._texts.pop(next(iter(self._texts))))
         return text
 
+    def clear(self) -> None:
+        with self._lock:
+            self._texts.clear()
+            self._size = 0
+
 
 def _size_of(text: PlacedText) -> int:
     return sys.getsizeof(text.text) + _OVERHEAD_BYTES * (1 + len(text.places))

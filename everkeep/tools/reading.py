@@ -13,6 +13,7 @@ from everkeep.tools.arguments import FLAG, TEXT, ArgumentError, list_of, whole
 from everkeep.tools.definition import Reply, tool
 from everkeep.tools.excerpts import Span
 from everkeep.tools.sources import Source, load, load_version
+from everkeep.undo.history import History
 from everkeep.vault.paths import one_line
 from everkeep.vault.vault import Vault
 
@@ -24,19 +25,20 @@ _CLOSING_CHARS = 200
     "Read a file",
     "Read a note with its rev, or a document (PDF, Office, mail, e-book) as numbered lines. For long files: "
     "outline, then section; or offset (from 1) and limit. extract reads HTML, RTF or mail as a document. "
-    "change reads the version of that history number.",
+    "change=N reads it as it was after change N.",
     {
         Required("path"): TEXT,
         **dict.fromkeys(("head", "tail", "offset", "limit", "column"), whole(1)),
         "extract": FLAG,
         "outline": FLAG,
         "section": TEXT,
-        "change": whole(1),
+        "change": whole(0),
     },
 )
 def read_text_file(
     vault: Vault,
     extractor: Extractor,
+    history: History,
     settings: Settings,
     *,
     path: str,
@@ -53,8 +55,8 @@ def read_text_file(
     is_range = bool(offset or limit or column)
     if bool(head) + bool(tail) + is_range > 1:
         raise ArgumentError("Give only one of head, tail, and offset with limit.")
-    if change:
-        source = load_version(vault, extractor, path, change, extract=extract)
+    if change is not None:
+        source = load_version(vault, extractor, history, path, change, extract=extract)
     else:
         source = load(vault, extractor, settings, path, extract=extract)
     everything = span = source.everything()

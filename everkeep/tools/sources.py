@@ -15,6 +15,7 @@ from everkeep.text.lines import count_lines
 from everkeep.text.outline import find_section, outline
 from everkeep.text.places import Place, PlacedText
 from everkeep.tools.excerpts import Excerpt, Span, document_excerpt, note_excerpt, remarks
+from everkeep.undo.history import History
 from everkeep.vault.files import rev_of, short_rev
 from everkeep.vault.vault import Vault
 
@@ -107,11 +108,11 @@ def load(
         return Source(file.shown, text, str(text.format), again, problem)
 
 
-def load_version(vault: Vault, extractor: Extractor, path: str, change: int, *, extract: bool) -> Source:
-    from everkeep.undo.versions import old_version
-
+def load_version(
+    vault: Vault, extractor: Extractor, history: History, path: str, change: int, *, extract: bool
+) -> Source:
     place = vault.parse(path)
-    data = old_version(vault, place, change)
+    data = history.version(vault, place, change)
     with _naming_binary(vault.show(place)):
         text = extractor.read_version(data, place, extract=extract)
     label = f"{text.format or f'rev {rev_of(data)}'} · change {change}"

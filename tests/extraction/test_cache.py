@@ -50,14 +50,14 @@ def test_another_edition_or_an_expired_failure_is_unknown(cache, now):
     assert cache.get(A, "1") is None
 
 
-def test_forgetting_a_folder_spares_its_neighbours_and_its_ocr_lasts_a_day(cache, now):
+def test_dropping_a_folder_spares_its_neighbours_and_its_ocr_lasts_a_day(cache, now):
     paths = [VaultPath.of(name) for name in ("tax/é.pdf", "tax/b/\udcff.pdf", "taxi.pdf", "tax 2/a.pdf")]
     for path in paths:
         cache.put(path, "1", Known(b"text"), digest=path.parts[0])
     cache.put_page("tax", "eng", 1, RecognisedPage("words"))
     now[0] += 1e6
 
-    cache.forget(VaultPath.of("tax"))
+    cache.drop(VaultPath.of("tax"))
     cache.tidy()
 
     assert [path for path in paths if cache.get(path, "1")] == paths[2:]
@@ -90,3 +90,16 @@ def test_it_can_be_deleted_while_in_use(cache, folder):
 
     with closing(TextCache(folder, LIMIT)) as other:
         assert other.get(A, "2") == Known(b"new")
+
+
+@pytest.mark.parametrize("length", [1, 5000])
+def test_erasing_leaves_no_word_in_any_file(cache, folder, length):
+    for edition in ("old", "new"):
+        cache.put(A, edition, Known(b"salary " * length), digest=edition)
+        cache.put_page(edition, "eng", 1, RecognisedPage("salary " * length))
+        cache.put(VaultPath.of(edition), "1", Known(b"other " * length))
+
+    cache.erase(A)
+
+    assert [file.name for file in folder.iterdir() if b"salary" in file.read_bytes()] == []
+    assert len(cache.paths()) == 2

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from everkeep.extraction.cache import TextCache
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor
 from everkeep.vault.paths import VaultPath
@@ -110,6 +111,17 @@ def test_a_worker_process_shares_the_cache_by_recipe(start, root):
         assert other.lookup(A).text == "first"
 
 
+def test_a_deleted_file_leaves_the_cache(start, root, tmp_path):
+    create_tree(root, {"a.pdf": make_pdf([["salary"]])})
+    read(start())
+    (root / "a.pdf").unlink()
+
+    start().finish()
+
+    with closing(TextCache(tmp_path / "cache", 10**6)) as cache:
+        assert cache.paths() == []
+
+
 def test_a_holiday_photo_is_not_waited_for_and_gets_no_ocr(start, root):
     create_tree(root, {"a.jpg": saved(landscape(), "JPEG")})
     extractor = start()
@@ -149,7 +161,7 @@ def test_ocr_resumes_after_a_restart_and_survives_a_move(start, root):
     assert "klingon" in restarted.ocr_problem
 
     shutil.move(root / "a.pdf", root / "b.pdf")
-    restarted.forget(A)
+    start().finish()
     assert read(start(), VaultPath.of("b.pdf")) == text
 
 

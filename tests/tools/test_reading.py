@@ -6,7 +6,7 @@ import pytest
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
 from tests.documents.printed import locked_pdf, make_pdf
-from tests.support import Assistant, create_tree
+from tests.support import Assistant, change_in, create_tree
 
 NOTE = "# House\nintro\n## Roof\ntiles\n## Garden\nroses\n"
 REV = hashlib.sha256(NOTE.encode()).hexdigest()[:8]
@@ -152,3 +152,17 @@ async def test_a_cached_document_stays_behind_the_folder_wall(services, assistan
 
     for tool in ("read_text_file", "read_pdf_text", "read_media_file", "sqlite_schema"):
         assert "outside" in await guest.refused(tool, path="private/a.pdf")
+
+
+async def test_old_versions_of_notes_and_documents_can_be_read(assistant, root):
+    create_tree(root, {"a.md": NOTE, "a.html": "<p>Rent</p>"})
+    change = change_in(await assistant.call("write_file", path="a.md", content="second"))
+    await assistant.call("write_file", path="a.md", content="third")
+    await assistant.call("write_file", path="a.html", content="<p>Bills</p>")
+
+    assert (await blocks(assistant, path="a.md", change=change))[0] == "second"
+    assert await blocks(assistant, path="a.md", change=0) == [
+        NOTE,
+        f"{root}/a.md · rev {REV} · change 0 · 6 lines",
+    ]
+    assert "1| Rent" in await assistant.call("read_text_file", path="a.html", change=0, extract=True)
