@@ -26,6 +26,7 @@ CREATE TABLE files (
     rev TEXT,
     format TEXT,                -- null for a note
     source TEXT,                -- see Source
+    traits INTEGER,             -- see Traits; null unless grep's source is UTF-8
     reader TEXT,                -- the extractor's version, if the outcome depends on it
     problem TEXT                -- why all or some of the text is missing
 );
@@ -49,8 +50,6 @@ class State(StrEnum):
 class Source(StrEnum):
     """Where grep gets a file's lines."""
 
-    UTF8 = "utf-8"
-    """From its bytes, with no need to work out their encoding again."""
     TEXT = "text"
     DOCUMENT = "document"
 

@@ -71,7 +71,9 @@ class Database:
         except BaseException:
             connection.close(force=True)
             raise
-        if connection.inode is None or self._is_closed or len(self._idle) >= _MOST_IDLE:
+        # A cursor that was not read to its end would tie the next user to this snapshot.
+        is_spent = connection.inode is None or connection.txn_state() != apsw.SQLITE_TXN_NONE
+        if is_spent or self._is_closed or len(self._idle) >= _MOST_IDLE:
             connection.close(force=True)
         else:
             self._idle.append(connection)
@@ -96,8 +98,7 @@ class Database:
         """Words of deleted rows linger in full-text segments, in free pages and in the log. Remove them."""
         with self._stored() as connection:
             connection.set_busy_timeout(_PATIENCE_S * 1000)
-            tables = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'"
-            for (name,) in connection.execute(tables).fetchall():
+            for name in _full_text_tables(connection):
                 connection.execute(f"INSERT INTO {name} ({name}) VALUES ('optimize')")
             connection.execute("VACUUM")
             connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
@@ -155,6 +156,9 @@ class Database:
         connection.pragma("journal_mode", "wal")
         with connection:
             connection.execute(_SCHEMA)
+            for name in _full_text_tables(connection):
+                # With the default of 1 MB, a batch is written as many segments, and those again as one.
+                connection.execute(f"INSERT INTO {name} ({name}, rank) VALUES ('hashsize', 5000000)")
             connection.pragma("user_version", 1 + secrets.randbelow(2**30))
         # Closing writes all this into the main file, so that losing the log alone loses no schema.
         connection.close()
@@ -172,6 +176,11 @@ class Database:
             return os.stat(self.path).st_ino
         except OSError:
             return None
+
+
+def _full_text_tables(connection: Connection) -> list[str]:
+    tables = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'"
+    return [name for (name,) in connection.execute(tables)]
 
 
 def _is_damage(err: apsw.Error) -> bool:

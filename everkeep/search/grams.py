@@ -1,7 +1,7 @@
 """The part of the index that tells which files a pattern can match.
 
 It may name too many files, never too few. For each file it holds
-- the trigrams of its words, in one letter case;
+- the trigrams of its words, in one letter case, and of capitalised words as they are written;
 - the trigrams of every second letter of its longer words, since a big file has most plain trigrams;
 - the shapes of its numbers and codes, for patterns without any literal text.
 """
@@ -9,15 +9,16 @@ It may name too many files, never too few. For each file it holds
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import islice
 
 import apsw
 
 from everkeep.search.patterns.matcher import Matcher
 from everkeep.search.patterns.needs import Need
-from everkeep.search.patterns.renderings import SHAPES, Shape, fold, spell_folded, spellings
+from everkeep.search.patterns.renderings import SHAPES, Shape, Traits, fold, spellings
 from everkeep.vault.paths import printable
 
-VERSION = 1
+VERSION = 2
 SCHEMA = """
 CREATE VIRTUAL TABLE trigrams USING fts5(
     words, content='', contentless_delete=1, detail=none, tokenize='trigram case_sensitive 1'
@@ -28,37 +29,35 @@ CREATE VIRTUAL TABLE shapes USING fts5(
 """
 
 _MOST_NEEDS = 6
-_MOST_GRAMS = 32
+_MOST_GRAMS = 48
 _CHUNK_CHARS = 1_000_000
-_SHAPE_LENGTHS = (6, 8, 10, 12, 16)
+_FEW_ALTERNATIVES = 8
 _LONG_WORD = re.compile(r"[^\W\d_]{5,}")
 # Chinese characters and symbols say much by themselves. With a gap on each side, even one has a trigram.
 _TELLING = re.compile("[$%@\xa1-\xbf\u2030-\U0010ffff]+")
 _GAP = "\x01"
-_SHAPE_WINDOW = re.compile(rb"0(?=((?:x?0){3,15}))")
+_CAPITALISED = re.compile("[A-ZА-Я][A-Za-zА-я]{2,}")
 
 
-def add(connection: apsw.Connection, file_id: int, text: str) -> None:
+def add(connection: apsw.Connection, file_id: int, text: str, traits: Traits) -> None:
     words: set[str] = set()
     shapes: set[str] = set()
-    for spelling in spellings(text):
+    for spelling in spellings(text, traits):
         start = 0
         while start < len(spelling):
             end = spelling.find("\n", start + _CHUNK_CHARS) + 1 or len(spelling)
             chunk, start = spelling[start:end], end
             words.update(chunk.split())
-            for shape in SHAPES:
-                windows = {b"0" + found[1] for found in _SHAPE_WINDOW.finditer(shape.render(chunk))}
-                shapes.update(
-                    shape.name + window[:length].decode()
-                    for window in windows
-                    for length in _SHAPE_LENGTHS
-                    if length <= len(window)
-                )
-    folded = _storable(fold(f" {' '.join(words)} "))
+            shapes.update(
+                shape.name + gram.decode()
+                for shape in SHAPES
+                for gram in shape.grams(shape.render(chunk, traits))
+            )
+    written = f" {' '.join(words)} "
+    folded = _storable(fold(written))
     # Two spaces, so that one remains whichever half is taken.
     long_words = "  ".join(set(_LONG_WORD.findall(folded)))
-    stored = " ".join((_with_gaps(folded), *_halves(long_words)))
+    stored = " ".join((_with_gaps(folded), *_halves(long_words), *set(_CAPITALISED.findall(written))))
     connection.execute("INSERT INTO trigrams (rowid, words) VALUES (?, ?)", (file_id, stored))
     connection.execute("INSERT INTO shapes (rowid, words) VALUES (?, ?)", (file_id, " ".join(shapes)))
 
@@ -70,32 +69,43 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
 
 def candidates(matcher: Matcher) -> tuple[str, list[str]] | None:
     """A SELECT of the ids of the files that may match, with its parameters. None: any file may."""
-    shape_terms = [
+    word_terms = _terms(matcher.folded_needs, _trigrams) | _terms(matcher.written_needs, _capital_trigrams)
+    shape_terms = {
         term
-        for shape in SHAPES
-        for term in _terms(
-            matcher.needs(partial(shape.spell, ignores_case=matcher.outline.ignores_case)),
-            partial(_shape_grams, shape),
-        )
-    ]
-    queries = {"trigrams": _terms(matcher.needs(spell_folded), _trigrams), "shapes": shape_terms}
+        for shape, needs in matcher.shape_needs.items()
+        for term in _terms(needs, partial(_shape_grams, shape))
+    }
+    queries = {"trigrams": word_terms, "shapes": shape_terms}
     asked = {table: " AND ".join(terms) for table, terms in queries.items() if terms}
     if not asked:
         return None
     return " INTERSECT ".join(f"SELECT rowid FROM {table}(?)" for table in asked), list(asked.values())
 
 
-def _terms(needs: list[Need], grams_of: Callable[[str], Iterable[str]]) -> list[str]:
-    """An FTS5 expression for each need whose every alternative has grams."""
-    terms = []
-    for need in needs:
-        alternatives = {tuple(sorted(set(grams_of(text)))[:_MOST_GRAMS]) for text in need}
-        if all(alternatives):
-            each = (
-                " AND ".join('"' + gram.replace('"', '""') + '"' for gram in grams) for grams in alternatives
-            )
-            terms.append(f"({' OR '.join(each)})")
-    return terms[:_MOST_NEEDS]
+def _terms(needs: list[Need], grams_of: Callable[[str], Iterable[str]]) -> set[str]:
+    """FTS5 expressions that all hold for a file with a match."""
+    terms = set()
+    for need in needs[:_MOST_NEEDS]:
+        alternatives = [frozenset(islice(grams_of(text), _MOST_GRAMS)) for text in need]
+        shared = frozenset.intersection(*alternatives)
+        terms.update(map(_quoted, shared))
+        own = {grams - shared for grams in alternatives}
+        if all(own) and (len(own) <= _FEW_ALTERNATIVES or not shared):
+            terms.add(f"({' OR '.join(' AND '.join(map(_quoted, sorted(grams))) for grams in own)})")
+    return terms
+
+
+def _quoted(gram: str) -> str:
+    return '"' + gram.replace('"', '""') + '"'
+
+
+def _capital_trigrams(written: str) -> Iterable[str]:
+    return (
+        word[at : at + 3]
+        for word in _CAPITALISED.findall(written)
+        for at in range(len(word) - 2)
+        if not word[at : at + 3].islower()
+    )
 
 
 def _trigrams(folded: str) -> Iterable[str]:
@@ -108,10 +118,9 @@ def _trigrams(folded: str) -> Iterable[str]:
 
 
 def _shape_grams(shape: Shape, spelled: str) -> Iterable[str]:
-    for run in re.findall(r"0(?:x?0){3,}", spelled):
-        if length := max((length for length in _SHAPE_LENGTHS if length <= len(run)), default=0):
-            windows = (run[at : at + length] for at in range(len(run) - length + 1) if run[at] == "0")
-            yield from (shape.name + window for window in windows if window.count("0") >= 4)
+    grams = shape.grams(spelled.encode())
+    longest = max(map(len, grams), default=0)
+    return (shape.name + gram.decode() for gram in grams if len(gram) == longest)
 
 
 def _storable(text: str) -> str:

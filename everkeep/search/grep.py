@@ -1,32 +1,31 @@
 """Looking for a pattern in a folder. The index picks the files; the lines come from the files themselves."""
 
+import os
 import time
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from heapq import merge
 from itertools import islice
-from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
-from everkeep.extraction.extractor import format_of, note_bytes
 from everkeep.search import grams
-from everkeep.search.catalogue import Source, State, key_of, path_of, stamp_text
+from everkeep.search.backlog import Mark
+from everkeep.search.catalogue import Source, State, key_of, path_of
 from everkeep.search.globs import compile_globs
 from everkeep.search.index import Index
-from everkeep.search.indexer import as_utf8, judge
 from everkeep.search.names import PathFilter
 from everkeep.search.patterns.matcher import Matcher
+from everkeep.search.sources import Candidate, Sources
 from everkeep.search.view import View, describe_gaps
-from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.places import PlacedText
-from everkeep.vault.errors import NotFoundError
-from everkeep.vault.files import rev_of
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
 
 TIME_LIMIT_S = 10
 _DOCUMENT_SHARE = 0.7
+_FEW_CANDIDATES = 400
 
 
 class RunawayPatternError(EverkeepError):
@@ -57,151 +56,119 @@ class FileHits:
     """By line number: where the line's first match starts."""
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Tally:
-    """What a search covered. Files that the index ruled out count as scanned."""
+    """What a search covered. Files that the index ruled out count as scanned, but add nothing to `size`."""
 
-    total: int = 0
-    scanned: int = 0
-    chars: int = 0
-    gaps: str = ""
-    has_more: bool = False
-    ran_out_of_time: bool = False
-
-
-class _Candidate(NamedTuple):
-    key: bytes
-    utf8_stamp: str | None = None
-    """If the file still has this stamp, it is a note in UTF-8."""
+    total: int
+    scanned: int
+    size: int
+    gaps: str
+    has_more: bool
+    ran_out_of_time: bool
 
 
-@dataclass(slots=True)
 class Grep:
     """One search. Go through `hits` as far as wanted, then ask for `tally`."""
 
-    index: Index
-    vault: Reader
-    view: View
-    request: Request
-    _started: float = field(default_factory=time.monotonic)
-    _tally: Tally = field(default_factory=Tally)
-    _problems: Counter[str] = field(default_factory=Counter)
-    _unread: Counter[str] = field(default_factory=Counter)
-    _reached: bytes | None = None
-    _filter: PathFilter = field(init=False)
-    _changed: list[bytes] = field(init=False)
-
-    def __post_init__(self) -> None:
-        request, view = self.request, self.view
-        is_file = not self.vault.stat(view.folder).is_folder
+    def __init__(self, index: Index, vault: Reader, view: View, request: Request) -> None:
+        self._vault = vault
+        self._view = view
+        self._request = request
+        started = time.monotonic()
+        self._deadline = started + request.seconds
+        self._sources = Sources(
+            index,
+            vault,
+            request.matcher,
+            deadline=self._deadline,
+            documents_until=started + _DOCUMENT_SHARE * request.seconds if request.documents else None,
+        )
+        self._own_key = key_of(view.folder)
+        is_file = view.changed.get(self._own_key, Mark()).is_file
         include = compile_globs(request.include) if request.include else None
         self._filter = PathFilter(view.folder.parent if is_file else view.folder, include, request.exclude)
         self._changed = sorted(key for key, mark in view.changed.items() if mark.is_file and self._takes(key))
+        self._has_lines = "source IS NOT NULL" if request.documents else f"source != '{Source.DOCUMENT}'"
+        self._reached: bytes | None = None
+        self._has_more = self._ran_out_of_time = False
 
     def hits(self) -> Iterator[FileHits]:
         """In the order of the paths."""
-        room = self.request.max_results
-        deadline = self._started + self.request.seconds
-        for candidate in merge(self._indexed(), map(_Candidate, self._changed), key=lambda each: each.key):
-            self._reached, path, since = candidate.key, path_of(candidate.key), time.monotonic()
+        request, room = self._request, self._request.max_results
+        for candidate in merge(self._indexed(), map(Candidate, self._changed)):
+            self._reached, since = candidate.key, time.monotonic()
             try:
-                if since > deadline:
+                if since > self._deadline:
                     raise TimeoutError
-                text, data = self._read(path, candidate)
-                columns = dict(islice(self.request.matcher.lines(text.text, deadline), room + 1))
+                if not (lines := self._sources.read(candidate, must=candidate.key == self._own_key)):
+                    continue
+                found = request.matcher.lines(lines.text.text, self._deadline, lines.traits)
+                columns = dict(islice(found, room + 1))
             except TimeoutError as err:
-                if time.monotonic() - since > self.request.seconds / 2 or room == self.request.max_results:
-                    raise RunawayPatternError(self.request.seconds, self.vault.show(path)) from err
-                self._tally.ran_out_of_time = True
+                is_stuck = time.monotonic() - since > request.seconds / 10
+                if is_stuck or (room == request.max_results and len(self._changed) < _FEW_CANDIDATES):
+                    shown = self._vault.show(path_of(candidate.key))
+                    raise RunawayPatternError(request.seconds, shown) from err
+                self._ran_out_of_time = True
                 return
-            self._tally.chars += len(text.text)
             if len(columns) > room:
-                self._tally.has_more = True
+                self._has_more = True
                 columns.popitem()
             if columns:
                 room -= len(columns)
-                yield FileHits(path, text, None if data is None else rev_of(data), columns)
-            if self._tally.has_more:
+                yield FileHits(path_of(candidate.key), lines.text, lines.rev, columns)
+            if self._has_more:
                 return
         self._reached = None
 
     def tally(self) -> Tally:
-        tally, view = self._tally, self.view
-        problems = f"SELECT path, state FROM files WHERE problem IS NOT NULL AND {view.scope}"
-        known = view.connection.execute(f"{problems} AND coalesce(source, 'document') = 'document'")
-        states = (state for key, state in known if self._takes(key))
-        missing = Counter(state for state in states if self.request.documents or state == State.UNREADABLE)
-        readable = self._count(None) + len(self._changed) - self._unread["skipped"]
-        tally.total = readable + missing[State.UNREADABLE]
-        if (reached := self._reached) is not None:
-            changed = sum(key <= reached for key in self._changed) - self._unread["skipped"]
-            readable = self._count(reached) + changed
-        tally.scanned = readable - self._unread["pending"] - self._problems[State.UNREADABLE]
-        tally.gaps = describe_gaps(self._unread["pending"], missing + self._problems, len(view.away))
-        return tally
-
-    def _kinds(self) -> str:
-        """An SQL condition for the rows that have lines to look at."""
-        return "source IS NOT NULL" if self.request.documents else f"source != '{Source.DOCUMENT}'"
-
-    def _indexed(self) -> Iterator[_Candidate]:
-        chosen, parameters = grams.candidates(self.request.matcher) or ("", [])
-        rows = self.view.connection.execute(
-            f"""SELECT path, iif(source = '{Source.UTF8}', stamp, NULL) FROM files INDEXED BY files_by_source
-            WHERE {self.view.scope} AND {self._kinds()} {chosen and f"AND +id IN ({chosen})"}
-            ORDER BY path""",
-            parameters,
+        view, sources = self._view, self._sources
+        known = view.connection.execute(
+            f"""SELECT path, state FROM files WHERE problem IS NOT NULL AND {view.scope}
+            AND coalesce(source, '{Source.DOCUMENT}') = '{Source.DOCUMENT}'"""
         )
-        return (_Candidate(*row) for row in rows if self._takes(row[0]))
+        states = (state for key, state in known if self._takes(key))
+        problems = Counter(state for state in states if self._request.documents or state == State.UNREADABLE)
+        passed, ahead = self._count_around(self._reached or b"\xff")
+        return Tally(
+            total=passed + ahead - sources.skipped + problems[State.UNREADABLE],
+            scanned=passed - sources.skipped - sources.pending - sources.problems[State.UNREADABLE],
+            size=sources.size,
+            gaps=describe_gaps(sources.pending, problems + sources.problems, len(view.away)),
+            has_more=self._has_more,
+            ran_out_of_time=self._ran_out_of_time,
+        )
 
-    def _count(self, last: bytes | None) -> int:
-        condition = self._kinds() + (f" AND path <= x'{last.hex()}'" if last else "")
+    def _indexed(self) -> Iterator[Candidate]:
+        connection, tables = self._view.connection, "files INDEXED BY files_by_source"
+        conditions, ids = [self._view.scope, self._has_lines], []
+        if query := grams.candidates(self._request.matcher):
+            ids = connection.execute(
+                f"SELECT json_group_array(rowid) FROM ({query[0]})", query[1]
+            ).fetchall()[0]
+            conditions.append("id IN (SELECT value FROM json_each(?))")
+            # A few rows are best fetched and sorted. Among many, the first matches come early in the order.
+            if ids[0].count(",") < _FEW_CANDIDATES:
+                tables = "files NOT INDEXED"
+        rows = connection.execute(
+            f"SELECT path, stamp, rev, traits FROM {tables} WHERE {' AND '.join(conditions)} ORDER BY path",
+            ids,
+        )
+        return (Candidate(*row) for row in rows if self._takes(row[0]))
+
+    def _count_around(self, key: bytes) -> tuple[int, int]:
+        """How many files with lines there are up to this key, and how many beyond it."""
+        changed = bisect_right(self._changed, key)
+        passed, ahead = (self._count(f"path {side} x'{key.hex()}'") for side in ("<=", ">"))
+        return passed + changed, ahead + len(self._changed) - changed
+
+    def _count(self, condition: str) -> int:
+        condition += f" AND {self._has_lines}"
         if not self._filter.takes_all:
-            return sum(len(self._filter.choose(page)) for page in self.view.paths(condition))
-        count = f"SELECT count(*) FROM files WHERE {self.view.scope} AND {condition}"
-        return int(self.view.connection.execute(count).get)
+            return sum(len(self._filter.choose(page)) for page in self._view.paths(condition))
+        count = f"SELECT count(*) FROM files WHERE {condition} AND {self._view.scope}"
+        return int(self._view.connection.execute(count).get)
 
     def _takes(self, key: bytes) -> bool:
-        return self._filter.takes_all or bool(self._filter.choose([str(path_of(key))]))
-
-    def _read(self, path: VaultPath, candidate: _Candidate) -> tuple[PlacedText, bytes | None]:
-        """The file's lines, and its bytes unless it is a document. No lines if it cannot be searched."""
-        try:
-            with self.vault.open(path) as file:
-                if stamp_text(file.stat) == candidate.utf8_stamp:
-                    data = file.read(self.index.max_text_bytes)
-                    return PlacedText(as_utf8(data)), data
-                kind = format_of(file)
-                if kind is None or kind.grep_sees_source:
-                    data = note_bytes(file, self.index.max_text_bytes)
-                    if self._is_without_match(data):
-                        self._tally.chars += len(data)
-                        return PlacedText(""), None
-                    return PlacedText(decode(data).text), data
-            if self.request.documents:
-                return self._extract(path), None
-            self._unread["skipped"] += 1
-        except EverkeepError as err:
-            if path == self.view.folder:
-                raise
-            if isinstance(err, NotTextError | NotFoundError):
-                self._unread["skipped"] += 1
-            else:
-                self._problems[State.UNREADABLE] += 1
-        return PlacedText(""), None
-
-    def _is_without_match(self, data: bytes) -> bool:
-        """Rule out most files that are not indexed yet, for less than it costs to detect their encoding."""
-        if b"\0" in data or b"\x1b" in data or "\ufffd" in (text := as_utf8(data)):
-            return False
-        return not any(self.request.matcher.lines(text, self._started + self.request.seconds))
-
-    def _extract(self, path: VaultPath) -> PlacedText:
-        deadline = self._started + _DOCUMENT_SHARE * self.request.seconds
-        if (text := self.index.extractor.lookup(path, deadline=deadline)) is None:
-            self._unread["pending"] += 1
-            return PlacedText("")
-        state, problem = judge(text)
-        if problem and key_of(path) in self.view.changed:
-            self._problems[state] += 1
-        return text
+        return self._filter.takes_all or bool(self._filter.choose([os.fsdecode(key[1:-1])]))

@@ -9,7 +9,7 @@ from typing import TypeVar
 from everkeep.extraction.extractor import Extractor
 from everkeep.search.backlog import Backlog, Mark
 from everkeep.search.building import Builder
-from everkeep.search.catalogue import Source, State, fold_name, key_of, path_of, stamp_text
+from everkeep.search.catalogue import State, fold_name, key_of, path_of, stamp_text
 from everkeep.search.database import Connection, DamagedIndexError, Database
 from everkeep.search.indexer import Indexer, as_utf8
 from everkeep.search.view import View
@@ -32,6 +32,8 @@ _FORGET_WAIT_S = 60
 class Status:
     indexed: int
     """Files that are up to date in the index, those without text included."""
+    size: int
+    """Their bytes."""
     pending: int
     unreadable: dict[VaultPath, str]
     incomplete: dict[VaultPath, str]
@@ -115,10 +117,10 @@ class Index:
         """The current text of a note or document, as ranking sees it, and its rev."""
         with vault.open(path) as file:
             with self._database.connection() as connection:
-                known = "SELECT source, format, rev FROM files WHERE path = ? AND stamp = ?"
+                known = "SELECT traits, format, rev FROM files WHERE path = ? AND stamp = ?"
                 row = connection.execute(known, (key_of(file.path), stamp_text(file.stat))).get
-            source, label, rev = row or (None, None, None)
-            if source == Source.UTF8 and label is None and rev:
+            traits, label, rev = row or (None, None, None)
+            if traits is not None and label is None and rev:
                 data = file.read(self.max_text_bytes)
                 return PlacedText(as_utf8(data)), rev_of(data)
             return self.extractor.read(file, extract=True), rev or file.rev()
@@ -140,11 +142,13 @@ class Index:
         """For the owner. Raises UnavailableError while the vault's disk is away."""
 
         def ask(view: View) -> Status:
-            count = f"SELECT count(*) FROM files WHERE state != ? AND {view.scope}"
+            count = f"SELECT count(*), total(size) FROM files WHERE state != ? AND {view.scope}"
             problems = f"SELECT path, state, problem FROM files WHERE problem IS NOT NULL AND {view.scope}"
             rows = view.connection.execute(problems).fetchall()
+            indexed, size = view.connection.execute(count, (State.FOLDER,)).get
             return Status(
-                indexed=view.connection.execute(count, (State.FOLDER,)).get,
+                indexed=indexed,
+                size=int(size),
                 pending=view.pending,
                 unreadable={path_of(key): why for key, state, why in rows if state == State.UNREADABLE},
                 incomplete={path_of(key): why for key, state, why in rows if state == State.TEXT},

@@ -14,6 +14,7 @@ from everkeep.search import grams
 from everkeep.search.backlog import find, is_denied
 from everkeep.search.catalogue import Source, State, fold_name, path_of, stamp_text
 from everkeep.search.database import PARTS, Connection, Database
+from everkeep.search.patterns.renderings import Traits, traits_of
 from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.places import PlacedText
 from everkeep.vault.errors import DiskError, NotFoundError, UnavailableError
@@ -144,7 +145,9 @@ class Indexer:
                 return
         if is_raw:
             update.lines = decode(data).text
-            columns["source"] = Source.UTF8 if update.lines == as_utf8(data) else Source.TEXT
+            columns["source"] = Source.TEXT
+            if update.lines == as_utf8(data) and "\ufffd" not in update.lines:
+                columns["traits"] = traits_of(update.lines)
         if kind is None:
             update.text = PlacedText(update.lines)
             return
@@ -165,7 +168,7 @@ class Indexer:
 
     def _columns(self, entry: Entry, state: State, *, problem: str | None = None) -> dict[str, Any]:
         return {
-            **dict.fromkeys(("rev", "format", "source")),
+            **dict.fromkeys(("rev", "format", "source", "traits")),
             "name": fold_name(entry.path.name),
             "state": state,
             "stamp": "" if entry.is_file and _may_change_unseen(entry.stat) else stamp_text(entry.stat),
@@ -226,7 +229,7 @@ def _add(connection: Connection, update: _Update) -> None:
     connection.execute(f"INSERT INTO files ({', '.join(columns)}) VALUES (:{', :'.join(columns)})", columns)
     file_id = connection.last_insert_rowid()
     if update.lines:
-        grams.add(connection, file_id, update.lines)
+        grams.add(connection, file_id, update.lines, columns["traits"] or Traits.UNKNOWN)
     if update.text:
         for part in PARTS:
             part.add(connection, file_id, path_of(update.key), update.text)

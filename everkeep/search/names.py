@@ -25,7 +25,7 @@ class PathFilter:
         start, wanted, unwanted = self._start, self._wanted, self._unwanted
         return [
             path
-            for path, folded in zip(paths, map(fold_name, paths), strict=True)
+            for path, folded in zip(paths, fold_name("\0".join(paths)).split("\0"), strict=True)
             if (not wanted or wanted.fullmatch(folded, start))
             and not (unwanted and unwanted.fullmatch(folded, start))
         ]

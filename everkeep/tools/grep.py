@@ -71,7 +71,7 @@ def grep_files(
         tally = grep.tally()
         footer = [
             f"— {page.matches} match(es) in {page.files} file(s)",
-            f"scanned {tally.scanned}/{tally.total} files, {size_in_words(tally.chars)}, "
+            f"scanned {tally.scanned}/{tally.total} files, {size_in_words(tally.size)}, "
             f"{(time.monotonic() - started) * 1000:.0f} ms",
             tally.gaps,
         ]
@@ -173,5 +173,5 @@ def _why_cut(tally: Tally, request: Request, *, is_whole: bool) -> list[str]:
     if tally.has_more:
         return [f"⚠ TRUNCATED at max_results={request.max_results}: more lines match. {_NARROW}"]
     if tally.ran_out_of_time:
-        return [f"⚠ TRUNCATED: stopped after {request.seconds:g} s. {_NARROW}"]
+        return [f"⚠ TRUNCATED: stopped after {request.seconds:g} s, before the last file. {_NARROW}"]
     return []

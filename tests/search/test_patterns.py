@@ -11,7 +11,7 @@ import regex
 
 from everkeep.search import grams
 from everkeep.search.patterns.matcher import BadPatternError, Matcher
-from everkeep.search.patterns.renderings import fold, spell_folded
+from everkeep.search.patterns.renderings import fold, is_plain, spell_folded
 
 WORDS = [
     *[
@@ -181,7 +181,7 @@ def random_text(rng):
 def random_pattern(rng, text, depth=0):
     """A stretch of a text, so that it often matches, with some of its characters turned into syntax."""
     start = rng.randrange(len(text) + 1)
-    stretch = text[start : start + rng.randrange(1, 16)].strip("\r\n").partition("\n")[0]
+    stretch = text[start : start + rng.randrange(1, 22)].strip("\r\n").partition("\n")[0]
     pattern = ""
     for char in rng.choice([str, str, str.upper, str.lower])(stretch):
         roll = rng.random()
@@ -215,7 +215,7 @@ def indexed(texts):
     connection = apsw.Connection(":memory:")
     connection.execute(grams.SCHEMA)
     for file_id, text in enumerate(texts):
-        grams.add(connection, file_id, text)
+        grams.add(connection, file_id, text, plain=is_plain(text))
     return connection
 
 
@@ -225,7 +225,9 @@ def candidates(connection, matcher, texts):
 
 
 def matching_lines(matcher, text):
-    return [number for number, _ in matcher.lines(text, time.monotonic() + 60)]
+    if is_plain(text) and matcher.rules_out(text.encode()):
+        return []
+    return [number for number, _ in matcher.lines(text, time.monotonic() + 60, plain=is_plain(text))]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -268,10 +270,18 @@ def test_letters_that_match_each_other_fold_alike():
         (r"\b[A-Z]{2}\d{2}[A-Z0-9]{11,30}\b", 2),
         ("契", 3),
         (r"\w+@\w+", 4),
+        ("(?i)[0-9a-f]{32}", 5),
     ],
 )
 def test_index_narrows_common_kinds_of_pattern_to_one_file(pattern, wanted):
-    texts = ["Pay the roofer", "due 2027-01-02", "GB29NWBK60A61331X26819", "新しい契約書", "jo@example.org"]
+    texts = [
+        "Pay the roofer",
+        "due 2027-01-02",
+        "GB29NWBK60A61331X26819",
+        "新しい契約書",
+        "jo@example.org",
+        "d41d" * 8,
+    ]
 
     assert candidates(indexed(texts), Matcher(pattern), texts) == {wanted}
 

@@ -2,21 +2,22 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from heapq import merge
 from itertools import groupby
 
 import regex
 
 from everkeep.errors import EverkeepError
+from everkeep.search.patterns.locating import choose_needles, choose_silhouette, lines_where
 from everkeep.search.patterns.needs import Need, Spelling, needs_of
-from everkeep.search.patterns.renderings import fold, spell_as_written, spell_folded, spellings
+from everkeep.search.patterns.renderings import SHAPES, Traits, spell_as_written, spell_folded, spellings
 from everkeep.search.patterns.syntax import Outline
-from everkeep.text.lines import count_lines, end_of_line, line_numbers, start_of_line
+from everkeep.text.lines import end_of_line
 from everkeep.vault.paths import printable
 
 MAX_PATTERN_CHARS = 10_000
 _MAX_SIZE = 50_000
-_MOST_NEEDLES = 32
 
 
 class BadPatternError(EverkeepError):
@@ -42,17 +43,27 @@ class Matcher:
                 raise BadPatternError("recursive groups are not supported")
             flags = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
             self._regex = regex.compile(pattern, flags, cache_pattern=False)
-            needs = self.needs(spell_folded if outline.ignores_case else spell_as_written)
+            self.folded_needs = self._needs(spell_folded)
+            self.written_needs = [] if outline.ignores_case else self._needs(spell_as_written)
+            self.shape_needs = {
+                shape: self._needs(partial(shape.spell, ignores_case=outline.ignores_case))
+                for shape in SHAPES
+            }
         except RecursionError as err:
             raise BadPatternError("its groups are nested too deeply") from err
         except (regex.error, ValueError, KeyError, OverflowError) as err:
             raise BadPatternError(err) from err
-        self._needles = next((need for need in needs if _is_worth_finding(need)), None)
+        self._needles = choose_needles(self.folded_needs if outline.ignores_case else self.written_needs)
+        self._silhouette = None if self._needles.are_telling else choose_silhouette(self.shape_needs)
 
-    def needs(self, spelling: Spelling) -> list[Need]:
-        return needs_of(self.outline.root, spelling) if self.outline.is_understood else []
+    def rules_out(self, data: bytes, traits: Traits) -> bool:
+        """A quick test of a text in UTF-8, which need not be decoded for it."""
+        needles = self._needles
+        if self.outline.ignores_case or not (needles.need_no_composing or Traits.COMPOSED in traits):
+            return False
+        return bool(needles.encoded) and not any(needle in data for needle in needles.encoded)
 
-    def lines(self, text: str, deadline: float) -> Iterator[tuple[int, int]]:
+    def lines(self, text: str, deadline: float, traits: Traits = Traits.UNKNOWN) -> Iterator[tuple[int, int]]:
         """The number of each matching line, from 1, and the column where its first match starts.
 
         Raises:
@@ -60,55 +71,40 @@ class Matcher:
         """
         if "\r" in text:
             text = text.replace("\r\n", "\n")
-        found = [self._lines(spelling, deadline) for spelling in spellings(text)]
-        if len(found) == 1:
-            return found[0]
-        return (next(same) for _, same in groupby(merge(*found), key=lambda hit: hit[0]))
+        if Traits.COMPOSED in traits or (self._needles.need_no_composing and not self._silhouette):
+            return self._lines(text, deadline, traits)
+        found = merge(*(self._lines(spelling, deadline, traits) for spelling in spellings(text)))
+        return (next(same) for _, same in groupby(found, key=lambda hit: hit[0]))
 
-    def _lines(self, text: str, deadline: float) -> Iterator[tuple[int, int]]:
-        lines = None
-        for number in self._suspects(text, deadline):
-            lines = lines or text.split("\n")
-            if match := self._search(lines[number - 1], 0, deadline):
-                yield number, match.start()
+    def _needs(self, spelling: Spelling) -> list[Need]:
+        return needs_of(self.outline.root, spelling) if self.outline.is_understood else []
 
-    def _suspects(self, text: str, deadline: float) -> Iterator[int]:
-        """The numbers of the lines that may match, found by the quickest means that loses none."""
-        if self._needles:
-            haystack = fold(text) if self.outline.ignores_case else text
-            starts = merge(*(_lines_with(needle, haystack) for needle in self._needles))
-            return line_numbers(haystack, (start for start, _ in groupby(starts)))
+    def _lines(self, text: str, deadline: float, traits: Traits) -> Iterator[tuple[int, int]]:
+        number, counted = 1, 0
+        for start in self._suspects(text, deadline, traits):
+            line = text[start : end_of_line(text, start)].removesuffix("\n")
+            for spelling in spellings(line, traits):
+                if (column := self._find(spelling, deadline, 0)) >= 0:
+                    number, counted = number + text.count("\n", counted, start), start
+                    yield number, column
+                    break
+
+    def _suspects(self, text: str, deadline: float, traits: Traits) -> Iterator[int]:
+        """The starts of the lines that may match, found by the quickest means that loses none."""
+        if self._silhouette:
+            return self._silhouette.lines_in(text, traits)
+        if self._needles.texts:
+            return self._needles.lines_in(text, folded=self.outline.ignores_case)
         if self.outline.is_understood and not self.outline.needs_single_lines:
-            return line_numbers(text, self._match_starts(text, deadline))
-        return iter(range(1, count_lines(text) + 1))
+            return lines_where(text, partial(self._find, text, deadline))
+        return lines_where(text, lambda at: at)
 
-    def _match_starts(self, text: str, deadline: float) -> Iterator[int]:
-        at = 0
-        while at < len(text) and (match := self._search(text, at, deadline)):
-            if (start := start_of_line(text, match.start())) == len(text):
-                return
-            yield start
-            at = end_of_line(text, start)
-
-    def _search(self, text: str, at: int, deadline: float) -> regex.Match[str] | None:
+    def _find(self, text: str, deadline: float, at: int) -> int:
         if (left := deadline - time.monotonic()) <= 0:
             raise TimeoutError
         try:
             # `concurrent` lets go of the interpreter lock, so that a runaway delays no other call.
-            return self._regex.search(text, at, concurrent=True, timeout=left)
+            match = self._regex.search(text, at, concurrent=True, timeout=left)
         except MemoryError as err:
             raise TimeoutError from err
-
-
-def _is_worth_finding(need: Need) -> bool:
-    """Stopping at every "e" or "-" is slower than running the pattern over the text."""
-    return len(need) <= _MOST_NEEDLES and not any(
-        len(needle) == 1 and needle.isascii() and (needle.isalnum() or needle in " -./,:_") for needle in need
-    )
-
-
-def _lines_with(needle: str, text: str) -> Iterator[int]:
-    at = 0
-    while (at := text.find(needle, at)) >= 0:
-        yield start_of_line(text, at)
-        at = end_of_line(text, at)
+        return match.start() if match else -1

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from os.path import commonprefix
 
 from everkeep.search.patterns.syntax import Char, Choice, Node, Repeat, Series
 
@@ -13,7 +14,7 @@ Spelling = Callable[[str], Need | None]
 """What a member of a `Char` may look like in some rendering of the text. None: anything."""
 
 _MOST_VARIANTS = 32
-_MOST_COPIES = 16
+_MOST_COPIES = 32
 _LONGEST = 256
 _EMPTY: Need = frozenset([""])
 
@@ -34,7 +35,13 @@ class _Known:
 
 def needs_of(node: Node, spelling: Spelling) -> list[Need]:
     """The most telling comes first."""
-    return sorted(_know(node, spelling).needs(), key=_worth, reverse=True)
+    needs = _know(node, spelling).needs()
+    shared = {
+        commonprefix([text[::way] for text in need])[::way]  # noqa: RUF071 - these are no paths
+        for need in needs
+        for way in (1, -1)
+    }
+    return sorted(needs | {frozenset([text]) for text in shared if text}, key=_worth, reverse=True)
 
 
 def _worth(need: Need) -> tuple[int, int]:

@@ -1,21 +1,36 @@
 """Simplified forms of a text, each with the way that a pattern's characters look in it."""
 
+import re
 import string
 import unicodedata
 from dataclasses import dataclass
+from enum import IntFlag
 
 import regex
 
 from everkeep.search.patterns.needs import Need
-from everkeep.search.patterns.syntax import ANY, DIGIT, SPACE
+from everkeep.search.patterns.syntax import DIGIT, SPACE
 
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
 _HAS_CASE = regex.compile(r"\p{Changes_When_Casemapped}")
 
 
-def spellings(text: str) -> tuple[str, ...]:
+class Traits(IntFlag):
+    """What is known of a text beforehand. Each saves a pass over it."""
+
+    UNKNOWN = 0
+    COMPOSED = 1
+    WESTERN_DIGITS = 2
+
+
+def traits_of(text: str) -> Traits:
+    traits = Traits.COMPOSED if len(spellings(text)) == 1 else Traits.UNKNOWN
+    return traits | Traits.WESTERN_DIGITS if text.isascii() or not _OTHER_DIGIT.search(text) else traits
+
+
+def spellings(text: str, traits: Traits = Traits.UNKNOWN) -> tuple[str, ...]:
     """The text, and its composed form if that differs: macOS may store "ü" as "u" and two dots."""
-    composed = text if text.isascii() else unicodedata.normalize("NFC", text)
+    composed = text if text.isascii() or Traits.COMPOSED in traits else unicodedata.normalize("NFC", text)
     return (text,) if composed == text else (text, composed)
 
 
@@ -40,30 +55,44 @@ def spell_folded(member: str) -> Need | None:
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    """A text with "0" for each digit or other chosen character, and "x" for the rest."""
+    """A text with "0" for each chosen character and "x" for the others. Digits of any script are chosen."""
 
     name: str
-    chosen: str
+    table: bytes
+    telling_zeros: int
+    """A stretch with fewer is on too many lines to be worth looking for."""
+    window: re.Pattern[bytes]
+    """Takes a "0" and captures as much of what follows as is worth indexing."""
+    lengths: tuple[int, ...]
 
-    def render(self, text: str) -> bytes:
-        plain = text if text.isascii() else _OTHER_DIGIT.sub("0", text)
-        return plain.encode("ascii", "replace").translate(self._table())
+    def render(self, text: str, traits: Traits = Traits.UNKNOWN) -> bytes:
+        text = text if text.isascii() or Traits.WESTERN_DIGITS in traits else _OTHER_DIGIT.sub("0", text)
+        return text.encode("ascii", "replace").translate(self.table)
 
     def spell(self, member: str, *, ignores_case: bool) -> Need:
-        if member == ANY or (ignores_case and not self.chosen.isdigit() and _is_letter(member)):
-            return frozenset("0x")
-        return frozenset({DIGIT: "0", SPACE: "x"}.get(member) or self.render(member).decode())
+        if len(member) > 1:
+            return frozenset({DIGIT: "0", SPACE: "x"}.get(member, "0x"))
+        if not ignores_case:
+            return frozenset(self.render(member).decode())
+        # These three have forms beyond ASCII, such as the Kelvin sign.
+        foreign = "?" if fold(member) in ("i", "k", "s") else ""
+        return frozenset(self.render(member + fold(member) + fold(member).upper() + foreign).decode())
 
-    def _table(self) -> bytes:
-        table = bytearray(b"x" * 256)
-        for code in self.chosen.encode():
-            table[code] = ord("0")
-        return bytes(table)
+    def grams(self, rendered: bytes) -> set[bytes]:
+        """Those of a part of a text are among those of the whole."""
+        windows = {b"0" + found[1] for found in self.window.finditer(rendered)}
+        return {window[:length] for window in windows for length in self.lengths if length <= len(window)}
 
 
-def _is_letter(member: str) -> bool:
-    return len(member) == 1 and member.isalpha()
+def _choosing(chosen: str) -> bytes:
+    return bytes(ord("0" if chr(code) in chosen else "x") for code in range(256))
 
 
-SHAPES = (Shape("n", string.digits), Shape("c", string.digits + string.ascii_uppercase))
-"""Numbers such as dates, and codes such as IBANs."""
+_GROUPED = re.compile(rb"0(?=((?:x?0){3,15}))"), (6, 8, 10, 12, 16)
+_UNBROKEN = re.compile(b"0(" + b"0" * 15 + b"0*)"), (16, 24, 32)
+SHAPES = (
+    # Dates and phone numbers, then codes such as IBANs, then keys and hashes.
+    Shape("n", _choosing(string.digits), 3, *_GROUPED),
+    Shape("c", _choosing(string.digits + string.ascii_uppercase), 6, *_GROUPED),
+    Shape("k", _choosing(string.digits + string.ascii_letters + "+/=_-"), 16, *_UNBROKEN),
+)
