@@ -1,0 +1,27 @@
+import click
+
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.settings import SettingsError
+from everkeep.storage import vault_state
+from everkeep.ui.logins import LINK_LIFE_S, Logins
+
+
+@click.command("ui")
+@click.option("--sign-out", is_flag=True, help="Sign every browser out, and void the links not yet used.")
+@vault_option
+def command(sign_out: bool) -> None:
+    """Print a one-time link to the owner's pages."""
+    settings = current_settings()
+    logins = Logins(vault_state(settings.state_dir, settings.vault_root))
+    if sign_out:
+        logins.end_all()
+        click.echo("Every browser is signed out.")
+        return
+    if settings.ui_port is None:
+        raise SettingsError('The owner\'s pages are switched off. Remove "ui_port": null from the settings.')
+    if settings.ingress_peer:
+        raise SettingsError("With ingress_peer set, no link opens the pages. Use Home Assistant's sidebar.")
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    host = f"[{host}]" if ":" in host else host
+    click.echo(f"http://{host}:{logins.port() or settings.ui_port}/login?code={logins.new_code()}")
+    click.echo(f"It works once, within {LINK_LIFE_S // 60} minutes, while `everkeep serve` runs.", err=True)

@@ -1,0 +1,1 @@
+"""The owner's pages: Home Assistant's sidebar entry, or a browser tab anywhere else."""

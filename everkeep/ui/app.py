@@ -1,0 +1,92 @@
+"""The app on the owner's port."""
+
+import asyncio
+import importlib
+import logging
+import pkgutil
+
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+
+from everkeep.errors import EverkeepError
+from everkeep.ui import pages
+from everkeep.ui.backend import Backend
+from everkeep.ui.door import Door
+from everkeep.ui.logins import Logins
+from everkeep.ui.problems import PageError, explain
+from everkeep.ui.rendering import STATIC_TYPES, static_file
+from everkeep.ui.routing import DOOR, VISIT
+from everkeep.ui.visit import Handover, Visit
+from everkeep.ui.words import Words, language_of
+
+_LOGGER = logging.getLogger(__name__)
+# Behind ingress 'self' is all of Home Assistant and its other add-ons, so a script needs the nonce instead.
+_CONTENT_POLICY = (
+    "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'self'"
+)
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(backend: Backend) -> web.Application:
+    # Browsers share cookies between ports, so each vault's has a name of its own.
+    door = Door(backend.settings, Logins(backend.vault.state), f"everkeep_{backend.vault.state.name}")
+    handover: Handover = {}
+
+    @web.middleware
+    async def receive(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not door.allows_peer(request):
+            raise web.HTTPForbidden(text="Open Everkeep from Home Assistant's sidebar.")
+        words = Words(language_of(request.headers.get(hdrs.ACCEPT_LANGUAGE, "")))
+        visit = request[VISIT] = Visit(
+            request=request, backend=backend, words=words, prefix=door.prefix(request), handover=handover
+        )
+        try:
+            return await handler(request)
+        except Exception as err:
+            if request.writer.output_size:
+                raise  # A download is under way. Only a broken connection tells the browser that it is cut.
+            return await asyncio.to_thread(visit.refuse, explain(_as_ours(err), words))
+
+    app = web.Application(middlewares=[receive])
+    app[DOOR] = door
+    app.on_response_prepare.append(_protect)
+    app.router.add_get("/static/{name}", _static)
+    app.router.add_get("/login", _sign_in, allow_head=False)
+    for module in pkgutil.iter_modules(pages.__path__):
+        app.add_routes(importlib.import_module(f"{pages.__name__}.{module.name}").routes)
+    return app
+
+
+def _as_ours(error: Exception) -> EverkeepError:
+    if isinstance(error, EverkeepError):
+        return error
+    if isinstance(error, web.HTTPException):
+        return PageError("too_long" if error.status == 413 else "no_page", status=error.status)
+    _LOGGER.error("A page failed", exc_info=error)
+    return PageError("fault", status=500)
+
+
+async def _protect(request: web.Request, response: web.StreamResponse) -> None:
+    visit = request.get(VISIT)
+    policy = _CONTENT_POLICY.format(nonce=visit.nonce) if visit else "default-src 'none'"
+    for name, value in {**_HEADERS, "Content-Security-Policy": policy}.items():
+        response.headers.setdefault(name, value)
+
+
+async def _static(request: web.Request) -> web.Response:
+    if (name := request.match_info["name"]) not in STATIC_TYPES:
+        raise web.HTTPNotFound
+    headers = {"Cache-Control": "max-age=31536000, immutable"}
+    return web.Response(body=static_file(name), content_type=STATIC_TYPES[name], headers=headers)
+
+
+async def _sign_in(request: web.Request) -> web.Response:
+    response = request[VISIT].go_to("/")
+    await asyncio.to_thread(request.app[DOOR].sign_in, request, response)
+    return response

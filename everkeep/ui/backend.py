@@ -1,0 +1,34 @@
+"""The services that the pages call. They are the very objects that serve the clients."""
+
+from dataclasses import dataclass
+
+from everkeep.access.addresses import Addresses
+from everkeep.access.approvals import Approvals
+from everkeep.access.audit import AuditLog
+from everkeep.access.clients import Clients
+from everkeep.access.refusals import Refusals
+from everkeep.access.token import MainToken
+from everkeep.extraction.extractor import Extractor
+from everkeep.search.index import Index
+from everkeep.settings import Settings
+from everkeep.supervisor.addon import Addon
+from everkeep.undo.history import History
+from everkeep.vault.vault import Vault
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Backend:
+    settings: Settings
+    vault: Vault
+    extractor: Extractor
+    index: Index
+    history: History
+    token: MainToken
+    clients: Clients
+    addresses: Addresses
+    approvals: Approvals
+    refusals: Refusals
+    audit: AuditLog
+    addon: Addon | None
+    """None outside Home Assistant."""
+    mcp_port: int

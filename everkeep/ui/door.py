@@ -1,0 +1,75 @@
+"""Who may open the pages: one Home Assistant user behind ingress, or else whoever had a one-time link."""
+
+import hmac
+import re
+from functools import cached_property
+
+from aiohttp import web
+
+from everkeep.access.token import new_secret
+from everkeep.settings import Settings
+from everkeep.storage import JsonFile
+from everkeep.ui.logins import SESSION_LIFE_S, Logins
+from everkeep.ui.problems import PageError
+
+# A second slash at the start would turn every link into one to another host.
+_PREFIX = re.compile(r"(/[\w-][\w.~-]*)+", re.ASCII)
+
+
+class Door:
+    def __init__(self, settings: Settings, logins: Logins, cookie: str) -> None:
+        self._peer = settings.ingress_peer
+        self._users = settings.ui_users
+        self._logins = logins
+        self._cookie = cookie
+        # Not kept per vault: choosing another folder must not hand the pages to the next visitor.
+        self._file = JsonFile(settings.state_dir / "owner.json")
+
+    def allows_peer(self, request: web.Request) -> bool:
+        """Headers prove nothing unless the ingress proxy sent them."""
+        return self._peer is None or request.remote == self._peer
+
+    def prefix(self, request: web.Request) -> str:
+        """What the browser has in front of our paths."""
+        sent = request.headers.get("X-Ingress-Path", "")
+        return sent if self._peer and _PREFIX.fullmatch(sent) else ""
+
+    def admit(self, request: web.Request) -> str:
+        """The visitor's form token, which no other visitor and no other site can know."""
+        visitor = self._user(request) if self._peer else self._session(request)
+        return hmac.new(self._key, visitor.encode(errors="replace"), "sha256").hexdigest()
+
+    def sign_in(self, request: web.Request, response: web.StreamResponse) -> None:
+        """Spend the link's code on a cookie. A browser that is signed in may open a spent link again."""
+        session = None if self._peer else self._logins.redeem(request.query.get("code", ""), request.host)
+        if session:
+            response.set_cookie(self._cookie, session, max_age=SESSION_LIFE_S, httponly=True, samesite="Lax")
+        else:
+            self.admit(request)
+
+    def _session(self, request: web.Request) -> str:
+        session = request.cookies.get(self._cookie, "")
+        if not self._logins.is_open(session, request.host):
+            raise PageError("link_spent" if "code" in request.query else "link_needed", status=403)
+        return session
+
+    def _user(self, request: web.Request) -> str:
+        user = request.headers.get("X-Remote-User-Id", "").strip()
+        if not user:
+            raise PageError("no_user", status=403)
+        if user not in (self._users or [self._first("user", user)]):
+            raise PageError("other_user", status=403, user=user)
+        return user
+
+    @cached_property
+    def _key(self) -> bytes:
+        return self._first("form_key", new_secret()).encode()
+
+    def _first(self, name: str, offered: str) -> str:
+        """The value that was first offered under this name."""
+        stored = self._file.read()
+        if name not in stored:
+            with self._file.editing() as stored:
+                stored.setdefault("version", 1)
+                stored.setdefault(name, offered)
+        return str(stored[name])

@@ -1,0 +1,1 @@
+"""One module per page. Each lists its handlers in `routes`."""

@@ -1,0 +1,128 @@
+"""The connected clients: what each may do, when it was seen, and who asks to be let in."""
+
+import asyncio
+
+from aiohttp import web
+
+from everkeep.access.approvals import SignInGoneError
+from everkeep.access.clients import Client
+from everkeep.access.rights import MAIN, MANAGED, Rights
+from everkeep.access.token import VARIABLE
+from everkeep.ui.pages.connect import Secret, known_addresses, rights_form, rights_in, show_once
+from everkeep.ui.problems import PageError
+from everkeep.ui.reach import ASSISTANTS
+from everkeep.ui.routing import Routes
+from everkeep.ui.visit import Visit
+from everkeep.vault.paths import ROOT
+
+routes = Routes()
+_CALLS_SHOWN = 20
+
+
+@routes.get("/connect")
+async def overview(visit: Visit) -> web.Response:
+    backend, addresses = visit.backend, await known_addresses(visit)
+
+    def page() -> web.Response:
+        roster, seen = backend.clients.roster(), backend.clients.seen
+        return visit.page(
+            "connect",
+            clients=[(client, seen.when(client.id)) for client in roster.clients.values()],
+            is_new=all(client.is_managed for client in roster.clients.values()),
+            banned=sorted(roster.banned),
+            main_seen=seen.when(MAIN),
+            can_renew_main=backend.token.source != VARIABLE,
+            has_oauth=backend.settings.oauth,
+            requests=backend.approvals.pending(),
+            refusals=backend.refusals.latest(),
+            addresses=addresses,
+            assistants=ASSISTANTS.values(),
+            folder=ROOT,
+        )
+
+    return await asyncio.to_thread(page)
+
+
+@routes.get("/connect/requests")
+def requests(visit: Visit) -> web.Response:
+    return visit.page("requests", requests=visit.backend.approvals.pending())
+
+
+@routes.get("/connect/requests/{request}")
+def request(visit: Visit) -> web.Response:
+    backend = visit.backend
+    sign_in = next((each for each in backend.approvals.pending() if each.id == visit.value("request")), None)
+    if sign_in is None:
+        raise SignInGoneError
+    return visit.page(
+        "request",
+        sign_in=sign_in,
+        ticket=backend.approvals.ticket_of(sign_in),
+        name=backend.clients.roster().numbered(sign_in.name),
+        **rights_form(visit, Rights()),
+    )
+
+
+@routes.post("/connect/approve")
+def approve(visit: Visit) -> web.Response:
+    visit.backend.approvals.approve(visit.value("ticket"), visit.value("name"), rights_in(visit))
+    return visit.go_to("/connect", "approved")
+
+
+@routes.post("/connect/deny")
+def deny(visit: Visit) -> web.Response:
+    visit.backend.approvals.deny(visit.value("ticket"))
+    return visit.go_to("/connect", "denied")
+
+
+@routes.post("/connect/main")
+def renew_main(visit: Visit) -> web.Response:
+    return show_once(visit, Secret(client=MAIN, token=visit.backend.token.renew()))
+
+
+@routes.post("/connect/readmit")
+async def readmit(visit: Visit) -> web.Response:
+    backend, name = visit.backend, visit.value("name")
+    if name not in MANAGED:
+        raise PageError("no_client", status=404)
+    await asyncio.to_thread(backend.clients.allow, name)
+    if backend.addon:
+        await backend.addon.announce()
+    return visit.go_to("/connect", "readmitted", name=name)
+
+
+@routes.get("/connect/clients/{client}")
+def details(visit: Visit) -> web.Response:
+    backend, client = visit.backend, _client(visit)
+    return visit.page(
+        "client",
+        client=client,
+        seen=backend.clients.seen.when(client.id),
+        calls=backend.audit.latest(_CALLS_SHOWN, client.name),
+        **rights_form(visit, client.rights),
+    )
+
+
+@routes.post("/connect/clients/{client}")
+def change(visit: Visit) -> web.Response:
+    client = visit.backend.clients.change(_client(visit).name, rights_in(visit))
+    return visit.go_to("/connect", "client_saved", name=client.name)
+
+
+@routes.post("/connect/clients/{client}/rotate")
+def rotate(visit: Visit) -> web.Response:
+    name = _client(visit).name
+    return show_once(visit, Secret(client=name, token=visit.backend.clients.rotate(name)))
+
+
+@routes.post("/connect/clients/{client}/revoke")
+def revoke(visit: Visit) -> web.Response:
+    client = visit.backend.clients.revoke(_client(visit).name)
+    return visit.go_to("/connect", "revoked", name=client.name)
+
+
+def _client(visit: Visit) -> Client:
+    """By id, so that an old form cannot hit a newer client of the same name."""
+    if (client := visit.backend.clients.roster().clients.get(visit.value("client"))) is None:
+        raise PageError("no_client", status=404)
+    return client

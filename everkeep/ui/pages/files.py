@@ -1,0 +1,123 @@
+"""Files: folders, notes, documents and pictures."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from everkeep.errors import EverkeepError
+from everkeep.extraction.extractor import format_of
+from everkeep.extraction.kinds import PICTURE
+from everkeep.policy.names import fold
+from everkeep.text.frontmatter import read_front_matter
+from everkeep.text.notes import read_note
+from everkeep.text.places import PlacedText
+from everkeep.ui.ids import id_of
+from everkeep.ui.names import new_path
+from everkeep.ui.portions import portion_of, sections_of
+from everkeep.ui.problems import explain
+from everkeep.ui.routing import Routes
+from everkeep.ui.visit import Visit
+from everkeep.vault.errors import ExistsError
+from everkeep.vault.files import Entry
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.reading import Reader
+
+routes = Routes()
+ENTRIES_A_PAGE = 200
+_MARKDOWN = (".md", ".markdown")
+_MOST_PROPERTIES = 50
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    path: VaultPath
+    is_folder: bool
+    entry: Entry | None
+    """None for a folder, and for a symlink that leads nowhere."""
+
+
+@routes.get("/files")
+@routes.get("/files/{path}")
+def show(visit: Visit) -> web.Response:
+    entry = visit.backend.vault.stat(visit.path(default=ROOT))
+    return _folder(visit, entry.path) if entry.is_folder else _file(visit, entry)
+
+
+@routes.post("/files/{path}/folder")
+def make_folder(visit: Visit) -> web.Response:
+    vault = visit.backend.vault
+    path = new_path(vault, visit.path(), visit.value("name").strip(), is_folder=True)
+    with vault.writing("create folder") as plan:
+        if plan.find(path).node:
+            raise ExistsError(vault.show(path))
+        plan.make_folder(path)
+    return visit.go_to(f"/files/{id_of(path)}", "folder_made", name=path.name)
+
+
+@routes.post("/files/{path}/discard")
+def discard(visit: Visit) -> web.Response:
+    path = visit.path()
+    with visit.backend.vault.writing("discard") as plan:
+        plan.discard(path)
+    return visit.go_to(f"/files/{id_of(path.parent)}", "discarded", name=path.name)
+
+
+def _folder(visit: Visit, folder: VaultPath) -> web.Response:
+    vault, start = visit.backend.vault, visit.number("start", 0)
+    policy, everything = vault.policy(folder), vault.names(folder)
+    trash = policy.trash if policy.trash_in == folder.parts else None
+    names = [(name, is_folder) for name, is_folder in everything if name[0] != "." and name != trash]
+    names.sort(key=lambda each: (not each[1], fold(each[0])))
+    return visit.page(
+        "folder",
+        path=folder,
+        policy=policy,
+        rows=[
+            _row(vault, folder / name, is_folder) for name, is_folder in names[start : start + ENTRIES_A_PAGE]
+        ],
+        start=start,
+        step=ENTRIES_A_PAGE,
+        total=len(names),
+        can_discard=bool(not everything and policy.trash and not policy.inside_trash),
+    )
+
+
+def _row(vault: Reader, path: VaultPath, is_folder: bool) -> _Row:
+    with suppress(EverkeepError):
+        return _Row(path, is_folder, None if is_folder else vault.stat(path))
+    return _Row(path, is_folder, None)
+
+
+def _file(visit: Visit, entry: Entry) -> web.Response:
+    backend, path = visit.backend, entry.path
+    content: dict[str, object] = {"problem": None, "kind": None}
+    with backend.vault.open(path) as file:
+        found = format_of(file)
+        is_picture = found is not None and found.reader == PICTURE
+        try:
+            if not is_picture:
+                content |= _text(visit, path, backend.extractor.read(file, extract=True))
+        except EverkeepError as err:
+            content["problem"] = explain(err, visit.words)
+    policy = backend.vault.policy(path)
+    return visit.page("file", path=path, entry=entry, policy=policy, is_picture=is_picture, **content)
+
+
+def _text(visit: Visit, path: VaultPath, placed: PlacedText) -> dict[str, object]:
+    number, line = visit.number("part", 0), visit.number("line", 0)
+    if placed.format or path.suffix.lower() not in _MARKDOWN:
+        portion, sections = sections_of(placed, number, line)
+        return {"kind": "lines", "portion": portion, "sections": sections, "document": placed, "line": line}
+    from everkeep.ui.markdown import render_note
+
+    portion = portion_of(placed.text, number, line, is_markdown=True)
+    front = read_front_matter("" if portion.number else portion.text)
+    end = 0 if front.problem else front.end
+    hit = line - portion.first_line - portion.text.count("\n", 0, end) if line else None
+    return {
+        "kind": "note",
+        "portion": portion,
+        "properties": list(read_note(portion.text[:end]).properties.items())[:_MOST_PROPERTIES],
+        "html": render_note(portion.text[end:], f"{visit.prefix}/files/{id_of(path)}", hit),
+    }

@@ -1,0 +1,67 @@
+"""Status: how far indexing is, what cannot be read, and what takes up the disk."""
+
+import os
+import shutil
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from aiohttp import web
+
+from everkeep.search.view import View
+from everkeep.ui.logins import Logins
+from everkeep.ui.routing import Routes
+from everkeep.ui.visit import Visit
+from everkeep.vault.paths import ROOT
+
+routes = Routes()
+_PROBLEMS_A_PAGE = 100
+
+
+@routes.get("/status")
+def overview(visit: Visit) -> web.Response:
+    backend, vault = visit.backend, visit.backend.vault
+    is_available = ROOT not in vault.unavailable()
+    index = backend.index.status() if is_available else None
+    return visit.page(
+        "status",
+        index=index,
+        ocr_problem=backend.extractor.ocr_problem if index and index.awaiting_ocr else None,
+        problems=sorted((index.incomplete | index.unreadable).items()) if index else [],
+        start=visit.number("start", 0),
+        step=_PROBLEMS_A_PAGE,
+        disk=shutil.disk_usage(vault.root) if is_available else None,
+        vault_bytes=backend.index.query(vault, ROOT, _bytes_indexed, wait=0) if index else 0,
+        history_bytes=_bytes_in(vault.state),
+        cache_bytes=_bytes_in(vault.cache),
+        root=vault.show(ROOT),
+        shared_folder=vault.root.parts[1] if backend.addon else None,
+        version=version("everkeep"),
+        settings=backend.settings,
+    )
+
+
+@routes.get("/status/progress")
+def progress(visit: Visit) -> web.Response:
+    index = visit.backend.index.status()
+    ocr_problem = visit.backend.extractor.ocr_problem if index.awaiting_ocr else None
+    return visit.page("status_progress", index=index, ocr_problem=ocr_problem)
+
+
+@routes.post("/sign-out")
+def sign_out(visit: Visit) -> web.Response:
+    Logins(visit.backend.vault.state).end_all()
+    return visit.go_to("/")
+
+
+def _bytes_indexed(view: View) -> int:
+    return int(view.connection.execute("SELECT total(size) FROM files WHERE state != 'folder'").get)
+
+
+def _bytes_in(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):
+                total += os.stat(os.path.join(parent, name)).st_size
+    return total

@@ -1,0 +1,45 @@
+"""Trash: what was discarded anywhere in the vault, and the way back."""
+
+import math
+from datetime import timedelta
+
+from aiohttp import web
+
+from everkeep.ui.names import free_path
+from everkeep.ui.problems import PageError
+from everkeep.ui.routing import Routes
+from everkeep.ui.visit import Visit
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.purging import trash_items
+from everkeep.vault.trash import read_trash_path
+
+routes = Routes()
+_ITEMS_A_PAGE = 100
+
+
+@routes.get("/trash")
+def overview(visit: Visit) -> web.Response:
+    vault, start = visit.backend.vault, visit.number("start", 0)
+    items = sorted(trash_items(vault), key=lambda item: (item.discarded, item.origin), reverse=True)
+    now = vault.clock()
+    rows = [
+        (item, max(math.ceil((item.expires - now) / timedelta(days=1)), 0) if item.expires else None)
+        for item in items[start : start + _ITEMS_A_PAGE]
+    ]
+    has_trash = vault.policy(ROOT).trash is not None
+    return visit.page(
+        "trash", rows=rows, start=start, step=_ITEMS_A_PAGE, total=len(items), has_trash=has_trash
+    )
+
+
+@routes.post("/trash/{path}/restore")
+def restore(visit: Visit) -> web.Response:
+    """To where it was. If something else is there now, both are kept."""
+    with visit.backend.vault.writing("restore") as plan:
+        found = plan.find(visit.path())
+        trash = found.policy.inside_trash
+        discarded = read_trash_path(found.path, VaultPath(trash)) if trash and found.node else None
+        if discarded is None:
+            raise PageError("not_in_trash", status=404)
+        path = plan.move(found.path, free_path(plan, discarded.origin))
+    return visit.go_to("/trash", "restored" if path == discarded.origin else "restored_as", name=path)

@@ -1,0 +1,34 @@
+"""Errors as the owner reads them."""
+
+from typing import NamedTuple
+
+from everkeep.errors import EverkeepError
+from everkeep.ui.words import Words
+
+_STATUS = {"NotFoundError": 404, "ExistsError": 409, "UnavailableError": 503}
+
+
+class PageError(EverkeepError):
+    """Its text stands in the catalogues, under `problem.<key>`."""
+
+    def __init__(self, key: str, *, status: int = 400, **values: object) -> None:
+        super().__init__(key)
+        self.key, self.status, self.values = key, status, values
+
+
+class Problem(NamedTuple):
+    status: int
+    text: str
+    detail: str = ""
+    """A service's own message, which is in English."""
+
+
+def explain(error: EverkeepError, words: Words) -> Problem:
+    """The services write for assistants and terminals, so the usual errors have words of their own here."""
+    if isinstance(error, PageError):
+        return Problem(error.status, words(f"problem.{error.key}", **error.values))
+    name = type(error).__name__
+    status = _STATUS.get(name, 400)
+    if f"error.{name}" in words:
+        return Problem(status, words(f"error.{name}"))
+    return Problem(status, words("problem.failed"), str(error))

@@ -1,0 +1,92 @@
+// What every page shares. Text from the server is only ever set as text, or taken from our own templates.
+const SCRIPTED = { "X-Everkeep-Script": "1" };
+const POLL_MS = 3000;
+
+async function fragment(address) {
+  const response = await fetch(address, { headers: SCRIPTED });
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
+}
+
+function showProblem(form, { error, detail }) {
+  const box = Object.assign(document.createElement("div"), { className: "alert bad", role: "alert", tabIndex: -1 });
+  box.append(Object.assign(document.createElement("p"), { textContent: error }));
+  if (detail) box.append(Object.assign(document.createElement("p"), { textContent: detail, lang: "en" }));
+  if (form.matches(".inline, .search")) document.querySelector("main").prepend(box);
+  else form.append(box);
+  box.focus();
+}
+
+// A refused form stays as it was typed, with the reason beside it.
+document.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const { target: form, submitter } = event;
+  const question = submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) return;
+  form.ariaBusy = "true";
+  document.querySelector(".alert[role=alert]")?.remove();
+  const body = new URLSearchParams(new FormData(form, submitter));
+  const address = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  const answer = await fetch(address, { method: "POST", headers: SCRIPTED, body })
+    .then((response) => response.json())
+    .catch(() => ({ error: document.body.dataset.lost }));
+  if (answer.location) return location.assign(answer.location);
+  form.ariaBusy = null;
+  showProblem(form, answer);
+});
+
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+function copy(button) {
+  // Home Assistant is mostly opened over plain HTTP, where browsers offer no navigator.clipboard.
+  getSelection().selectAllChildren(button.previousElementSibling);
+  if (!document.execCommand("copy")) return;
+  getSelection().removeAllRanges();
+  const label = button.querySelector("span");
+  label.dataset.before ??= label.textContent;
+  label.textContent = document.body.dataset.copied;
+  setTimeout(() => (label.textContent = label.dataset.before), 2000);
+}
+
+async function twist(button) {
+  const item = button.closest("li");
+  const opens = button.ariaExpanded !== "true";
+  button.ariaExpanded = String(opens);
+  if (!item.querySelector("ul")) {
+    const html = await fragment(button.dataset.branches).catch(() => location.reload());
+    if (html && !item.querySelector("ul")) item.insertAdjacentHTML("beforeend", html);
+  }
+  item.querySelector("ul")?.toggleAttribute("hidden", button.ariaExpanded !== "true");
+}
+
+function reveal(button) {
+  const part = document.getElementById(button.getAttribute("aria-controls"));
+  part.hidden = !part.hidden;
+  button.ariaExpanded = String(!part.hidden);
+  part.querySelector("input:not([type=hidden])").focus();
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.matches("[data-copy]")) copy(button);
+  if (button?.matches("[data-branches]")) twist(button);
+  if (button?.matches("[aria-controls]")) reveal(button);
+});
+
+// A live part is fetched anew while the page is in view, but never from under the keyboard.
+for (const part of document.querySelectorAll("[data-live]")) {
+  let shown;
+  const poll = async () => {
+    const html = document.hidden ? shown : await fragment(part.dataset.live).catch(() => shown);
+    if (html !== shown && !part.contains(document.activeElement)) part.innerHTML = shown = html;
+    if (!part.querySelector("[data-settled]")) setTimeout(poll, POLL_MS);
+  };
+  if (!part.querySelector("[data-settled]")) setTimeout(poll, POLL_MS);
+}
+
+// While the add-on restarts, its address answers with the proxy's error, or still from the old process.
+for (const link of document.querySelectorAll("a[data-await]")) {
+  setInterval(() => fragment(link.dataset.await).then(() => location.replace(link.href), () => {}), POLL_MS);
+}
