@@ -78,6 +78,7 @@ class Builder:
                     # Halve the batch until the file that breaks the worker stands alone.
                     if most := len(marks) // 2:
                         continue
+                    self._index_in_worker(pool, {})  # Raises if the worker fails on no file at all.
                     self._indexer.give_up(next(iter(marks)), f"It could not be indexed. {err}")
                     self._backlog.settle(marks)
                     most = _BATCH_FILES

@@ -46,7 +46,7 @@ class Database:
     def __init__(self, cache: Path) -> None:
         self.path = cache / _FILE_NAME
         self._idle: list[Connection] = []
-        self._is_closed = False
+        self._has_opened = self._is_closed = False
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
@@ -65,7 +65,7 @@ class Database:
                 _LOGGER.warning("The search index is damaged (%s) and will be rebuilt", err)
                 with locked(self.path.parent / "index.lock"):
                     if inode == self._inode():
-                        self._remove()
+                        self._remove(own=True)
                 raise DamagedIndexError from err
             raise BusyError() if isinstance(err, apsw.BusyError) else StateError(self.path, err) from err
         except BaseException:
@@ -102,6 +102,7 @@ class Database:
                 connection.execute(f"INSERT INTO {name} ({name}) VALUES ('optimize')")
             connection.execute("VACUUM")
             connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+        self._remove(own=False)
 
     def close(self) -> None:
         self._is_closed = True
@@ -126,6 +127,10 @@ class Database:
     def _open(self) -> Connection:
         try:
             with locked(private_folder(self.path.parent) / "index.lock"):
+                # Only once, or two releases that run side by side would keep undoing each other's work.
+                if not self._has_opened:
+                    self._has_opened = True
+                    self._remove(own=False)
                 return self._open_existing() or self._create()
         except (EverkeepError, OSError, apsw.Error) as err:
             _LOGGER.debug("The search index cannot be opened: %s", err)
@@ -150,7 +155,7 @@ class Database:
         return None
 
     def _create(self) -> Connection:
-        self._remove()
+        self._remove(own=True)
         self.path.touch(0o600)
         connection = Connection(str(self.path))
         connection.pragma("journal_mode", "wal")
@@ -166,10 +171,11 @@ class Database:
             return opened
         raise StateError(self.path, "it does not keep what is written to it")
 
-    def _remove(self) -> None:
-        """Also removes the indexes of other releases, which hold words that `erase_deleted` would miss."""
+    def _remove(self, *, own: bool) -> None:
+        """Remove this index with its log, or else the indexes of other releases."""
         for file in self.path.parent.glob("index-*"):
-            file.unlink(missing_ok=True)
+            if file.name.startswith(self.path.name) == own:
+                file.unlink(missing_ok=True)
 
     def _inode(self) -> int | None:
         try:

@@ -38,7 +38,7 @@ def compile_globs(globs: Iterable[str], *, with_contents: bool = False) -> re.Pa
 
 
 def _expand(globs: list[str]) -> list[str]:
-    plain = []
+    plain: list[str] = []
     while globs:
         if len(globs) + len(plain) > _MOST_GLOBS:
             raise BadGlobError(f"it stands for more than {_MOST_GLOBS} patterns")

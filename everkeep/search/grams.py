@@ -84,7 +84,7 @@ def candidates(matcher: Matcher) -> tuple[str, list[str]] | None:
 
 def _terms(needs: list[Need], grams_of: Callable[[str], Iterable[str]]) -> set[str]:
     """FTS5 expressions that all hold for a file with a match."""
-    terms = set()
+    terms: set[str] = set()
     for need in needs[:_MOST_NEEDS]:
         alternatives = [frozenset(islice(grams_of(text), _MOST_GRAMS)) for text in need]
         shared = frozenset.intersection(*alternatives)

@@ -142,18 +142,16 @@ class Grep:
 
     def _indexed(self) -> Iterator[Candidate]:
         connection, tables = self._view.connection, "files INDEXED BY files_by_source"
-        conditions, ids = [self._view.scope, self._has_lines], []
+        conditions, ids = [self._view.scope, self._has_lines], ""
         if query := grams.candidates(self._request.matcher):
-            ids = connection.execute(
-                f"SELECT json_group_array(rowid) FROM ({query[0]})", query[1]
-            ).fetchall()[0]
-            conditions.append("id IN (SELECT value FROM json_each(?))")
+            ids = connection.execute(f"SELECT json_group_array(rowid) FROM ({query[0]})", query[1]).get
+            conditions.append("id IN (SELECT value FROM json_each(:ids))")
             # A few rows are best fetched and sorted. Among many, the first matches come early in the order.
-            if ids[0].count(",") < _FEW_CANDIDATES:
+            if ids.count(",") < _FEW_CANDIDATES:
                 tables = "files NOT INDEXED"
         rows = connection.execute(
             f"SELECT path, stamp, rev, traits FROM {tables} WHERE {' AND '.join(conditions)} ORDER BY path",
-            ids,
+            {"ids": ids},
         )
         return (Candidate(*row) for row in rows if self._takes(row[0]))
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from everkeep.extraction.extractor import Extractor
 from everkeep.search.backlog import Backlog, Mark
@@ -61,7 +61,11 @@ class Index:
             Indexer(vault, self._database, extractor, self.max_text_bytes),
             refresh=self._refresh,
             news=changes.news,
-            job=(*map(str, (vault.root, vault.state, vault.cache)), extractor.recipe, self.max_text_bytes),
+            job=(
+                *map(str, (vault.root, vault.state, self._database.path)),
+                extractor.recipe,
+                self.max_text_bytes,
+            ),
             after_batch=extractor.resume,
         )
         extractor.subscribe(self._backlog.add_file)
@@ -144,7 +148,7 @@ class Index:
         def ask(view: View) -> Status:
             count = f"SELECT count(*), total(size) FROM files WHERE state != ? AND {view.scope}"
             problems = f"SELECT path, state, problem FROM files WHERE problem IS NOT NULL AND {view.scope}"
-            rows = view.connection.execute(problems).fetchall()
+            rows: list[Any] = view.connection.execute(problems).fetchall()
             indexed, size = view.connection.execute(count, (State.FOLDER,)).get
             return Status(
                 indexed=indexed,

@@ -229,7 +229,7 @@ def _add(connection: Connection, update: _Update) -> None:
     connection.execute(f"INSERT INTO files ({', '.join(columns)}) VALUES (:{', :'.join(columns)})", columns)
     file_id = connection.last_insert_rowid()
     if update.lines:
-        grams.add(connection, file_id, update.lines, columns["traits"] or Traits.UNKNOWN)
+        grams.add(connection, file_id, update.lines, update.columns["traits"] or Traits.UNKNOWN)
     if update.text:
         for part in PARTS:
             part.add(connection, file_id, path_of(update.key), update.text)
@@ -238,11 +238,12 @@ def _add(connection: Connection, update: _Update) -> None:
 _in_worker: dict[str, Indexer] = {}
 
 
-def work(root: str, state: str, cache: str, recipe: Any, max_text_bytes: int, paths: list[str]) -> list[str]:
+def work(root: str, state: str, file: str, recipe: Any, max_text_bytes: int, paths: list[str]) -> list[str]:
     """The job of a worker process: `index_batch`, with keys as text."""
     if root not in _in_worker:
+        database = Database(Path(file).parent)
+        if database.path != Path(file):
+            raise EverkeepError("Everkeep has been updated since this process started. Restart it.")
         reader = Reader(Path(root), Path(state))
-        _in_worker[root] = Indexer(
-            reader, Database(Path(cache)), Extractor.from_recipe(recipe), max_text_bytes
-        )
+        _in_worker[root] = Indexer(reader, database, Extractor.from_recipe(recipe), max_text_bytes)
     return [os.fsdecode(key) for key in _in_worker[root].index_batch(map(os.fsencode, paths))]

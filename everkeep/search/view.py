@@ -37,7 +37,7 @@ class View:
         if not is_indexed:
             conditions.append("0")
         elif len(changed) > _MOST_LISTED:
-            connection.create_scalar_function("has_changed", changed.__contains__, 1)
+            connection.create_scalar_function("has_changed", lambda *key: key[0] in changed, 1)
             conditions.append("NOT has_changed(files.path)")
         elif changed:
             conditions.append(f"files.path NOT IN ({', '.join(f'x{key.hex()!r}' for key in changed)})")

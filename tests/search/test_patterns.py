@@ -11,166 +11,34 @@ import regex
 
 from everkeep.search import grams
 from everkeep.search.patterns.matcher import BadPatternError, Matcher
-from everkeep.search.patterns.renderings import fold, is_plain, spell_folded
+from everkeep.search.patterns.renderings import Traits, fold, spell_folded, traits_of
+
+
+def items(text):
+    return text.split()
+
 
 WORDS = [
-    *[
-        "heating",
-        "Heating",
-        "HEATING",
-        "Wärmepumpe",
-        "WÄRMEPUMPE",
-        "Wärmepumpe",
-        "Straße",
-        "STRASSE",
-        "STRAẞE",
-        "ſtrasse",
-    ],
-    *[
-        "İstanbul",
-        "ıslak",
-        "ISLAK",
-        "Kelvin",
-        "Kelvin",
-        "ΟΔΥΣΣΕΥΣ",
-        "οδυσσευς",
-        "Договор",
-        "договоры",
-        "ǅungla",
-        "ﬁnance",
-    ],
-    *[
-        "契約",
-        "契約書です",
-        "保险",
-        "สัญญา",
-        "अनुबंध",
-        "عقد",
-        "🙂",
-        "€",
-        "@",
-        "$",
-        "a",
-        "I",
-        "e",
-        "2027-01-02",
-        "٢٠٢٧-٠١-٠٢",
-        "１２３４５６",
-        "10.0.0.12",
-    ],
-    *[
-        "DE89370400440532013000",
-        "DEC-0054",
-        "de89370400",
-        '"quoted"',
-        "a{2}",
-        "[x]",
-        "(y)",
-        "<word>",
-        "a.b",
-        "\\",
-        "555",
-        "1234",
-    ],
-    *["\0", "\t", "\xa0", "\x1c", "\x0c", "\r", "\u2028", "\uffff"],
+    *items("heating Heating HEATING Wärmepumpe WÄRMEPUMPE Wa\u0308rmepumpe Straße STRASSE STRAẞE ſtrasse"),
+    *items("İstanbul ıslak ISLAK I\u0307s Kelvin \u212aelvin ΟΔΥΣΣΕΥΣ οδυσσευς a\u037e Договор договоры"),
+    *items("ǅungla ﬁnance 契約 契約書です 保险 สัญญา अनुबंध عقد 🙂 € @ $ a I e"),
+    *items(
+        "2027-01-02 ٢٠٢٧-٠١-٠٢ １２３４５６ 10.0.0.12 555 1234 DE89370400440532013000 DEC-0054 de89370400"
+    ),
+    *items('d41d8cd98f00b204e9800998ecf8427e SKIKSISKIKSISKIK\u212aſ "quoted" a{2} [x] (y) <word> a.b \\'),
+    *"\0\t\xa0\x1c\x0c\r\u2028\uffff",
 ]
 CLASSES = [
-    *[
-        r".",
-        r"\d",
-        r"\w",
-        r"\s",
-        r"\D",
-        r"\W",
-        r"\S",
-        r"\d{4}",
-        r"\d{2}",
-        r"\d{3,8}",
-        r"[0-9]{6}",
-        r"[A-Z]{2}",
-        r"[A-Z0-9]{8}",
-        r"[a-z]",
-        r"[а-я]",
-        r"[^a]",
-        r"[-./]",
-        r"[]x]",
-    ],
-    *[
-        r"[Hh]",
-        r"[ıi]",
-        r"[\d-]",
-        r"[\s\S]",
-        r"[[:alpha:]]",
-        r"[[:digit:]x]",
-        r"\p{L}",
-        r"\P{L}",
-        r"\pL",
-        r"\x41",
-        r"\u00e4",
-        r"\n",
-        r"\t",
-        r"[\b]",
-        r"[\w-z]",
-    ],
+    *items(r". \d \w \s \D \W \S \d{4} \d{2} \d{3,8} [0-9]{6} [A-Z]{2} [A-Z0-9]{8} [a-z0-9]{16} [a-z] [а-я]"),
+    *items(r"[^a] [-./] []x] [Hh] [ıi] [\d-] [\s\S] [[:alpha:]] [[:digit:]x] [\b] [\w-z]"),
+    *items(r"\p{L} \P{L} \pL \x41 \u00e4 \n \t"),
 ]
 ODDITIES = [
-    *[
-        r"^",
-        r"$",
-        r"\b",
-        r"\B",
-        r"\A",
-        r"\Z",
-        r"\G",
-        r"\K",
-        r"\m",
-        r"\M",
-        r"\X",
-        r"\R",
-        r"\1",
-        r"\<",
-        r"(?i)",
-        r"(?s)",
-        r"(?x)",
-        r"(?a)",
-        r"(?f)",
-        r"(?r)",
-        r"(?V1)",
-        r"(?-i)",
-        r"(?#c)",
-    ],
-    *[
-        r"{e<=1}",
-        r"{,}",
-        r"{}",
-        r"{",
-        r"}",
-        r"\N{SPACE}",
-        r"\101",
-        r"(*SKIP)",
-        r"[a&&b]",
-        r"[a--b]",
-        r"[[a]b]",
-        r"\h",
-    ],
+    *items(r"^ $ \b \B \A \Z \G \K \m \M \X \R \1 \< (?i) (?s) (?x) (?a) (?f) (?r) (?V1) (?-i) (?#c)"),
+    *items(r"{e<=1} {,} {} { } \N{SPACE} \101 (*SKIP) [a&&b] [a--b] [[a]b] \h"),
 ]
-QUANTIFIERS = ["?", "*", "+", "{2}", "{0}", "{1,3}", "{2,}", "{,2}", "+?", "*+", "??"]
-GROUPS = [
-    "(",
-    "(",
-    "(?:",
-    "(?:",
-    "(?i:",
-    "(?P<n>",
-    "(?<i>",
-    "(?=",
-    "(?!",
-    "(?<=",
-    "(?<!",
-    "(?>",
-    "(?|",
-    "(?s:",
-]
+QUANTIFIERS = items("? * + {2} {0} {1,3} {2,} {,2} +? *+ ??")
+GROUPS = items("( ( (?: (?: (?i: (?P<n> (?<i> (?= (?! (?<= (?<! (?> (?| (?s:")
 
 
 def random_text(rng):
@@ -215,7 +83,7 @@ def indexed(texts):
     connection = apsw.Connection(":memory:")
     connection.execute(grams.SCHEMA)
     for file_id, text in enumerate(texts):
-        grams.add(connection, file_id, text, plain=is_plain(text))
+        grams.add(connection, file_id, text, traits_of(text))
     return connection
 
 
@@ -225,9 +93,11 @@ def candidates(connection, matcher, texts):
 
 
 def matching_lines(matcher, text):
-    if is_plain(text) and matcher.rules_out(text.encode()):
-        return []
-    return [number for number, _ in matcher.lines(text, time.monotonic() + 60, plain=is_plain(text))]
+    """The same whether the text's traits are known or not."""
+    deadline, traits = time.monotonic() + 60, traits_of(text)
+    lines = [number for number, _ in matcher.lines(text, deadline, traits)]
+    assert lines == [number for number, _ in matcher.lines(text, deadline, Traits.UNKNOWN)]
+    return [] if matcher.rules_out(text.encode(), traits) else lines
 
 
 @pytest.mark.parametrize("seed", range(4))
