@@ -7,7 +7,14 @@ from dataclasses import dataclass, field
 
 from everkeep.errors import EverkeepError
 from everkeep.text.decoding import encode
-from everkeep.text.lines import end_of_line, line_end_of, line_numbers, start_of_line, without_line_end
+from everkeep.text.lines import (
+    end_of_line,
+    line_end_of,
+    line_numbers,
+    start_of_line,
+    with_line_ends,
+    without_line_end,
+)
 from everkeep.text.splicing import Splice, apply_splices
 from everkeep.text.yamlspelling import as_read, spell
 from everkeep.text.yamltree import Node, Value, YamlError, parse_yaml
@@ -15,7 +22,15 @@ from everkeep.text.yamltree import Node, Value, YamlError, parse_yaml
 _MAX_CHARS = 500_000
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)")
-_MEANT_AS_FRONT_MATTER = re.compile(r"\ufeff?\s*+---[ \t]*\r?\n[\w-]++:\s")
+_NEAR_MISSES = {
+    re.compile(r"\ufeff?\s*+---[ \t]*\r(?!\n)"): (
+        "The front matter's lines end in a carriage return alone, not in a line feed."
+    ),
+    re.compile(r"\ufeff?\s*+---[ \t]*\r?\n(?:\s*+# .*+\n)*+[ \t]*+[\"']?\w[\w -]*+[\"']?:\s"): (
+        "The front matter must start on line 1 and end with a --- line."
+    ),
+    re.compile(r"\ufeff?\+\+\+[ \t]*\r?\n"): "The front matter is TOML, and only YAML is understood.",
+}
 _AFTER_KEY = re.compile(r"[ \t]*:?")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*\n", re.MULTILINE)
@@ -38,6 +53,15 @@ class FrontMatter:
     """Where each key and its value stand."""
 
 
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    """A value for `set_properties` that keeps the spelling it has in another note."""
+
+    value: Value
+    spelling: str
+    """Everything after its key's colon, to the end of its last line."""
+
+
 def body_start(text: str) -> int:
     """The offset after the front matter, readable or not; 0 if there is none."""
     opening = _OPENING.match(text)
@@ -49,9 +73,9 @@ def read_front_matter(text: str) -> FrontMatter:
     """Never raises: what cannot be read comes back as `problem`."""
     end = body_start(text)
     if not end:
-        if _MEANT_AS_FRONT_MATTER.match(text):
-            return FrontMatter(problem="The front matter must start on line 1 and end with a --- line.")
-        return FrontMatter()
+        return FrontMatter(
+            problem=next((why for miss, why in _NEAR_MISSES.items() if miss.match(text)), None)
+        )
     if end > _MAX_CHARS:
         return FrontMatter(end=end, problem=f"The front matter is over {_MAX_CHARS:,} characters long.")
     try:
@@ -66,14 +90,20 @@ def read_front_matter(text: str) -> FrontMatter:
     return FrontMatter(root.value, end, None, dict(zip(root.value, root.pairs(), strict=True)))
 
 
+def verbatim_properties(text: str) -> dict[str, Verbatim]:
+    """Raises FrontMatterError."""
+    return {
+        name: Verbatim(node.value, text[_after_colon(text, key) : end_of_line(text, node.end)])
+        for name, (key, node) in _readable(text).entries.items()
+    }
+
+
 def set_properties(text: str, changes: Mapping[str, object]) -> str:
     """Set the given keys and remove those given as None. Every other character stays.
 
     As in Obsidian, `tags` also names a key that is spelled `Tags`. Raises FrontMatterError.
     """
-    front = read_front_matter(text)
-    if front.problem:
-        raise FrontMatterError(front.problem)
+    front = _readable(text)
     line_end = line_end_of(text)
     if not front.end:
         if all(value is None for value in changes.values()):
@@ -83,7 +113,7 @@ def set_properties(text: str, changes: Mapping[str, object]) -> str:
     spellings = {key.casefold(): key for key in front.properties}
     changes = {k if k in front.properties else spellings.get(k.casefold(), k): v for k, v in changes.items()}
     expected = {key: value for key, value in front.properties.items() if key not in changes}
-    expected |= {key: as_read(value) for key, value in changes.items() if value is not None}
+    expected |= {key: _as_read(value) for key, value in changes.items() if value is not None}
     writer = _Writer(text, front, line_end)
     splices = [writer.splice(key, value) for key, value in changes.items()]
     encode("".join(splice.new for splice in splices))
@@ -95,6 +125,21 @@ def set_properties(text: str, changes: Mapping[str, object]) -> str:
             "as happens with anchors, braces around the whole block, or very long keys and values."
         )
     return edited
+
+
+def _readable(text: str) -> FrontMatter:
+    front = read_front_matter(text)
+    if front.problem:
+        raise FrontMatterError(front.problem)
+    return front
+
+
+def _as_read(value: object) -> Value:
+    return value.value if isinstance(value, Verbatim) else as_read(value)
+
+
+def _after_colon(text: str, key: Node) -> int:
+    return key.end + len(_matched(_AFTER_KEY, text, key.end))
 
 
 class _Writer:
@@ -113,10 +158,10 @@ class _Writer:
         end = end_of_line(text, old.end)
         if value is None:
             return Splice(start_of_line(text, key.start), end, "")
-        is_scalar_retyped = old.style in ("'", '"') and not isinstance(value, str)
-        if as_read(value) == old.value and not is_scalar_retyped:
+        is_scalar_retyped = old.style in ("'", '"') and not isinstance(value, str | Verbatim)
+        if _as_read(value) == old.value and not is_scalar_retyped:
             return Splice(end, end, "")
-        colon = key.end + len(_matched(_AFTER_KEY, text, key.end))
+        colon = _after_colon(text, key)
         next_line = end_of_line(text, colon)
         if value and isinstance(value, list | tuple) and isinstance(old.value, list) and old.style != "*":
             if old.style == "[":
@@ -127,6 +172,8 @@ class _Writer:
 
     def _value(self, value: object, comment: str = "") -> str:
         """Everything after a key's colon."""
+        if isinstance(value, Verbatim):
+            return with_line_ends(value.spelling, self._line_end)
         if value and isinstance(value, list | tuple):
             items = (f"{self._indent}  - {spell(item)}{self._line_end}" for item in value)
             return comment + self._line_end + "".join(items)

@@ -134,6 +134,12 @@ def _fold_to_words(title: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|>", _fold(title)))
 
 
+def new_heading(heading: str) -> str:
+    """The line that `find_section` would find under this name."""
+    title = " ".join(heading.split())
+    return f"{title}\n" if re.match(r"#{1,6} ", title) else f"## {title}\n"
+
+
 def append_text(text: str, addition: str, section: str | None = None, *, markdown: bool = True) -> str:
     """Add whole lines at the end, or under a heading. Nothing that is there changes.
 

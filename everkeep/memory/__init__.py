@@ -1,0 +1,1 @@
+"""What makes the folder a memory: notes, links that follow a move, and the brief for a new chat."""

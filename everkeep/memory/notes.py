@@ -1,0 +1,93 @@
+"""Writing a note: its body, its properties, and the two dates that Everkeep keeps."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+
+from everkeep.errors import EverkeepError
+from everkeep.search.notes.table import is_markdown
+from everkeep.text.frontmatter import (
+    FrontMatterError,
+    body_start,
+    read_front_matter,
+    set_properties,
+    verbatim_properties,
+)
+from everkeep.text.lines import line_end_of, with_line_ends
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.plan import Plan
+
+_EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class NotANoteError(EverkeepError):
+    def __init__(self, path: str) -> None:
+        super().__init__(
+            f"{path} is not Markdown, so it takes no front matter. Nothing was written. "
+            "End the name in .md, or use another writing tool."
+        )
+
+
+class BadContentError(EverkeepError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(
+            f"The content opens with front matter that cannot be used. {problem} Nothing was written. "
+            "Pass the body alone as content, and the keys as properties."
+        )
+
+
+def note_path(plan: Plan, typed: VaultPath) -> VaultPath:
+    """A name without an extension gets .md."""
+    target = plan.find(typed)
+    if is_markdown(typed) or target.is_folder:
+        return typed
+    if target.node or _EXTENSION.fullmatch(typed.suffix):
+        raise NotANoteError(plan.show(typed))
+    return plan.parse(plan.show(typed) + ".md")
+
+
+def rewrite_note(old: str, content: str | None, changes: Mapping[str, object], now: datetime) -> str:
+    """The note with a new body, if there is `content`, and with these properties set or removed.
+
+    Keys that are not named stay as they are. Front matter at the top of `content` counts as more changes.
+    """
+    front = read_front_matter(old)
+    if front.problem:
+        raise FrontMatterError(front.problem)
+    had = {key.casefold(): value for key, value in front.properties.items()}
+    text = old
+    if content is not None:
+        content = content.removeprefix("\ufeff")
+        if problem := read_front_matter(content).problem:
+            raise BadContentError(problem)
+        text = _with_content(old, content, keeps_created="created" in had)
+    text = set_properties(text, changes)
+    if text == old != "":
+        return old
+    named = {key.casefold() for key in changes}
+    if not old:
+        named |= {key.casefold() for key in read_front_matter(text).properties}
+    dates = (
+        ("created", "updated") if not old else ("updated",) if content is not None or "updated" in had else ()
+    )
+    return set_properties(text, {key: _stamp(now, had.get(key)) for key in dates if key not in named})
+
+
+def _with_content(old: str, content: str, *, keeps_created: bool) -> str:
+    line_end, head = line_end_of(old), old[: body_start(old)]
+    content = with_line_ends(content, line_end) if "\n" in old else content
+    if not head:
+        return content
+    brought = verbatim_properties(content)
+    head = head if head.endswith("\n") else head.removesuffix("\r") + line_end
+    merged = {
+        key: value for key, value in brought.items() if not (keeps_created and key.casefold() == "created")
+    }
+    return set_properties(head, merged) + content[body_start(content) :]
+
+
+def _stamp(now: datetime, former: object) -> str:
+    """Local time, as Obsidian writes it. A property that held a day alone keeps that form."""
+    is_day = isinstance(former, str) and _DAY.fullmatch(former)
+    return now.astimezone().strftime("%Y-%m-%d" if is_day else "%Y-%m-%dT%H:%M:%S")

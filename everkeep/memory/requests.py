@@ -1,0 +1,20 @@
+"""Doing a client's request once, however often it is sent."""
+
+import hashlib
+import json
+
+from everkeep.history.journal import Journal
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.plan import Plan
+
+
+def claim_request(plan: Plan, journal: Journal, path: VaultPath, request_id: str) -> str | None:
+    """Have the plan's change remember the request. For a repeat, tells instead what has answered it."""
+    key = hashlib.sha256(json.dumps([str(path), request_id]).encode()).hexdigest()[:24]
+    claimed = (plan.request or "").split()
+    if key in claimed:
+        return "an earlier operation"
+    if number := journal.answered(plan.actor.name, key):
+        return f"change {number}"
+    plan.request = " ".join([*claimed, key])
+    return None

@@ -1,0 +1,105 @@
+"""Tools that write down what a chat has learned."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from voluptuous import Required
+
+from everkeep.errors import EverkeepError
+from everkeep.memory.notes import note_path, rewrite_note
+from everkeep.memory.requests import claim_request
+from everkeep.search.notes.table import is_markdown
+from everkeep.text.frontmatter import FrontMatterError
+from everkeep.text.notes import split_tags
+from everkeep.text.outline import SectionError, append_text, new_heading
+from everkeep.tools.arguments import OBJECT, REV, TEXT, Json, list_of
+from everkeep.tools.definition import Effect, tool
+from everkeep.tools.writing import headline
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.plan import Plan
+from everkeep.vault.vault import Vault
+
+
+@tool(
+    "Write a note",
+    "Remember something in a Markdown note. content replaces the body; without it only the given keys change "
+    "(null removes one). Pass an existing note's rev. get_brief lists by these properties: kind (decision, "
+    "task, progress, handoff), state (open, done), priority (1 is first), project; add source if known.",
+    {
+        Required("path"): TEXT,
+        "content": TEXT,
+        "title": TEXT,
+        "tags": list_of(TEXT),
+        "properties": OBJECT,
+        "rev": REV,
+    },
+    effect=Effect.CHANGES,
+    idempotent=True,
+)
+def write_note(
+    plan: Plan,
+    *,
+    path: str,
+    content: str | None = None,
+    title: str | None = None,
+    tags: list[str] | None = None,
+    properties: Json | None = None,
+    rev: str | None = None,
+) -> str:
+    named: Json = {"title": title} if title else {}
+    if tags is not None:
+        named["tags"] = list(dict.fromkeys(filter(None, (t.lstrip("#") for t in split_tags(tags))))) or None
+    changes = named | {key: value for key, value in (properties or {}).items() if key.casefold() not in named}
+    place = note_path(plan, plan.parse(path))
+    with _naming(plan, place):
+        edited = plan.edit(
+            place,
+            lambda old: rewrite_note(old, content, changes, plan.now),
+            rev=rev,
+            create=True,
+            whole=content is not None,
+        )
+    return headline(plan, edited, "Updated")
+
+
+@tool(
+    "Add to a file",
+    "Add lines at the end of a text file, or under the heading named by section. Creates the file if "
+    "needed; else pass its rev. A repeated request_id adds nothing.",
+    {Required("path"): TEXT, Required("content"): TEXT, "section": TEXT, "rev": REV, "request_id": TEXT},
+    effect=Effect.CHANGES,
+)
+def append_file(
+    plan: Plan,
+    vault: Vault,
+    *,
+    path: str,
+    content: str,
+    section: str | None = None,
+    rev: str | None = None,
+    request_id: str | None = None,
+) -> str:
+    target = plan.find(plan.parse(path))
+    place, heading = target.path, (section or "").strip() or None
+    if request_id and (earlier := claim_request(plan, vault.journal, place, request_id)):
+        current = f" · rev {plan.content(place).rev}" if target.node else ""
+        return f"Already added to {plan.show(place)} by {earlier}{current}"
+    if rev is None and target.node and plan.actor.is_script:
+        rev = plan.content(place).rev
+
+    def transform(old: str) -> str:
+        if heading and not old:
+            return append_text(new_heading(heading), content)
+        return append_text(old, content, heading, markdown=is_markdown(place) or heading is not None)
+
+    with _naming(plan, place):
+        return headline(plan, plan.edit(place, transform, rev=rev, create=True), "Appended to")
+
+
+@contextmanager
+def _naming(plan: Plan, path: VaultPath) -> Iterator[None]:
+    """Errors about a text do not know its file."""
+    try:
+        yield
+    except (FrontMatterError, SectionError) as err:
+        raise EverkeepError(f"{plan.show(path)}: {err}") from err

@@ -1,0 +1,180 @@
+import re
+from dataclasses import replace
+
+import pytest
+import yaml
+
+from everkeep.cli.wiring import Services
+from tests.support import ASSISTANT, REV_ZONE, Assistant, change_in, create_tree, read_tree, rev_in
+
+ODD = (
+    "\ufeff---\r\n# mine\r\nmeter: 00123\r\nstart: 12:30\r\nheated: no  # cold\r\n"
+    "state: open\r\n---\r\nBody\r\n"
+)
+STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d"
+
+
+async def test_a_new_note_has_front_matter_that_yaml_reads(assistant, root):
+    answer = await assistant.call(
+        "write_note",
+        path="house/roof",
+        content="Slate.\n",
+        title="Roof: the plan",
+        tags=["#house", "a, b"],
+        properties={"kind": "decision", "priority": 1, "code": "007", "evidence": "[[lease.pdf#page=3]]"},
+    )
+
+    _, front, body = (root / "house/roof.md").read_text().split("---\n")
+    read = yaml.safe_load(front)
+    assert answer.startswith(f"Created {root}/house/roof.md · rev ")
+    assert read.pop("created") == read.pop("updated")
+    assert body == "Slate.\n"
+    assert read == {
+        "title": "Roof: the plan",
+        "tags": ["house", "a", "b"],
+        "kind": "decision",
+        "priority": 1,
+        "code": "007",
+        "evidence": "[[lease.pdf#page=3]]",
+    }
+
+
+async def test_without_content_only_the_given_keys_change(assistant, root):
+    create_tree(root, {"a.md": ODD})
+
+    await assistant.call("write_note", path="a.md", properties={"state": "done", "start": None})
+
+    assert read_tree(root)["a.md"].decode() == ODD.replace("open", "done").replace("start: 12:30\r\n", "")
+
+
+async def test_new_content_keeps_the_keys_and_line_ends(assistant, root):
+    create_tree(root, {"a.md": ODD})
+
+    await assistant.call("write_note", path="a.md", content="One\nTwo\n")
+
+    text = re.sub(STAMP, "NOW", read_tree(root)["a.md"].decode())
+    assert text == ODD.replace("---\r\nBody", "updated: NOW\r\n---\r\nOne\r\nTwo")
+
+
+async def test_front_matter_in_the_content_is_merged_and_created_is_kept(assistant, root):
+    create_tree(
+        root, {"a.md": "---\ncreated: 2020-01-01\nupdated: 2020-01-02\nn: 1\nkept: 00123\n---\nOld\n"}
+    )
+
+    content = "---\ncreated: 2030-01-01\nn: 2\nlist:\n  - 1\n---\nNew\n"
+    await assistant.call("write_note", path="a.md", content=content)
+
+    text = (root / "a.md").read_text()
+    expected = r"---\ncreated: 2020-01-01\nupdated: [\d-]{10}\nn: 2\nkept: 00123\nlist:\n  - 1\n---\nNew\n"
+    assert re.fullmatch(expected, text)
+    assert "2020-01-02" not in text
+
+
+async def test_writing_the_same_again_changes_nothing(assistant, root):
+    before = create_tree(root, {"a.md": "---\ntitle: A\nupdated: 2020-01-02\n---\nBody\n"})
+
+    answer = await assistant.call("write_note", path="a.md", title="A", content="Body\n")
+
+    assert "nothing changed" in answer
+    assert read_tree(root) == before
+
+
+@pytest.mark.parametrize("content", [None, "New\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\ntitle: [open\n---\nBody\n",
+        "---\ntitle: A\nBody\n",
+        "---\n# mine\ndue date: soon\nBody\n",
+        "\n---\ntitle: A\n---\n",
+        "---\rtitle: A\r---\rBody\r",
+        "+++\ntitle = 'A'\n+++\n",
+    ],
+)
+async def test_unreadable_front_matter_is_reported_and_left_alone(assistant, root, text, content):
+    before = create_tree(root, {"a.md": text})
+
+    answer = await assistant.refused("write_note", path="a.md", title="B", content=content)
+
+    assert f"{root}/a.md: The front matter" in answer
+    assert read_tree(root) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"path": "a.json", "content": "{}"}, "is not Markdown"),
+        ({"path": "a.md", "content": "---\na: [\n---\n"}, "The content opens with front matter"),
+        ({"path": ".", "content": "x"}, "is a folder"),
+    ],
+)
+async def test_what_is_no_note_is_refused(assistant, root, arguments, cause):
+    assert cause in await assistant.refused("write_note", **arguments)
+    assert read_tree(root) == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "section", "new"),
+    [
+        ("a.md", None, None, "- x\n"),
+        ("a.md", None, "Log", "## Log\n- x\n"),
+        ("a.md", "- a", None, "- a\n- x\n"),
+        ("a.log", "a\r\n", None, "a\r\n- x\r\n"),
+        ("a.md", "# A\n- a\n\n# B\n", "a", "# A\n- a\n- x\n\n# B\n"),
+        ("a.md", "# A\n```\n# B\n```\n# B\n", "B", "# A\n```\n# B\n```\n# B\n- x\n"),
+    ],
+)
+async def test_append(assistant, root, name, old, section, new):
+    create_tree(root, {name: old} if old else {})
+
+    await assistant.call("append_file", path=name, content="- x", section=section)
+
+    assert read_tree(root) == {name: new.encode()}
+
+
+@pytest.mark.parametrize("section", ["Missing", "Notes"])
+async def test_a_missing_or_ambiguous_heading_is_answered_with_the_headings(assistant, root, section):
+    before = create_tree(root, {"a.md": "# A\n## Notes\n# B\n## Notes\n"})
+
+    answer = await assistant.refused("append_file", path="a.md", content="x", section=section)
+
+    assert "A > Notes (line 2)" in answer
+    assert "B > Notes (line 4)" in answer
+    assert read_tree(root) == before
+
+
+async def test_under_rev_only_a_script_appends_without_one(services, assistant, root):
+    create_tree(root, {".vault-policy": REV_ZONE, "a.md": "a\n"})
+    script = Assistant.of(services, replace(ASSISTANT, is_script=True))
+
+    refusal = await assistant.refused("append_file", path="a.md", content="b")
+    await assistant.call("append_file", path="a.md", content="b", rev=rev_in(refusal))
+    await script.call("append_file", path="a.md", content="c")
+    await script.refused("append_file", path="a.md", content="d", rev=rev_in(refusal))
+
+    assert (root / "a.md").read_text() == "a\nb\nc\n"
+
+
+async def test_a_request_is_answered_once_for_each_path_even_after_a_restart(settings, assistant, root):
+    first = await assistant.call("append_file", path="a.log", content="x", request_id="1")
+
+    with Services(settings) as restarted:
+        again = Assistant.of(restarted)
+        repeat = await again.call("append_file", path=f"{root}/a.log", content="x", request_id="1")
+        await again.call("append_file", path="b.log", content="x", request_id="1")
+
+    assert (rev_in(repeat), change_in(repeat)) == (rev_in(first), change_in(first))
+    assert read_tree(root) == {"a.log": b"x\n", "b.log": b"x\n"}
+
+
+async def test_each_request_of_a_batch_is_answered_once(assistant, root):
+    operations = [
+        {"tool": "append_file", "arguments": {"path": "a.log", "content": word, "request_id": word}}
+        for word in ("a", "b", "a")
+    ]
+
+    await assistant.call("batch_write", operations=operations)
+    await assistant.call("batch_write", operations=operations)
+    await assistant.call("append_file", **operations[1]["arguments"])
+
+    assert (root / "a.log").read_text() == "a\nb\n"
