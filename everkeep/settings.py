@@ -88,7 +88,7 @@ def _names(pattern: str, expected: str) -> vol.All:
 def _address(value: str) -> str:
     if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", value.strip()):
         raise vol.Invalid("expected an address such as https://notes.example.com")
-    return value.strip().rstrip("/")
+    return value.strip().rstrip("/").removesuffix("/mcp")
 
 
 _PORT = _number(0, 65535)

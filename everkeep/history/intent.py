@@ -20,7 +20,7 @@ class Intent:
     steps: tuple[Step, ...]
     drafts: dict[int, str]
     """By a writing step's position: the folder in which its new bytes wait."""
-    request: str | None = None
+    requests: tuple[str, ...] = ()
     key: str = field(default_factory=lambda: secrets.token_hex(8))
 
     def dump(self) -> str:
@@ -28,16 +28,18 @@ class Intent:
             (step.kind, step.path, step.origin, *(d and d.hex() for d in (step.before, step.after)))
             for step in self.steps
         ]
-        return json.dumps([self.time, self.client, self.action, steps, self.drafts, self.request, self.key])
+        return json.dumps([self.time, self.client, self.action, steps, self.drafts, self.requests, self.key])
 
     @classmethod
     def load(cls, text: str) -> "Intent":
-        time, client, action, rows, drafts, request, key = json.loads(text)
+        time, client, action, rows, drafts, requests, key = json.loads(text)
         steps = tuple(
             Step(Kind(kind), path, origin, *(d and bytes.fromhex(d) for d in digests))
             for kind, path, origin, *digests in rows
         )
-        return cls(time, client, action, steps, {int(at): to for at, to in drafts.items()}, request, key)
+        return cls(
+            time, client, action, steps, {int(at): to for at, to in drafts.items()}, tuple(requests), key
+        )
 
 
 class Progress:

@@ -3,25 +3,24 @@
 import itertools
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import apsw
 
 from everkeep.errors import EverkeepError
 from everkeep.history.intent import Intent, Progress
-from everkeep.history.records import OUTSIDE, Change, Kind, Step
+from everkeep.history.recording import record, record_outside, unnoticed
+from everkeep.history.records import Change
 from everkeep.history.schema import MIGRATIONS, migrate
 from everkeep.history.versions import holds_version, load_chunk, store_version, verified
-
-_MOVES = (Kind.MOVE, Kind.CARRY)
 
 
 class HistoryError(EverkeepError):
     def __init__(self, path: Path, cause: apsw.Error) -> None:
-        if isinstance(cause, apsw.CorruptError | apsw.NotADBError):
+        self.is_damaged = isinstance(cause, apsw.CorruptError | apsw.NotADBError)
+        if self.is_damaged:
             trouble = "is damaged. The owner can restore it from a backup, or run `everkeep history reset`"
         elif isinstance(cause, apsw.FullError):
             trouble = "cannot grow: the disk is full. Free some space and try again"
@@ -38,12 +37,15 @@ class Journal:
         self.progress = Progress(folder / "history.progress")
         self._lock = threading.RLock()
         self._db: apsw.Connection | None = None
+        self._inode: int | None = None
 
     @contextmanager
     def reading(self) -> Iterator[apsw.Connection]:
         with self._lock:
             try:
-                self._db = self._db or self._open()
+                if self._db is None or self._inode != self._current_inode():
+                    self.close()
+                    self._db, self._inode = self._open(), self._current_inode()
                 yield self._db
             except apsw.Error as err:
                 raise HistoryError(self.path, err) from err
@@ -62,6 +64,16 @@ class Journal:
                 self._db.close()
             self._db = None
 
+    def set_aside(self, suffix: str) -> Path:
+        """Start afresh, keeping the old files under another name. Other processes follow by themselves."""
+        aside = self.path.with_name(f"{self.path.name}.{suffix}")
+        with self._lock:
+            self.close()
+            for ending in ("-wal", "-shm", ""):
+                with suppress(FileNotFoundError):
+                    os.rename(f"{self.path}{ending}", f"{aside}{ending}")
+        return aside
+
     def announce(self, intent: Intent, versions: Mapping[bytes, Iterable[bytes]]) -> None:
         """Put the intent and the versions safely on disk, before the vault is touched."""
         with self.writing() as db:
@@ -77,9 +89,14 @@ class Journal:
     def confirm(self, intent: Intent, *, durable: bool) -> Change:
         with self.writing(durable=durable) as db:
             db.execute("DELETE FROM intent")
-            if unnoticed := _unnoticed(db, intent.steps):
-                record(db, intent.time, OUTSIDE, "edit", unnoticed)
-            return record(db, intent.time, intent.client, intent.action, intent.steps, intent.request)
+            for step in unnoticed(db, intent.steps):
+                record_outside(db, intent.time, [step])
+            change = record(db, intent.time, intent.client, intent.action, intent.steps)
+            for key in intent.requests:
+                db.execute(
+                    "INSERT OR REPLACE INTO requests VALUES (?, ?, ?)", (intent.client, key, change.number)
+                )
+            return change
 
     def withdraw(self) -> None:
         with self.writing() as db:
@@ -88,7 +105,7 @@ class Journal:
     def answered(self, client: str, request: str) -> int | None:
         """The change that this request of this client has already made."""
         with self.reading() as db:
-            query = "SELECT max(number) FROM changes WHERE client = ? AND request = ?"
+            query = "SELECT change FROM requests WHERE client = ? AND key = ?"
             number: int | None = db.execute(query, (client, request)).get
         return number
 
@@ -108,6 +125,12 @@ class Journal:
                 return
             yield chunk
 
+    def _current_inode(self) -> int | None:
+        try:
+            return os.stat(self.path).st_ino
+        except OSError:
+            return None
+
     def _open(self) -> apsw.Connection:
         db = apsw.Connection(str(self.path))
         db.set_busy_timeout(30_000)
@@ -120,40 +143,3 @@ class Journal:
         db.pragma("journal_mode", "wal")
         db.pragma("journal_size_limit", 4 * 1024 * 1024)
         return db
-
-
-def record(
-    db: apsw.Connection,
-    time: float,
-    client: str,
-    action: str,
-    steps: Sequence[Step],
-    request: str | None = None,
-) -> Change:
-    """Append a change, and note what each of its paths holds now."""
-    db.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?)", (time, client, action, request))
-    number = db.last_insert_rowid()
-    for position, step in enumerate(steps):
-        path, origin = os.fsencode(step.path), None if step.origin is None else os.fsencode(step.origin)
-        row = (number, position, step.kind.value, path, origin, step.before, step.after)
-        db.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        if step.kind in _MOVES:
-            db.execute("UPDATE OR REPLACE last_seen SET path = ? WHERE path = ?", (path, origin))
-        if step.kind in (Kind.WRITE, Kind.MOVE):
-            db.execute("INSERT OR REPLACE INTO last_seen VALUES (?, ?, NULL)", (path, step.after))
-        elif step.kind in (Kind.DISCARD, Kind.REMOVE):
-            db.execute("DELETE FROM last_seen WHERE path = ?", (origin or path,))
-    return Change(number, datetime.fromtimestamp(time, UTC), client, action, tuple(steps))
-
-
-def _unnoticed(db: apsw.Connection, steps: Sequence[Step]) -> list[Step]:
-    """What other programs did to these files since the journal last saw them."""
-    found, touched = [], set()
-    for step in steps:
-        path = step.origin or step.path
-        if path not in touched and (step.before or step.kind is Kind.WRITE):
-            seen = db.execute("SELECT digest FROM last_seen WHERE path = ?", (os.fsencode(path),)).get
-            if seen and seen != step.before:
-                found.append(Step(Kind.WRITE if step.before else Kind.REMOVE, path, None, seen, step.before))
-        touched |= {path, step.path}
-    return found

@@ -1,4 +1,8 @@
-"""What the journal says of a change. Paths are relative to the vault; digests are SHA-256."""
+"""What the journal says of a change. Paths are relative to the vault.
+
+A digest is the SHA-256 of a file's bytes. A big file that changed outside is not read, and gets a shorter
+fingerprint of its size and time instead.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -33,6 +37,10 @@ class Step:
     """None for a new file, a folder and a carried file."""
     after: bytes | None = None
 
+    @property
+    def is_of_folder(self) -> bool:
+        return self.kind in (Kind.MAKE_FOLDER, Kind.MOVE_FOLDER, Kind.REMOVE_FOLDER)
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -43,3 +51,17 @@ class Change:
     client: str
     action: str
     steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One step, with its place in the journal."""
+
+    number: int
+    position: int
+    time: datetime
+    client: str
+    action: str
+    step: Step
+    is_private: bool
+    """The owner has since deleted the file from outside, so assistants must not learn of it."""

@@ -8,13 +8,14 @@ from everkeep.errors import EverkeepError
 MIGRATIONS = (
     """
     CREATE TABLE changes (
-        number INTEGER PRIMARY KEY, time REAL NOT NULL, client TEXT NOT NULL, action TEXT NOT NULL,
-        request TEXT
+        number INTEGER PRIMARY KEY, time REAL NOT NULL, client TEXT NOT NULL, action TEXT NOT NULL
     );
-    CREATE INDEX changes_by_request ON changes (client, request) WHERE request IS NOT NULL;
+    CREATE TABLE requests (
+        client TEXT NOT NULL, key TEXT NOT NULL, change INTEGER NOT NULL, PRIMARY KEY (client, key)
+    ) WITHOUT ROWID;
     CREATE TABLE steps (
         change INTEGER NOT NULL, position INTEGER NOT NULL, kind TEXT NOT NULL,
-        path BLOB NOT NULL, origin BLOB, before BLOB, after BLOB,
+        path BLOB NOT NULL, origin BLOB, before BLOB, after BLOB, private INTEGER NOT NULL DEFAULT 0,
         PRIMARY KEY (change, position)
     ) WITHOUT ROWID;
     CREATE INDEX steps_by_path ON steps (path, change);
@@ -23,7 +24,14 @@ MIGRATIONS = (
         digest BLOB NOT NULL, position INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (digest, position)
     );
     CREATE TABLE last_seen (path BLOB PRIMARY KEY, digest BLOB, stamp TEXT) WITHOUT ROWID;
+    CREATE INDEX last_seen_in_trash ON last_seen (path) WHERE stamp = 'trash';
     CREATE TABLE intent (only INTEGER PRIMARY KEY CHECK (only = 1), json TEXT NOT NULL);
+    CREATE TABLE checkpoints (
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL, folder BLOB NOT NULL, change INTEGER NOT NULL,
+        time REAL NOT NULL, client TEXT NOT NULL, note TEXT NOT NULL
+    );
+    CREATE TABLE facts (expired_to INTEGER NOT NULL, has_baseline INTEGER NOT NULL);
+    INSERT INTO facts VALUES (0, 0);
     """,
 )
 

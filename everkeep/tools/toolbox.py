@@ -12,6 +12,7 @@ from everkeep.errors import EverkeepError
 from everkeep.settings import Settings
 from everkeep.tools.arguments import Json
 from everkeep.tools.definition import Answer, Effect, Reply, Tool
+from everkeep.tools.outcomes import with_outcome
 from everkeep.tools.registry import PROFILES, all_tools
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import printable
@@ -129,16 +130,11 @@ class Toolbox:
 
 
 def _write(call: Call, vault: Vault, tool: Tool, arguments: Json) -> str:
-    """The outcome goes on the first line, where no cut can reach it."""
     dry_run = arguments.get("dry_run", False)
     with vault.writing(tool.name, dry_run=dry_run) as plan:
         call.services[Plan] = plan
         report: str = call.run(tool, arguments)
-    if dry_run:
-        return f"Dry run: nothing was written. It would give:\n{report}"
-    headline, newline, rest = report.partition("\n")
-    outcome = "nothing changed" if plan.change is None else f"change {plan.change}"
-    return f"{headline} · {outcome}{newline}{rest}"
+    return with_outcome(plan, report, dry_run=dry_run)
 
 
 def _writes(tool: Tool) -> bool:

@@ -20,6 +20,8 @@ _EDIT = fields(
         "endLine": whole(1),
     }
 )
+_NO_REV = "Line edits need rev, since line numbers shift. Nothing was written. Read the file for its rev."
+_SHIFTED = "An earlier operation has shifted this file's lines. Put its line edits first, in one edit_file."
 
 
 def headline(plan: Plan, edited: Edited, verb: str) -> str:
@@ -58,15 +60,14 @@ def edit_file(
 ) -> str:
     changes = [_edit(given, number) for number, given in enumerate(edits, 1)]
 
+    place = plan.parse(path)
+
     def transform(text: str) -> str:
-        if rev is None and any(isinstance(change, LineEdit) for change in changes):
-            raise ArgumentError(
-                "Line edits need rev, since line numbers shift. Nothing was written. Read or grep the file "
-                "and pass its rev."
-            )
+        if any(isinstance(change, LineEdit) for change in changes) and rev != plan.content(place).rev:
+            raise ArgumentError(_SHIFTED if rev else _NO_REV)
         return apply_edits(text, changes)
 
-    edited = plan.edit(plan.parse(path), transform, rev=rev)
+    edited = plan.edit(place, transform, rev=rev)
     diff = unified_diff(edited.before or "", edited.after, plan.show(edited.path))
     # A dry run's new rev would only be mistaken for the one to pass next.
     return diff or "No difference." if dry_run else f"{headline(plan, edited, 'Edited')}\n{diff}"

@@ -16,6 +16,8 @@ class Actor:
     profile: str = "full"
     is_owner: bool = False
     """The owner sets the policies and is not bound by them."""
+    is_script: bool = False
+    """An automation or a command, which cannot read first: appending fetches the rev for it."""
 
 
 OWNER = Actor("owner", is_owner=True)

@@ -27,7 +27,7 @@ class UnfinishedError(EverkeepError):
     def __init__(self, cause: EverkeepError) -> None:
         super().__init__(
             "A change failed midway and could not be taken back yet. Every file is whole, and the next "
-            f"write or restart takes it back. The cause: {str(cause).partition(' Nothing was')[0]}"
+            f"write or restart settles it. The cause: {str(cause).partition(' Nothing was')[0]}"
         )
 
 
@@ -42,7 +42,7 @@ class Committer:
         planned = plan.staging.planned
         steps = tuple(item.step for item in planned)
         drafts = {at: str(item.target.anchor) for at, item in enumerate(planned) if item.content}
-        intent = Intent(plan.now.timestamp(), plan.actor.name, action, steps, drafts, plan.request)
+        intent = Intent(plan.now.timestamp(), plan.actor.name, action, steps, drafts, tuple(plan.requests))
         kept = [item.old for item in planned if item.old]
         kept += [item.content for item in planned if item.content and item.content.size <= KEPT_NEW_BYTES]
         self._journal.announce(intent, {content.digest: content.chunks() for content in kept})
@@ -59,6 +59,7 @@ class Committer:
         if intent := self._journal.announced():
             # A lone step is confirmed without a sync, so a power cut can leave it acknowledged but announced.
             if len(intent.steps) == 1 and self._disk.was_taken(intent.steps[0]):
+                self._disk.drop_draft(_draft(intent, 0))
                 self._journal.confirm(intent, durable=True)
             else:
                 self._take_back(intent)

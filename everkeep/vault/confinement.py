@@ -46,8 +46,13 @@ class Confinement:
         return path if path.parts or text.startswith("/") else self.actor.folder
 
     def may_see(self, path: VaultPath) -> bool:
-        """Whether the path is in the actor's folder, or in that folder's part of a trash above it."""
-        return path.is_within(self.actor.folder) or any(map(path.is_within, self._own_trash()))
+        return path.is_within(self.actor.folder) or any(map(path.is_within, self.visible_folders()))
+
+    def visible_folders(self) -> list[VaultPath]:
+        """The actor's folder, and that folder's part of a trash above it."""
+        folder = self.actor.folder
+        trash = self.policy_unfollowed(folder).trash_folder if folder.parts else None
+        return [folder, folder.moved(VaultPath(trash[:-1]), VaultPath(trash))] if trash else [folder]
 
     def policy(self, path: VaultPath) -> Policy:
         """The policy in force at a file or folder, which need not exist."""
@@ -129,10 +134,6 @@ class Confinement:
     def _check_mounted(self, folder: VaultPath) -> None:
         if self._presence and self._presence.hides(folder):
             raise UnavailableError(self.show(folder))
-
-    def _own_trash(self) -> list[VaultPath]:
-        trash = self.policy_unfollowed(self.actor.folder).trash_folder
-        return [self.actor.folder.moved(VaultPath(trash[:-1]), VaultPath(trash))] if trash else []
 
     def _inside(self, text: str) -> VaultPath | None:
         parts = split_path(text)

@@ -52,13 +52,14 @@ class Content:
     chunks: Callable[[], Iterator[bytes]]
     digest: bytes
     size: int
+    is_in_memory: bool = False
 
     @classmethod
     def of(cls, data: bytes) -> "Content":
         def chunks() -> Iterator[bytes]:
             return (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
 
-        return cls(chunks, hashlib.sha256(data).digest(), len(data))
+        return cls(chunks, hashlib.sha256(data).digest(), len(data), is_in_memory=True)
 
     @classmethod
     def streamed(cls, chunks: Callable[[], Iterator[bytes]]) -> "Content":

@@ -55,8 +55,8 @@ class Plan:
     def __init__(self, reader: Reader, settings: Settings, now: datetime) -> None:
         self.now = now
         self.staging = Staging(reader)
-        self.request: str | None = None
-        """The client's own id for this change, by which `Journal.answered` knows a repeat."""
+        self.requests: list[str] = []
+        """The client's own ids for what this change does, by which `Journal.answered` knows a repeat."""
         self.change: int | None = None
         """Its number in the history, once it has been applied."""
         self.actor, self.parse, self.show = reader.actor, reader.parse, reader.show
@@ -104,12 +104,14 @@ class Plan:
         content = Content.of(old.encode(text) if old else encode(text))
         self._check_size(target, content.size)
         self.staging.write(target, content)
-        return Edited(target.path, old and old.text, text, content.rev)
+        return Edited(target.path, old.text if old else None, text, content.rev)
 
     def revert(self, path: VaultPath, content: Content) -> None:
         """Bring back an old version of any kind of file. The policy holds, but asks for no rev."""
         target = self.find(path)
-        self.staging.write(self._writable(target, target.node and self.staging.content(target).rev), content)
+        self.staging.write(
+            self._writable(target, self.staging.content(target).rev if target.node else None), content
+        )
 
     def make_folder(self, path: VaultPath) -> VaultPath:
         target = self.find(path)
@@ -160,12 +162,12 @@ class Plan:
         self.staging.remove(target, keep_version=keep_version)
 
     def _writable(self, target: Target, rev: str | None) -> Target:
-        current = target.node and self.staging.content(target)
+        current = self.staging.content(target) if target.node else None
         if current:
             self._guard.check_rewrite(target)
         else:
             self._guard.check_add(target, is_folder=False)
-        self._guard.check_rev(target, current, rev)
+        self._check_rev(target, current, rev)
         return target
 
     def _vacant(self, path: VaultPath, *, is_folder: bool) -> Target:
@@ -190,7 +192,7 @@ class Plan:
         else:
             self._guard.check_alter(target)
         if current:
-            self._guard.check_rev(target, current, rev)
+            self._check_rev(target, current, rev)
         return target
 
     def _unzoned_contents(self, folder: Target) -> dict[VaultPath, Node]:
@@ -202,6 +204,11 @@ class Plan:
                     "a trash cannot be moved. Nothing was moved. Move its files one by one."
                 )
         return inside
+
+    def _check_rev(self, target: Target, current: Content | None, rev: str | None) -> None:
+        """Once this plan has written a file, its rev from before still counts: none, if it is new."""
+        if not (target.node and target.node.content and rev == self.staging.rev_as_read(target)):
+            self._guard.check_rev(target, current, rev)
 
     def _check_empty(self, target: Target) -> None:
         if target.is_folder and self.staging.below(target):

@@ -24,7 +24,7 @@ class Presence:
         return missing or [folder for folder in self.filled() if self._is_empty(folder)]
 
     def hides(self, folder: VaultPath) -> bool:
-        return folder in self.filled() and self._is_empty(folder)
+        return folder in self.filled() and self._is_empty(folder) is True
 
     def notice(self, folder: VaultPath) -> None:
         """Remember the folder if it holds something now. A full state disk must not stop a read."""

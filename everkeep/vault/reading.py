@@ -22,6 +22,7 @@ _MOST_NAMES_COMPARED = 5000
 
 Entries = list[Entry]
 Names = list[tuple[str, bool]]
+Sizes = list[tuple[str, int | None]]
 
 
 class Zone(NamedTuple):
@@ -54,20 +55,22 @@ class Reader(Confinement):
         """Each name in a folder, and whether it is a folder. Quicker than `list`, and as unordered."""
         with self._folder(folder) as spot:
             return [
-                (item.name, self._entry(spot.path, item).is_folder if item.is_symlink() else item.is_dir())
+                (item.name, self._leads_to_folder(spot, item) if item.is_symlink() else item.is_dir())
                 for item in _items(spot.folders[-1])
+            ]
+
+    def sizes(self, folder: VaultPath) -> Sizes:
+        """Each name in a folder with its size, which is None for a folder."""
+        with self._folder(folder) as spot:
+            return [
+                (name, None if stat.S_ISDIR(found.st_mode) else found.st_size)
+                for name, found in self._stats(spot)
             ]
 
     def list(self, folder: VaultPath) -> Entries:
         """A folder's entries. A symlink that stays inside has its own path and its target's stat."""
-        entries = []
         with self._folder(folder) as spot:
-            for item in _items(spot.folders[-1]):
-                try:
-                    entries.append(self._entry(spot.path, item))
-                except FileNotFoundError:
-                    continue
-        return entries
+            return [Entry(spot.path / name, found) for name, found in self._stats(spot)]
 
     def marker(self, folder: VaultPath) -> Marker | None:
         """A folder's own marker."""
@@ -128,12 +131,23 @@ class Reader(Confinement):
                 raise NotAFolderError(self.show(spot.path))
             yield spot
 
-    def _entry(self, folder: VaultPath, item: os.DirEntry[str]) -> Entry:
-        path = folder / item.name
+    def _stats(self, spot: Spot) -> Iterator[tuple[str, os.stat_result]]:
+        for item in _items(spot.folders[-1]):
+            try:
+                yield item.name, self._target(spot, item) or item.stat(follow_symlinks=False)
+            except FileNotFoundError:
+                continue
+
+    def _target(self, spot: Spot, item: os.DirEntry[str]) -> os.stat_result | None:
+        """What a symlink leads to, if the actor may follow it."""
         if item.is_symlink():
             with suppress(EverkeepError):
-                return Entry(path, self.stat(path).stat)
-        return Entry(path, item.stat(follow_symlinks=False))
+                return self.stat(spot.path / item.name).stat
+        return None
+
+    def _leads_to_folder(self, spot: Spot, link: os.DirEntry[str]) -> bool:
+        target = self._target(spot, link)
+        return target is not None and stat.S_ISDIR(target.st_mode)
 
     def _found(self, spot: Spot) -> os.stat_result:
         if spot.found is None:

@@ -61,6 +61,8 @@ class Planned:
 class Staging:
     def __init__(self, reader: Reader) -> None:
         self.planned: list[Planned] = []
+        self.held_bytes = 0
+        """About how much memory the planned contents take."""
         self._reader = reader
         self._nodes: dict[VaultPath, Node | None] = {}
         self._on_disk: dict[VaultPath, Content] = {}
@@ -120,6 +122,11 @@ class Staging:
             )
         return self._on_disk[source]
 
+    def rev_as_read(self, target: Target) -> str | None:
+        """The rev that a file had before this plan, which is the only one that a caller can know."""
+        disk = target.node and target.node.disk
+        return self._on_disk[disk.path].rev if disk and disk.path in self._on_disk else None
+
     def below(self, folder: Target) -> dict[VaultPath, Node]:
         """Everything in a folder at any depth, hidden things too."""
         nodes: dict[VaultPath, Node | None] = {}
@@ -134,8 +141,9 @@ class Staging:
         if old and old.digest == content.digest:
             return
         self.make_parents(target)
-        step = Step(Kind.WRITE, str(target.path), None, old and old.digest, content.digest)
+        step = Step(Kind.WRITE, str(target.path), None, old.digest if old else None, content.digest)
         self.planned.append(Planned(step, target, content, old))
+        self.held_bytes += content.size if content.is_in_memory else 0
         self._nodes[target.path] = replace(target.node or Node(False), content=content)
 
     def move_file(self, kind: Kind, source: Target, destination: Target) -> None:
@@ -155,7 +163,7 @@ class Staging:
             self.planned.append(Planned(Step(Kind.REMOVE_FOLDER, str(target.path)), target))
         else:
             old = self.content(target) if keep_version else None
-            step = Step(Kind.REMOVE, str(target.path), None, old and old.digest)
+            step = Step(Kind.REMOVE, str(target.path), None, old.digest if old else None)
             self.planned.append(Planned(step, target, old=old))
         self._nodes[target.path] = None
 

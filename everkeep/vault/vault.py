@@ -53,7 +53,7 @@ class Vault(Reader):
         self._subscribers.append(callback)
 
     @contextmanager
-    def write_lock(self) -> Iterator[None]:
+    def write_lock(self, *, settle: bool = True) -> Iterator[None]:
         """Keep other Everkeep writers out, in any process, and settle what a killed one left.
 
         The lock is on the root folder, so it holds between containers and state folders too. Editors, sync
@@ -65,7 +65,8 @@ class Vault(Reader):
         try:
             self.check_available()
             with locked(self.root, timeout=_LOCK_WAIT_S, create=False):
-                self._committer.recover()
+                if settle:
+                    self._committer.recover()
                 yield
         finally:
             self._turn.release()

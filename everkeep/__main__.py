@@ -1,0 +1,3 @@
+from everkeep.cli.main import main
+
+main()

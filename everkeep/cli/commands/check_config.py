@@ -1,0 +1,67 @@
+import json
+import os
+import shutil
+from collections.abc import Iterator
+
+import click
+
+from everkeep.access.token import MainToken
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.wiring import Services
+from everkeep.errors import EverkeepError
+from everkeep.policy.marker import Damage
+from everkeep.policy.names import MARKER
+from everkeep.settings import KEYS, Settings, config_file
+from everkeep.vault.errors import UnavailableError
+from everkeep.vault.paths import ROOT
+
+
+@click.command("check-config")
+@vault_option
+def command() -> None:
+    """Show what is in force, where it came from and what is missing."""
+    settings, file = current_settings(), config_file(os.environ)
+    click.echo(f"Settings file: {file}{'' if file.exists() else ' (none)'}")
+    for key in KEYS:
+        value = json.dumps(getattr(settings, key), default=str, ensure_ascii=False)
+        click.echo(f"  {key} = {value}  ({settings.sources.get(key, 'default')})")
+    problems = 0
+    for check in (_token, _vault, _programs):
+        try:
+            for line in check(settings):
+                click.echo(line)
+                problems += line.startswith("Problem")
+        except EverkeepError as err:
+            click.echo(f"Problem: {err}")
+            problems += 1
+    if problems:
+        raise click.ClickException(f"Found {problems} problem(s).")
+    click.echo("No problems found.")
+
+
+def _token(settings: Settings) -> Iterator[str]:
+    token = MainToken(settings.state_dir, None, os.environ)
+    yield f"Token: {token.source}{'' if token.peek() else ' (made on first use)'}"
+
+
+def _vault(settings: Settings) -> Iterator[str]:
+    with Services(settings) as services:
+        vault = services.vault
+        if not vault.root.exists() and not vault.presence.filled():
+            yield f"Problem: {vault.root} does not exist. Check the path; `everkeep serve` creates it."
+            return
+        for folder in vault.unavailable():
+            raise UnavailableError(vault.show(folder))
+        for zone in vault.zones(ROOT):
+            if isinstance(zone.marker, Damage):
+                marker = vault.show(zone.path / MARKER)
+                yield f"Problem: BROKEN MARKER {marker}: {zone.marker.reason}. Use `everkeep policy set`."
+        vault.journal.announced()
+        writable = "" if os.access(vault.root, os.W_OK) else " (this user cannot write in it)"
+        yield f"Vault: {vault.root}{writable}\nIts history and clients: {vault.state}"
+
+
+def _programs(_: Settings) -> Iterator[str]:
+    yield f"Tesseract: {shutil.which('tesseract') or 'missing (optional: it reads scans)'}"
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    yield f"Chromium: {chromium or 'missing (optional: it saves pages that need JavaScript)'}"

@@ -1,0 +1,76 @@
+import asyncio
+
+import click
+
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.wiring import Services
+from everkeep.vault.actors import OWNER
+from everkeep.vault.paths import VaultPath
+
+
+class _ListingByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = args[2:] if args[:1] == ["--vault"] else args
+        is_named = bool(words) and words[0] in (*self.commands, *ctx.help_option_names)
+        return super().parse_args(ctx, args if is_named else ["list", *args])
+
+
+@click.group("history", cls=_ListingByDefault)
+@vault_option
+def command() -> None:
+    """List changes (the default), see checkpoints, or forget a file's past."""
+
+
+@command.command("list")
+@click.argument("path", required=False)
+@click.option("--after", type=int, help="A cursor: list what came after this change, oldest first.")
+@click.option("--before", type=int, help="List what came before this change.")
+@click.option("--since", help="A date, or an age such as 7d.")
+@click.option("--client", help="Only this client's changes. `outside` stands for other programs.")
+@click.option("--diff", is_flag=True, help="Show what changed in each file.")
+@click.option("--limit", type=int, help="[default: 20]")
+@vault_option
+def list_(**arguments: object) -> None:
+    """List the changes of a file, a folder or the whole vault, newest first."""
+    with Services(current_settings()) as services:
+        answer = asyncio.run(services.toolbox.call(OWNER, "get_history", arguments))
+    click.echo(answer.text, err=answer.is_error)
+    raise SystemExit(answer.is_error)
+
+
+@command.command()
+@click.argument("path")
+@vault_option
+def forget(path: str) -> None:
+    """Erase every old version of a file or folder, from the index and the cache too. There is no undo."""
+    from everkeep.undo import forgetting
+
+    with Services(current_settings()) as services:
+        vault, place = services.vault, services.vault.parse(path)
+        remaining = forgetting.forget(vault, services.history, services.index, place)
+        click.echo(f"Forgot the history of {vault.show(place)}. Backups made earlier still hold it.")
+        for each in remaining:
+            click.echo(f"{vault.show(each)} still exists. If it holds the secret, remove it and repeat.")
+
+
+@command.command()
+@click.option("--remove", metavar="NAME", help="Remove this checkpoint, so that its versions can expire.")
+@vault_option
+def checkpoints(remove: str | None) -> None:
+    """List the checkpoints."""
+    with Services(current_settings()) as services:
+        vault, history = services.vault, services.history
+        if remove:
+            history.remove_checkpoint(history.checkpoint(vault, remove))
+        for each in history.checkpoints(vault):
+            folder = vault.show(VaultPath.of(each.folder))
+            click.echo(f"{each.name} · {each.time:%Y-%m-%d %H:%M} UTC · {each.client} · {folder}")
+
+
+@command.command()
+@click.confirmation_option(prompt="Nothing done so far can be undone afterwards. Start a new history?")
+@vault_option
+def reset() -> None:
+    """Set a damaged history aside and start a new one."""
+    with Services(current_settings()) as services:
+        click.echo(f"The old history is now {services.history.reset()}.")

@@ -1,0 +1,90 @@
+from typing import Any
+
+import click
+
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.wiring import Services
+from everkeep.policy.marker import MAX_RETENTION_DAYS, Mode, mode_fields, retention_fields
+from everkeep.policy.names import DEFAULT_TRASH
+from everkeep.policy.summary import policy_line
+from everkeep.vault.markers import clear_policy, set_policy
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+
+
+@click.group("policy")
+@vault_option
+def command() -> None:
+    """Show and set what assistants may change in each folder.
+
+    DIR is absolute, or relative to the vault.
+    """
+
+
+@command.command("set")
+@click.argument("folder", metavar="DIR")
+@click.option(
+    "--mode",
+    type=click.Choice([mode.value for mode in Mode], case_sensitive=False),
+    help="readonly: change nothing. never: only add files. rev: change what was just read. free: anything.",
+)
+@click.option(
+    "--trash",
+    is_flag=False,
+    flag_value=DEFAULT_TRASH,
+    metavar="[NAME]",
+    help=f"Allow discarding, into this folder.  [default: {DEFAULT_TRASH}]",
+)
+@click.option("--no-trash", is_flag=True, help="Allow no discarding.")
+@click.option(
+    "--purge-days", type=click.IntRange(1, MAX_RETENTION_DAYS), help="Empty the trash after N days."
+)
+@click.option("--no-purge", is_flag=True, help="Keep discarded files for ever.")
+@vault_option
+def set_(
+    folder: str, mode: str | None, trash: str | None, no_trash: bool, purge_days: int | None, no_purge: bool
+) -> None:
+    """Write a folder's marker. What is not given stays as it is."""
+    if (trash is not None and no_trash) or (purge_days and no_purge):
+        raise click.UsageError("Give --trash or --no-trash, and --purge-days or --no-purge, but not both.")
+    fields: dict[str, Any] = dict(mode_fields(Mode(mode))) if mode else {}
+    if trash is not None or no_trash:
+        fields["trash"] = trash
+    if purge_days or no_purge:
+        fields |= retention_fields(purge_days)
+    if not fields:
+        raise click.UsageError("Say what to set, such as --mode rev.")
+    with Services(current_settings()) as services:
+        path = services.vault.parse(folder)
+        set_policy(services.vault, path, fields)
+        _show(services.vault, path, below=False)
+
+
+@command.command()
+@click.argument("folder", metavar="[DIR]", default=".")
+@vault_option
+def show(folder: str) -> None:
+    """Print the policy in force, and the markers below."""
+    with Services(current_settings()) as services:
+        _show(services.vault, services.vault.parse(folder), below=True)
+
+
+@command.command()
+@click.argument("folder", metavar="DIR")
+@vault_option
+def clear(folder: str) -> None:
+    """Remove a folder's marker, so that it inherits."""
+    with Services(current_settings()) as services:
+        path = services.vault.parse(folder)
+        click.echo("Removed the marker." if clear_policy(services.vault, path) else "There was no marker.")
+        _show(services.vault, path, below=False)
+
+
+def _show(vault: Vault, folder: VaultPath, *, below: bool) -> None:
+    for number, zone in enumerate(vault.zones(folder)):
+        if number and not below:
+            return
+        if not number or zone.marker is not None:
+            click.echo(
+                f"{vault.show(zone.path)}\n  {policy_line(zone.policy, zone.path.parts, str(vault.root))}"
+            )

@@ -1,0 +1,61 @@
+"""The `everkeep` command."""
+
+import importlib
+import pkgutil
+import sys
+from typing import Any
+
+import click
+
+from everkeep.cli import commands
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.errors import EverkeepError
+
+
+def _modules() -> dict[str, str]:
+    """By command: `check-config` is in check_config.py, and `import` in import_.py."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    return {name.rstrip("_").replace("_", "-"): name for name in names}
+
+
+class _Commands(click.Group):
+    """Loads only the command that is asked for, and turns our errors into one line and exit status 1."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_modules())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = _modules().get(cmd_name)
+        return importlib.import_module(f"{commands.__name__}.{module}").command if module else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except EverkeepError as err:
+            raise click.ClickException(str(err)) from err
+
+
+@click.group(
+    "everkeep",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@vault_option
+@click.version_option(package_name="everkeep", prog_name="everkeep")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """A lasting memory for AI assistants.
+
+    Without a command, it speaks MCP on standard input and output. `everkeep serve --vault DIR` serves
+    over HTTP.
+    """
+    if context.invoked_subcommand:
+        return
+    settings = current_settings()
+    if settings.vault is None and sys.stdin.isatty():
+        click.echo(context.get_help())
+        return
+    from everkeep.cli.serving import run_stdio
+
+    run_stdio(settings)

@@ -1,0 +1,70 @@
+"""The app on the MCP port."""
+
+import re
+from collections.abc import AsyncIterator
+
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+from everkeep.server import bridge
+from everkeep.server.doors import Doors
+from everkeep.server.gate import Gate
+from everkeep.server.origins import Origins
+from everkeep.server.protocol import create_server
+from everkeep.settings import MB, Settings
+from everkeep.tools.toolbox import Toolbox
+from everkeep.vault.actors import Actor
+
+_REPLY_TYPE = re.compile(r"\s*(\*/\*|application/(\*|json)|text/(\*|event-stream))\s*(;|$)", re.IGNORECASE)
+_REFUSED = re.compile(r";\s*q=0(\.0*)?\s*$", re.IGNORECASE)
+# The SDK insists on both types, and clients that name only one still read JSON.
+_ACCEPT_BOTH = {b"accept": b"application/json, text/event-stream"}
+
+
+def create_app(settings: Settings, toolbox: Toolbox, gate: Gate) -> tuple[web.Application, Doors]:
+    """The app with /mcp and /health, and the means to add further routes that need a token."""
+    origins = Origins(settings)
+    most_bytes = 2 * settings.max_text_bytes + MB
+    manager = StreamableHTTPSessionManager(
+        create_server(toolbox), stateless=True, json_response=True, max_request_body_size=most_bytes
+    )
+
+    @web.middleware
+    async def screen(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not origins.allows_host(request.headers.get(hdrs.HOST, "")):
+            gate.note(request, "A request named a host that is neither public_url's nor in allowed_hosts.")
+            raise web.HTTPForbidden(
+                text="This Host is not allowed. Set public_url, or add it to allowed_hosts."
+            )
+        if isinstance(request.match_info.http_exception, web.HTTPNotFound):
+            raise web.HTTPNotFound(text="")
+        return await handler(request)
+
+    async def mcp(request: web.Request, actor: Actor) -> web.Response:
+        if not _accepts_a_reply(request.headers.get(hdrs.ACCEPT) or "*/*"):
+            gate.note(request, f'"{actor.name}" accepts neither JSON nor an event stream.')
+            raise web.HTTPNotAcceptable(text="Accept must allow application/json or text/event-stream.")
+        body = await request.read()
+        return await bridge.call(
+            manager.handle_request, request, body, headers=_ACCEPT_BOTH, state={"actor": actor}
+        )
+
+    async def running(_: web.Application) -> AsyncIterator[None]:
+        async with manager.run():
+            yield
+
+    app = web.Application(client_max_size=most_bytes, middlewares=[screen])
+    app.cleanup_ctx.append(running)
+    app.router.add_get("/health", _health)
+    doors = Doors(app, gate, origins)
+    doors.add("POST", "/mcp", mcp)
+    return app, doors
+
+
+async def _health(_: web.Request) -> web.Response:
+    return web.json_response({"status": "ok"})
+
+
+def _accepts_a_reply(accept: str) -> bool:
+    return any(_REPLY_TYPE.match(kind) and not _REFUSED.search(kind) for kind in accept.split(","))

@@ -1,0 +1,78 @@
+"""MCP over standard input and output."""
+
+import asyncio
+import json
+import os
+import threading
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Any, cast
+
+import anyio
+from mcp.server import Server
+from mcp.server.stdio import stdio_server
+
+_LAST_ANSWERS_S = 55
+
+
+class Pipes:
+    """The process's own streams, in the shape that the SDK's transport takes.
+
+    The SDK's default changes threads three times a call, and drops the answers still due when the input ends.
+    """
+
+    def __init__(self) -> None:
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)  # Whatever else prints must not reach the client.
+        self._lines: asyncio.Queue[bytes] = asyncio.Queue()
+        self._due: set[str] = set()
+        self._answered = asyncio.Event()
+
+    def end(self) -> None:
+        """Take no more requests."""
+        self._lines.put_nowait(b"")
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        threading.Thread(target=self._read, args=[asyncio.get_running_loop()], daemon=True).start()
+        while line := await self._lines.get():
+            if text := line.decode("utf-8-sig", errors="replace").strip():
+                self._track(text)
+                yield text
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_ANSWERS_S):
+                while self._due:
+                    self._answered.clear()
+                    await self._answered.wait()
+
+    async def write(self, line: str) -> None:
+        self._track(line)
+        with suppress(BrokenPipeError):
+            self._output.write(line.encode())
+            self._output.flush()
+
+    async def flush(self) -> None:
+        self._answered.set()
+
+    def _track(self, line: str) -> None:
+        """Note a request as due, until it is answered or cancelled."""
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
+            message = json.loads(line)
+            if "method" not in message:
+                self._due.discard(str(message["id"]))
+            elif message["method"] == "notifications/cancelled":
+                self._due.discard(str(message["params"]["requestId"]))
+            elif type(message["id"]) in (int, str):
+                self._due.add(str(message["id"]))
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            for line in self._input:
+                loop.call_soon_threadsafe(self._lines.put_nowait, line)
+            loop.call_soon_threadsafe(self.end)
+
+
+async def serve_stdio(server: Server[Any], pipes: Pipes) -> None:
+    streams = cast(anyio.AsyncFile[str], pipes)
+    async with stdio_server(streams, streams) as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())

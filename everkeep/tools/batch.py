@@ -1,0 +1,54 @@
+"""Several writes as one change."""
+
+from typing import Any
+
+from voluptuous import Required
+
+from everkeep.errors import EverkeepError
+from everkeep.tools.arguments import FLAG, OBJECT, TEXT, ArgumentError, fields, list_of
+from everkeep.tools.definition import Effect, tool
+from everkeep.tools.outcomes import planned_diffs
+from everkeep.tools.toolbox import Call
+from everkeep.vault.plan import Plan
+
+_OPERATION = fields({Required("tool"): TEXT, Required("arguments"): OBJECT})
+_MOST_PLANNED_BYTES = 256 * 1024 * 1024
+
+
+class BatchError(EverkeepError):
+    def __init__(self, number: int, name: str, cause: EverkeepError) -> None:
+        super().__init__(
+            f"Operation {number} ({name[:80]}) failed, so none of the batch was applied. {cause}"
+        )
+
+
+@tool(
+    "Write several files at once",
+    "Run several writing tools (write_file, write_note, edit_file, append_file, move_file, copy_file, "
+    "trash_file, create_directory) in order, all or none, as one change. Pass revs as you read them.",
+    {Required("operations"): list_of(_OPERATION, least=1), "dryRun": FLAG},
+    effect=Effect.CHANGES,
+)
+def batch_write(plan: Plan, call: Call, *, operations: list[dict[str, Any]], dry_run: bool = False) -> str:
+    reports = []
+    for number, operation in enumerate(operations, 1):
+        try:
+            reports.append(f"{number}. {_run(plan, call, operation['tool'], operation['arguments'])}")
+        except EverkeepError as err:
+            raise BatchError(number, operation["tool"], err) from err
+    if dry_run:
+        return "\n".join([*(report.partition(" · rev")[0] for report in reports), *planned_diffs(plan)])
+    return "\n".join([f"Applied {len(reports)} operation(s)", *reports])
+
+
+def _run(plan: Plan, call: Call, name: str, given: object) -> str:
+    inner = call.toolbox.find(call.actor, name)
+    if Plan not in inner.needs or Call in inner.needs:
+        raise ArgumentError(f"{name} cannot be part of a batch. Call it on its own.")
+    arguments = inner.validate(given)
+    if arguments.get("dry_run"):
+        raise ArgumentError("dryRun belongs to the whole batch. Pass it beside operations.")
+    report: str = call.run(inner, arguments)
+    if plan.staging.held_bytes > _MOST_PLANNED_BYTES:
+        raise ArgumentError(f"A batch may rewrite {_MOST_PLANNED_BYTES >> 20} MB of text. Split it.")
+    return "\n".join(line for at, line in enumerate(report.split("\n")) if not at or line.startswith("⚠"))

@@ -1,0 +1,142 @@
+"""Tools that look back and go back."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from voluptuous import Optional, Required
+
+from everkeep.history.queries import NO_END, Filter
+from everkeep.history.records import Change, Kind, Step
+from everkeep.search.notes.filters import parse_since
+from everkeep.settings import Settings
+from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, whole
+from everkeep.tools.definition import Effect, tool
+from everkeep.tools.outcomes import planned_diffs, with_outcome
+from everkeep.tools.paging import fitting
+from everkeep.undo.feed import Feed, main_steps
+from everkeep.undo.history import History
+from everkeep.undo.restoring import check_losses, plan_return, plan_rev, plan_undo
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+
+_MOST_STEPS_SHOWN = 20
+
+
+@tool(
+    "Show the history",
+    "List changes by any client or from outside, newest first: one file's across renames, or a folder's. "
+    "With after (a change number) oldest first. read_text_file with change reads a version; restore undoes.",
+    {
+        "path": TEXT,
+        "since": TEXT,
+        "after": whole(),
+        "before": whole(1),
+        "client": TEXT,
+        "diff": FLAG,
+        Optional("limit", default=20): whole(1, 1000),
+    },
+)
+def get_history(
+    vault: Vault,
+    history: History,
+    settings: Settings,
+    *,
+    limit: int,
+    path: str = "",
+    since: str = "",
+    after: int | None = None,
+    before: int = NO_END,
+    client: str = "",
+    diff: bool = False,
+) -> str:
+    start = datetime.fromtimestamp(parse_since(since), UTC) if since.strip() else None
+    wanted = Filter(after=after, before=before, since=start, client=client or None)
+    feed = history.feed(vault, with_contents=diff)
+    changes = feed.changes(vault.parse(path), wanted, limit + 1)
+    room = settings.max_result_chars
+    blocks = fitting((_block(vault, feed, change, diff, room) for change in changes[:limit]), room)
+    if not blocks:
+        return "No changes." if after is None else f"No changes. Continue with after={after}."
+    last, more = changes[len(blocks) - 1].number, len(blocks) < len(changes)
+    if after is not None:
+        blocks.append(f"{'⚠ TRUNCATED: more follow. ' if more else ''}Continue with after={last}.")
+    elif more:
+        blocks.append(f"⚠ TRUNCATED: there are older ones. Continue with before={last}.")
+    return "\n".join(blocks)
+
+
+def _block(vault: Vault, feed: Feed, change: Change, diff: bool, room: int) -> str:
+    def lines() -> Iterator[str]:
+        for step in steps[:_MOST_STEPS_SHOWN]:
+            yield f"{prefix} · {_place(vault, step)}"
+            yield from feed.diff(step).split("\n") if diff else ()
+
+    prefix = f"change {change.number} · {_time(change.time)} · {change.client} · {change.action}"
+    steps = main_steps(change)
+    shown = fitting(filter(None, lines()), room - 300)
+    if len(steps) > _MOST_STEPS_SHOWN or sum(map(len, shown)) + len(shown) > room - 1000:
+        shown.append(f"  … cut: it touched {len(steps)} path(s). Ask for one with path.")
+    return "\n".join(shown)
+
+
+def _place(vault: Vault, step: Step) -> str:
+    shown = vault.show(VaultPath.of(step.path))
+    if step.origin is None:
+        return f"{shown} (removed)" if step.kind in (Kind.REMOVE, Kind.REMOVE_FOLDER) else shown
+    origin = vault.show(VaultPath.of(step.origin))
+    return f"{origin} (to {shown})" if step.kind is Kind.DISCARD else f"{shown} (from {origin})"
+
+
+def _time(time: datetime) -> str:
+    return f"{time:%Y-%m-%dT%H:%M:%SZ}"
+
+
+@tool(
+    "Create a checkpoint",
+    "Name the present state of a folder, to return to with restore. The note says where you stopped; "
+    "get_brief shows it.",
+    {Required("name"): TEXT, "path": TEXT, "note": TEXT},
+    effect=Effect.ADDS,
+)
+def create_checkpoint(vault: Vault, history: History, *, name: str, path: str = "", note: str = "") -> str:
+    point = history.create_checkpoint(vault, name, vault.parse(path), note)
+    folder = vault.show(VaultPath.of(point.folder))
+    return f"Checkpoint {point.name!r} holds {folder} as of change {point.change}."
+
+
+@tool(
+    "Undo or restore",
+    "Undo one change by its number, or return to a checkpoint; path narrows either. If later edits would be "
+    "lost it shows them and a rev: call again with that rev to go ahead. Can itself be undone.",
+    {"change": whole(1), "checkpoint": TEXT, "path": TEXT, "rev": REV, "dryRun": FLAG},
+    effect=Effect.CHANGES,
+)
+def restore(
+    vault: Vault,
+    history: History,
+    *,
+    change: int | None = None,
+    checkpoint: str = "",
+    path: str = "",
+    rev: str | None = None,
+    dry_run: bool = False,
+) -> str:
+    if (change is None) == (not checkpoint):
+        raise ArgumentError("restore takes either change or checkpoint. get_history lists the changes.")
+    with vault.spot(vault.parse(path)) as spot:
+        only = spot.path
+    with history.restoring(vault, dry_run=dry_run) as plan:
+        if change is None:
+            point = history.checkpoint(vault, checkpoint, only)
+            outcome, what = plan_return(vault, plan, point, only), f"to checkpoint {point.name!r}"
+        else:
+            outcome, what = plan_undo(vault, plan, change, only), f"to before #{change}"
+        lines = [*outcome.done, *(f"Not restored: {reason}" for reason in outcome.left)]
+        if not dry_run:
+            check_losses(vault, plan, outcome, rev)
+        else:
+            lines += planned_diffs(plan)
+            if outcome.losses:
+                lines.insert(0, f"It would lose later edits, so it needs rev {plan_rev(plan)}.")
+    verb = "Already back" if not outcome.done else "Partly restored" if outcome.left else "Restored"
+    return with_outcome(plan, "\n".join([f"{verb} {what}", *lines]), dry_run=dry_run)

@@ -1,0 +1,1 @@
+"""Looking back and going back: the feed of changes, restores, checkpoints and outside edits."""

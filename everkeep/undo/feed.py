@@ -1,0 +1,176 @@
+"""The history as one actor may see it. An old version counts under the path that it had then."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import apsw
+
+from everkeep.errors import EverkeepError
+from everkeep.history import queries
+from everkeep.history.queries import Filter
+from everkeep.history.records import Change, Event, Kind, Step
+from everkeep.history.versions import VersionGoneError
+from everkeep.text.decoding import NotTextError, decode
+from everkeep.text.diffs import unified_diff
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+
+MOST_DIFFED_BYTES = 4 * 1024 * 1024
+
+
+class UnknownChangeError(EverkeepError):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"There is no change {number}. get_history lists the changes there are.")
+
+
+class ExpiredChangeError(EverkeepError):
+    def __init__(self, number: int) -> None:
+        super().__init__(
+            f"Change {number} has expired from the history. get_history lists those that remain."
+        )
+
+
+class NoVersionError(EverkeepError):
+    def __init__(self, path: str, number: int) -> None:
+        super().__init__(f"The history has no version of {path} at change {number}. get_history lists them.")
+
+
+class Feed:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._journal = vault.journal
+        self._visible = vault.visible_folders()
+
+    def latest(self) -> int:
+        with self._journal.reading() as db:
+            return queries.latest_number(db)
+
+    def changes(self, place: VaultPath, wanted: Filter, limit: int) -> list[Change]:
+        """Of a file, following its renames, or of all that is below a folder."""
+        place, is_folder = self._resolve(place)
+        with self._journal.reading() as db:
+            events = [] if is_folder else self._of_file(db, place, wanted, limit)
+            groups = itertools.groupby(events or self._of_folder(db, place, wanted), lambda e: e.number)
+            return [_change(list(group)) for _, group in itertools.islice(groups, limit)]
+
+    def events(self, number: int) -> list[Event]:
+        """The steps of one change of which the actor may know something, unmasked."""
+        with self._journal.reading() as db:
+            if 0 < number <= queries.expired_to(db):
+                raise ExpiredChangeError(number)
+            if not (events := [event for event in queries.events_of(db, number) if self._masked(event)]):
+                raise UnknownChangeError(number)
+        return events
+
+    def change(self, number: int) -> Change:
+        return _change([shown for event in self.events(number) if (shown := self._masked(event))])
+
+    def version(self, path: VaultPath, number: int, most_bytes: int) -> bytes:
+        """A file as it stood just after a change. If that change removed it, then as it stood before."""
+        path, _ = self._resolve(path)
+        with self._journal.reading() as db:
+            if number > queries.latest_number(db):
+                raise UnknownChangeError(number)
+            if number < queries.expired_to(db):
+                raise ExpiredChangeError(number)
+            direct = [e for e in reversed(queries.events_of(db, number)) if e.step.path == str(path)]
+            digest = None
+            for event in itertools.chain(filter(self._masked, direct[:1]), self._lineage(db, path)):
+                step = event.step
+                if event.number <= number and (known := step.after or step.before):
+                    digest = known
+                    break
+                if step.kind is not Kind.CARRY:
+                    digest = step.before
+        if digest is None:
+            raise NoVersionError(self._vault.show(path), number)
+        return self.read(digest, most_bytes)
+
+    def read(self, digest: bytes, most_bytes: int) -> bytes:
+        data = bytearray()
+        for chunk in self._journal.version(digest):
+            data += chunk
+            if len(data) > most_bytes:
+                raise EverkeepError(f"That version has over {most_bytes:,} bytes. It can only be restored.")
+        return bytes(data)
+
+    def diff(self, step: Step) -> str:
+        """What a step did to a file's text, or why that cannot be shown. Empty if it did nothing to it."""
+        if step.kind not in (Kind.WRITE, Kind.REMOVE):
+            return ""
+        try:
+            before, after = (self.read(d, MOST_DIFFED_BYTES) if d else b"" for d in (step.before, step.after))
+        except VersionGoneError:
+            return "(no diff: the history does not hold both versions)"
+        except EverkeepError as err:
+            return f"(no diff: {err})"
+        return diff_of(before, after, self._vault.show(VaultPath.of(step.path)))
+
+    def may_see(self, path: str | None) -> bool:
+        return path is not None and any(map(VaultPath.of(path).is_within, self._visible))
+
+    def _resolve(self, place: VaultPath) -> tuple[VaultPath, bool]:
+        """The real path, and whether it is a folder. It need not exist, but must be the actor's to see."""
+        with self._vault.spot(place) as spot:
+            return spot.path, spot.is_folder
+
+    def _of_file(self, db: apsw.Connection, path: VaultPath, wanted: Filter, limit: int) -> list[Event]:
+        oldest = max(wanted.after or 0, queries.expired_to(db))
+        trail = itertools.takewhile(lambda event: event.number > oldest, self._lineage(db, path))
+        events = (event for event in trail if wanted.admits(event) and not event.step.is_of_folder)
+        if wanted.after is not None:
+            return list(events)[::-1]
+        groups = itertools.islice(itertools.groupby(events, lambda event: event.number), limit)
+        return [event for _, group in groups for event in reversed(list(group))]
+
+    def _of_folder(self, db: apsw.Connection, folder: VaultPath, wanted: Filter) -> Iterator[Event]:
+        for number in queries.numbers(db, str(folder), wanted, private=self._vault.actor.is_owner):
+            for event in queries.events_of(db, number):
+                paths = map(VaultPath.of, filter(None, (event.step.path, event.step.origin)))
+                if any(path.is_within(folder) for path in paths) and (shown := self._masked(event)):
+                    yield shown
+
+    def _lineage(self, db: apsw.Connection, path: VaultPath) -> Iterator[Event]:
+        for event in queries.lineage(db, str(path)):
+            if (shown := self._masked(event)) is None:
+                return
+            yield shown
+
+    def _masked(self, event: Event) -> Event | None:
+        """A move across the actor's wall looks like a file that appeared or vanished."""
+        step = event.step
+        if event.is_private and not self._vault.actor.is_owner:
+            return None
+        here, there = self.may_see(step.path), self.may_see(step.origin)
+        if here and (there or step.origin is None):
+            return event
+        if here:
+            kind = Kind.MAKE_FOLDER if step.is_of_folder else Kind.WRITE
+            return replace(event, step=Step(kind, step.path, None, None, step.after))
+        if there and step.origin:
+            kind = Kind.REMOVE_FOLDER if step.is_of_folder else Kind.REMOVE
+            return replace(event, step=Step(kind, step.origin, None, step.before))
+        return None
+
+
+def diff_of(before: bytes, after: bytes, label: str) -> str:
+    if max(len(before), len(after)) > MOST_DIFFED_BYTES:
+        return "(no diff: the file is too large)"
+    try:
+        return unified_diff(decode(before).text, decode(after).text, label)
+    except NotTextError:
+        return "(no diff: the file is not text)"
+
+
+def main_steps(change: Change) -> list[Step]:
+    """The steps worth a line: not the folders made on the way, nor the files that went along with one."""
+    steps = [step for step in change.steps if step.kind not in (Kind.MAKE_FOLDER, Kind.REMOVE_FOLDER)]
+    if any(step.kind is Kind.MOVE_FOLDER for step in steps):
+        steps = [step for step in steps if step.kind is not Kind.CARRY]
+    return steps or list(change.steps[-1:])
+
+
+def _change(events: list[Event]) -> Change:
+    first = events[0]
+    return Change(first.number, first.time, first.client, first.action, tuple(event.step for event in events))

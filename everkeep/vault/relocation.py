@@ -1,0 +1,41 @@
+"""Letting the history and the clients follow a vault to its new path."""
+
+import secrets
+import shutil
+from pathlib import Path
+
+from everkeep.errors import EverkeepError
+from everkeep.storage import BusyError, JsonFile, StateError, locked, vault_key, vault_state
+
+LEADER_LOCK = "leader.lock"
+"""In a vault's state folder. One of the processes that serve the vault holds it."""
+
+
+class RelocationError(EverkeepError):
+    """The state of another path cannot be taken over."""
+
+
+def known_vaults(state_dir: Path) -> dict[Path, Path]:
+    """The state folder of each vault that has held files, by the vault's path."""
+    records = {file.parent: JsonFile(file).read() for file in state_dir.glob("vaults/*/vault.json")}
+    return {Path(record["path"]): folder for folder, record in records.items() if "." not in folder.name}
+
+
+def adopt_state(state_dir: Path, old: Path, new: Path) -> None:
+    """What the new path had of its own is set aside, not deleted."""
+    known, target = known_vaults(state_dir), vault_state(state_dir, new)
+    source = known.get(old, target.with_name(vault_key(old)))
+    if source == target or not source.is_dir():
+        others = ", ".join(str(path) for path, folder in known.items() if folder != target) or "none"
+        raise RelocationError(f"Everkeep knows no other vault at {old}. It knows: {others}.")
+    try:
+        with locked(source / LEADER_LOCK, timeout=0), locked(target / LEADER_LOCK, timeout=0):
+            target.rename(target.with_suffix(f".replaced-{secrets.token_hex(4)}"))
+            source.rename(target)
+    except BusyError as err:
+        raise RelocationError("A server is still using this vault. Stop it, then try again.") from err
+    except OSError as err:
+        raise StateError(source, err.strerror) from err
+    with JsonFile(target / "vault.json").editing() as record:
+        record["path"] = str(new)
+    shutil.rmtree(state_dir / "cache" / source.name, ignore_errors=True)

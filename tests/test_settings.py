@@ -1,0 +1,60 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from everkeep.settings import SettingsError, load_settings
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, flags=None, **environment):
+        (tmp_path / "settings.json").write_bytes(
+            content if isinstance(content, bytes) else json.dumps(content).encode()
+        )
+        return load_settings(flags or {}, {"EVERKEEP_CONFIG": str(tmp_path / "settings.json"), **environment})
+
+    return load
+
+
+def test_flags_win_over_the_environment_which_wins_over_the_file(load):
+    file = {"vault": "/file", "port": 1}
+
+    assert load(file).vault == Path("/file")
+    assert load(file, {"vault": None}, EVERKEEP_VAULT="/variable").vault == Path("/variable")
+    assert load(file, {"vault": "/flag"}, EVERKEEP_VAULT="/variable").vault == Path("/flag")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_people_save_and_type_it(load, encoding):
+    text = '{\r\n"vault": "/Küche", "port": "4000", "oauth": "yes", "allowed_hosts": "a.test, b.test",\r\n'
+    text += '"public_url": "https://a.test/mcp/", "ui_port": null}\r\n'
+
+    settings = load(text.encode(encoding))
+
+    assert (settings.vault, settings.port, settings.oauth, settings.ui_port) == (
+        Path("/Küche"),
+        4000,
+        True,
+        None,
+    )
+    assert (settings.allowed_hosts, settings.public_url) == (("a.test", "b.test"), "https://a.test")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ({"prot": 1}, 'Unknown setting "prot".*Did you mean "port"'),
+        ({"port": 70_000}, '"port".*65535'),
+        ({"port": True}, "whole number"),
+        ({"web_access": "perhaps"}, '"web_access"'),
+        ({"web_private_hosts": ["nas"]}, "host:port"),
+        ({"public_url": "notes.example.com"}, "https://"),
+        ({"vault": "/v", "state_dir": "/v/state"}, "inside the vault"),
+        (b'{"port": 1,}', "not valid JSON.*line 1"),
+        ([], "one object"),
+    ],
+)
+def test_a_bad_setting_is_named(load, content, words):
+    with pytest.raises(SettingsError, match=words):
+        load(content)
