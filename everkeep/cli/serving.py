@@ -50,7 +50,12 @@ async def in_service(services: Services) -> AsyncIterator[None]:
     except EverkeepError as err:
         _LOGGER.warning("%s", err)
     services.extractor.resume()
-    once_a_vault = [history.run, jobs.every(_DAY_S, lambda: purge(vault))]
+    once_a_vault = [
+        history.run,
+        services.feeds.run,
+        services.webhooks.run,
+        jobs.every(_DAY_S, lambda: purge(vault)),
+    ]
     async with jobs.running([services.index.run, jobs.leading(vault.state / LEADER_LOCK, once_a_vault)]):
         if is_new:  # A small vault is then protected from the first answer on.
             await asyncio.to_thread(history.keeper.baseline_taken.wait, _FIRST_LOOK_S)

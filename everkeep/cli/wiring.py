@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from everkeep.access.audit import AuditLog
     from everkeep.access.clients import Clients
     from everkeep.access.refusals import Refusals
+    from everkeep.capture.feeds import Feeds
+    from everkeep.capture.webhooks import Webhooks
     from everkeep.databases.service import Databases
     from everkeep.extraction.extractor import Extractor
     from everkeep.search.index import Index
@@ -70,6 +72,18 @@ class Services:
         from everkeep.databases.service import Databases
 
         return self._opened.enter_context(closing(Databases()))
+
+    @cached_property
+    def feeds(self) -> Feeds:
+        from everkeep.capture.feeds import Feeds
+
+        return self._opened.enter_context(closing(Feeds(self.vault, self.settings)))
+
+    @cached_property
+    def webhooks(self) -> Webhooks:
+        from everkeep.capture.webhooks import Webhooks
+
+        return Webhooks(self.vault, self.settings, self.history)
 
     @cached_property
     def clients(self) -> Clients:
