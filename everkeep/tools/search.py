@@ -89,7 +89,9 @@ def _ranked(vault: Vault, index: Index, view: View, request: Request, room: int)
     if entries:
         has_more = results.has_more or len(entries) < len(results.hits)
         footer = [f"— hits {_range(request, entries)} · {searched}{_more(request, entries, has_more)}"]
-    elif request.offset:
+        if results.ignores_quotes:
+            footer.append("⚠ No file has the quoted phrase exactly. These hits have some of the words.")
+    elif results.found:
         footer = [f"No further hits; {searched}."]
     else:
         footer = [

@@ -138,3 +138,13 @@ async def test_a_client_with_a_folder_learns_nothing_of_the_rest(root, services,
     assert [await guest.call("search_vault", **arguments) for arguments in calls] == before
     await guest.refused("search_vault", path=str(root / "opener"))
     await guest.refused("search_vault", sort="state")
+
+
+async def test_quotes_in_a_sentence_give_way_with_a_warning(root, assistant):
+    create_tree(root, {"a.md": "The periods of notice differ."})
+
+    answer = await assistant.call("search_vault", query='How long is the "notice period"?')
+
+    assert files_in(answer, root) == ["a.md"]
+    assert "No file has the quoted phrase" in answer
+    assert (await assistant.call("search_vault", query='"notice period"')).startswith("No hits")

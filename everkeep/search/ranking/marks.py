@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from everkeep.search.ranking.analyser import UNSPACED, WORD, Memo, fold, tokens_of_word
 from everkeep.search.ranking.collection import Occurrences
+from everkeep.search.ranking.phrases import Span
 from everkeep.search.ranking.query import Term
 
 _WINDOW_CHARS = 150
 """About a sentence."""
 _NEIGHBOUR_CHARS = 6
 """Room for a small word between two that belong together."""
-
-Span = tuple[int, int]
 
 
 class Mark(NamedTuple):

@@ -1,15 +1,15 @@
 """What a typed question asks for. No character in it is an operator, but for quotes around a phrase."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
-
-import regex
+from typing import NamedTuple
 
 from everkeep.search.ranking.analyser import identifier_of, split_word
+from everkeep.search.ranking.phrases import Phrase
 from everkeep.search.ranking.stop_words import telling_words
 from everkeep.search.ranking.table import MAX_TAIL_CHARS, MIN_TAIL_CHARS
 
+MAX_CHARS = 2000
 MAX_TERMS = 100
 _MIN_PART_CHARS = 5
 _ENDING_CHARS = 3
@@ -17,8 +17,7 @@ _ENDING_CHARS = 3
 # Hebrew, Arabic and the scripts of India write few vowels, so their short stems say more.
 _HAS_RELATIVES = re.compile(r"\D{4,}|[\u05d0-\u0dff]{3}")
 _HEBREW_PREFIXES = tuple("הובלמשכ")
-_QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
-_SPACED_LETTER = r"[[\pL\pM\pN]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}]]"
+_QUOTED = re.compile(r'(?<![A-Za-z0-9])["“„«「]([^"“”„«»「」]+)["”“»」]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,26 +34,32 @@ class Term:
     """What a compound that holds it has inside."""
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Quotation(NamedTuple):
     terms: tuple[Term, ...]
-    pattern: regex.Pattern[str]
+    phrase: Phrase
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
     terms: tuple[Term, ...]
-    phrases: tuple[Phrase, ...]
+    quotations: tuple[Quotation, ...]
 
 
 def parse_question(text: str) -> Question:
+    text = text[:MAX_CHARS]
     words = telling_words(text)
-    phrases = [_phrase(quoted) for quoted in _QUOTED.findall(text)]
+    quoted = _QUOTED.findall(text)[:MAX_TERMS]
+    quotations = [Quotation(_terms(telling_words(each)), Phrase(each)) for each in quoted]
     identifiers = [Term((token,)) for token in dict.fromkeys(map(identifier_of, words)) if token]
     return Question(
         terms=(*_terms(words), *identifiers[:MAX_TERMS]),
-        phrases=tuple(phrase for phrase in phrases if phrase.terms),
+        quotations=tuple(quotation for quotation in quotations if quotation.terms),
     )
+
+
+def unquoted(text: str) -> str:
+    """A sentence without its quotes. What is nothing but quotations keeps them."""
+    return _QUOTED.sub(r" \1 ", text) if telling_words(_QUOTED.sub(" ", text)) else text
 
 
 def _terms(words: list[str]) -> tuple[Term, ...]:
@@ -80,20 +85,3 @@ def _parts(stem: str) -> list[str]:
         bare = stem[1:] if stem.startswith(_HEBREW_PREFIXES) else stem
         heads += [prefix + word for word in {stem, bare} for prefix in ("", *_HEBREW_PREFIXES)]
     return heads + [stem[start:] for start in range(3, len(stem) - _MIN_PART_CHARS + 1)]
-
-
-def _phrase(quoted: str) -> Phrase:
-    """Words in this order, in any letter case, with only spaces, line ends and emphasis between them."""
-    words = quoted.split()
-    body = r"[\s*_`>]+".join(map(_word_pattern, words))
-    before, after = (
-        regex.match(rf"(?V1){_SPACED_LETTER}", edge) for edge in (quoted.strip()[:1], quoted.strip()[-1:])
-    )
-    pattern = (f"(?<!{_SPACED_LETTER})" if before else "") + body + (f"(?!{_SPACED_LETTER})" if after else "")
-    return Phrase(_terms(telling_words(quoted)), regex.compile(f"(?V1i){pattern}"))
-
-
-def _word_pattern(word: str) -> str:
-    forms = {unicodedata.normalize(form, word) for form in ("NFC", "NFD")}
-    either = "|".join(re.sub("['’]", "['’]", regex.escape(form)) for form in sorted(forms))
-    return f"(?:{either})"

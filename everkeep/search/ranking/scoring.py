@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from everkeep.search.ranking.collection import Collection, Occurrences, rows_of_files
-from everkeep.search.ranking.query import Phrase, Question
+from everkeep.search.ranking.query import Question, Term
 from everkeep.search.ranking.table import FILE_SHIFT, LENGTHS, NUMBER_BITS, NUMBER_MASK
 
 K1 = 1.2
@@ -32,7 +32,7 @@ class Score(NamedTuple):
 def score_files(collection: Collection, question: Question, depth: int) -> dict[int, Score]:
     """Score the files that match; if there are very many, only the likely best `depth` or so."""
     found = _found(collection, question)
-    if question.phrases:
+    if question.quotations:
         ids = _may_hold_phrases(collection, question)
         found = [_within(each, ids) for each in found]
     elif sum(len(each.loose) for each in found) > _AFFORDABLE_ROWS:
@@ -45,7 +45,7 @@ def score_complete_files(collection: Collection, question: Question) -> dict[int
     """Score the files that hold every word, or failing that as many of the rarer ones as any does."""
     found = _found(collection, question)
     holders = [_files(each.loose) for each in found]
-    if question.phrases:
+    if question.quotations:
         holders.insert(0, _may_hold_phrases(collection, question))
     ids = _narrowed(holders)
     return _scores(collection, [_within(each, ids) for each in found])
@@ -122,13 +122,13 @@ def _contenders(collection: Collection, found: Sequence[Occurrences], depth: int
 
 
 def _may_hold_phrases(collection: Collection, question: Question) -> set[int]:
-    return set.intersection(*(_may_hold(collection, phrase) for phrase in question.phrases))
+    return set.intersection(*(_may_hold(collection, terms) for terms, _ in question.quotations))
 
 
-def _may_hold(collection: Collection, phrase: Phrase) -> set[int]:
+def _may_hold(collection: Collection, terms: Sequence[Term]) -> set[int]:
     """The files with all words of the phrase in passages that adjoin. Only their text can tell for sure."""
-    rarest, *others = sorted((collection.occurrences(term).exact for term in phrase.terms), key=len)
-    reach = range(-1 - len(phrase.terms) // 10, 2 + len(phrase.terms) // 10)
+    rarest, *others = sorted((collection.occurrences(term).exact for term in terms), key=len)
+    reach = range(-1 - len(terms) // 10, 2 + len(terms) // 10)
     for rows in others:
         near = set(rows)
         rarest = [row for row in rarest if row in near or any(row + step in near for step in reach)]

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ from everkeep.errors import EverkeepError
 from everkeep.search.notes.filters import EVERYTHING, FILES, Filter, order_by
 from everkeep.search.notes.queries import Summary, summary_of
 from everkeep.search.ranking.collection import Collection
-from everkeep.search.ranking.marks import Marker, Span, densest
-from everkeep.search.ranking.query import Question, parse_question
+from everkeep.search.ranking.marks import Marker, densest
+from everkeep.search.ranking.phrases import Span, lowered
+from everkeep.search.ranking.query import Question, parse_question, unquoted
 from everkeep.search.ranking.scoring import Score, score_complete_files, score_files
 from everkeep.search.ranking.snippets import Line, around, lines_of
 from everkeep.search.ranking.table import offsets_of
@@ -58,11 +59,14 @@ class Hit:
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Results:
     hits: list[Hit]
+    found: bool
+    """Whether there is any hit, before `offset` included."""
     has_more: bool
     searched: int
     """How many files."""
     gaps: str
     """What was not searched; empty if nothing."""
+    ignores_quotes: bool = False
 
 
 class _Reading(NamedTuple):
@@ -73,7 +77,12 @@ class _Reading(NamedTuple):
 
 
 def search(view: View, text_of: TextOf, request: Request) -> Results:
-    return _Search(view, text_of, request).run()
+    """Quotes in a sentence may mark a name in another form: they are dropped if they leave no hit."""
+    results = _Search(view, text_of, request).run()
+    relaxed = [unquoted(phrasing) for phrasing in request.phrasings]
+    if results.found or relaxed == list(request.phrasings):
+        return results
+    return replace(_Search(view, text_of, replace(request, phrasings=relaxed)).run(), ignores_quotes=True)
 
 
 class _Search:
@@ -100,6 +109,7 @@ class _Search:
             hits += sorted(block, key=lambda hit: -hit.score) if request.sort == RELEVANCE else block
         return Results(
             hits=hits[request.offset : wanted],
+            found=bool(hits),
             has_more=len(hits) > wanted or (len(hits) == wanted and bool(waiting)),
             searched=self._collection.files,
             gaps=", ".join(filter(None, dict.fromkeys([self._view.gaps(), *self._gaps]))),
@@ -155,21 +165,25 @@ class _Search:
                 break
         else:
             return None
-        closeness, focus = densest(self._marker.marks(text, start, end))
+        inside = self._marker.marks(text, start, end)
+        focus = densest(inside)[1]
+        # The words of the name and title count as close to every passage.
+        named = self._marker.marks(f"{file.path.name} {file.title or ''}")
+        unnamed = [mark for mark in inside if all(mark.term != other.term for other in named)]
+        closeness = densest(named)[0] + densest(unnamed)[0]
         if quoted:
             focus = quoted[0]
-        elif not closeness:
+        elif not inside:
             focus = (max(start, body_start(text)),) * 2
         extent = around(text, focus) if focus[1] > focus[0] else (focus[0], around(text, focus)[1])
         marks = [(mark.start, mark.end) for mark in self._marker.marks(text, *extent)]
-        named, _ = densest(self._marker.marks(f"{file.path.name} {file.title or ''}"))
         return Hit(
             file=file,
             rev=rev,
             format=placed.format,
             lines=lines_of(placed, extent, [*marks, *quoted]),
             start=extent[0],
-            score=_value(readings) + max(closeness, named),
+            score=_value(readings) + closeness,
         )
 
 
@@ -181,9 +195,10 @@ def _value(readings: list[_Reading]) -> float:
 def _find_phrases(question: Question, text: str, start: int, path: VaultPath) -> list[Span] | None:
     """Where each phrase stands, by preference from `start` on. None if one is in neither text nor path."""
     spans = []
-    for phrase in question.phrases:
-        if match := phrase.pattern.search(text, start) or (start and phrase.pattern.search(text)):
-            spans.append(match.span())
-        elif not phrase.pattern.search(str(path)):
+    plain = lowered(text) if question.quotations else ""
+    for _, phrase in question.quotations:
+        if span := phrase.find(plain, start) or (start and phrase.find(plain)):
+            spans.append(span)
+        elif not phrase.find(lowered(str(path))):
             return None
     return spans

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from everkeep.search.ranking.marks import Span
+from everkeep.search.ranking.phrases import Span
 from everkeep.text.places import Place, PlacedText
 
 SNIPPET_CHARS = 450
