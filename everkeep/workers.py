@@ -28,6 +28,8 @@ _LOGGER = logging.getLogger(__name__)
 _MB = 1024 * 1024
 _MAX_RESULT_BYTES = 128 * _MB
 _MAX_FDS = 8
+# A tenth of a processor that others want. At 19, a busy machine would never get the work done.
+_BACKGROUND_NICENESS = 10
 _HEADER = struct.Struct("!cQ")
 _JSON, _BYTES, _REFUSAL, _NO_MEMORY, _FAULT = b"j", b"b", b"r", b"m", b"f"
 _PACKAGE_HOME = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
@@ -73,7 +75,7 @@ class WorkerUnavailableError(WorkerError):
 class WorkerPool:
     """Up to `size` processes, started on demand, kept warm, and ended after `idle_s` without work.
 
-    A `background` pool runs at the lowest priority. Keep such work in a pool of its own, so that
+    A `background` pool runs at low priority. Keep such work in a pool of its own, so that
     nobody waits behind it. Any thread may call any method.
     """
 
@@ -268,7 +270,7 @@ def serve(channel_fd: str, memory_mb: str, background: str) -> None:
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
         score.write("1000")
     if int(background):
-        os.nice(19)
+        os.nice(_BACKGROUND_NICENESS)
     channel = socket.socket(fileno=int(channel_fd))
     while _answer_job(channel):
         pass

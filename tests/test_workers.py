@@ -87,9 +87,9 @@ def test_the_wait_for_a_worker_ends_at_the_deadline_and_closing_ends_the_job(poo
             long_job.result()
 
 
-def test_a_background_worker_has_the_lowest_priority_and_goes_when_idle():
+def test_a_background_worker_has_low_priority_and_goes_when_idle():
     with closing(WorkerPool(background=True, idle_s=0.1)) as pool:
-        assert pool.run("os:nice", 0, timeout=120) == 19
+        assert pool.run("os:nice", 0, timeout=120) == min(os.nice(0) + 10, 19)
         assert ends_soon(pool.run("os:getpid", timeout=120))
 
 

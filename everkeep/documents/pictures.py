@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from itertools import accumulate, product
 
-from PIL import Image, ImageChops, ImageFilter, ImageOps
+from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps
 
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError
 from everkeep.text.places import Place, PlacedText
@@ -52,7 +52,7 @@ def is_ready_to_show(data: bytes, long_side: int) -> bool:
         if max(picture.size) > long_side:
             return False
         picture.load()
-        return picture.getexif().get(Image.ExifTags.Base.Orientation, 1) == 1
+        return bool(picture.getexif().get(ExifTags.Base.Orientation, 1) == 1)
 
 
 def as_jpeg(picture: Image.Image, max_bytes: int) -> bytes:

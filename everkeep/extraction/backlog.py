@@ -28,6 +28,11 @@ class Backlog:
     def __len__(self) -> int:
         return len(self._paths)
 
+    @property
+    def is_background(self) -> bool:
+        """False while somebody waits for the work after all."""
+        return self._is_automatic
+
     def add(self, path: VaultPath) -> None:
         with self._lock:
             self._paths[path] = None

@@ -19,7 +19,7 @@ from everkeep.vault.paths import VaultPath
 from everkeep.workers import JobRefusedError, JobTimeoutError, WorkerError, WorkerPool, WorkerUnavailableError
 
 _MEMORY_MB = 1024
-# A worker of the lowest priority may get a fraction of the processor.
+# A worker of low priority may get a fraction of the processor.
 _BACKGROUND_PATIENCE = 5
 # File times can be this coarse, so a file that is so young may change without its stamp doing so.
 _SETTLING_S = 2
@@ -35,7 +35,7 @@ class Documents:
         self, folder: Path, settings: Settings, clock: Callable[[], float], *, patient: bool
     ) -> None:
         self.cache = TextCache(folder, settings.cache_max_mb * MB, clock)
-        self.background = WorkerPool(memory_mb=_MEMORY_MB, background=True)
+        self._background = WorkerPool(memory_mb=_MEMORY_MB, background=True)
         self._interactive = WorkerPool(size=2, memory_mb=_MEMORY_MB)
         self._settings = settings
         self._clock = clock
@@ -66,8 +66,10 @@ class Documents:
             raise UnreadableError(file.shown, known.failure)
         return unpack(known.packed) if known else None
 
-    def extract(self, file: OpenFile, *, background: bool = False) -> Extract:
-        """Read the file in a worker, and remember the outcome."""
+    def get(self, file: OpenFile, *, background: bool = False) -> Extract:
+        """What is known of the file; or else read it in a worker, and remember the outcome."""
+        if extract := self.known(file):
+            return extract
         try:
             packed = self.run(
                 "extract", file, file.path.name, self._settings.max_text_bytes, background=background
@@ -92,7 +94,9 @@ class Documents:
                 threading.Thread(target=self._fulfil, args=(own, future), name="extract", daemon=True).start()
             return future
 
-    def run(self, job: str, file: OpenFile, *arguments: object, background: bool = False) -> Any:
+    def run(
+        self, job: str, file: OpenFile, *arguments: object, background: bool = False, timeout: float = 0
+    ) -> Any:
         """Run one of `jobs` on a file, within the limits."""
         size, limit = file.stat.st_size, self._settings.max_doc_bytes
         if size > limit:
@@ -100,8 +104,8 @@ class Documents:
                 f"It is too large: {size:,} bytes, and max_doc_bytes is {limit:,}. Split it, or raise that."
             )
             raise UnreadableError(file.shown, reason)
-        pool = self.background if background else self._interactive
-        timeout = self.timeout(background=background)
+        pool = self._background if background else self._interactive
+        timeout = timeout or self.timeout(background=background)
         try:
             return pool.run(f"everkeep.extraction.jobs:{job}", *arguments, fds=[file.fd], timeout=timeout)
         except WorkerUnavailableError:
@@ -115,13 +119,13 @@ class Documents:
 
     def close(self) -> None:
         self._interactive.close()
-        self.background.close()
+        self._background.close()
         self.cache.close()
 
     def _fulfil(self, file: OpenFile, future: Future[Extract]) -> None:
         try:
             try:
-                extract = self.extract(file)
+                extract = self.get(file)
             finally:
                 os.close(file.fd)
                 with self._lock:

@@ -229,7 +229,7 @@ class Extractor:
         if self._clock() >= self._next_sweep:
             self._next_sweep = self._clock() + _SWEEP_INTERVAL_S
             self._sweep()
-        return self._ocr.step()
+        return self._ocr.step(background=self._backlog.is_background)
 
     def _exists(self, path: VaultPath) -> bool:
         return os.path.lexists(self._reader.root.joinpath(*path.parts))
@@ -245,8 +245,7 @@ class Extractor:
     def _extract_later(self, path: VaultPath) -> None:
         # A failure is in the cache for whoever asks next.
         with suppress(EverkeepError), self._reader.open(path) as file:
-            extract = self._documents.known(file) or self._documents.extract(file, background=True)
-            self._complete(file, extract)
+            self._complete(file, self._documents.get(file, background=self._backlog.is_background))
 
 
 def note_bytes(file: OpenFile, limit: int) -> bytes:

@@ -7,6 +7,7 @@ from pathlib import Path
 from everkeep.errors import EverkeepError
 from everkeep.extraction.cache import RecognisedPage
 from everkeep.extraction.documents import Documents, has_changed
+from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.packing import Extract
 from everkeep.extraction.scans import Tesseract, with_recognised
 from everkeep.storage import BusyError, locked
@@ -14,9 +15,9 @@ from everkeep.text.places import PlacedText
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
-from everkeep.workers import WorkerError, WorkerUnavailableError
+from everkeep.workers import WorkerUnavailableError
 
-# Generous, since a Raspberry Pi gives this work only the time that nothing else wants.
+# Generous, since a Raspberry Pi may have little time to spare for this.
 _PAGE_TIMEOUT_S = 600
 
 
@@ -35,24 +36,24 @@ class OcrQueue:
             return extract.text
         return with_recognised(extract.text, self._cache.pages(extract.digest, self.tesseract.languages))
 
-    def step(self) -> bool:
+    def step(self, *, background: bool) -> bool:
         """Recognise one page. False if there is none, or if it cannot be done now."""
         if not (self._cache.awaiting_ocr(1) and self.tesseract.languages):
             return False
         try:
             with locked(self._lock, timeout=0):
-                return any(map(self._advance, self._cache.awaiting_ocr(1)))
+                return any(self._advance(path, background=background) for path in self._cache.awaiting_ocr(1))
         except BusyError:
             time.sleep(0.5)  # Another process is at it. Take over if that one ends first.
             return True
 
-    def _advance(self, path: VaultPath) -> bool:
+    def _advance(self, path: VaultPath, *, background: bool) -> bool:
         try:
             with self._reader.open(path) as file:
-                extract = self._documents.known(file) or self._documents.extract(file, background=True)
+                extract = self._documents.get(file, background=background)
                 if file.path == path and (waiting := self.complete(extract).image_pages):
                     self._cache.set_awaits_ocr(path, awaits=True)
-                    return self._recognise(file, extract.digest, waiting[0])
+                    return self._recognise(file, extract.digest, waiting[0], background=background)
         except WorkerUnavailableError:
             return False
         except EverkeepError:
@@ -63,18 +64,12 @@ class OcrQueue:
             listener(path)
         return self._cache.awaiting_ocr(1) != [path]
 
-    def _recognise(self, file: OpenFile, digest: str, page: int) -> bool:
+    def _recognise(self, file: OpenFile, digest: str, page: int, *, background: bool) -> bool:
         languages = self.tesseract.languages
+        job = ("recognise_page", file, file.path.name, page, languages)
         try:
-            words = self._documents.background.run(
-                "everkeep.extraction.jobs:recognise_page",
-                *(file.path.name, page, languages),
-                fds=[file.fd],
-                timeout=_PAGE_TIMEOUT_S,
-            )
-            result = RecognisedPage(words)
-        except WorkerUnavailableError:
-            raise
-        except WorkerError as err:
-            result = RecognisedPage(failure=str(err))
+            result = RecognisedPage(self._documents.run(*job, background=background, timeout=_PAGE_TIMEOUT_S))
+        except UnreadableError as err:
+            # The reason's advice is about whole documents; its cause is the plain fact.
+            result = RecognisedPage(failure=str(err.__cause__ or err.reason))
         return has_changed(file) or self._cache.put_page(digest, languages, page, result)

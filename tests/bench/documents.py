@@ -31,7 +31,8 @@ def sentence(length=14):
 
 
 def write_pdf(path):
-    pages = [[sentence() for _ in range(50)] for _ in range(600)]
+    # markitdown refuses a PDF with much more text than this.
+    pages = [[sentence() for _ in range(40)] for _ in range(299)]
     path.write_bytes(make_pdf([*pages, [NEEDLE]]))
 
 
@@ -54,7 +55,7 @@ def write_xlsx(path):
     workbook.save(path)
 
 
-WRITERS = {"600-pages.pdf": write_pdf, "30000-paragraphs.docx": write_docx, "100000-rows.xlsx": write_xlsx}
+WRITERS = {"300-pages.pdf": write_pdf, "30000-paragraphs.docx": write_docx, "100000-rows.xlsx": write_xlsx}
 
 
 def descendants(pid):

@@ -165,6 +165,23 @@ def test_ocr_resumes_after_a_restart_and_survives_a_move(start, root):
     assert read(start(), VaultPath.of("b.pdf")) == text
 
 
+def test_a_page_that_tesseract_fails_on_is_named_and_not_tried_for_ever(start, root, tmp_path, monkeypatch):
+    program = "#!/bin/sh\n[ $1 = --list-langs ] && echo : && echo eng && exit\necho broken >&2; exit 1"
+    create_tree(tmp_path, {"bin/tesseract": program})
+    (tmp_path / "bin/tesseract").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    create_tree(root, {"a.pdf": make_pdf([sheet()])})
+    extractor = start()
+    read(extractor)
+
+    extractor.finish()
+
+    assert read(extractor).omissions == (
+        "OCR failed on page 1, which is only a picture. Tesseract failed: broken",
+    )
+    assert extractor.awaiting_ocr() == set()
+
+
 @needs_tesseract
 async def test_a_photo_of_a_letter_reads_as_ocr(services, assistant, root):
     create_tree(root, {"a.png": saved(sheet(LETTER[:2]), "PNG")})
