@@ -9,6 +9,7 @@ from everkeep.search.catalogue import fold_name
 _MOST_GLOBS = 500
 _MOST_DESCENTS = 3
 _ANY_FOLDERS = "(?:.*/)?"
+ALL_FOLDERS = f"(?>{_ANY_FOLDERS})"
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _SINGLE = re.compile(r"\[[!^]?+\]?+[^\]]*\]|\\.|.", re.DOTALL)
 _LISTED = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|[^,])+")
@@ -58,8 +59,9 @@ def _translate(glob: str, with_contents: bool) -> str:
     if name == "**":
         return way.removesuffix("/") if with_contents and folders and folders[-1] != "**" else f"{way}.*"
     # Only the last name can match, so there is no need to try the others.
-    is_last = way.endswith(_ANY_FOLDERS) and not with_contents
-    return way + "+" * is_last + _translate_name(name)
+    if way.endswith(_ANY_FOLDERS) and not with_contents:
+        way = way.removesuffix(_ANY_FOLDERS) + ALL_FOLDERS
+    return way + _translate_name(name)
 
 
 def _translate_name(name: str) -> str:

@@ -18,7 +18,7 @@ from everkeep.search.patterns.needs import Need
 from everkeep.search.patterns.renderings import SHAPES, Shape, Traits, fold, spellings
 from everkeep.vault.paths import printable
 
-VERSION = 2
+VERSION = 3
 SCHEMA = """
 CREATE VIRTUAL TABLE trigrams USING fts5(
     words, content='', contentless_delete=1, detail=none, tokenize='trigram case_sensitive 1'

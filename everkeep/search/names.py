@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 
 from everkeep.search.catalogue import fold_name, key_of, path_of
-from everkeep.search.globs import BadGlobError, compile_globs
+from everkeep.search.globs import ALL_FOLDERS, BadGlobError, compile_globs
 from everkeep.search.view import View
 from everkeep.vault.paths import VaultPath
 
@@ -36,7 +36,7 @@ def find_names(view: View, pattern: str, unwanted: Sequence[str]) -> Iterator[Va
     # Names such as "[draft] plan.md" are found as they are typed, too.
     wanted = f".*{re.escape(fold_name(pattern.rstrip('/')))}[^/]*"
     if "/" not in pattern.rstrip("/"):
-        wanted = f"(?:.*/)?+{wanted}"
+        wanted = ALL_FOLDERS + wanted
     if re.search(r"[*?\[{]|^\.?/", pattern):
         try:
             wanted += "|" + compile_globs([pattern]).pattern

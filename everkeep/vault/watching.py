@@ -156,7 +156,8 @@ class Watcher:
             rearranged.add(ROOT)
         if table.has_changed() or ROOT in rearranged:
             mounts = table.of(self._reader.root)
-            rearranged.update(place for place, _ in mounts.items() ^ self._mounts.items())
+            # From the parent, since a scan that crosses into a mount remembers it as one.
+            rearranged.update(place.parent for place, _ in mounts.items() ^ self._mounts.items())
             self._root_id, self._mounts = root_id, mounts
         if rearranged:
             self._watch_afresh(inotify, {ROOT} if ROOT in rearranged else rearranged)

@@ -17,7 +17,7 @@ from everkeep.search.patterns.matcher import Matcher
 from everkeep.vault.errors import UnavailableError
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.watching import Watcher
-from tests.support import create_tree, eventually, read_tree
+from tests.support import create_tree, eventually, read_tree, wait_until
 
 
 @pytest.fixture(params=["local disk", "network mount"])
@@ -219,7 +219,7 @@ def test_forbidden_file_and_folder_are_reported_until_they_can_be_read(index, va
     for mode, unreadable in ((0, ["a.md", "locked"]), (0o700, [])):
         (root / "a.md").chmod(mode)
         (root / "locked").chmod(mode)
-        index.update()
+        wait_until(lambda: index.update() or not index.status().pending)
 
         assert sorted(map(str, index.status().unreadable)) == unreadable
     assert holding(index, vault, "apple") == ["a.md", "locked/b.md"]

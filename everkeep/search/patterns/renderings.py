@@ -61,8 +61,8 @@ class Shape:
     table: bytes
     telling_zeros: int
     """A stretch with fewer is on too many lines to be worth looking for."""
-    window: re.Pattern[bytes]
-    """Takes a "0" and captures as much of what follows as is worth indexing."""
+    run: re.Pattern[bytes]
+    """The stretches that are indexed, in pieces of these `lengths`."""
     lengths: tuple[int, ...]
 
     def render(self, text: str, traits: Traits = Traits.UNKNOWN) -> bytes:
@@ -80,16 +80,23 @@ class Shape:
 
     def grams(self, rendered: bytes) -> set[bytes]:
         """Those of a part of a text are among those of the whole."""
-        windows = {b"0" + found[1] for found in self.window.finditer(rendered)}
+        windows = {
+            run[at : at + self.lengths[-1]]
+            for run in set(self.run.findall(rendered))
+            for at in range(len(run) - self.lengths[0] + 1)
+            if run[at] == ord("0")
+        }
         return {window[:length] for window in windows for length in self.lengths if length <= len(window)}
 
 
 def _choosing(chosen: str) -> bytes:
-    return bytes(ord("0" if chr(code) in chosen else "x") for code in range(256))
+    return "".join(
+        "0" if chr(code) in chosen else "\n" if code == 10 else "x" for code in range(256)
+    ).encode()
 
 
-_GROUPED = re.compile(rb"0(?=((?:x?0){3,15}))"), (6, 8, 10, 12, 16)
-_UNBROKEN = re.compile(b"0(" + b"0" * 15 + b"0*)"), (16, 24, 32)
+_GROUPED = re.compile(b"0(?:x?0){3}0*(?:x0+)*"), (6, 8, 10, 12, 16)
+_UNBROKEN = re.compile(b"0" * 16 + b"0*"), (16, 24, 32)
 SHAPES = (
     # Dates and phone numbers, then codes such as IBANs, then keys and hashes.
     Shape("n", _choosing(string.digits), 3, *_GROUPED),
