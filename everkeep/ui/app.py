@@ -15,7 +15,7 @@ from everkeep.ui.door import Door
 from everkeep.ui.logins import Logins
 from everkeep.ui.problems import PageError, explain
 from everkeep.ui.rendering import STATIC_TYPES, static_file
-from everkeep.ui.routing import DOOR, VISIT
+from everkeep.ui.routing import VISIT
 from everkeep.ui.visit import Handover, Visit
 from everkeep.ui.words import Words, language_of
 
@@ -47,17 +47,23 @@ def create_app(backend: Backend) -> web.Application:
             request=request, backend=backend, words=words, prefix=door.prefix(request), handover=handover
         )
         try:
+            if request.match_info.handler not in (_static, sign_in):
+                visit.form_token = await asyncio.to_thread(door.admit, request)
             return await handler(request)
         except Exception as err:
             if request.writer.output_size:
                 raise  # A download is under way. Only a broken connection tells the browser that it is cut.
             return await asyncio.to_thread(visit.refuse, explain(_as_ours(err), words))
 
+    async def sign_in(request: web.Request) -> web.Response:
+        response = request[VISIT].go_to("/")
+        await asyncio.to_thread(door.sign_in, request, response)
+        return response
+
     app = web.Application(middlewares=[receive])
-    app[DOOR] = door
     app.on_response_prepare.append(_protect)
     app.router.add_get("/static/{name}", _static)
-    app.router.add_get("/login", _sign_in, allow_head=False)
+    app.router.add_get("/login", sign_in, allow_head=False)
     for module in pkgutil.iter_modules(pages.__path__):
         app.add_routes(importlib.import_module(f"{pages.__name__}.{module.name}").routes)
     return app
@@ -84,9 +90,3 @@ async def _static(request: web.Request) -> web.Response:
         raise web.HTTPNotFound
     headers = {"Cache-Control": "max-age=31536000, immutable"}
     return web.Response(body=static_file(name), content_type=STATIC_TYPES[name], headers=headers)
-
-
-async def _sign_in(request: web.Request) -> web.Response:
-    response = request[VISIT].go_to("/")
-    await asyncio.to_thread(request.app[DOOR].sign_in, request, response)
-    return response

@@ -8,6 +8,8 @@ from everkeep.access.audit import AuditLog
 from everkeep.access.clients import Clients
 from everkeep.access.refusals import Refusals
 from everkeep.access.token import MainToken
+from everkeep.capture.feeds import Feeds
+from everkeep.capture.webhooks import Webhooks
 from everkeep.extraction.extractor import Extractor
 from everkeep.search.index import Index
 from everkeep.settings import Settings
@@ -23,6 +25,8 @@ class Backend:
     extractor: Extractor
     index: Index
     history: History
+    feeds: Feeds
+    webhooks: Webhooks
     token: MainToken
     clients: Clients
     addresses: Addresses

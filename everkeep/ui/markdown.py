@@ -17,32 +17,26 @@ _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,500})(?:\|([^\[\]\n]{1,500}))?\]\](?!\()")
 _PICTURE = re.compile(r".*\.(avif|bmp|gif|jpe?g|png|tiff?|webp)", re.IGNORECASE)
 _BOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
+# A wide table scrolls on its own, and so must be reachable by keyboard.
+_SCROLLER = '<div class="wide" tabindex="0">'
 
 
 def render_note(text: str, address: str, hit: int | None = None) -> Markup:
     """`address` is the note's own page. The block that holds line `hit`, from 0, gets the id "hit"."""
     parser = _parser()
     tokens = parser.parse(text)
-    for before, token in zip([None, None, *tokens], tokens, strict=False):
+    for item, inline in zip(tokens, tokens[2:], strict=False):
+        if item.type == "list_item_open" and inline.children:
+            _draw_box(item, inline.children[0])
+    for token in tokens:
         _adapt_block(token)
-        if token.children:
-            if (
-                before
-                and before.type == "list_item_open"
-                and (box := _BOXES.get(token.children[0].content[:4]))
-            ):
-                token.children[0].content = box + token.children[0].content[4:]
-            token.children = list(_with_our_links(token.children, address))
+        token.children = token.children and list(_with_our_links(token.children, address))
     if hit is not None:
-        opening = [each for each in tokens if each.map and each.type != "inline" and not each.hidden]
-        if block := next((each for each in reversed(opening) if each.map and each.map[0] <= hit), None):
+        shown = (each for each in reversed(tokens) if each.type != "inline" and not each.hidden)
+        if block := next((each for each in shown if each.map and each.map[0] <= hit), None):
             block.attrSet("id", "hit")
     html = parser.renderer.render(tokens, parser.options, {})
-    # A wide table scrolls on its own, and so must be reachable by keyboard.
-    html = html.replace("<table", '<div class="wide" tabindex="0"><table').replace(
-        "</table>", "</table></div>"
-    )
-    return Markup(html)
+    return Markup(html.replace("<table", f"{_SCROLLER}<table").replace("</table>", "</table></div>"))
 
 
 @cache
@@ -70,6 +64,12 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
         token.meta["is_wiki"] = True
     state.pos = found.end()
     return True
+
+
+def _draw_box(item: Token, opening: Token) -> None:
+    if opening.type == "text" and (box := _BOXES.get(opening.content[:4])):
+        opening.content = box + opening.content[4:]
+        item.attrSet("class", "task")
 
 
 def _adapt_block(token: Token) -> None:

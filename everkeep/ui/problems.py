@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
+from everkeep.extraction.errors import UnreadableError
 from everkeep.ui.words import Words
 
 _STATUS = {"NotFoundError": 404, "ExistsError": 409, "UnavailableError": 503}
@@ -31,4 +32,6 @@ def explain(error: EverkeepError, words: Words) -> Problem:
     status = _STATUS.get(name, 400)
     if f"error.{name}" in words:
         return Problem(status, words(f"error.{name}"))
-    return Problem(status, words("problem.failed"), str(error))
+    return Problem(
+        status, words("problem.failed"), error.reason if isinstance(error, UnreadableError) else str(error)
+    )

@@ -1,4 +1,4 @@
-"""Declaring handlers. Every one stands behind the door, and every POST needs the form token."""
+"""Declaring handlers. Every POST needs the form token."""
 
 import asyncio
 import hmac
@@ -8,12 +8,10 @@ from typing import TypeVar
 
 from aiohttp import web
 
-from everkeep.ui.door import Door
 from everkeep.ui.problems import PageError
 from everkeep.ui.visit import Visit
 
 VISIT = web.RequestKey("visit", Visit)
-DOOR = web.AppKey("door", Door)
 
 _Handler = TypeVar("_Handler", bound=Callable[[Visit], web.StreamResponse | Awaitable[web.StreamResponse]])
 
@@ -31,7 +29,6 @@ class Routes(list[web.RouteDef]):
         def add(handler: _Handler) -> _Handler:
             async def handle(request: web.Request) -> web.StreamResponse:
                 visit = request[VISIT]
-                visit.form_token = await asyncio.to_thread(request.app[DOOR].admit, request)
                 if method == "POST":
                     await _read_form(visit)
                 is_async = inspect.iscoroutinefunction(handler)

@@ -66,6 +66,7 @@ class Visit:
             nonce=self.nonce,
             form_token=self.form_token,
             notice=None if self.is_scripted else self.take("notice"),
+            warning=None if self.is_scripted else self.take("warning"),
             **values,
         )
         return web.Response(text=html, status=status, content_type="text/html")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -73,8 +73,8 @@ class Words:
     def moment(self, when: datetime | float) -> str:
         """In the server's time zone, which the add-on has from Home Assistant."""
         try:
-            local = (when if isinstance(when, datetime) else datetime.fromtimestamp(when)).astimezone()  # noqa: DTZ006
-        except (OverflowError, ValueError):  # Archives and cameras leave files with absurd dates.
+            local = (when if isinstance(when, datetime) else datetime.fromtimestamp(when, UTC)).astimezone()
+        except (OSError, OverflowError, ValueError):  # Archives and cameras leave files with absurd dates.
             return "–"
         return f"{self.day(local.date())}, {local:%H:%M}"
 

@@ -27,7 +27,7 @@ nav:
   files: Dateien
   activity: Aktivität
   trash: Papierkorb
-  exchange: Feeds
+  feeds: Feeds
   status: Status
 actor:
   owner: Du
@@ -240,6 +240,7 @@ files:
   export: Als ZIP laden
   empty: Hier ist noch nichts
   empty_text: Ziehe Dateien oder Ordner auf diese Seite. Assistenten finden dann, was darin steht, auch in PDFs, Office-Dateien und Scans.
+  left_out: ["Im ZIP fehlt {n} Datei: {reasons}", "Im ZIP fehlen {n} Dateien: {reasons}"]
 upload:
   title: Uploads
   pick: Hochladen
@@ -288,6 +289,10 @@ activity:
   empty_text: Was du, ein Assistent oder ein anderes Programm ändert, erscheint hier und lässt sich rückgängig machen.
   forget: Verlauf vergessen
   forget_sure: Alle früheren Fassungen von „{name}“ werden endgültig gelöscht, und die Änderungen lassen sich nicht mehr rückgängig machen. Die Datei selbst bleibt. Fortfahren?
+  damaged: Der Verlauf ist beschädigt
+  damaged_text: Deine Dateien sind unversehrt und lesbar, aber vorerst lässt sich nichts ändern. Stelle Everkeep aus einem Backup wieder her, oder beginne einen neuen Verlauf.
+  reset: Neuen Verlauf beginnen
+  reset_sure: Frühere Änderungen lassen sich dann nicht mehr rückgängig machen. Der beschädigte Verlauf wird beiseitegelegt, nicht gelöscht. Fortfahren?
 deed:
   created: "{name} erstellt"
   edited: "{name} bearbeitet"
@@ -341,6 +346,49 @@ trash:
   empty_text: Dateien, die du oder deine Assistenten wegwerfen, warten hier.
   off: Wegwerfen geht nur, wo ein Papierkorb eingeschaltet ist. Das kannst du in den Tresor-Regeln tun.
 
+feeds:
+  title: Feeds und Webhooks
+  lead: Neue Artikel aus RSS- und Atom-Feeds werden zu Notizen in deinem Tresor.
+  add: Feed hinzufügen
+  url: Adresse des Feeds
+  name: Name (freiwillig)
+  every: Abstand der Abrufe
+  minutes: ["{n} Minute", "{n} Minuten"]
+  hours: ["{n} Stunde", "{n} Stunden"]
+  folder_help: Bleibt das leer, landen die Notizen in einem Ordner unter „feeds“.
+  tags: Tags für die Notizen
+  tags_help: Trenne sie mit Kommas.
+  follow: Folgen
+  checked: ["Abgerufen: {when} · {n} neue Notiz", "Abgerufen: {when} · {n} neue Notizen"]
+  unchecked: Noch nicht abgerufen
+  fetch: Jetzt abrufen
+  remove_sure: „{name}“ nicht mehr folgen? Die Notizen bleiben.
+  none: Du folgst noch keinem Feed.
+
+webhooks:
+  title: Webhooks
+  lead: Melde einem anderen Programm, wenn sich Dateien ändern. Es erfährt ihre Namen.
+  add: Webhook hinzufügen
+  url: Adresse, die aufgerufen wird
+  url_help: Eine Adresse im Heimnetz muss in der Option web_private_hosts stehen.
+  when: Aufrufen bei Dateien, die so geändert wurden
+  created: Erstellt
+  updated: Bearbeitet
+  moved: Verschoben
+  deleted: Gelöscht
+  tags: Nur für Notizen mit diesen Tags
+  tried: "Letzter Aufruf: {when}"
+  untried: Noch nicht aufgerufen
+  paused: Er ruht, bis ein Test gelingt.
+  retry: "Nächster Versuch: {when}."
+  test: Test senden
+  rotate: Neuer Schlüssel
+  rotate_sure: Der alte Schlüssel gilt noch einen Tag. Einen neuen erstellen?
+  remove_sure: Den Webhook „{name}“ entfernen?
+  none: Es gibt noch keinen Webhook.
+  secret: Der Schlüssel von {name}
+  secret_text: Damit prüft der Empfänger nach dem Verfahren „Standard Webhooks“, dass eine Nachricht von Everkeep stammt. Kopiere ihn jetzt. Er wird nur einmal gezeigt.
+
 status:
   title: Status
   backup: Ist dein Tresor in deinem Backup?
@@ -387,6 +435,11 @@ done:
   checkpoint_removed: Der Sicherungspunkt „{name}“ wurde entfernt.
   forgotten: Der Verlauf von „{name}“ ist gelöscht.
   forgotten_but_there: Der Verlauf von „{name}“ ist gelöscht. Die Datei selbst liegt noch im Tresor oder im Papierkorb.
+  history_reset: Ein neuer Verlauf hat begonnen.
+  fetched: „{name}“ ist aktuell.
+  feed_removed: Du folgst „{name}“ nicht mehr.
+  tested: „{name}“ hat den Test angenommen.
+  webhook_removed: Der Webhook „{name}“ wurde entfernt.
 
 problem:
   title: Das hat nicht geklappt
@@ -418,6 +471,7 @@ problem:
   upload_too_large: Eine Datei darf bis zu {size} haben. Kopiere eine größere selbst in den Ordner des Tresors.
   upload_broken: Der Upload ist abgebrochen, und nichts wurde gespeichert. Lade die Seite neu und versuche es noch einmal.
   disk_full: Das Laufwerk ist zu voll für diese Datei. Nichts wurde gespeichert. Schaffe Platz und versuche es noch einmal.
+  no_actions: Hake mindestens eine Art von Änderung an.
 
 error:
   NotFoundError: Diese Datei oder dieser Ordner ist nicht mehr da, vielleicht verschoben oder weggeworfen.
@@ -435,3 +489,4 @@ error:
   ExpiredChangeError: Diese Änderung ist älter, als der Verlauf zurückreicht.
   CheckpointError: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
   NotKeptError: Der Verlauf hat die frühere Fassung nicht. Von Änderungen anderer Programme behält er nur Notizen bis 1 MB, von einem geleerten Papierkorb nichts. Sieh in einem Backup nach.
+  BadUrlError: Das ist keine Webadresse. Sie sollte mit https:// beginnen.

@@ -27,7 +27,7 @@ nav:
   files: Files
   activity: Activity
   trash: Trash
-  exchange: Feeds
+  feeds: Feeds
   status: Status
 actor:
   owner: You
@@ -240,6 +240,7 @@ files:
   export: Download as ZIP
   empty: Nothing here yet
   empty_text: Drop files or folders on this page. Assistants can then find what is in them, in PDFs, Office files and scans too.
+  left_out: ["The ZIP lacks {n} file: {reasons}", "The ZIP lacks {n} files: {reasons}"]
 upload:
   title: Uploads
   pick: Upload
@@ -288,6 +289,10 @@ activity:
   empty_text: Whatever you, an assistant or another program changes appears here, and can be undone.
   forget: Forget its history
   forget_sure: All earlier versions of “{name}” are erased for good, and its changes can no longer be undone. The file itself stays. Go on?
+  damaged: The history is damaged
+  damaged_text: Your files are unharmed and can be read, but nothing can be changed for now. Restore Everkeep from a backup, or start a new history.
+  reset: Start a new history
+  reset_sure: Earlier changes can then no longer be undone. The damaged history is set aside, not deleted. Go on?
 deed:
   created: Created {name}
   edited: Edited {name}
@@ -341,6 +346,49 @@ trash:
   empty_text: Files that you or your assistants discard wait here.
   off: Files can be discarded only where a trash is switched on. You can do that under Vault policies.
 
+feeds:
+  title: Feeds and webhooks
+  lead: New articles from RSS and Atom feeds become notes in your vault.
+  add: Add a feed
+  url: Address of the feed
+  name: Name (optional)
+  every: Look for new articles every
+  minutes: ["{n} minute", "{n} minutes"]
+  hours: ["{n} hour", "{n} hours"]
+  folder_help: If you leave it empty, the notes go to a folder in “feeds”.
+  tags: Tags for its notes
+  tags_help: Separate them with commas.
+  follow: Follow
+  checked: ["Checked: {when} · {n} new note", "Checked: {when} · {n} new notes"]
+  unchecked: Not checked yet
+  fetch: Check now
+  remove_sure: Stop following “{name}”? Its notes stay.
+  none: You follow no feed yet.
+
+webhooks:
+  title: Webhooks
+  lead: Tell another program when files change. It learns their names.
+  add: Add a webhook
+  url: Address to call
+  url_help: One on your home network must be listed in the option web_private_hosts.
+  when: Call it when a file is
+  created: Created
+  updated: Edited
+  moved: Moved
+  deleted: Deleted
+  tags: Only for notes with these tags
+  tried: "Last call: {when}"
+  untried: Not called yet
+  paused: It is paused until a test succeeds.
+  retry: "Next try: {when}."
+  test: Send a test
+  rotate: New secret
+  rotate_sure: The old secret holds for one more day. Make a new one?
+  remove_sure: Remove the webhook “{name}”?
+  none: There is no webhook yet.
+  secret: The secret of {name}
+  secret_text: With it the receiver can check that a message is from Everkeep, by the Standard Webhooks scheme. Copy it now. It is shown only once.
+
 status:
   title: Status
   backup: Is your vault in your backup?
@@ -387,6 +435,11 @@ done:
   checkpoint_removed: The checkpoint “{name}” was removed.
   forgotten: The history of “{name}” is erased.
   forgotten_but_there: The history of “{name}” is erased. The file itself is still in the vault or its trash.
+  history_reset: A new history has begun.
+  fetched: “{name}” is up to date.
+  feed_removed: You no longer follow “{name}”.
+  tested: “{name}” accepted the test.
+  webhook_removed: The webhook “{name}” was removed.
 
 problem:
   title: That did not work
@@ -418,6 +471,7 @@ problem:
   upload_too_large: A file can have up to {size}. Copy a larger one into the vault's folder yourself.
   upload_broken: The upload broke off, and nothing was saved. Reload the page and try again.
   disk_full: The disk is too full for this file. Nothing was saved. Free some space and try again.
+  no_actions: Tick at least one kind of change.
 
 # By the name of the error's class.
 error:
@@ -436,3 +490,4 @@ error:
   ExpiredChangeError: This change is older than the history reaches back.
   CheckpointError: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
   NotKeptError: The history does not hold the earlier version. Of other programs' changes it keeps only notes up to 1 MB, and of an emptied trash nothing. Look in a backup.
+  BadUrlError: That is not a web address. It should start with https://.

@@ -1,10 +1,10 @@
 """Activity: who changed what and when."""
 
-from datetime import date, timedelta
 from itertools import groupby
 
 from aiohttp import web
 
+from everkeep.history.journal import HistoryError
 from everkeep.history.queries import NO_END, Filter
 from everkeep.ui.changes import deed_of, diff_of_step
 from everkeep.ui.ids import id_of, text_of
@@ -13,7 +13,6 @@ from everkeep.ui.visit import Visit
 from everkeep.undo.feed import main_steps
 from everkeep.undo.forgetting import forget
 from everkeep.vault.paths import ROOT, printable
-from everkeep.vault.vault import Vault
 
 routes = Routes()
 _CHANGES_A_PAGE = 40
@@ -23,22 +22,7 @@ _CHART_DAYS = 30
 
 @routes.get("/activity")
 def overview(visit: Visit) -> web.Response:
-    vault, history = visit.backend.vault, visit.backend.history
-    path, client = visit.path(default=ROOT), printable(text_of(visit.value("client")))
-    wanted = Filter(before=visit.number("before", NO_END), client=client or None)
-    changes = history.feed(vault).changes(path, wanted, _CHANGES_A_PAGE + 1)
-    rows = [(change, main_steps(change)) for change in changes[:_CHANGES_A_PAGE]]
-    return visit.page(
-        "activity",
-        path=path,
-        client=client,
-        days=[
-            (day, list(group)) for day, group in groupby(rows, lambda row: row[0].time.astimezone().date())
-        ],
-        older=rows[-1][0].number if len(changes) > len(rows) else None,
-        chart=None if path.parts or wanted.before != NO_END else _per_day(vault, wanted.client),
-        deed_of=deed_of,
-    )
+    return _changes(visit) or visit.page("history_damaged")
 
 
 @routes.get(r"/activity/{number:\d+}")
@@ -64,11 +48,35 @@ def forget_past(visit: Visit) -> web.Response:
     return visit.go_to(f"/activity?path={id_of(path)}", notice, name=path.name)
 
 
-def _per_day(vault: Vault, client: str | None) -> dict[date, int]:
-    now = vault.clock().astimezone()
-    query = """SELECT date(time, 'unixepoch', 'localtime'), count(*) FROM changes
-        WHERE time > ?1 AND (?2 IS NULL OR client = ?2) GROUP BY 1"""
-    with vault.journal.reading() as db:
-        counts = dict(db.execute(query, ((now - timedelta(_CHART_DAYS)).timestamp(), client)).fetchall())
-    days = (now.date() - timedelta(age) for age in reversed(range(_CHART_DAYS)))
-    return {day: counts.get(day.isoformat(), 0) for day in days}
+@routes.post("/activity/reset")
+def reset(visit: Visit) -> web.Response:
+    """An old form must not set aside a history that is sound."""
+    if _changes(visit) is not None:
+        return visit.go_to("/activity")
+    visit.backend.history.reset()
+    return visit.go_to("/activity", "history_reset")
+
+
+def _changes(visit: Visit) -> web.Response | None:
+    """None if the history is damaged."""
+    vault, history = visit.backend.vault, visit.backend.history
+    path, client = visit.path(default=ROOT), printable(text_of(visit.value("client")))
+    wanted = Filter(before=visit.number("before", NO_END), client=client or None)
+    try:
+        changes = history.feed(vault).changes(path, wanted, _CHANGES_A_PAGE + 1)
+    except HistoryError as err:
+        if err.is_damaged:
+            return None
+        raise
+    rows = [(change, main_steps(change)) for change in changes[:_CHANGES_A_PAGE]]
+    return visit.page(
+        "activity",
+        path=path,
+        client=client,
+        days=[
+            (day, list(group)) for day, group in groupby(rows, lambda row: row[0].time.astimezone().date())
+        ],
+        older=rows[-1][0].number if len(changes) > len(rows) else None,
+        chart=history.changes_by_day(_CHART_DAYS) if (path, wanted) == (ROOT, Filter()) else None,
+        deed_of=deed_of,
+    )

@@ -6,6 +6,7 @@ from aiohttp import web
 
 from everkeep.access.rights import MAIN
 from everkeep.access.token import digest
+from everkeep.errors import EverkeepError
 from everkeep.policy.marker import MAX_RETENTION_DAYS, Damage, Mode, mode_fields, retention_fields
 from everkeep.policy.names import DEFAULT_TRASH, fold, is_trash_name
 from everkeep.policy.rules import Policy
@@ -91,7 +92,10 @@ def clear(visit: Visit) -> web.Response:
 
 def _has_clients(visit: Visit) -> bool:
     clients = visit.backend.clients
-    return any(not client.is_managed for client in clients.list()) or bool(clients.seen.when(MAIN))
+    try:
+        return bool(clients.seen.when(MAIN)) or any(not client.is_managed for client in clients.list())
+    except EverkeepError:  # The Connect page tells of a damaged list. The rules do not depend on it.
+        return True
 
 
 def _fingerprint(zone: Zone) -> str:

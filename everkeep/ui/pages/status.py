@@ -8,7 +8,6 @@ from pathlib import Path
 
 from aiohttp import web
 
-from everkeep.search.view import View
 from everkeep.ui.logins import Logins
 from everkeep.ui.routing import Routes
 from everkeep.ui.visit import Visit
@@ -31,7 +30,6 @@ def overview(visit: Visit) -> web.Response:
         start=visit.number("start", 0),
         step=_PROBLEMS_A_PAGE,
         disk=shutil.disk_usage(vault.root) if is_available else None,
-        vault_bytes=backend.index.query(vault, ROOT, _bytes_indexed, wait=0) if index else 0,
         history_bytes=_bytes_in(vault.state),
         cache_bytes=_bytes_in(vault.cache),
         root=vault.show(ROOT),
@@ -52,10 +50,6 @@ def progress(visit: Visit) -> web.Response:
 def sign_out(visit: Visit) -> web.Response:
     Logins(visit.backend.vault.state).end_all()
     return visit.go_to("/")
-
-
-def _bytes_indexed(view: View) -> int:
-    return int(view.connection.execute("SELECT total(size) FROM files WHERE state != 'folder'").get)
 
 
 def _bytes_in(folder: Path) -> int:

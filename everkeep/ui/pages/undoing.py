@@ -105,4 +105,6 @@ def _apply(visit: Visit, planner: _Planner, notice: str) -> web.Response:
         return visit.go_to(visit.request.path)
     if plan.change is None:
         return visit.go_to("/activity", "nothing_to_undo")
-    return visit.go_to(f"/activity/{plan.change}", "partly_undone" if outcome.left else notice)
+    if outcome.left:
+        visit.leave("warning", visit.words("done.partly_undone"))
+    return visit.go_to(f"/activity/{plan.change}", None if outcome.left else notice)

@@ -1,0 +1,62 @@
+"""Feeds that fill the vault, and the page that they share with webhooks."""
+
+import asyncio
+from functools import partial
+
+from aiohttp import web
+
+from everkeep.capture.feeds import DEFAULT_MINUTES, Feed
+from everkeep.capture.messages import ACTIONS
+from everkeep.ui.folders import folder_choices
+from everkeep.ui.ids import text_of
+from everkeep.ui.routing import Routes
+from everkeep.ui.visit import Visit
+from everkeep.vault.paths import ROOT
+
+routes = Routes()
+_PAUSES_MINUTES = (15, DEFAULT_MINUTES, 6 * 60, 24 * 60)
+
+
+@routes.get("/feeds")
+def overview(visit: Visit) -> web.Response:
+    backend = visit.backend
+    return visit.page(
+        "feeds",
+        feeds=backend.feeds.all(),
+        pauses=_PAUSES_MINUTES,
+        default_pause=DEFAULT_MINUTES,
+        webhooks=backend.webhooks.all(),
+        actions=ACTIONS,
+        folders=folder_choices(backend.vault),
+        chosen=ROOT,
+    )
+
+
+@routes.post("/feeds")
+async def add(visit: Visit) -> web.Response:
+    feeds = visit.backend.feeds
+    adding = partial(
+        feeds.add,
+        visit.value("url"),
+        name=visit.value("name"),
+        folder=visit.value("folder"),
+        minutes=visit.number("minutes"),
+        tags=[visit.value("tags")],
+    )
+    return _report(visit, await feeds.fetch((await asyncio.to_thread(adding)).name))
+
+
+@routes.post("/feeds/{feed}/fetch")
+async def fetch(visit: Visit) -> web.Response:
+    return _report(visit, await visit.backend.feeds.fetch(text_of(visit.value("feed"))))
+
+
+@routes.post("/feeds/{feed}/remove")
+def remove(visit: Visit) -> web.Response:
+    feed = visit.backend.feeds.remove(text_of(visit.value("feed")))
+    return visit.go_to("/feeds", "feed_removed", name=feed.name)
+
+
+def _report(visit: Visit, feed: Feed) -> web.Response:
+    """A failure stands beside the feed in the list."""
+    return visit.go_to("/feeds", None if feed.problem else "fetched", name=feed.name)

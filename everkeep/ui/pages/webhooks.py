@@ -1,0 +1,55 @@
+"""Webhooks, which tell other programs of changes."""
+
+from aiohttp import web
+
+from everkeep.capture.messages import ACTIONS
+from everkeep.capture.webhooks import Webhook
+from everkeep.ui.ids import text_of
+from everkeep.ui.problems import PageError
+from everkeep.ui.routing import Routes
+from everkeep.ui.visit import Visit
+
+routes = Routes()
+
+
+@routes.post("/webhooks")
+def add(visit: Visit) -> web.Response:
+    if not (actions := [action for action in ACTIONS if visit.value(action)]):
+        raise PageError("no_actions")
+    hook = visit.backend.webhooks.add(
+        visit.value("url"),
+        name=visit.value("name"),
+        folder=str(visit.backend.vault.root.joinpath(*visit.path("folder").parts)),
+        tags=[visit.value("tags")],
+        actions=actions,
+    )
+    return _show_secret(visit, hook)
+
+
+@routes.get("/webhooks/secret")
+def secret(visit: Visit) -> web.Response:
+    if (hook := visit.take("webhook")) is None:
+        return visit.go_to("/feeds")
+    return visit.page("webhook_secret", hook=hook)
+
+
+@routes.post("/webhooks/{hook}/test")
+async def send_test(visit: Visit) -> web.Response:
+    hook = await visit.backend.webhooks.test(text_of(visit.value("hook")))
+    return visit.go_to("/feeds", None if hook.problem else "tested", name=hook.name)
+
+
+@routes.post("/webhooks/{hook}/rotate")
+def rotate(visit: Visit) -> web.Response:
+    return _show_secret(visit, visit.backend.webhooks.rotate(text_of(visit.value("hook"))))
+
+
+@routes.post("/webhooks/{hook}/remove")
+def remove(visit: Visit) -> web.Response:
+    hook = visit.backend.webhooks.remove(text_of(visit.value("hook")))
+    return visit.go_to("/feeds", "webhook_removed", name=hook.name)
+
+
+def _show_secret(visit: Visit, hook: Webhook) -> web.Response:
+    visit.leave("webhook", hook)
+    return visit.go_to("/webhooks/secret")

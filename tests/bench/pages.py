@@ -1,0 +1,87 @@
+"""How long the owner's pages take: python -m tests.bench.pages VAULT.
+
+It works on a copy, to which it adds a big folder, many small ones, a long note, a trash and a history.
+The peers have no such pages.
+"""
+
+import http.client
+import shutil
+import sys
+
+from everkeep.cli.wiring import Services
+from everkeep.settings import Settings
+from everkeep.ui.ids import id_of
+from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
+from tests.bench.harness import median_ms, memory_mb, milliseconds, print_table, scratch_home
+from tests.documents.printed import LETTER, make_pdf
+from tests.support import REV_ZONE, create_tree, wait_until
+
+SECTION = (
+    "## A heading\n\nSome *prose* with a [link](other.md) and `code`, "
+    + "and more words " * 20
+    + "\n\n- a\n- b\n\n"
+)
+PAGES = {
+    "Vault policies": "/",
+    "A folder's policy": "/policies/-",
+    "Connect": "/connect",
+    "Connect, second step": "/connect/new/code",
+    "Files": "/files",
+    "A folder of 5,000 files": f"/files/{id_of('big')}",
+    "A note of 1 MB": f"/files/{id_of('long.md')}",
+    "A PDF of 300 pages": f"/files/{id_of('long.pdf')}?part=30",
+    "Search": f"/search/-/{id_of('how to configure the network interface')}",
+    "Activity, 2,000 changes": "/activity",
+    "A change": "/activity/1500",
+    "Checkpoints": "/activity/checkpoints",
+    "Trash, 1,000 files": "/trash",
+    "Feeds and webhooks": "/feeds",
+    "Status": "/status",
+}
+HEADERS = {"X-Remote-User-Id": "owner"}
+
+
+def furnish(home):
+    files = {"long.md": SECTION * 2700, "long.pdf": make_pdf([LETTER * 10] * 300), ".vault-policy": REV_ZONE}
+    create_tree(home.root, files | {f"big/note {number}.md": "text" for number in range(5000)})
+    with Services(Settings(vault=home.root, state_dir=home.state)) as services:
+        for number in range(1000):
+            with services.vault.writing("write_file") as plan:
+                path = plan.create(
+                    VaultPath.of(f"old/{number % 20}/{number}.md"), Content.of(SECTION.encode())
+                )
+            with services.vault.writing("trash_file") as plan:
+                plan.discard(path)
+    home.run("index", timeout=1800)
+
+
+def main(vault):
+    with scratch_home() as home:
+        shutil.copytree(vault, home.root, dirs_exist_ok=True)
+        furnish(home)
+        with home.serve(ingress_peer="127.0.0.1") as server:
+            connection = http.client.HTTPConnection("127.0.0.1", server.ui_port)
+
+            def get(address):
+                connection.request("GET", address, headers=HEADERS)
+                response = connection.getresponse()
+                body = response.read()
+                assert response.status == 200, (address, body)
+                return body
+
+            def row(name, address):
+                first = milliseconds(lambda: get(address))
+                return name, first, median_ms(lambda: get(address), runs=20), len(get(address)) // 1024
+
+            wait_until(lambda: b"data-settled" in get("/status/progress"), seconds=300)
+            home.run("history", timeout=600)  # It waits for the history's first look at the vault.
+            rows = [row(*page) for page in PAGES.items()]
+            create_tree(home.root, {f"many/{number // 50}/{number}/": "" for number in range(5000)})
+            rows.append(row("Vault policies, 5,000 more folders", "/"))
+            print_table(["Page", "First, ms", "Median, ms", "KB"], rows)
+            print(f"Memory afterwards: {memory_mb(server.process.pid):.0f} MB")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

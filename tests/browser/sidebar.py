@@ -1,0 +1,66 @@
+"""A real `everkeep serve` behind the ingress stand-in, and a real Chromium in front of it."""
+
+import shutil
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from mcp import Client
+from playwright.async_api import Page, async_playwright
+
+from tests.browser.ingress import PEER, Ingress
+from tests.support import Assistant, Server, free_port
+
+CHROMIUM = shutil.which("chromium")
+_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@dataclass
+class Sidebar:
+    server: Server
+    ingress: Ingress
+    page: Page
+
+    async def open(self, address="/"):
+        return await self.page.goto(self.ingress.base + address)
+
+    async def press(self, name, role="button"):
+        """Press something that leads to another page, and wait for that."""
+        async with self.page.expect_navigation():
+            await self.page.get_by_role(role, name=name).first.click()
+
+    async def follow(self, name):
+        await self.press(name, "link")
+
+    def assistant(self, url=None):
+        return Assistant(lambda: Client(url or self.server.url))
+
+
+@asynccontextmanager
+async def chromium(**options):
+    """A page that answers yes to every question. No script may fail, and nothing may offend the CSP."""
+    faults = []
+    async with async_playwright() as driver:
+        browser = await driver.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+        page = await browser.new_page(
+            **{"locale": "en-GB", "viewport": {"width": 1200, "height": 800}, **options}
+        )
+        page.on(
+            "dialog", lambda dialog: faults.append("alert") if dialog.type == "alert" else dialog.accept()
+        )
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+        yield page
+        await browser.close()
+    assert not faults
+
+
+@asynccontextmanager
+async def open_sidebar(home, settings=None, **options):
+    """Feeds and webhooks may call the server's own port, and nothing else at home."""
+    port = free_port()
+    with home.serve(
+        port=port, ingress_peer=PEER, web_private_hosts=[f"127.0.0.1:{port}"], **settings or {}
+    ) as server:
+        async with Ingress(server.ui_port).running() as ingress, chromium(**options) as page:
+            yield Sidebar(server, ingress, page)

@@ -1,0 +1,202 @@
+import asyncio
+import os
+import resource
+from contextlib import contextmanager
+
+import aiohttp
+import lxml.html
+import pytest
+
+from everkeep.ui.ids import id_of
+from everkeep.ui.markdown import render_note
+from everkeep.ui.pages.files import ENTRIES_A_PAGE
+from everkeep.ui.pages.uploads import MAX_UPLOAD_BYTES
+from tests.documents.printed import make_pdf
+from tests.support import REV_ZONE, create_tree, read_tree
+
+
+def page_of(path):
+    return f"/files/{id_of(path)}"
+
+
+@contextmanager
+def disk_full_after(size):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "<script>alert(1)</script> <img src=x onerror=alert(1)>",
+        "[a](javascript:alert(1)) <javascript:alert(1)> [b](data:text/html,x) [c](ms-word:open)",
+        "![a](https://example.com/a.png) ![b](//example.com/b.png) ![c](data:image/png;base64,AA==)",
+        '[a](/api/states "t\\" onclick=\\"x") ![b](/api/camera_proxy/door) [[../../auth|"><b>]] ![[//x.png]]',
+        '```bar skip" onclick="x\ncode\n```\n\n| a |\n|:-:|\n| <table> |',
+    ],
+)
+def test_a_note_loads_and_links_only_within_its_own_page(source):
+    html = lxml.html.fromstring(f"<div>{render_note(source, '/files/n')}</div>")
+
+    assert all(address.startswith("/files/n/") for address in html.xpath("//@src | //@href"))
+    assert not html.xpath("//script | //b | //@style | //@onclick | //@onerror | //code/@class")
+
+
+async def test_links_in_a_note_lead_where_obsidian_takes_them(owner, root):
+    note = "[[roof|the roof]] [up](../far/My%20plan.md#top) [[missing]] [web](https://example.com)"
+    create_tree(root, {"a/n.md": note, "far/Roof.md": "Slates", "far/My plan.md": "Step one"})
+    page = await owner.get(page_of("a/n.md"))
+
+    assert "Slates" in (await owner.follow(page, "the roof")).text
+    assert "Step one" in (await owner.follow(page, "up")).text
+    assert "no such file" in (await owner.follow(page, "missing")).text
+    assert page.link("web") == "https://example.com"
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.svg", "a.png", 'quo"te\n.js'])
+async def test_markup_is_only_ever_an_attachment(owner, root, name):
+    markup = b"<svg xmlns='http://www.w3.org/2000/svg'><script>alert(1)</script></svg>"
+    create_tree(root, {name: markup})
+
+    download = await owner.follow(await owner.get(page_of(name)), "Download")
+
+    assert (download.body, download.headers["Content-Type"]) == (markup, "application/octet-stream")
+    assert download.headers["Content-Disposition"].startswith("attachment;")
+    assert (await owner.get(f"{page_of(name)}/picture")).status == 404
+
+
+@pytest.mark.parametrize("path", ["../secret", "/etc/passwd", "a/../../secret", "link", "pipe", "a\0"])
+async def test_nothing_but_the_vaults_own_files_is_given_out(owner, root, path):
+    (root.parent / "secret").write_text("outside")
+    (root / "link").symlink_to(root.parent / "secret")
+    os.mkfifo(root / "pipe")
+
+    assert (await owner.get("/files")).status == 200
+    for ending in ("", "/download", "/picture"):
+        assert (await owner.get(page_of(path) + ending)).status in (400, 404)
+
+
+@pytest.mark.parametrize("name", ["long.md", "long.txt"])
+async def test_a_long_text_comes_in_parts_and_a_hit_leads_into_the_right_one(owner, root, name):
+    lines = [f"Paragraph {number} of the saga." for number in range(4000)]
+    lines[3100] = "The walrus sleeps."
+    create_tree(root, {name: "---\ntags: [saga]\n---\n" + "\n\n".join(lines)})
+    page, read = await owner.get(page_of(name)), []
+    while "Next" in page.text:
+        read.append(page.text)
+        page = await owner.follow(page, "Next")
+
+    assert len(read) > 1
+    assert "".join([*read, page.text]).count("of the saga.") == 3999
+    hits = await owner.press("/files", "Search", words="walrus")
+    assert hits.texts("//mark") == ["walrus"]
+    assert (await owner.follow(hits, name)).texts("//*[@id='hit']") == ["The walrus sleeps."]
+
+
+async def test_a_pdf_shows_each_page_beside_its_own_text(owner, root):
+    create_tree(root, {"a.pdf": make_pdf([[f"Sheet {n}"] if n != 5 else [] for n in range(1, 8)])})
+
+    first = await owner.get(page_of("a.pdf"))
+    second = await owner.follow(first, "Next")
+
+    assert first.texts("//div[@class='sheet']") == [
+        *(f"Sheet {n}" for n in range(1, 5)),
+        "There is no text here.",
+    ]
+    assert second.texts("//h2 | //div[@class='sheet']") == ["Page 6", "Sheet 6", "Page 7", "Sheet 7"]
+    assert (await owner.get(second.html.xpath("//img/@src")[0])).body.startswith(b"\xff\xd8")
+
+
+async def test_a_big_folder_is_paged_with_folders_first(owner, root):
+    create_tree(root, {"zoo/": "", ".hidden": "", **{f"n{n:03}.md": "" for n in range(ENTRIES_A_PAGE)}})
+
+    first = await owner.get("/files")
+
+    assert first.texts("//li/a//bdi")[:2] == ["zoo", "n000.md"]
+    assert (await owner.follow(first, "Next")).texts("//li/a//bdi") == ["n199.md"]
+
+
+async def test_the_owner_makes_folders_and_uploads_where_assistants_may_only_read(owner, root):
+    create_tree(root, {".vault-policy": '{"readonly": true}'})
+
+    assert "was created" in (await owner.press("/files", "Create", name=" Taxes ")).text
+    assert "there already" in (await owner.press("/files", "Create", name="Taxes")).text
+    assert (await owner.upload("Taxes", "2026/a.bin", b"\0\1")).status == 200
+    assert (root / "Taxes/2026/a.bin").read_bytes() == b"\0\1"
+
+
+async def test_an_upload_replaces_a_file_only_when_told_to(owner, root):
+    create_tree(root, {"a.txt": "first"})
+
+    assert (await owner.upload("", "a.txt", b"second")).status == 409
+    await owner.upload("", "a.txt", b"third", clash="keep")
+    assert read_tree(root) == {"a.txt": b"first", "a (2).txt": b"third"}
+    await owner.upload("", "a.txt", b"fourth", clash="replace")
+    assert (root / "a.txt").read_bytes() == b"fourth"
+
+
+@pytest.mark.parametrize(
+    "name", ["", "../a", "/a", ".vault-policy", ".git/config", "bin/a", "a:b", "x" * 256]
+)
+async def test_an_upload_cannot_take_a_name_that_means_something_else(owner, root, name):
+    before = create_tree(root, {".vault-policy": '{"trash": "bin"}'})
+
+    assert (await owner.upload("", name, b"{}", clash="replace")).status == 400
+    assert read_tree(root) == before
+
+
+@pytest.mark.parametrize(
+    ("size", "message"), [(5, b"broke off"), (3, b"broke off"), (MAX_UPLOAD_BYTES + 1, b"2.0")]
+)
+async def test_an_upload_of_another_size_than_announced_leaves_nothing(owner, root, size, message):
+    assert message in (await owner.upload("", "a.txt", b"four", size=size)).body
+    assert read_tree(root) == {}
+
+
+async def test_a_dropped_connection_leaves_nothing(owner, root, caplog):
+    async def body():
+        yield b"x" * 1000
+        await asyncio.sleep(0.1)
+        raise ConnectionResetError
+
+    with pytest.raises(aiohttp.ClientError):
+        await owner.upload("", "a.txt", body(), size=2000)
+    await owner.server.close()
+
+    assert (read_tree(root), caplog.text) == ({}, "")
+
+
+async def test_a_disk_that_fills_up_midway_leaves_nothing(owner, root):
+    with disk_full_after(300_000):
+        answer = await owner.upload("", "a.bin", bytes(600_000))
+
+    assert b"Nothing was changed" in answer.body
+    assert read_tree(root) == {}
+
+
+async def test_a_discarded_file_returns_beside_a_newer_one_of_its_name(owner, root):
+    create_tree(
+        root, {"wiki/.vault-policy": REV_ZONE[:-1] + ', "retention_enabled": true}', "wiki/a.md": "old"}
+    )
+    await owner.press(page_of("wiki/a.md"), "Move to trash")
+    create_tree(root, {"wiki/a.md": "new"})
+    trash = await owner.get("/trash")
+    assert "30 days left" in trash.text
+
+    assert "back as “wiki/a (2).md”" in (await owner.press(trash, "Restore")).text
+    assert [(root / "wiki" / name).read_text() for name in ("a.md", "a (2).md")] == ["new", "old"]
+    assert "not in the trash any more" in (await owner.press(trash, "Restore")).text
+
+
+async def test_status_names_each_unreadable_file_with_its_reason(owner, root, services):
+    create_tree(root, {"good.md": "fine", "bad.pdf": b"%PDF-1.4 cut off"})
+    services.index.update()
+
+    page = await owner.get("/status")
+
+    assert "2 files are indexed" in page.text
+    assert "bad.pdf The document is damaged" in page.text

@@ -1,0 +1,62 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import everkeep.ui
+from everkeep.ui.words import LANGUAGES, Words, catalogue, language_of
+
+PACKAGE = Path(everkeep.ui.__file__).parent
+
+
+def source_in(folder, *patterns):
+    return "".join(path.read_text() for pattern in patterns for path in folder.rglob(pattern))
+
+
+def shape(text, forms):
+    """Its placeholders, and whether it has plural forms."""
+    texts = text if isinstance(text, list) else [text]
+    assert len(texts) in (1, forms)
+    return {frozenset(re.findall(r"\{\w+\}", each)) for each in texts}, len(texts) > 1
+
+
+@pytest.mark.parametrize(("language", "forms"), [("de", 2), ("ru", 3)])
+def test_a_translation_has_every_text_with_the_same_placeholders(language, forms):
+    english = {key: shape(text, 2) for key, text in catalogue("en").items()}
+
+    assert {key: shape(text, forms) for key, text in catalogue(language).items()} == english
+
+
+def test_every_text_that_is_asked_for_by_name_exists():
+    source = source_in(PACKAGE, "*.html", "*.py")
+    asked = set(re.findall(r"""\b(?:t|words)\(["']([\w.]+\w)["']""", source))
+    asked |= {f"problem.{key}" for key in re.findall(r'PageError\(\s*"(\w+)"', source)}
+    asked |= {f"done.{key}" for key in re.findall(r'go_to\(f?"[^"]*", "(\w+)"', source)}
+
+    assert len(asked) > 200
+    assert asked <= catalogue("en").keys()
+
+
+def test_every_reworded_error_exists():
+    errors = set(re.findall(r"class (\w+Error)\(", source_in(PACKAGE.parent, "*.py")))
+
+    assert {key.removeprefix("error.") for key in catalogue("en") if key.startswith("error.")} <= errors
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [("de-AT,de;q=0.9,en;q=0.8", "de"), ("uk, RU;q=0.8", "ru"), ("fr", "en"), ("", "en")],
+)
+def test_the_language_follows_the_browser(header, language):
+    assert language_of(header) == language
+
+
+def test_numbers_and_plurals_are_local():
+    assert [Words("ru")("refusals.count", n=n)[-4:] for n in (1, 3, 12, 22)] == [
+        " раз",
+        "раза",
+        " раз",
+        "раза",
+    ]
+    assert [Words(each).size(1_300_000) for each in LANGUAGES] == ["1.2\xa0MB", "1,2\xa0MB", "1,2\xa0МБ"]
+    assert Words("en").moment(1e18) == "–"
