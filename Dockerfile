@@ -32,6 +32,8 @@ LABEL org.opencontainers.image.title="Everkeep" \
 
 # s6 gives a stopping service 3 seconds by default, too few for a large write on an SD card.
 ENV EVERKEEP_IMAGE=1 S6_SERVICES_GRACETIME=35000
+# Last, so that /usr/local/bin/everkeep, which gives up root, is found first.
+ENV PATH="${PATH}:/opt/everkeep/bin"
 EXPOSE 3100 3101
 ENTRYPOINT ["/usr/local/bin/entrypoint"]
 CMD ["everkeep", "serve"]

@@ -5,6 +5,8 @@ description: Copies the Everkeep integration and its blueprints into Home Assist
 arch:
   - aarch64
   - amd64
+# The oldest Core that has everything the integration imports.
+homeassistant: "2025.8.0"
 startup: once
 boot: manual_only
 # The reason this is an add-on of its own: Everkeep itself never sees Home Assistant's secrets.

@@ -1,7 +1,7 @@
 # Translated from en.yaml by a language model. No native speaker has checked it.
 configuration:
   vault_path:
-    name: Vault-Ordner
+    name: Ordner des Tresors
     description: Der Ordner mit Notizen und Dokumenten, den Assistenten erreichen können. Er muss unter
       /share oder /media liegen und wird angelegt, falls er neu ist.
   public_url:
@@ -13,7 +13,7 @@ configuration:
     description: claude.ai und ChatGPT können um eine Verbindung bitten, und du bestätigst jede einzeln.
       Mit Nabu Casa empfohlen.
   assist:
-    name: Vault für Assist anbieten
+    name: Tresor für Assist anbieten
     description: Assist kann dann aus deinen Notizen antworten. Was es liest, geht an den Anbieter deines
       Konversationsagenten. Nur lesend, bis du das auf der Seite „Verbinden“ änderst.
   ocr_languages:

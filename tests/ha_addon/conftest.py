@@ -22,13 +22,15 @@ async def hass(tmp_path_factory, supervisor):
 
 @pytest.fixture(scope="session", autouse=True)
 async def addon(tmp_path_factory, supervisor, hass):
-    addon = Addon(folder := tmp_path_factory.mktemp("addon"), supervisor)
-    await addon.start()
-    await confirm_discovery(hass, "everkeep", {"relay": True})
-    await confirm_discovery(hass, "mcp", {})
-    await until(lambda: list(folder.glob("data/vaults/*/relay.json")))
-    yield addon
-    await addon.stop()
+    addon = Addon(tmp_path_factory.mktemp("addon"), supervisor)
+    try:
+        await addon.start()
+        await confirm_discovery(hass, "everkeep", {"relay": True})
+        await confirm_discovery(hass, "mcp", {})
+        await until(addon.relay_addresses)
+        yield addon
+    finally:
+        await addon.stop()
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ import aiohttp
 from homeassistant import bootstrap, config_entries, core, loader
 from homeassistant.components.hassio.discovery import HassIODiscovery
 from homeassistant.core_config import async_process_ha_core_config
+from homeassistant.helpers.aiohttp_client import DATA_RESOLVER
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 from homeassistant.setup import async_setup_component
 
@@ -27,7 +28,10 @@ async def until(condition):
 
 
 class Supervisor(StandInSupervisor):
-    hass = None
+    def __init__(self):
+        super().__init__()
+        self.hass = None
+        self.pushed = set()
 
     async def push(self, announcement):
         """What Core's hassio integration does with it."""
@@ -37,6 +41,7 @@ class Supervisor(StandInSupervisor):
         await self.hass.config_entries.flow.async_init(
             announcement["service"], context={"source": "hassio"}, data=info
         )
+        self.pushed.add(announcement["service"])
 
     async def push_removal(self, announcement):
         await HassIODiscovery(self.hass).async_process_del(announcement)
@@ -49,6 +54,8 @@ async def start_core(config, supervisor):
     os.environ.update(SUPERVISOR=supervisor.address, SUPERVISOR_TOKEN=TOKEN)
     hass = supervisor.hass = core.HomeAssistant(str(config))
     hass.config.skip_pip = True
+    # Core's own resolver joins an mDNS group, which loopback alone does not offer.
+    hass.data[DATA_RESOLVER] = aiohttp.ThreadedResolver()
     loader.async_setup(hass)
     hass.config_entries = config_entries.ConfigEntries(hass, {})
     await bootstrap.async_load_base_functionality(hass)
@@ -79,16 +86,19 @@ class Addon:
 
     async def start(self):
         (self._data / "options.json").write_text(json.dumps(self._supervisor.options))
-        before = self._announced()
+        self._supervisor.pushed.clear()
         self._process = await self._spawn("serve")
         async with asyncio.timeout(60):
             while not await self._is_healthy():
                 assert self._process.returncode is None
                 await asyncio.sleep(0.05)
-        await until(lambda: self._announced() != before)
+        last_service = "mcp" if self._supervisor.options["assist"] else "everkeep"
+        await until(lambda: last_service in self._supervisor.pushed)
+        await self._supervisor.hass.async_block_till_done()
 
     async def stop(self):
-        self._process.terminate()
+        with suppress(ProcessLookupError):
+            self._process.terminate()
         assert await self._process.wait() == 0
 
     async def restart(self, **options):
@@ -102,12 +112,14 @@ class Addon:
         assert process.returncode == 0
         return output.decode()
 
+    def relay_addresses(self):
+        """What the integration has told it."""
+        files = self._data.glob("vaults/*/relay.json")
+        return [address for file in files for address in json.loads(file.read_text())["addresses"]]
+
     def _spawn(self, *arguments, **options):
         command = os.environ["EVERKEEP_COMMAND"]
         return asyncio.create_subprocess_exec(command, *arguments, env=self._environment, **options)
-
-    def _announced(self):
-        return self._supervisor.announcements.get("everkeep", {}).get("config")
 
     async def _is_healthy(self):
         with suppress(aiohttp.ClientError):
@@ -121,3 +133,11 @@ async def confirm_discovery(hass, domain, answers):
     flows = hass.config_entries.flow
     [flow] = await until(lambda: flows.async_progress_by_handler(domain))
     return (await flows.async_configure(flow["flow_id"], answers))["result"]
+
+
+async def announce_external_url(hass, addon, url):
+    """The reload spares the wait for the integration's next poll."""
+    before = addon.relay_addresses()
+    await hass.config.async_update(external_url=url)
+    await hass.config_entries.async_reload(hass.config_entries.async_entries("everkeep")[0].entry_id)
+    await until(lambda: addon.relay_addresses() != before)

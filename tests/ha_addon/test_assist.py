@@ -20,7 +20,6 @@ async def test_assist_answers_from_the_vault(hass, addon, is_restarted):
     (addon.vault / "boiler.md").write_text("The boiler's warranty ends in March 2031.\n")
     if is_restarted:
         await addon.restart()
-        await hass.async_block_till_done()
     search = (await assist_tools(hass))["search_vault"]
 
     arguments = search.parameters({"query": "boiler warranty", "limit": 3.0})

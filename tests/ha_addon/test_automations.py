@@ -143,6 +143,18 @@ async def test_a_policy_refuses_an_action_in_its_own_words(addon, act):
     assert not (addon.vault / "contracts/lease.md").exists()
 
 
+async def test_revoking_the_client_stops_the_actions_and_not_the_relay(addon, act, http):
+    await addon.command("client", "revoke", "ha-integration")
+    try:
+        await addon.restart()
+        with pytest.raises(HomeAssistantError, match="allow it again"):
+            await act("search", query="diary")
+        assert (await http.get("/api/everkeep/health")).status == 200
+    finally:
+        await addon.command("client", "allow", "ha-integration")
+        await addon.restart()
+
+
 async def test_a_guest_cannot_search_the_vault(hass, act):
     await hass.auth.async_create_user("Owner")
     guest = await hass.auth.async_create_user("Guest", group_ids=["system-users"])

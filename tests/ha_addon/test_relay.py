@@ -1,4 +1,5 @@
 import re
+from io import BytesIO
 from urllib.parse import parse_qsl, urlsplit
 
 import aiohttp
@@ -13,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 from yarl import URL
 
-from tests.ha_addon.house import until
+from tests.ha_addon.house import announce_external_url, confirm_discovery, until
 
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
@@ -86,6 +87,15 @@ async def test_a_secret_url_carries_more_than_cores_own_limit(hass, addon, token
     assert not result.is_error
     assert (addon.vault / "long.txt").stat().st_size == len(content) > 16 * 1024 * 1024
     (addon.vault / "long.txt").unlink()
+
+
+@pytest.mark.parametrize(("is_known", "status"), [(False, 401), (True, 413)])
+async def test_a_huge_body_gets_the_addons_refusal(http, token, is_known, status):
+    headers = {"Authorization": f"Bearer {token if is_known else 'wrong'}"}
+
+    response = await http.post("/api/everkeep/mcp", data=BytesIO(bytes(60_000_000)), headers=headers)
+
+    assert response.status == status
 
 
 async def test_a_wrong_token_is_refused_by_the_addon_and_bans_nobody(hass, http):
@@ -162,29 +172,34 @@ async def test_with_the_addon_down_the_relay_says_502_and_logs_no_token(http, ad
 
 
 async def test_the_owner_can_close_the_relay(hass, http, entry, addon):
-    [known] = addon.vault.parent.glob("data/vaults/*/relay.json")
-
     await set_relay(hass, entry, is_on=False)
     try:
         assert (await http.get("/api/everkeep/health")).status == 404
-        await until(lambda: "/api/everkeep" not in known.read_text())
+        await until(lambda: not addon.relay_addresses())
     finally:
         await set_relay(hass, entry, is_on=True)
 
     assert (await http.get("/api/everkeep/health")).status == 200
-    await until(lambda: "/api/everkeep" in known.read_text())
+    await until(addon.relay_addresses)
 
 
-async def test_the_addon_learns_the_external_address(hass, http, entry, addon):
-    [known] = addon.vault.parent.glob("data/vaults/*/relay.json")
-
-    await hass.config.async_update(external_url="https://home.example.com")
-    await hass.config_entries.async_reload(entry.entry_id)
-    await until(lambda: "home.example.com" in known.read_text())
+async def test_the_addon_learns_the_external_address(hass, http, addon):
+    await announce_external_url(hass, addon, "https://me:secret@home.example.com/")
 
     path = "/.well-known/oauth-protected-resource/api/everkeep/mcp"
     document = await (await http.get(path, headers={"Host": "home.example.com"})).json()
     assert document["resource"] == "https://home.example.com/api/everkeep/mcp"
+
+
+async def test_a_new_announcement_takes_the_place_of_the_old(hass, http, supervisor, addon):
+    """As when the add-on is restored on another machine."""
+    del supervisor.announcements["everkeep"]
+    await addon.restart()
+
+    entry = await confirm_discovery(hass, "everkeep", {"relay": True})
+
+    assert hass.config_entries.async_entries("everkeep") == [entry]
+    assert (await http.get("/api/everkeep/health")).status == 200
 
 
 async def test_the_entry_stores_no_secret(entry):

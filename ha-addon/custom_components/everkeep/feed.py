@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.network import NoURLAvailableError, get_url
+from yarl import URL
 
 from .addon import Addon, AddonError
 from .const import EVENT_CHANGED, RELAY_PREFIX
@@ -50,5 +51,5 @@ def _relay_addresses(hass: HomeAssistant) -> list[str]:
     addresses = []
     for kind in _BEST_ADDRESS_FIRST:
         with suppress(NoURLAvailableError):
-            addresses.append(get_url(hass, **kind) + RELAY_PREFIX)
+            addresses.append(f"{URL(get_url(hass, **kind)).origin()}{RELAY_PREFIX}")
     return list(dict.fromkeys(addresses))
