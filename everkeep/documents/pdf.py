@@ -57,9 +57,11 @@ def read_pdf(data: bytes) -> PlacedText:
                 image_pages.append(number)
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
             transcript.omit("This is a dynamic (XFA) form. Print it to PDF to have all of its content read.")
-        if document.get_formtype() != raw.FORMTYPE_NONE or raw.FPDFBookmark_GetFirstChild(document, None):
-            with transcript.part("A form field or bookmark"):
-                _add_structure(data, pages)
+        if document.get_formtype() != raw.FORMTYPE_NONE:
+            with transcript.part("The form"):
+                _add_fields(data, pages)
+        with transcript.part("The list of bookmarks"):
+            _add_bookmarks(document, pages)
         for number, lines in enumerate(pages, 1):
             transcript.start(f"page {number}", f"p.{number}")
             transcript.add(lines)
@@ -133,14 +135,18 @@ def _string(annotation: object, key: bytes) -> str:
     return buffer.raw.decode("utf-16-le", "replace")
 
 
-def _add_structure(data: bytes, pages: list[list[str]]) -> None:
-    from everkeep.documents.pdf_structure import Structure
+def _add_fields(data: bytes, pages: list[list[str]]) -> None:
+    from everkeep.documents.pdf_fields import filled_fields
 
-    structure = Structure(data)
-    for index, name, value in structure.fields():
+    for index, name, value in filled_fields(data):
         pages[index].append(one_line(f"[Field] {name}: {value}"))
+
+
+def _add_bookmarks(document: pdfium.PdfDocument, pages: list[list[str]]) -> None:
     letters = cache(lambda index: _letters("".join(pages[index])))
-    for index, title in structure.bookmarks():
+    for bookmark in document.get_toc():
+        title, target = bookmark.get_title(), bookmark.get_dest()
+        index = min((target and target.get_index()) or 0, len(pages) - 1)
         # Most bookmarks repeat a heading of their page, which would then be found twice.
         if _letters(title) not in letters(index):
             pages[index].append(one_line(f"[Bookmark] {title}"))

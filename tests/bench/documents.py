@@ -31,7 +31,7 @@ def sentence(length=14):
 
 
 def write_pdf(path):
-    # markitdown refuses a PDF with much more text than this.
+    # markitdown refuses a PDF of over two million characters.
     pages = [[sentence() for _ in range(40)] for _ in range(299)]
     path.write_bytes(make_pdf([*pages, [NEEDLE]]))
 
