@@ -17,7 +17,7 @@ INTEGRATION = "ha-integration"
 ASSIST = "ha-assist"
 MANAGED = (INTEGRATION, ASSIST)
 """The clients that the add-on makes for Home Assistant."""
-RESERVED = ("owner", "outside", MAIN, "stdio", *MANAGED)
+RESERVED = ("owner", "outside", MAIN, "stdio", "cli", "import", *MANAGED)
 MAX_NAME_CHARS = 40
 _PUNCTUATION = " ._-'’()@+"
 

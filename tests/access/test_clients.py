@@ -64,6 +64,8 @@ def test_taken_name_is_refused_and_its_token_stays(clients, again):
         "outside",
         "ｍａｉｎ",
         "stdio",
+        "cli",
+        "Import",
         ASSIST,
         "a · b",
         "-x",
