@@ -32,7 +32,8 @@ configuration:
       wenn du es brauchst.
   web_private_hosts:
     name: Abrufbare Hosts im Heimnetz
-    description: Als Host:Port, etwa nas.local:8080. Alle anderen privaten Adressen werden abgelehnt.
+    description: Als Host:Port, etwa nas.local:8080. Gespeicherte Seiten, Feeds und Webhooks erreichen
+      keine andere private Adresse.
   ui_users:
     name: Benutzer der Seite in der Seitenleiste
     description: Benutzer-IDs aus Home Assistant. Ist die Liste leer, gehört die Seite dem ersten Benutzer,

@@ -31,7 +31,8 @@ configuration:
       if you need it.
   web_private_hosts:
     name: Home network hosts that may be fetched
-    description: As host:port, such as nas.local:8080. All other private addresses are refused.
+    description: As host:port, such as nas.local:8080. Saved pages, feeds and webhooks reach no other
+      private address.
   ui_users:
     name: Users of the sidebar page
     description: Home Assistant user ids. If the list is empty, the page belongs to the first user who
