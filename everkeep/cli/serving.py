@@ -7,14 +7,13 @@ from contextlib import asynccontextmanager
 
 from everkeep.cli.wiring import Services
 from everkeep.errors import EverkeepError
+from everkeep.memory.instructions import start_vault
 from everkeep.server import jobs
 from everkeep.server.logs import start_logging
 from everkeep.server.protocol import create_server
 from everkeep.server.stdio import Pipes, serve_stdio
 from everkeep.settings import Settings
 from everkeep.vault.actors import Actor
-from everkeep.vault.markers import NEW_VAULT_POLICY, set_policy
-from everkeep.vault.paths import ROOT
 from everkeep.vault.purging import purge
 from everkeep.vault.relocation import LEADER_LOCK
 
@@ -41,8 +40,7 @@ def run_stdio(settings: Settings) -> None:
 async def in_service(services: Services) -> AsyncIterator[None]:
     """An unavailable vault does not stop the start: its disk may come later, and the owner's page helps."""
     vault, history = services.vault, services.history
-    if vault.create_root():
-        set_policy(vault, ROOT, NEW_VAULT_POLICY)
+    start_vault(vault)
     is_new = False
     try:
         with vault.write_lock():  # Taking it settles a change that a crash interrupted.
@@ -56,7 +54,9 @@ async def in_service(services: Services) -> AsyncIterator[None]:
         services.webhooks.run,
         jobs.every(_DAY_S, lambda: purge(vault)),
     ]
-    async with jobs.running([services.index.run, jobs.leading(vault.state / LEADER_LOCK, once_a_vault)]):
+    async with jobs.running(
+        [services.index.run, services.saver.crawls.run, jobs.leading(vault.state / LEADER_LOCK, once_a_vault)]
+    ):
         if is_new:  # A small vault is then protected from the first answer on.
             await asyncio.to_thread(history.keeper.baseline_taken.wait, _FIRST_LOOK_S)
         yield

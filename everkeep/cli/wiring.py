@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from everkeep.access.clients import Clients
     from everkeep.access.refusals import Refusals
     from everkeep.capture.feeds import Feeds
+    from everkeep.capture.saving import Saver
     from everkeep.capture.webhooks import Webhooks
     from everkeep.databases.service import Databases
     from everkeep.extraction.extractor import Extractor
@@ -74,6 +75,12 @@ class Services:
         return self._opened.enter_context(closing(Databases()))
 
     @cached_property
+    def saver(self) -> Saver:
+        from everkeep.capture.saving import Saver
+
+        return self._opened.enter_context(closing(Saver(self.vault, self.settings, self.clients)))
+
+    @cached_property
     def feeds(self) -> Feeds:
         from everkeep.capture.feeds import Feeds
 
@@ -119,7 +126,7 @@ class Services:
     def toolbox(self) -> Toolbox:
         from everkeep.tools.toolbox import Toolbox
 
-        services = [self.extractor, self.index, self.history, self.databases]
+        services = [self.extractor, self.index, self.history, self.databases, self.saver]
         return self._opened.enter_context(
             closing(Toolbox(self.vault, self.settings, services, audit=self.audit.record))
         )

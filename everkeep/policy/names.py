@@ -58,6 +58,10 @@ def check_new_name(name: str) -> None:
         raise UnportableNameError(name)
 
 
+def portable_name(name: str) -> str:
+    return _UNPORTABLE.sub("-", name)
+
+
 def is_trash_name(name: str) -> bool:
     """Whether a marker may name this folder as its trash."""
     if not name.strip() or "/" in name or _UNPORTABLE.search(name) or len(name.encode()) > 255:

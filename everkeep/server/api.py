@@ -1,7 +1,6 @@
 """Plain HTTP for automations and curl: the same tools, and the feed of changes."""
 
 import asyncio
-import base64
 import json
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,7 +12,7 @@ from everkeep.errors import EverkeepError
 from everkeep.history.queries import Filter
 from everkeep.history.records import Change, Kind
 from everkeep.server.doors import Doors
-from everkeep.tools.definition import Answer, Media
+from everkeep.tools.definition import Answer
 from everkeep.tools.toolbox import Toolbox
 from everkeep.undo.history import History
 from everkeep.vault.actors import Actor
@@ -93,12 +92,7 @@ def _refusal(kind: type[web.HTTPError], message: str) -> web.HTTPError:
 
 
 def _response(answer: Answer) -> web.Response:
-    body: dict[str, object] = {"ok": not answer.is_error, "text": answer.text}
-    if len(texts := [block for block in answer.blocks if isinstance(block, str)]) > 1:
-        body["blocks"] = texts
-    if media := [block for block in answer.blocks if isinstance(block, Media)]:
-        body["media"] = [{"type": m.media_type, "base64": base64.b64encode(m.data).decode()} for m in media]
-    return web.json_response(body, status=422 if answer.is_error else 200)
+    return web.json_response(answer.as_json(), status=422 if answer.is_error else 200)
 
 
 def _described(change: Change) -> Mapping[str, object]:

@@ -7,6 +7,7 @@ from typing import Any
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 
+from everkeep.server import prompts
 from everkeep.tools.definition import Answer, Effect, Media, Tool
 from everkeep.tools.registry import all_tools
 from everkeep.tools.toolbox import Toolbox
@@ -36,6 +37,15 @@ def create_server(toolbox: Toolbox, local: Actor | None = None) -> Server[Any]:
     async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
         return _result(await toolbox.call(actor_of(context), call.name, call.arguments or {}))
 
+    def names_for(context: Context) -> set[str]:
+        return {tool.name for tool in toolbox.offered(actor_of(context))}
+
+    async def list_prompts(context: Context, _: object) -> types.ListPromptsResult:
+        return prompts.list_prompts(names_for(context))
+
+    async def get_prompt(context: Context, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
+        return prompts.get_prompt(names_for(context), asked.name, asked.arguments)
+
     schemas = {name: tool.arguments.schema for name, tool in all_tools().items()}
     server: Server[Any] = Server(
         "everkeep",
@@ -45,6 +55,8 @@ def create_server(toolbox: Toolbox, local: Actor | None = None) -> Server[Any]:
         get_tool_input_schema=schemas.get,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
     )
     server.middleware.clear()  # The SDK's default is a tracing span for each call.
     return server

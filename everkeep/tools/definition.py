@@ -1,5 +1,6 @@
 """What a tool is, and what it may answer."""
 
+import base64
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,6 +36,17 @@ class Answer:
     @property
     def text(self) -> str:
         return "\n".join(block for block in self.blocks if isinstance(block, str))
+
+    def as_json(self) -> Json:
+        """For automations and commands."""
+        body: Json = {"ok": not self.is_error, "text": self.text}
+        if len(texts := [block for block in self.blocks if isinstance(block, str)]) > 1:
+            body["blocks"] = texts
+        if media := [block for block in self.blocks if isinstance(block, Media)]:
+            body["media"] = [
+                {"type": m.media_type, "base64": base64.b64encode(m.data).decode()} for m in media
+            ]
+        return body
 
 
 Reply = str | Sequence[str | Media] | Answer

@@ -1,7 +1,6 @@
-import asyncio
-
 import click
 
+from everkeep.cli import calling
 from everkeep.cli.options import current_settings, vault_option
 from everkeep.cli.wiring import Services
 from everkeep.vault.actors import OWNER
@@ -29,13 +28,11 @@ def command() -> None:
 @click.option("--client", help="Only this client's changes. `outside` stands for other programs.")
 @click.option("--diff", is_flag=True, help="Show what changed in each file.")
 @click.option("--limit", type=int, help="[default: 20]")
+@calling.json_option
 @vault_option
-def list_(**arguments: object) -> None:
+def list_(as_json: bool, **arguments: object) -> None:
     """List the changes of a file, a folder or the whole vault, newest first."""
-    with Services(current_settings()) as services:
-        answer = asyncio.run(services.toolbox.call(OWNER, "get_history", arguments))
-    click.echo(answer.text, err=answer.is_error)
-    raise SystemExit(answer.is_error)
+    calling.run("get_history", arguments, as_json=as_json, actor=OWNER)
 
 
 @command.command()

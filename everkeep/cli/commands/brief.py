@@ -1,0 +1,15 @@
+import click
+
+from everkeep.cli import calling
+from everkeep.cli.options import vault_option
+
+
+@click.command("brief")
+@click.option("--path", help="Only this folder.")
+@click.option("--project", help="Only this project.")
+@click.option("--since", help="A date, or an age such as 7d.")
+@calling.json_option
+@vault_option
+def command(as_json: bool, **arguments: object) -> None:
+    """Print what a new chat needs to know."""
+    calling.run("get_brief", arguments, as_json=as_json)

@@ -1,0 +1,28 @@
+import json
+
+import click
+
+from everkeep.cli import calling
+from everkeep.cli.options import vault_option
+
+
+def _tool_names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from everkeep.tools.registry import PROFILES
+
+    return [name for name in PROFILES["full"] if name.startswith(typed)]
+
+
+@click.command("call")
+@click.argument("tool", shell_complete=_tool_names)
+@click.argument("arguments", metavar="[JSON]", default="{}")
+@calling.json_option
+@vault_option
+def command(tool: str, arguments: str, as_json: bool) -> None:
+    """Call any tool with a JSON object of arguments. JSON - is standard input."""
+    try:
+        given = json.loads(calling.text_argument(arguments) or "{}")
+    except (ValueError, RecursionError) as err:
+        raise click.BadParameter(str(err), param_hint="JSON") from err
+    if not isinstance(given, dict):
+        raise click.BadParameter('expected an object, such as {"path": "."}', param_hint="JSON")
+    calling.run(tool, given, as_json=as_json)

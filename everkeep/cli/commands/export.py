@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import click
+
+from everkeep.cli.options import current_settings, vault_option
+
+
+@click.command("export")
+@click.argument("archive", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--path", default=".", help="Only this folder.")
+@vault_option
+def command(archive: Path, path: str) -> None:
+    """Write the vault, without its trashes, to a new ZIP file."""
+    from everkeep.cli.wiring import Services
+    from everkeep.memory.export import export_zip
+
+    with Services(current_settings()) as services:
+        vault = services.vault
+        if archive.resolve().is_relative_to(vault.root.resolve()):
+            raise click.ClickException(f"{archive} would lie inside the vault. Choose a place outside it.")
+        try:
+            output = archive.open("xb")
+        except OSError as err:
+            raise click.ClickException(f"{archive} cannot be created: {err.strerror}.") from err
+        try:
+            with output:
+                exported = export_zip(vault, vault.parse(path), output)
+        except BaseException as err:
+            archive.unlink()
+            if isinstance(err, OSError):
+                raise click.ClickException(f"{archive} cannot be written: {err.strerror}.") from err
+            raise
+    for reason in exported.left_out:
+        click.echo(f"Left out: {reason}.", err=True)
+    click.echo(f"Wrote {exported.files} file(s) to {archive}.")

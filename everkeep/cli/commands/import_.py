@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.vault.actors import Actor
+from everkeep.vault.paths import one_line
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--path", default="imported", show_default=True, help="The folder to import into.")
+@vault_option
+def command(file: Path, path: str) -> None:
+    """Import a ZIP of notes, a JSON list of links, or mcp-memory-keeper's JSON export."""
+    from everkeep.cli.wiring import Services
+    from everkeep.memory.importing.importer import import_file
+
+    with Services(current_settings()) as services:
+        vault = services.vault.seen_by(Actor("import"))
+        folder = vault.parse(path)
+        imported = import_file(vault, services.settings, file, folder)
+    for each in imported.skipped:
+        click.echo(one_line(f"Skipped {each.name}: {each.reason}."), err=True)
+    counts = f"{imported.already_there} already there, {len(imported.skipped)} skipped"
+    changes = "".join(f" · change {number}" for number in imported.changes)
+    click.echo(f"Added {imported.added} file(s) to {vault.show(folder)}; {counts}{changes}")
+    if imported.skipped and not (imported.added or imported.already_there):
+        raise SystemExit(1)

@@ -1,0 +1,89 @@
+"""The vault, or a folder of it, as a ZIP archive."""
+
+import time
+import zipfile
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import IO
+
+from everkeep.errors import EverkeepError
+from everkeep.policy.names import DRAFT_PREFIX
+from everkeep.vault.errors import UnavailableError
+from everkeep.vault.files import OpenFile
+from everkeep.vault.paths import VaultPath, one_line
+from everkeep.vault.reading import Reader
+
+_PACKED = frozenset(
+    [
+        ".7z",
+        ".docx",
+        ".epub",
+        ".gz",
+        ".heic",
+        ".jpeg",
+        ".jpg",
+        ".m4a",
+        ".mov",
+        ".mp3",
+        ".mp4",
+        ".png",
+        ".pptx",
+        ".webp",
+        ".xlsx",
+        ".zip",
+    ]
+)
+_ZIP_YEARS_S = (315_619_200, 4_354_000_000)
+
+
+@dataclass(slots=True)
+class Exported:
+    files: int = 0
+    left_out: list[str] = field(default_factory=list)
+    """A sentence for each entry that the archive lacks."""
+
+
+def export_zip(vault: Reader, folder: VaultPath, output: IO[bytes]) -> Exported:
+    """Everything but the trashes, hidden files and markers included. `output` need not be seekable."""
+    folder, exported = vault.stat(folder).path, Exported()
+    for away in vault.unavailable():
+        if away.is_within(folder):
+            raise UnavailableError(vault.show(away))
+    trashes: list[VaultPath] = []
+    with zipfile.ZipFile(output, "w") as archive:
+        for entry in vault.scan(folder, everything=True):
+            if entry.path.name.startswith(DRAFT_PREFIX) or (trashes and entry.path.is_within(trashes[-1])):
+                continue
+            name = one_line("/".join(entry.path.parts[len(folder.parts) :]))
+            if entry.is_folder and vault.policy(entry.path).inside_trash == entry.path.parts:
+                trashes.append(entry.path)
+            elif entry.is_folder:
+                archive.mkdir(name, 0o755)
+            else:
+                _add_file(vault, entry.path, archive, name, exported)
+    return exported
+
+
+def _add_file(
+    vault: Reader, path: VaultPath, archive: zipfile.ZipFile, name: str, exported: Exported
+) -> None:
+    """A file that cannot be opened is named. Any later failure ends the export, lest a file be cut short."""
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(vault.open(path))
+        except EverkeepError as err:
+            exported.left_out.append(str(err).partition(". ")[0])
+            return
+        with archive.open(_member(name, file), "w") as member:
+            for chunk in file.chunks():
+                member.write(chunk)
+    exported.files += 1
+
+
+def _member(name: str, file: OpenFile) -> zipfile.ZipInfo:
+    earliest, latest = _ZIP_YEARS_S
+    member = zipfile.ZipInfo(name, time.localtime(min(max(file.stat.st_mtime, earliest), latest))[:6])
+    member.compress_type = zipfile.ZIP_STORED if file.path.suffix.lower() in _PACKED else zipfile.ZIP_DEFLATED
+    member.external_attr = file.stat.st_mode << 16
+    member.file_size = file.stat.st_size
+    return member

@@ -1,0 +1,71 @@
+"""The commands that call tools, on the local vault and on a server."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import REV_ZONE, TOKEN, create_tree, free_port
+
+
+@pytest.fixture(params=["local", "secret address", "bearer"])
+def anywhere(request, home, root):
+    create_tree(root, {".vault-policy": REV_ZONE, "log.md": "# Log\n"})
+    if request.param == "local":
+        yield home
+        return
+    with home.serve(ui_port=None) as server:
+        del home.environment["EVERKEEP_VAULT"]
+        home.environment["EVERKEEP_URL"] = server.base if request.param == "bearer" else server.url
+        yield home
+
+
+def test_writing_finding_and_reading(anywhere, root):
+    run = anywhere.run
+
+    run(
+        "note",
+        "gym.md",
+        "-",
+        "--title",
+        "Gym",
+        "--tag",
+        "sport",
+        "--set",
+        "kind=task",
+        input="Cancel by March.\n",
+    )
+    run("append", "log.md", "- went swimming")
+
+    assert f"{root}/gym.md" in run("search", "when", "to", "cancel", "--tag", "sport").stdout
+    assert run("read", "log.md").stdout == (root / "log.md").read_text()
+    assert "- went swimming" in (root / "log.md").read_text()
+    assert "gym.md" in run("brief").stdout
+    assert "append_file" in run("history", "--after", "1").stdout
+    refused = run("call", "write_file", '{"path": "log.md", "content": ""}', "--json", check=False)
+    assert (refused.returncode, json.loads(refused.stdout)["ok"]) == (1, False)
+
+
+def test_no_answer_has_its_own_status_and_shows_no_token(home):
+    home.environment["EVERKEEP_URL"] = f"http://127.0.0.1:{free_port()}/private_{TOKEN}/mcp"
+
+    done = home.run("brief", check=False)
+
+    assert (done.returncode, "cannot be reached" in done.stderr, TOKEN in done.stderr) == (3, True, False)
+    assert home.run("call", "get_brief", "[", check=False).returncode == 2
+
+
+def test_bash_completes_commands_and_tools(home):
+    script = """eval "$(everkeep completion bash)"
+        try() {
+            COMPREPLY=(); COMP_WORDS=(everkeep "$@"); COMP_CWORD=$#
+            _everkeep_completion everkeep; echo "${COMPREPLY[@]}"
+        }
+        try bri; try call grep"""
+    environment = {**home.environment, "PATH": f"{Path(sys.executable).parent}:{home.environment['PATH']}"}
+
+    done = subprocess.run(["bash", "-c", script], env=environment, capture_output=True, text=True, check=True)
+
+    assert done.stdout.split() == ["brief", "grep_files"]
