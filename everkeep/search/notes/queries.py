@@ -43,7 +43,7 @@ def list_notes(
         f"SELECT id FROM {_NOTES} WHERE {chosen.text} ORDER BY {order.text} LIMIT ? OFFSET ?",
         (*chosen.parameters, *order.parameters, limit, offset),
     )
-    return [summary for (file_id,) in rows.fetchall() if (summary := summary_of(view, file_id))]
+    return [summary for (file_id,) in rows if (summary := summary_of(view, file_id))]
 
 
 def count_notes(view: View, only: Filter = EVERYTHING) -> int:
@@ -124,4 +124,4 @@ def _counted(view: View, only: Filter, table: str, column: str, limit: int) -> d
         f"WHERE {chosen.text} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?",
         (*chosen.parameters, limit),
     )
-    return dict(rows.fetchall())
+    return dict(rows)

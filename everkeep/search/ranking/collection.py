@@ -2,6 +2,7 @@
 
 import json
 import math
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
@@ -71,14 +72,16 @@ class Collection:
         return self._known[term]
 
     def _find(self, match: str) -> Rows:
-        rows = rows_matching(self._connection, match, *self._bounds)
-        return rows if self._ids is None else rows_of_files(rows, self._ids)
+        rows = array("q")
+        for page in rows_matching(self._connection, match, *self._bounds):
+            rows.fromlist(page if self._ids is None else rows_of_files(page, self._ids))
+        return rows
 
     def _rarity(self, rows: Rows) -> float:
         return math.log(1 + (self._rows - len(rows) + 0.5) / (len(rows) + 0.5))
 
 
-def rows_of_files(rows: Rows, ids: Set[int]) -> Rows:
+def rows_of_files(rows: Rows, ids: Set[int]) -> list[int]:
     if len(rows) < 12 * len(ids):
         return [row for row in rows if row >> FILE_SHIFT in ids]
     slices = (

@@ -12,7 +12,8 @@ class Phrase:
     """Whole words in this order, in any letter case, with only spaces, line ends and emphasis between."""
 
     def __init__(self, quoted: str) -> None:
-        self._pattern = re.compile(r"[\s*_`>]+".join(map(_any_form, lowered(quoted).split())))
+        words = re.split(r"[*_`>]*\s[\s*_`>]*", lowered(quoted).strip())
+        self._pattern = re.compile(r"[\s*_`>]++".join(map(_any_form, filter(None, words))))
 
     def find(self, text: str, start: int = 0) -> Span | None:
         """The first occurrence from `start` on, in a text that is `lowered`."""

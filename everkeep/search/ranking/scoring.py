@@ -1,6 +1,7 @@
 """BM25 with its textbook constants, added up for a file as a whole, its best passage and its label."""
 
 import heapq
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
@@ -66,7 +67,8 @@ def _narrowed(groups: Sequence[Iterable[int]]) -> set[int]:
 
 
 def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, Score]:
-    norms = [K1 * (1 - B + B * min(length / collection.average_length, _LONGEST)) for length in LENGTHS]
+    """A key is a row without its passage number: the file's id and its length class."""
+    norms = _norms(collection)
     of_row: dict[int, float] = defaultdict(float)
     of_file: dict[int, float] = defaultdict(float)
     for each in found:
@@ -79,7 +81,7 @@ def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, S
             for key, count in totals.items():
                 of_file[key] += weight * count / (count + norms[key % len(norms)])
             for row in each.in_headings:
-                counts[row] += _HEADING
+                counts[row] += _HEADING if row & NUMBER_MASK else 0
             for row, count in counts.items():
                 of_row[row] += weight * count / (count + K1)
     best: dict[int, int] = {}
@@ -94,6 +96,11 @@ def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, S
     return scores
 
 
+def _norms(collection: Collection) -> list[float]:
+    """For each length class, the count at which a word earns half of what it can."""
+    return [K1 * (1 - B + B * min(length / collection.average_length, _LONGEST)) for length in LENGTHS]
+
+
 def _levels(each: Occurrences) -> list[tuple[Sequence[int], float]]:
     """An exact match is a loose one too, and earns both weights."""
     if len(each.exact) == len(each.loose):
@@ -102,7 +109,8 @@ def _levels(each: Occurrences) -> list[tuple[Sequence[int], float]]:
 
 
 def _contenders(collection: Collection, found: Sequence[Occurrences], depth: int) -> set[int]:
-    """The files that lead on the rarest words, and those with a passage that has the most words."""
+    """The files that lead on the rarest words, and those with the most words in one passage or the label."""
+    norms = _norms(collection)
     rough: dict[int, float] = defaultdict(float)
     levels = sorted((level for each in found for level in _levels(each)), key=lambda level: len(level[0]))
     spent = 0
@@ -110,9 +118,10 @@ def _contenders(collection: Collection, found: Sequence[Occurrences], depth: int
         if spent and spent + len(rows) > 2 * _AFFORDABLE_ROWS:
             break
         spent += len(rows)
-        for file_id, count in Counter([row >> FILE_SHIFT for row in rows]).items():
-            rough[file_id] += weight * count / (count + K1)
-    titled = Counter(row >> FILE_SHIFT for each in found for row in each.exact if not row & NUMBER_MASK)
+        for key, count in Counter([row >> NUMBER_BITS for row in rows]).items():
+            file_id, length_class = divmod(key, len(norms))
+            rough[file_id] += weight * count / (count + norms[length_class])
+    titled = Counter(row >> FILE_SHIFT for each in found for row in each.in_headings if not row & NUMBER_MASK)
     together = _narrowed([each.loose for each in found])
     return {
         *heapq.nlargest(depth, rough, key=rough.__getitem__),
@@ -128,10 +137,9 @@ def _may_hold_phrases(collection: Collection, question: Question) -> set[int]:
 def _may_hold(collection: Collection, terms: Sequence[Term]) -> set[int]:
     """The files with all words of the phrase in passages that adjoin. Only their text can tell for sure."""
     rarest, *others = sorted((collection.occurrences(term).exact for term in terms), key=len)
-    reach = range(-1 - len(terms) // 10, 2 + len(terms) // 10)
+    reach = 1 + len(terms) // 10
     for rows in others:
-        near = set(rows)
-        rarest = [row for row in rarest if row in near or any(row + step in near for step in reach)]
+        rarest = [row for row in rarest if bisect_left(rows, row - reach) < bisect_right(rows, row + reach)]
     return _files(rarest)
 
 

@@ -8,7 +8,7 @@ from everkeep.text.places import Place, PlacedText
 
 SNIPPET_CHARS = 450
 MAX_LINES = 8
-_LINES_BEFORE = 2
+_CONTEXT_LINES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ def around(text: str, focus: Span) -> Span:
     if start and len(before) == 1:
         start += before[0].find(" ") + 1
     else:
-        start = first - len("\n".join(before[bool(start) :][-1 - _LINES_BEFORE :]))
+        start = first - len("\n".join(before[bool(start) :][-1 - _CONTEXT_LINES :]))
     end = max(last, start + SNIPPET_CHARS)
     if end >= len(text):
         return start, len(text)
@@ -64,7 +64,7 @@ def lines_of(placed: PlacedText, extent: Span, matches: Iterable[Span]) -> tuple
             )
         start += len(line) + 1
     last_match = max((index for index, line in enumerate(lines) if line.spans), default=0)
-    return tuple(lines[: max(MAX_LINES, min(last_match + 1, 2 * MAX_LINES))])
+    return tuple(lines[: max(MAX_LINES, min(last_match + 1 + _CONTEXT_LINES, 2 * MAX_LINES))])
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

@@ -9,7 +9,7 @@ import json
 import math
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import apsw
@@ -25,7 +25,7 @@ from everkeep.vault.paths import VaultPath, printable
 REPEATED = "+"
 """Marks a token that a passage holds more than once."""
 HEADING = "#"
-"""Marks a token of a passage's headings."""
+"""Marks a token of a passage's headings, or of the file's label."""
 TAIL = "~"
 """Marks the end of a long stem, by which the last words of a compound are found."""
 MIN_TAIL_CHARS = 4
@@ -35,6 +35,7 @@ NUMBER_BITS = 16
 FILE_SHIFT = NUMBER_BITS + 6
 NUMBER_MASK = (1 << NUMBER_BITS) - 1
 LENGTHS = [2 ** (length_class / 3) for length_class in range(64)]
+_PAGE_ROWS = 50_000
 
 SCHEMA = f"""
 CREATE VIRTUAL TABLE passage_tokens USING fts5(
@@ -62,7 +63,7 @@ def add(connection: apsw.Connection, file_id: int, path: VaultPath, placed: Plac
     first = _first_row(file_id, len(text))
     offsets = array("I", [0])
     insert = "INSERT INTO passage_tokens (rowid, tokens) VALUES (?, ?)"
-    connection.execute(insert, (first, _stored_tokens(label, "")))
+    connection.execute(insert, (first, _stored_tokens("", label)))
     for passage in split_passages(placed, sections):
         tokens = _stored_tokens(text[passage.start : passage.end], passage.headings)
         connection.execute(insert, (first + len(offsets), tokens))
@@ -85,20 +86,24 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
     _count(connection, -1, -length, -passages)
 
 
-PART = Part(schema=SCHEMA, version=1, add=add, remove=remove)
+PART = Part(schema=SCHEMA, version=2, add=add, remove=remove)
 """It comes after the part for notes, from whose tables it takes each label."""
 
 
-def rows_matching(connection: apsw.Connection, match: str, first_file: int, last_file: int) -> list[int]:
-    """The rows that an FTS5 expression finds, in ascending order."""
+def rows_matching(
+    connection: apsw.Connection, match: str, first_id: int, last_id: int
+) -> Iterator[list[int]]:
+    """The rows that an FTS5 expression finds in these files, in ascending order, a page at a time."""
     # One JSON array crosses into Python several times faster than its rows would.
-    rows: list[int] = json.loads(
-        connection.execute(
-            "SELECT json_group_array(rowid) FROM passage_tokens(?) WHERE rowid >= ? AND rowid < ?",
-            (match, first_file << FILE_SHIFT, (last_file + 1) << FILE_SHIFT),
-        ).get
-    )
-    return rows
+    query = f"""SELECT json_group_array(rowid) FROM (
+        SELECT rowid FROM passage_tokens(?) WHERE rowid >= ? AND rowid < ? LIMIT {_PAGE_ROWS})"""
+    start, end = first_id << FILE_SHIFT, (last_id + 1) << FILE_SHIFT
+    while True:
+        page = json.loads(connection.execute(query, (match, start, end)).get)
+        yield page
+        if len(page) < _PAGE_ROWS:
+            return
+        start = page[-1] + 1
 
 
 def offsets_of(connection: apsw.Connection, file_id: int) -> Sequence[int]:

@@ -154,3 +154,10 @@ def test_pages_of_any_size_give_one_order(root, ask):
 
     assert paged == names(ask("red green", limit=100))
     assert len(set(paged)) == 25
+
+
+def test_a_word_in_more_passages_than_one_fetch_holds_is_found_in_all(root, ask, monkeypatch):
+    monkeypatch.setattr("everkeep.search.ranking.table._PAGE_ROWS", 3)
+    create_tree(root, {f"{number}.md": "walrus" for number in range(9)})
+
+    assert len(ask("walrus")) == 9
