@@ -11,10 +11,9 @@ from everkeep.vault.plan import Plan
 def claim_request(plan: Plan, journal: Journal, path: VaultPath, request_id: str) -> str | None:
     """Have the plan's change remember the request. For a repeat, tells instead what has answered it."""
     key = hashlib.sha256(json.dumps([str(path), request_id]).encode()).hexdigest()[:24]
-    claimed = (plan.request or "").split()
-    if key in claimed:
+    if key in plan.requests:
         return "an earlier operation"
     if number := journal.answered(plan.actor.name, key):
         return f"change {number}"
-    plan.request = " ".join([*claimed, key])
+    plan.requests.append(key)
     return None

@@ -72,10 +72,36 @@ def respell(link: Link, old: Route, new: Route, paths_named: PathsNamed) -> Spli
         return None
     for target in _spellings(link, old, new):
         if resolve(replace(link, target=target), new.source, paths_named) == new.target:
-            if target == link.target:
-                return None
-            return Splice(link.target_start, link.target_start + len(link.spelling), _escaped(link, target))
+            return _retargeted(link, target)
     raise UnlinkableError(new.target)
+
+
+def literal_place(link: Link, source: str) -> str | None:
+    """Where a relative link points, whether or not a file is there. None for any other link."""
+    is_relative = link.target.startswith(("./", "../")) or link.style is not Style.WIKI
+    if not is_relative or link.target[:1] in ("", "/"):
+        return None
+    place = posixpath.normpath(posixpath.join(posixpath.dirname(source), link.target))
+    return None if place.split("/")[0] in (".", "..") else place
+
+
+def repoint(link: Link, new: Route) -> Splice | None:
+    """As `respell`, for a link that is known only by its `literal_place`."""
+    if literal_place(link, new.source) == new.target:
+        return None
+    is_dotted = link.target.startswith("./") or link.style is Style.WIKI
+    return _retargeted(link, _relative(new, dotted=is_dotted) + "/" * link.target.endswith("/"))
+
+
+def _retargeted(link: Link, target: str) -> Splice | None:
+    if target == link.target:
+        return None
+    return Splice(link.target_start, link.target_start + len(link.spelling), _escaped(link, target))
+
+
+def _relative(route: Route, *, dotted: bool) -> str:
+    path = posixpath.relpath("/" + route.target, "/" + posixpath.dirname(route.source))
+    return "./" + path if dotted and not path.startswith("../") else path
 
 
 def _fold(path: str) -> str:
@@ -97,8 +123,7 @@ def _exact_places(target: str, folder: str, style: Style) -> tuple[str, ...]:
 
 def _spellings(link: Link, old: Route, new: Route) -> list[str]:
     """Ways to name the new target, the closest to the link's own first."""
-    relative = posixpath.relpath("/" + new.target, "/" + posixpath.dirname(new.source))
-    dotted = relative if relative.startswith("../") else "./" + relative
+    relative, dotted = _relative(new, dotted=False), _relative(new, dotted=True)
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(old.source), link.target))
     if link.target.startswith("/"):
         ways = ["/" + new.target]

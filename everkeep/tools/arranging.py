@@ -1,11 +1,20 @@
 """Tools that make folders, and move or discard what is there."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from voluptuous import Optional, Required
 
+from everkeep.memory.relinking import Repair, repair_links
+from everkeep.search.index import Index
 from everkeep.tools.arguments import FLAG, REV, TEXT
 from everkeep.tools.definition import Effect, tool
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.plan import Plan
+from everkeep.vault.vault import Vault
+
+_MOST_REPAIRED_SHOWN = 10
+_MOST_SKIPPED_SHOWN = 50
 
 
 @tool(
@@ -32,11 +41,41 @@ def create_directory(plan: Plan, *, path: str) -> str:
     effect=Effect.CHANGES,
 )
 def move_file(
-    plan: Plan, *, source: str, destination: str, update_links: bool, rev: str | None = None
+    plan: Plan,
+    vault: Vault,
+    index: Index,
+    *,
+    source: str,
+    destination: str,
+    update_links: bool,
+    rev: str | None = None,
 ) -> str:
-    origin = plan.find(plan.parse(source)).path
+    origin, first_step = plan.find(plan.parse(source)), len(plan.staging.planned)
     moved = plan.move(plan.parse(source), plan.parse(destination), rev=rev)
-    return f"Moved {plan.show(origin)} to {_with_rev(plan, moved)}"
+    # The links of a discarded note were written for the place that it returns to.
+    repairs = update_links and not origin.policy.inside_trash
+    repair = repair_links(plan, vault, index, plan.staging.planned[first_step:]) if repairs else Repair()
+    headline = f"Moved {plan.show(origin.path)} to {_with_rev(plan, moved)}"
+    if repair.repaired:
+        headline += f" · repaired {sum(repair.repaired.values())} link(s) in {len(repair.repaired)} note(s)"
+    return "\n".join([headline, *_repair_lines(plan, repair)])
+
+
+def _repair_lines(plan: Plan, repair: Repair) -> Iterator[str]:
+    for note in islice(repair.repaired, _MOST_REPAIRED_SHOWN):
+        yield f"  {_with_rev(plan, note)}"
+    if len(repair.repaired) > _MOST_REPAIRED_SHOWN:
+        yield f"  … and {len(repair.repaired) - _MOST_REPAIRED_SHOWN} more"
+    left = [f"⚠ Links not repaired in {plan.show(note)}: {why}." for note, why in repair.skipped.items()]
+    left += [f"⚠ Links not checked in {plan.show(path)}: it cannot be read." for path in repair.unreadable]
+    yield from left[:_MOST_SKIPPED_SHOWN]
+    if len(left) > _MOST_SKIPPED_SHOWN:
+        yield f"⚠ … and in {len(left) - _MOST_SKIPPED_SHOWN} more."
+    if repair.unchecked:
+        yield (
+            f"⚠ Links not checked in {repair.unchecked} note(s) that are waiting to be indexed. "
+            "Search for the old name later."
+        )
 
 
 @tool(

@@ -1,0 +1,89 @@
+"""The owner's standing instructions: finding them, and the file that a new vault starts with."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from everkeep.errors import EverkeepError
+from everkeep.history.queries import Filter
+from everkeep.history.records import OUTSIDE
+from everkeep.text.decoding import decode
+from everkeep.text.frontmatter import body_start
+from everkeep.undo.feed import Feed
+from everkeep.vault.actors import OWNER
+from everkeep.vault.files import Content
+from everkeep.vault.markers import NEW_VAULT_POLICY, set_policy
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.vault import Vault
+
+ABOUT_ME = "about-me.md"
+FILE_NAMES = ("agents.md", "claude.md", ABOUT_ME)
+STARTER_NAME = "AGENTS.md"
+STARTER = """\
+# Standing instructions
+
+<!-- Every new chat reads this file first, so keep it short. Comments such as this one are left out.
+Say who you are and how you like to be answered: your name, household, language, units. -->
+
+- Search here before you answer a question about me, and name the file and page.
+- Write down decisions, with their reasons, and lasting facts. Add to a fitting note before you start one.
+- Keep facts about me in about-me.md.
+- When work stays unfinished, leave a handoff in handoffs/. Mark it done when the work is.
+- Keep passwords and keys out of the notes.
+"""
+
+_MOST_BYTES = 1024 * 1024
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_IMPORT_OF_AGENTS = f"@{STARTER_NAME}"
+
+
+class Instructions(NamedTuple):
+    path: VaultPath
+    text: str
+    """Without front matter and comments."""
+    editor: str | None
+    """The client that changed the file last, unless that was the owner."""
+    problem: str | None = None
+
+
+def standing_instructions(vault: Vault, folder: VaultPath) -> Iterator[Instructions]:
+    """From the caller's own folder down to this one. A copy of another of them counts once."""
+    seen = {"", _IMPORT_OF_AGENTS}
+    for depth in range(len(vault.actor.folder.parts), len(folder.parts) + 1):
+        for path in instruction_files(vault, VaultPath(folder.parts[:depth])):
+            try:
+                with vault.open(path) as file:
+                    text = decode(file.read(_MOST_BYTES)).text
+            except EverkeepError as err:
+                yield Instructions(path, "", None, str(err))
+                continue
+            if (text := _COMMENT.sub("", text[body_start(text) :]).strip()) not in seen:
+                seen.add(text)
+                yield Instructions(path, text, _last_editor(vault, path))
+
+
+def instruction_files(vault: Vault, folder: VaultPath) -> list[VaultPath]:
+    found = [name for name, is_folder in vault.names(folder) if name.lower() in FILE_NAMES and not is_folder]
+    return [folder / name for name in sorted(found, key=lambda name: (FILE_NAMES.index(name.lower()), name))]
+
+
+def start_vault(vault: Vault) -> bool:
+    """Make the folder, with its policy and its starter, if it has never been there."""
+    if is_new := vault.create_root():
+        set_policy(vault, ROOT, NEW_VAULT_POLICY)
+        write_starter(vault)
+    return is_new
+
+
+def write_starter(vault: Vault) -> VaultPath:
+    """Raises ExistsError rather than replace anything."""
+    with vault.writing("init") as plan:
+        return plan.create(ROOT / STARTER_NAME, Content.of(STARTER.encode()))
+
+
+def _last_editor(vault: Vault, path: VaultPath) -> str | None:
+    with suppress(EverkeepError):
+        for change in Feed(vault).changes(path, Filter(), 1):
+            return None if change.client in (OWNER.name, OUTSIDE) else change.client
+    return None

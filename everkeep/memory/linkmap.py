@@ -1,0 +1,128 @@
+"""Which files there are and which notes link to them: the index, corrected where it is behind."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+
+from everkeep.errors import EverkeepError
+from everkeep.history.records import Kind
+from everkeep.policy.names import is_skipped_folder
+from everkeep.search.catalogue import State, fold_name, path_of
+from everkeep.search.notes.links import NoteLink, all_links, links_naming
+from everkeep.search.notes.table import is_markdown, link_key
+from everkeep.search.view import View
+from everkeep.text.decoding import decode
+from everkeep.text.linkpaths import name_key
+from everkeep.text.links import Link, find_links
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reading import Reader
+from everkeep.vault.staging import Planned
+
+LinksByName = dict[str, list[Link]]
+
+
+class LinkMap:
+    """Knows nothing beyond the view's folder. What it says of a note's links is a lead: read the note."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        """May be replaced by a later view of the same folder."""
+        self._named: dict[str, set[str]] = {}
+        self._unindexed: dict[str, set[str]] = defaultdict(set)
+        self._read: dict[VaultPath, LinksByName] = {}
+        self._looked_at: set[VaultPath] = set()
+        self._unreadable: set[VaultPath] = set()
+        self._now: dict[VaultPath, VaultPath | None] = {}
+        self._on_disk: dict[VaultPath, VaultPath] = {}
+        self._steps_followed = 0
+
+    def catch_up(self, vault: Reader, most_bytes: int, may_go_on: Callable[[], bool]) -> int:
+        """Read the notes that the index does not have as they are now. Gives how many were left unread."""
+        left = 0
+        for path in (path_of(key) for key, mark in self.view.changed.items() if mark.is_file):
+            self._unindexed[name_key(path.name)].add(str(path))
+            if not is_markdown(path) or path in self._looked_at:
+                continue
+            if left or not may_go_on():
+                left += 1
+                continue
+            self._looked_at.add(path)
+            try:
+                with vault.open(path) as file:
+                    links = _links_by_name(file.read(most_bytes))
+            except EverkeepError:
+                self._unreadable.add(path)
+                continue
+            if links and (now := self._now.get(path, path)):
+                self._read.setdefault(now, links)
+        return left
+
+    def follow(self, steps: Sequence[Planned]) -> None:
+        """Take in the steps of a plan that are new since the last call."""
+        for planned in steps[self._steps_followed :]:
+            step, path = planned.step, VaultPath.of(planned.step.path)
+            is_kept = step.kind not in (Kind.DISCARD, Kind.REMOVE) and is_linkable(path)
+            if not step.is_of_folder:
+                if step.kind is not Kind.WRITE:
+                    self._move(VaultPath.of(step.origin or step.path), path if is_kept else None)
+                if is_kept:
+                    self.paths_named(name_key(path.name)).add(step.path)
+                if planned.content and is_markdown(path) and planned.content.is_in_memory:
+                    with suppress(EverkeepError):
+                        self._read[path] = _links_by_name(planned.content.read())
+            self._steps_followed += 1
+
+    def paths_named(self, key: str) -> set[str]:
+        """The files whose `name_key` this is."""
+        if key not in self._named:
+            query = f"""SELECT path FROM files INDEXED BY files_by_name
+                WHERE name = ? AND state != ? AND {self.view.scope}"""
+            rows = self.view.connection.execute(query, (fold_name(key), State.FOLDER))
+            self._named[key] = {str(path_of(path)) for (path,) in rows} | self._unindexed.get(key, set())
+        return self._named[key]
+
+    def links_naming(self, paths: Collection[VaultPath]) -> Iterator[NoteLink]:
+        """The links that end in the name of one of these paths, and so may mean it."""
+        for source, link in links_naming(self.view, paths):
+            if (now := self._now.get(source, source)) and now not in self._read:
+                yield NoteLink(now, link)
+        names = {link_key(name_key(path.name)) for path in paths}
+        for source, links in self._read.items():
+            yield from (NoteLink(source, link) for name in names & links.keys() for link in links[name])
+
+    def links_from(self, note: VaultPath) -> Iterator[NoteLink]:
+        if note in self._read:
+            return (NoteLink(note, link) for links in self._read[note].values() for link in links)
+        only = View(self.view.connection, self._on_disk.get(note, note), {})
+        return (NoteLink(note, link) for _, link in all_links(only))
+
+    def unreadable(self) -> list[VaultPath]:
+        """The notes and folders whose links nobody knows."""
+        query = f"""SELECT path, state FROM files WHERE problem IS NOT NULL AND state IN (?, ?)
+            AND {self.view.scope}"""
+        rows = self.view.connection.execute(query, (State.UNREADABLE, State.FOLDER))
+        known = {path_of(key) for key, state in rows if state == State.FOLDER or is_markdown(path_of(key))}
+        return sorted({*known, *self._unreadable, *self.view.away})
+
+    def _move(self, origin: VaultPath, destination: VaultPath | None) -> None:
+        self.paths_named(name_key(origin.name)).discard(str(origin))
+        if (links := self._read.pop(origin, None)) is not None and destination:
+            self._read[destination] = links
+        # What the plan has put where a file moved out is not that file.
+        if on_disk := self._on_disk.pop(origin, None if origin in self._now else origin):
+            self._now[on_disk] = destination
+            if destination:
+                self._on_disk[destination] = on_disk
+
+
+def is_linkable(path: VaultPath) -> bool:
+    """As in Obsidian, no link finds a file in a hidden folder by its name."""
+    return not any(map(is_skipped_folder, path.parent.parts))
+
+
+def _links_by_name(data: bytes) -> LinksByName:
+    links: LinksByName = {}
+    for link in find_links(decode(data).text) if b"]" in data else ():
+        if link.target:
+            links.setdefault(link_key(name_key(link.target)), []).append(link)
+    return links

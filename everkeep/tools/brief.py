@@ -1,0 +1,39 @@
+"""The tool that a new chat calls first."""
+
+from everkeep.memory.brief import brief
+from everkeep.memory.checkup import checkup
+from everkeep.search.index import Index
+from everkeep.search.notes.filters import parse_since
+from everkeep.tools.arguments import FLAG, TEXT
+from everkeep.tools.definition import tool
+from everkeep.undo.history import History
+from everkeep.vault.vault import Vault
+
+
+@tool(
+    "Get the brief",
+    "Call this first in every chat: the user's standing instructions, open handoffs and tasks, decisions, "
+    "recent notes and what others changed, in about 800 tokens. path or project narrows it.",
+    {
+        "path": TEXT,
+        "project": TEXT,
+        "since": TEXT.about("Date, or age like 7d"),
+        "tidy": FLAG.about("List broken links and stale tasks instead"),
+    },
+)
+def get_brief(
+    vault: Vault,
+    index: Index,
+    history: History,
+    *,
+    path: str = "",
+    project: str = "",
+    since: str = "",
+    tidy: bool = False,
+) -> str:
+    entry = vault.stat(vault.parse(path))
+    folder = entry.path if entry.is_folder else entry.path.parent
+    start = parse_since(since) if since.strip() else None
+    if tidy:
+        return checkup(vault, index, folder, project.strip(), start)
+    return brief(vault, index, history, folder, project.strip(), start)

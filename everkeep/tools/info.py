@@ -1,0 +1,114 @@
+"""What there is to know about one file or folder."""
+
+import json
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
+
+from voluptuous import Required
+
+from everkeep.errors import EverkeepError
+from everkeep.extraction.extractor import Extractor
+from everkeep.memory.connections import Connections, connections_of
+from everkeep.search.index import Index
+from everkeep.search.notes.table import is_markdown
+from everkeep.settings import Settings
+from everkeep.text.decoding import NotTextError, decode
+from everkeep.text.frontmatter import read_front_matter
+from everkeep.text.links import Link, find_links
+from everkeep.text.notes import read_note
+from everkeep.tools.arguments import TEXT, Json
+from everkeep.tools.definition import tool
+from everkeep.vault.errors import TooLargeError
+from everkeep.vault.vault import Vault
+
+_LIST_LENGTHS = (200, 50, 10, 0)
+
+
+@tool(
+    "Get file information",
+    "Size, dates, format, lines and rev of any file; for a note also its properties, links and backlinks.",
+    {Required("path"): TEXT},
+)
+def get_file_info(vault: Vault, extractor: Extractor, index: Index, settings: Settings, *, path: str) -> str:
+    entry = vault.stat(vault.parse(path))
+    facts: Json = {
+        "path": vault.show(entry.path),
+        "size": entry.stat.st_size,
+        "isFile": entry.is_file,
+        "isDirectory": entry.is_folder,
+        # Every atomic replace gives a file a new birth time, so the older of these two is the best guess.
+        "created": _time(min(entry.stat.st_ctime, entry.stat.st_mtime)),
+        "modified": _time(entry.stat.st_mtime),
+        "format": "folder" if entry.is_folder else "special file",
+    }
+    if not entry.is_file:
+        return _json(facts)
+    text = None
+    with vault.open(entry.path) as file:
+        facts["format"], lines = extractor.describe(file)
+        facts |= {"rev": file.rev(), "lines": lines}
+        if is_markdown(entry.path):
+            with suppress(NotTextError, TooLargeError):
+                text = decode(file.read(settings.max_text_bytes)).text
+    if text is not None:
+        facts |= _note_facts(text)
+    try:
+        connections = connections_of(vault, index, entry.path, find_links(text or ""))
+    except EverkeepError as err:
+        facts["linksUnknown"] = str(err)
+    else:
+        facts |= _link_facts(vault, connections, is_note=text is not None)
+    return _fitted(facts, settings.max_result_chars)
+
+
+def _note_facts(text: str) -> Json:
+    note = read_note(text)
+    facts = {"title": note.title, "tags": list(note.tags), "properties": read_front_matter(text).properties}
+    return facts | ({"frontMatterProblem": note.problem} if note.problem else {})
+
+
+def _link_facts(vault: Vault, found: Connections, *, is_note: bool) -> Json:
+    facts: Json = {}
+    if is_note:
+        facts["links"] = [{"path": vault.show(to), **_about(link)} for link, to in found.outgoing if to]
+        facts["brokenLinks"] = [
+            {"target": link.target, **_about(link)} for link, to in found.outgoing if not to
+        ]
+    if is_note or found.incoming:
+        facts["backlinks"] = [{"path": vault.show(note), **_about(link)} for note, link in found.incoming]
+    return facts | ({"notesNotCheckedForBacklinks": found.unchecked} if found.unchecked else {})
+
+
+def _about(link: Link) -> Json:
+    details = {
+        "line": link.line,
+        "fragment": link.fragment,
+        "relation": link.relation,
+        "embed": link.is_embed,
+    }
+    return {name: detail for name, detail in details.items() if detail}
+
+
+def _fitted(facts: Json, room: int) -> str:
+    """Cut the lists rather than the JSON, and say how many items each has lost."""
+    sizes = {key: len(value) for key, value in facts.items() if isinstance(value, list | dict)}
+    for most in _LIST_LENGTHS:
+        for key, size in sizes.items():
+            if size > most:
+                items = facts[key]
+                facts[key] = items[:most] if isinstance(items, list) else dict(islice(items.items(), most))
+                facts.setdefault("leftOut", {})[key] = size - most
+        if len(answer := _json(facts)) <= room:
+            break
+    return answer
+
+
+def _json(facts: Json) -> str:
+    """One line for each fact."""
+    lines = (f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in facts.items())
+    return "{\n" + ",\n".join(lines) + "\n}"
+
+
+def _time(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(min(max(seconds, 0), 2**37), UTC):%Y-%m-%dT%H:%M:%SZ}"
