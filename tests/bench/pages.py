@@ -5,8 +5,10 @@ The peers have no such pages.
 """
 
 import http.client
+import os
 import shutil
 import sys
+from pathlib import Path
 
 from everkeep.cli.wiring import Services
 from everkeep.settings import Settings
@@ -56,6 +58,11 @@ def furnish(home):
     home.run("index", timeout=1800)
 
 
+def cpu_ms(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) * 1000 / os.sysconf("SC_CLK_TCK")
+
+
 def main(vault):
     with scratch_home() as home:
         shutil.copytree(vault, home.root, dirs_exist_ok=True)
@@ -72,14 +79,16 @@ def main(vault):
 
             def row(name, address):
                 first = milliseconds(lambda: get(address))
-                return name, first, median_ms(lambda: get(address), runs=20), len(get(address)) // 1024
+                median, before = median_ms(lambda: get(address), runs=20), cpu_ms(server.process.pid)
+                sizes = [len(get(address)) for _ in range(10)]
+                return name, first, median, (cpu_ms(server.process.pid) - before) / 10, sizes[0] // 1024
 
             wait_until(lambda: b"data-settled" in get("/status/progress"), seconds=300)
             home.run("history", timeout=600)  # It waits for the history's first look at the vault.
             rows = [row(*page) for page in PAGES.items()]
             create_tree(home.root, {f"many/{number // 50}/{number}/": "" for number in range(5000)})
             rows.append(row("Vault policies, 5,000 more folders", "/"))
-            print_table(["Page", "First, ms", "Median, ms", "KB"], rows)
+            print_table(["Page", "First, ms", "Median, ms", "CPU, ms", "KB"], rows)
             print(f"Memory afterwards: {memory_mb(server.process.pid):.0f} MB")
 
 

@@ -1,9 +1,11 @@
 """Activity: who changed what and when."""
 
+from functools import partial
 from itertools import groupby
 
 from aiohttp import web
 
+from everkeep.errors import EverkeepError
 from everkeep.history.journal import HistoryError
 from everkeep.history.queries import NO_END, Filter
 from everkeep.ui.changes import deed_of, diff_of_step
@@ -12,7 +14,8 @@ from everkeep.ui.routing import Routes
 from everkeep.ui.visit import Visit
 from everkeep.undo.feed import main_steps
 from everkeep.undo.forgetting import forget
-from everkeep.vault.paths import ROOT, printable
+from everkeep.vault.paths import ROOT, VaultPath, printable
+from everkeep.vault.reading import Reader
 
 routes = Routes()
 _CHANGES_A_PAGE = 40
@@ -22,7 +25,8 @@ _CHART_DAYS = 30
 
 @routes.get("/activity")
 def overview(visit: Visit) -> web.Response:
-    return _changes(visit) or visit.page("history_damaged")
+    page = _changes(visit)
+    return visit.page("history_damaged") if page is None else page
 
 
 @routes.get(r"/activity/{number:\d+}")
@@ -37,6 +41,7 @@ def change(visit: Visit) -> web.Response:
         start=start,
         step=_STEPS_A_PAGE,
         total=len(steps),
+        exists=partial(_exists, visit.backend.vault),
     )
 
 
@@ -55,6 +60,14 @@ def reset(visit: Visit) -> web.Response:
         return visit.go_to("/activity")
     visit.backend.history.reset()
     return visit.go_to("/activity", "history_reset")
+
+
+def _exists(vault: Reader, path: VaultPath) -> bool:
+    try:
+        vault.stat(path)
+    except EverkeepError:
+        return False
+    return True
 
 
 def _changes(visit: Visit) -> web.Response | None:
