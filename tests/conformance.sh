@@ -9,19 +9,18 @@ npm install --silent --ignore-scripts --prefix . @modelcontextprotocol/conforman
 
 export EVERKEEP_STATE_DIR=$scratch/state EVERKEEP_CONFIG=$scratch/settings.json
 echo '{"ui_port": null, "port": 0}' >settings.json
+touch log
 everkeep serve --vault vault 2>log &
 server=$!
 trap 'kill $server; wait $server; rm -rf "$scratch"' EXIT
 until grep -q serves log; do kill -0 $server && sleep 0.2; done
 url=$(grep -om1 'http://[0-9.:]*' log | head -1)$(everkeep token | head -1)
 
-# These four checks call fixture tools that only the suite's own example server has.
+# These two checks call a fixture tool that only the suite's own example server has.
 cat >baseline.yml <<'END'
 server:
   - server-stateless:sep-2575-server-rejects-undeclared-capability
   - server-stateless:sep-2575-missing-capability-http-400
-  - server-stateless:sep-2575-http-server-no-independent-requests-on-stream
-  - server-stateless:sep-2575-server-no-log-without-loglevel
 END
 
 run() {

@@ -29,7 +29,11 @@ def read_keeper(export: Record) -> Iterator[Item]:
         return {"project": project, "source": "mcp-memory-keeper", **zoned}
 
     if description := session.get("description"):
-        yield note(named(session, session.get("id")), description, {"title": project, **common(session)})
+        yield note(
+            named({"session_id": session.get("id")}, "About"),
+            description,
+            {"title": project, **common(session)},
+        )
     for item in export["contextItems"]:
         properties = {
             "title": item["key"],
