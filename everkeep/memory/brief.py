@@ -59,13 +59,12 @@ def brief(
 
     def ask(view: View) -> str:
         agenda = Agenda(view, project)
-        own = agenda.paths() if project else None
-        changes = news._replace(items=[item for item in news.items if own is None or item.path in own])
+        changes = news._replace(items=[item for item in news.items if agenda.covers(item.path)])
         opening = "\n".join(
             [*_opening(vault, view, agenda, project), *warnings, *lines.warnings(vault, view)]
         )
-        work, shown = _work(vault, agenda)
-        recent = _recent(vault, agenda, shown, since)
+        work = _work(vault, agenda)
+        recent = _recent(vault, agenda, since)
         sections = [
             *(_instructions(vault, each) for each in instructions),
             *work,
@@ -108,18 +107,17 @@ def _instructions(vault: Vault, found: Instructions) -> Section:
     return Section(heading, quoted, 12, " lines: read the file before you go on", total)
 
 
-def _work(vault: Vault, agenda: Agenda) -> tuple[list[Section], set[VaultPath]]:
-    """What is open and what was decided, and the notes that this covers."""
+def _work(vault: Vault, agenda: Agenda) -> list[Section]:
+    """What is open and what was decided."""
     handoffs, tasks = agenda.open("handoff", _MOST_LISTED), agenda.open("task", _MOST_LISTED)
     decisions, (boxes, box_count) = agenda.decisions(_MOST_LISTED), agenda.unticked(_MOST_LISTED)
-    sections = [
+    return [
         *(_handoff(vault, first) for first in handoffs.first[:1]),
         _listing("Other open handoffs", vault, handoffs.first[1:], handoffs.total - 1, "handoff", 3),
         _listing("Open tasks", vault, tasks.first, tasks.total, "task", 5),
         Section("Unticked", lines.boxes(vault, boxes), 2, total=box_count),
         _listing("Decisions", vault, decisions.first, decisions.total, "decision", 3),
     ]
-    return sections, {note.path for notes in (handoffs, tasks, decisions) for note in notes.first}
 
 
 def _listing(
@@ -163,14 +161,9 @@ def _changes(vault: Vault, news: News, since: float | None) -> Section:
     return Section(f"Changed by others {period}", listed, 3, more, len(news.items))
 
 
-def _recent(vault: Vault, agenda: Agenda, shown: set[VaultPath], since: float | None) -> Section:
-    found = agenda.recent(_MOST_RECENT + len(shown) + len(FILE_NAMES), since)
-    notes = [
-        note for note in found.first if note.path not in shown and note.path.name.lower() not in FILE_NAMES
-    ]
-    total = found.total - len(found.first) + len(notes)
-    listed = [lines.note(vault, note) for note in notes[:_MOST_RECENT]]
-    return Section("Recent notes", listed, 7, ": search_vault", total)
+def _recent(vault: Vault, agenda: Agenda, since: float | None) -> Section:
+    notes, total = agenda.recent(_MOST_RECENT, since, but=FILE_NAMES)
+    return Section("Recent notes", [lines.note(vault, note) for note in notes], 9, ": search_vault", total)
 
 
 def _quoted(text: str) -> tuple[list[str], int]:

@@ -26,8 +26,7 @@ def checkup(vault: Vault, index: Index, folder: VaultPath, project: str, since: 
 
     def ask(view: View) -> str:
         agenda = Agenda(view, project)
-        own = agenda.paths() if project else None
-        broken = [found for found in everywhere if own is None or found.source in own]
+        broken = [found for found in everywhere if agenda.covers(found.source)]
         links = [
             f'- {vault.show(source)}:{link.line} · "{clip(link.target, 120)}"'
             for source, link in broken[:_MOST_LISTED]

@@ -23,7 +23,7 @@ def note(vault: Vault, summary: Summary, *, as_work: bool = False, with_cue: boo
         facts.append(summary.date.date().isoformat())
     is_the_name = (summary.title or "").casefold() == summary.path.name.rpartition(".")[0].casefold()
     words = ["" if is_the_name else clip(summary.title or "", 50), summary.cue if with_cue else ""]
-    if gist := clip(": ".join(filter(None, words)), 70 if as_work else 90):
+    if gist := clip(": ".join(filter(None, words)), 70):
         facts.append(f'"{gist}"')
     return f"- {' · '.join(facts)}"
 

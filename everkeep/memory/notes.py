@@ -19,6 +19,7 @@ from everkeep.vault.plan import Plan
 
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_MILLISECONDS = re.compile(r"\d{13}")
 
 
 class NotANoteError(EverkeepError):
@@ -87,7 +88,9 @@ def _with_content(old: str, content: str, *, keeps_created: bool) -> str:
     return set_properties(head, merged) + content[body_start(content) :]
 
 
-def _stamp(now: datetime, former: object) -> str:
-    """Local time, as Obsidian writes it. A property that held a day alone keeps that form."""
-    is_day = isinstance(former, str) and _DAY.fullmatch(former)
-    return now.astimezone().strftime("%Y-%m-%d" if is_day else "%Y-%m-%dT%H:%M:%S")
+def _stamp(now: datetime, former: object) -> str | int:
+    """Local time, as Obsidian writes it. A day alone, or Dendron's milliseconds, keep their form."""
+    written = former if isinstance(former, str) else ""
+    if _MILLISECONDS.fullmatch(written):
+        return int(now.timestamp() * 1000)
+    return now.astimezone().strftime("%Y-%m-%d" if _DAY.fullmatch(written) else "%Y-%m-%dT%H:%M:%S")

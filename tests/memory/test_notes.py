@@ -70,6 +70,18 @@ async def test_front_matter_in_the_content_is_merged_and_created_is_kept(assista
     assert "2020-01-02" not in text
 
 
+@pytest.mark.parametrize(
+    ("old", "form"),
+    [("2020-01-02", r"[\d-]{10}"), ("2020-01-02T03:04:05", STAMP), ("1600000000000", r"\d{13}")],
+)
+async def test_updated_is_renewed_in_the_form_that_it_has(assistant, root, old, form):
+    create_tree(root, {"a.md": f"---\nupdated: {old}\n---\n"})
+
+    await assistant.call("write_note", path="a.md", title="A")
+
+    assert re.fullmatch(f"---\nupdated: (?!{old}){form}\ntitle: A\n---\n", (root / "a.md").read_text())
+
+
 async def test_writing_the_same_again_changes_nothing(assistant, root):
     before = create_tree(root, {"a.md": "---\ntitle: A\nupdated: 2020-01-02\n---\nBody\n"})
 
