@@ -12,8 +12,17 @@ from everkeep.memory.linkmap import LinkMap, is_linkable
 from everkeep.search.index import Index
 from everkeep.search.notes.table import is_markdown
 from everkeep.search.view import View
-from everkeep.text.linkpaths import Route, UnlinkableError, literal_place, name_key, repoint, resolve, respell
-from everkeep.text.links import Link, find_links
+from everkeep.text.linkpaths import (
+    Route,
+    UnlinkableError,
+    literal_place,
+    name_key,
+    name_keys,
+    repoint,
+    resolve,
+    respell,
+)
+from everkeep.text.links import Link, Style, find_links
 from everkeep.text.splicing import Splice, apply_splices
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.plan import Plan
@@ -86,6 +95,8 @@ class _Move:
 
     def splice(self, link: Link, note: VaultPath) -> Splice | None:
         """What this link needs, in the note that now lies at `note`. Raises UnlinkableError."""
+        if self._is_of_folder and self._is_by_unique_name(link):
+            return None
         source = str(note)
         former, after = self._old.get(source, source), self._links.paths_named
         target = resolve(link, former, self._before)
@@ -95,6 +106,11 @@ class _Move:
         if old == new and resolve(link, source, after) == target:
             return None
         return respell(link, old, new, after)
+
+    def _is_by_unique_name(self, link: Link) -> bool:
+        """Most links are, and find their file in any folder. Knowing so speeds up a big move."""
+        is_bare = link.style is Style.WIKI and "/" not in link.target
+        return is_bare and sum(len(self._links.paths_named(key)) for key in name_keys(link)) <= 1
 
     def _before(self, key: str) -> list[str]:
         stayed = [path for path in self._links.paths_named(key) if path not in self._old]
