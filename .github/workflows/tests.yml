@@ -22,10 +22,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: sudo apt-get update && sudo apt-get install -y ripgrep tesseract-ocr tesseract-ocr-{deu,fra,rus}
-      - run: pip install --editable ".[test,lint]"
-      - run: ruff check && ruff format --check && mypy && lint-imports
-      - run: pytest --numprocesses auto
+      - run: sudo apt-get update && sudo apt-get install -y tesseract-ocr tesseract-ocr-{deu,fra,osd,rus} fonts-dejavu-core
+      - run: tests/run
+      - run: . .venv/bin/activate && ruff check && ruff format --check && mypy && lint-imports
 
   home-assistant:
     runs-on: ubuntu-24.04
