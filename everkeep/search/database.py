@@ -91,7 +91,7 @@ class Database:
     def check(self) -> None:
         """Read every page, to find damage that no search has met yet."""
         with suppress(DamagedIndexError), self._stored() as connection:
-            if (verdict := connection.pragma("quick_check(1)")) != "ok":
+            if (verdict := connection.execute("PRAGMA quick_check(1)").get) != "ok":
                 raise apsw.CorruptError(verdict)
 
     def erase_deleted(self) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from heapq import merge
 
-from everkeep.search.catalogue import fold_name, key_of, path_of
+from everkeep.search.catalogue import fold_name, key_of
 from everkeep.search.globs import ALL_FOLDERS, BadGlobError, compile_globs
 from everkeep.search.view import View
 from everkeep.vault.paths import VaultPath
@@ -44,7 +44,9 @@ def find_names(view: View, pattern: str, unwanted: Sequence[str]) -> Iterator[Va
             if "*" in pattern:
                 raise
     chooser = PathFilter(view.folder, re.compile(wanted, re.DOTALL), unwanted)
-    changed = [str(path_of(key)) for key in sorted(view.changed) if not view.changed[key].is_gone]
-    indexed = (path for page in view.paths() for path in chooser.choose(page))
-    paths = merge(*(map(VaultPath.of, each) for each in (indexed, chooser.choose(changed))), key=key_of)
+    indexed, changed = (
+        (VaultPath.of(path) for page in pages for path in chooser.choose(page))
+        for pages in (view.paths(), view.changed_paths())
+    )
+    paths = merge(indexed, changed, key=key_of)
     return (path for path in paths if path != view.folder)

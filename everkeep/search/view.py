@@ -66,13 +66,19 @@ class View:
     def paths(self, condition: str = "1") -> Iterator[list[str]]:
         """The paths of the rows in scope as "a/b.md", in order, some thousands at a time."""
         last = b""
-        # Fetching row by row takes several times as long. Keys start and end with a slash.
+        # Fetching row by row takes several times as long.
         query = f"""SELECT CAST(group_concat(path, '') AS BLOB), max(path) FROM (
             SELECT path FROM files WHERE path > ? AND {self.scope} AND {condition}
             ORDER BY path LIMIT {_PAGE_ROWS})"""
         while (page := self.connection.execute(query, (last,)).get)[1]:
             joined, last = page
-            yield os.fsdecode(joined[1:-1]).split("//")
+            yield _split(joined)
+
+    def changed_paths(self) -> Iterator[list[str]]:
+        """The same for the changed paths that exist."""
+        keys = sorted(key for key, mark in self.changed.items() if not mark.is_gone)
+        for start in range(0, len(keys), _PAGE_ROWS):
+            yield _split(b"".join(keys[start : start + _PAGE_ROWS]))
 
     def close(self) -> None:
         if len(self.changed) > _MOST_LISTED:
@@ -82,6 +88,11 @@ class View:
     def _problems(self) -> Counter[str]:
         query = f"SELECT state FROM files WHERE problem IS NOT NULL AND {self.scope}"
         return Counter(state for (state,) in self.connection.execute(query))
+
+
+def _split(keys: bytes) -> list[str]:
+    """Each key starts and ends with a slash."""
+    return os.fsdecode(keys[1:-1]).split("//")
 
 
 def describe_gaps(pending: int, problems: Counter[str], away: int) -> str:

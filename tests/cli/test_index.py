@@ -9,8 +9,10 @@ from tests.support import create_tree
 def test_unreadable_files_are_listed_and_the_command_succeeds(home, root):
     create_tree(root, {"a.md": "apple", "broken.docx": b"PK\x03\x04\0"})
 
-    summary, title, file = home.run("index").stdout.splitlines()
+    done = home.run("index")
 
+    summary, title, file = done.stdout.splitlines()
+    assert not done.stderr
     assert summary == f"2 file(s) in {root} are indexed."
     assert title == "Unreadable: 1 file(s)"
     assert file.startswith(f"  {root}/broken.docx: ")

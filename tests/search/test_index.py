@@ -142,6 +142,23 @@ def test_damaged_index_rebuilds_itself(settings, services, root, damage, while_r
     assert (services.index.status().indexed, services.index.status().pending) == (3, 0)
 
 
+def test_check_keeps_a_sound_index_and_drops_a_damaged_one(settings, vault, root):
+    create_tree(root, {"a.md": "apple"})
+
+    def pending_after_check():
+        with Services(settings) as run:
+            run.index.check()
+            pending = run.index.status().pending
+            wait_until(lambda: run.index.update() or not run.index.status().pending)
+        return pending
+
+    assert [pending_after_check(), pending_after_check()] == [1, 0]
+    with database_of(vault).open("r+b") as file:
+        file.seek(-4096, os.SEEK_END)
+        file.write(b"\x07" * 4096)
+    assert pending_after_check() == 1
+
+
 def test_index_of_another_release_is_replaced(index, vault, root):
     create_tree(root, {"a.md": "apple"})
     (vault.cache / "index-00000000.db").write_text("old words")
