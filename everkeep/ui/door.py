@@ -11,6 +11,7 @@ from everkeep.settings import Settings
 from everkeep.storage import JsonFile
 from everkeep.ui.logins import SESSION_LIFE_S, Logins
 from everkeep.ui.problems import PageError
+from everkeep.ui.reach import is_at_home
 
 # A second slash at the start would turn every link into one to another host.
 _PREFIX = re.compile(r"(/[\w-][\w.~-]*)+", re.ASCII)
@@ -20,6 +21,7 @@ class Door:
     def __init__(self, settings: Settings, logins: Logins, cookie: str) -> None:
         self._peer = settings.ingress_peer
         self._users = settings.ui_users
+        self._hosts = {host.lower() for host in settings.allowed_hosts}
         self._logins = logins
         self._cookie = cookie
         # Not kept per vault: choosing another folder must not hand the pages to the next visitor.
@@ -54,12 +56,21 @@ class Door:
         return session
 
     def _user(self, request: web.Request) -> str:
+        if self._may_be_rebound(request):
+            raise PageError("foreign_host", status=403)
         user = request.headers.get("X-Remote-User-Id", "").strip()
         if not user:
             raise PageError("no_user", status=403)
         if user not in (self._users or [self._first("user", user)]):
             raise PageError("other_user", status=403, user=user)
         return user
+
+    def _may_be_rebound(self, request: web.Request) -> bool:
+        """A proxy on this machine shares its address with browsers, whose pages can forge its headers."""
+        host = request.host.lower()
+        name = re.sub(r":\d*$", "", host).strip("[]")
+        is_known = is_at_home(name) or name.endswith(".ui.nabu.casa") or {host, name} & self._hosts
+        return self._peer in ("127.0.0.1", "::1") and not is_known
 
     @cached_property
     def _key(self) -> bytes:

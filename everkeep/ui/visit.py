@@ -57,7 +57,7 @@ class Visit:
         """What was left, once."""
         return self.handover.pop((self.form_token, purpose), None)
 
-    def page(self, template: str, /, *, status: int = 200, **values: object) -> web.Response:
+    def page(self, template: str, /, **values: object) -> web.Response:
         html = render(
             f"{template}.html",
             t=self.words,
@@ -69,7 +69,7 @@ class Visit:
             warning=None if self.is_scripted else self.take("warning"),
             **values,
         )
-        return web.Response(text=html, status=status, content_type="text/html")
+        return web.Response(text=html, content_type="text/html")
 
     def go_to(self, address: str, notice: str | None = None, /, **values: object) -> web.Response:
         """Lead on to one of our pages, which says `done.<notice>` once."""
@@ -82,4 +82,6 @@ class Visit:
     def refuse(self, problem: Problem) -> web.Response:
         if self.is_scripted:
             return web.json_response({"error": problem.text, "detail": problem.detail}, status=problem.status)
-        return self.page("problem", status=problem.status, problem=problem)
+        response = self.page("problem", problem=problem)
+        response.set_status(problem.status)
+        return response

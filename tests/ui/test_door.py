@@ -106,6 +106,17 @@ async def test_the_first_user_owns_the_pages_even_after_a_change_of_vault(servic
     assert "ui_users" in page.text
 
 
+@pytest.mark.settings(ingress_peer="127.0.0.1", allowed_hosts=("ha.example.com",))
+async def test_a_rebinding_page_cannot_pose_as_a_proxy_on_this_machine(services):
+    async with pages_of(services) as server, visiting(server) as browser:
+        for host, user, status in (
+            ("rebound.example:3101", "mallory", 403),
+            ("homeassistant.local:8123", "ann", 200),
+            ("ha.example.com", "ann", 200),
+        ):
+            assert (await browser.get("/", headers={"Host": host, "X-Remote-User-Id": user})).status == status
+
+
 @pytest.mark.settings(ingress_peer=PEER, ui_users=("bob", "cleo"))
 async def test_ui_users_take_the_first_visitors_place(services):
     async with pages_of(services) as server:

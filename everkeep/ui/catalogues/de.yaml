@@ -472,6 +472,7 @@ problem:
   upload_broken: Der Upload ist abgebrochen, und nichts wurde gespeichert. Lade die Seite neu und versuche es noch einmal.
   disk_full: Das Laufwerk ist zu voll für diese Datei. Nichts wurde gespeichert. Schaffe Platz und versuche es noch einmal.
   no_actions: Hake mindestens eine Art von Änderung an.
+  foreign_host: Unter diesem Hostnamen antworten die Seiten nicht. Ist es deiner, trage ihn in die Einstellung allowed_hosts ein.
 
 error:
   NotFoundError: Diese Datei oder dieser Ordner ist nicht mehr da, vielleicht verschoben oder weggeworfen.

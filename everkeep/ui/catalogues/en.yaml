@@ -472,6 +472,7 @@ problem:
   upload_broken: The upload broke off, and nothing was saved. Reload the page and try again.
   disk_full: The disk is too full for this file. Nothing was saved. Free some space and try again.
   no_actions: Tick at least one kind of change.
+  foreign_host: These pages do not answer under this host name. If it is yours, add it to the setting allowed_hosts.
 
 # By the name of the error's class.
 error:
