@@ -203,6 +203,7 @@ async def test_runaway_pattern_ends_in_an_error_while_other_calls_go_on(root, se
 
 def test_slow_search_keeps_its_matches(root, services, vault):
     create_tree(root, {"a.md": "hit", "b.md": "hit"})
+    services.index.update()
 
     with services.index.reading(vault, wait=0) as view:
         search = Grep(services.index, vault, view, Request(matcher=Matcher("hit"), seconds=0.5))
