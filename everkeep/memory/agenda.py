@@ -23,7 +23,7 @@ _UNRANKED = 50
 _OWN = "FROM note_properties INDEXED BY note_properties_by_id WHERE id = files.id AND key ="
 _WORDS_RANKED = " ".join(f"WHEN '{word}' THEN {rank}" for word, rank in _RANKS.items())
 _RANK = f"iif(typeof(comparable) = 'real', comparable, CASE comparable {_WORDS_RANKED} END)"
-_NEWEST = "files.mtime DESC, files.path"
+_NEWEST = "files.mtime DESC, files.id DESC"
 _MOST_PRESSING = (
     f"ifnull((SELECT {_RANK} {_OWN} 'priority'), {_UNRANKED}), "
     f"(SELECT comparable {_OWN} 'due') NULLS LAST, {_NEWEST}"
@@ -127,8 +127,9 @@ class Agenda:
     def _sorted(self, ids: set[int], order: str, wanted: str) -> list[int]:
         """Those of them that are in the view and in the project."""
         chosen = json.dumps(sorted(ids if self._members is None else ids & self._members))
-        query = f"SELECT files.id FROM {_CHOSEN} WHERE {self._view.scope} AND {wanted} ORDER BY {order}"
-        return [file_id for (file_id,) in self._view.connection.execute(query, (chosen,))]
+        query = f"""SELECT json_group_array(files.id ORDER BY {order}) FROM {_CHOSEN}
+            WHERE {self._view.scope} AND {wanted}"""
+        return list(json.loads(self._view.connection.execute(query, (chosen,)).get))
 
     def _ids(self, query: str, *values: str | float) -> set[int]:
         """As one JSON array, since fetching row by row takes several times as long."""

@@ -1,5 +1,6 @@
 """Which files there are and which notes link to them: the index, corrected where it is behind."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -90,11 +91,13 @@ class LinkMap:
         for source, links in self._read.items():
             yield from (NoteLink(source, link) for name in names & links.keys() for link in links[name])
 
-    def links_from(self, note: VaultPath) -> Iterator[NoteLink]:
-        if note in self._read:
-            return (NoteLink(note, link) for links in self._read[note].values() for link in links)
-        only = View(self.view.connection, self._on_disk.get(note, note), {})
-        return (NoteLink(note, link) for _, link in all_links(only))
+    def links_from(self, notes: Collection[VaultPath]) -> Iterator[NoteLink]:
+        for note in self._read.keys() & notes:
+            yield from (NoteLink(note, link) for links in self._read[note].values() for link in links)
+        if indexed := {self._on_disk.get(note, note): note for note in notes if note not in self._read}:
+            above = VaultPath.of(posixpath.commonpath([str(path) for path in indexed]))
+            found = all_links(View(self.view.connection, above, {}))
+            yield from (NoteLink(indexed[source], link) for source, link in found if source in indexed)
 
     def unreadable(self) -> list[VaultPath]:
         """The notes and folders whose links nobody knows."""

@@ -83,9 +83,9 @@ class _Move:
         names = {*moved, *map(VaultPath.of, self._new)}
         if self._is_of_folder:  # A link that ends in a slash has the root's empty name.
             names |= {ROOT, self._whole[0], *(VaultPath.of(origin).parent for origin in self._new)}
-        leaving = (self._links.links_from(path) for path in moved if is_markdown(path))
+        leaving = self._links.links_from(list(filter(is_markdown, moved)))
         notes = set()
-        for note, link in chain(self._links.links_naming(names), *leaving):
+        for note, link in chain(self._links.links_naming(names), leaving):
             try:
                 if note not in notes and self.splice(link, note):
                     notes.add(note)

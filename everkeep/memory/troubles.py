@@ -36,7 +36,9 @@ def broken_markers(vault: Vault, view: View) -> list[VaultPath]:
     )
     keys = [key for (key,) in rows] + [key for key, mark in view.changed.items() if not mark.is_file]
     root, name = os.fsencode(vault.root), os.fsencode(MARKER)
-    marked = (path_of(key) for key in sorted(keys) if os.path.lexists(root + key + name))
+    marked = (
+        path_of(key) for key in sorted(keys) if os.access(root + key + name, os.F_OK, follow_symlinks=False)
+    )
     return [folder for folder in marked if folder != view.folder and _is_damaged(vault, folder)]
 
 

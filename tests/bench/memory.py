@@ -75,6 +75,7 @@ def measure(server, renames):
 
 def timed(server, work):
     """The median wait, and the server's mean CPU time, which other load on the machine disturbs less."""
+    work()
     runs, start = itertools.count(), cpu_ms(server.pid)
     wait = median_ms(lambda: (next(runs), work()))
     return wait, (cpu_ms(server.pid) - start) / next(runs)
