@@ -1,0 +1,81 @@
+"""Which addresses may be contacted. Nothing here opens a connection."""
+
+import ipaddress
+import re
+from collections.abc import Iterable
+
+from yarl import URL
+
+from everkeep.errors import EverkeepError
+
+MAX_URL_CHARS = 2000
+_WEB_PORTS = (80, 443)
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(/|$))", re.IGNORECASE)
+# Some releases of Python count these as global: protocol assignments and the 6to4 relays.
+_SPECIAL = (ipaddress.IPv4Network("192.0.0.0/24"), ipaddress.IPv4Network("192.88.99.0/24"))
+
+
+class WebError(EverkeepError):
+    """An address was refused, or gave nothing that can be used."""
+
+
+class BadUrlError(WebError):
+    def __init__(self, text: str, reason: str) -> None:
+        super().__init__(f"{text[:200]!r} is not a usable address: {reason}.")
+
+
+class PrivateAddressError(WebError):
+    def __init__(self, url: URL) -> None:
+        super().__init__(
+            f"{endpoint(url)} is not a public web server (IPv4, port 80 or 443), so it was not contacted. "
+            f'The owner can allow it by listing "{endpoint(url)}" in web_private_hosts.'
+        )
+
+
+def parse_url(text: str, base: URL | None = None) -> URL:
+    """A web address without its #fragment. One that is typed without a scheme gets https."""
+    text = text.strip()
+    if len(text) > MAX_URL_CHARS:
+        raise BadUrlError(text, f"it is longer than {MAX_URL_CHARS} characters")
+    try:
+        url = base.join(URL(text)) if base else URL(text if _SCHEME.match(text) else f"https://{text}")
+        is_whole = bool(url.host and url.port) and " " not in str(url)
+    except ValueError as err:
+        raise BadUrlError(text, "its host name or port is malformed") from err
+    if url.scheme not in ("http", "https") or not is_whole:
+        raise BadUrlError(text, "it must look like https://example.com/page")
+    if url.user is not None or url.password is not None:
+        raise BadUrlError(str(url.with_user(None)), "it must not hold a user name or password")
+    return url.with_fragment(None)
+
+
+def endpoint(url: URL) -> str:
+    """The `host:port` by which the owner lists a server."""
+    return f"{url.host_subcomponent}:{url.port}"
+
+
+def is_listed(url: URL, private_hosts: Iterable[str]) -> bool:
+    spellings = (endpoint(url), f"{url.host}:{url.port}")
+    return any(entry.lower() in spellings for entry in private_hosts)
+
+
+def is_public(address: str) -> bool:
+    """Whether a numeric address lies outside the home.
+
+    No IPv6 address counts: devices at home have global ones, which cannot be told from any other.
+    """
+    try:
+        ip = ipaddress.IPv4Address(address)
+    except ValueError:
+        return False
+    return ip.is_global and not ip.is_multicast and not any(ip in network for network in _SPECIAL)
+
+
+def check_url(url: URL, private_hosts: Iterable[str]) -> None:
+    """Refuse what the address alone shows to be forbidden. A name is checked again on connecting."""
+    host = url.host or ""
+    is_numeric = ":" in host or re.fullmatch(r"(.*\.)?(\d+|0x[\da-f]*)\.?", host)
+    is_local_name = re.fullmatch(r"[^.]*\.?|.*\.(localhost|local|internal|home\.arpa)\.?", host)
+    may_be_public = is_public(host) if is_numeric else not is_local_name
+    if not (is_listed(url, private_hosts) or (may_be_public and url.port in _WEB_PORTS)):
+        raise PrivateAddressError(url)

@@ -1,0 +1,85 @@
+import asyncio
+
+import click
+
+from everkeep.capture.feeds import DEFAULT_MINUTES, Feed
+from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.printing import local_time
+from everkeep.cli.wiring import Services
+from everkeep.vault.paths import VaultPath
+
+
+@click.group("feed")
+@vault_option
+def command() -> None:
+    """Follow RSS and Atom feeds into folders of notes."""
+
+
+@command.command()
+@click.argument("url")
+@click.option("--name", default="", help="What to call it; by default, after its site.")
+@click.option("--folder", metavar="DIR", default="", help="Where its notes go; by default feeds/NAME.")
+@click.option(
+    "--every",
+    "minutes",
+    type=int,
+    metavar="MINUTES",
+    default=DEFAULT_MINUTES,
+    show_default=True,
+    help="How often a running Everkeep fetches it.",
+)
+@click.option("--tag", "tags", metavar="TAG", multiple=True, help="A tag for its notes; may be repeated.")
+@vault_option
+def add(url: str, name: str, folder: str, minutes: int, tags: tuple[str, ...]) -> None:
+    """Follow a feed, and fetch it now."""
+    with Services(current_settings()) as services:
+        feed = services.feeds.add(url, name=name, folder=folder, minutes=minutes, tags=tags)
+        feed = asyncio.run(services.feeds.fetch(feed.name))
+        click.echo(_describe(services, feed))
+    if feed.problem:
+        raise click.ClickException(
+            f'It was added, but gave nothing. `everkeep feed remove "{feed.name}"` drops it.'
+        )
+
+
+@command.command("list")
+@vault_option
+def list_() -> None:
+    """Print the feeds, and what came of the last fetch of each."""
+    with Services(current_settings()) as services:
+        described = [_describe(services, feed) for feed in services.feeds.all()]
+    click.echo("\n".join(described) or "This vault follows no feeds. `everkeep feed add URL` adds one.")
+
+
+@command.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@vault_option
+def fetch(names: tuple[str, ...]) -> None:
+    """Fetch the named feeds now, or all of them."""
+    failed = 0
+    with Services(current_settings()) as services:
+        for name in names or [feed.name for feed in services.feeds.all()]:
+            feed = asyncio.run(services.feeds.fetch(name))
+            click.echo(f"{feed.name}: {_outcome(feed)}")
+            failed += feed.problem is not None
+    if failed:
+        raise click.ClickException(f"{failed} of the feeds failed.")
+
+
+@command.command()
+@click.argument("name")
+@vault_option
+def remove(name: str) -> None:
+    """Stop following a feed. Its notes stay."""
+    with Services(current_settings()) as services:
+        click.echo(f"Removed {services.feeds.remove(name).name}. Its notes stay.")
+
+
+def _describe(services: Services, feed: Feed) -> str:
+    folder = services.vault.show(VaultPath.of(feed.folder))
+    last = f"Fetched {local_time(feed.checked)}: {_outcome(feed)}" if feed.checked else "Not fetched yet"
+    return f"{feed.name} · {feed.url}\n  Every {feed.minutes} minutes into {folder}\n  {last}"
+
+
+def _outcome(feed: Feed) -> str:
+    return f"⚠ {feed.problem}" if feed.problem else f"{feed.added} new note{'s' * (feed.added != 1)}"

@@ -1,0 +1,89 @@
+"""The tool that saves from the web."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from voluptuous import Optional, Required
+
+from everkeep.capture.addresses import WebError, parse_url
+from everkeep.capture.clippings import Outcome
+from everkeep.capture.crawling import MAX_DEPTH, MAX_PAGES, Crawl
+from everkeep.capture.saving import Order, Saver
+from everkeep.text.notes import split_tags
+from everkeep.tools.arguments import FLAG, REV, TEXT, list_of, whole
+from everkeep.tools.definition import Effect, tool
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+
+
+@tool(
+    "Save from the web",
+    "Save a web page as Markdown, or a PDF, to path (a folder or file; default web/SITE). With "
+    "max_depth, crawl the site below url in the background; call again for progress. Skips what is saved "
+    "unless overwrite. Never put private text in a URL.",
+    {
+        Required("url"): TEXT,
+        "path": TEXT,
+        "tags": list_of(TEXT, most=50),
+        Optional("max_depth", default=0): whole(0, MAX_DEPTH),
+        Optional("max_pages", default=100): whole(1, MAX_PAGES),
+        "overwrite": FLAG,
+        "rev": REV,
+    },
+    effect=Effect.CHANGES,
+    idempotent=True,
+    open_world=True,
+)
+def save_url(
+    vault: Vault,
+    saver: Saver,
+    *,
+    url: str,
+    max_depth: int,
+    max_pages: int,
+    path: str = "",
+    tags: list[str] | None = None,
+    overwrite: bool = False,
+    rev: str | None = None,
+) -> str:
+    order = Order(
+        url=parse_url(url),
+        path=vault.parse(path) if path else None,
+        tags=[tag.lstrip("#") for tag in split_tags(tags or ())],
+        overwrite=overwrite,
+        rev=rev,
+        max_depth=max_depth,
+        max_pages=max_pages,
+    )
+    if crawl := saver.crawl(vault, order):
+        return crawl_report(vault, crawl)
+    clipping, filed, change = saver.save_page(vault, order)
+    file = f"{vault.show(filed.path)} · rev {filed.rev}"
+    if filed.outcome is not Outcome.KEPT:
+        return f"{filed.outcome.capitalize()} {file} · change {change}\n{clipping.title} · {clipping.url}"
+    advice = "It is up to date." if overwrite or not clipping.page else "Pass overwrite to replace it."
+    return f"Already saved as {file} · nothing changed\n{advice}"
+
+
+def crawl_report(vault: Vault, crawl: Crawl) -> str:
+    """Raises WebError for a crawl that stopped before it came to any page."""
+    if crawl.stopped_by and not crawl.counts:
+        raise WebError(f"The crawl of {crawl.url} saved nothing. {crawl.stopped_by}")
+    return "\n".join(_report_lines(vault, crawl))
+
+
+def _report_lines(vault: Vault, crawl: Crawl) -> Iterator[str]:
+    state = "is running" if crawl.ended is None else "stopped early" if crawl.stopped_by else "finished"
+    when = f" at {datetime.fromtimestamp(crawl.ended).astimezone():%Y-%m-%d %H:%M}" if crawl.ended else ""
+    yield f"The crawl of {crawl.url} {state}{when} · {vault.show(VaultPath.of(crawl.folder))}"
+    counts = ", ".join(f"{n} {what}" for what, n in ({Outcome.SAVED.value: 0} | crawl.counts).items())
+    changes = f"change {', '.join(map(str, crawl.changes))}" if crawl.changes else "nothing changed"
+    yield f"Pages: {counts} · {changes}"
+    yield from (f"⚠ {problem}" for problem in filter(None, (crawl.stopped_by, *crawl.problems)))
+    if crawl.ended is None:
+        yield f"{crawl.waiting} more found so far. Call save_url again with this url for its progress."
+        return
+    if crawl.waiting and not crawl.stopped_by:
+        yield f"⚠ It ended at max_pages ({crawl.max_pages}), with {crawl.waiting} more pages found."
+    if crawl.outside:
+        yield f"{crawl.outside} linked pages of the site lie outside {crawl.part} and were left out."
