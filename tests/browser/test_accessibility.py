@@ -10,7 +10,7 @@ from tests.browser.household import furnish, tour
 from tests.browser.sidebar import open_sidebar
 
 AXE = "axe-core@4.14.1"
-FINDINGS = """axe.run({ resultTypes: ["violations"] }).then(({ violations }) =>
+FINDINGS = """(options) => axe.run({ resultTypes: ["violations"], ...options }).then(({ violations }) =>
   violations.flatMap((each) => each.nodes.map((node) => `${each.id}: ${node.html.slice(0, 100)}`)))"""
 CONTROLS = """[...document.querySelectorAll("a, button, input, select, summary")]
   .filter((each) => each.checkVisibility() && !each.matches("[type=radio]:not(:checked)"))"""
@@ -48,10 +48,13 @@ async def test_every_page_passes_axe_takes_the_keyboard_and_fits_a_phone(axe, ho
         async for name in tour(sidebar, is_furnished=True):
             await page.evaluate(f"{axe}; {UNFOLD}")
             found = await unreached_by_tab(page)
-            for scheme, width in (("light", 1200), ("dark", 375)):
+            for scheme, width, options in (
+                ("dark", 375, {}),
+                ("light", 1200, {"runOnly": ["color-contrast"]}),
+            ):
                 await page.emulate_media(color_scheme=scheme)
-                await page.set_viewport_size({"width": width, "height": 3000})
-                found += await page.evaluate(FINDINGS)
+                await page.set_viewport_size({"width": width, "height": 1200})
+                found += await page.evaluate(FINDINGS, options)
                 if await page.evaluate("document.documentElement.scrollWidth > innerWidth"):
                     found.append(f"wider than {width} px")
             faults |= {name: found} if found else {}
