@@ -62,7 +62,8 @@ class Crawls:
 
     def progress(self, name: str, patience: float | None) -> Crawl:
         """How it stands, after waiting a little for its end. An ended crawl then counts as reported."""
-        self.adopt(name)
+        if self._shelf.get(name).ended is None:
+            self.adopt(name)
         if thread := self._threads.get(name):
             thread.join(patience)
         with self._shelf.changing(name) as crawl:

@@ -29,6 +29,8 @@ _LOGGER = logging.getLogger(__name__)
 DEFAULT_MINUTES = 60
 MINUTES = range(5, 7 * 24 * 60 + 1)
 _REMEMBERED = 10_000
+_FIRST_FETCH_S = 60
+"""Whoever adds a feed gets the time to fetch it first, and so to see what it brings."""
 _BATCH = 100
 _NOT_MODIFIED = 304
 _ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*;q=0.5"
@@ -42,6 +44,7 @@ class Feed(Record):
     """Relative to the vault."""
     minutes: int
     tags: list[str]
+    created: float
     checked: float | None = None
     """The Unix time of the last fetch."""
     added: int = 0
@@ -87,6 +90,7 @@ class Feeds:
             folder=str(open_folder(self._vault.seen_by(Actor("feed")), place)),
             minutes=minutes,
             tags=split_tags(tags),
+            created=self._vault.clock().timestamp(),
         )
         return self._shelf.add(feed, address.host or "")
 
@@ -133,8 +137,8 @@ class Feeds:
 
     def _due_in(self, feed: Feed) -> float:
         """A fetch that seems to lie in the future, after the clock was set back, does not count."""
-        age = self._vault.clock().timestamp() - (feed.checked or 0)
-        return feed.minutes * 60 - age if age >= 0 else 0
+        age = self._vault.clock().timestamp() - (feed.checked or feed.created)
+        return (feed.minutes * 60 if feed.checked else _FIRST_FETCH_S) - age if age >= 0 else 0
 
     def _store(self, feed: Feed) -> None:
         with self._shelf.editing() as feeds:

@@ -146,20 +146,19 @@ def test_a_newer_or_damaged_list_is_left_alone(feeds, vault):
         assert json.loads(file.read_text()) == content
 
 
-async def test_the_job_fetches_what_is_new_or_due(services, root, site, vault):
-    site.update({"/a": rss("A"), "/b": rss("B"), "/c": rss("C")})
-    feeds = services.feeds
+async def test_the_job_fetches_what_is_due(services, site, vault):
+    site.update({"/hourly": rss("A"), "/daily": rss("B"), "/new": rss("C")})
+    feeds, clock = services.feeds, vault.clock
 
     async with running([feeds.run]):
-        feeds.add(site.url("/a"), minutes=60)
-        feeds.add(site.url("/b"), minutes=600)
-        await eventually(lambda: all(feed.checked for feed in feeds.all()))
-        later = vault.clock() + timedelta(minutes=61)
-        vault.clock = lambda: later
-        feeds.add(site.url("/c"))
+        await feeds.fetch(feeds.add(site.url("/hourly")).name)
+        await feeds.fetch(feeds.add(site.url("/daily"), minutes=24 * 60).name)
+        feeds.add(site.url("/new"))
+        vault.clock = lambda: clock() + timedelta(minutes=61)
+        feeds.add(site.url("/newest"))
         await eventually(lambda: len(site.asked) == 4)
 
-    assert sorted(site.asked) == ["/a", "/a", "/b", "/c"]
+    assert sorted(site.asked) == ["/daily", "/hourly", "/hourly", "/new"]
 
 
 def test_the_commands_add_list_fetch_and_remove(home, root, site):
