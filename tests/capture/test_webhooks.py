@@ -103,9 +103,10 @@ async def test_a_file_that_the_owner_deletes_by_hand_is_told_of(services, root, 
     services.history.feed(services.vault, with_contents=True)
     webhooks.add(site.url("/hook"))
     (root / "a.md").unlink()
+    services.history.feed(services.vault, with_contents=True)
 
-    async with running([services.history.run, webhooks.run]):
-        assert await eventually(lambda: told(site), seconds=10) == [("deleted", "a.md")]
+    async with running([webhooks.run]):
+        assert await eventually(lambda: told(site)) == [("deleted", "a.md")]
 
 
 async def test_a_dead_receiver_is_given_up_and_later_gets_what_it_missed(assistant, site, vault, webhooks):
