@@ -12,7 +12,7 @@ from everkeep.access.token import MainToken
 from everkeep.cli.greeting import greet
 from everkeep.cli.serving import in_service
 from everkeep.cli.wiring import Services
-from everkeep.server import jobs
+from everkeep.server import footprint, jobs
 from everkeep.server.api import Api
 from everkeep.server.app import create_app
 from everkeep.server.gate import Gate
@@ -26,6 +26,7 @@ from everkeep.supervisor.options import is_addon
 
 
 def run_http(settings: Settings, token: MainToken) -> None:
+    footprint.keep_small()
     start_logging()
     token.current()
     with Services(settings) as services:
@@ -47,11 +48,13 @@ async def _serve(services: Services, token: MainToken) -> None:
             from everkeep.ui.logins import Logins
 
             pages = _owner_app(services, token=token, addon=addon, mcp_port=port)
+            is_free_to_move = "ui_port" not in settings.sources and not settings.ingress_peer
             ui_port = await stack.enter_async_context(
-                listening(pages, settings.host, settings.ui_port, setting="--ui-port")
+                listening(pages, settings.host, settings.ui_port, setting="--ui-port", or_any=is_free_to_move)
             )
             Logins(services.vault.state).note_port(ui_port)
         await stack.enter_async_context(jobs.running([addon.run] if addon else []))
+        footprint.settle()
         greet(settings, token, port, ui_port)
         await stop.wait()
 

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from everkeep.cli.wiring import Services
 from everkeep.errors import EverkeepError
 from everkeep.memory.instructions import start_vault
-from everkeep.server import jobs
+from everkeep.server import footprint, jobs
 from everkeep.server.logs import start_logging
 from everkeep.server.protocol import create_server
 from everkeep.server.stdio import Pipes, serve_stdio
@@ -27,10 +27,12 @@ def run_stdio(settings: Settings) -> None:
         pipes = Pipes()
         jobs.on_stop_signal(pipes.end)
         async with in_service(services):
+            footprint.settle()
             await serve_stdio(
                 create_server(services.toolbox, Actor("stdio", profile=settings.profile)), pipes
             )
 
+    footprint.keep_small()
     start_logging()
     with Services(settings) as services:
         asyncio.run(serve(services))

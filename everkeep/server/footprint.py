@@ -1,0 +1,21 @@
+"""Keeping a long-running process small, and its pauses short."""
+
+import ctypes
+import gc
+
+_M_MMAP_THRESHOLD = -3
+_M_ARENA_MAX = -8
+
+
+def keep_small() -> None:
+    """Call it before any thread starts."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        # By default glibc keeps a heap for each thread, and stops giving back big blocks once one was freed.
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 512 * 1024)
+
+
+def settle() -> None:
+    """Call it once all is imported. A full collection then no longer walks the SDK's many classes."""
+    gc.collect()
+    gc.freeze()
