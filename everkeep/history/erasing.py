@@ -1,13 +1,14 @@
 """Taking things out of the journal: what has expired, and what the owner wants forgotten."""
 
 import os
+from bisect import bisect_left
 from datetime import datetime
 
 import apsw
 
-from everkeep.history.checkpoints import checkpoints
+from everkeep.history.checkpoints import Checkpoint, checkpoints
 from everkeep.history.queries import events_after, expired_to, key_range, latest_number
-from everkeep.history.threads import Threads
+from everkeep.history.records import Kind
 
 _ROW_BYTES = 250
 """About what a step takes, with its indexes."""
@@ -22,6 +23,14 @@ def current_bytes(db: apsw.Connection) -> int:
     """What the copies of files as they are now take."""
     query = "SELECT total(length(data)) FROM chunks WHERE digest IN (SELECT digest FROM last_seen)"
     return int(db.execute(query).get)
+
+
+def oldest_time(db: apsw.Connection) -> float | None:
+    """Of the first change that has not expired."""
+    time: float | None = db.execute(
+        "SELECT time FROM changes WHERE number > ? LIMIT 1", (expired_to(db),)
+    ).get
+    return time
 
 
 def expire(db: apsw.Connection, older_than: datetime, most_bytes: int) -> bool:
@@ -43,13 +52,7 @@ def collect(db: apsw.Connection) -> None:
     needless = min([expired, *(point.change for point in points)])
     db.execute("DELETE FROM steps WHERE change <= ?; DELETE FROM changes WHERE number <= ?", (needless,) * 2)
     db.execute("DELETE FROM requests WHERE change <= ?", (expired,))
-    pinned = {
-        thread.first
-        for point in points
-        if point.change < expired
-        for thread in Threads(events_after(db, point.change)).all
-        if thread.first and f"{thread.then}/".startswith(f"{point.folder}/".lstrip("/"))
-    }
+    pinned = _pinned(db, points, needless, expired)
     unused = db.execute(
         """SELECT digest FROM chunks WHERE position = 0 EXCEPT SELECT digest FROM last_seen
         EXCEPT SELECT before FROM steps WHERE change > ?1 EXCEPT SELECT after FROM steps WHERE change > ?1""",
@@ -79,6 +82,32 @@ def shrink(db: apsw.Connection) -> bool:
     """Give freed pages back, and empty the write-ahead log, which still has them. False if that must wait."""
     db.execute("PRAGMA incremental_vacuum").fetchall()
     return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
+
+
+def _pinned(db: apsw.Connection, points: list[Checkpoint], after: int, last: int) -> set[bytes]:
+    """Of the versions that these changes replaced or moved, those that some checkpoint returns to."""
+    made_at: dict[str, list[int]] = {}
+    for point in sorted(points, key=lambda point: point.change):
+        made_at.setdefault(point.folder, []).append(point.change)
+
+    def is_held(path: str, since: int, until: int) -> bool:
+        while path:
+            path = path.rpartition("/")[0]
+            numbers = made_at.get(path, ())
+            if bisect_left(numbers, since) < bisect_left(numbers, until):
+                return True
+        return False
+
+    pinned = set()
+    files: dict[str, tuple[int, bool]] = {}  # Since which change a path has its content, and if that is held.
+    for event in events_after(db, after, last):
+        step, source = event.step, event.step.origin or event.step.path
+        since, held = files.pop(source, (0, False))
+        held = held or is_held(source, since, event.number)
+        if held and step.before:
+            pinned.add(step.before)
+        files[step.path] = event.number, held and step.kind not in (Kind.WRITE, Kind.REMOVE)
+    return pinned
 
 
 def _last_too_many(db: apsw.Connection, most_bytes: int) -> int:

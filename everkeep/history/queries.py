@@ -52,8 +52,17 @@ def events_of(db: apsw.Connection, number: int) -> list[Event]:
     return [_event(row) for row in db.execute(f"{_EVENTS} WHERE change = ? ORDER BY position", (number,))]
 
 
-def events_after(db: apsw.Connection, number: int) -> Iterator[Event]:
-    return map(_event, db.execute(f"{_EVENTS} WHERE change > ? ORDER BY change, position", (number,)))
+def events_after(db: apsw.Connection, number: int, last: int = NO_END) -> Iterator[Event]:
+    query = f"{_EVENTS} WHERE change > ? AND change <= ? ORDER BY change, position"
+    return map(_event, db.execute(query, (number, last)))
+
+
+def relocations_after(db: apsw.Connection, number: int) -> Iterator[Event]:
+    """Without the writes, which are most of the steps, unless they may bring back a removed file."""
+    removed = "SELECT path FROM steps WHERE change > ?1 AND kind = 'remove'"
+    relocates = f"kind != 'write' OR before IS NULL AND +path IN ({removed})"
+    query = f"{_EVENTS} WHERE change > ?1 AND ({relocates}) ORDER BY change, position"
+    return map(_event, db.execute(query, (number,)))
 
 
 def numbers(db: apsw.Connection, folder: str, wanted: Filter, *, private: bool) -> Iterator[int]:
@@ -90,6 +99,18 @@ def lineage(db: apsw.Connection, path: str) -> Iterator[Event]:
             if event.step.origin is not None and event.step.path == path:
                 path = event.step.origin
                 break
+        else:
+            if len(page) < _PAGE:
+                return
+
+
+def own_past(db: apsw.Connection, path: str) -> Iterator[Event]:
+    """The lineage, but not of an earlier file of that name which has moved on and lives elsewhere."""
+    for event in lineage(db, path):
+        if event.step.path != path:
+            return
+        yield event
+        path = event.step.origin or path
 
 
 def count_between(db: apsw.Connection, edges: Sequence[datetime]) -> list[int]:

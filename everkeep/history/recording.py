@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import apsw
 
-from everkeep.history.queries import latest_number, lineage
+from everkeep.history.queries import latest_number, own_past
 from everkeep.history.records import OUTSIDE, Change, Kind, Step
 
 IN_TRASH = "trash"
@@ -42,7 +42,7 @@ def record_outside(db: apsw.Connection, time: float, steps: Sequence[Step]) -> N
     action = {Kind.REMOVE: "delete", Kind.MOVE: "move"}.get(first.kind, "edit" if first.before else "create")
     record(db, time, OUTSIDE, action, steps)
     if first.kind is Kind.REMOVE:
-        past = [(event.number, event.position) for step in steps for event in lineage(db, step.path)]
+        past = [(event.number, event.position) for step in steps for event in own_past(db, step.path)]
         db.executemany("UPDATE steps SET private = 1 WHERE change = ? AND position = ?", past)
         # The folders that were made for it would give it away.
         db.executemany(

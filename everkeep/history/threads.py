@@ -27,6 +27,7 @@ class Thread:
 class Threads:
     def __init__(self, events: Iterable[Event]) -> None:
         self.all: list[Thread] = []
+        self._folders: list[Thread] = []
         self._live: dict[str, Thread] = {}
         self._removed: dict[str, Thread] = {}
         for event in events:
@@ -52,6 +53,8 @@ class Threads:
         if (thread := self._thread_of(step)) is None:
             thread = Thread(None if _creates(step) else source, source, step.is_of_folder, event.client)
             self.all.append(thread)
+            if thread.is_folder:
+                self._folders.append(thread)
         if thread.then is not None and not thread.is_edited:
             thread.first = step.before or thread.first
         thread.last = step.after or thread.last
@@ -77,8 +80,8 @@ class Threads:
     def _carry_folders(self, event: Event) -> None:
         """Files have steps of their own for this."""
         old = f"{event.step.origin}/"
-        for path, thread in list(self._live.items()):
-            if thread.is_folder and path.startswith(old):
+        for thread in self._folders:
+            if (path := thread.now) and path.startswith(old) and self._live.get(path) is thread:
                 thread.now = f"{event.step.path}/{path.removeprefix(old)}"
                 self._live[thread.now] = self._live.pop(path)
 

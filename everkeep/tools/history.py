@@ -20,6 +20,7 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
 _MOST_STEPS_SHOWN = 20
+_BEHIND = "⚠ Changes from outside are still being recorded. Ask again shortly for the newest."
 
 
 @tool(
@@ -55,14 +56,15 @@ def get_history(
     changes = feed.changes(vault.parse(path), wanted, limit + 1)
     room = settings.max_result_chars
     blocks = fitting((_block(vault, feed, change, diff, room) for change in changes[:limit]), room)
+    behind = f"{_BEHIND}\n" if feed.is_behind else ""
     if not blocks:
-        return "No changes." if after is None else f"No changes. Continue with after={after}."
+        return behind + ("No changes." if after is None else f"No changes. Continue with after={after}.")
     last, more = changes[len(blocks) - 1].number, len(blocks) < len(changes)
     if after is not None:
         blocks.append(f"{'⚠ TRUNCATED: more follow. ' if more else ''}Continue with after={last}.")
     elif more:
         blocks.append(f"⚠ TRUNCATED: there are older ones. Continue with before={last}.")
-    return "\n".join(blocks)
+    return behind + "\n".join(blocks)
 
 
 def _block(vault: Vault, feed: Feed, change: Change, diff: bool, room: int) -> str:

@@ -17,7 +17,7 @@ def with_outcome(plan: Plan, report: str, *, dry_run: bool) -> str:
 
 
 def planned_diffs(plan: Plan) -> Iterator[str]:
-    for item in plan.staging.planned:
+    for item in plan.staging.net():
         if item.content and max(item.content.size, item.old.size if item.old else 0) <= MOST_DIFFED_BYTES:
             yield diff_of(
                 item.old.read() if item.old else b"", item.content.read(), plan.show(item.target.path)

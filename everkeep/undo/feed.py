@@ -9,6 +9,7 @@ import apsw
 from everkeep.errors import EverkeepError
 from everkeep.history import queries
 from everkeep.history.queries import Filter
+from everkeep.history.recording import last_digest
 from everkeep.history.records import Change, Event, Kind, Step
 from everkeep.history.versions import VersionGoneError
 from everkeep.text.decoding import NotTextError, decode
@@ -37,10 +38,12 @@ class NoVersionError(EverkeepError):
 
 
 class Feed:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, *, is_behind: bool = False) -> None:
+        self.is_behind = is_behind
+        """Whether changes from outside may still be missing."""
         self._vault = vault
         self._journal = vault.journal
-        self._visible = vault.visible_folders()
+        self._visible = tuple(map(_prefix, vault.visible_folders()))
 
     def latest(self) -> int:
         with self._journal.reading() as db:
@@ -75,7 +78,7 @@ class Feed:
             if number < queries.expired_to(db):
                 raise ExpiredChangeError(number)
             direct = [e for e in reversed(queries.events_of(db, number)) if e.step.path == str(path)]
-            digest = None
+            digest = last_digest(db, str(path))
             for event in itertools.chain(filter(self._masked, direct[:1]), self._lineage(db, path)):
                 step = event.step
                 if event.number <= number and (known := step.after or step.before):
@@ -108,7 +111,7 @@ class Feed:
         return diff_of(before, after, self._vault.show(VaultPath.of(step.path)))
 
     def may_see(self, path: str | None) -> bool:
-        return path is not None and any(map(VaultPath.of(path).is_within, self._visible))
+        return path is not None and f"{path}/".startswith(self._visible)
 
     def _resolve(self, place: VaultPath) -> tuple[VaultPath, bool]:
         """The real path, and whether it is a folder. It need not exist, but must be the actor's to see."""
@@ -125,10 +128,12 @@ class Feed:
         return [event for _, group in groups for event in reversed(list(group))]
 
     def _of_folder(self, db: apsw.Connection, folder: VaultPath, wanted: Filter) -> Iterator[Event]:
+        prefix = _prefix(folder)
         for number in queries.numbers(db, str(folder), wanted, private=self._vault.actor.is_owner):
             for event in queries.events_of(db, number):
-                paths = map(VaultPath.of, filter(None, (event.step.path, event.step.origin)))
-                if any(path.is_within(folder) for path in paths) and (shown := self._masked(event)):
+                path, origin = event.step.path, event.step.origin
+                is_here = f"{path}/".startswith(prefix) or (origin and f"{origin}/".startswith(prefix))
+                if is_here and (shown := self._masked(event)):
                     yield shown
 
     def _lineage(self, db: apsw.Connection, path: VaultPath) -> Iterator[Event]:
@@ -169,6 +174,10 @@ def main_steps(change: Change) -> list[Step]:
     if any(step.kind is Kind.MOVE_FOLDER for step in steps):
         steps = [step for step in steps if step.kind is not Kind.CARRY]
     return steps or list(change.steps[-1:])
+
+
+def _prefix(folder: VaultPath) -> str:
+    return f"{folder}/" if folder.parts else ""
 
 
 def _change(events: list[Event]) -> Change:

@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
@@ -47,9 +47,14 @@ class History:
 
     def feed(self, vault: Vault, *, with_contents: bool = False) -> Feed:
         """Up to date with what other programs did. Say so if old contents will be shown."""
-        # While the first look through the vault goes on, there are no outside changes to miss.
-        with suppress(SlowVaultError):
-            self.keeper.catch_up(trash_too=with_contents, patience=30 if with_contents else _LOOK_PATIENCE_S)
+        if with_contents:  # They must not be those of a file that the owner has just deleted.
+            self.keeper.catch_up(trash_too=True)
+            return Feed(vault)
+        try:
+            self.keeper.catch_up(patience=_LOOK_PATIENCE_S)
+        except SlowVaultError:
+            # While the first look through the vault goes on, there are no outside changes to miss.
+            return Feed(vault, is_behind=self.keeper.has_baseline)
         return Feed(vault)
 
     def changes(self, vault: Vault, place: VaultPath, wanted: Filter, limit: int) -> list[Change]:

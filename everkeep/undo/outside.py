@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -28,6 +29,9 @@ _BATCH_BYTES = 4 * 1024 * 1024
 _COARSE_CLOCK_S = 2
 """Some file systems tell time this roughly, so a younger stamp may hide a further write."""
 _FINGERPRINT_BYTES = 16
+_EMPTY = hashlib.sha256().digest()
+_EDITORS_COPY = re.compile(r"(~|\.tmp)$", re.IGNORECASE)
+"""Some editors rename a file to such a name while they save it."""
 _WIDE_BOMS = (b"\xff\xfe", b"\xfe\xff")
 
 Vanished = dict[bytes | None, list[VaultPath]]
@@ -63,27 +67,31 @@ class OutsideEdits:
         with self._journal.reading() as db:
             return bool(db.execute("SELECT has_baseline FROM facts").get)
 
-    def note(self, places: Iterable[VaultPath]) -> Iterator[set[VaultPath]]:
-        """Record what has changed at or below the places. After each batch it yields the edited files."""
+    def note(self, places: Iterable[VaultPath], missing: set[VaultPath]) -> Iterator[set[VaultPath]]:
+        """Record what is new, edited or moved at or below the places, yielding each batch's edited files.
+
+        Files that are not in their place are added to `missing`, for `note_gone` to record as deleted.
+        """
         places = sorted(places)
-        gone = [path for place in places for path in self._gone(place)]
+        missing.update(path for place in places for path in self._gone(place))
         vanished: Vanished = {}
         with self._journal.reading() as db:
-            for path in gone:
+            for path in sorted(missing):
                 vanished.setdefault(last_digest(db, str(path)), []).append(path)
         changed = (entry.path for place in places for entry in self._files(place) if self._differs(entry))
         while batch := list(itertools.islice(changed, _BATCH_FILES)):
             while batch:
                 yield self._note_some(batch, vanished)
-        self.note_gone(gone)
 
     def note_gone(self, paths: Iterable[VaultPath]) -> None:
-        if not (paths := list(paths)):
+        with self._journal.reading() as db:
+            known = sorted(path for path in paths if last_digest(db, str(path)))
+        if not known:
             return
         with self._vault.write_lock(), self._journal.writing() as db:
             steps = [
                 Step(Kind.REMOVE, str(path), None, digest)
-                for path in paths
+                for path in known
                 if (digest := last_digest(db, str(path))) and self._is_gone(path)
             ]
             if steps:
@@ -91,8 +99,8 @@ class OutsideEdits:
 
     def note_emptied_trash(self) -> None:
         with self._journal.reading() as db:
-            rows = list(db.execute(f"SELECT path FROM last_seen WHERE stamp = '{IN_TRASH}'"))
-        self.note_gone(path for (key,) in rows if self._is_gone(path := VaultPath.of(os.fsdecode(key))))
+            keys = [key for (key,) in db.execute(f"SELECT path FROM last_seen WHERE stamp = '{IN_TRASH}'")]
+        self.note_gone(list(self._gone_of(keys)))
 
     def finish_baseline(self) -> None:
         with self._journal.writing() as db:
@@ -116,14 +124,11 @@ class OutsideEdits:
         return bool(seen != str(entry.stamp))
 
     def _gone(self, place: VaultPath) -> Iterator[VaultPath]:
-        """A plain lstat spares the walk for the many files that are still there."""
-        root, (low, high) = os.fsencode(self._vault.root) + b"/", key_range(str(place))
+        low, high = key_range(str(place))
         with self._journal.reading() as db:
             keys = [os.fsencode(str(place))] if last_digest(db, str(place)) else []
         while True:
-            for key in keys:
-                if not os.path.isfile(root + key) and self._is_gone(path := VaultPath.of(os.fsdecode(key))):
-                    yield path
+            yield from self._gone_of(keys)
             with self._journal.reading() as db:
                 page = "SELECT path FROM last_seen WHERE path > ? AND path < ? ORDER BY path LIMIT 1000"
                 keys = [key for (key,) in db.execute(page, (low, high))]
@@ -131,11 +136,18 @@ class OutsideEdits:
                 return
             low = keys[-1]
 
+    def _gone_of(self, keys: list[bytes]) -> Iterator[VaultPath]:
+        """A plain stat spares the walk for the many files that are still there."""
+        root = os.fsencode(self._vault.root) + b"/"
+        for key in keys:
+            if not os.path.isfile(root + key) and self._is_gone(path := VaultPath.of(os.fsdecode(key))):
+                yield path
+
     def _is_gone(self, path: VaultPath) -> bool:
-        """Not if it merely cannot be reached, as on a disk that is away."""
+        """Not if it merely cannot be reached, as on a disk that is away. A respelled file has moved."""
         try:
             with self._vault.spot(path) as spot:
-                return spot.found is None or spot.is_folder
+                return spot.found is None or spot.is_folder or spot.path != path
         except (NotAFolderError, BadLinkError):
             return True
         except EverkeepError:
@@ -172,7 +184,10 @@ class OutsideEdits:
         has_room = used_bytes(db) < half or current_bytes(db) < half
         has_baseline, now = self.has_baseline, self._vault.clock().timestamp()
         created, moved, edited = [], [], set()
+        holders = _only_holders(db, looks) if has_baseline else {}
+        holders = {digest: twins for digest, twins in holders.items() if digest not in vanished}
         for look in looks:
+            twins = vanished.get(look.digest) or holders.get(look.digest, [])
             if look.note is not None and has_room:
                 store_version(db, look.digest, [look.note])
             row = db.execute(
@@ -182,7 +197,7 @@ class OutsideEdits:
                 if self._is_edited(look, *row):
                     record_outside(db, now, [Step(Kind.WRITE, look.path, None, row[0], look.digest)])
                     edited.add(VaultPath.of(look.path))
-            elif origin := self._take_origin(db, look, vanished):
+            elif origin := self._take_origin(db, look, twins):
                 moved.append(Step(Kind.MOVE, look.path, str(origin), look.digest, look.digest))
             elif has_baseline:
                 created.append(Step(Kind.WRITE, look.path, None, None, look.digest))
@@ -199,14 +214,26 @@ class OutsideEdits:
                 return Content.of_descriptor(file.fd).digest != digest
         return look.digest != digest
 
-    def _take_origin(self, db: apsw.Connection, look: _Look, vanished: Vanished) -> VaultPath | None:
-        """The vanished file that this new one is, going by its content and then its name."""
-        twins = vanished.get(look.digest)
-        if not twins:
-            return None
+    def _take_origin(self, db: apsw.Connection, look: _Look, twins: list[VaultPath]) -> VaultPath | None:
+        """Which of the files that had its content this new one is, going by its name."""
         name = look.path.rpartition("/")[2]
-        twins.remove(origin := next((twin for twin in twins[:100] if twin.name == name), twins[0]))
+        if not twins or _EDITORS_COPY.search(name):
+            return None
+        origin = next((twin for twin in twins[:100] if twin.name == name), twins[0])
+        if look.digest == _EMPTY and origin.name != name:  # Any two empty notes are alike.
+            return None
+        twins.remove(origin)
         return origin if last_digest(db, str(origin)) and self._is_gone(origin) else None
+
+
+def _only_holders(db: apsw.Connection, looks: list[_Look]) -> Vanished:
+    """For a file that moved from a place that is not being looked at, as the trash or during the look."""
+    marks = ", ".join("?" * len(looks))
+    query = (
+        f"SELECT digest, path FROM last_seen WHERE digest IN ({marks}) GROUP BY digest HAVING count(*) = 1"
+    )
+    rows = db.execute(query, [look.digest for look in looks])
+    return {digest: [VaultPath.of(os.fsdecode(path))] for digest, path in rows}
 
 
 def _is_note(name: str, head: bytes) -> bool:

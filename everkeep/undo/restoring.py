@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from everkeep.errors import EverkeepError
 from everkeep.history.checkpoints import Checkpoint
-from everkeep.history.queries import events_after, events_of
+from everkeep.history.queries import events_after, events_of, relocations_after
 from everkeep.history.threads import Thread, Threads
 from everkeep.policy.names import MARKER
 from everkeep.undo.feed import MOST_DIFFED_BYTES, Feed, diff_of
@@ -44,7 +44,7 @@ def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> 
         threads = Threads(events_of(db, number))
         chosen = [each for each in threads.all if feed.may_see(each.then) or feed.may_see(each.now)]
         paths = {each: (each.then, each.now) for each in chosen}
-        threads.follow(events_after(db, number))
+        threads.follow(relocations_after(db, number))
     chosen = [each for each in chosen if _touches(only, *paths[each], each.now) and _may_know(vault, each)]
     if not chosen:
         raise CannotRestoreError([f"Change {number} did not touch {vault.show(only)}."])
@@ -54,6 +54,8 @@ def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> 
             if each.now is None or vault.policy_unfollowed(VaultPath.of(each.now)).inside_trash:
                 gone = f"{vault.show(VaultPath.of(then))} has been discarded since. Undo that change first."
                 raise CannotRestoreError([gone])
+            if not feed.may_see(each.now):
+                raise CannotRestoreError([_crossed_the_wall(vault, then)])
             each.then = each.now  # This change did not move it, so it stays where it is.
     return _rewind(vault, plan, chosen, whole=True)
 
@@ -69,15 +71,20 @@ def plan_return(vault: Vault, plan: Plan, checkpoint: Checkpoint, only: VaultPat
     chosen = [
         each
         for each in threads
-        if _touches(folder, each.then, each.now)
-        and _may_know(vault, each)
-        and os.path.basename(each.then or each.now or "") != MARKER
+        if _touches(folder, each.then, each.now) and os.path.basename(each.then or each.now or "") != MARKER
     ]
+    # A file that the owner deleted is passed over in silence, unless another has taken its place.
+    withheld = [
+        f"{vault.show(VaultPath.of(each.now))} was replaced from outside. Only the owner can take that back."
+        for each in chosen
+        if not _may_know(vault, each) and each.now and each.last != each.first and _touches(folder, each.now)
+    ]
+    chosen = [each for each in chosen if _may_know(vault, each)]
     for each in chosen:
         each.last = each.first  # Whatever came after the checkpoint is a later edit.
         if each.then is not None and not _touches(folder, each.then):
             each.is_edited = False  # It goes back to where it came from, as it is.
-    return _rewind(vault, plan, chosen, whole=False)
+    return _rewind(vault, plan, chosen, whole=False, left=withheld)
 
 
 def plan_rev(plan: Plan) -> str:
@@ -94,15 +101,17 @@ def check_losses(vault: Vault, plan: Plan, outcome: Outcome, rev: str | None) ->
         raise LaterEditsError(expected, "\n".join(_losses(vault, outcome)), stale=rev is not None)
 
 
-def _rewind(vault: Vault, plan: Plan, threads: list[Thread], *, whole: bool) -> Outcome:
+def _rewind(
+    vault: Vault, plan: Plan, threads: list[Thread], *, whole: bool, left: Iterable[str] = ()
+) -> Outcome:
     feed, rewinder, reachable = Feed(vault), Rewinder(vault, plan, whole=whole), []
+    rewinder.outcome.left += left
     for each in threads:
         ends = [path for path in (each.then, each.now) if path is not None]
         if all(map(feed.may_see, ends)):
             reachable.append(each)
         elif seen := next(filter(feed.may_see, ends), None):
-            shown = vault.show(VaultPath.of(seen))
-            rewinder.outcome.left.append(f"{shown} was moved into or out of the allowed folder.")
+            rewinder.outcome.left.append(_crossed_the_wall(vault, seen))
     rewinder.rewind(reachable)
     if rewinder.outcome.left and not plan.staging.planned:
         raise CannotRestoreError(rewinder.outcome.left)
@@ -119,6 +128,10 @@ def _losses(vault: Vault, outcome: Outcome) -> Iterator[str]:
                 diff = diff_of(since, loss.current.read(), shown)
         yield diff if 0 < len(diff) <= room and not diff.startswith("(") else f"{shown} has changed since."
         room -= len(diff)
+
+
+def _crossed_the_wall(vault: Vault, path: str) -> str:
+    return f"{vault.show(VaultPath.of(path))} was moved into or out of the allowed folder."
 
 
 def _touches(place: VaultPath, *paths: str | None) -> bool:

@@ -1,14 +1,15 @@
 """Planning the steps that put files and folders back where and as they were."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 
 from everkeep.errors import EverkeepError
 from everkeep.history.records import OUTSIDE
 from everkeep.history.threads import Thread
 from everkeep.policy.names import MARKER
+from everkeep.undo.circles import one_of_each_circle
 from everkeep.undo.outside import fingerprint
 from everkeep.vault.actors import OWNER
 from everkeep.vault.errors import ExistsError, NotAFolderError
@@ -51,7 +52,7 @@ class Rewinder:
     def __init__(self, vault: Vault, plan: Plan, *, whole: bool) -> None:
         self.outcome = Outcome()
         self._plan = plan
-        self._vault = vault
+        self._policy = cache(vault.policy_unfollowed)
         self._journal = vault.journal
         self._whole = whole
 
@@ -116,18 +117,31 @@ class Rewinder:
         aside: set[Thread] = set()
         while True:
             self._drop_new_folders(folders)
-            stuck = {file: source for file, source in waiting.items() if not self._move_back(file, source)}
-            if len(stuck) == len(waiting):
-                circling = (file for file in stuck if file not in aside and _is_in_a_circle(file, stuck))
-                if (file := next(circling, None)) is None:
-                    break
-                aside.add(file)
+            if self._move_chains_back(waiting):
+                continue
+            if not (circling := one_of_each_circle(waiting, aside)):
+                break
+            aside |= set(circling)
+            for file in circling:
+                beside = file.then if f"{file.now}".startswith(f"{file.then}/") else file.now
                 with self._attempt():
-                    self._move(file, VaultPath.of(f"{file.now} (restoring)"))
-            waiting = stuck
-        for file in stuck:
+                    self._move(file, VaultPath.of(f"{beside} (restoring)"))
+        for file in waiting:
             with self._attempt():
                 self._move(file, VaultPath.of(file.then or ""))
+
+    def _move_chains_back(self, waiting: dict[Thread, str | None]) -> bool:
+        """As a file leaves, the one that wants its place follows. Tells whether any is done waiting."""
+        count, wanting = len(waiting), {file.then: file for file in waiting}
+        for first in list(waiting):
+            file: Thread | None = first
+            while file and file in waiting:
+                left = file.now
+                if not self._move_back(file, waiting[file]):
+                    break
+                del waiting[file]
+                file = wanting.get(left)
+        return len(waiting) < count
 
     def _move_back(self, thread: Thread, source: str | None) -> bool:
         """False if its place is still taken."""
@@ -182,7 +196,8 @@ class Rewinder:
         return None
 
     def _is_trashed(self, path: str) -> bool:
-        return self._vault.policy_unfollowed(VaultPath.of(path)).inside_trash is not None
+        place = VaultPath.of(path)
+        return self._policy(place.parent).entering(place.parts).inside_trash is not None
 
     def _say(self, verb: str, path: VaultPath, rest: str = "") -> None:
         self.outcome.done.append(f"{verb} {self._plan.show(path)} {rest}".rstrip())
@@ -195,14 +210,3 @@ class Rewinder:
             if self._whole:
                 raise
             self.outcome.left.append(str(err).partition(" Nothing was")[0])
-
-
-def _is_in_a_circle(thread: Thread, stuck: Collection[Thread]) -> bool:
-    """Whether it holds a place that one of them wants, and wants a place that one of them holds."""
-
-    def overlap(one: str | None, other: str | None) -> bool:
-        return f"{one}/".startswith(f"{other}/") or f"{other}/".startswith(f"{one}/")
-
-    return any(overlap(thread.now, each.then) for each in stuck) and any(
-        overlap(thread.then, each.now) for each in stuck
-    )

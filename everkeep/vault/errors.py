@@ -1,6 +1,7 @@
 """What can go wrong at a path. Each takes the path as the user sees it."""
 
 import errno
+import re
 from collections.abc import Sequence
 
 from everkeep.errors import EverkeepError
@@ -14,6 +15,15 @@ class OutsideError(EverkeepError):
 class BadLinkError(EverkeepError):
     def __init__(self, path: str, reason: str) -> None:
         super().__init__(f"Access denied: {path} is a symlink that {reason}. Use the real file's path.")
+
+
+class SpellingError(EverkeepError):
+    def __init__(self, name: str, *, shared: bool) -> None:
+        super().__init__(
+            f"Several entries of that folder have a name that reads as {name!r}. The owner must rename one."
+            if shared
+            else f"{name!r} is only the disk's alias of another name. Use the name in its folder's listing."
+        )
 
 
 class NotFoundError(EverkeepError):
@@ -77,7 +87,10 @@ class DiskError(EverkeepError):
             errno.EDQUOT: full,
             errno.EACCES: denied,
             errno.EPERM: denied,
+            errno.EEXIST: "that name is taken, maybe in another letter case. Choose another",
             errno.EROFS: "the disk is mounted read-only. The owner must check the mount",
             errno.EXDEV: "it would cross to another disk. Copy the file instead, or set a trash on that disk",
         }.get(cause.errno or 0, f"{cause.strerror or cause}. Try again; if it persists, check the disk")
+        if cause.errno in (errno.ENOENT, errno.EINVAL) and re.search(r'["*<>?|]', path):
+            reason = 'Windows disks and shares allow none of " * < > ? | in a name. Choose another'
         super().__init__(f"Cannot use {path}: {reason}. Nothing was changed.")

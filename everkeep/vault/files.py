@@ -44,6 +44,10 @@ class Entry(NamedTuple):
     def stamp(self) -> Stamp:
         return stamp_of(self.stat)
 
+    def is_unchanged(self, now: os.stat_result) -> bool:
+        """Not by its stamp: renaming changes the ctime, and SMB makes up inode numbers."""
+        return (now.st_size, now.st_mtime_ns) == (self.stat.st_size, self.stat.st_mtime_ns)
+
 
 @dataclass(frozen=True, slots=True)
 class Content:

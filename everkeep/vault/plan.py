@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from everkeep.documents.formats import HEAD_BYTES, identify
@@ -12,7 +12,7 @@ from everkeep.policy.names import DEFAULT_TRASH, MARKER, fold
 from everkeep.policy.rules import ForbiddenError
 from everkeep.settings import Settings
 from everkeep.text.decoding import Decoded, NotTextError, decode, encode
-from everkeep.vault.errors import ExistsError, NotAFolderError, TooLargeError
+from everkeep.vault.errors import ExistsError, NotAFolderError, NotFoundError, TooLargeError
 from everkeep.vault.files import Content
 from everkeep.vault.guard import Guard
 from everkeep.vault.paths import VaultPath
@@ -125,7 +125,10 @@ class Plan:
     def move(self, source: VaultPath, destination: VaultPath, *, rev: str | None = None) -> VaultPath:
         """Move a file or folder to a path that is free. Moving out of the trash needs no rev."""
         origin = self._movable(source, rev, restoring=True)
-        target = self._vacant(destination, is_folder=origin.is_folder)
+        if respelled := self._respelled(origin, source, destination):
+            self._guard.check_add(target := respelled, is_folder=origin.is_folder)
+        else:
+            target = self._vacant(destination, is_folder=origin.is_folder)
         if target.path.is_within(origin.path):
             raise ForbiddenError(f"{self.show(origin.path)} cannot be moved into itself. Name another place.")
         if origin.is_folder:
@@ -157,6 +160,8 @@ class Plan:
     def remove(self, path: VaultPath, *, keep_version: bool = True) -> None:
         """Delete a file, whose bytes go to the history, or an empty folder. For undo and purge only."""
         target = self.find(path)
+        if target.node is None:
+            raise NotFoundError(self.show(target.path))
         self._guard.check_alter(target)
         self._check_empty(target)
         self.staging.remove(target, keep_version=keep_version)
@@ -176,6 +181,15 @@ class Plan:
         if target.node:
             raise ExistsError(self.show(target.path))
         return target
+
+    def _respelled(self, origin: Target, source: VaultPath, destination: VaultPath) -> Target | None:
+        """The free place of a name that now leads to the origin itself, as another letter case may."""
+        name = destination.name
+        if name in (source.name, origin.path.name) or fold(name) != fold(origin.path.name):
+            return None
+        if self.find(destination).path != origin.path:
+            return None
+        return replace(origin, path=origin.path.parent / name, node=None, is_alias=True)
 
     def _movable(self, path: VaultPath, rev: str | None, *, restoring: bool) -> Target:
         target = self.find(path)
@@ -211,7 +225,7 @@ class Plan:
             self._guard.check_rev(target, current, rev)
 
     def _check_empty(self, target: Target) -> None:
-        if target.is_folder and self.staging.below(target):
+        if target.is_folder and not self.staging.is_empty(target):
             raise ForbiddenError(
                 f"The folder {self.show(target.path)} is not empty. Nothing was changed. "
                 "Discard its files first."

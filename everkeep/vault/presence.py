@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from everkeep.storage import JsonFile, StateError
+from everkeep.vault.files import Stamp, stamp_of
 from everkeep.vault.paths import ROOT, VaultPath
 
 
@@ -14,9 +15,19 @@ class Presence:
     def __init__(self, root: Path, state: Path) -> None:
         self._root = root
         self._file = JsonFile(state / "vault.json")
+        self._known: tuple[Stamp | None, list[VaultPath]] = None, []
 
     def filled(self) -> list[VaultPath]:
-        return [VaultPath.of(folder) for folder in self._file.read().get("filled", [])]
+        """Most calls ask, so the file is read again only once it has been replaced."""
+        try:
+            stamp = stamp_of(os.stat(self._file.path))
+        except OSError:
+            stamp = None
+        known_stamp, filled = self._known
+        if stamp is None or stamp != known_stamp:
+            filled = [VaultPath.of(folder) for folder in self._file.read().get("filled", [])]
+            self._known = stamp, filled
+        return filled
 
     def unavailable(self) -> list[VaultPath]:
         """The folders that held files and are now missing or empty. A mount's deleted folder is just gone."""

@@ -1,5 +1,6 @@
 """The vault as it will be once the steps planned so far have been taken. No rules, and no writing."""
 
+import secrets
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,11 +8,19 @@ from dataclasses import dataclass, replace
 from everkeep.history.records import Kind, Step
 from everkeep.policy.rules import Policy
 from everkeep.vault.actors import OWNER
-from everkeep.vault.errors import IsAFolderError, NotAFolderError, NotFoundError, SpecialFileError
+from everkeep.vault.errors import (
+    ChangedMeanwhileError,
+    IsAFolderError,
+    NotAFolderError,
+    NotFoundError,
+    SpecialFileError,
+)
 from everkeep.vault.files import CHUNK_BYTES, Content, Entry
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
 from everkeep.vault.walk import lstat_or_none
+
+_MOST_READ_BYTES_HELD = 32 * 1024 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +49,8 @@ class Target:
     """The nearest folder above that exists, planned or real."""
     anchor: VaultPath
     """The nearest folder above that is on the disk and that no step has moved."""
+    is_alias: bool = False
+    """The disk takes this free name for that of the file that is to move here."""
 
     @property
     def is_folder(self) -> bool:
@@ -56,6 +67,8 @@ class Planned:
     content: Content | None = None
     old: Content | None = None
     """The version that the history must hold first."""
+    by_detour: bool = False
+    """A move that needs another name in between."""
 
 
 class Staging:
@@ -65,7 +78,10 @@ class Staging:
         """About how much memory the planned contents take."""
         self._reader = reader
         self._nodes: dict[VaultPath, Node | None] = {}
-        self._on_disk: dict[VaultPath, Content] = {}
+        self._children: dict[VaultPath, set[VaultPath]] = {}
+        """The ways down to the planned nodes."""
+        self._on_disk: dict[VaultPath, tuple[Entry, Content]] = {}
+        self._room_for_read = _MOST_READ_BYTES_HELD
 
     def find(self, path: VaultPath) -> Target:
         """What is at a path by now, if anything, and under which policy. Symlinks are followed."""
@@ -112,20 +128,17 @@ class Staging:
             raise IsAFolderError(shown)
         if not stat.S_ISREG(node.disk.stat.st_mode):
             raise SpecialFileError(shown)
-        source = node.disk.path
-        if source not in self._on_disk:
-            small = node.disk.stat.st_size <= CHUNK_BYTES
-            self._on_disk[source] = (
-                Content.of(b"".join(self._chunks(source)))
-                if small
-                else Content.streamed(lambda: self._chunks(source))
-            )
-        return self._on_disk[source]
+        if node.disk.path not in self._on_disk:
+            self._on_disk[node.disk.path] = node.disk, self._read(node.disk)
+        as_read, content = self._on_disk[node.disk.path]
+        if not as_read.is_unchanged(node.disk.stat):
+            raise ChangedMeanwhileError(shown)
+        return content
 
     def rev_as_read(self, target: Target) -> str | None:
         """The rev that a file had before this plan, which is the only one that a caller can know."""
         disk = target.node and target.node.disk
-        return self._on_disk[disk.path].rev if disk and disk.path in self._on_disk else None
+        return self._on_disk[disk.path][1].rev if disk and disk.path in self._on_disk else None
 
     def below(self, folder: Target) -> dict[VaultPath, Node]:
         """Everything in a folder at any depth, hidden things too."""
@@ -133,8 +146,29 @@ class Staging:
         if folder.path not in self._nodes:
             for entry in self._reader.scan(folder.path, everything=True):
                 nodes[entry.path] = Node(entry.is_folder, entry)
-        nodes |= {path: node for path, node in self._nodes.items() if path.parent.is_within(folder.path)}
+        nodes |= {path: self._nodes[path] for path in self._planned_below(folder.path) if path in self._nodes}
         return {path: node for path, node in nodes.items() if node}
+
+    def is_empty(self, folder: Target) -> bool:
+        """Whether `below` would give nothing. It looks no further than the first thing that it finds."""
+        on_disk = () if folder.path in self._nodes else self._reader.scan(folder.path, everything=True)
+        planned = map(self._nodes.get, self._children.get(folder.path, ()))
+        return not any(planned) and all(entry.path in self._nodes for entry in on_disk)
+
+    def net(self) -> list[Planned]:
+        """The steps to take: writes to a file that follow one another become one, or none."""
+        merged: list[Planned] = []
+        written: dict[str | None, int] = {}
+        for item in self.planned:
+            step = item.step
+            if step.kind is not Kind.WRITE:
+                written.pop(step.origin or step.path, None)
+            elif (at := written.setdefault(step.path, len(merged))) < len(merged):
+                first = merged[at]
+                merged[at] = replace(first, step=replace(first.step, after=step.after), content=item.content)
+                continue
+            merged += _detour(item) if item.by_detour else [item]
+        return [item for item in merged if not item.content or item.step.before != item.step.after]
 
     def write(self, target: Target, content: Content) -> None:
         old = self.content(target) if target.node else None
@@ -144,7 +178,7 @@ class Staging:
         step = Step(Kind.WRITE, str(target.path), None, old.digest if old else None, content.digest)
         self.planned.append(Planned(step, target, content, old))
         self.held_bytes += content.size if content.is_in_memory else 0
-        self._nodes[target.path] = replace(target.node or Node(False), content=content)
+        self._set(target.path, replace(target.node or Node(False), content=content))
 
     def move_file(self, kind: Kind, source: Target, destination: Target) -> None:
         digest = self.content(source).digest
@@ -154,7 +188,8 @@ class Staging:
         self._move(Step(Kind.MOVE_FOLDER, str(destination.path), str(source.path)), source, destination)
         for path, node in inside.items():
             moved = path.moved(source.path, destination.path)
-            self._nodes[path], self._nodes[moved] = None, node
+            self._set(path, None)
+            self._set(moved, node)
             if not node.is_folder:
                 self.planned.append(Planned(Step(Kind.CARRY, str(moved), str(path)), source))
 
@@ -165,18 +200,32 @@ class Staging:
             old = self.content(target) if keep_version else None
             step = Step(Kind.REMOVE, str(target.path), None, old.digest if old else None)
             self.planned.append(Planned(step, target, old=old))
-        self._nodes[target.path] = None
+        self._set(target.path, None)
 
     def make_parents(self, target: Target, *, and_itself: bool = False) -> None:
         for depth in range(len(target.parent.parts) + 1, len(target.path.parts) + and_itself):
             folder = VaultPath(target.path.parts[:depth])
             self.planned.append(Planned(Step(Kind.MAKE_FOLDER, str(folder)), target))
-            self._nodes[folder] = Node(True)
+            self._set(folder, Node(True))
 
     def _move(self, step: Step, source: Target, destination: Target) -> None:
         self.make_parents(destination)
-        self.planned.append(Planned(step, source))
-        self._nodes[source.path], self._nodes[destination.path] = None, source.node
+        self.planned.append(Planned(step, source, by_detour=destination.is_alias))
+        self._set(source.path, None)
+        self._set(destination.path, source.node)
+
+    def _set(self, path: VaultPath, node: Node | None) -> None:
+        self._nodes[path] = node
+        while path.parts and path not in (
+            siblings := self._children.setdefault(parent := path.parent, set())
+        ):
+            siblings.add(path)
+            path = parent
+
+    def _planned_below(self, folder: VaultPath) -> Iterator[VaultPath]:
+        for path in sorted(self._children.get(folder, ())):
+            yield path
+            yield from self._planned_below(path)
 
     def _untouched_part(self, path: VaultPath) -> VaultPath:
         """The longest start of the path for which the disk is still right."""
@@ -185,6 +234,20 @@ class Staging:
                 return VaultPath(path.parts[:depth])
         return path
 
+    def _read(self, file: Entry) -> Content:
+        if file.stat.st_size > min(CHUNK_BYTES, self._room_for_read):
+            return Content.streamed(lambda: self._chunks(file.path))
+        self._room_for_read -= file.stat.st_size
+        return Content.of(b"".join(self._chunks(file.path)))
+
     def _chunks(self, path: VaultPath) -> Iterator[bytes]:
         with self._reader.open(path) as file:
             yield from file.chunks()
+
+
+def _detour(move: Planned) -> list[Planned]:
+    between = move.target.path.parent / f"renaming-{secrets.token_hex(4)}"
+    return [
+        Planned(replace(move.step, path=str(between)), move.target),
+        Planned(replace(move.step, origin=str(between)), replace(move.target, path=between)),
+    ]

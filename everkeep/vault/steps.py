@@ -2,12 +2,12 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from everkeep.history.records import Kind, Step
 from everkeep.vault import atomic
-from everkeep.vault.errors import ChangedMeanwhileError, DiskError
+from everkeep.vault.errors import ChangedMeanwhileError, DiskError, UnavailableError
 from everkeep.vault.files import Content, Entry
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
@@ -28,7 +28,12 @@ class Disk:
         with self._at(draft, blame=model or draft.parent) as folder, ExitStack() as files:
             if reserve:
                 atomic.check_room(folder, content.size)
-            replaces = files.enter_context(self._opened(model)) if model else None
+            try:
+                replaces = files.enter_context(self._opened(model)) if model else None
+            except DiskError as err:
+                if model and not self._exists(model):
+                    raise ChangedMeanwhileError(self._reader.show(model)) from err
+                raise
             atomic.write_draft(folder, draft.name, content, replaces=replaces)
 
     def drop_draft(self, draft: VaultPath) -> None:
@@ -37,10 +42,10 @@ class Disk:
                 os.unlink(draft.name, dir_fd=folder)
 
     def check_unchanged(self, path: VaultPath, planned: Entry) -> None:
-        """Other programs ignore our lock. Renaming changes the ctime, and SMB makes up inode numbers."""
+        """Other programs ignore our lock."""
         with self._at(path) as folder:
             now = lstat_or_none(folder, path.name)
-        if not now or (now.st_size, now.st_mtime_ns) != (planned.stat.st_size, planned.stat.st_mtime_ns):
+        if not now or not planned.is_unchanged(now):
             raise ChangedMeanwhileError(self._reader.show(path))
 
     def take(self, step: Step, draft: VaultPath) -> None:
@@ -69,6 +74,8 @@ class Disk:
     def take_back(self, step: Step, old: Content | None, draft: VaultPath) -> None:
         """Does nothing if the step was not taken, so it can be repeated."""
         path = VaultPath.of(step.path)
+        if not self._is_folder(VaultPath.of(step.origin or step.path).parent):
+            return  # Another program has moved or deleted it since, and that stands.
         # SMB deletes the old file before it retries a failed rename, so a missing one is brought back too.
         if old and not self._exists(path):
             self._put_back(path, old, draft, replace=False)
@@ -86,9 +93,14 @@ class Disk:
             with suppress(DiskError):  # Another program may have put something in it.
                 self.take(Step(Kind.REMOVE_FOLDER, step.path), draft)
 
-    def sync(self, steps: list[Step]) -> None:
-        paths = {VaultPath.of(path) for step in steps for path in (step.path, step.origin) if path}
-        for folder in {path.parent for path in paths}:
+    def check_mounted(self, steps: Iterable[Step]) -> None:
+        """What a disk that is away holds can be neither told nor taken back."""
+        for mount in self._reader.unavailable():
+            if any(folder.is_within(mount) for folder in _folders(steps)):
+                raise UnavailableError(self._reader.show(mount))
+
+    def sync(self, steps: Iterable[Step]) -> None:
+        for folder in _folders(steps):
             with self._errors(folder), walk(self._reader.root, folder) as spot:
                 atomic.sync_folder(spot.folders[-1])
 
@@ -106,6 +118,10 @@ class Disk:
     def _exists(self, path: VaultPath) -> bool:
         with self._errors(path), walk(self._reader.root, path.parent) as spot:
             return spot.is_folder and lstat_or_none(spot.folders[-1], path.name) is not None
+
+    def _is_folder(self, path: VaultPath) -> bool:
+        with self._errors(path), walk(self._reader.root, path) as spot:
+            return spot.is_folder
 
     def _digest(self, path: VaultPath) -> bytes | None:
         with suppress(DiskError), self._opened(path) as fd:
@@ -135,3 +151,7 @@ class Disk:
             yield
         except OSError as err:
             raise DiskError(self._reader.show(path), err) from err
+
+
+def _folders(steps: Iterable[Step]) -> set[VaultPath]:
+    return {VaultPath.of(path).parent for step in steps for path in (step.path, step.origin) if path}

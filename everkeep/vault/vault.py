@@ -18,6 +18,7 @@ from everkeep.vault.plan import Plan
 from everkeep.vault.presence import Presence
 from everkeep.vault.reading import Reader
 from everkeep.vault.steps import Disk
+from everkeep.vault.walk import forget_listings
 
 _LOCK_WAIT_S = 30
 _MOUNT_PARENTS = (Path("/media"), Path("/mnt"))
@@ -43,7 +44,7 @@ class Vault(Reader):
         self.journal = Journal(self.state)
         self.presence = Presence(self.root, self.state)
         self._settings = settings
-        self._committer = Committer(Disk(Reader(self.root)), self.journal)
+        self._committer = Committer(Disk(Reader(self.root, self.state)), self.journal)
         self._turn = threading.Lock()
         self._subscribers: list[Callable[[Change], None]] = []
         self.presence.notice(ROOT)
@@ -65,11 +66,19 @@ class Vault(Reader):
         try:
             self.check_available()
             with locked(self.root, timeout=_LOCK_WAIT_S, create=False):
+                forget_listings()
                 if settle:
                     self._committer.recover()
                 yield
         finally:
+            forget_listings()
             self._turn.release()
+
+    def settle(self) -> None:
+        """Wait for a change that is under way, or take back one whose writer was killed."""
+        if self.journal.announced():
+            with self.write_lock():
+                pass
 
     @contextmanager
     def writing(self, action: str, *, dry_run: bool = False) -> Iterator[Plan]:
@@ -79,9 +88,8 @@ class Vault(Reader):
         with self.write_lock():
             plan = Plan(self, self._settings, self.clock())
             yield plan
-            if dry_run or not plan.staging.planned:
+            if dry_run or not (change := self._committer.commit(plan, action)):
                 return
-            change = self._committer.commit(plan, action)
             plan.change = change.number
             if any(step.kind in (Kind.REMOVE, Kind.REMOVE_FOLDER) for step in change.steps):
                 self.presence.accept_empty(ROOT)

@@ -3,13 +3,16 @@
 import errno
 import os
 import stat
+import time
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from everkeep.policy.marker import MAX_MARKER_BYTES, Damage, Marker, parse_marker
 from everkeep.policy.names import MARKER, fold
 from everkeep.policy.rules import Policy
+from everkeep.vault.errors import SpellingError
 from everkeep.vault.paths import VaultPath, one_line
 
 FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
@@ -106,20 +109,38 @@ def _look_up(folder: int, name: str) -> tuple[str, os.stat_result | None]:
         if name.isascii():
             return name, None
         key = same_spelling
-    elif _may_be_alias(folder, name):
+    elif _may_be_alias(folder, name) and not _is_listed(folder, name):
         key = fold
     else:
         return name, found
-    names = os.listdir(folder)
-    if name in names:
-        return name, found
     wanted = key(name)
-    matches = [other for other in names if key(other) == wanted]
+    matches = [other for other in os.listdir(folder) if key(other) == wanted]
+    if found and len(matches) > 1:  # No disk takes "Maße" for "Masse", though `fold` does.
+        matches = [other for other in matches if other.lower() == name.lower()] or matches
     if len(matches) == 1:
         return matches[0], lstat_or_none(folder, matches[0])
     if found is None and not matches:
         return name, None
-    raise OSError(errno.EINVAL, "it is not spelled as in its folder's listing")
+    raise SpellingError(name, shared=bool(matches))
+
+
+def forget_listings() -> None:
+    """A writer goes by fresh spellings. A folder's time is too coarse to tell of a rename just now."""
+    _listing.cache_clear()
+
+
+def _is_listed(folder: int, name: str) -> bool:
+    """A listing serves for a moment, or going through a big folder would list it once for each file."""
+    found = os.fstat(folder)
+    listed = _listing(found.st_dev, found.st_ino, found.st_mtime_ns, int(time.monotonic()))
+    if name not in listed:
+        listed.update(os.listdir(folder))
+    return name in listed
+
+
+@lru_cache(maxsize=8)
+def _listing(*_folder_and_moment: int) -> set[str]:
+    return set()
 
 
 def _may_be_alias(folder: int, name: str) -> bool:

@@ -155,6 +155,19 @@ def operation(tool, **arguments):
     return {"tool": tool, "arguments": arguments}
 
 
+async def test_a_batch_writes_each_file_once_and_not_at_all_if_it_ends_as_it_began(assistant, root):
+    create_tree(root, {"a.md": "old"})
+
+    def writes(*texts):
+        return [{"tool": "write_file", "arguments": {"path": "a.md", "content": text}} for text in texts]
+
+    assert "nothing changed" in await assistant.call("batch_write", operations=writes("passing", "old"))
+    await assistant.call("batch_write", operations=writes("passing", "new"))
+
+    history = await assistant.call("get_history", diff=True)
+    assert (history.count("change "), "passing" in history, "+new" in history) == (1, False, True)
+
+
 async def test_a_batch_builds_on_itself_and_is_one_change(assistant, root):
     before = create_tree(root, {".vault-policy": REV_ZONE, "old/a.md": "one two"})
     rev = rev_of(b"one two")

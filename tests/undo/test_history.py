@@ -7,6 +7,7 @@ import apsw
 import pytest
 
 from everkeep.history.schema import MIGRATIONS, NewerHistoryError, migrate
+from everkeep.vault.files import Content
 from tests.support import Assistant, change_in, create_tree, eventually, read_tree, rev_in
 
 
@@ -101,6 +102,40 @@ async def test_old_changes_expire_but_a_checkpoint_keeps_its_versions(assistant,
     rev = rev_in(await assistant.refused("restore", checkpoint="start"))
     assert change_in(await assistant.call("restore", checkpoint="start", rev=rev)) == 3
     assert (root / "a.md").read_text() == "kept"
+
+
+async def test_each_checkpoint_keeps_just_its_own_versions_across_moves(assistant, services, vault, root):
+    create_tree(root, {"p/a.md": "one", "q/b.md": "elsewhere"})
+    await assistant.call("create_checkpoint", name="one", path="p")
+    await assistant.call("write_file", path="q/b.md", content="changed")
+    await assistant.call("move_file", source="p", destination="r")
+    for text in ("passing", "two"):
+        await assistant.call("write_file", path="r/a.md", content=text)
+    await assistant.call("create_checkpoint", name="two", path="r")
+    await assistant.call("write_file", path="r/a.md", content="last")
+    vault.clock = lambda: datetime.now(UTC) + timedelta(days=91)
+
+    services.history.keeper.expire()
+
+    held = {"one": True, "two": True, "passing": False, "elsewhere": False}
+    assert {text: vault.journal.holds(Content.of(text.encode()).digest) for text in held} == held
+
+
+def test_the_history_expires_where_only_commands_write(home, vault):
+    vault.clock = lambda: datetime.now(UTC) - timedelta(days=100)
+    with vault.writing("write_file") as plan:
+        plan.put(vault.parse("a.md"), Content.of(b"old"))
+
+    home.run("append", "a.md", "new")
+
+    assert numbers(home.run("history").stdout) == [2]
+
+
+async def test_a_file_that_never_changed_reads_the_same_at_any_change(assistant, root):
+    create_tree(root, {"a.md": "steady"})
+    await assistant.call("write_file", path="b.md", content="b")
+
+    assert (await assistant.call("read_text_file", path="a.md", change=1)).startswith("steady")
 
 
 @pytest.mark.settings(history_max_mb=1)

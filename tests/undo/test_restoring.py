@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from everkeep.vault.actors import OWNER
+from everkeep.vault.actors import OWNER, Actor
+from everkeep.vault.paths import VaultPath
 from tests.support import REV_ZONE, Assistant, change_in, create_tree, read_tree, rev_in
 
 
@@ -155,3 +156,73 @@ async def test_emptying_the_trash_from_outside_is_the_owners_deletion_too(assist
 
     await assistant.refused("read_text_file", path="a.md", change=created)
     await assistant.refused("restore", change=discard)
+
+
+async def test_deleting_a_namesake_leaves_the_past_of_the_file_that_moved_away(assistant, root):
+    create_tree(root, {"a.md": "first"})
+    edit = await write(assistant, "a.md", "second")
+    await assistant.call("move_file", source="a.md", destination="b.md")
+    await write(assistant, "a.md", "another note")
+    (root / "a.md").unlink()
+
+    await assistant.call("restore", change=edit)
+
+    assert read_tree(root) == {"b.md": b"first"}
+
+
+async def test_a_checkpoint_is_not_called_restored_while_a_replaced_file_differs(assistant, root):
+    create_tree(root, {"a.md": "private", "b.md": ""})
+    await assistant.call("create_checkpoint", name="start")
+    (root / "a.md").unlink()
+    await assistant.call("get_history")
+    (root / "a.md").write_text("anew")
+
+    refusal = await assistant.refused("restore", checkpoint="start")
+
+    assert f"{root}/a.md was replaced from outside" in refusal
+    assert "private" not in refusal.replace(str(root), "")
+
+
+async def test_an_edit_of_a_file_that_left_the_clients_folder_is_not_called_undone(assistant, services, root):
+    create_tree(root, {"mine/a.md": "first"})
+    bound = Assistant.of(services, Actor("bound", folder=VaultPath.of("mine")))
+    edit = await write(bound, "mine/a.md", "second")
+    await assistant.call("move_file", source="mine/a.md", destination="secret.md")
+
+    refusal = await bound.refused("restore", change=edit)
+
+    assert "out of the allowed folder" in refusal
+    assert "secret" not in refusal
+
+
+async def move_all(assistant, pairs):
+    moves = [{"source": old, "destination": new, "update_links": False} for old, new in pairs]
+    operations = [{"tool": "move_file", "arguments": move} for move in moves]
+    return change_in(await assistant.call("batch_write", operations=operations))
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [(f"{n}", f"{n + 1}") for n in reversed(range(60))],
+        [pair for n in range(0, 60, 2) for pair in ((f"{n}", "t"), (f"{n + 1}", f"{n}"), ("t", f"{n + 1}"))],
+        [("0", "t"), ("t", "0/0")],
+    ],
+    ids=["renumbered", "swapped", "into its namesake"],
+)
+async def test_files_that_took_one_anothers_places_go_back(assistant, root, pairs):
+    before = create_tree(root, {f"{n}": f"{n}" for n in range(60)})
+
+    await assistant.call("restore", change=await move_all(assistant, pairs))
+
+    assert read_tree(root) == before
+
+
+async def test_a_row_of_files_whose_first_place_is_taken_keeps_its_names(assistant, root):
+    create_tree(root, {"1": "a", "2": "b", "3": "c"})
+    await assistant.call("create_checkpoint", name="start")
+    await move_all(assistant, [("3", "4"), ("2", "3"), ("1", "2")])
+    before = create_tree(root, {"1": "the owner's"})
+
+    assert "already exists" in await assistant.refused("restore", checkpoint="start")
+    assert read_tree(root) == before

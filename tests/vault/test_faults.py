@@ -3,6 +3,7 @@
 import errno
 import itertools
 import os
+import shutil
 import signal
 import subprocess
 from contextlib import closing, suppress
@@ -54,6 +55,15 @@ def batch(plan):
     plan.remove(at("void"))
 
 
+def independent_moves(plan):
+    plan.move(at("a.md"), at("x/a.md"))
+    plan.move(at("b.md"), at("y/b.md"))
+    plan.move(at("c.md"), at("a.md"))
+    plan.put(at("dir/d.md"), Content.of(b"passing"))
+    plan.put(at("dir/d.md"), Content.of(b"d2"))
+    plan.move(at("dir"), at("x/dir"))
+
+
 def intercept(patch, fault):
     """Call `fault` before each system call that changes a disk, and before each write to the journal."""
     calls = [(os, name) for name in ("write", "pwrite", "fsync", "replace", "mkdir", "rmdir", "unlink")]
@@ -89,7 +99,7 @@ class Trial:
             return read_tree(self.root), latest_number(db)
 
 
-@pytest.fixture(params=[one_edit, one_move, batch])
+@pytest.fixture(params=[one_edit, one_move, batch, independent_moves])
 def trials(request, tmp_path):
     """A fresh trial for each step, and the tree that success gives."""
     model = Trial(tmp_path / "model", request.param)
@@ -101,10 +111,12 @@ def trials(request, tmp_path):
 
 
 def dies(monkeypatch, step, work):
-    """Whether the work, done in a child process, reached that step and was killed there."""
+    """Whether the work, done in a child process, reached that step, by number or name, and was killed."""
     if (child := os.fork()) == 0:
         steps = itertools.count()
-        intercept(monkeypatch, lambda _: next(steps) == step and os.kill(os.getpid(), signal.SIGKILL))
+        intercept(
+            monkeypatch, lambda name: step in (next(steps), name) and os.kill(os.getpid(), signal.SIGKILL)
+        )
         try:
             work()
         finally:
@@ -150,6 +162,63 @@ def test_a_full_disk_leaves_all_or_nothing(trials, monkeypatch, for_good):
     assert step >= 3
 
 
+def test_a_folder_deleted_after_a_crash_stops_neither_recovery_nor_later_writes(tmp_path, monkeypatch):
+    def change(plan):
+        plan.put(at("dir/d.md"), Content.of(b"d2"))
+        plan.put(at("a.md"), Content.of(b"a2"))
+
+    for step in itertools.count():
+        trial = Trial(tmp_path / str(step), change)
+        if not dies(monkeypatch, step, lambda trial=trial: trial.run(trial.open().thing)):
+            break
+        shutil.rmtree(trial.root / "dir")
+
+        assert trial.restart() == ({n: data for n, data in trial.before.items() if "dir" not in n}, 0), step
+
+
+async def test_a_process_that_was_already_running_settles_a_crash_before_it_tells_the_history(
+    assistant, settings, root, monkeypatch
+):
+    def write():
+        with Vault(settings).writing("test") as plan:
+            plan.make_folder(at("half/done"))
+
+    before = create_tree(root, {"a.md": "a"})
+    assert dies(monkeypatch, "pwrite", write)
+    assert (root / "half").is_dir()
+
+    assert await assistant.call("get_history") == "No changes."
+    assert read_tree(root) == before
+
+
+def test_a_file_deleted_just_before_the_rename_stays_deleted(vault, root):
+    create_tree(root, {"a.md": "a", "b.md": "b"})
+
+    def write_both():
+        with vault.writing("test") as plan:
+            plan.put(at("a.md"), Content.of(b"ours"))
+            plan.put(at("b.md"), Content.of(b"ours"))
+            (root / "b.md").unlink()
+
+    with pytest.raises(EverkeepError, match="Another program changed"):
+        write_both()
+    assert read_tree(root) == {"a.md": b"a"}
+
+
+def test_an_outside_edit_between_reading_and_editing_in_one_plan_is_not_overwritten(vault, root):
+    create_tree(root, {"a.md": "a"})
+
+    def read_then_edit():
+        with vault.writing("test") as plan:
+            plan.text(at("a.md"))
+            (root / "a.md").write_text("theirs")
+            plan.edit(at("a.md"), str.upper)
+
+    with pytest.raises(EverkeepError, match="Another program changed"):
+        read_then_edit()
+    assert read_tree(root) == {"a.md": b"theirs"}
+
+
 def test_an_outside_edit_just_before_the_rename_is_not_overwritten(vault, root):
     create_tree(root, {"a.md": "a", "b.md": "b"})
 
@@ -182,6 +251,23 @@ async def test_a_really_full_disk(assistant, small_disk):
     assert "disk is full" in await assistant.refused("write_file", path="usb/a.md", content="x" * 300_000)
     assert "another disk" in await assistant.refused("move_file", source="usb/a.md", destination="a.md")
     assert read_tree(small_disk) == before
+
+
+@needs_root
+def test_a_crash_on_a_disk_that_is_now_away_writes_nothing_in_its_place(settings, small_disk, monkeypatch):
+    def edit():
+        with Vault(settings).writing("test") as plan:
+            plan.put(at("usb/a.md"), Content.of(b"new"))
+
+    create_tree(small_disk, {"a.md": "old"})
+    with closing(Vault(settings)) as vault:
+        list(vault.scan(at("")))
+        assert dies(monkeypatch, "replace", edit)
+        subprocess.run(["umount", small_disk], check=True)
+
+        with pytest.raises(EverkeepError, match="unavailable"):
+            vault.settle()
+    assert read_tree(small_disk) == {}
 
 
 @needs_root

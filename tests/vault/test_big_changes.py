@@ -1,0 +1,46 @@
+"""Many steps share their syncs, and a long purge goes on past what it cannot delete."""
+
+import errno
+import os
+
+import pytest
+
+from everkeep.errors import EverkeepError
+from everkeep.history.records import Kind, Step
+from everkeep.vault import purging
+from everkeep.vault.stages import stages_of
+from tests.support import create_tree, read_tree
+
+
+def test_steps_wait_only_for_those_that_they_depend_on():
+    steps = [
+        Step(Kind.MAKE_FOLDER, "a"),
+        Step(Kind.WRITE, "a/x"),
+        Step(Kind.MAKE_FOLDER, "b"),
+        Step(Kind.MOVE, "b/y", "y"),
+        Step(Kind.MOVE_FOLDER, "c", "a"),
+        Step(Kind.CARRY, "c/x", "a/x"),
+        Step(Kind.WRITE, "Y"),
+        Step(Kind.REMOVE, "z"),
+    ]
+
+    assert stages_of(steps) == [[0, 2, 7], [1, 3], [4, 6]]
+
+
+def test_a_purge_deletes_all_but_the_file_that_it_cannot(vault, root, monkeypatch):
+    def unlink(name, real=os.unlink, **options):
+        if name.startswith("3__"):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        real(name, **options)
+
+    old = [f"Bin/d{number % 2}/{number}__trash-20200101T000000Z.md" for number in range(9)]
+    create_tree(
+        root, {".vault-policy": '{"trash": "Bin", "retention_enabled": true}', **dict.fromkeys(old, "")}
+    )
+    monkeypatch.setattr(purging, "_ITEMS_A_CHANGE", 4)
+    monkeypatch.setattr(os, "unlink", unlink)
+
+    with pytest.raises(EverkeepError, match=r"3__trash.*permission denied"):
+        purging.purge(vault)
+
+    assert [name for name in read_tree(root) if "__trash" in name] == [old[3]]
