@@ -1,5 +1,6 @@
 """Reading files and storing their words. A large batch runs in a worker process, a small one in place."""
 
+import codecs
 import os
 import time
 from collections.abc import Iterable
@@ -146,7 +147,7 @@ class Indexer:
         if is_raw:
             update.lines = decode(data).text
             columns["source"] = Source.TEXT
-            if update.lines == as_utf8(data) and "\ufffd" not in update.lines:
+            if is_utf8_of(data, update.lines):
                 columns["traits"] = traits_of(update.lines)
         if kind is None:
             update.text = PlacedText(update.lines)
@@ -187,6 +188,10 @@ def judge(text: PlacedText) -> tuple[State, str | None]:
 
 def as_utf8(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace")
+
+
+def is_utf8_of(data: bytes, text: str) -> bool:
+    return text.encode(errors="replace") == data.removeprefix(codecs.BOM_UTF8)
 
 
 def _may_change_unseen(found: os.stat_result) -> bool:

@@ -9,7 +9,7 @@ from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import format_of, note_bytes
 from everkeep.search.catalogue import State, path_of, stamp_text
 from everkeep.search.index import Index
-from everkeep.search.indexer import as_utf8, judge
+from everkeep.search.indexer import as_utf8, is_utf8_of, judge
 from everkeep.search.patterns.matcher import Matcher
 from everkeep.search.patterns.renderings import Traits
 from everkeep.text.decoding import NotTextError, decode
@@ -110,6 +110,6 @@ class Sources:
 
     def _has_no_match(self, data: bytes) -> bool:
         """Rule out most files that are not indexed yet, for less than it costs to detect their encoding."""
-        if b"\0" in data or b"\x1b" in data or "\ufffd" in (text := as_utf8(data)):
+        if b"\0" in data or b"\x1b" in data or not is_utf8_of(data, text := as_utf8(data)):
             return False
         return not any(self._matcher.lines(text, self._deadline))
