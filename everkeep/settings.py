@@ -16,6 +16,9 @@ from everkeep.errors import EverkeepError
 
 MB = 1024 * 1024
 PROFILES = ("full", "files", "memory", "chatgpt")
+_HOME = re.compile(r"^(~|\$HOME|\$\{HOME\})(?=/|$)")
+_HOST = r"^([\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F.:]*(%\w+)?)$"
+_SECRET_PATH = re.compile(r"/private_[\w.~-]{16,}")
 _ENVIRONMENT = {"EVERKEEP_VAULT": "vault", "EVERKEEP_STATE_DIR": "state_dir"}
 
 
@@ -50,6 +53,7 @@ class Settings:
     web_access: bool = False
     web_private_hosts: tuple[str, ...] = ()
     assist: bool = False
+    moved_from: Path | None = None
     sources: Mapping[str, str] = field(default_factory=dict, compare=False)
     """Where each value that is not a default came from."""
 
@@ -66,7 +70,15 @@ class Settings:
 def _folder(value: object) -> Path:
     if not isinstance(value, str | Path) or not str(value).strip() or "\0" in str(value):
         raise vol.Invalid("expected the path of a folder")
-    return Path(os.path.abspath(os.path.expanduser(value)))
+    try:
+        os.fsencode(value)
+    except UnicodeError as err:
+        raise vol.Invalid("this system's locale cannot spell it; set LANG=C.UTF-8") from err
+    # No shell has seen what comes from a JSON file, ours or an MCP client's.
+    folder = Path(os.path.abspath(os.path.expanduser(_HOME.sub("~", str(value)))))
+    if os.path.isfile(folder):
+        raise vol.Invalid("that is a file, not a folder")
+    return folder
 
 
 def _number(least: int, most: int | None = None) -> vol.All:
@@ -85,23 +97,26 @@ def _names(pattern: str, expected: str) -> vol.All:
     return vol.All(listed, [vol.Match(pattern, msg=f"expected {expected}")], vol.Coerce(tuple))
 
 
-def _address(value: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", value.strip()):
+def _address(value: str) -> str | None:
+    """People paste the whole connector address. Its token must not reach the log or the OAuth metadata."""
+    if not re.fullmatch(r"(https?://[^\s/?#@]+(/[^\s?#]*)?)?", value.strip()):
         raise vol.Invalid("expected an address such as https://notes.example.com")
-    return value.strip().rstrip("/").removesuffix("/mcp")
+    return _SECRET_PATH.sub("", value.strip()).rstrip("/").removesuffix("/mcp") or None
 
 
 _PORT = _number(0, 65535)
+# Alone, vol.Boolean takes {"enabled": false} for true.
+_SWITCH = vol.All(vol.Any(bool, str, 0, 1), vol.Boolean(), msg="expected true or false")
 _VALIDATORS: dict[str, Any] = {
     "vault": _folder,
     "state_dir": _folder,
-    "host": vol.All(str, vol.Length(min=1)),
+    "host": vol.Match(_HOST, msg="expected an address alone, such as 0.0.0.0"),
     "port": _PORT,
     "allowed_hosts": _names(r"^[^\s/]+$", "host names such as notes.example.com"),
     "public_url": vol.Maybe(
         vol.All(str, _address), msg="expected an address such as https://notes.example.com"
     ),
-    "log_requests": vol.Boolean(),
+    "log_requests": _SWITCH,
     "ui_port": vol.Maybe(_PORT, msg="expected a port number, or null"),
     "ingress_peer": vol.Maybe(vol.Match(r"^[0-9a-fA-F.:]+$"), msg="expected an IP address"),
     "ui_users": _names(r"^\S+$", "Home Assistant user ids"),
@@ -114,10 +129,11 @@ _VALIDATORS: dict[str, Any] = {
     "history_days": _number(1),
     "history_max_mb": _number(1),
     "profile": vol.All(vol.Lower, vol.In(PROFILES)),
-    "oauth": vol.Boolean(),
-    "web_access": vol.Boolean(),
+    "oauth": _SWITCH,
+    "web_access": _SWITCH,
     "web_private_hosts": _names(r"^[^\s/]+:\d{1,5}$", "host:port entries such as nas.local:8080"),
-    "assist": vol.Boolean(),
+    "assist": _SWITCH,
+    "moved_from": _folder,
 }
 KEYS = tuple(_VALIDATORS)
 
@@ -150,25 +166,46 @@ def load_settings(
             values[key] = _validate(key, value, source)
             sources[key] = source
     settings = Settings(**values, sources=sources)
-    if settings.vault and settings.state_dir.resolve().is_relative_to(settings.vault.resolve()):
-        raise SettingsError(
-            f"state_dir {settings.state_dir} lies inside the vault {settings.vault}, where assistants could "
-            "read its secrets. Set EVERKEEP_STATE_DIR to a folder outside the vault."
-        )
+    if settings.vault:
+        check_outside_vault(settings.vault, settings.state_dir, "state_dir (EVERKEEP_STATE_DIR)")
+    if settings.vault and os.path.exists(file):
+        check_outside_vault(settings.vault, file, "The settings file (EVERKEEP_CONFIG)")
     return settings
+
+
+def check_outside_vault(vault: Path, path: Path, title: str) -> None:
+    """For what holds secrets, or decides what assistants may do."""
+    if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(vault)):
+        raise SettingsError(
+            f"{title} {path} lies inside the vault {vault}, where assistants could reach it. "
+            "Choose a place outside the vault."
+        )
 
 
 def _read_file(file: Path, *, required: bool) -> dict[str, object]:
     try:
-        values = json.loads(file.read_bytes().strip() or b"{}")
+        content = file.read_bytes()
+        values = json.loads(content if content.strip() else b"{}", object_pairs_hook=_without_repeats)
     except OSError as err:
         if isinstance(err, FileNotFoundError) and not required:
             return {}
         raise SettingsError(f"The settings file {file} cannot be read: {err.strerror}.") from err
-    except ValueError as err:
+    except (ValueError, RecursionError) as err:
         raise SettingsError(f"The settings file {file} is not valid JSON: {err}. Correct it.") from err
     if not isinstance(values, dict):
         raise SettingsError(f'The settings file {file} must hold one object, such as {{"vault": "/notes"}}.')
+    for key in ("vault", "state_dir"):
+        # From the working folder, it would be another vault for each place that a client starts us in.
+        if isinstance(path := values.get(key), str) and (path := path.strip()):
+            values[key] = path if _HOME.match(path) else os.path.join(file.parent, path)
+    return values
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    values = dict(pairs)
+    for key, value in pairs:
+        if repr(values[key]) != repr(value):
+            raise ValueError(f'"{key}" is given twice')
     return values
 
 
@@ -180,4 +217,5 @@ def _validate(key: str, value: object, source: str) -> object:
     try:
         return vol.Schema(_VALIDATORS[key])(value)
     except vol.Invalid as err:
-        raise SettingsError(f'"{key}" in {source} cannot be {value!r}: {err.msg}. Correct it.') from err
+        shown = _SECRET_PATH.sub("/private_***", repr(value))
+        raise SettingsError(f'"{key}" in {source} cannot be {shown}: {err.msg}. Correct it.') from err

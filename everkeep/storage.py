@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import secrets
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -26,16 +27,31 @@ class BusyError(EverkeepError):
 
 def vault_state(state_dir: Path, vault: Path) -> Path:
     """The folder for what is kept per vault and must be backed up: history, clients, feeds."""
-    return private_folder(private_folder(state_dir) / "vaults" / vault_key(vault))
+    return private_folder(state_folder(state_dir) / "vaults" / vault_key(vault))
 
 
 def vault_cache(state_dir: Path, vault: Path) -> Path:
     """The folder for what is kept per vault and can be rebuilt: the index and document text."""
-    return private_folder(private_folder(state_dir) / "cache" / vault_key(vault))
+    return private_folder(state_folder(state_dir) / "cache" / vault_key(vault))
 
 
 def vault_key(vault: Path) -> str:
     return hashlib.sha256(os.fsencode(vault.resolve())).hexdigest()[:16]
+
+
+def state_folder(path: Path) -> Path:
+    """The state folder, with mode 0700 even if someone else made it.
+
+    One that serves other programs too, such as /tmp or /srv, keeps its mode. What we put in it is private.
+    """
+    private_folder(path)
+    with suppress(OSError):
+        mode = path.stat().st_mode
+        if mode & 0o077 and not mode & stat.S_ISVTX:
+            folders = {entry.name for entry in path.iterdir() if entry.is_dir()}
+            if folders <= {"vaults", "cache", "lost+found"}:
+                path.chmod(0o700)
+    return path
 
 
 def private_folder(path: Path) -> Path:
@@ -67,10 +83,11 @@ def write_private(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def locked(path: Path, *, timeout: float = 30, create: bool = True) -> Iterator[None]:
+def locked(path: Path, *, timeout: float = 30, create: bool = True, shared: bool = False) -> Iterator[None]:
     """Keep other threads and processes out. The kernel releases the lock when its holder dies.
 
     A lock file is created as needed. Without `create`, the lock is on an existing file or folder.
+    A `shared` lock keeps out only those that are not.
 
     Raises:
         BusyError: the lock was not free within `timeout` seconds.
@@ -81,7 +98,7 @@ def locked(path: Path, *, timeout: float = 30, create: bool = True) -> Iterator[
         raise StateError(path, err.strerror) from err
     try:
         deadline = time.monotonic() + timeout
-        while not _try_lock(fd):
+        while not _try_lock(fd, fcntl.LOCK_SH if shared else fcntl.LOCK_EX):
             if time.monotonic() >= deadline:
                 raise BusyError
             time.sleep(0.001)
@@ -90,9 +107,9 @@ def locked(path: Path, *, timeout: float = 30, create: bool = True) -> Iterator[
         os.close(fd)
 
 
-def _try_lock(fd: int) -> bool:
+def _try_lock(fd: int, kind: int) -> bool:
     try:
-        fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(fd, kind | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True
@@ -106,11 +123,13 @@ class JsonFile:
 
     def read(self) -> dict[str, Any]:
         try:
-            values: dict[str, Any] = json.loads(self.path.read_bytes())
+            values = json.loads(self.path.read_bytes())
         except FileNotFoundError:
             return {}
         except (OSError, ValueError) as err:
             raise StateError(self.path, err) from err
+        if not isinstance(values, dict):
+            raise StateError(self.path, "it holds no JSON object")
         return values
 
     @contextmanager

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from everkeep.settings import SettingsError, load_settings
+from tests.support import TOKEN
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def test_flags_win_over_the_environment_which_wins_over_the_file(load):
     assert load(file, {"vault": "/flag"}, EVERKEEP_VAULT="/variable").vault == Path("/flag")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_file_as_people_save_and_type_it(load, encoding):
     text = '{\r\n"vault": "/Küche", "port": "4000", "oauth": "yes", "allowed_hosts": "a.test, b.test",\r\n'
     text += '"public_url": "https://a.test/mcp/", "ui_port": null}\r\n'
@@ -53,8 +54,32 @@ def test_a_file_as_people_save_and_type_it(load, encoding):
         ({"vault": "/v", "state_dir": "/v/state"}, "inside the vault"),
         (b'{"port": 1,}', "not valid JSON.*line 1"),
         ([], "one object"),
+        ({"web_access": {"enabled": False}}, "true or false"),
+        (b'{"oauth": false, "oauth": true}', '"oauth" is given twice'),
+        ({"host": "127.0.0.1:3100"}, "an address alone"),
+        ({"host": "http://nas"}, "an address alone"),
+        ({"vault": "settings.json"}, "a file, not a folder"),
+        ({"vault": ".", "state_dir": "/state"}, "settings file .* inside the vault"),
     ],
 )
 def test_a_bad_setting_is_named(load, content, words):
     with pytest.raises(SettingsError, match=words):
         load(content)
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "::1", "fe80::1%eth0", "nas.local"])
+def test_hosts(load, host):
+    assert load({"host": host}).host == host
+
+
+def test_a_path_in_the_file_does_not_depend_on_the_working_folder(load, tmp_path):
+    assert load({"vault": " notes "}).vault == tmp_path / "notes"
+    for home in ("~", "$HOME", "${HOME}"):
+        assert load({"vault": f"{home}/notes"}).vault == Path.home() / "notes"
+
+
+def test_a_token_pasted_with_the_public_address_goes_no_further(load):
+    assert load({"public_url": f"https://a.test/private_{TOKEN}/mcp"}).public_url == "https://a.test"
+    with pytest.raises(SettingsError) as refusal:
+        load({"public_url": f"a.test/private_{TOKEN}/mcp"})
+    assert TOKEN not in str(refusal.value)
