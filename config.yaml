@@ -51,6 +51,7 @@ options:
   log_requests: false
 schema:
   vault_path: match(^/(share|media)(/.*)?$)
+  moved_from: match(^(/(share|media)(/.*)?)?$)?
   public_url: match(^(https?://[^\s/?#@]+(/[^\s?#]*)?)?$)?
   oauth: bool
   assist: bool

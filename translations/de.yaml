@@ -4,6 +4,10 @@ configuration:
     name: Ordner des Tresors
     description: Der Ordner mit Notizen und Dokumenten, den Assistenten erreichen können. Er muss unter
       /share oder /media liegen und wird angelegt, falls er neu ist.
+  moved_from:
+    name: Bisheriger Ordner des Tresors
+    description: Nur wenn du den Tresor verschoben hast. Gib den alten Pfad an, dann ziehen Verlauf und
+      verbundene Assistenten beim nächsten Start mit um.
   public_url:
     name: Öffentliche Adresse
     description: Nur für einen eigenen Tunnel oder Reverse-Proxy, etwa https://notes.example.com. Mit

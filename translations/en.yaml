@@ -3,6 +3,10 @@ configuration:
     name: Vault folder
     description: The folder of notes and documents that assistants can reach. It must be under /share
       or /media, and is created if it is new.
+  moved_from:
+    name: Previous vault folder
+    description: Only if you have moved the vault. Enter its old path, and the history and the
+      connected assistants follow at the next start.
   public_url:
     name: Public address
     description: Only for a tunnel or reverse proxy of your own, such as https://notes.example.com. Leave

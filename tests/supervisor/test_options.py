@@ -46,6 +46,7 @@ def test_default_options_are_the_default_settings(settings_in, tmp_path):
 
 def test_every_option_reaches_the_settings(settings_in):
     options = {
+        "moved_from": Path("/share/old"),
         "public_url": "https://notes.example.com",
         "oauth": True,
         "assist": True,
@@ -58,7 +59,7 @@ def test_every_option_reaches_the_settings(settings_in):
         "log_requests": True,
     }
 
-    settings = settings_in({**options, "vault_path": "/media/My Notes/ "})
+    settings = settings_in({**options, "vault_path": "/media/My Notes/ ", "moved_from": "/share/old/"})
 
     assert settings.vault == Path("/media/My Notes")
     assert {key: getattr(settings, key) for key in MANIFEST["schema"] if key != "vault_path"} == options

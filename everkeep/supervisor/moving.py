@@ -1,0 +1,31 @@
+"""`everkeep vault moved-from` for an owner who has options, and no terminal."""
+
+from everkeep.settings import Settings
+from everkeep.storage import JsonFile
+from everkeep.vault.relocation import RelocationError, adopt_state
+
+
+def follow_moved_vault(settings: Settings) -> str | None:
+    """Act on `moved_from` once, however long it stays set. Gives what the log should say."""
+    vault, old = settings.vault_root, settings.moved_from
+    with JsonFile(settings.state_dir / "addon.json").editing() as state:
+        last, followed = state.get("vault"), state.get("moved_from")
+        state.update(version=1, vault=str(vault), moved_from=old and str(old))
+        if old and str(old) != followed:
+            if not vault.is_dir():
+                raise RelocationError(
+                    f'{vault} does not exist. Move the vault there, or correct "vault_path".'
+                )
+            try:
+                adopt_state(settings.state_dir, old, vault)
+            except RelocationError as err:
+                raise RelocationError(
+                    f'{err} Correct or clear "moved_from" on the Configuration tab.'
+                ) from err
+            return f"{vault} now has the history and clients of {old}."
+    if last not in (None, str(vault)):
+        return (
+            f"The vault was {last} until now. Each folder has its own history and clients. If you moved it, "
+            f'set "moved_from" to {last} on the Configuration tab, and they follow.'
+        )
+    return None
