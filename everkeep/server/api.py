@@ -13,6 +13,7 @@ from everkeep.history.queries import Filter
 from everkeep.history.records import Change, Kind
 from everkeep.server.doors import Doors
 from everkeep.tools.definition import Answer
+from everkeep.tools.registry import PROFILES
 from everkeep.tools.toolbox import Toolbox
 from everkeep.undo.history import History
 from everkeep.vault.actors import Actor
@@ -49,6 +50,8 @@ class Api:
         return _response(await self._toolbox.call(actor, "write_file", await _arguments(request)))
 
     async def _changes(self, request: web.Request, actor: Actor) -> web.Response:
+        if "get_history" not in PROFILES[actor.profile]:
+            raise _refusal(web.HTTPForbidden, f"The profile {actor.profile} does not include the history.")
         try:
             asked = SCHEMA_POLL(dict(request.query))
             latest = await self._wait(asked["after"], asked["wait"]) if "after" in asked else None

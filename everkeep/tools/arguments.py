@@ -31,7 +31,10 @@ class Kind:
 
     def __call__(self, value: object) -> Any:
         if isinstance(value, str) and self.schema["type"] != "string":
-            value = _from_json(value)
+            decoded = _from_json(value)
+            # A lone text for a list of texts keeps its spelling: the tag 1.10 is not the tag 1.1.
+            if isinstance(decoded, list | str) or self.schema.get("items", {}).get("type") != "string":
+                value = decoded
         return self.check(value)
 
     def about(self, description: str) -> "Kind":
@@ -120,7 +123,8 @@ def fields(kinds: Mapping[Any, Kind]) -> Kind:
 
 
 def _is_absent(value: object, kind: Kind) -> bool:
-    return value is None or (kind.schema["type"] != "string" and value in ("null", ""))
+    is_free_text = kind.schema["type"] == "string" and "enum" not in kind.schema
+    return value is None or (not is_free_text and value in ("null", ""))
 
 
 def _default(key: object) -> Json:

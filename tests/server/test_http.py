@@ -7,7 +7,7 @@ import socket
 import aiohttp
 import pytest
 
-from tests.support import REV_ZONE, TOKEN, Home, create_tree
+from tests.support import REV_ZONE, TOKEN, Home, create_tree, read_tree
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 SECRET = f"/private_{TOKEN}"
@@ -132,3 +132,40 @@ async def test_stopping_finishes_a_write_in_progress(home, root):
         assert (await writing)[0] == 200
         assert server.process.wait(30) == 0
     assert (root / "a.md").read_text() == "hi"
+
+
+async def test_the_plain_routes_keep_a_clients_folder_access_and_profile(home, root):
+    create_tree(root, {".vault-policy": '{"trash": ".bin"}', "work/": None, "zebra/a.md": "zebra"})
+    bound, reader, files = (
+        home.run("client", "add", name, *options).stdout.split()[0].removesuffix("/mcp")
+        for name, *options in (["b", "--folder", "work"], ["r", "--read-only"], ["f", "--profile", "files"])
+    )
+    operations = [
+        ("write_file", {"path": "zebra/b.md", "content": "zebra"}),
+        ("move_file", {"source": "zebra/a.md", "destination": "work/came.md"}),
+        ("write_file", {"path": "work/went.md", "content": "leaving"}),
+        ("move_file", {"source": "work/went.md", "destination": "zebra/went.md"}),
+        ("trash_file", {"path": "zebra/b.md"}),
+        ("trash_file", {"path": "work/came.md"}),
+    ]
+    with home.serve(ui_port=None) as server:
+        for tool, arguments in operations:
+            assert (await ask(server, f"{SECRET}/tools/{tool}", body=arguments))[0] == 200
+        batch = [
+            {"tool": "write_file", "arguments": {"path": f"{at}/c.md", "content": ""}}
+            for at in ("zebra", "work")
+        ]
+        assert (await ask(server, f"{SECRET}/tools/batch_write", body={"operations": batch}))[0] == 200
+        before = read_tree(root)
+
+        _, feed = await ask(server, f"{bound}/changes?after=0", method="GET")
+        refused = [
+            (await ask(server, f"{who}/{route}", body={"path": "zebra/c.md", "content": "x"}))[0]
+            for who in (bound, reader)
+            for route in ("write", "tools/append_file")
+        ]
+        without_history = await ask(server, f"{files}/changes?after=0", method="GET")
+
+    seen = {path for change in json.loads(feed)["changes"] for path in change["paths"]}
+    assert seen == {"work/came.md", "work/went.md", "work/c.md"}
+    assert (refused, without_history[0], read_tree(root)) == ([422] * 4, 403, before)

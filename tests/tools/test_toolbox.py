@@ -47,3 +47,18 @@ async def test_a_call_that_hangs_ends_at_its_deadline_and_others_go_on(vault, se
     assert "a.md" in other.text
     assert "did not finish in 1 s" in late.text
     assert "may still finish" in late.text
+
+
+@pytest.mark.parametrize(
+    ("sent", "meant"),
+    [("1.10", ["1.10"]), ("true", ["true"]), ('["a", "b"]', ["a", "b"]), ('"a"', ["a"]), (7, ["7"])],
+)
+def test_a_lone_text_for_a_list_keeps_its_spelling(sent, meant):
+    assert all_tools()["write_note"].validate({"path": "a", "tags": sent})["tags"] == meant
+
+
+def test_null_as_a_word_is_absent_except_in_free_text():
+    arguments = {"path": "null", "sortBy": "null", "offset": "null"}
+    tool = all_tools()["list_directory_with_sizes"]
+
+    assert tool.validate(arguments) == tool.validate({"path": "null"})
