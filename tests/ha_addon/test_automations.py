@@ -128,6 +128,22 @@ async def test_write_replaces_a_note_only_when_asked(addon, act):
     assert "1200" not in lines
 
 
+@pytest.mark.parametrize("path", ["bare/Meter", "bare/Dr. Who", "bare/empty.markdown"])
+async def test_write_keeps_a_note_however_it_is_named(addon, act, path):
+    (addon.vault / "bare").mkdir(exist_ok=True)
+    (addon.vault / "bare/.vault-policy").write_text('{"overwrite": "free"}')
+    file = addon.vault / (path if "empty" in path else f"{path}.md")
+    file.write_text("" if "empty" in path else "mine")
+
+    with pytest.raises(HomeAssistantError, match="already exists"):
+        await act("write", path=path, content="theirs")
+    assert "theirs" not in file.read_text()
+
+    await act("write", path=path, content="theirs", replace=True)
+    await act("write", path=f"new/{path}", content="in a new folder")
+    assert "theirs" in lines_of(file)
+
+
 async def test_search_answers_with_the_passage(act):
     await act("append", path="garden.md", content="The quince is pruned in February.")
 

@@ -1,6 +1,7 @@
 """The actions for automations and scripts. Each is one of the add-on's tools, so its policies apply."""
 
-import json
+import asyncio
+import re
 from typing import Any
 
 import voluptuous as vol
@@ -11,6 +12,7 @@ from homeassistant.helpers.service import async_register_admin_service
 from .addon import AddonError, current_addon
 from .const import DOMAIN
 
+_MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _TAGS = vol.All(cv.ensure_list, [cv.string])
 SCHEMA_APPEND = vol.Schema(
     {vol.Required("path"): cv.string, vol.Required("content"): cv.string, vol.Optional("section"): cv.string}
@@ -48,12 +50,21 @@ async def _append(call: ServiceCall) -> ServiceResponse:
 
 async def _write(call: ServiceCall) -> ServiceResponse:
     note = {key: value for key, value in call.data.items() if key != "replace"}
-    existing = await _call_tool(call.hass, "get_file_info", {"path": note["path"]})
-    if existing["ok"]:
-        if not call.data["replace"]:
+    # Two runs at once must not both find the name free.
+    async with call.hass.data.setdefault(DOMAIN, asyncio.Lock()):
+        note["rev"] = await _rev_of_note(call.hass, note["path"])
+        if note["rev"] and not call.data["replace"]:
             raise AddonError("exists", path=note["path"])
-        note["rev"] = json.loads(existing["text"]).get("rev")
-    return _response(await _call_tool(call.hass, "write_note", note))
+        return _response(await _call_tool(call.hass, "write_note", note))
+
+
+async def _rev_of_note(hass: HomeAssistant, path: str) -> str | None:
+    """None only if there is no such note. Like write_note, it adds the extension to a bare name."""
+    name = path if path.lower().endswith(_MARKDOWN) else f"{path.rstrip('/')}.md"
+    answer = await _call_tool(hass, "read_text_file", {"path": name, "head": 1})
+    if not answer["ok"] and " was not found. " in answer["text"]:
+        return None
+    return re.findall(r" · rev (\w{8})", _response(answer)["text"])[-1]
 
 
 async def _search(call: ServiceCall) -> ServiceResponse:
