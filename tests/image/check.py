@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -118,6 +119,19 @@ def check_docker_desktop():
     step("on a vault that shows as root's, it still does not run as root")
 
 
+def check_folder_made_by_docker():
+    shutil.rmtree(folder := Path("/tmp/made-by-docker"), ignore_errors=True)
+    folder.mkdir(0o755)
+    subprocess.run(
+        ["everkeep", "note", "first.md", "Hello"],
+        env={**os.environ, "EVERKEEP_VAULT": str(folder)},
+        check=True,
+    )
+    assert owners(folder) == {1000}
+    step("it can write in an empty folder that Docker made as root")
+
+
 check_server()
 check_stdio()
 check_docker_desktop()
+check_folder_made_by_docker()
