@@ -1,13 +1,15 @@
 """The main token, and what all tokens have in common."""
 
 import hashlib
+import os
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
-from everkeep.storage import StateError, locked, private_folder, write_private
+from everkeep.storage import BusyError, StateError, locked, state_folder, write_private
 
 VARIABLE = "EVERKEEP_TOKEN"
 _WELL_FORMED = re.compile(r"[A-Za-z0-9._~-]{32,1024}")
@@ -25,6 +27,14 @@ class BadTokenError(EverkeepError):
 class FixedTokenError(EverkeepError):
     def __init__(self) -> None:
         super().__init__(f"The token comes from {VARIABLE}. Change or unset that variable to get a new one.")
+
+
+class OtherTokenError(EverkeepError):
+    def __init__(self, sources: list[str]) -> None:
+        super().__init__(
+            f"What is running takes its token from {' and '.join(sources)}. Name the file with --token-file, "
+            f"or change {VARIABLE} where the server is started."
+        )
 
 
 def new_secret() -> str:
@@ -48,9 +58,30 @@ class MainToken:
     def __init__(self, state_dir: Path, token_file: Path | None, environment: Mapping[str, str]) -> None:
         self._fixed = None if token_file else environment.get(VARIABLE) or None
         self._state_dir = state_dir
-        self._file = token_file or state_dir / "token"
+        self._file = (token_file or state_dir / "token").absolute()
         self.just_made = False
         """Whether this object made the token, so that nobody has seen it yet."""
+
+    @classmethod
+    def of_running_server(cls, state_dir: Path, environment: Mapping[str, str]) -> "MainToken":
+        """For a command that names no file. It must not print or renew a token that no server looks at."""
+        own = cls(state_dir, None, environment)
+        sources = sorted(filter(None, map(_source_in_use, state_dir.glob("token-*.source"))))
+        if not sources or own.source in (VARIABLE, *sources):
+            return own
+        if len(sources) > 1 or VARIABLE in sources:
+            raise OtherTokenError(sources)
+        return cls(state_dir, Path(sources[0]), environment)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Let commands see, while a server runs, where its token comes from."""
+        note = state_folder(self._state_dir) / f"token-{digest(self.source)[:16]}.source"
+        with locked(note, shared=True):
+            with suppress(OSError):  # A full disk must not keep the server from starting.
+                if not note.stat().st_size:
+                    note.write_bytes(os.fsencode(self.source))
+            yield
 
     @property
     def source(self) -> str:
@@ -61,7 +92,7 @@ class MainToken:
         """The token as it is now. A missing file is made; processes that race get the same token."""
         token = self.peek()
         if token is None:
-            with locked(private_folder(self._state_dir) / "token.lock"):
+            with locked(state_folder(self._state_dir) / "token.lock"):
                 token = self.peek() or self._make()
         return token
 
@@ -82,7 +113,7 @@ class MainToken:
         """Replace the token. The old one stops working at once."""
         if self._fixed:
             raise FixedTokenError
-        with locked(private_folder(self._state_dir) / "token.lock"):
+        with locked(state_folder(self._state_dir) / "token.lock"):
             return self._make()
 
     def _make(self) -> str:
@@ -95,3 +126,12 @@ class MainToken:
         if not _WELL_FORMED.fullmatch(token := text.strip()):
             raise BadTokenError(self.source, advice)
         return token
+
+
+def _source_in_use(note: Path) -> str | None:
+    # Long enough to outwait another command's look. A server holds the lock for as long as it runs.
+    try:
+        with locked(note, timeout=0.02):
+            return None
+    except BusyError:
+        return os.fsdecode(note.read_bytes())

@@ -10,11 +10,10 @@ from typing import Any
 
 import click
 
-from everkeep.cli.options import current_settings, given_vault
+from everkeep.cli.options import URL_VARIABLE, current_settings, is_remote
 from everkeep.errors import EverkeepError
 from everkeep.vault.actors import Actor
 
-URL_VARIABLE = "EVERKEEP_URL"
 COMMAND_LINE = Actor("cli", is_script=True)
 """Agents run these commands too, so the policies bind them."""
 _EXIT_REFUSED, _EXIT_NO_ANSWER = 1, 3
@@ -26,11 +25,6 @@ json_option = click.option("--json", "as_json", is_flag=True, help='Print {"ok":
 class NoAnswerError(EverkeepError):
     def __init__(self, reason: str) -> None:
         super().__init__(f"The server at {URL_VARIABLE} gave no answer: {reason}.")
-
-
-def is_remote() -> bool:
-    """--vault is a flag, and so wins over the variable."""
-    return bool(os.environ.get(URL_VARIABLE)) and given_vault() is None
 
 
 def call(tool: str, arguments: Mapping[str, object], actor: Actor = COMMAND_LINE) -> dict[str, Any]:

@@ -16,6 +16,8 @@ def greet(settings: Settings, token: MainToken, port: int, ui_port: int | None) 
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     local = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     lines = [f"Everkeep serves {settings.vault} at {local}/mcp"]
+    if settings.vault_root.is_dir() and not os.access(settings.vault_root, os.W_OK):
+        lines.append(f"User {os.geteuid()} cannot write in that folder, so assistants can only read.")
     if is_addon(os.environ):
         lines.append("Open Everkeep in Home Assistant's sidebar to set rules and connect an assistant.")
     else:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from everkeep.cli import commands
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import settings_here, vault_option
 from everkeep.errors import EverkeepError
 
 
@@ -52,7 +52,7 @@ def main(context: click.Context) -> None:
     """
     if context.invoked_subcommand:
         return
-    settings = current_settings()
+    settings = settings_here()
     if settings.vault is None and sys.stdin.isatty():
         click.echo(context.get_help())
         return

@@ -4,9 +4,10 @@ import os
 
 import click
 
-from everkeep.settings import Settings, load_settings
+from everkeep.settings import Settings, SettingsError, load_settings
 from everkeep.supervisor.options import presets
 
+URL_VARIABLE = "EVERKEEP_URL"
 _VAULT = "everkeep.vault"
 
 
@@ -26,10 +27,25 @@ vault_option = click.option(
 """It may stand before or after a command's name. `current_settings` knows its value."""
 
 
-def given_vault() -> str | None:
+def is_remote() -> bool:
+    """--vault is a flag, and so wins over the variable."""
+    return bool(os.environ.get(URL_VARIABLE)) and _given_vault() is None
+
+
+def current_settings() -> Settings:
+    """For a command that works on this machine's vault, when its user may have a server in mind."""
+    if is_remote():
+        raise SettingsError(
+            f"{URL_VARIABLE} is set, but this command works only on this machine. Nothing was done. "
+            "Run it on the server, or use the owner's pages. For a vault here, pass --vault DIR."
+        )
+    return settings_here()
+
+
+def settings_here(**flags: object) -> Settings:
+    return load_settings({"vault": _given_vault(), **flags}, os.environ, presets(os.environ))
+
+
+def _given_vault() -> str | None:
     folder: str | None = click.get_current_context().meta.get(_VAULT)
     return folder
-
-
-def current_settings(**flags: object) -> Settings:
-    return load_settings({"vault": given_vault(), **flags}, os.environ, presets(os.environ))

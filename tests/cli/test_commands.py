@@ -2,12 +2,13 @@ import json
 import os
 import pty
 import re
+import shutil
 import socket
 import subprocess
 
 import pytest
 
-from tests.support import EVERKEEP, TOKEN, create_tree, read_tree
+from tests.support import EVERKEEP, TOKEN, create_tree, free_port, read_tree
 
 
 def test_policy_set_keeps_what_is_not_given(home, root):
@@ -97,3 +98,69 @@ def test_light_commands_load_no_server(home):
 
     assert "click" in imported
     assert not imported & {"mcp", "aiohttp", "apsw", "chardet"}
+
+
+def test_the_owners_pages_take_another_port_only_if_theirs_was_not_chosen(home):
+    (home.folder / "settings.json").write_text("{}")
+
+    with home.serve() as first, home.serve() as second:
+        assert first.ui_port != second.ui_port
+        assert f":{second.ui_port}/login" in home.run("ui").stdout
+        done = home.run("serve", "--port", 0, "--ui-port", first.ui_port, check=False)
+
+    assert (done.returncode, "--ui-port" in done.stderr) == (1, True)
+
+
+def test_token_follows_the_file_of_a_running_server(home):
+    del home.environment["EVERKEEP_TOKEN"]
+    (file := home.folder / "secret").write_text(TOKEN)
+
+    with home.serve("--token-file", file, ui_port=None):
+        assert TOKEN in home.run("token").stdout
+        renewed = home.run("token", "--new").stdout.split()[-1]
+        assert file.read_text().strip() == renewed != TOKEN
+
+    assert home.run("token").stdout.split()[-1] == (home.state / "token").read_text().strip()
+
+
+def test_token_does_not_pretend_to_replace_a_running_servers_variable(home):
+    with home.serve(ui_port=None):
+        del home.environment["EVERKEEP_TOKEN"]
+        done = home.run("token", "--new", check=False)
+
+    assert (done.returncode, done.stdout, "EVERKEEP_TOKEN" in done.stderr) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("mode", "inside", "afterwards"),
+    [(0o755, "vaults", 0o700), (0o755, "www", 0o755), (0o1777, "cache", 0o1777)],
+)
+def test_a_loose_state_folder_is_closed_unless_others_use_it(home, mode, inside, afterwards):
+    del home.environment["EVERKEEP_TOKEN"]
+    (home.state / inside).mkdir(parents=True)
+    home.state.chmod(mode)
+
+    home.run("token")
+
+    assert home.state.stat().st_mode & 0o7777 == afterwards
+
+
+@pytest.mark.parametrize("words", ["token --new", "client add Phone", "policy set . --mode readonly"])
+def test_a_local_command_does_not_act_while_a_server_is_meant(home, root, words):
+    del home.environment["EVERKEEP_TOKEN"]
+    home.environment["EVERKEEP_URL"] = f"http://127.0.0.1:{free_port()}"
+
+    done = home.run(*words.split(), check=False)
+
+    assert (done.returncode, "EVERKEEP_URL is set" in done.stderr) == (1, True)
+    assert (read_tree(root), home.state.exists()) == ({}, False)
+    home.run(*words.split(), "--vault", root)
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is absent")
+def test_check_config_names_a_missing_ocr_language(home):
+    home.configure(ocr_languages="eng+german")
+
+    done = home.run("check-config", check=False)
+
+    assert (done.returncode, "no language data for german" in done.stdout) == (1, True)

@@ -2,13 +2,15 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 
 import click
 
-from everkeep.access.token import MainToken
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.access.token import MainToken, OtherTokenError
+from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
 from everkeep.cli.wiring import Services
 from everkeep.errors import EverkeepError
+from everkeep.extraction.scans import Tesseract
 from everkeep.policy.marker import Damage
 from everkeep.policy.names import MARKER
 from everkeep.settings import KEYS, Settings, config_file
@@ -20,11 +22,15 @@ from everkeep.vault.paths import ROOT
 @vault_option
 def command() -> None:
     """Show what is in force, where it came from and what is missing."""
-    settings, file = current_settings(), config_file(os.environ)
+    settings, file = settings_here(), config_file(os.environ)
     click.echo(f"Settings file: {file}{'' if file.exists() else ' (none)'}")
     for key in KEYS:
         value = json.dumps(getattr(settings, key), default=str, ensure_ascii=False)
         click.echo(f"  {key} = {value}  ({settings.sources.get(key, 'default')})")
+    if is_remote():
+        click.echo(
+            f"{URL_VARIABLE} is set: search, read and their like ask that server. It is not checked here."
+        )
     problems = 0
     for check in (_token, _vault, _programs):
         try:
@@ -41,6 +47,8 @@ def command() -> None:
 
 def _token(settings: Settings) -> Iterator[str]:
     token = MainToken(settings.state_dir, None, os.environ)
+    with suppress(OtherTokenError):
+        token = MainToken.of_running_server(settings.state_dir, os.environ)
     yield f"Token: {token.source}{'' if token.peek() else ' (made on first use)'}"
 
 
@@ -61,7 +69,10 @@ def _vault(settings: Settings) -> Iterator[str]:
         yield f"Vault: {vault.root}{writable}\nIts history and clients: {vault.state}"
 
 
-def _programs(_: Settings) -> Iterator[str]:
-    yield f"Tesseract: {shutil.which('tesseract') or 'missing (optional: it reads scans)'}"
+def _programs(settings: Settings) -> Iterator[str]:
+    tesseract = shutil.which("tesseract")
+    yield f"Tesseract: {tesseract or 'missing (optional: it reads scans)'}"
+    if tesseract and (problem := Tesseract(settings.ocr_languages).problem):
+        yield f"Problem: {problem}"
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     yield f"Chromium: {chromium or 'missing (optional: it saves pages that need JavaScript)'}"

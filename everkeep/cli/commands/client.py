@@ -1,6 +1,5 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 import click
@@ -9,6 +8,7 @@ from everkeep.access.approvals import CODE_LIFE_S
 from everkeep.access.rights import MANAGED, Rights, wall_at
 from everkeep.access.token import connection_lines
 from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.printing import local_time
 from everkeep.cli.wiring import Services
 from everkeep.settings import PROFILES
 from everkeep.vault.reading import Reader
@@ -57,7 +57,7 @@ def list_() -> None:
                 client.name,
                 *_describe(services.vault, client.rights),
                 "OAuth" if client.grant else "token",
-                _time(seen.when(client.id)),
+                local_time(seen.when(client.id)),
             )
             for client in roster.clients.values()
         ]
@@ -137,7 +137,7 @@ def code(name: str, **chosen: Any) -> None:
 def log(name: str | None, limit: int) -> None:
     """Print the latest tool calls, newest first. A running server adds its own within 30 seconds."""
     with Services(current_settings()) as services:
-        rows = [(_time(when), *rest) for when, *rest in services.audit.latest(limit, name)]
+        rows = [(local_time(when), *rest) for when, *rest in services.audit.latest(limit, name)]
     _print_table(("Time", "Client", "Tool", "Result"), rows, "No calls are recorded.")
 
 
@@ -150,10 +150,6 @@ def _rights(vault: Reader, before: Rights, chosen: dict[str, Any]) -> Rights:
 
 def _describe(vault: Reader, rights: Rights) -> tuple[str, str, str]:
     return vault.show(rights.folder), "read-only" if rights.read_only else "read-write", rights.profile
-
-
-def _time(when: float | None) -> str:
-    return f"{datetime.fromtimestamp(when).astimezone():%Y-%m-%d %H:%M}" if when else "never"
 
 
 def _print_table(header: Iterable[str], rows: list[Any], empty: str) -> None:

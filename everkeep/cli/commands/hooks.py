@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from everkeep.cli import calling
 from everkeep.cli.hooks import running
 from everkeep.cli.hooks.installing import AGENTS, EVENTS, hook_command, installed, set_hooks
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
 from everkeep.errors import EverkeepError
-from everkeep.storage import JsonFile, private_folder
+from everkeep.settings import config_file
+from everkeep.storage import JsonFile, state_folder
 
 _PATIENCE_S = {"start": 1.6, "end": 2.6}
 
@@ -34,16 +34,17 @@ def install(names: tuple[str, ...], handoff: bool, folder: str) -> None:
     names = names or tuple(name for name, agent in AGENTS.items() if agent.file.parent.is_dir())
     if not names:
         raise click.UsageError("Neither Claude Code nor Codex was found. Name one: claude or codex.")
-    settings = current_settings()
-    if calling.is_remote():
-        environment = {name: os.environ.get(name, "") for name in (calling.URL_VARIABLE, "EVERKEEP_TOKEN")}
+    settings = settings_here()
+    if is_remote():
+        environment = {name: os.environ.get(name, "") for name in (URL_VARIABLE, "EVERKEEP_TOKEN")}
     else:
-        environment = {calling.URL_VARIABLE: "", "EVERKEEP_VAULT": str(settings.vault_root)}
+        environment = {URL_VARIABLE: "", "EVERKEEP_VAULT": str(settings.vault_root)}
         environment["EVERKEEP_STATE_DIR"] = str(settings.state_dir)
-        environment["EVERKEEP_CONFIG"] = os.environ.get("EVERKEEP_CONFIG", "")
+        file = config_file(os.environ).absolute()  # A chat starts in any folder.
+        environment["EVERKEEP_CONFIG"] = str(file) if os.environ.get("EVERKEEP_CONFIG") else ""
     for name in names:
         # The address may hold the token, so it stays out of the agent's settings, which people share.
-        agent, connection = AGENTS[name], JsonFile(private_folder(settings.state_dir) / f"hooks-{name}.json")
+        agent, connection = AGENTS[name], JsonFile(state_folder(settings.state_dir) / f"hooks-{name}.json")
         installed(agent.file)
         with connection.editing() as stored:
             stored.update(version=1, environment=environment, folder=folder)
@@ -68,7 +69,7 @@ def remove(names: tuple[str, ...]) -> None:
     """Take Everkeep's hooks out, and leave all others."""
     for name in names or AGENTS:
         backup = set_hooks(AGENTS[name].file, {})
-        (current_settings().state_dir / f"hooks-{name}.json").unlink(missing_ok=True)
+        (settings_here().state_dir / f"hooks-{name}.json").unlink(missing_ok=True)
         click.echo(f"{AGENTS[name].title}: {'removed.' if backup else 'not installed.'}{_about(backup)}")
 
 

@@ -4,8 +4,9 @@ from pathlib import Path
 import click
 
 from everkeep.access.token import MainToken
-from everkeep.cli.options import current_settings, vault_option
-from everkeep.settings import SettingsError
+from everkeep.cli.options import settings_here, vault_option
+from everkeep.settings import check_outside_vault
+from everkeep.supervisor.options import is_addon
 
 
 @click.command("serve")
@@ -16,11 +17,16 @@ from everkeep.settings import SettingsError
 @click.option("--token-file", type=click.Path(dir_okay=False, path_type=Path), help="A file with the token.")
 def command(host: str | None, port: int | None, ui_port: int | None, token_file: Path | None) -> None:
     """Serve MCP over HTTP, and the owner's pages."""
-    settings = current_settings(host=host, port=port, ui_port=ui_port)
-    if token_file and token_file.resolve().is_relative_to(settings.vault_root.resolve()):
-        raise SettingsError(
-            f"{token_file} lies inside the vault, where assistants could read it. Move it out."
-        )
+    settings = settings_here(host=host, port=port, ui_port=ui_port)
+    if token_file:
+        check_outside_vault(settings.vault_root, token_file, "The token file")
+    if is_addon(os.environ):
+        from everkeep.supervisor.moving import follow_moved_vault
+
+        if news := follow_moved_vault(settings):
+            click.echo(news, err=True)
     from everkeep.cli.http import run_http
 
-    run_http(settings, MainToken(settings.state_dir, token_file, os.environ))
+    token = MainToken(settings.state_dir, token_file, os.environ)
+    with token.in_use():
+        run_http(settings, token)

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from everkeep.access.token import MainToken, connection_lines
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import URL_VARIABLE, current_settings, is_remote, settings_here, vault_option
 
 
 @click.command("token")
@@ -13,5 +13,11 @@ from everkeep.cli.options import current_settings, vault_option
 @vault_option
 def command(new: bool, token_file: Path | None) -> None:
     """Print the main token, as a secret path and as a header."""
-    token = MainToken(current_settings().state_dir, token_file, os.environ)
+    state_dir = (current_settings() if new else settings_here()).state_dir
+    if is_remote():
+        click.echo(f"This is this machine's token. {URL_VARIABLE} is not asked.", err=True)
+    if token_file:
+        token = MainToken(state_dir, token_file, os.environ)
+    else:
+        token = MainToken.of_running_server(state_dir, os.environ)
     click.echo(connection_lines(token.renew() if new else token.current()))
