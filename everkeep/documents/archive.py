@@ -53,12 +53,19 @@ class Archive:
             if not member.is_dir()
         }
         self._unpacked = 0
+        self._used: set[str] = set()
 
     def __contains__(self, name: str) -> bool:
         return self._find(name) is not None
 
     def names(self) -> list[str]:
         return [member.filename for member in self._members.values()]
+
+    def is_first_use(self, name: str) -> bool:
+        """Many slides share one layout or logo, which is read once."""
+        is_first = name not in self._used
+        self._used.add(name)
+        return is_first
 
     def read(self, name: str) -> bytes:
         return b"".join(self.chunks(name, MAX_WHOLE_PART))

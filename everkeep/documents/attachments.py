@@ -44,9 +44,6 @@ def attach(transcript: Transcript, name: str, content: bytes | Callable[[], byte
         transcript.omit(f"The attachment {name} is a picture or another file without text, and was not read.")
         return
     transcript.include(inner, f"attachment: {name}", f"attachment {name}")
-    if inner.image_pages:
-        pages = ", ".join(map(str, inner.image_pages))
-        transcript.omit(f"The attachment {name} has scanned pages ({pages}). Save it as a file for OCR.")
 
 
 @contextmanager
@@ -76,11 +73,12 @@ def _read(data: bytes, name: str) -> PlacedText | None:
     try:
         return transcribe([decode(data).text.strip("\r\n")])
     except NotTextError:
-        return None
+        from everkeep.documents.pictures import may_hold_writing, picture_pages
+
+        return picture_pages(data) if may_hold_writing(data) else None
 
 
 def _read_zip(data: bytes) -> PlacedText:
-
     from everkeep.documents.archive import Archive
 
     archive, transcript = Archive(data), Transcript()

@@ -8,7 +8,9 @@ from everkeep.documents.attachments import attach
 from everkeep.documents.drawings import A, description, graphic_lines, paragraphs
 from everkeep.documents.embedded import attach_objects
 from everkeep.documents.flow import Flow, comment_label, labelled, row_lines
+from everkeep.documents.illustrations import add_linked_pictures
 from everkeep.documents.package import MC, Package, R
+from everkeep.documents.scans import scans_of
 from everkeep.documents.transcript import Transcript
 from everkeep.documents.word_lists import Numbering, W, value_of
 from everkeep.text.places import PlacedText
@@ -73,6 +75,9 @@ class _Document:
         self._margins("header")
         self._body()
         self._margins("footer")
+        for part in (self._main, *self._package.related(self._main, "header", "footer")):
+            with self._transcript.part("The list of pictures"):
+                add_linked_pictures(self._transcript, self._package, part)
         attach_objects(self._transcript, self._package, [self._main])
         return self._transcript.finish()
 
@@ -226,6 +231,8 @@ class _Document:
         attach(imported, part, lambda: self._package.read(part))
         result = imported.finish()
         self._flow.add_lines(filter(None, result.text.split("\n")))
+        for scan in scans_of(result).values():
+            self._transcript.add_picture(scan.data)
         for sentence in result.omissions:
             self._transcript.omit(sentence)
 

@@ -111,7 +111,14 @@ def _leaf(part: Message, name: str, attachments: list[Attachment], transcript: T
             with transcript.part("A part of the message"):
                 return _text_lines(part, text_of(data, part.get_content_charset()))
             return []
-    elif is_decoration and kind.startswith(("image/", "font/", "text/css", "text/javascript")):
+    elif (
+        is_decoration
+        and not kind.startswith("image/hei")
+        and kind.startswith(("image/", "font/", "text/css", "text/javascript"))
+    ):
+        # Phones send photos this way too.
+        if kind.startswith("image/"):
+            transcript.add_picture(data)
         return []
     if kind.startswith("text/") and (charset := part.get_content_charset()):
         attachments.append(

@@ -40,6 +40,13 @@ class UnsupportedDocumentError(DocumentError):
     template = "The document cannot be read ({}). Save it as PDF or in a current Office format."
 
 
+class HeicError(DocumentError):
+    template = (
+        "The document is a HEIC photo, which Everkeep cannot decode. Export it as JPEG. An iPhone saves "
+        "JPEG with Settings > Camera > Formats > Most Compatible."
+    )
+
+
 @contextmanager
 def explained() -> Iterator[None]:
     """Turn whatever a parser raises into a `DocumentError`. They fail in more ways than they declare."""

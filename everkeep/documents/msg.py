@@ -87,7 +87,7 @@ class _Item:
         versions = [plain_lines(self._text("1000"))]
         with transcript.part("The formatted body"):
             versions.append(self._formatted_body())
-        return compose(transcript, headers, merge_versions(versions), list(self._attachments()))
+        return compose(transcript, headers, merge_versions(versions), list(self._attachments(transcript)))
 
     def _text(self, tag: str, *folder: str) -> str:
         if wide := self._file.getStream([*folder, f"__substg1.0_{tag}001F"]):
@@ -130,7 +130,7 @@ class _Item:
             return plain_lines(read_rtf(decompress(packed)).text)
         return []
 
-    def _attachments(self) -> Iterator[Attachment]:
+    def _attachments(self, transcript: Transcript) -> Iterator[Attachment]:
         for folder in self._folders("__attach"):
             name = self._text("3707", folder) or self._text("3704", folder) or self._text("3001", folder)
             data = self._file.getStream([folder, "__substg1.0_37010102"])
@@ -139,7 +139,9 @@ class _Item:
                 yield name or "message", partial(self._embedded, folder)
             elif self._text("370E", folder) == "multipart/signed":
                 yield "signed message.eml", data
-            elif not (is_picture and self._text("3712", folder)):  # With an id, it is part of the body.
+            elif is_picture and self._text("3712", folder):  # With an id, it is part of the body.
+                transcript.add_picture(data)
+            else:
                 yield name or "unnamed", data
 
     def _embedded(self, folder: str) -> PlacedText:

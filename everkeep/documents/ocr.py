@@ -4,12 +4,15 @@ import os
 import subprocess
 from collections import defaultdict
 from io import BytesIO
-from statistics import fmean
+from statistics import fmean, median
+from typing import NamedTuple
 
 from PIL import Image
 
-from everkeep.documents.pdf_pages import render_page
-from everkeep.documents.pictures import upright
+from everkeep.documents.figures import in_rows
+from everkeep.documents.pdf_pages import render_unread
+from everkeep.documents.pictures import is_worth_ocr, may_hold_writing, shows_writing, upright
+from everkeep.documents.scans import Scan
 from everkeep.errors import EverkeepError
 
 _DPI = 300
@@ -20,7 +23,15 @@ _NOISE_CONFIDENCE = 35
 _GOOD_CONFIDENCE = 70
 _FEW_WORDS = 40
 
-_Line = list[tuple[str, float]]
+
+class _Word(NamedTuple):
+    text: str
+    confidence: float
+    middle: complex
+    height: int
+
+
+_Line = list[_Word]
 
 
 class OcrError(EverkeepError):
@@ -29,8 +40,17 @@ class OcrError(EverkeepError):
         super().__init__(f"Tesseract failed: {lines[-1][:200]}")
 
 
+def recognise_scan(scan: Scan, languages: str) -> str:
+    """An attached PDF's page, or a picture inside a document, which nobody has glanced at yet."""
+    if not may_hold_writing(scan.data):
+        return recognise_pdf_page(*scan, languages)
+    return recognise_picture(*scan, languages) if is_worth_ocr(scan.data) else ""
+
+
 def recognise_pdf_page(data: bytes, page: int, languages: str) -> str:
-    return _recognise(render_page(data, page, _LONG_SIDE, _DPI)[0].convert("L"), languages)
+    picture, has_text = render_unread(data, page, _LONG_SIDE, _DPI)
+    # Beside real text, a picture is more often a photo than a scan.
+    return "" if has_text and not shows_writing(picture) else _recognise(picture, languages)
 
 
 def recognise_picture(data: bytes, page: int, languages: str) -> str:
@@ -44,20 +64,27 @@ def recognise_picture(data: bytes, page: int, languages: str) -> str:
 def _recognise(picture: Image.Image, languages: str) -> str:
     """The lines of text, whichever way up the picture is."""
     lines = _tesseract(picture, languages)
-    confidences = [confidence for line in lines for _, confidence in line]
-    if 0 < len(confidences) < _FEW_WORDS and fmean(confidences) < _GOOD_CONFIDENCE:
-        # Tesseract finds the right way up only when there is enough text.
-        turned = (_tesseract(picture.rotate(angle, expand=True), languages) for angle in (180, 90, 270))
-        lines = max((lines, *turned), key=_sure_letters)
-    return "\n".join(
-        " ".join(word for word, _ in line)
-        for line in lines
-        if max(confidence for _, confidence in line) >= _NOISE_CONFIDENCE
-    )
+    # Tesseract finds the right way up only when there is enough text.
+    for angle in (180, 90, 270):
+        confidences = [word.confidence for line in lines for word in line]
+        if not 0 < len(confidences) < _FEW_WORDS or fmean(confidences) >= _GOOD_CONFIDENCE:
+            break
+        lines = max(lines, _tesseract(picture.rotate(angle, expand=True), languages), key=_sure_letters)
+    lines = [line for line in lines if max(word.confidence for word in line) >= _NOISE_CONFIDENCE]
+    return "\n".join(filter(None, _rows(lines))) if lines else ""
 
 
 def _sure_letters(lines: list[_Line]) -> int:
-    return sum(len(word) for line in lines for word, confidence in line if confidence >= _GOOD_CONFIDENCE)
+    return sum(len(word.text) for line in lines for word in line if word.confidence >= _GOOD_CONFIDENCE)
+
+
+def _rows(lines: list[_Line]) -> list[str]:
+    """Tesseract reads a statement's amounts as a column of their own. The page may be askew or turned."""
+    direction = sum(line[-1].middle - line[0].middle for line in lines) or 1
+    starts = [line[0].middle * abs(direction) / direction for line in lines]
+    texts = [" ".join(word.text for word in line) for line in lines]
+    height = median(word.height for line in lines for word in line)
+    return in_rows(texts, lambda at: (starts[at].imag, starts[at].real), 0.7 * height)
 
 
 def _tesseract(picture: Image.Image, languages: str) -> list[_Line]:
@@ -76,5 +103,8 @@ def _tesseract(picture: Image.Image, languages: str) -> list[_Line]:
     lines: dict[tuple[str, ...], _Line] = defaultdict(list)
     for row in done.stdout.decode(errors="replace").split("\n")[1:]:
         if len(cells := row.split("\t")) == 12 and cells[11].strip():
-            lines[tuple(cells[2:5])].append((cells[11].strip(), float(cells[10])))
+            left, top, width, height = map(int, cells[6:10])
+            middle = complex(left + width / 2, top + height / 2)
+            word = _Word(cells[11].strip(), float(cells[10]), middle, min(width, height))
+            lines[tuple(cells[2:5])].append(word)
     return list(lines.values())

@@ -1,10 +1,12 @@
 """OpenDocument texts, spreadsheets, presentations and drawings."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from everkeep.documents.archive import Archive, Element, release
 from everkeep.documents.errors import DocumentTooLargeError, PasswordProtectedError
 from everkeep.documents.flow import labelled
+from everkeep.documents.illustrations import add_picture
 from everkeep.documents.odf_text import (
     CELLS,
     DRAW,
@@ -22,6 +24,7 @@ from everkeep.text.places import PlacedText
 
 _STYLES, _SHEET, _ROW = f"{OFFICE}automatic-styles", f"{TABLE}table", f"{TABLE}table-row"
 _PARAGRAPH, _DATE = f"{TEXT}p", f"{OFFICE}date-value"
+_LINK = "{http://www.w3.org/1999/xlink}href"
 MAX_REPEATED_CELLS = 5_000_000
 
 
@@ -49,6 +52,7 @@ def read_odf(data: bytes) -> PlacedText:
                 transcript.start_slide(number)
             transcript.add(walker.lines(page))
             transcript.add(_objects(archive, page, walker))
+            _add_pictures(transcript, archive, page)
             declared = content.iterfind("{*}body/*/{*}footer-decl") if number == 1 else ()
             transcript.add(labelled("footer", (footer.text or "" for footer in declared)))
             transcript.add(labelled("layout", dict.fromkeys(margins.pop("layout", ()))))
@@ -56,6 +60,7 @@ def read_odf(data: bytes) -> PlacedText:
             transcript.add(labelled("header", dict.fromkeys(margins.pop("header"))))
             transcript.add(line for body in content.iterfind(f"{OFFICE}body") for line in walker.lines(body))
             transcript.add(_objects(archive, content, walker))
+            _add_pictures(transcript, archive, content)
     for label, lines in margins.items():
         transcript.add(labelled(label, dict.fromkeys(lines)))
     return transcript.finish()
@@ -76,10 +81,16 @@ def _read_margins(styles: Element, walker: TextWalker, margins: dict[str, list[s
             margins["layout"] += walker.lines(part)
 
 
+def _add_pictures(transcript: Transcript, archive: Archive, element: Element) -> None:
+    for image in element.iter(f"{DRAW}image"):
+        if (name := image.get(_LINK, "")) in archive and archive.is_first_use(name):
+            add_picture(transcript, partial(archive.read, name))
+
+
 def _objects(archive: Archive, element: Element, walker: TextWalker) -> Iterator[str]:
     """Charts and other documents that are stored in folders of their own."""
     for inserted in element.iter(f"{DRAW}object"):
-        folder = inserted.get("{http://www.w3.org/1999/xlink}href", "").removeprefix("./").strip("/")
+        folder = inserted.get(_LINK, "").removeprefix("./").strip("/")
         if folder and f"{folder}/content.xml" in archive:
             for body in archive.xml(f"{folder}/content.xml").iterfind(f"{OFFICE}body"):
                 yield from labelled(
@@ -159,6 +170,7 @@ class _Workbook:
         lines = self._walker.flow.take()
         self._extras += [line if line.startswith("[") else f"[text box] {line}" for line in lines]
         self._extras += _objects(self._archive, element, self._walker)
+        _add_pictures(self._transcript, self._archive, element)
 
     def _count_repeats(self, count: int) -> None:
         self._repeated += count

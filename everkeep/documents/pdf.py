@@ -7,25 +7,24 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from itertools import accumulate, chain
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from everkeep.documents.attachments import attach
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
-from everkeep.documents.pdf_rows import in_rows
+from everkeep.documents.figures import in_rows
+from everkeep.documents.pdf_scans import needs_ocr
+from everkeep.documents.pdf_words import JOINT, hyphen_mender, mend_lines, start_of
+from everkeep.documents.scans import Scan
 from everkeep.documents.transcript import Transcript, one_line
 from everkeep.text.places import PlacedText
 
-# A scan often carries a little real text: a page number, a stamp, the scanner app's name.
-_STAMP_CHARS = 200
-_SCAN_COVERAGE = 0.25
-# Letters that were turned into outlines are drawn one path each.
-_OUTLINED_TEXT_OBJECTS = 20
-# This stands where PDFium joined a word that was hyphenated at the end of a line.
-_JOINT = "\ufffe"
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
-_UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+# Web servers append a page of their own to some downloads.
+_TAIL_BYTES = 64 * 1024
+_BASELINE_POINTS = 2
 _NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
 
 
@@ -43,18 +42,22 @@ def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
 
 def read_pdf(data: bytes) -> PlacedText:
     transcript = Transcript()
-    image_pages: list[int] = []
+    scans: dict[int, Scan] = {}
+    has_pictures = b"/Image" in data
     pages: list[list[str]] = []
+    pinned: list[pdfium.PdfAttachment] = []
     with open_pdf(data) as document:
         for number in range(1, len(document) + 1):
             try:
-                lines, is_image = _read_page(document, number)
+                with closing(document[number - 1]) as page:
+                    lines, is_image = _read_page(page, has_pictures=has_pictures)
+                    pinned += _pinned_files(page)
             except pdfium.PdfiumError:
                 lines, is_image = [], False
                 transcript.omit(f"Page {number} is damaged and was not read.")
             pages.append(lines)
             if is_image:
-                image_pages.append(number)
+                scans[number] = Scan(data, number)
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
             transcript.omit("This is a dynamic (XFA) form. Print it to PDF to have all of its content read.")
         if document.get_formtype() != raw.FORMTYPE_NONE:
@@ -62,70 +65,63 @@ def read_pdf(data: bytes) -> PlacedText:
                 _add_fields(data, pages)
         with transcript.part("The list of bookmarks"):
             _add_bookmarks(document, pages)
+        mend_hyphens = hyphen_mender(chain.from_iterable(pages))
         for number, lines in enumerate(pages, 1):
-            transcript.start(f"page {number}", f"p.{number}")
-            transcript.add(lines)
-        for embedded in map(document.get_attachment, range(document.count_attachments())):
+            transcript.start(f"page {number}", f"p.{number}", scans.get(number))
+            transcript.add(map(mend_hyphens, lines))
+        for embedded in (*map(document.get_attachment, range(document.count_attachments())), *pinned):
             attach(transcript, embedded.get_name(), partial(_content, embedded))
+    if b"%%EOF" not in data.rstrip(b"\0")[-_TAIL_BYTES:]:
+        transcript.omit("The end of the file is missing, so pages or parts of them may be too.")
     text = transcript.finish()
     numbered = (replace(place, page=number) for number, place in enumerate(text.places[: len(pages)], 1))
-    return replace(text, places=(*numbered, *text.places[len(pages) :]), image_pages=tuple(image_pages))
+    return replace(text, places=(*numbered, *text.places[len(pages) :]))
 
 
 def _content(embedded: pdfium.PdfAttachment) -> bytes:
     return bytes(embedded.get_data())
 
 
-def _read_page(document: pdfium.PdfDocument, number: int) -> tuple[list[str], bool]:
-    """The page's lines, and whether its words are only to be had by looking at it."""
-    with closing(document[number - 1]) as page, closing(page.get_textpage()) as layer:
+def _read_page(page: pdfium.PdfPage, *, has_pictures: bool) -> tuple[list[str], bool]:
+    """The page's lines, and whether it has words that only OCR can read."""
+    with closing(page.get_textpage()) as layer:
         text = layer.get_text_range()
-        # A font without a character map shows letters and yields nonsense.
-        is_garbled = 2 * len(_UNMAPPED.findall(text, 0, 400)) > min(len(text), 400)
-        lines = [*_lines(in_rows(layer, text)), *_comments(page)]
-        return lines, is_garbled or _is_scan(page, text)
+        lines = [*_lines(layer, text), *_comments(page)]
+        return lines, needs_ocr(page, layer, text, has_pictures=has_pictures)
 
 
-def _lines(text: str) -> list[str]:
-    text = text.replace(_JOINT, "").replace("\r", "\n")
+def _lines(layer: pdfium.PdfTextPage, text: str) -> list[str]:
+    lines = text.split("\r\n")
+    # PDFium counts in UTF-16.
+    offsets = list(accumulate((len(line.encode("utf-16-le")) // 2 + 2 for line in lines[:-1]), initial=0))
+    lines = mend_lines(layer, lines, offsets)
+    lines = in_rows(lines, lambda at: start_of(layer, offsets[at]), _BASELINE_POINTS)
+    text = "\n".join(lines).replace("\r", "\n")
     if not text.isascii():
         text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
         text = unicodedata.normalize("NFC", text)
     return list(filter(None, map(one_line, text.split("\n"))))
 
 
-def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
-    if len(text) > _STAMP_CHARS:
-        return False
-    covered, drawn = 0.0, 0
-    for item in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
-        drawn += 1
-        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            covered += _area(item)
-    if not text.strip():
-        return covered > 0 or drawn >= _OUTLINED_TEXT_OBJECTS
-    width, height = page.get_size()
-    return bool(covered >= _SCAN_COVERAGE * width * height)
+def _annotations(page: pdfium.PdfPage) -> Iterator[object]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        yield annotation
+        raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _area(picture: pdfium.PdfObject) -> float:
-    """A picture is a unit square, stretched by its own matrix and by those of the forms around it."""
-    area = 1.0
-    while picture is not None:
-        matrix = picture.get_matrix()
-        area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
-        picture = picture.container
-    return area
+def _pinned_files(page: pdfium.PdfPage) -> list[pdfium.PdfAttachment]:
+    """Those behind a paper clip on the page, which the document's own list does not have."""
+    files = filter(None, map(raw.FPDFAnnot_GetFileAttachment, _annotations(page)))
+    return [pdfium.PdfAttachment(file, page.pdf) for file in files]
 
 
 def _comments(page: pdfium.PdfPage) -> Iterator[str]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
+    for annotation in _annotations(page):
         is_comment = raw.FPDFAnnot_GetSubtype(annotation) not in _NOT_COMMENTS
         if is_comment and (words := one_line(_string(annotation, b"Contents"))):
             author = one_line(_string(annotation, b"T"))
             yield f"[Comment by {author}] {words}" if author else f"[Comment] {words}"
-        raw.FPDFPage_CloseAnnot(annotation)
 
 
 def _string(annotation: object, key: bytes) -> str:
@@ -153,4 +149,4 @@ def _add_bookmarks(document: pdfium.PdfDocument, pages: list[list[str]]) -> None
 
 
 def _letters(text: str) -> str:
-    return "".join(text.casefold().split())
+    return "".join(text.casefold().replace(JOINT, "").split())

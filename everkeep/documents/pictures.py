@@ -1,13 +1,14 @@
 """Photos and scans: upright, scaled down, and told apart by whether they show writing."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from itertools import accumulate, product
 
 from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps
 
-from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError
+from everkeep.documents.errors import DamagedDocumentError, DocumentError, DocumentTooLargeError
+from everkeep.documents.scans import Scan, TextWithScans
 from everkeep.text.places import Place, PlacedText
 
 # Phones take 200 megapixels. A JPEG is decoded at a fraction of that; the worker's cap stops the rest.
@@ -15,6 +16,8 @@ Image.MAX_IMAGE_PIXELS = 250_000_000
 
 _KINDS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF")
 _GLANCE_PIXELS = 1000
+_SMALLEST_WRITING = (60, 400)
+"""The short and the long side, in pixels, below which a picture in a document is an icon or a logo."""
 _TILE = 32
 _WRITTEN_TILES = 6
 
@@ -65,17 +68,36 @@ def as_jpeg(picture: Image.Image, max_bytes: int) -> bytes:
 
 def read_picture(data: bytes) -> PlacedText:
     """A picture has no text of its own. Its `image_pages` say whether OCR is worth the time."""
+    return picture_pages(data) if is_worth_ocr(data) else PlacedText("")
+
+
+def picture_pages(data: bytes) -> PlacedText:
+    """An empty place for each page, told from the header alone."""
+    scans = {n: Scan(data, n) for n in range(1, _page_count(data) + 1)}
+    places = tuple(Place(1, f"page {n}", f"p.{n}", n) for n in scans)
+    return TextWithScans("", places=places, image_pages=tuple(scans), scans=scans)
+
+
+def may_hold_writing(data: bytes) -> bool:
+    """True for a picture of a known kind that is no icon, told from the header alone."""
+    with suppress(DocumentError), _opened(data) as picture:
+        return all(side >= least for side, least in zip(sorted(picture.size), _SMALLEST_WRITING, strict=True))
+    return False
+
+
+def is_worth_ocr(data: bytes) -> bool:
+    return _page_count(data) > 1 or shows_writing(upright(data, _GLANCE_PIXELS))
+
+
+def _page_count(data: bytes) -> int:
     with _opened(data) as picture:
-        count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
-    if count == 1 and not shows_writing(upright(data, _GLANCE_PIXELS)):
-        return PlacedText("")
-    pages = tuple(range(1, count + 1))
-    return PlacedText("", places=tuple(Place(1, f"page {n}", f"p.{n}", n) for n in pages), image_pages=pages)
+        return getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
 
 
 def shows_writing(picture: Image.Image) -> bool:
     """Look for patches of thin strokes on an even ground, dark on light or light on dark."""
     grey = picture.convert("L")
+    grey.thumbnail((_GLANCE_PIXELS, _GLANCE_PIXELS))
     # Nature is full of light streaks on a dark ground, and paper seldom has them.
     return (
         _written_tiles(grey) >= _WRITTEN_TILES or _written_tiles(ImageOps.invert(grey)) >= 4 * _WRITTEN_TILES

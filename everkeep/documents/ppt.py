@@ -1,23 +1,32 @@
-"""PowerPoint 97 to 2003. office-oxide reads the slides; comments and footers come from the records."""
+"""PowerPoint 97 to 2003. office-oxide reads the slides; the rest comes from the records."""
 
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from everkeep.documents.attachments import MAX_BYTES
 from everkeep.documents.containers import open_ole
 from everkeep.documents.embedded import attach_object
 from everkeep.documents.errors import PasswordProtectedError, UnsupportedDocumentError
-from everkeep.documents.flow import comment_label, labelled
+from everkeep.documents.flow import labelled
+from everkeep.documents.illustrations import add_stored_pictures
 from everkeep.documents.oxide import outline_lines, sections
+from everkeep.documents.ppt_records import FOOTERS, Table, footer, has_list_numbers, records, remarks, tables
 from everkeep.documents.transcript import Transcript
 from everkeep.text.places import PlacedText
 
 _ENCRYPTED = b"\xdf\xc4\xd1\xf3"
-_SLIDE_LIST, _SLIDE_ENTRY, _STRING, _FOOTERS, _TAG_DATA, _COMMENT = 4080, 1011, 4026, 4057, 5003, 12000
-_OBJECT, _SLIDE_FOOTERS = 4113, 3
+_SLIDE_LIST, _SLIDE_ENTRY, _OBJECT = 4080, 1011, 4113
+_SLIDE_FOOTERS = 3
+
+
+class _Slide(NamedTuple):
+    remarks: list[str]
+    tables: list[Table]
+    has_list_numbers: bool
 
 
 def read_ppt(data: bytes) -> PlacedText:
@@ -28,21 +37,26 @@ def read_ppt(data: bytes) -> PlacedText:
     if ole.exists("Header") and not ole.exists("PP97_DUALSTORAGE") and len(user) < 20:
         raise UnsupportedDocumentError("it is from PowerPoint 95 or older")
     stream = memoryview(ole.openstream("PowerPoint Document").read())
-    remarks: dict[int, list[str]] = {}
+    extras: dict[int, _Slide] = {}
     offsets: dict[int, int] = {}
     with transcript.part("The list of comments, footers and inserted files"):
         edit = int.from_bytes(user[16:20], "little")
         offsets = _directory(stream, edit)
         document = offsets[struct.unpack_from("<I", stream, edit + 24)[0]]
-        remarks = dict(enumerate(_remarks(stream, document, offsets), 1))
+        extras = dict(enumerate(_slides(stream, document, offsets), 1))
     for number, slide in enumerate(sections(data, "ppt"), 1):
         transcript.start_slide(number, hidden=bool(slide.get("hidden")))
-        lines = list(outline_lines(slide["elements"]))
+        extra = extras.get(number, _Slide([], [], has_list_numbers=False))
+        lines = _in_rows(list(outline_lines(slide["elements"])), extra.tables)
         transcript.add(lines)
         transcript.add(labelled("notes", outline_lines(slide.get("speaker_notes"))))
-        transcript.add(line for line in remarks.get(number, ()) if line.partition("] ")[2] not in lines)
+        transcript.add(line for line in extra.remarks if line.partition("] ")[2] not in lines)
+    if numbered := ", ".join(str(number) for number, extra in extras.items() if extra.has_list_numbers):
+        transcript.omit(f"The items of numbered lists on slide(s) {numbered} are read without their numbers.")
+    add_stored_pictures(transcript, ole.openstream("Pictures").read() if ole.exists("Pictures") else b"")
+    transcript.place_pictures(within=False)
     objects = (
-        r for at in sorted(offsets.values()) for r in islice(_records(stream[at:]), 1) if r[0] == _OBJECT
+        r for at in sorted(offsets.values()) for r in islice(records(stream[at:]), 1) if r[0] == _OBJECT
     )
     for number, (_, is_packed, _, content) in enumerate(objects, 1):
         attach_object(transcript, f"object {number}", partial(_object, content, bool(is_packed)))
@@ -53,21 +67,12 @@ def _object(content: memoryview, is_packed: bool) -> bytes:
     return zlib.decompressobj().decompress(content[4:], MAX_BYTES // 4) if is_packed else bytes(content)
 
 
-def _records(data: memoryview) -> Iterator[tuple[int, int, bool, memoryview]]:
-    """The type, the instance, whether it holds other records, and the content."""
-    at = 0
-    while at + 8 <= len(data):
-        flags, kind, length = struct.unpack_from("<HHI", data, at)
-        yield kind, flags >> 4, flags & 0xF == 0xF or kind == _TAG_DATA, data[at + 8 : at + 8 + length]
-        at += 8 + length
-
-
 def _directory(stream: memoryview, edit: int) -> dict[int, int]:
     """Where each slide and object lies. Every save appends what it changed, so the newest entry wins."""
     offsets: dict[int, int] = {}
     while edit:
         previous, directory = struct.unpack_from("<II", stream, edit + 16)
-        words = (word for (word,) in struct.iter_unpack("<I", next(_records(stream[directory:]))[3]))
+        words = (word for (word,) in struct.iter_unpack("<I", next(records(stream[directory:])).content))
         for run in words:
             for index in range(run >> 20):
                 offsets.setdefault((run & 0xFFFFF) + index, next(words))
@@ -75,31 +80,25 @@ def _directory(stream: memoryview, edit: int) -> dict[int, int]:
     return offsets
 
 
-def _remarks(stream: memoryview, document: int, offsets: dict[int, int]) -> Iterator[list[str]]:
-    """For each slide in order."""
+def _slides(stream: memoryview, document: int, offsets: dict[int, int]) -> Iterator[_Slide]:
     shared: list[str] = []
     entries: list[int] = []
-    for kind, instance, _, content in _records(next(_records(stream[document:]))[3]):
-        if kind == _FOOTERS and instance == _SLIDE_FOOTERS:
-            shared = labelled("footer", _strings(content).values())
+    for kind, instance, _, content in records(next(records(stream[document:])).content):
+        if kind == FOOTERS and instance == _SLIDE_FOOTERS:
+            shared = footer(content)
         elif kind == _SLIDE_LIST and instance == 0:
-            entries = [int.from_bytes(r[3][:4], "little") for r in _records(content) if r[0] == _SLIDE_ENTRY]
+            listed = (entry.content for entry in records(content) if entry.kind == _SLIDE_ENTRY)
+            entries = [int.from_bytes(entry[:4], "little") for entry in listed]
     for entry in entries:
-        yield [*shared, *_slide_remarks(next(_records(stream[offsets[entry] :]))[3])]
+        slide = next(records(stream[offsets[entry] :])).content
+        yield _Slide([*shared, *remarks(slide)], list(tables(slide)), has_list_numbers(slide))
         shared = []
 
 
-def _slide_remarks(container: memoryview) -> Iterator[str]:
-    for kind, _, holds_records, content in _records(container):
-        if kind == _COMMENT:
-            strings = _strings(content)
-            yield from labelled(comment_label(strings.get(0)), [strings.get(1, "")])
-        elif kind == _FOOTERS:
-            yield from labelled("footer", _strings(content).values())
-        elif holds_records:
-            yield from _slide_remarks(content)
-
-
-def _strings(container: memoryview) -> dict[int, str]:
-    found = _records(container)
-    return {key: str(content, "utf-16-le", "replace") for kind, key, _, content in found if kind == _STRING}
+def _in_rows(lines: list[str], found: Iterable[Table]) -> list[str]:
+    """Put each table's rows where its cells stand, one on a line."""
+    for loose, rows in found:
+        starts = (at for at in range(len(lines)) if lines[at : at + len(loose)] == loose)
+        if (start := next(starts, None)) is not None:
+            lines[start : start + len(loose)] = rows
+    return lines

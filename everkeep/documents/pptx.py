@@ -14,6 +14,7 @@ from everkeep.documents.archive import refuse_entities
 from everkeep.documents.drawings import choose_alternatives, description, graphic_lines, paragraphs
 from everkeep.documents.embedded import attach_objects
 from everkeep.documents.flow import comment_label, labelled, row_lines
+from everkeep.documents.illustrations import add_linked_pictures
 from everkeep.documents.package import Package, R
 from everkeep.documents.transcript import Transcript
 from everkeep.text.places import PlacedText
@@ -28,7 +29,6 @@ def read_pptx(data: bytes) -> PlacedText:
     for part in package.related(main, "commentAuthors", "authors"):
         with transcript.part("The list of comment authors"):
             authors |= {author.get("id"): author.get("name") for author in package.xml(part)}
-    seen: set[str] = set()
     parts: list[str] = []
     for number, entry in enumerate(package.xml(main).iterfind("{*}sldIdLst/{*}sldId"), 1):
         with transcript.part(f"Slide {number}"):
@@ -38,8 +38,9 @@ def read_pptx(data: bytes) -> PlacedText:
             transcript.add(_shape_lines(sorted(slide.shapes, key=lambda shape: _role(shape) not in _TITLES)))
             for link in package.links(part).values():
                 transcript.add(graphic_lines(package, link, transcript))
-            transcript.add(_background(package, part, seen))
+            transcript.add(_background(package, part))
             transcript.add(_remarks(package, part, authors))
+            add_linked_pictures(transcript, package, part)
             parts.append(part)
     attach_objects(transcript, package, parts)
     return transcript.finish()
@@ -71,15 +72,14 @@ def _shape_lines(shapes: Iterable[Any]) -> Iterator[str]:
             yield from description(properties)
 
 
-def _background(package: Package, part: str, seen: set[str]) -> Iterator[str]:
+def _background(package: Package, part: str) -> Iterator[str]:
     """Fixed text of the layout and its master, given with the first slide that shows it."""
     for below in package.related(part, "slideLayout" if "/slides/" in part else "slideMaster"):
-        if below not in seen:
-            seen.add(below)
+        if package.is_first_use(below):
             shapes = _load(SlideLayout, package, below).shapes
             fixed = (shape for shape in shapes if not shape.is_placeholder)
             yield from labelled("layout", (line for shape in fixed for line in paragraphs(shape.element)))
-            yield from _background(package, below, seen)
+            yield from _background(package, below)
 
 
 def _remarks(package: Package, part: str, authors: dict[str | None, str | None]) -> Iterator[str]:

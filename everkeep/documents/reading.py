@@ -8,11 +8,12 @@ from pathlib import Path
 
 from everkeep.documents.errors import (
     DamagedDocumentError,
+    HeicError,
     PasswordProtectedError,
     UnsupportedDocumentError,
     explained,
 )
-from everkeep.documents.formats import FORMATS, OLE_SIGNATURE, ZIP_SIGNATURE, Format, identify
+from everkeep.documents.formats import FORMATS, HEIC, OLE_SIGNATURE, ZIP_SIGNATURE, Format, identify
 from everkeep.text.places import PlacedText
 
 _LIBRARIES = ("chardet", "extract_msg", "office_oxide", "pdfminer_six", "pypdfium2", "python_pptx")
@@ -24,12 +25,14 @@ def read_document(data: bytes, name: str) -> PlacedText:
     found = identify(name, data)
     if found is None:
         raise UnsupportedDocumentError("it is in no known document format")
+    if found == HEIC:
+        raise HeicError
     with explained():
         found, data = _settle(found, data, name)
         reader = getattr(import_module(f"{__package__}.{found.reader}"), f"read_{found.reader}")
         document: PlacedText = reader(data)
-    if not document.text and not document.omissions and found.reader != "pdf":
-        document = replace(document, omissions=("No text was found. Pictures in it are not read.",))
+    if not (document.text or document.omissions or document.image_pages) and found.reader != "pdf":
+        document = replace(document, omissions=("No text was found. It may hold only pictures or drawings.",))
     return replace(document, format=found.label)
 
 

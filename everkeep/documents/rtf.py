@@ -10,6 +10,7 @@ from everkeep.documents.counting import BULLET
 from everkeep.documents.embedded import attach_object, packaged_file
 from everkeep.documents.errors import DocumentTooLargeError
 from everkeep.documents.flow import CELL_SEPARATOR, Flow, comment_label, labelled, row_lines
+from everkeep.documents.illustrations import add_picture
 from everkeep.documents.transcript import Transcript, transcribe
 from everkeep.text.places import PlacedText
 
@@ -21,6 +22,7 @@ _TOKEN = re.compile(
 _BRACE = re.compile(rb"[{}]|\\bin(\d{1,10}) ?|\\[\\{}]")
 _ESCAPE = re.compile(rb"\\'([0-9a-fA-F]{2})|\\(.)|[\r\n\0]")
 _NOT_A_DIGIT = re.compile(rb"\\[a-z]+\d*|[^0-9a-fA-F]+")
+_PICTURE = re.compile(rb"(?:ffd8ff|89504e47)[0-9a-f\s]*+", re.IGNORECASE)
 _CHARACTERS = {
     b"tab": "\t",
     b"emdash": "—",
@@ -55,7 +57,7 @@ _CODE_PAGE_OF_CHARSET = {
     255: 850,
 }
 _SKIPPED = frozenset(
-    b"""colortbl stylesheet info pict fldinst nonshppict shprslt nonesttables listtable revtbl sn xe
+    b"""colortbl stylesheet info fldinst nonshppict shprslt nonesttables listtable revtbl sn xe
     sv tc listoverridetable pntxta pntxtb ftnsep ftnsepc aftnsep aftnsepc template""".split()
 )
 _COLLECTED = {
@@ -69,7 +71,7 @@ _COLLECTED = {
     b"fonttbl": "fonts",
 }
 # A group that starts with \* is skipped, unless it is collected or one of these.
-_ENTERED = frozenset((b"shpinst", b"do", b"ud", b"nesttableprops", b"moMath", b"moMathPara"))
+_ENTERED = frozenset((b"shpinst", b"shppict", b"do", b"ud", b"nesttableprops", b"moMath", b"moMathPara"))
 
 
 @dataclass(slots=True)
@@ -112,7 +114,8 @@ class _Reader:
         self._bytes = bytearray()
         self._high_surrogate = 0
         self._author = ""
-        self._objects: list[bytes] = []
+        self._packed: dict[bytes, list[bytes]] = {b"objdata": [], b"pict": []}
+        """Inserted files and pictures, in hexadecimal digits."""
         self._cells: list[list[str]] = []
         self._done: list[str] = []
         """Lines before the cell that is being read."""
@@ -176,7 +179,10 @@ class _Reader:
         transcript.add(labelled("header", dict.fromkeys(self._margins["header"])))
         transcript.add(self._done)
         transcript.add(labelled("footer", dict.fromkeys(self._margins["footer"])))
-        for number, digits in enumerate(self._objects, 1):
+        for digits in self._packed[b"pict"]:
+            if (b"\\jpegblip" in digits or b"\\pngblip" in digits) and (found := _PICTURE.search(digits)):
+                add_picture(transcript, partial(bytes.fromhex, found[0].decode()))
+        for number, digits in enumerate(self._packed[b"objdata"], 1):
             attach_object(transcript, f"object {number}", partial(_inserted_file, digits))
         return transcript.finish()
 
@@ -189,10 +195,10 @@ class _Reader:
             self._group.collects = _COLLECTED[word]
             self._collecting += 1
             self._flow.enter()
-        elif word == b"objdata":
+        elif word in self._packed:
             start = self._at
             self._skip_to_close(depth=1)
-            self._objects.append(self._data[start : self._at - 1])
+            self._packed[word].append(self._data[start : self._at - 1])
             self._close()
         elif word in _SKIPPED or (is_optional and word not in _ENTERED):
             self._skip_to_close(depth=1)

@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError, explained
+from everkeep.documents.scans import Scan, TextWithScans, scans_of
 from everkeep.text.places import Place, PlacedText
 
 MAX_CHARACTERS = 64_000_000
 MAX_OMISSIONS = 20
+MAX_PICTURES = 200
 
 # What looks like a space, or like nothing, must be found by someone who types what they see.
 _SPACES = re.compile("[\x0b\x0c\r\x85\xa0\u2000-\u200a\u2028\u2029\u202f]")
+_HYPHENS = re.compile("[\u2010\u2011]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 
 
@@ -32,6 +35,9 @@ class Transcript:
         self._characters = 0
         self._places: list[Place] = []
         self._omissions: dict[str, None] = {}
+        self._scans: dict[int, Scan] = {}
+        self._pictures: list[bytes] = []
+        self._seen_pictures: set[bytes] = set()
 
     def add(self, lines: Iterable[str]) -> None:
         """Append lines. A line feed inside one starts another."""
@@ -42,11 +48,34 @@ class Transcript:
         check_length(self._characters)
         if not block.replace("\n", "").replace("\t", "").isprintable():
             block = _SPACES.sub(" ", _INVISIBLE.sub("", block.replace("\r\n", "\n")))
-        self._blocks.append(block)
+        self._blocks.append(block if block.isascii() else _HYPHENS.sub("-", block))
         self._lines += block.count("\n") + 1
 
-    def start(self, heading: str, citation: str, *, ocr: bool = False) -> None:
-        self._places.append(Place(self._lines + 1, one_line(heading), one_line(citation), ocr=ocr))
+    def start(self, heading: str, citation: str, scan: Scan | None = None) -> None:
+        self.place_pictures()
+        self._places.append(Place(self._lines + 1, one_line(heading), one_line(citation)))
+        if scan:
+            self._scans[len(self._places)] = scan
+
+    def add_picture(self, data: bytes) -> None:
+        """Keep it for OCR, as a place after the current one. Icons and repeats are passed over."""
+        from everkeep.documents.pictures import may_hold_writing
+
+        if data in self._seen_pictures or not may_hold_writing(data):
+            return
+        if len(self._seen_pictures) >= MAX_PICTURES:
+            self.omit(f"Pictures after the first {MAX_PICTURES} were not read.")
+        else:
+            self._seen_pictures.add(data)
+            self._pictures.append(data)
+
+    def place_pictures(self, *, within: bool = True) -> None:
+        """Give the kept pictures their places, named as parts of the current one if they lie `within` it."""
+        pictures, self._pictures = self._pictures, []
+        outer = self._places[-1] if within and self._places else None
+        heading, citation = (f"{outer.heading}, ", f"{outer.citation}, ") if outer else ("", "")
+        for number, data in enumerate(pictures, 1):
+            self.start(f"{heading}picture {number}", f"{citation}picture {number}", Scan(data))
 
     def start_slide(self, number: int, *, hidden: bool = False) -> None:
         self.start(f"slide {number}{' (hidden)' * hidden}", f"slide {number}")
@@ -65,6 +94,7 @@ class Transcript:
 
     def include(self, inner: PlacedText, heading: str, citation: str) -> None:
         """Append another document as a place. Its own pages or sheets become places within that one."""
+        self.place_pictures()
         places = inner.places
         if len(places) == 1 and places[0].line == 1 and not places[0].citation.startswith("attachment"):
             places = ()
@@ -80,15 +110,24 @@ class Transcript:
             )
             for place in places
         )
+        before = len(self._places) - len(inner.places)
+        self._scans |= {before + number: scan for number, scan in scans_of(inner).items()}
         self.add([inner.text.removesuffix("\n")])
         for sentence in inner.omissions:
             self.omit(f"In {citation}: {sentence}")
 
     def finish(self) -> PlacedText:
+        self.place_pictures()
         omissions = list(self._omissions)
         if len(omissions) > MAX_OMISSIONS + 1:
             omissions[MAX_OMISSIONS:] = [f"{len(omissions) - MAX_OMISSIONS} more parts were not read."]
-        return PlacedText("\n".join(self._blocks), places=tuple(self._places), omissions=tuple(omissions))
+        return TextWithScans(
+            "\n".join(self._blocks),
+            places=tuple(self._places),
+            omissions=tuple(omissions),
+            image_pages=tuple(self._scans),
+            scans=self._scans,
+        )
 
 
 def transcribe(lines: Iterable[str]) -> PlacedText:

@@ -10,6 +10,7 @@ from everkeep.documents.containers import open_ole
 from everkeep.documents.embedded import attach_storages
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
 from everkeep.documents.flow import comment_label, labelled
+from everkeep.documents.illustrations import add_stored_pictures
 from everkeep.documents.numbers import Styles
 from everkeep.documents.sheets import ERRORS, add_rows, cell_name, margin_lines, packed_number, start_sheet
 from everkeep.documents.transcript import Transcript
@@ -17,7 +18,7 @@ from everkeep.documents.unlocking import unlock
 from everkeep.text.places import PlacedText
 
 _START, _END, _CONTINUE, _PASSWORD, _CODE_PAGE, _DATE_MODE = 0x809, 0xA, 0x3C, 0x2F, 0x42, 0x22
-_SHEET, _FORMAT, _STYLE, _STRINGS = 0x85, 0x41E, 0xE0, 0xFC
+_SHEET, _FORMAT, _STYLE, _STRINGS, _DRAWINGS = 0x85, 0x41E, 0xE0, 0xFC, 0xEB
 _NUMBER, _PACKED, _PACKED_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR = 0x203, 0x27E, 0xBD, 0xFD, 0x205
 _FORMULA, _FORMULA_TEXT, _LABELS = 0x6, 0x207, (0x204, 0xD6)
 _CELLS = frozenset((_NUMBER, _PACKED, _PACKED_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR, _FORMULA, *_LABELS))
@@ -42,6 +43,8 @@ def _read(data: bytes) -> PlacedText:
             book.scan(offset, sheet)
         add_rows(transcript, sorted(sheet.rows.items()))
         transcript.add([*labelled("text box", sheet.texts.values()), *dict.fromkeys(sheet.extras)])
+    add_stored_pictures(transcript, b"".join(book.drawings))
+    transcript.place_pictures(within=False)
     attach_storages(transcript, ole)
     return transcript.finish()
 
@@ -102,6 +105,7 @@ class _Book:
         self._codec = "cp1252"
         self._styles = Styles()
         self._strings: list[str] = []
+        self.drawings: list[bytes] = []
         self.sheets: list[tuple[str, bool, int]] = []
         for kind, parts in self._records(0):
             body = parts[0]
@@ -119,6 +123,8 @@ class _Book:
                 cursor = _Cursor(parts, 8)
                 while cursor.has_more():
                     self._strings.append(cursor.string(cursor.number(2)))
+            elif kind == _DRAWINGS:
+                self.drawings += parts
             elif kind == _SHEET and body[5] != 6:  # 6 is a macro module.
                 self.sheets.append((self._string(parts, 6, 1), bool(body[4] & 3), _integer(body, size=4)))
 

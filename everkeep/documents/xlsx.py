@@ -6,6 +6,7 @@ from everkeep.documents.archive import Element
 from everkeep.documents.drawings import choose_alternatives, description, graphic_lines, paragraphs
 from everkeep.documents.embedded import attach_objects
 from everkeep.documents.flow import comment_label, labelled
+from everkeep.documents.illustrations import add_linked_pictures
 from everkeep.documents.numbers import Styles
 from everkeep.documents.package import Package, R
 from everkeep.documents.sheets import add_rows, margin_lines, start_sheet
@@ -57,6 +58,7 @@ def add_drawings(package: Package, sheet: str, transcript: Transcript) -> None:
             )
             for link in package.links(part).values():
                 transcript.add(graphic_lines(package, link, transcript))
+            add_linked_pictures(transcript, package, part)
 
 
 def _comments(package: Package, main: str, sheet: str) -> Iterator[str]:

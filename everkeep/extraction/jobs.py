@@ -1,9 +1,13 @@
 """What runs inside a worker. Each job imports only the libraries that it needs."""
 
 import hashlib
+import os
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from everkeep.documents.reading import read_document
+from everkeep.documents.scans import Scan, scans_of
 from everkeep.extraction.kinds import PICTURE, identify_file, picture_kind
 from everkeep.extraction.packing import Extract, pack
 from everkeep.text.lines import count_lines
@@ -25,8 +29,7 @@ def extract(fd: int, name: str, max_chars: int) -> bytes:
         text = replace(read_picture(data), format=found.label)
     else:
         text = read_document(data, name)
-    digest = hashlib.sha256(data).hexdigest() if text.image_pages else ""
-    return pack(Extract(_shortened(text, max_chars), digest))
+    return pack(Extract(_shortened(text, max_chars), _digest(data, text)))
 
 
 def recognise_page(fd: int, name: str, page: int, languages: str) -> str:
@@ -34,6 +37,15 @@ def recognise_page(fd: int, name: str, page: int, languages: str) -> str:
 
     data = _content(fd)
     return (recognise_picture if picture_kind(name, data) else recognise_pdf_page)(data, page, languages)
+
+
+def recognise_part(fd: int, name: str, number: int, languages: str) -> str:
+    """The place with this number, which is a picture in the document or a page of an attachment."""
+    from everkeep.documents.ocr import recognise_scan
+
+    file = os.fstat(fd)
+    stamp = (file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns)
+    return recognise_scan(_scans(fd, name, stamp)[number], languages)
 
 
 def draw_page(fd: int, page: int) -> bytes:
@@ -56,6 +68,23 @@ def fit_picture(fd: int, kind: str, page: int) -> bytes:
     return as_jpeg(upright(data, _PHOTO_PIXELS, page), _IMAGE_BYTES)
 
 
+@lru_cache(maxsize=1)
+def _scans(fd: int, name: str, _stamp: tuple[int, ...]) -> Mapping[int, Scan]:
+    """Remembered, since a mailbox would otherwise be read again for each of its scans."""
+    return scans_of(read_document(_content(fd), name))
+
+
+def _digest(data: bytes, text: PlacedText) -> str:
+    """OCR is kept by place number, so a reader that numbers the parts anew must not find it."""
+    if not text.image_pages:
+        return ""
+    digest = hashlib.sha256(data)
+    for number in text.image_pages:
+        if (place := text.places[number - 1]).page is None:
+            digest.update(f"{number} {place.citation}".encode())
+    return digest.hexdigest()
+
+
 def _content(fd: int) -> bytes:
     with open(fd, "rb", closefd=False) as file:
         file.seek(0)
@@ -68,9 +97,8 @@ def _shortened(text: PlacedText, max_chars: int) -> PlacedText:
     kept = text.text[: text.text.rfind("\n", 0, max_chars) + 1 or max_chars]
     last = count_lines(kept)
     places = tuple(place for place in text.places if place.line <= last)
-    pages = {place.page for place in places}
     omission = (
         f"The text after line {last} of {count_lines(text.text)} is left out: it passes max_text_bytes."
     )
-    image_pages = tuple(page for page in text.image_pages if page in pages)
+    image_pages = tuple(page for page in text.image_pages if page <= len(places))
     return PlacedText(kept, text.format, places, (*text.omissions, omission), image_pages)

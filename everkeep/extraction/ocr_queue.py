@@ -53,7 +53,7 @@ class OcrQueue:
                 extract = self._documents.get(file, background=background)
                 if file.path == path and (waiting := self.complete(extract).image_pages):
                     self._cache.set_awaits_ocr(path, awaits=True)
-                    return self._recognise(file, extract.digest, waiting[0], background=background)
+                    return self._recognise(file, extract, waiting[0], background=background)
         except WorkerUnavailableError:
             return False
         except EverkeepError:
@@ -64,12 +64,13 @@ class OcrQueue:
             listener(path)
         return self._cache.awaiting_ocr(1) != [path]
 
-    def _recognise(self, file: OpenFile, digest: str, page: int, *, background: bool) -> bool:
+    def _recognise(self, file: OpenFile, extract: Extract, page: int, *, background: bool) -> bool:
         languages = self.tesseract.languages
-        job = ("recognise_page", file, file.path.name, page, languages)
+        is_own_page = extract.text.places[page - 1].page is not None
+        job = ("recognise_page" if is_own_page else "recognise_part", file, file.path.name, page, languages)
         try:
             result = RecognisedPage(self._documents.run(*job, background=background, timeout=_PAGE_TIMEOUT_S))
         except UnreadableError as err:
             # The reason's advice is about whole documents; its cause is the plain fact.
             result = RecognisedPage(failure=str(err.__cause__ or err.reason))
-        return has_changed(file) or self._cache.put_page(digest, languages, page, result)
+        return has_changed(file) or self._cache.put_page(extract.digest, languages, page, result)

@@ -48,18 +48,19 @@ class Tesseract:
 
 
 def with_recognised(text: PlacedText, pages: Mapping[int, RecognisedPage]) -> PlacedText:
-    """Put each page's recognised lines after those that it has of its own, such as a stamp or a comment."""
+    """Put each place's recognised lines after those that it has of its own, such as a stamp or a comment."""
     if not pages:
         return text
     own = [line.removesuffix("\n") for line in split_lines(text.text)]
-    lines: list[str] = []
+    lines = own[: text.places[0].line - 1]
     places, omissions = [], list(text.omissions)
     ends = [*(place.line for place in text.places[1:]), len(own) + 1]
-    for place, end in zip(text.places, ends, strict=True):
+    for number, (place, end) in enumerate(zip(text.places, ends, strict=True), 1):
         kept = own[place.line - 1 : end - 1]
-        page = pages.get(place.page or 0, RecognisedPage())
+        page = pages.get(number, RecognisedPage())
         added = [line for line in page.text.split("\n") if line and line not in kept]
-        places.append(replace(place, line=len(lines) + 1, ocr=place.ocr or bool(added)))
+        is_ocr = bool(added) or (number in pages and not (kept or page.failure))
+        places.append(replace(place, line=len(lines) + 1, ocr=is_ocr))
         lines += kept + added
         if page.failure:
             omissions.append(f"OCR failed on {place.heading}, which is only a picture. {page.failure}")

@@ -1,16 +1,12 @@
 """A stretch of a note or document, as much as fits one answer, with the way to go on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
-from everkeep.extraction.kinds import is_picture
 from everkeep.text.lines import count_lines, end_of_line
 from everkeep.text.places import PlacedText
 
 _STRIDE = 16384
-_LISTED_OMISSIONS = 10
-_LISTED_RANGES = 40
 # For the line numbers in the heading, and for the line that says how to go on.
 _FRAME_CHARS = 220
 
@@ -68,33 +64,6 @@ def document_excerpt(text: PlacedText, span: Span, room: int, again: str) -> Exc
         room -= len(line)
         parts += (lead, line)
     return Excerpt("".join(parts), span)
-
-
-def remarks(text: PlacedText, ocr_problem: str | None, pages: range | None = None) -> list[str]:
-    """What the text leaves out, and which parts of it OCR has guessed."""
-    said = [f"⚠ {omission}" for omission in text.omissions[:_LISTED_OMISSIONS]]
-    if len(text.omissions) > _LISTED_OMISSIONS:
-        said.append(f"⚠ {len(text.omissions) - _LISTED_OMISSIONS} more parts were not read.")
-    look = (
-        "read_media_file shows the picture."
-        if is_picture(text)
-        else "read_pdf_page shows a page as a picture."
-    )
-    recognised = [place.page or 0 for place in text.places if place.ocr]
-    if listed := _ranges(page for page in recognised if pages is None or page in pages):
-        said.append(f"Page(s) {listed} were read by OCR, which can misread letters and digits. {look}")
-    if listed := _ranges(page for page in text.image_pages if pages is None or page in pages):
-        state = f"OCR is limited: {ocr_problem}" if ocr_problem else "OCR is pending; ask again later."
-        said.append(f"⚠ Image-only page(s), not read yet: {listed}. {look} {state}")
-    if is_picture(text) and not text.places:
-        said.append(f"It does not look like a document, so OCR passed it over. {look}")
-    return said or ([] if text.text else ["No text was found."])
-
-
-def _ranges(pages: Iterable[int]) -> str:
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
-    named = [f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
-    return ", ".join(named[:_LISTED_RANGES]) + (" and more" if len(named) > _LISTED_RANGES else "")
 
 
 def _numbered(text: PlacedText, span: Span) -> Iterator[tuple[int, str, str]]:

@@ -4,7 +4,8 @@ import re
 
 from voluptuous import Required
 
-from everkeep.documents.formats import HEAD_BYTES
+from everkeep.documents.errors import HeicError
+from everkeep.documents.formats import HEAD_BYTES, HEIC
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of
 from everkeep.extraction.kinds import picture_kind, sound_type
@@ -39,7 +40,7 @@ def read_media_file(vault: Vault, extractor: Extractor, settings: Settings, *, p
             return [Media(*extractor.fit_picture(file, kind, page))]
         if media_type := sound_type(file.path.name):
             return [Media(file.read(settings.max_text_bytes), media_type)]
-        raise UnreadableError(file.shown, _NO_MEDIA)
+        raise UnreadableError(file.shown, str(HeicError()) if format_of(file) == HEIC else _NO_MEDIA)
 
 
 @tool(

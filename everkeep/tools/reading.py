@@ -138,9 +138,11 @@ def _narrowed(span: Span, offset: int | None, most: int | None, tail: int | None
 def _outline(source: Source, span: Span, room: int) -> str:
     lines = [f"{source.title} · {span.total} lines · outline"]
     room -= len(lines[0]) + _CLOSING_CHARS
+    sizes = source.sizes()
     for name, first, last in source.parts():
         if span.first <= first <= span.last:
-            line = f"{name[:200]} · " + (f"lines {first}-{last}" if first <= last else "no text")
+            extent = f"lines {first}-{last} · {sizes[last] - sizes[first - 1]:,} chars"
+            line = f"{name[:200]} · {extent if first <= last else 'no text'}"
             if (room := room - len(line) - 1) < 0:
                 way_on = f"⚠ TRUNCATED. To go on, repeat with offset={first}."
                 return "\n".join((*lines, way_on))

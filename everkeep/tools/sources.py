@@ -5,16 +5,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
 from everkeep.settings import Settings
 from everkeep.text.decoding import NotTextError
-from everkeep.text.lines import count_lines
+from everkeep.text.lines import count_lines, split_lines
 from everkeep.text.outline import find_section, outline
 from everkeep.text.places import Place, PlacedText
-from everkeep.tools.excerpts import Excerpt, Span, document_excerpt, note_excerpt, remarks
+from everkeep.tools.excerpts import Excerpt, Span, document_excerpt, note_excerpt
+from everkeep.tools.remarks import remarks
 from everkeep.undo.history import History
 from everkeep.vault.files import rev_of, short_rev
 from everkeep.vault.vault import Vault
@@ -73,6 +75,10 @@ class Source:
             ends = [*(place.line - 1 for place in places[1:]), count_lines(self.text.text)]
             return ((place.heading, place.line, end) for place, end in zip(places, ends, strict=True))
         return ((f"{'#' * s.level} {s.title}", s.line, s.end_line) for s in outline(self.text.text))
+
+    def sizes(self) -> list[int]:
+        """For each n, the number of characters in the first n lines."""
+        return list(accumulate(map(len, split_lines(self.text.text)), initial=0))
 
     def section(self, wanted: str) -> tuple[int, int]:
         if not self.text.places:

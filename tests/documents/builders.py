@@ -207,8 +207,8 @@ def doc(paragraphs, *, flags=0):
     return ole({"WordDocument": stream, "0Table": table})
 
 
-def ppt(*slides):
-    """A PowerPoint 97 file. Each slide is its text and a comment by Ann."""
+def ppt(*slides, extra=b"", **streams):
+    """A PowerPoint 97 file. Each slide is its text or table, and a comment by Ann."""
 
     def atom(kind, body, instance=0, version=0):
         return struct.pack("<HHI", instance << 4 | version, kind, len(body)) + body
@@ -216,13 +216,25 @@ def ppt(*slides):
     def box(kind, body):
         return atom(kind, body, version=0xF)
 
+    def shape(text, anchor=b""):
+        return box(
+            0xF004, anchor + box(0xF00D, atom(3999, b"\4\0\0\0") + atom(4000, text.encode("utf-16-le")))
+        )
+
+    def table(rows):
+        cells = (
+            shape(text, atom(0xF00F, struct.pack("<4i", x, y, x + 1, y + 1)))
+            for y, row in enumerate(rows)
+            for x, text in enumerate(row)
+        )
+        return box(0xF003, box(0xF004, atom(0xF122, struct.pack("<HI", 0x39F, 1), 1, 3)) + b"".join(cells))
+
     listing, bodies = b"", []
     for index, (text, comment) in enumerate(slides):
         listing += atom(1011, struct.pack("<5I", index + 2, 0, 1, 256 + index, 0))
-        words = box(0xF00D, atom(3999, b"\4\0\0\0") + atom(4000, text.encode("utf-16-le")))
         remark = atom(4026, "Ann".encode("utf-16-le")) + atom(4026, comment.encode("utf-16-le"), 1)
-        drawing = box(1036, box(0xF002, box(0xF003, box(0xF004, words))))
-        bodies.append(box(1006, drawing + box(5000, box(5002, atom(5003, box(12000, remark))))))
+        drawing = box(1036, box(0xF002, box(0xF003, shape(text) if isinstance(text, str) else table(text))))
+        bodies.append(box(1006, drawing + box(5000, box(5002, atom(5003, box(12000, remark) + extra)))))
     stream, offsets = b"", []
     for body in (box(1000, box(4080, listing)), *bodies):
         offsets.append(len(stream))
@@ -231,4 +243,4 @@ def ppt(*slides):
     stream += atom(6002, struct.pack(f"<{len(offsets) + 1}I", len(offsets) << 20 | 1, *offsets))
     user = atom(4086, struct.pack("<3IHHBB2x", 20, 0xE391C05F, len(stream), 0, 0x3F4, 3, 0))
     stream += atom(4085, struct.pack("<7I", 256, 0x03000000, 0, directory, 1, len(offsets) + 1, 1))
-    return ole({"PowerPoint Document": stream, "Current User": user})
+    return ole({"PowerPoint Document": stream, "Current User": user, **streams})

@@ -17,7 +17,7 @@ LETTER = (
 )
 
 
-def make_pdf(pages, *, catalog="", page_extras=None, objects=None, trailer=""):
+def make_pdf(pages, *, over_pictures="", catalog="", page_extras=None, objects=None, trailer=""):
     """A page is a list of lines, a picture or its operators. Page N is object 100 + N; 10 to 99 are free."""
     kids = " ".join(f"{101 + n} 0 R" for n in range(len(pages)))
     body = {
@@ -34,7 +34,7 @@ def make_pdf(pages, *, catalog="", page_extras=None, objects=None, trailer=""):
             jpeg = saved(page.convert("L"), "JPEG").decode("latin-1")
             body[image] = _stream(jpeg, f"{kind} /BitsPerComponent 8 /Filter /DCTDecode")
             resources += f" /XObject << /I {image} 0 R >>"
-            drawing = "q 595 0 0 842 0 0 cm /I Do Q"
+            drawing = f"q 595 0 0 842 0 0 cm /I Do Q {over_pictures}"
         elif isinstance(page, str):
             drawing = page
         else:

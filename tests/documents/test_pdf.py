@@ -5,7 +5,7 @@ import pytest
 
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
 from everkeep.documents.pdf import read_pdf
-from tests.documents.printed import locked_pdf, make_pdf, sheet
+from tests.documents.printed import LETTER, locked_pdf, make_pdf, sheet
 
 
 def cited(text):
@@ -97,3 +97,88 @@ def test_an_embedded_file_is_read_after_the_pages():
 
     assert cited(text) == [("p.1", "Invoice"), ("attachment terms.txt", "small print")]
     assert [place.page for place in text.places] == [1, None]
+
+
+def drawn(*runs, setup="", objects=None):
+    """The lines of a page on which each run is an x, a y, a size and a text."""
+    operators = " ".join(f"BT /F {size} Tf {x} {y} Td {text} TJ ET" for x, y, size, text in runs)
+    return read_pdf(make_pdf([f"{setup} {operators}"], objects=objects)).text.split("\n")
+
+
+def font_of(*letters):
+    """A font whose A, B, C and so on stand for these texts."""
+    pairs = " ".join(
+        f"<{0x41 + at:02x}> <{text.encode('utf-16-be').hex()}>" for at, text in enumerate(letters)
+    )
+    table = f"1 begincodespacerange <00> <ff> endcodespacerange {len(letters)} beginbfchar {pairs} endbfchar"
+    return {
+        3: "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 10 0 R >>",
+        10: f"<< /Length {len(table)} >>\nstream\n{table}\nendstream",
+    }
+
+
+def test_a_hyphen_at_the_end_of_a_line_stays_if_it_belongs_to_the_word():
+    page = ["Anne-", "Marie is self-", "employed, mother-in-", "law and PAY-", "ABLE.", "Self-employed"]
+
+    assert read_pdf(make_pdf([page])).text.split("\n") == [
+        "Anne-Marie is self-employed, mother-in-law and PAYABLE.",
+        "Self-employed",
+    ]
+
+
+def test_a_word_that_a_browser_hyphenated_is_whole():
+    runs = ((50, 500, 10, "[(BCA)]"), (50, 488, 10, "[(CAC)]"))
+
+    assert drawn(*runs, objects=font_of("\u2010", "p", "o")) == ["poo-o"]
+
+
+def test_a_heading_with_wide_spacing_is_one_word_and_single_letters_stay_apart():
+    spaced = " -300 ".join(f"({letter})" for letter in "INVOICE")
+
+    found = drawn((50, 500, 20, f"[{spaced} -900 (7) -300 (4)]"), (50, 400, 10, "[(A B C D E)]"))
+
+    assert found == ["INVOICE 74", "A B C D E"]
+
+
+def test_raised_text_does_not_end_its_line():
+    found = drawn((50, 500, 12, "[(Area 85 m)]"), (107, 505, 7, "[(2)]"), (111, 500, 12, "[(, bright)]"))
+
+    assert found == ["Area 85 m2, bright"]
+
+
+def test_an_arabic_ligature_keeps_the_order_of_its_letters():
+    assert drawn((50, 500, 12, "[(ABC)]"), objects=font_of("م", "لا", "س")) == ["سلام"]
+
+
+def test_a_letter_from_another_font_goes_back_into_its_word():
+    assert drawn((50, 500, 10, "[(Zo) -556 ( lives here)]"), (61.7, 500, 10, "[(\\353)]")) == [
+        "Zoë lives here"
+    ]
+
+
+def test_a_lone_amount_rejoins_its_row():
+    found = drawn((400, 500, 10, "[(99.50)]"), (50, 700, 10, "[(Invoice)]"), (50, 500, 10, "[(Total)]"))
+
+    assert found == ["Invoice", "Total 99.50"]
+
+
+@pytest.mark.parametrize(("count", "mode", "expected"), [(1, 0, (1,)), (8, 0, (1,)), (8, 3, ()), (30, 0, ())])
+def test_a_scan_is_told_under_a_stamp_or_footer_but_not_under_its_own_text(count, mode, expected):
+    footer = f"BT /F 7 Tf {mode} Tr 8 TL 50 300 Td " + f"({LETTER[0]}) ' " * count + "ET"
+
+    assert read_pdf(make_pdf([sheet().reduce(4)], over_pictures=footer)).image_pages == expected
+
+
+def test_a_file_pinned_to_a_page_is_read():
+    objects = {
+        10: "<< /Subtype /FileAttachment /Rect [0 0 9 9] /FS << /F (terms.txt) /EF << /F 11 0 R >> >> >>",
+        11: "<< /Length 11 >>\nstream\nsmall print\nendstream",
+    }
+
+    text = read_pdf(make_pdf([["Invoice"]], page_extras={1: "/Annots [10 0 R]"}, objects=objects))
+
+    assert cited(text) == [("p.1", "Invoice"), ("attachment terms.txt", "small print")]
+
+
+def test_a_file_that_opens_without_its_end_says_so():
+    assert "end of the file is missing" in read_pdf(make_pdf([["a"]])[:-7]).omissions[0]

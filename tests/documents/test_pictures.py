@@ -1,10 +1,10 @@
 import pytest
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from everkeep.documents.errors import DamagedDocumentError
-from everkeep.documents.ocr import recognise_picture
+from everkeep.documents.ocr import recognise_pdf_page, recognise_picture
 from everkeep.documents.pictures import read_picture, upright
-from tests.documents.printed import LETTER, landscape, needs_tesseract, saved, sheet
+from tests.documents.printed import LETTER, landscape, make_pdf, needs_tesseract, saved, sheet
 
 
 def on_a_table():
@@ -40,6 +40,27 @@ def test_every_page_of_a_scanners_tiff_is():
 @pytest.mark.parametrize("kind", PAPERS)
 def test_ocr_reads_it(kind):
     assert "serviced on Monday" in recognise_picture(saved(PAPERS[kind](), "JPEG"), 1, "eng")
+
+
+@needs_tesseract
+def test_the_amounts_of_a_crooked_statement_stay_in_their_rows():
+    rows = [("Rent for March", "850.00"), ("City water works", "61.20"), ("Weekly shopping", "104.75")] * 3
+    statement, font = Image.new("L", (1600, 600), "white"), ImageFont.load_default(26)
+    for at, row in enumerate(rows):
+        for x, cell in zip((60, 1400), row, strict=True):
+            ImageDraw.Draw(statement).text((x, 80 + 50 * at), cell, "black", font)
+    crooked = statement.rotate(1.5, Image.Resampling.BICUBIC, fillcolor="white")
+
+    assert recognise_picture(saved(crooked, "PNG"), 1, "eng").split("\n") == list(map(" ".join, rows))
+
+
+@needs_tesseract
+def test_the_real_text_on_a_scan_is_not_recognised_a_second_time():
+    footer = "BT /F 12 Tf 16 TL 50 200 Td " + f"({LETTER[4]}) ' " * 6 + "ET"
+
+    found = recognise_pdf_page(make_pdf([sheet(LETTER[:2])], over_pictures=footer), 1, "eng")
+
+    assert found.split("\n") == list(LETTER[:2])
 
 
 def test_pictures_come_upright_on_white_and_in_eight_bits():

@@ -1,7 +1,10 @@
+import struct
+
 import pptx
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
+from everkeep.documents.reading import read_document
 from tests.documents.builders import odf, placed, ppt, saved
 
 BOX = (0, 0, 900_000, 900_000)
@@ -54,3 +57,20 @@ def test_opendocument_slides_have_their_notes():
     body = f"<draw:page/><draw:page>{frame.format('Roof')}{notes}</draw:page>"
 
     assert placed(odf("presentation", body), "a.odp") == [("slide 2", "Roof"), ("slide 2", "[notes] Speak")]
+
+
+def test_an_old_slides_table_reads_by_row():
+    rows = [("Item", "Who", "Price"), ("Tiles", "", "400")]
+
+    assert placed(ppt((rows, "")), "a.ppt") == [
+        ("slide 1", "Item | Who | Price"),
+        ("slide 1", "Tiles | | 400"),
+    ]
+
+
+def test_an_old_slides_list_numbers_are_declared_missing():
+    numbered = struct.pack("<HHIIH8x", 0, 4012, 14, 1 << 25, 1)
+
+    assert read_document(ppt(("Roof", ""), extra=numbered), "a.ppt").omissions == (
+        "The items of numbered lists on slide(s) 1 are read without their numbers.",
+    )

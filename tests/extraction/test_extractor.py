@@ -12,6 +12,7 @@ from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
+from tests.documents.builders import email
 from tests.documents.printed import LETTER, landscape, locked_pdf, make_pdf, needs_tesseract, saved, sheet
 from tests.support import create_tree, read_tree
 
@@ -194,3 +195,29 @@ async def test_a_photo_of_a_letter_reads_as_ocr(services, assistant, root):
     assert f"1| {LETTER[0]}" in answer
     assert "read by OCR" in answer
     assert progress[-1] == 0
+
+
+@needs_tesseract
+async def test_scans_attached_to_a_mail_are_found_and_cited(services, assistant, root):
+    attached = {"a.pdf": make_pdf([["cover"], sheet(LETTER[:2])]), "b.jpg": saved(landscape(), "JPEG")}
+    create_tree(root, {"a.eml": email("Hi", "See", {**attached, "c.txt": b"last"})})
+
+    before = await assistant.call("read_text_file", path="a.eml", extract=True)
+    services.extractor.finish()
+    after = await assistant.call("read_text_file", path="a.eml", extract=True)
+
+    assert "not read yet: attachment a.pdf, p.2; attachment b.jpg. OCR is pending" in before
+    assert after.split("\n")[3:] == [
+        "3| See",
+        "--- attachment: a.pdf, page 1 ---",
+        "4| cover",
+        "--- attachment: a.pdf, page 2 ---",
+        f"5| {LETTER[0]}",
+        f"6| {LETTER[1]}",
+        "--- attachment: c.txt ---",
+        "7| last",
+        "These were read by OCR, which can misread letters and digits: attachment a.pdf, p.2.",
+        "OCR found no writing in: attachment b.jpg.",
+    ]
+    found = await assistant.call("grep_files", path="a.eml", pattern="boiler")
+    assert f"L5 (attachment a.pdf, p.2): {LETTER[0]} [OCR]" in found

@@ -51,3 +51,13 @@ async def test_image_only_pages_are_listed_with_a_way_to_see_them(assistant, roo
     assert "Tesseract" in whole
     assert "not read yet: 6." in await assistant.call("read_pdf_text", path="a.pdf", first_page=6)
     assert "⚠" not in await assistant.call("read_pdf_text", path="a.pdf", last_page=1)
+
+
+async def test_a_heic_photo_is_refused_by_name_and_counted_as_unread(assistant, root):
+    create_tree(root, {"a.heic": b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(99)})
+
+    for tool in ("read_media_file", "read_text_file"):
+        assert "HEIC photo, which Everkeep cannot decode. Export it" in await assistant.refused(
+            tool, path="a.heic"
+        )
+    assert "unreadable" in await assistant.call("grep_files", path=".", pattern="a")

@@ -43,9 +43,9 @@ async def test_ranges_sections_and_the_outline_stand_under_one_heading(assistant
         f"{title} · lines 3-4 of 6\n## Roof\ntiles"
     ]
     assert (await assistant.call("read_text_file", path="a.md", outline=True)).split("\n")[1:] == [
-        "# House · lines 1-6",
-        "## Roof · lines 3-4",
-        "## Garden · lines 5-6",
+        "# House · lines 1-6 · 44 chars",
+        "## Roof · lines 3-4 · 14 chars",
+        "## Garden · lines 5-6 · 16 chars",
     ]
     assert (await assistant.call("read_text_file", path="empty.md", offset=1)).endswith("· 0 lines")
 

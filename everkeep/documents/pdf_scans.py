@@ -1,0 +1,67 @@
+"""Which pages of a PDF have words that are only to be had by looking at them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+STAMP_CHARS = 200
+"""A scan often carries a little real text: a page number, a stamp, the scanner app's name."""
+# A signing service's footer is longer than a stamp. A letter on a background picture is longer still.
+_SPARSE_CHARS = 1000
+_FULL_PAGE_CHARS = 2000
+_SCAN_COVERAGE = 0.1
+# Letters that were turned into outlines are drawn one path each.
+_OUTLINED_TEXT_OBJECTS = 20
+_UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+
+
+def is_garbled(text: str) -> bool:
+    """A font without a character map shows letters and yields nonsense."""
+    return 2 * len(_UNMAPPED.findall(text, 0, 400)) > min(len(text), 400)
+
+
+def needs_ocr(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str, *, has_pictures: bool) -> bool:
+    """`has_pictures` is false if the file has none, which spares a look at each object of a full page."""
+    if is_garbled(text):
+        return True
+    if len(text) > (_FULL_PAGE_CHARS if has_pictures else STAMP_CHARS):
+        return False
+    objects = map(partial(raw.FPDFPage_GetObject, page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
+    pictures = list(_pictures(objects, pdfium.PdfMatrix()))
+    if not text.strip():
+        return bool(pictures) or sum(1 for _ in page.get_objects()) >= _OUTLINED_TEXT_OBJECTS
+    width, height = page.get_size()
+    share = min(sum(map(_area, pictures)) / max(width * height, 1), 1)
+    if share < _SCAN_COVERAGE or len(text) <= STAMP_CHARS:
+        return share >= _SCAN_COVERAGE
+    on_pictures = len(layer.get_text_bounded(*max(pictures, key=_area).on_rect(0, 0, 1, 1)))
+    return on_pictures <= share * _SPARSE_CHARS and not _is_recognised(page)
+
+
+def _pictures(objects: Iterable[object], outer: pdfium.PdfMatrix) -> Iterator[pdfium.PdfMatrix]:
+    """A picture is a unit square, stretched by its own matrix and by those of the forms around it.
+
+    A page may have an object for each letter, and plain calls are many times faster than `get_objects`.
+    """
+    for item in objects:
+        if (kind := raw.FPDFPageObj_GetType(item)) in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
+            raw.FPDFPageObj_GetMatrix(item, own := raw.FS_MATRIX())
+            matrix = pdfium.PdfMatrix.from_raw(own).multiply(outer)
+            if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                yield matrix
+            else:
+                inner = range(raw.FPDFFormObj_CountObjects(item))
+                yield from _pictures(map(partial(raw.FPDFFormObj_GetObject, item), inner), matrix)
+
+
+def _area(picture: pdfium.PdfMatrix) -> float:
+    return float(abs(picture.a * picture.d - picture.b * picture.c))
+
+
+def _is_recognised(page: pdfium.PdfPage) -> bool:
+    """Scanners that do their own OCR lay invisible text over the picture."""
+    modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]))
+    return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
