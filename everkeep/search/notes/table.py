@@ -9,8 +9,9 @@ from datetime import date, datetime, time
 import apsw
 
 from everkeep.search.catalogue import Part
+from everkeep.text.canvas import is_canvas, links_of
 from everkeep.text.linkpaths import name_keys
-from everkeep.text.links import Link, find_links
+from everkeep.text.links import Link
 from everkeep.text.notes import Note, read_note
 from everkeep.text.places import PlacedText
 from everkeep.vault.paths import VaultPath, printable
@@ -78,20 +79,17 @@ def link_key(name: str) -> str:
 def add(connection: apsw.Connection, file_id: int, path: VaultPath, placed: PlacedText) -> None:
     if placed.format is not None:
         return
-    if not is_markdown(path):
+    if is_markdown(path):
+        _add_note(connection, file_id, read_note(placed.text))
+    else:
         # In code and tables, a # starts neither a heading nor a tag.
-        cue = " ".join(placed.text[: 5 * _CUE_CHARS].split())[:_CUE_CHARS]
+        opening = "" if is_canvas(path.name) else placed.text[: 5 * _CUE_CHARS]
+        cue = " ".join(opening.split())[:_CUE_CHARS]
         connection.execute("INSERT INTO notes (id, cue) VALUES (?, ?)", (file_id, printable(cue)))
-        return
-    _add_note(connection, file_id, read_note(placed.text))
-    connection.executemany(
-        "INSERT INTO note_links VALUES (?, ?, ?)",
-        (
-            (file_id, link_key(name_keys(link)[0]), json.dumps(_fields(link)))
-            for link in find_links(placed.text)
-            if link.target
-        ),
-    )
+    if is_markdown(path) or is_canvas(path.name):
+        links = (link for link in links_of(path.name, placed.text) if link.target)
+        rows = ((file_id, link_key(name_keys(link)[0]), json.dumps(_fields(link))) for link in links)
+        connection.executemany("INSERT INTO note_links VALUES (?, ?, ?)", rows)
 
 
 def remove(connection: apsw.Connection, file_id: int) -> None:
@@ -99,7 +97,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
         connection.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))
 
 
-PART = Part(schema=SCHEMA, version=1, add=add, remove=remove)
+PART = Part(schema=SCHEMA, version=2, add=add, remove=remove)
 
 
 def label_of(connection: apsw.Connection, file_id: int) -> list[str]:
