@@ -13,7 +13,8 @@ from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
 
 ACCESS_LIFE_S = 24 * 60 * 60
-RACE_S = 30
+RACE_S = 2 * 60
+"""Other servers have seen one such burst of refreshes last 76 seconds."""
 REFRESH_LIFE_S = 90 * 24 * 60 * 60
 
 
