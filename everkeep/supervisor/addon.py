@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from pathlib import Path
 from typing import Literal
 
 from everkeep.access.clients import Clients
@@ -39,9 +40,11 @@ class Addon:
 
     async def switch_on(self, option: Literal["oauth", "assist"]) -> None:
         """Save the option, and restart a moment later so that it holds."""
-        options = (await self._supervisor.info())["options"]
-        await self._supervisor.configure(options={**options, option: True})
-        self._restart_wanted.set()
+        await self._set_option(option, True)
+
+    async def adopt(self, old: Path) -> None:
+        """Restart, and take over the history and the clients that the vault had at its old path."""
+        await self._set_option("moved_from", str(old))
 
     async def published_port(self) -> int | None:
         """The MCP port as the home network sees it, which the owner can change or close."""
@@ -55,6 +58,11 @@ class Addon:
         # With its client revoked the integration still relays, which needs no token.
         await self._supervisor.announce("everkeep", {"url": url, "token": token} if token else {"url": url})
         await self._announce_to_assist(f"{url}/mcp")
+
+    async def _set_option(self, name: str, value: object) -> None:
+        options = (await self._supervisor.info())["options"]
+        await self._supervisor.configure(options={**options, name: value})
+        self._restart_wanted.set()
 
     async def _introduce(self) -> None:
         pause = 1

@@ -1,8 +1,16 @@
 """`everkeep vault moved-from` for an owner who has options, and no terminal."""
 
+from pathlib import Path
+
 from everkeep.settings import Settings
 from everkeep.storage import JsonFile
-from everkeep.vault.relocation import RelocationError, adopt_state
+from everkeep.vault.relocation import RelocationError, adopt_state, known_vaults
+
+
+def former_vaults(settings: Settings) -> list[Path]:
+    """The paths that this vault may have moved from: those with a history whose folder is gone or empty."""
+    others = (path for path in known_vaults(settings.state_dir) if path != settings.vault_root)
+    return sorted(path for path in others if not any(path.glob("*")))
 
 
 def follow_moved_vault(settings: Settings) -> str | None:

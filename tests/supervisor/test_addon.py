@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 
@@ -123,6 +124,14 @@ async def test_switching_on_keeps_the_other_options_and_restarts(make_addon, sup
         await until(lambda: supervisor.restarts)
 
     assert supervisor.options == {**MANIFEST["options"], "vault_path": "/media/notes", "oauth": True}
+
+
+async def test_adopting_names_the_old_path_and_restarts(make_addon, supervisor):
+    async with started(make_addon(), supervisor) as addon:
+        await addon.adopt(Path("/share/old"))
+        await until(lambda: supervisor.restarts)
+
+    assert supervisor.options == {**MANIFEST["options"], "moved_from": "/share/old"}
 
 
 @pytest.mark.parametrize("port", [8100, None])

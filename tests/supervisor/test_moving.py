@@ -4,7 +4,7 @@ import pytest
 
 from everkeep.access.rights import Rights
 from everkeep.cli.wiring import Services
-from everkeep.supervisor.moving import follow_moved_vault
+from everkeep.supervisor.moving import follow_moved_vault, former_vaults
 from everkeep.vault.relocation import RelocationError
 from tests.support import Assistant, change_in
 
@@ -25,6 +25,7 @@ async def test_history_and_clients_follow_once_the_owner_names_the_old_path(move
     assert f'set "moved_from" to {root}' in follow_moved_vault(settings)
     with Services(settings) as services:
         assert services.clients.find(token) is None
+    assert former_vaults(settings) == [root]
 
     assert "now has the history" in follow_moved_vault(replace(settings, moved_from=root))
     assert follow_moved_vault(replace(settings, moved_from=root)) is None
@@ -33,6 +34,7 @@ async def test_history_and_clients_follow_once_the_owner_names_the_old_path(move
         assert services.clients.find(token).name == "Phone"
         await Assistant.of(services).call("restore", change=change)
     assert not (settings.vault / "a.md").exists()
+    assert former_vaults(settings) == []
 
 
 async def test_a_mistyped_path_is_named_and_can_be_corrected(moved, root):
