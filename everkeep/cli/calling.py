@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +19,9 @@ COMMAND_LINE = Actor("cli", is_script=True)
 """Agents run these commands too, so the policies bind them."""
 _EXIT_REFUSED, _EXIT_NO_ANSWER = 1, 3
 _PATIENCE_S = 60
+
+TEXT_MAY_START_WITH_A_DASH = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+"""Context settings for a command that takes a note's text, such as a list item."""
 
 json_option = click.option("--json", "as_json", is_flag=True, help='Print {"ok": ..., "text": ...}.')
 
@@ -61,7 +65,9 @@ def finish(reply: Mapping[str, Any], *, as_json: bool, failure: int = _EXIT_REFU
 
 
 def text_argument(text: str | None) -> str | None:
-    """A lone dash stands for standard input."""
+    """A lone dash stands for standard input. A mistyped option must not end up in a note."""
+    if text and re.fullmatch(r"--[A-Za-z][\w-]*(=.*)?", text):
+        raise click.NoSuchOption(text)
     if text != "-":
         return text
     from everkeep.text.decoding import decode

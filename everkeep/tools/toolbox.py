@@ -32,6 +32,11 @@ class UnknownToolError(EverkeepError):
         super().__init__(f"There is no tool {name[:80]!r} for this client. It has: {', '.join(offered)}.")
 
 
+class WebAccessOffError(EverkeepError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"There is no tool {name!r} until the owner switches on the setting web_access.")
+
+
 @dataclass(frozen=True, slots=True)
 class Call:
     """One call in progress. A tool that runs other tools asks for this."""
@@ -71,8 +76,10 @@ class Toolbox:
     def find(self, actor: Actor, name: str) -> Tool:
         """The tool, if it is one that `offered` lists."""
         tool = self._tools.get(name)
-        if tool is None or name not in PROFILES[actor.profile] or not self._is_on(tool):
+        if tool is None or name not in PROFILES[actor.profile]:
             raise UnknownToolError(name, (tool.name for tool in self.offered(actor)))
+        if not self._is_on(tool):
+            raise WebAccessOffError(name)
         if actor.read_only and _writes(tool):
             raise ReadOnlyClientError(actor.name)
         return tool

@@ -69,3 +69,15 @@ def test_bash_completes_commands_and_tools(home):
     done = subprocess.run(["bash", "-c", script], env=environment, capture_output=True, text=True, check=True)
 
     assert done.stdout.split() == ["brief", "grep_files"]
+
+
+def test_a_notes_text_may_be_a_list_and_its_properties_keep_their_type(home, root):
+    home.run("note", "a.md", "- oh, milk", "--set", "priority=1", "--set", "paid=true", "--set", "agent=007")
+
+    lines = set((root / "a.md").read_text().splitlines())
+    assert {"- oh, milk", "priority: 1", "paid: true", 'agent: "007"'} <= lines
+    assert home.run("note", "a.md", "--titel", check=False).returncode == 2
+
+
+def test_saving_without_web_access_names_the_setting(home):
+    assert "web_access" in home.run("save", f"http://127.0.0.1:{free_port()}/", check=False).stderr

@@ -9,7 +9,7 @@ from everkeep.vault.paths import VaultPath
 
 class _ListingByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words = args[2:] if args[:1] == ["--vault"] else args
+        words = args[2:] if args[:1] == ["--vault"] else [w for w in args if not w.startswith("--vault=")]
         is_named = bool(words) and words[0] in (*self.commands, *ctx.help_option_names)
         return super().parse_args(ctx, args if is_named else ["list", *args])
 

@@ -1,10 +1,13 @@
+import json
+import re
+
 import click
 
 from everkeep.cli import calling
 from everkeep.cli.options import vault_option
 
 
-@click.command("note")
+@click.command("note", context_settings=calling.TEXT_MAY_START_WITH_A_DASH)
 @click.argument("path")
 @click.argument("content", required=False)
 @click.option("--title")
@@ -17,6 +20,11 @@ def command(content: str | None, pairs: tuple[str, ...], as_json: bool, **argume
     """Write a note with front matter. CONTENT - is standard input; without any, only properties change."""
     if any("=" not in pair for pair in pairs):
         raise click.BadParameter("expected KEY=VALUE", param_hint="--set")
-    properties = {key: value or None for key, value in (pair.split("=", 1) for pair in pairs)}
+    properties = {key: _typed(value) for key, value in (pair.split("=", 1) for pair in pairs)}
     arguments |= {"content": calling.text_argument(content), "properties": properties or None}
     calling.run("write_note", arguments, as_json=as_json)
+
+
+def _typed(value: str) -> object:
+    """Editors show a quoted number or truth value as text. What would lose its spelling, as 007, is text."""
+    return json.loads(value) if re.fullmatch(r"true|false|0|-?[1-9][0-9]{0,14}", value) else value or None

@@ -1,4 +1,5 @@
 import os
+import threading
 from pathlib import Path
 
 import click
@@ -7,6 +8,8 @@ from everkeep.access.token import MainToken
 from everkeep.cli.options import settings_here, vault_option
 from everkeep.settings import check_outside_vault
 from everkeep.supervisor.options import is_addon
+
+_LAST_CALLS_S = 3
 
 
 @click.command("serve")
@@ -30,3 +33,7 @@ def command(host: str | None, port: int | None, ui_port: int | None, token_file:
     token = MainToken(settings.state_dir, token_file, os.environ)
     with token.in_use():
         run_http(settings, token)
+    # Python would wait for every call's thread, such as one on a silent web site, until Docker kills us.
+    last_moment = threading.Timer(_LAST_CALLS_S, os._exit, [0])
+    last_moment.daemon = True
+    last_moment.start()
