@@ -124,3 +124,21 @@ def test_what_is_no_export_is_named_so(bring_in, root, content):
     with pytest.raises(EverkeepError, match="Nothing was imported"):
         bring_in(content)
     assert read_tree(root) == {}
+
+
+def test_names_that_are_not_utf8_stay_apart_in_an_export(home, root, tmp_path):
+    create_tree(root, {os.fsdecode(b"B\xe4r.md"): "bear", os.fsdecode(b"B\xfcr.md"): "office", "real/": None})
+    (root / "door").symlink_to("real")
+
+    done = home.run("export", tmp_path / "all.zip")
+
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        assert (archive.read("B%E4r.md"), archive.read("B%FCr.md")) == (b"bear", b"office")
+    assert done.stderr == f"Left out: {root}/door is a symlink to a folder.\n"
+
+
+def test_a_links_time_may_be_a_number_in_quotes(bring_in, root):
+    bring_in([{"url": "https://a.test/", "time_added": "1700000000"}])
+
+    [note] = (root / "in").iterdir()
+    assert "2023-11-14T22:13:20Z" in note.read_text()

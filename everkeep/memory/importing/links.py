@@ -15,7 +15,7 @@ _SPELLINGS = {
     "url": ("url", "href", "link", "uri"),
     "title": ("title", "name"),
     "tags": ("tags", "labels"),
-    "created": ("created", "createdat", "savedat", "addedat", "dateadded", "date", "time"),
+    "created": ("created", "createdat", "savedat", "addedat", "dateadded", "timeadded", "date", "time"),
     "text": ("description", "extended", "summary", "excerpt", "note", "notes", "content", "contentmarkdown"),
 }
 _ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
@@ -54,6 +54,8 @@ def _tag(tag: object) -> str:
 
 def _time(value: object) -> str | None:
     """A number counts seconds, milliseconds or microseconds since 1970."""
+    if isinstance(value, str) and re.fullmatch(r"[0-9]{9,16}", value):
+        value = int(value)
     if not isinstance(value, int | float):
         return None if value is None else str(value)
     with suppress(OverflowError, ValueError, OSError):
