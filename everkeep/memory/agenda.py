@@ -1,23 +1,24 @@
 """What is open, decided and recent, by the conventions `kind`, `state`, `priority` and `project`."""
 
 import json
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from everkeep.search.catalogue import key_of, path_of
+from everkeep.search.catalogue import State, key_of, path_of, within
 from everkeep.search.notes.queries import OpenTask, Summary, summary_of
 from everkeep.search.notes.table import comparable
 from everkeep.search.view import View
 from everkeep.text.notes import tag_key
 from everkeep.vault.paths import VaultPath, printable
 
-_STATE = ("state", "status")
 _WITHDRAWN = ("cancelled", "canceled", "dropped", "rejected", "superseded", "archived")
 _CLOSED = ("done", "closed", "complete", "completed", "finished", "resolved", *_WITHDRAWN)
 _RANKS = {"urgent": 0, "critical": 0, "high": 1, "medium": 2, "normal": 2, "low": 98}
 _RANKS |= {"highest": 0, "lowest": 99} | {f"p{number}": number for number in range(6)}
 _UNRANKED = 50
+_TEMPLATES = re.compile(r"[\W\d_]*templates", re.IGNORECASE)
 
 # Left to itself, SQLite goes through every note's value of the key, once for each note.
 _OWN = "FROM note_properties INDEXED BY note_properties_by_id WHERE id = files.id AND key ="
@@ -40,45 +41,48 @@ class Agenda:
     """A note belongs to a project by its `project` property or by a tag of that name.
 
     Notes are chosen as sets of ids, which the index gives without touching a row, and only then sorted.
+    What lies in a templates folder is neither work nor a decision.
     """
 
     def __init__(self, view: View, project: str = "") -> None:
         self._view = view
         self._members = self._of_project(project) if project else None
         self._listed: set[int] = set()
+        self._kinds: dict[str, set[int]] = {}
 
     def open(self, kind: str, limit: int) -> Notes:
         """By priority, then by due date, then the latest first."""
-        return self._notes(self._having(["kind"], [kind]) - self._closed, _MOST_PRESSING, limit)
+        return self._notes(self._of_kind(kind) - self._closed, _MOST_PRESSING, limit)
 
     def decisions(self, limit: int) -> Notes:
-        standing = self._having(["kind"], ["decision"]) - self._having(_STATE, _WITHDRAWN)
-        return self._notes(standing, _NEWEST, limit)
+        return self._notes(self._of_kind("decision") - self._in_state(_WITHDRAWN), _NEWEST, limit)
 
     def recent(self, limit: int, since: float | None, *, but: Collection[str]) -> Notes:
         """Without notes that were listed before, closed work, hidden files, and files of these names."""
-        notes = self._ids("SELECT id FROM notes") - self._ids(
+        notes = self._ids("SELECT id FROM notes")
+        unwanted = self._ids(
             "SELECT id FROM files WHERE name IN (SELECT value FROM json_each(?)) "
             "OR name > '.' AND name < '/'",
             json.dumps(list(but)),
         )
-        wanted = "true" if since is None else f"files.mtime >= {since:f}"
-        return self._notes(notes - self._listed - (self._work & self._closed), _NEWEST, limit, wanted)
+        notes.difference_update(unwanted, self._listed, self._work & self._closed)
+        return self._notes(notes if since is None else notes & self._changed(since), _NEWEST, limit)
 
     def stale(self, before: float, limit: int) -> Notes:
         """Open tasks and handoffs that have not changed since, the oldest first."""
-        return self._notes(self._work - self._closed, "files.mtime", limit, f"files.mtime < {before:f}")
+        return self._notes(self._work - self._closed - self._changed(before), "files.mtime", limit)
 
     def unticked(self, limit: int, *, before: float | None = None) -> tuple[list[OpenTask], int]:
-        """The boxes of notes that are not closed, and their count. A long list does not crowd out others."""
+        """The boxes of open notes but handoffs, and their count. A long list does not crowd out others."""
         execute = self._view.connection.execute
-        ids = self._ids("SELECT DISTINCT id FROM note_tasks") - self._closed
-        notes = self._sorted(ids, _MOST_PRESSING, "true" if before is None else f"files.mtime < {before:f}")
+        ids = self._ids("SELECT DISTINCT id FROM note_tasks") - self._of_kind("handoff") - self._templates
+        notes = self._covered(ids - self._closed - (set() if before is None else self._changed(before)))
         each = max(2, limit // max(1, len(notes)))
         query = "SELECT path, line, text FROM note_tasks JOIN files USING (id) WHERE id = ? LIMIT ?"
-        rows = [row for file_id in notes[:limit] for row in execute(query, (file_id, each))]
+        first = self._first(notes, _MOST_PRESSING, limit)
+        rows = [row for file_id in first for row in execute(query, (file_id, each))]
         count = "SELECT count(*) FROM note_tasks WHERE id IN (SELECT value FROM json_each(?))"
-        total = execute(count, (json.dumps(notes),)).get
+        total = execute(count, (json.dumps(list(notes)),)).get
         return [OpenTask(path_of(key), line, text) for key, line, text in rows[:limit]], total
 
     def covers(self, path: VaultPath) -> bool:
@@ -97,15 +101,46 @@ class Agenda:
                 WHERE key = 'project' AND {self._view.scope} ORDER BY note_properties.rowid DESC LIMIT 500
             ) GROUP BY comparable ORDER BY count(*) DESC, comparable LIMIT {limit}"""
         )
-        return [name for (name,) in rows]
+        return [name.removeprefix("[[").removesuffix("]]").partition("|")[0] for (name,) in rows]
 
     @cached_property
     def _closed(self) -> set[int]:
-        return self._having(_STATE, _CLOSED)
+        return self._in_state(_CLOSED)
 
     @cached_property
     def _work(self) -> set[int]:
-        return self._having(["kind"], ["task", "handoff"])
+        return self._of_kind("task") | self._of_kind("handoff")
+
+    @cached_property
+    def _high(self) -> set[int]:
+        words = [word for word, rank in _RANKS.items() if rank <= _RANKS["high"]]
+        numbered = "SELECT id FROM note_properties WHERE key = 'priority' AND comparable <= ?"
+        return self._having(["priority"], words) | self._ids(numbered, _RANKS["high"])
+
+    @cached_property
+    def _outside(self) -> set[int]:
+        return self._ids(f"SELECT id FROM files WHERE NOT {self._view.scope}")
+
+    @cached_property
+    def _templates(self) -> set[int]:
+        query = "SELECT path FROM files INDEXED BY files_by_name WHERE name GLOB '*templates' AND state = ?"
+        folders = [path_of(key) for (key,) in self._view.connection.execute(query, (State.FOLDER,))]
+        inside = (within(folder) for folder in folders if _TEMPLATES.fullmatch(folder.name))
+        return {each for there in inside for each in self._ids(f"SELECT id FROM files WHERE {there}")}
+
+    def _of_kind(self, kind: str) -> set[int]:
+        if kind not in self._kinds:
+            self._kinds[kind] = self._having(["kind"], [kind]) - self._templates
+        return self._kinds[kind]
+
+    def _in_state(self, states: Sequence[str]) -> set[int]:
+        """`status` counts where there is no `state`."""
+        if by_status := self._having(["status"], states):
+            by_status -= self._ids("SELECT id FROM note_properties WHERE key = 'state'")
+        return self._having(["state"], states) | by_status
+
+    def _changed(self, since: float) -> set[int]:
+        return self._ids("SELECT id FROM files WHERE mtime >= ?", since)
 
     def _of_project(self, project: str) -> set[int]:
         tagged = """SELECT id FROM note_tags
@@ -118,18 +153,23 @@ class Agenda:
         query = f"SELECT id FROM note_properties WHERE key IN ({any_key}) AND comparable IN ({any_value})"
         return self._ids(query, *keys, *values)
 
-    def _notes(self, ids: set[int], order: str, limit: int, wanted: str = "true") -> Notes:
-        found = self._sorted(ids, order, wanted)
-        self._listed.update(found[:limit])
-        summaries = (summary_of(self._view, file_id) for file_id in found[:limit])
-        return Notes(list(filter(None, summaries)), len(found))
+    def _notes(self, ids: set[int], order: str, limit: int) -> Notes:
+        covered = self._covered(ids)
+        first = self._first(covered, order, limit)
+        self._listed.update(first)
+        return Notes(list(filter(None, (summary_of(self._view, file_id) for file_id in first))), len(covered))
 
-    def _sorted(self, ids: set[int], order: str, wanted: str) -> list[int]:
+    def _covered(self, ids: set[int]) -> set[int]:
         """Those of them that are in the view and in the project."""
-        chosen = json.dumps(sorted(ids if self._members is None else ids & self._members))
-        query = f"""SELECT json_group_array(files.id ORDER BY {order}) FROM {_CHOSEN}
-            WHERE {self._view.scope} AND {wanted}"""
-        return list(json.loads(self._view.connection.execute(query, (chosen,)).get))
+        return (ids if self._members is None else ids & self._members) - self._outside
+
+    def _first(self, ids: set[int], order: str, limit: int) -> list[int]:
+        if order == _MOST_PRESSING and len(ids & self._high) >= limit:
+            ids = ids & self._high  # Ranking a note takes two look-ups, and none of the others can lead.
+        # Later ids tend to be recent, and SQLite drops a row cheaply once it has enough better ones.
+        chosen = json.dumps(sorted(ids, reverse=True))
+        query = f"SELECT files.id FROM {_CHOSEN} ORDER BY {order} LIMIT ?"
+        return [file_id for (file_id,) in self._view.connection.execute(query, (chosen, limit))]
 
     def _ids(self, query: str, *values: str | float) -> set[int]:
         """As one JSON array, since fetching row by row takes several times as long."""

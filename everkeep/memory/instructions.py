@@ -34,7 +34,7 @@ Say who you are and how you like to be answered: your name, household, language,
 """
 
 _MOST_BYTES = 1024 * 1024
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.DOTALL)
 _IMPORT_OF_AGENTS = f"@{STARTER_NAME}"
 
 

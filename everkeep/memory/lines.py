@@ -9,7 +9,7 @@ from everkeep.search.notes.queries import OpenTask, Summary, front_matter_proble
 from everkeep.search.view import View
 from everkeep.vault.vault import Vault
 
-_WORK_KEYS = ("priority", "due", "state", "project")
+_WORK_KEYS = ("priority", "due", "state", "status", "project")
 
 
 def note(vault: Vault, summary: Summary, *, as_work: bool = False, with_cue: bool = True) -> str:

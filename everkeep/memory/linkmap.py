@@ -12,9 +12,10 @@ from everkeep.search.catalogue import State, fold_name, path_of
 from everkeep.search.notes.links import NoteLink, all_links, links_naming
 from everkeep.search.notes.table import is_markdown, link_key
 from everkeep.search.view import View
+from everkeep.text.canvas import is_canvas, links_of
 from everkeep.text.decoding import decode
 from everkeep.text.linkpaths import name_key
-from everkeep.text.links import Link, find_links
+from everkeep.text.links import Link
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
 from everkeep.vault.staging import Planned
@@ -42,7 +43,7 @@ class LinkMap:
         left = 0
         for path in (path_of(key) for key, mark in self.view.changed.items() if mark.is_file):
             self._unindexed[name_key(path.name)].add(str(path))
-            if not is_markdown(path) or path in self._looked_at:
+            if not holds_links(path) or path in self._looked_at:
                 continue
             if left or not may_go_on():
                 left += 1
@@ -50,7 +51,7 @@ class LinkMap:
             self._looked_at.add(path)
             try:
                 with vault.open(path) as file:
-                    links = _links_by_name(file.read(most_bytes))
+                    links = _links_by_name(path, file.read(most_bytes))
             except EverkeepError:
                 self._unreadable.add(path)
                 continue
@@ -68,9 +69,9 @@ class LinkMap:
                     self._move(VaultPath.of(step.origin or step.path), path if is_kept else None)
                 if is_kept:
                     self.paths_named(name_key(path.name)).add(step.path)
-                if planned.content and is_markdown(path) and planned.content.is_in_memory:
+                if planned.content and holds_links(path) and planned.content.is_in_memory:
                     with suppress(EverkeepError):
-                        self._read[path] = _links_by_name(planned.content.read())
+                        self._read[path] = _links_by_name(path, planned.content.read())
             self._steps_followed += 1
 
     def paths_named(self, key: str) -> set[str]:
@@ -104,7 +105,7 @@ class LinkMap:
         query = f"""SELECT path, state FROM files WHERE problem IS NOT NULL AND state IN (?, ?)
             AND {self.view.scope}"""
         rows = self.view.connection.execute(query, (State.UNREADABLE, State.FOLDER))
-        known = {path_of(key) for key, state in rows if state == State.FOLDER or is_markdown(path_of(key))}
+        known = {path_of(key) for key, state in rows if state == State.FOLDER or holds_links(path_of(key))}
         return sorted({*known, *self._unreadable, *self.view.away})
 
     def _move(self, origin: VaultPath, destination: VaultPath | None) -> None:
@@ -118,14 +119,18 @@ class LinkMap:
                 self._on_disk[destination] = on_disk
 
 
+def holds_links(path: VaultPath) -> bool:
+    return is_markdown(path) or is_canvas(path.name)
+
+
 def is_linkable(path: VaultPath) -> bool:
     """As in Obsidian, no link finds a file in a hidden folder by its name."""
     return not any(map(is_skipped_folder, path.parent.parts))
 
 
-def _links_by_name(data: bytes) -> LinksByName:
+def _links_by_name(path: VaultPath, data: bytes) -> LinksByName:
     links: LinksByName = {}
-    for link in find_links(decode(data).text) if b"]" in data else ():
+    for link in links_of(path.name, decode(data).text) if b"]" in data or b"<" in data else ():
         if link.target:
             links.setdefault(link_key(name_key(link.target)), []).append(link)
     return links

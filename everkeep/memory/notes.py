@@ -48,6 +48,14 @@ def note_path(plan: Plan, typed: VaultPath) -> VaultPath:
     return plan.parse(plan.show(typed) + ".md")
 
 
+def file_or_note(plan: Plan, typed: VaultPath) -> VaultPath:
+    """A name that `note_path` gave .md goes on meaning that note, so that it gets no twin."""
+    if not plan.find(typed).node and not is_markdown(typed) and not _EXTENSION.fullmatch(typed.suffix):
+        note = note_path(plan, typed)
+        return note if plan.find(note).node else typed
+    return typed
+
+
 def rewrite_note(old: str, content: str | None, changes: Mapping[str, object], now: datetime) -> str:
     """The note with a new body, if there is `content`, and with these properties set or removed.
 

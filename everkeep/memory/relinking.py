@@ -8,10 +8,10 @@ from itertools import chain
 from weakref import WeakKeyDictionary
 
 from everkeep.errors import EverkeepError
-from everkeep.memory.linkmap import LinkMap, is_linkable
+from everkeep.memory.linkmap import LinkMap, holds_links, is_linkable
 from everkeep.search.index import Index
-from everkeep.search.notes.table import is_markdown
 from everkeep.search.view import View
+from everkeep.text.canvas import links_of
 from everkeep.text.linkpaths import (
     Route,
     UnlinkableError,
@@ -22,7 +22,7 @@ from everkeep.text.linkpaths import (
     resolve,
     respell,
 )
-from everkeep.text.links import Link, Style, find_links
+from everkeep.text.links import Link, Style
 from everkeep.text.splicing import Splice, apply_splices
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.plan import Plan
@@ -83,7 +83,7 @@ class _Move:
         names = {*moved, *map(VaultPath.of, self._new)}
         if self._is_of_folder:  # A link that ends in a slash has the root's empty name.
             names |= {ROOT, self._whole[0], *(VaultPath.of(origin).parent for origin in self._new)}
-        leaving = self._links.links_from(list(filter(is_markdown, moved)))
+        leaving = self._links.links_from(list(filter(holds_links, moved)))
         notes = set()
         for note, link in chain(self._links.links_naming(names), leaving):
             try:
@@ -136,7 +136,7 @@ def _repair_note(plan: Plan, move: _Move, note: VaultPath, repair: Repair) -> No
     splices: list[Splice] = []
 
     def transform(text: str) -> str:
-        for link in find_links(text):
+        for link in links_of(note.name, text):
             try:
                 splices.extend(filter(None, [move.splice(link, note)]))
             except UnlinkableError:

@@ -3,10 +3,12 @@
 import codecs
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 
 import chardet
 
 from everkeep.errors import EverkeepError
+from everkeep.text.lines import with_line_ends
 
 _BOM = "\ufeff"
 # Those in use today. With every DOS and Mac code page in the running, "850 €" reads as Hebrew.
@@ -16,6 +18,9 @@ _ENCODINGS = (
     *("iso8859-2", "cp866", "koi8-r", "koi8-u"),
     *("big5hkscs", "gb18030", "cp949", "cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2"),
 )
+_ENOUGH_TO_TELL = 20
+"""With fewer characters outside ASCII than this, a file's code page is little more than a guess."""
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _COLOUR_CODE = re.compile(rb"\x1b(?:\(B\x1b)?\[")
 
 
@@ -31,10 +36,18 @@ class UnencodableError(EverkeepError):
             cause = f"The text holds half of a surrogate pair ({code}). Send the whole character."
         else:
             cause = (
-                f"The file is saved as {encoding}, which has no {character!r} ({code}). "
+                f"The file reads as {encoding}, which has no {character!r} ({code}). "
                 "Use another character, or have the file saved as UTF-8."
             )
         super().__init__(f"{cause} Nothing was written.")
+
+
+class UncertainEncodingError(EverkeepError):
+    def __init__(self, character: str, encoding: str) -> None:
+        super().__init__(
+            f"The file is too short to tell whether it is {encoding} or cp1252, which spell {character!r} "
+            "differently. Nothing was written. Use another character, or have the file saved as UTF-8."
+        )
 
 
 class IrreversibleEncodingError(EverkeepError):
@@ -47,18 +60,37 @@ class IrreversibleEncodingError(EverkeepError):
 
 @dataclass(frozen=True, slots=True)
 class Decoded:
-    """A file's text, without its BOM and with its line ends untouched."""
+    """A file's text, without its BOM.
+
+    Line ends are untouched, except in a file that has only carriage returns: those read as line feeds.
+    """
 
     text: str
     encoding: str
     bom: str
     _original: bytes = field(repr=False)
+    _ends_lines_in_cr: bool
 
     def encode(self, text: str) -> bytes:
         """Spell `text` as this file is spelled, or refuse if bytes outside an edit could change."""
-        if (self.bom + self.text).encode(self.encoding, "replace") != self._original:
+        if self._as_stored(self.text).encode(self.encoding, "replace") != self._original:
             raise IrreversibleEncodingError(self.encoding)
-        return encode(self.bom + text, self.encoding)
+        data = encode(self._as_stored(text), self.encoding)
+        if not self.encoding.startswith("utf"):
+            self._check_new_characters(text)
+        return data
+
+    def _as_stored(self, text: str) -> str:
+        return self.bom + (with_line_ends(text, "\r") if self._ends_lines_in_cr else text)
+
+    def _check_new_characters(self, text: str) -> None:
+        """A short Western note can pass for another code page, and must not get that page's bytes."""
+        known = [found[0] for found in islice(_NOT_ASCII.finditer(self.text), _ENOUGH_TO_TELL)]
+        if len(known) < _ENOUGH_TO_TELL:
+            for character in sorted(set(text) - set(known)):
+                western = character.encode("cp1252", "ignore")
+                if not character.isascii() and western not in (b"", character.encode(self.encoding)):
+                    raise UncertainEncodingError(character, self.encoding)
 
 
 def encode(text: str, encoding: str = "utf-8") -> bytes:
@@ -86,7 +118,9 @@ def decode(data: bytes) -> Decoded:
     if text.isascii() and len(text) == len(data):
         encoding = "utf-8"  # The same bytes, and room for any character that an edit brings.
     bom = _BOM if text.startswith(_BOM) else ""
-    return Decoded(text.removeprefix(bom), encoding, bom, data)
+    if ends_lines_in_cr := "\n" not in text and "\r" in text:
+        text = text.replace("\r", "\n")
+    return Decoded(text.removeprefix(bom), encoding, bom, data, ends_lines_in_cr)
 
 
 def _keeping_bom(encoding: str, data: bytes) -> str:

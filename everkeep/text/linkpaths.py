@@ -3,6 +3,7 @@
 Paths are strings from the vault's root, such as "house/roof.md".
 """
 
+import json
 import posixpath
 import re
 import unicodedata
@@ -57,7 +58,8 @@ def resolve(link: Link, source: str, paths_named: PathsNamed) -> str | None:
         for place in _exact_places(target, folder, link.style):
             if same := [path for path in paths if _fold(path) == _fold(place)]:
                 return place if place in same else min(same)
-        if ending := [path for path in paths if _fold(path).endswith("/" + _fold(target))]:
+        ending = [path for path in paths if _fold(path).endswith("/" + _fold(target))]
+        if ending and link.style is not Style.CANVAS:
             return min(ending, key=lambda path: (not path.startswith(folder + "/"), len(path), path))
     return None
 
@@ -79,7 +81,7 @@ def respell(link: Link, old: Route, new: Route, paths_named: PathsNamed) -> Spli
 def literal_place(link: Link, source: str) -> str | None:
     """Where a relative link points, whether or not a file is there. None for any other link."""
     is_relative = link.target.startswith(("./", "../")) or link.style is not Style.WIKI
-    if not is_relative or link.target[:1] in ("", "/"):
+    if not is_relative or link.style is Style.CANVAS or link.target[:1] in ("", "/"):
         return None
     place = posixpath.normpath(posixpath.join(posixpath.dirname(source), link.target))
     return None if place.split("/")[0] in (".", "..") else place
@@ -115,6 +117,9 @@ def _with_extensions(target: str) -> tuple[str, ...]:
 def _exact_places(target: str, folder: str, style: Style) -> tuple[str, ...]:
     if target.startswith("/"):
         return (posixpath.normpath(target.lstrip("/")),)
+    if style is Style.CANVAS:  # It counts from the top of Obsidian's vault, which may be any folder above.
+        parts = folder.split("/")
+        return tuple(posixpath.join(*parts[:depth], target) for depth in range(len(parts) + 1))
     beside = posixpath.normpath(posixpath.join(folder, target))
     if target.startswith(("./", "../")):
         return (beside,)
@@ -127,6 +132,9 @@ def _spellings(link: Link, old: Route, new: Route) -> list[str]:
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(old.source), link.target))
     if link.target.startswith("/"):
         ways = ["/" + new.target]
+    elif link.style is Style.CANVAS:
+        top = "".join(f"{part}/" for part in old.target.split("/")[: -1 - link.target.count("/")])
+        ways = [new.target.removeprefix(top), new.target]
     elif link.target.startswith("./") or (link.target.startswith("../") and link.style is Style.WIKI):
         ways = [dotted]
     elif link.style is not Style.WIKI and _fold(old.target) in (_fold(beside), _fold(beside + ".md")):
@@ -150,6 +158,8 @@ def _needs_quotes(link: str) -> bool:
 
 
 def _escaped(link: Link, target: str) -> str:
+    if link.style is Style.CANVAS:
+        return json.dumps(target, ensure_ascii=False)[1:-1]
     if link.style is Style.WIKI:
         is_in_bare_yaml = link.relation is not None and not link.quote
         if _BREAKS_WIKI_LINK.search(target) or (is_in_bare_yaml and _needs_quotes(f"[[{target}]]")):
@@ -157,6 +167,8 @@ def _escaped(link: Link, target: str) -> str:
         spelled = target.replace("\\", "\\\\").replace('"', '\\"') if link.quote == '"' else target
     else:
         unsafe = _BREAKS_ANGLED_LINK + (r"\s()" if link.style is Style.MARKDOWN else "")
+        if link.style is Style.HTML:
+            unsafe += "&'" if " " in link.spelling else r"&'\s"
         unsafe += "\x80-\U0010ffff" if _ENCODED_NON_ASCII.search(link.spelling) else ""
         spelled = re.sub(f"[{unsafe}]", lambda found: quote(found[0], errors="surrogateescape"), target)
     return spelled.replace("'", "''") if link.quote == "'" else spelled

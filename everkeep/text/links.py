@@ -1,5 +1,6 @@
-"""The links from a note to other files: wiki links, Markdown links, and links in properties."""
+"""The links from a note to other files: wiki links, Markdown and HTML links, and links in properties."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,12 @@ _DEFINITION = re.compile(
 )
 # [[1]](https://…) is a Markdown link whose label is [1].
 _TOKEN = re.compile(r"\\.|\[\[(?P<wiki>[^\[\]\n]++)\]\](?!\(\w+://)|\[|\]")
+_HTML_LINK = re.compile(
+    r"""<(?:a|audio|embed|iframe|img|source|video)(?=\s)[^<>]*?\s(?P<key>href|src) ?= ?(?P<mark>["'])"""
+    r"(?P<path>(?:&#|(?!(?P=mark))[^<>?#\0\n])*+)"
+    r"(?:\?(?:(?!(?P=mark))[^<>#\n])*+)?(?:#(?P<fragment>(?:(?!(?P=mark))[^<>\n])*+))?(?P=mark)",
+    re.IGNORECASE,
+)
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//|www\.[^/]+\.[^/]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MAX_LABEL = 1000
@@ -32,6 +39,9 @@ class Style(Enum):
     MARKDOWN = auto()
     ANGLED = auto()
     """A Markdown link whose destination stands in <angle brackets>."""
+    HTML = auto()
+    CANVAS = auto()
+    """A canvas's card that shows a file."""
 
 
 @dataclass(slots=True)
@@ -53,20 +63,28 @@ class Link:
     relation: str | None = None
     """The key of the property that holds the link."""
     quote: str = ""
-    """The YAML quote that the link stands in, if any."""
+    """The YAML or JSON quote that the link stands in, if any."""
 
 
 def find_links(text: str) -> list[Link]:
     """The links in order, without web addresses and without anything in code."""
-    last = max(text.rfind("[["), text.rfind("]("), text.rfind("]:"))
+    tags = [tag.start() for tag in _HTML_LINK.finditer(text)]
+    last = max(text.rfind("[["), text.rfind("]("), text.rfind("]:"), *tags[-1:])
     if last < 0:
         return []
     links = list(_property_links(text))
     for block in blocks(text):
         if block.start > last:
             break
-        if block.kind is not Kind.CODE and "[" in (prose := text[block.start : block.end]):
-            links += _links_in(text, without_code_spans(prose), block.start)
+        if block.kind is not Kind.CODE and ("[" in (prose := text[block.start : block.end]) or tags):
+            prose = without_code_spans(prose)
+            links += _links_in(text, prose, block.start)
+            links += _html_links(prose, block.start) if tags else ()
+    return with_lines(text, links)
+
+
+def with_lines(text: str, links: list[Link]) -> list[Link]:
+    """Put the links in order, and give each its line."""
     links.sort(key=lambda link: link.start)
     for link, line in zip(links, line_numbers(text, (link.start for link in links)), strict=True):
         link.line = line
@@ -114,6 +132,22 @@ def _links_in(text: str, prose: str, base: int) -> Iterator[Link]:
                 position = tail.end()
                 label = text[base + start + 1 : base + min(token.start(), start + _MAX_LABEL)]
                 yield from _markdown_link(tail, base, (start, position), label)
+
+
+def _html_links(prose: str, base: int) -> Iterator[Link]:
+    for tag in _HTML_LINK.finditer(prose):
+        if tag["path"] and not _EXTERNAL.match(tag["path"]):
+            yield Link(
+                style=Style.HTML,
+                target=unquote(html.unescape(tag["path"]), errors="surrogateescape"),
+                fragment=unquote(tag["fragment"] or ""),
+                alias="",
+                start=base + tag.start(),
+                end=base + tag.end(),
+                target_start=base + tag.start("path"),
+                spelling=tag["path"],
+                is_embed=tag["key"].lower() == "src",
+            )
 
 
 def _wiki_link(text: str, token: re.Match[str], base: int) -> Iterator[Link]:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import regex
 
 from everkeep.text.blocks import Block, Kind, blocks, without_code_spans
-from everkeep.text.frontmatter import read_front_matter
-from everkeep.text.lines import line_numbers
+from everkeep.text.frontmatter import FrontMatter, read_front_matter
+from everkeep.text.lines import end_of_line, line_numbers
 from everkeep.text.outline import title_of
 from everkeep.text.yamltree import Value
 
@@ -26,6 +26,8 @@ _MAYBE_TAG = re.compile(r"#(?<!\S#)[^\s#]")
 _MAYBE_HEADING = re.compile(r"#[ \t]")
 _MAYBE_UNDERLINE = re.compile(r"\n {0,3}[=-]++[ \t\r]*+(?:\n|\Z)")
 _TAG = regex.compile(r"#(?<!\S#)([\w/\-\p{Extended_Pictographic}]+)")
+_TAGS_IN_COMMENT = re.compile(r"(?:^[ \t]*-|\A:)[ \t]+(#[^\s#].*)", re.MULTILINE)
+_COMMENT = re.compile(r"%%.*?(?:%%|$)")
 _NOT_PROSE = re.compile(r"\[\[[^\[\]\n]*+\]\]|\]\([^()\n]*+\)|<[A-Za-z!][^<>]*+>")
 _LINK = re.compile(r"!?\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|!?\[([^\[\]]*+)\]\([^()]*+\)")
 _DECORATION = re.compile(r"^\[(?:[ xX]|![\w-]+)\][+-]?|\*\*|`|</?[A-Za-z][^<>]*+>")
@@ -63,9 +65,7 @@ def read_note(text: str) -> Note:
         flat.setdefault(key, []).append(value)
     title = " ".join(flat.get("title", ()))
     cue = _cue(" ".join(flat.get("description") or flat.get("summary", ())))
-    tags = [
-        tag for key, value in front.properties.items() if key.lower() in _TAG_KEYS for tag in _tags(value)
-    ]
+    tags = list(_property_tags(text, front))
     tasks: list[Block] = []
     # Most notes have no task or inline tag, and need to be parsed no further than their first lines.
     last = max([text.rfind("[ ]"), *(match.start() for match in _MAYBE_TAG.finditer(text, front.end))])
@@ -86,11 +86,21 @@ def read_note(text: str) -> Note:
         title=_shortened(title, _MAX_TITLE) or None,
         tags=tuple(dict.fromkeys(filter(None, map(tag_key, tags)))),
         properties={key: tuple(values) for key, values in flat.items()},
-        date=next(_dates(value for key in _DATE_KEYS for value in flat.get(key, ())), None),
+        date=next(filter(None, (as_date(value) for key in _DATE_KEYS for value in flat.get(key, ()))), None),
         tasks=tuple(Task(line, block.lead[4:].strip()) for line, block in zip(lines, tasks, strict=True)),
         cue=cue,
         problem=front.problem,
     )
+
+
+def as_date(value: str) -> datetime.date | None:
+    """The day that a value starts with: 2030-01-31, 2030/1/31 or 31.01.2030. 01/02/2030 could be two."""
+    with suppress(ValueError):
+        if match := _DATE.match(value):
+            return datetime.date(int(match[1]), int(match[2]), int(match[3]))
+        if match := _DOTTED_DATE.match(value):
+            return datetime.date(int(match[3]), int(match[2]), int(match[1]))
+    return None
 
 
 def tag_key(tag: str) -> str:
@@ -101,6 +111,14 @@ def tag_key(tag: str) -> str:
 def split_tags(items: Iterable[str]) -> list[str]:
     """The tags in a list whose items may hold several, as "a, b" or "#a #b"."""
     return [tag.strip() for item in items for tag in re.split(r",|\s#", item) if tag.strip()]
+
+
+def _property_tags(text: str, front: FrontMatter) -> Iterator[str]:
+    for name, (key, node) in front.entries.items():
+        if name.lower() in _TAG_KEYS:
+            # To YAML, `tags: #a #b` is a comment. Whoever typed it meant tags.
+            typed = _TAGS_IN_COMMENT.findall(text[key.end : end_of_line(text, node.end)])
+            yield from _tags(node.value) or split_tags(typed)
 
 
 def _tags(value: Value) -> list[str]:
@@ -130,20 +148,11 @@ def _inline_tags(text: str, block: Block) -> list[str]:
     return [tag for tag in _TAG.findall(prose) if not tag.replace("/", "").replace("-", "").isdigit()]
 
 
-def _dates(values: Iterable[str]) -> Iterator[datetime.date]:
-    for value in values:
-        with suppress(ValueError):
-            if match := _DATE.match(value):
-                yield datetime.date(int(match[1]), int(match[2]), int(match[3]))
-            elif match := _DOTTED_DATE.match(value):
-                yield datetime.date(int(match[3]), int(match[2]), int(match[1]))
-
-
 def _opening_words(text: str, block: Block) -> str:
-    """Empty for a paragraph of only pictures or tags."""
+    """Empty for a paragraph of only pictures, tags or Obsidian's comments."""
     opening = text[block.start : min(block.end, block.start + 5 * _MAX_CUE)]
     further = [line.lstrip("> \t") for line in opening.split("\n")[1:]]
-    words = " ".join([block.lead[: 5 * _MAX_CUE], *further])
+    words = _COMMENT.sub("", " ".join([block.lead[: 5 * _MAX_CUE], *further]))
     words = _LINK.sub(lambda link: "" if link[0][0] == "!" else link[1] or link[2] or "", words)
     return "" if all(word.startswith("#") for word in words.split()) else words
 

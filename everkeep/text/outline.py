@@ -21,6 +21,7 @@ _LISTED_HEADINGS = 60
 _COMPARED_CHARS = 1000
 _MARKS = re.compile(r"(#{1,6})\s*")
 _BY_LINE = re.compile(r"(.*) \(line (\d{1,9})\)")
+_BOARD_SETTINGS = "\n%% kanban:settings"
 _ITEM = re.compile(r"[ \t]*(?:[-+*]|\d{1,9}[.)])\s")
 
 
@@ -143,7 +144,8 @@ def new_heading(heading: str) -> str:
 def append_text(text: str, addition: str, section: str | None = None, *, markdown: bool = True) -> str:
     """Add whole lines at the end, or under a heading. Nothing that is there changes.
 
-    Under a heading, text goes above the subsections, unless it starts with a heading itself.
+    Under a heading, text goes above the subsections, unless it starts with a heading itself, and above a
+    dividing rule.
     In Markdown, a blank line is put in where the addition would merge into the block above.
     """
     line_end = line_end_of(text)
@@ -165,18 +167,26 @@ def append_text(text: str, addition: str, section: str | None = None, *, markdow
     addition = with_line_ends(addition, line_end)
     if section is None or not after.strip():
         return before + addition + after
-    # An underlined heading, or any heading after HTML, needs a blank line above it.
+    # A rule, an underlined heading, or any heading after HTML, needs a blank line above it.
+    kind = next(blocks("\n" + after)).kind
     for edited in (before + addition + after, before + addition + line_end + after):
-        next_heading = start_of_line(edited, len(edited) - len(after.lstrip()))
-        if any(other.start == next_heading for other in outline(edited)):
+        below = start_of_line(edited, len(edited) - len(after.lstrip()))
+        if any(
+            (block.start, block.kind, block.is_nested) == (below, kind, False) for block in blocks(edited)
+        ):
             return edited
     raise UnclosedBlockError
 
 
 def _end_of_own_text(text: str, section: Section, first: Block | None) -> int:
     if first and first.kind is Kind.HEADING and not first.is_nested:
-        return section.end
-    return next((other.start for other in outline(text) if other.start > section.start), section.end)
+        end = section.end
+    else:
+        end = next((other.start for other in outline(text) if other.start > section.start), section.end)
+    if end == len(text):  # The Kanban plugin finds its settings only at the very end.
+        return text.find(_BOARD_SETTINGS, section.start) + 1 or end
+    (last,) = deque(blocks(text[:end]), maxlen=1)
+    return last.start if last.kind is Kind.RULE and not last.is_nested else end
 
 
 def _needs_gap(above: Block, first: Block, addition: str) -> bool:

@@ -7,6 +7,7 @@ from voluptuous import Optional, Required
 
 from everkeep.memory.relinking import Repair, repair_links
 from everkeep.search.index import Index
+from everkeep.search.notes.table import is_markdown
 from everkeep.tools.arguments import FLAG, REV, TEXT
 from everkeep.tools.definition import Effect, tool
 from everkeep.vault.paths import VaultPath
@@ -58,7 +59,10 @@ def move_file(
     headline = f"Moved {plan.show(origin.path)} to {_with_rev(plan, moved)}"
     if repair.repaired:
         headline += f" · repaired {sum(repair.repaired.values())} link(s) in {len(repair.repaired)} note(s)"
-    return "\n".join([headline, *_repair_lines(plan, repair)])
+    lines = [headline, *_repair_lines(plan, repair)]
+    if not origin.is_folder and is_markdown(origin.path) and not moved.suffix:
+        lines.append("⚠ Without .md it is no longer a note. Move it again if that was not meant.")
+    return "\n".join(lines)
 
 
 def _repair_lines(plan: Plan, repair: Repair) -> Iterator[str]:

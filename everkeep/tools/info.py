@@ -10,12 +10,14 @@ from voluptuous import Required
 from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import Extractor
 from everkeep.memory.connections import Connections, connections_of
+from everkeep.memory.linkmap import holds_links
 from everkeep.search.index import Index
 from everkeep.search.notes.table import is_markdown
 from everkeep.settings import Settings
+from everkeep.text.canvas import links_of
 from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.frontmatter import read_front_matter
-from everkeep.text.links import Link, find_links
+from everkeep.text.links import Link
 from everkeep.text.notes import read_note
 from everkeep.tools.arguments import TEXT, Json
 from everkeep.tools.definition import tool
@@ -48,13 +50,13 @@ def get_file_info(vault: Vault, extractor: Extractor, index: Index, settings: Se
     with vault.open(entry.path) as file:
         facts["format"], lines = extractor.describe(file)
         facts |= {"rev": file.rev(), "lines": lines}
-        if is_markdown(entry.path):
+        if holds_links(entry.path):
             with suppress(NotTextError, TooLargeError):
                 text = decode(file.read(settings.max_text_bytes)).text
-    if text is not None:
+    if text is not None and is_markdown(entry.path):
         facts |= _note_facts(text)
     try:
-        connections = connections_of(vault, index, entry.path, find_links(text or ""))
+        connections = connections_of(vault, index, entry.path, links_of(entry.path.name, text or ""))
     except EverkeepError as err:
         facts["linksUnknown"] = str(err)
     else:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from voluptuous import Required
 
 from everkeep.errors import EverkeepError
-from everkeep.memory.notes import note_path, rewrite_note
+from everkeep.memory.notes import file_or_note, note_path, rewrite_note
 from everkeep.memory.requests import claim_request
 from everkeep.search.notes.table import is_markdown
 from everkeep.text.frontmatter import FrontMatterError
@@ -79,7 +79,7 @@ def append_file(
     rev: str | None = None,
     request_id: str | None = None,
 ) -> str:
-    target = plan.find(plan.parse(path))
+    target = plan.find(file_or_note(plan, plan.parse(path)))
     place, heading = target.path, (section or "").strip() or None
     if request_id and (earlier := claim_request(plan, vault.journal, place, request_id)):
         current = f" · rev {plan.content(place).rev}" if target.node else ""
@@ -92,14 +92,14 @@ def append_file(
             return append_text(new_heading(heading), content)
         return append_text(old, content, heading, markdown=is_markdown(place) or heading is not None)
 
-    with _naming(plan, place):
+    with _naming(plan, place, "\nTo start a section, leave out section and open content with its heading."):
         return headline(plan, plan.edit(place, transform, rev=rev, create=True), "Appended to")
 
 
 @contextmanager
-def _naming(plan: Plan, path: VaultPath) -> Iterator[None]:
+def _naming(plan: Plan, path: VaultPath, advice: str = "") -> Iterator[None]:
     """Errors about a text do not know its file."""
     try:
         yield
     except (FrontMatterError, SectionError) as err:
-        raise EverkeepError(f"{plan.show(path)}: {err}") from err
+        raise EverkeepError(f"{plan.show(path)}: {err}{advice}") from err

@@ -157,7 +157,7 @@ async def test_path_and_project_narrow_the_notes_and_keep_the_instructions(assis
     assert names(section(by_path, "Recent")) == ["a"]
     assert re.findall("> (.*)", by_project) == ["General."]
     assert sorted(names(section(by_project, "Recent"))) == ["b", "c"]
-    assert "Projects: [[Roof]]" in unknown
+    assert "Projects: Roof\n" in unknown
     assert "No other notes match" in unknown
 
 
@@ -218,3 +218,51 @@ async def test_tidy_lists_broken_links_and_stale_tasks(assistant, root, fill):
     assert section(await assistant.call("get_brief", tidy=True, path="x"), "Broken") == section(
         report, "Broken"
     )
+
+
+async def test_templates_are_no_work_and_a_handoffs_boxes_stand_once(assistant, fill):
+    task = note("- [ ] Step\n", kind="task")
+    fill(
+        {
+            "90 Templates/blank.md": task,
+            "Mail templates/write.md": task,
+            "resume.md": note("- [ ] Sign\n", kind="handoff"),
+        }
+    )
+
+    brief = await assistant.call("get_brief")
+
+    assert "/write.md · rev" in brief
+    assert "/blank.md" not in section(brief, "Open tasks") + section(brief, "Unticked")
+    assert brief.count("Sign") == 1
+
+
+async def test_state_overrules_status_and_a_linked_project_is_named_plainly(assistant, fill):
+    fill(
+        {
+            "AGENTS.md": "Be brief. %% unsaid %%\n",
+            "reopened.md": note(kind="task", status="done", state="open", project='"[[House|home]]"'),
+            "finished.md": note(kind="task", status="done"),
+        }
+    )
+
+    brief = await assistant.call("get_brief")
+
+    assert names(section(brief, "Open tasks")) == ["reopened"]
+    assert "Projects: House\n" in brief
+    assert "unsaid" not in brief
+
+
+async def test_the_most_pressing_lead_among_many_of_high_priority(assistant, fill):
+    many = {f"t{n}.md": note(kind="task", priority=["high", 1, "low"][n % 3]) for n in range(45)}
+    leading = {
+        "a.md": {"priority": "P0"},
+        "b.md": {"priority": 0.5},
+        "c.md": {"priority": 1, "due": "2030-01-31"},
+    }
+    fill({**{name: note(kind="task", **properties) for name, properties in leading.items()}, **many})
+
+    tasks = section(await assistant.call("get_brief"), "Open tasks")
+
+    assert names(tasks)[:3] == ["a", "b", "c"]
+    assert f"… {48 - len(names(tasks))} more" in tasks

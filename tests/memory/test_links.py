@@ -128,7 +128,7 @@ async def test_notes_that_cannot_be_repaired_are_skipped_and_named(assistant, ro
     answer = await assistant.call("batch_write", operations=batch(moving("roof.md", "крыша.md")))
 
     assert f"⚠ Links not repaired in {root}/raw/a.md: it is in a read-only folder." in answer
-    assert f"⚠ Links not repaired in {root}/latin.md: the file is saved as" in answer
+    assert f"⚠ Links not repaired in {root}/latin.md: the file reads as" in answer
     assert f"⚠ Links not checked in {root}/big.md" in answer
     del before["roof.md"]
     assert read_tree(root) == before | {"ok.md": "[[крыша]]".encode(), "крыша.md": b""}
@@ -268,3 +268,39 @@ async def test_file_info_stays_json_however_much_a_note_holds(assistant, root):
     assert len(many["brokenLinks"]) + many["leftOut"]["brokenLinks"] == 5000
     assert json.loads(nested)["rev"]
     assert len(nested) < 5000
+
+
+async def test_html_links_follow_a_move(assistant, root, fill):
+    page = '<img width="9" src="{}"> <A HREF=\'{}?x=1#top\'>a</A> `<img src="pics/a b.png">`\n'
+    fill({"n.md": page.format("pics/a b.png", "pics/a%20b.png"), "pics/a b.png": ""})
+
+    await assistant.call("move_file", source="pics", destination="Ann's & mine")
+    await assistant.call("move_file", source="n.md", destination="deep/n.md")
+
+    assert texts(root)["deep/n.md"] == page.format(
+        "../Ann%27s %26 mine/a b.png", "../Ann%27s%20%26%20mine/a%20b.png"
+    )
+
+
+@pytest.mark.parametrize("top", ["", "Obsidian/"])
+async def test_a_canvas_follows_a_move_and_counts_as_a_backlink(assistant, root, fill, top):
+    def canvas(file, name):
+        words = f'"Dach" 👍\n\nsee [[{name}]]\n\n```\n[[roof]]\n```'
+        cards = [{"type": "file", "file": file, "subpath": "#Cost"}, {"text": words}, {"file": "roof.md"}]
+        return json.dumps({"nodes": cards}, indent="\t")
+
+    fill({f"{top}maps/plan.canvas": canvas("house/roof.md", "roof"), f"{top}house/roof.md": ""})
+
+    answer = await assistant.call("move_file", source=f"{top}house/roof.md", destination=f'{top}a/b/"top".md')
+    await assistant.call("move_file", source=f"{top}maps/plan.canvas", destination=f"{top}plan.canvas")
+
+    assert "repaired 2 link(s) in 1 note(s)" in answer
+    assert texts(root)[f"{top}plan.canvas"] == canvas('a/b/"top".md', '"top"')
+    facts = json.loads(await assistant.call("get_file_info", path=f'{top}a/b/"top".md'))
+    assert [link["line"] for link in facts["backlinks"]] == [5, 9]
+
+
+async def test_a_move_that_drops_the_extension_says_so(assistant, fill):
+    fill({"roof.md": ""})
+
+    assert "no longer a note" in await assistant.call("move_file", source="roof.md", destination="slate")

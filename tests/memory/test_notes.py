@@ -99,7 +99,7 @@ async def test_writing_the_same_again_changes_nothing(assistant, root):
         "---\ntitle: A\nBody\n",
         "---\n# mine\ndue date: soon\nBody\n",
         "\n---\ntitle: A\n---\n",
-        "---\rtitle: A\r---\rBody\r",
+        "---\rtitle: A\r---\rBody\n",
         "+++\ntitle = 'A'\n+++\n",
     ],
 )
@@ -190,3 +190,33 @@ async def test_each_request_of_a_batch_is_answered_once(assistant, root):
     await assistant.call("append_file", **operations[1]["arguments"])
 
     assert (root / "a.log").read_text() == "a\nb\n"
+
+
+async def test_a_note_with_carriage_returns_alone_has_lines_and_keeps_its_line_ends(assistant, root):
+    create_tree(root, {"a.md": "---\rtitle: A\r---\r# One\r- a\r# Two\rb\r"})
+
+    await assistant.call("write_note", path="a.md", properties={"state": "done"})
+    await assistant.call("append_file", path="a.md", section="One", content="- c\r\n- d")
+    await assistant.call("edit_file", path="a.md", edits=[{"oldText": "Two\nb", "newText": "Two\ne"}])
+
+    assert "# Two · lines 9-10" in await assistant.call("read_text_file", path="a.md", outline=True)
+    assert read_tree(root) == {"a.md": b"---\rtitle: A\rstate: done\r---\r# One\r- a\r- c\r- d\r# Two\re\r"}
+
+
+async def test_appending_by_a_notes_bare_name_makes_no_twin(assistant, root):
+    create_tree(root, {"about-me.md": "Mira\n"})
+
+    await assistant.call("append_file", path="about-me", content="Bonn")
+    await assistant.call("append_file", path="shopping", content="Milk")
+
+    assert read_tree(root) == {"about-me.md": b"Mira\nBonn\n", "shopping": b"Milk\n"}
+
+
+async def test_a_missing_section_is_answered_with_the_way_to_start_it(assistant, root):
+    create_tree(root, {"a.md": "# One\n"})
+
+    answer = await assistant.refused("append_file", path="a.md", section="Two", content="x")
+
+    assert answer.endswith(
+        "One (line 1)\nTo start a section, leave out section and open content with its heading."
+    )

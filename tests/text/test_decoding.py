@@ -1,5 +1,6 @@
 import codecs
 import random
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -84,3 +85,21 @@ def test_any_bytes_come_back_the_same_or_are_refused(start, rest):
     except EverkeepError:
         return
     assert again == start + rest
+
+
+def test_a_code_page_that_is_only_guessed_gets_no_character_that_depends_on_it():
+    short, long = (decode(text.encode("cp1251")) for text in ("Привет", "Договор аренды квартиры на год"))
+
+    assert short.encode("Привет, мир °") == "Привет, мир °".encode("cp1251")
+    assert long.encode("5 €") == "5 €".encode("cp1251")
+    with pytest.raises(EverkeepError, match="too short to tell"):
+        short.encode("5 €")
+
+
+@pytest.mark.parametrize("text", ["Réunion à 10h", "naïve", "850 €", "½ cup", "Müller", "à faire", "§ 5"])
+def test_an_edit_of_a_short_western_note_is_saved_rightly_or_refused(text):
+    decoded = decode(text.encode("cp1252"))
+
+    for character in "äéèøæš€°":
+        with suppress(EverkeepError):
+            assert decoded.encode(decoded.text + character) == (text + character).encode("cp1252")

@@ -115,3 +115,21 @@ def test_any_text_can_be_read(text):
 
     assert "\n" not in note.cue + (note.title or "")
     assert all("[ ]" in split_lines(text)[task.line - 1] for task in note.tasks)
+
+
+@pytest.mark.parametrize(
+    ("typed", "tags"),
+    [
+        ("tags: #a #b\nnext: #c", ("a", "b")),
+        ("tags: #a, #b\r", ("a", "b")),
+        ("tags:\n  - #a\n  - #b\n#c", ("a", "b")),
+        ("tags: # none yet", ()),
+        ("tags: #old\n  - a", ("a",)),
+    ],
+)
+def test_tags_typed_with_their_hash_are_no_comment(typed, tags):
+    assert read_note(f"---\n{typed}\n---\n").tags == tags
+
+
+def test_an_obsidian_comment_is_no_cue():
+    assert read_note("%% to myself %%\n\nSlate %% or not %% lasts.\n").cue == "Slate lasts."

@@ -129,3 +129,20 @@ def test_appending_keeps_every_line_and_heading(own, rest, addition):
         filter(None, text.split("\n"))
     )
     assert edited.index(addition) < edited.index("# Next")
+
+
+@pytest.mark.parametrize(
+    ("text", "addition", "expected"),
+    [
+        ("# A\n- a\n\n---\n\n# B\n", "- b", "# A\n- a\n- b\n\n---\n\n# B\n"),
+        ("# A\n---\n# B\n", "Words", "# A\nWords\n\n---\n# B\n"),
+        ("# A\na\n\n---\n", "b", "# A\na\n\n---\nb\n"),
+        (
+            "# A\n- a\n\n%% kanban:settings\n```\n```\n%%",
+            "- b",
+            "# A\n- a\n- b\n\n%% kanban:settings\n```\n```\n%%",
+        ),
+    ],
+)
+def test_an_addition_goes_above_what_closes_its_section(text, addition, expected):
+    assert append_text(text, addition, "A") == expected
