@@ -9,7 +9,8 @@ from everkeep.errors import EverkeepError
 from everkeep.search.index import Index
 from everkeep.search.notes.filters import Filter, parse_since, sorted_property
 from everkeep.search.notes.queries import Summary, count_keys, count_notes, count_tags, list_notes
-from everkeep.search.ranking.search import RELEVANCE, Hit, Request, search
+from everkeep.search.ranking.hits import Hit
+from everkeep.search.ranking.search import RELEVANCE, Request, search
 from everkeep.search.ranking.snippets import Line
 from everkeep.search.view import View
 from everkeep.settings import Settings
@@ -65,7 +66,7 @@ def search_vault(
     request = Request(
         phrasings=[phrasing for phrasing in (query, *also) if phrasing.strip() not in ("", "*")],
         only=Filter(tags=tags, where=where, since=parse_since(since) if since.strip() else None),
-        sort=sort.strip() or RELEVANCE,
+        sort=sort.strip().lower() or RELEVANCE,
         limit=limit,
         offset=offset,
     )

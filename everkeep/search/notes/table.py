@@ -12,7 +12,7 @@ from everkeep.search.catalogue import Part
 from everkeep.text.canvas import is_canvas, links_of
 from everkeep.text.linkpaths import name_keys
 from everkeep.text.links import Link
-from everkeep.text.notes import Note, read_note
+from everkeep.text.notes import Note, as_date, read_note
 from everkeep.text.places import PlacedText
 from everkeep.vault.paths import VaultPath, printable
 
@@ -59,10 +59,12 @@ def is_markdown(path: VaultPath) -> bool:
 
 
 def comparable(value: str) -> str | float:
-    """A property's value as filters and sorting see it: a number, or text in any case and without [[ ]]."""
+    """A property's value as filters and sorting see it: a number, a day, or folded text without [[ ]]."""
     plain = unicodedata.normalize("NFC", printable(value[:_VALUE_CHARS])).casefold().strip()
     if plain.startswith("[[") and plain.endswith("]]"):
         plain = plain[2:-2].partition("|")[0]
+    if len(plain) <= len("2030-01-31") and (day := as_date(plain)):
+        return day.isoformat()
     # A float would take long account numbers for one another.
     if len(plain) <= 15 and plain.removeprefix("-").replace(".", "", 1).isdecimal():
         return float(plain)
@@ -97,7 +99,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
         connection.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))
 
 
-PART = Part(schema=SCHEMA, version=2, add=add, remove=remove)
+PART = Part(schema=SCHEMA, version=3, add=add, remove=remove)
 
 
 def label_of(connection: apsw.Connection, file_id: int) -> list[str]:

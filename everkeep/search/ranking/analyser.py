@@ -6,8 +6,7 @@ A token is a word's stem, a whole identifier, or a few characters of a script th
 import re
 import threading
 import unicodedata
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable
 from operator import add
 from typing import TypeVar
 
@@ -49,7 +48,12 @@ _UMLAUT = re.compile("[äöüøå\u0308\u030a]", re.IGNORECASE)
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 # Latin words all go to the English stemmer. The endings of other languages are met by loose matches.
-_STEMMER_OF_BLOCK = {0x03: "greek", 0x04: "russian", 0x06: "arabic", 0x09: "hindi", 0x0B: "tamil"}
+_STEMMER_OF_BLOCK = {0x03: "greek", 0x04: "russian", 0x09: "hindi", 0x0B: "tamil"}
+# Snowball's Arabic stemmer often cuts a word one way with the article and another way without it.
+# This takes off only the article, with what is joined to it, and the endings of number and gender.
+_ARABIC_BLOCK = 0x06
+_ARABIC_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=..)")
+_ARABIC_ENDING = re.compile("(?<=...)(?:ي?(?:ات|ان|ون|ين|ة|ه)|ها|ي)$")
 
 
 class _Stemmers(threading.local):
@@ -88,10 +92,6 @@ class Memo(dict[str, _Value]):
         return value
 
 
-def tokens_of_text(text: str) -> Iterator[str]:
-    return chain.from_iterable(map(tokens_of_word, WORD.findall(text)))
-
-
 def split_word(word: str) -> list[tuple[str, ...]]:
     """The units of one match of `WORD`, each in its spellings: Küche is both "kuch" and "kuech"."""
     units = _units(_parts(word))
@@ -104,7 +104,8 @@ def identifier_of(word: str) -> str | None:
     return _identifier(word, _parts(word))
 
 
-def _tokens(word: str) -> tuple[str, ...]:
+def tokens_of_word(word: str) -> tuple[str, ...]:
+    """Every token of one match of `WORD`."""
     if word.isascii() and word.isalnum():
         return (_stem(word.lower()),)
     parts = _parts(word)
@@ -114,10 +115,6 @@ def _tokens(word: str) -> tuple[str, ...]:
     if identifier := _identifier(word, parts):
         tokens.append(identifier)
     return tuple(tokens)
-
-
-tokens_of_word = Memo(_tokens, 40_000).__getitem__
-"""Every token of one match of `WORD`."""
 
 
 def _identifier(word: str, parts: list[str]) -> str | None:
@@ -154,5 +151,7 @@ def _units(parts: list[str]) -> list[str]:
 
 def _stem(word: str) -> str:
     word = BASE_FORMS.get(word) or word[:MAX_WORD_CHARS]
-    stemmer = _stemmers.of_block.get(ord(word[0]) >> 8, _stemmers.english)
-    return str(stemmer.stemWord(word)) or word
+    block = ord(word[0]) >> 8
+    if block == _ARABIC_BLOCK:
+        return _ARABIC_ENDING.sub("", _ARABIC_ARTICLE.sub("", word))
+    return _stemmers.of_block.get(block, _stemmers.english).stemWord(word) or word

@@ -5,7 +5,7 @@ import math
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from everkeep.search.notes.filters import FILES, Filter
@@ -15,6 +15,8 @@ from everkeep.search.view import View
 from everkeep.vault.paths import ROOT
 
 _FEW_FILES = 20
+_ROWS_FOR_A_BISECTION = 12
+"""Going through so many rows takes as long as looking one up."""
 _PLENTY_OF_ROWS = 2000
 """A word in this many passages fills any answer by itself, and its relatives are not looked up."""
 
@@ -31,6 +33,16 @@ class Occurrences:
     in_headings: Rows
     exact_weight: float
     loose_weight: float
+
+    def within(self, ids: Set[int]) -> "Occurrences":
+        exact = rows_of_files(self.exact, ids)
+        return replace(
+            self,
+            exact=exact,
+            loose=exact if self.loose is self.exact else rows_of_files(self.loose, ids),
+            repeated=rows_of_files(self.repeated, ids),
+            in_headings=rows_of_files(self.in_headings, ids),
+        )
 
 
 class Collection:
@@ -82,13 +94,19 @@ class Collection:
 
 
 def rows_of_files(rows: Rows, ids: Set[int]) -> list[int]:
-    if len(rows) < 12 * len(ids):
+    if len(rows) < _ROWS_FOR_A_BISECTION * len(ids):
         return [row for row in rows if row >> FILE_SHIFT in ids]
     slices = (
         rows[bisect_left(rows, file_id << FILE_SHIFT) : bisect_left(rows, (file_id + 1) << FILE_SHIFT)]
         for file_id in sorted(ids)
     )
     return list(chain.from_iterable(slices))
+
+
+def shared_rows(few: Rows, many: Rows) -> list[int]:
+    if len(many) < _ROWS_FOR_A_BISECTION * len(few):
+        return sorted(set(few).intersection(many))
+    return [row for row in few if (at := bisect_left(many, row)) < len(many) and many[at] == row]
 
 
 def _any_of(tokens: Iterable[str]) -> str:

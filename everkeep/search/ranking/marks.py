@@ -9,11 +9,14 @@ from everkeep.search.ranking.analyser import UNSPACED, WORD, Memo, fold, tokens_
 from everkeep.search.ranking.collection import Occurrences
 from everkeep.search.ranking.phrases import Span
 from everkeep.search.ranking.query import Term
+from everkeep.search.ranking.table import MIN_HEAD_CHARS
 
 _WINDOW_CHARS = 150
 """About a sentence."""
 _NEIGHBOUR_CHARS = 6
 """Room for a small word between two that belong together."""
+
+_remembered_tokens = Memo(tokens_of_word, 10_000).__getitem__
 
 
 class Mark(NamedTuple):
@@ -32,10 +35,10 @@ class Marker:
             if term.beginnings and each.loose:
                 self._loose.append((term, number, each.loose_weight))
         self._unspaced = [token for token in self._exact if UNSPACED.match(token)]
-        fragments = (
-            part for term, *_ in self._loose for part in (*term.parts, *term.beginnings, *term.insides)
-        )
-        self._may_be_related = re.compile("|".join(map(re.escape, fragments)) or "$^").search
+        pieces = {*self._exact}
+        for term, *_ in self._loose:
+            pieces.update(term.parts, term.beginnings, term.insides)
+        self._may_match = re.compile("|".join(map(re.escape, pieces))).search
         self._marks_in = Memo(self._find_in, 10_000).__getitem__
 
     def marks(self, text: str, start: int = 0, end: int | None = None) -> list[Mark]:
@@ -49,12 +52,13 @@ class Marker:
     def _find_in(self, word: str) -> list[Mark]:
         if not word.isascii() and UNSPACED.search(word):
             return sorted(self._find_in_clause(word))
-        tokens = tokens_of_word(word)
+        tokens = _remembered_tokens(word)
+        if not self._may_match(" ".join(tokens)):
+            return []
         weights = dict(self._exact[token] for token in tokens if token in self._exact)
-        if self._may_be_related(" ".join(tokens)):
-            for term, number, weight in self._loose:
-                if any(_is_related(term, token) for token in tokens):
-                    weights.setdefault(number, weight)
+        for term, number, weight in self._loose:
+            if any(_is_related(term, token) for token in tokens):
+                weights.setdefault(number, weight)
         return [Mark(0, len(word), number, weight) for number, weight in weights.items()]
 
     def _find_in_clause(self, clause: str) -> Iterator[Mark]:
@@ -96,5 +100,5 @@ def _pairs(marks: Sequence[Mark]) -> Iterator[Mark]:
 
 
 def _is_related(term: Term, token: str) -> bool:
-    is_compound = any(inside in token[3:] for inside in term.insides)
+    is_compound = any(inside in token[MIN_HEAD_CHARS:] for inside in term.insides)
     return is_compound or token in term.parts or token.startswith(term.beginnings)

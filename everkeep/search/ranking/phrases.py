@@ -1,30 +1,36 @@
 """Finding a quoted phrase in a text."""
 
 import re
+import sys
 import unicodedata
 
 from everkeep.search.ranking.analyser import UNSPACED
 
 Span = tuple[int, int]
+_INDENT_CHARS = 200
 
 
 class Phrase:
     """Whole words in this order, in any letter case, with only spaces, line ends and emphasis between."""
 
     def __init__(self, quoted: str) -> None:
-        words = re.split(r"[*_`>]*\s[\s*_`>]*", lowered(quoted).strip())
+        words = re.split(r"[*_`>]*\s[\s*_`>]*", _lowered(quoted).strip())
         self._pattern = re.compile(r"[\s*_`>]++".join(map(_any_form, filter(None, words))))
+        self._reach = 2 * len(quoted) + _INDENT_CHARS
 
-    def find(self, text: str, start: int = 0) -> Span | None:
-        """The first occurrence from `start` on, in a text that is `lowered`."""
-        while match := self._pattern.search(text, start):
-            if not any(_splits_a_word(text, edge) for edge in match.span()):
-                return match.span()
+    def find(self, text: str, near: Span = (0, sys.maxsize)) -> Span | None:
+        """The first occurrence in this stretch of the text, or that reaches into it."""
+        shift = max(0, near[0] - self._reach)
+        stretch, start = _lowered(text[shift : near[1] + self._reach]), 0
+        while match := self._pattern.search(stretch, start):
+            span = (shift + match.start(), shift + match.end())
+            if span[1] > near[0] and not any(_splits_a_word(text, edge) for edge in span):
+                return span
             start = match.start() + 1
         return None
 
 
-def lowered(text: str) -> str:
+def _lowered(text: str) -> str:
     """In lower case with plain apostrophes, and of the same length. Searching it beats `re.IGNORECASE`."""
     return text.replace("İ", "i").lower().replace("ς", "σ").replace("’", "'")
 

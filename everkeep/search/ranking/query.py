@@ -7,16 +7,17 @@ from typing import NamedTuple
 from everkeep.search.ranking.analyser import identifier_of, split_word
 from everkeep.search.ranking.phrases import Phrase
 from everkeep.search.ranking.stop_words import telling_words
-from everkeep.search.ranking.table import MAX_TAIL_CHARS, MIN_TAIL_CHARS
+from everkeep.search.ranking.table import MAX_TAIL_CHARS, MIN_HEAD_CHARS, MIN_TAIL_CHARS
 
 MAX_CHARS = 2000
 MAX_TERMS = 100
 _MIN_PART_CHARS = 5
-_ENDING_CHARS = 3
 
 # Hebrew, Arabic and the scripts of India write few vowels, so their short stems say more.
 _HAS_RELATIVES = re.compile(r"\D{4,}|[\u05d0-\u0dff]{3}")
+# Hebrew and Arabic join "and", "in" and "to" to the next word as one letter, and a verb's person too.
 _HEBREW_PREFIXES = tuple("הובלמשכ")
+_ARABIC_PREFIXES = tuple("وفبلكيت")
 _QUOTED = re.compile(r'(?<![A-Za-z0-9])["“„«「]([^"“”„«»「」]+)["”“»」]')
 
 
@@ -29,7 +30,7 @@ class Term:
     parts: tuple[str, ...] = ()
     """Shorter words that it may be made of."""
     beginnings: tuple[str, ...] = ()
-    """What its other forms begin with."""
+    """What its other forms begin with. In Turkish or Finnish, half of a word may be endings."""
     insides: tuple[str, ...] = ()
     """What a compound that holds it has inside."""
 
@@ -72,7 +73,7 @@ def _term(spellings: tuple[str, ...]) -> Term:
     return Term(
         tokens=spellings,
         parts=tuple(part for stem in stems for part in _parts(stem)),
-        beginnings=tuple(stem[: max(_MIN_PART_CHARS, len(stem) - _ENDING_CHARS)] for stem in stems),
+        beginnings=tuple(stem[: max(_MIN_PART_CHARS, len(stem) // 2)] for stem in stems),
         insides=tuple(stem[:MAX_TAIL_CHARS] for stem in stems),
     )
 
@@ -80,8 +81,13 @@ def _term(spellings: tuple[str, ...]) -> Term:
 def _parts(stem: str) -> list[str]:
     """The word without an ending that its stemmer did not know, and the ends of a compound."""
     lengths = range(min(_MIN_PART_CHARS, max(MIN_TAIL_CHARS, len(stem) - 2)), len(stem))
-    heads = [stem[:length] for length in lengths]
-    if "א" <= stem[0] <= "ת":
-        bare = stem[1:] if stem.startswith(_HEBREW_PREFIXES) else stem
-        heads += [prefix + word for word in {stem, bare} for prefix in ("", *_HEBREW_PREFIXES)]
-    return heads + [stem[start:] for start in range(3, len(stem) - _MIN_PART_CHARS + 1)]
+    tails = [stem[start:] for start in range(MIN_HEAD_CHARS, len(stem) - _MIN_PART_CHARS + 1)]
+    return [*(stem[:length] for length in lengths), *tails, *_with_other_prefixes(stem)]
+
+
+def _with_other_prefixes(stem: str) -> list[str]:
+    if not "\u05d0" <= stem[0] <= "\u06ff":
+        return []
+    prefixes = _HEBREW_PREFIXES if stem[0] < "\u0600" else _ARABIC_PREFIXES
+    bare = stem[1:] if stem.startswith(prefixes) else stem
+    return [prefix + word for word in {stem, bare} for prefix in ("", *prefixes)]

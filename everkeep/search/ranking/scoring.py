@@ -4,10 +4,9 @@ import heapq
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import replace
 from typing import NamedTuple
 
-from everkeep.search.ranking.collection import Collection, Occurrences, rows_of_files
+from everkeep.search.ranking.collection import Collection, Occurrences, Rows, rows_of_files, shared_rows
 from everkeep.search.ranking.query import Question, Term
 from everkeep.search.ranking.table import FILE_SHIFT, LENGTHS, NUMBER_BITS, NUMBER_MASK
 
@@ -21,7 +20,8 @@ _REPEATED = 2.5
 _HEADING = 2
 _LABEL = 3
 
-_AFFORDABLE_ROWS = 4000
+_ROWS_FOR_A_FILE = 60
+"""So many rows are worth scoring for each file that is asked for."""
 
 
 class Score(NamedTuple):
@@ -30,40 +30,38 @@ class Score(NamedTuple):
     """The number of the best passage; 0 if only the label matches."""
 
 
-def score_files(collection: Collection, question: Question, depth: int) -> dict[int, Score]:
+class Scores(NamedTuple):
+    of_files: dict[int, Score]
+    is_complete: bool = True
+
+
+def score_files(collection: Collection, question: Question, depth: int) -> Scores:
     """Score the files that match; if there are very many, only the likely best `depth` or so."""
     found = _found(collection, question)
     if question.quotations:
-        ids = _may_hold_phrases(collection, question)
-        found = [_within(each, ids) for each in found]
-    elif sum(len(each.loose) for each in found) > _AFFORDABLE_ROWS:
-        ids = _contenders(collection, found, depth)
-        found = [_within(each, ids) for each in found]
-    return _scores(collection, found)
+        return Scores(_scores(collection, _within(found, _may_hold_phrases(collection, question))))
+    if sum(len(each.loose) for each in found) <= _ROWS_FOR_A_FILE * depth:
+        return Scores(_scores(collection, found))
+    ids = _contenders(collection, found, depth)
+    return Scores(_scores(collection, _within(found, ids)), is_complete=len(ids) < depth)
 
 
-def score_complete_files(collection: Collection, question: Question) -> dict[int, Score]:
+def score_files_with_all_words(collection: Collection, question: Question) -> Scores:
     """Score the files that hold every word, or failing that as many of the rarer ones as any does."""
     found = _found(collection, question)
-    holders = [_files(each.loose) for each in found]
     if question.quotations:
-        holders.insert(0, _may_hold_phrases(collection, question))
-    ids = _narrowed(holders)
-    return _scores(collection, [_within(each, ids) for each in found])
+        ids = _may_hold_phrases(collection, question)
+    else:
+        ids = _files(found[0].loose if found else ())
+    for each in found:
+        ids = _files(rows_of_files(each.loose, ids)) or ids
+    return Scores(_scores(collection, _within(found, ids)))
 
 
 def _found(collection: Collection, question: Question) -> list[Occurrences]:
     """The rarest first."""
     found = map(collection.occurrences, question.terms)
     return sorted((each for each in found if each.loose), key=lambda each: len(each.loose))
-
-
-def _narrowed(groups: Sequence[Iterable[int]]) -> set[int]:
-    """What the groups have in common, passing over each that would leave nothing."""
-    common = set(groups[0] if groups else ())
-    for group in groups[1:]:
-        common = common.intersection(group) or common
-    return common
 
 
 def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, Score]:
@@ -115,19 +113,26 @@ def _contenders(collection: Collection, found: Sequence[Occurrences], depth: int
     levels = sorted((level for each in found for level in _levels(each)), key=lambda level: len(level[0]))
     spent = 0
     for rows, weight in levels:
-        if spent and spent + len(rows) > 2 * _AFFORDABLE_ROWS:
+        if len(rough) >= depth and spent + len(rows) > 2 * _ROWS_FOR_A_FILE * depth:
             break
         spent += len(rows)
         for key, count in Counter([row >> NUMBER_BITS for row in rows]).items():
             file_id, length_class = divmod(key, len(norms))
             rough[file_id] += weight * count / (count + norms[length_class])
     titled = Counter(row >> FILE_SHIFT for each in found for row in each.in_headings if not row & NUMBER_MASK)
-    together = _narrowed([each.loose for each in found])
     return {
         *heapq.nlargest(depth, rough, key=rough.__getitem__),
-        *heapq.nlargest(depth // 2, _files(together), key=rough.__getitem__),
+        *heapq.nlargest(depth // 2, _files(_together(found)), key=rough.__getitem__),
         *heapq.nlargest(depth // 2, titled, key=lambda file_id: (titled[file_id], rough[file_id])),
     }
+
+
+def _together(found: Sequence[Occurrences]) -> Rows:
+    """The passages with every word, passing over each word that would leave none."""
+    common = found[0].loose
+    for each in found[1:]:
+        common = shared_rows(common, each.loose) or common
+    return common
 
 
 def _may_hold_phrases(collection: Collection, question: Question) -> set[int]:
@@ -143,15 +148,8 @@ def _may_hold(collection: Collection, terms: Sequence[Term]) -> set[int]:
     return _files(rarest)
 
 
-def _within(each: Occurrences, ids: Set[int]) -> Occurrences:
-    exact = rows_of_files(each.exact, ids)
-    return replace(
-        each,
-        exact=exact,
-        loose=exact if each.loose is each.exact else rows_of_files(each.loose, ids),
-        repeated=rows_of_files(each.repeated, ids),
-        in_headings=rows_of_files(each.in_headings, ids),
-    )
+def _within(found: Sequence[Occurrences], ids: Set[int]) -> list[Occurrences]:
+    return [each.within(ids) for each in found]
 
 
 def _files(rows: Iterable[int]) -> set[int]:

@@ -9,14 +9,15 @@ import json
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 import apsw
 
 from everkeep.search.catalogue import Part
 from everkeep.search.notes.table import is_markdown, label_of
-from everkeep.search.ranking.analyser import Memo, tokens_of_text
+from everkeep.search.ranking.analyser import WORD, Memo, tokens_of_word
 from everkeep.search.ranking.passages import split_passages
 from everkeep.text.outline import outline
 from everkeep.text.places import PlacedText
@@ -28,6 +29,7 @@ HEADING = "#"
 """Marks a token of a passage's headings, or of the file's label."""
 TAIL = "~"
 """Marks the end of a long stem, by which the last words of a compound are found."""
+MIN_HEAD_CHARS = 3
 MIN_TAIL_CHARS = 4
 MAX_TAIL_CHARS = 8
 
@@ -36,6 +38,7 @@ FILE_SHIFT = NUMBER_BITS + 6
 NUMBER_MASK = (1 << NUMBER_BITS) - 1
 LENGTHS = [2 ** (length_class / 3) for length_class in range(64)]
 _PAGE_ROWS = 50_000
+_LONG_STEM_CHARS = MIN_HEAD_CHARS + MIN_TAIL_CHARS
 
 SCHEMA = f"""
 CREATE VIRTUAL TABLE passage_tokens USING fts5(
@@ -63,9 +66,9 @@ def add(connection: apsw.Connection, file_id: int, path: VaultPath, placed: Plac
     first = _first_row(file_id, len(text))
     offsets = array("I", [0])
     insert = "INSERT INTO passage_tokens (rowid, tokens) VALUES (?, ?)"
-    connection.execute(insert, (first, _stored_tokens("", label)))
+    connection.execute(insert, (first, _heading_tokens(label)))
     for passage in split_passages(placed, sections):
-        tokens = _stored_tokens(text[passage.start : passage.end], passage.headings)
+        tokens = f"{_body_tokens(text[passage.start : passage.end])} {_heading_tokens(passage.headings)}"
         connection.execute(insert, (first + len(offsets), tokens))
         offsets.append(passage.end)
     connection.execute("INSERT INTO passage_files VALUES (?, ?, ?)", (file_id, len(text), len(offsets) - 1))
@@ -86,7 +89,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
     _count(connection, -1, -length, -passages)
 
 
-PART = Part(schema=SCHEMA, version=2, add=add, remove=remove)
+PART = Part(schema=SCHEMA, version=3, add=add, remove=remove)
 """It comes after the part for notes, from whose tables it takes each label."""
 
 
@@ -106,24 +109,34 @@ def rows_matching(
         start = page[-1] + 1
 
 
-def offsets_of(connection: apsw.Connection, file_id: int) -> Sequence[int]:
-    return array("I", connection.execute("SELECT offsets FROM passage_cuts WHERE id = ?", (file_id,)).get)
-
-
 def _with_tails(token: str) -> str:
-    starts = range(3, len(token) - MIN_TAIL_CHARS + 1) if token.isalpha() else ()
-    return f" {TAIL}".join([token, *(token[start : start + MAX_TAIL_CHARS] for start in starts)])
+    starts = range(MIN_HEAD_CHARS, len(token) - MIN_TAIL_CHARS + 1) if token.isalpha() else ()
+    return f" {TAIL}".join([token, *[token[start : start + MAX_TAIL_CHARS] for start in starts]])
 
 
-_stored_form = Memo(_with_tails, 40_000).__getitem__
+def _forms_of_word(word: str) -> tuple[str, ...]:
+    return tuple(
+        [each if len(each) < _LONG_STEM_CHARS else _with_tails(each) for each in tokens_of_word(word)]
+    )
 
 
-def _stored_tokens(body: str, headings: str) -> str:
-    counts = Counter(tokens_of_text(body))
-    repeated = [token for token, count in counts.items() if count > 1]
-    stressed = dict.fromkeys(tokens_of_text(headings))
-    marked = (f" {REPEATED}".join(("", *repeated)), f" {HEADING}".join(("", *stressed)))
-    return " ".join((*map(_stored_form, chain(counts, stressed)), *marked))
+_remembered_forms = Memo(_forms_of_word, 40_000).__getitem__
+
+
+def _forms(text: str) -> Iterator[str]:
+    """Each token, followed by its tails. A mark that is put in front thus goes to the token alone."""
+    return chain.from_iterable(map(_remembered_forms, WORD.findall(text.lower())))
+
+
+def _body_tokens(text: str) -> str:
+    counts = Counter(_forms(text))
+    return f" {REPEATED}".join([" ".join(counts), *[form for form, count in counts.items() if count > 1]])
+
+
+@lru_cache(1)
+def _heading_tokens(text: str) -> str:
+    forms = list(_forms(text))
+    return f" {HEADING}".join([" ".join(forms), *forms])
 
 
 def _first_row(file_id: int, length: int) -> int:
