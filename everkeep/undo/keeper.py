@@ -116,7 +116,7 @@ class Keeper:
         if not (self._outside.has_baseline or self._closed.is_set()):
             places = {ROOT}
         edited, missing = set(), set(self._missing)
-        for batch in self._outside.note({ROOT} if ROOT in places else places, missing):
+        for batch in self._outside.note(places, missing):
             edited |= batch
             if self._closed.is_set():
                 return edited

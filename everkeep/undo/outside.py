@@ -72,7 +72,7 @@ class OutsideEdits:
 
         Files that are not in their place are added to `missing`, for `note_gone` to record as deleted.
         """
-        places = sorted(places)
+        places = _outermost(places)
         missing.update(path for place in places for path in self._gone(place))
         vanished: Vanished = {}
         with self._journal.reading() as db:
@@ -224,6 +224,14 @@ class OutsideEdits:
             return None
         twins.remove(origin)
         return origin if last_digest(db, str(origin)) and self._is_gone(origin) else None
+
+
+def _outermost(places: Iterable[VaultPath]) -> list[VaultPath]:
+    kept: list[VaultPath] = []
+    for place in sorted(places):
+        if not (kept and place.is_within(kept[-1])):
+            kept.append(place)
+    return kept
 
 
 def _only_holders(db: apsw.Connection, looks: list[_Look]) -> Vanished:

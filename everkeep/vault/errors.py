@@ -2,7 +2,7 @@
 
 import errno
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from everkeep.errors import EverkeepError
 
@@ -27,11 +27,17 @@ class SpellingError(EverkeepError):
 
 
 class NotFoundError(EverkeepError):
-    def __init__(self, path: str, similar: Sequence[str] = ()) -> None:
+    def __init__(self, path: str, similar: Iterable[str] = ()) -> None:
+        """`similar` is gone through only once the message is read."""
+        super().__init__(path)
+        self._similar = similar
+
+    def __str__(self) -> str:
+        self._similar = similar = list(self._similar)
         advice = (
             f"Did you mean {' or '.join(similar)}?" if similar else "Check the name in its folder's listing."
         )
-        super().__init__(f"{path} was not found. {advice}")
+        return f"{self.args[0]} was not found. {advice}"
 
 
 class NotAFolderError(EverkeepError):

@@ -151,22 +151,23 @@ class Reader(Confinement):
 
     def _found(self, spot: Spot) -> os.stat_result:
         if spot.found is None:
-            raise NotFoundError(self.show(spot.path), [self.show(path) for path in self._similar(spot)])
+            # Background work acts as the owner, meets deleted files by the thousand and reads no message.
+            similar = self._similar(spot.path, spot.stopped_at)
+            raise NotFoundError(self.show(spot.path), similar if self.actor.is_owner else [*similar])
         return spot.found
 
-    def _similar(self, spot: Spot) -> Iterator[VaultPath]:
-        if not self.may_see(spot.reached):
-            return
-        missing = spot.stopped_at
-        items = _items(spot.folders[-1])[:_MOST_NAMES_COMPARED]
-        names = {item.name.casefold(): item.name for item in items}
-        for close in difflib.get_close_matches(missing.name.casefold(), names, n=2, cutoff=0.75):
-            yield spot.path.moved(missing, spot.reached / names[close])
+    def _similar(self, path: VaultPath, missing: VaultPath) -> Iterator[str]:
+        with suppress(EverkeepError), self.spot(missing.parent) as spot:
+            items = _items(spot.folders[-1])[:_MOST_NAMES_COMPARED] if spot.is_folder else []
+            names = {item.name.casefold(): item.name for item in items}
+            for close in difflib.get_close_matches(missing.name.casefold(), names, n=2, cutoff=0.75):
+                yield self.show(path.moved(missing, missing.parent / names[close]))
 
 
 def _zones(fd: int, zone: Zone) -> Iterator[Zone]:
     yield zone
-    names = [item.name for item in _items(fd) if item.is_dir(follow_symlinks=False)]
+    with os.scandir(fd) as items:
+        names = [item.name for item in items if item.is_dir(follow_symlinks=False)]
     for name in sorted(names, key=str.casefold):
         path = zone.path / name
         for child in _enter(fd, path, must=False) if _is_entered(path, zone.policy) else ():

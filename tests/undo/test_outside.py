@@ -100,3 +100,11 @@ async def test_a_new_empty_note_does_not_inherit_the_past_of_an_emptied_and_dele
     (root / "Untitled.md").touch()
 
     assert "diary" not in (await assistant.call("get_history", diff=True))
+
+
+async def test_a_history_that_is_behind_says_so(assistant, services, root):
+    create_tree(root, {"a.md": "a"})
+    assert await assistant.call("get_history") == "No changes."
+
+    with services.history.keeper._turn(1):
+        assert "still being recorded" in await assistant.call("get_history")

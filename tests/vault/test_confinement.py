@@ -97,6 +97,15 @@ async def test_a_decomposed_name_is_found_and_gets_no_twin(assistant, root):
     assert read_tree(root) == {"Ku\u0308che/": None, "Ku\u0308che/Mo\u0308bel.md": b"new"}
 
 
+def test_names_are_compared_only_for_a_message_that_is_read(vault, root):
+    with pytest.raises(EverkeepError) as caught:
+        vault.stat(vault.parse("kitchn.md"))
+
+    create_tree(root, {"kitchen.md": ""})
+
+    assert str(caught.value) == f"{root}/kitchn.md was not found. Did you mean {root}/kitchen.md?"
+
+
 async def test_a_mistyped_name_gets_a_suggestion(assistant, root):
     create_tree(root, {"kitchen.md": ""})
 
