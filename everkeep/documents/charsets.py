@@ -1,6 +1,7 @@
 """Text whose container names its character set, as mail and older Office formats do."""
 
 import codecs
+from contextlib import suppress
 
 from everkeep.documents.errors import DamagedDocumentError
 
@@ -16,6 +17,7 @@ _CODE_PAGES = {
     54936: "gb18030",
     **{28590 + part: f"iso-8859-{part}" for part in range(1, 16)},
 }
+_ONE_BYTE = ("cp125", "iso8859", "koi8")
 # Senders say Latin-1 and write Windows' extension of it, with "€" and curly quotes.
 _SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "gb2312": "gb18030", "shift_jis": "cp932"}
 
@@ -33,6 +35,10 @@ def text_of(data: bytes, charset: str | None = None) -> str:
     if charset or (data.isascii() and b"\0" not in data and b"\x1b" not in data):
         try:
             name = codecs.lookup(charset or "ascii").name
+            if name.startswith(_ONE_BYTE):
+                # Web shops state their old character set and send UTF-8, which nothing else resembles.
+                with suppress(UnicodeDecodeError):
+                    return data.decode()
             return data.decode(_SUPERSETS.get(name, name))
         except (LookupError, ValueError):
             pass

@@ -109,7 +109,7 @@ def _leaf(part: Message, name: str, attachments: list[Attachment], transcript: T
     if kind in ("text/plain", "text/html") or kind.startswith("multipart/"):
         if not is_attached and not name:
             with transcript.part("A part of the message"):
-                return _text_lines(part, text_of(data, part.get_content_charset()))
+                return _text_lines(part, data)
             return []
     elif (
         is_decoration
@@ -134,11 +134,13 @@ def _as_utf8(data: bytes, charset: str) -> bytes:
     return data if data.isascii() else text_of(data, charset).removeprefix("\ufeff").encode("utf-8-sig")
 
 
-def _text_lines(part: Message, text: str) -> list[str]:
+def _text_lines(part: Message, data: bytes) -> list[str]:
+    charset = part.get_content_charset()
     if part.get_content_subtype() == "html":
-        from everkeep.documents.html import html_lines
+        from everkeep.documents.html import html_lines, stated_charset
 
-        return html_lines(text)
+        return html_lines(text_of(data, charset or stated_charset(data)))
+    text = text_of(data, charset)
     if collapse_rfc2231_value(part.get_param("format", "")).lower() == "flowed":
         deletes_space = collapse_rfc2231_value(part.get_param("delsp", "")).lower() == "yes"
         text = _SOFT_BREAK.sub("" if deletes_space else " ", text)

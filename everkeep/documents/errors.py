@@ -40,6 +40,15 @@ class UnsupportedDocumentError(DocumentError):
     template = "The document cannot be read ({}). Save it as PDF or in a current Office format."
 
 
+class NoSuchPageError(DocumentError):
+    template = "There is no {}."
+
+    @classmethod
+    def check(cls, number: int, count: int) -> None:
+        if not 1 <= number <= count:
+            raise cls(f"page {number}: the document has {count} page(s). Ask for 1 to {count}")
+
+
 class HeicError(DocumentError):
     template = (
         "The document is a HEIC photo, which Everkeep cannot decode. Export it as JPEG. An iPhone saves "

@@ -165,7 +165,8 @@ def _zip_members(head: bytes) -> Iterator[tuple[bytes, bytes]]:
 def _identify_impostor(named: Format, suffix: str, head: bytes) -> Format | None:
     """A file with the name of a binary format, but without its signature."""
     is_wide = head.startswith((b"\xff\xfe", b"\xfe\xff"))
-    if b"\0" in head and not is_wide:
+    # Graphviz and gettext name their text files .dot and .pot.
+    if (not head and suffix not in ("dot", "pot")) or (b"\0" in head and not is_wide):
         return named  # Its reader says what is wrong with it.
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     for pattern, kind in _DISGUISES:

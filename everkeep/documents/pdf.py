@@ -1,7 +1,6 @@
 """PDF: the text of each page, with its comments, form fields and bookmarks; then the embedded files."""
 
 import ctypes
-import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -21,7 +20,6 @@ from everkeep.documents.scans import Scan
 from everkeep.documents.transcript import Transcript, one_line
 from everkeep.text.places import PlacedText
 
-_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 # Web servers append a page of their own to some downloads.
 _TAIL_BYTES = 64 * 1024
 _BASELINE_POINTS = 2
@@ -97,9 +95,6 @@ def _lines(layer: pdfium.PdfTextPage, text: str) -> list[str]:
     lines = mend_lines(layer, lines, offsets)
     lines = in_rows(lines, lambda at: start_of(layer, offsets[at]), _BASELINE_POINTS)
     text = "\n".join(lines).replace("\r", "\n")
-    if not text.isascii():
-        text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-        text = unicodedata.normalize("NFC", text)
     return list(filter(None, map(one_line, text.split("\n"))))
 
 
@@ -149,4 +144,4 @@ def _add_bookmarks(document: pdfium.PdfDocument, pages: list[list[str]]) -> None
 
 
 def _letters(text: str) -> str:
-    return "".join(text.casefold().replace(JOINT, "").split())
+    return "".join(unicodedata.normalize("NFKC", text).casefold().replace(JOINT, "").split())

@@ -7,19 +7,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image
 
-from everkeep.documents.errors import DamagedDocumentError
+from everkeep.documents.errors import DamagedDocumentError, NoSuchPageError
 from everkeep.documents.pdf import open_pdf
 from everkeep.documents.pdf_scans import STAMP_CHARS, is_garbled
-from everkeep.errors import EverkeepError
 
 _POINTS_PER_INCH = 72
-
-
-class NoSuchPageError(EverkeepError):
-    def __init__(self, number: int, count: int) -> None:
-        super().__init__(
-            f"There is no page {number}: the document has {count} page(s). Ask for 1 to {count}."
-        )
 
 
 def render_page(data: bytes, number: int, long_side: int) -> tuple[Image.Image, int]:
@@ -43,8 +35,7 @@ def render_unread(data: bytes, number: int, long_side: int, max_dpi: int) -> tup
 @contextmanager
 def _opened_at(data: bytes, number: int) -> Iterator[pdfium.PdfPage]:
     with open_pdf(data) as document:
-        if not 1 <= number <= len(document):
-            raise NoSuchPageError(number, len(document))
+        NoSuchPageError.check(number, len(document))
         document.init_forms()
         try:
             with closing(document[number - 1]) as page:

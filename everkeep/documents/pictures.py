@@ -7,7 +7,12 @@ from itertools import accumulate, product
 
 from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps
 
-from everkeep.documents.errors import DamagedDocumentError, DocumentError, DocumentTooLargeError
+from everkeep.documents.errors import (
+    DamagedDocumentError,
+    DocumentError,
+    DocumentTooLargeError,
+    NoSuchPageError,
+)
 from everkeep.documents.scans import Scan, TextWithScans
 from everkeep.text.places import Place, PlacedText
 
@@ -36,7 +41,9 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
 def upright(data: bytes, long_side: int, page: int = 1) -> Image.Image:
     """The picture as a viewer shows it, on white, and no larger than `long_side`."""
     with _opened(data) as picture:
-        picture.seek(page - 1)
+        if page != 1:
+            NoSuchPageError.check(page, getattr(picture, "n_frames", 1))
+            picture.seek(page - 1)
         scale = min(1, long_side / max(picture.size))
         picture.draft(None, (max(1, int(picture.width * scale)), max(1, int(picture.height * scale))))
         shown = ImageOps.exif_transpose(picture)

@@ -25,6 +25,8 @@ def read_document(data: bytes, name: str) -> PlacedText:
     found = identify(name, data)
     if found is None:
         raise UnsupportedDocumentError("it is in no known document format")
+    if not (data or found.is_text):
+        raise DamagedDocumentError("the file is empty")
     if found == HEIC:
         raise HeicError
     with explained():

@@ -1,6 +1,7 @@
 """Collects what a reader finds, and hands it over as lines with places."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,11 +17,20 @@ MAX_PICTURES = 200
 # What looks like a space, or like nothing, must be found by someone who types what they see.
 _SPACES = re.compile("[\x0b\x0c\r\x85\xa0\u2000-\u200a\u2028\u2029\u202f]")
 _HYPHENS = re.compile("[\u2010\u2011]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
+)
 
 
 def one_line(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def _as_typed(text: str) -> str:
+    """Ligatures become their letters, and an accent joins its letter."""
+    text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
+    return unicodedata.normalize("NFC", _HYPHENS.sub("-", text))
 
 
 def check_length(characters: int) -> None:
@@ -48,7 +58,7 @@ class Transcript:
         check_length(self._characters)
         if not block.replace("\n", "").replace("\t", "").isprintable():
             block = _SPACES.sub(" ", _INVISIBLE.sub("", block.replace("\r\n", "\n")))
-        self._blocks.append(block if block.isascii() else _HYPHENS.sub("-", block))
+        self._blocks.append(block if block.isascii() else _as_typed(block))
         self._lines += block.count("\n") + 1
 
     def start(self, heading: str, citation: str, scan: Scan | None = None) -> None:

@@ -41,7 +41,7 @@ class Excerpt:
 def note_excerpt(text: str, span: Span, room: int, again: str) -> Excerpt:
     """The lines as they are. `again` holds the further arguments that a call to go on must repeat."""
     start = _start_of(text, span)
-    end = len(text) if span.last == span.total else _offset_of(text, span.last + 1)
+    end = len(text) if span.last == span.total else offset_of(text, span.last + 1)
     room = max(room - _FRAME_CHARS, 1)
     if end - start <= room:
         return Excerpt(text[start:end], span)
@@ -89,17 +89,17 @@ def _cut(body: str, asked: Span, last: int, column: int, again: str) -> Excerpt:
 
 
 def _start_of(text: str, span: Span) -> int:
-    start = _offset_of(text, span.first)
+    start = offset_of(text, span.first)
     if span.column == 1:
         return start
     return min(start + span.column - 1, max(start, end_of_line(text, start) - 1))
 
 
-def _offset_of(text: str, line: int) -> int:
-    """Where a line starts. Counting in strides is far quicker than splitting a long text."""
-    offset, left = 0, line - 1
+def offset_of(text: str, line: int, known_line: int = 1, offset: int = 0) -> int:
+    """Where a line starts, given the `offset` of an earlier one. Counting is far quicker than splitting."""
+    left = line - known_line
     while offset < len(text) and (ends := text.count("\n", offset, offset + _STRIDE)) < left:
         offset, left = offset + _STRIDE, left - ends
     for _ in range(left):
         offset = end_of_line(text, offset)
-    return offset
+    return min(offset, len(text))

@@ -138,10 +138,9 @@ def _narrowed(span: Span, offset: int | None, most: int | None, tail: int | None
 def _outline(source: Source, span: Span, room: int) -> str:
     lines = [f"{source.title} · {span.total} lines · outline"]
     room -= len(lines[0]) + _CLOSING_CHARS
-    sizes = source.sizes()
-    for name, first, last in source.parts():
+    for name, first, last, size in source.outline():
         if span.first <= first <= span.last:
-            extent = f"lines {first}-{last} · {sizes[last] - sizes[first - 1]:,} chars"
+            extent = f"lines {first}-{last} · {size:,} chars"
             line = f"{name[:200]} · {extent if first <= last else 'no text'}"
             if (room := room - len(line) - 1) < 0:
                 way_on = f"⚠ TRUNCATED. To go on, repeat with offset={first}."

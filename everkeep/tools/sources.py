@@ -5,17 +5,16 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import accumulate
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
 from everkeep.settings import Settings
 from everkeep.text.decoding import NotTextError
-from everkeep.text.lines import count_lines, split_lines
+from everkeep.text.lines import count_lines
 from everkeep.text.outline import find_section, outline
 from everkeep.text.places import Place, PlacedText
-from everkeep.tools.excerpts import Excerpt, Span, document_excerpt, note_excerpt
+from everkeep.tools.excerpts import Excerpt, Span, document_excerpt, note_excerpt, offset_of
 from everkeep.tools.remarks import remarks
 from everkeep.undo.history import History
 from everkeep.vault.files import rev_of, short_rev
@@ -25,7 +24,7 @@ from everkeep.vault.vault import Vault
 _PATIENCE_S = 45
 _BINARY = (
     "It is binary data, not text or a known document. Try read_media_file for a picture or sound, and "
-    "sqlite_schema for a database."
+    "sqlite_schema for a database. The owner must unpack an archive, and export Pages or Numbers as PDF."
 )
 
 
@@ -70,15 +69,21 @@ class Source:
         return "\n".join(filter(None, parts))
 
     def parts(self) -> Iterator[tuple[str, int, int]]:
-        """The name, first and last line of each page, sheet or slide, or else of each heading."""
-        if places := self.text.places:
-            ends = [*(place.line - 1 for place in places[1:]), count_lines(self.text.text)]
-            return ((place.heading, place.line, end) for place, end in zip(places, ends, strict=True))
-        return ((f"{'#' * s.level} {s.title}", s.line, s.end_line) for s in outline(self.text.text))
+        """The name, first and last line of each page, sheet or slide."""
+        places = self.text.places
+        ends = [*(place.line - 1 for place in places[1:]), count_lines(self.text.text)]
+        return ((place.heading, place.line, end) for place, end in zip(places, ends, strict=False))
 
-    def sizes(self) -> list[int]:
-        """For each n, the number of characters in the first n lines."""
-        return list(accumulate(map(len, split_lines(self.text.text)), initial=0))
+    def outline(self) -> Iterator[tuple[str, int, int, int]]:
+        """The parts, or else the headings, each with its number of characters."""
+        text, end = self.text.text, 0
+        if not self.text.places:
+            yield from ((f"{'#' * s.level} {s.title}", s.line, s.end_line, s.size) for s in outline(text))
+        line = 1
+        for name, first, last in self.parts():
+            start = offset_of(text, first, line, end)
+            line, end = last + 1, offset_of(text, last + 1, first, start)
+            yield name, first, last, end - start
 
     def section(self, wanted: str) -> tuple[int, int]:
         if not self.text.places:

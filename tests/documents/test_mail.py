@@ -25,6 +25,7 @@ def test_a_subject_reads_alike_in_every_spelling(subject):
     ("header", "body"),
     [
         (b"charset=iso-8859-1", "Die Miete beträgt 850 €".encode("cp1252")),
+        (b"charset=iso-8859-1", "Die Miete beträgt 850 €".encode()),
         (b"charset=us-ascii", "Die Miete beträgt 850 €".encode()),
         (b"charset=unknown-8bit", "Die Miete beträgt 850 €".encode()),
         (b"charset=utf-8; format=flowed", "Die Miete \r\nbeträgt 850 €".encode()),

@@ -98,3 +98,16 @@ def test_a_fiction_book_has_its_notes_and_no_pictures():
         == lines(zipped({"a.fb2": book}), "a.fb2.zip")
         == ["Глава", "Мир & труд", "Сноска"]
     )
+
+
+@pytest.mark.parametrize("saved_as", ["iso-8859-15", "utf-8"])
+def test_a_short_page_reads_by_its_stated_character_set_unless_it_was_saved_anew(saved_as):
+    page = "<meta charset=iso-8859-15><p>850 € cœur".encode(saved_as)
+
+    assert lines(page, "a.html") == lines(b"Content-Type: text/html\n\n" + page, "a.eml") == ["850 € cœur"]
+
+
+def test_text_reads_as_someone_would_type_it():
+    page = "<p>Mu\u0308ller o\ufb03ce e\u2011mail \u202a+49 170\u202c"
+
+    assert lines(page.encode(), "a.html") == ["Müller office e-mail +49 170"]

@@ -35,6 +35,7 @@ async def test_photos_are_scaled_down_and_small_files_stay_as_they_are(assistant
     [small] = (await assistant.result("read_media_file", path="icon#2")).content
     [sound] = (await assistant.result("read_media_file", path="a.mp3")).content
 
+    assert "has 1 page(s)" in await assistant.refused("read_media_file", path="a.jpg#2")
     assert photo.size == (1568, 1176)
     assert (small.mime_type, base64.b64decode(small.data)) == ("image/png", icon)
     assert (sound.type, sound.mime_type, base64.b64decode(sound.data)) == ("audio", "audio/mpeg", b"ID3\0")

@@ -105,7 +105,9 @@ async def test_a_document_has_numbered_lines_under_its_pages(assistant, root):
     ]
     assert await assistant.call("read_pdf_text", path="a.pdf", first_page=2, last_page=2) == second_page
     assert await assistant.call("read_text_file", path="a.pdf", section="page 2") == second_page
-    assert "page 3 · lines 4-4" in await assistant.call("read_text_file", path="a.pdf", outline=True)
+    assert "page 3 · lines 4-4 · 4 chars" in await assistant.call(
+        "read_text_file", path="a.pdf", outline=True
+    )
     assert "has 3 page(s)" in await assistant.refused("read_pdf_text", path="a.pdf", first_page=4)
 
 
@@ -166,3 +168,9 @@ async def test_old_versions_of_notes_and_documents_can_be_read(assistant, root):
         f"{root}/a.md · rev {REV} · change 0 · 6 lines",
     ]
     assert "1| Rent" in await assistant.call("read_text_file", path="a.html", change=0, extract=True)
+
+
+async def test_a_document_that_is_still_empty_is_no_note(assistant, root):
+    create_tree(root, {"a.pdf": b""})
+
+    assert "the file is empty" in await assistant.refused("read_text_file", path="a.pdf")
