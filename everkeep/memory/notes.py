@@ -38,6 +38,16 @@ class BadContentError(EverkeepError):
         )
 
 
+class EmptyContentError(EverkeepError):
+    """Some models fill every argument that they have no use for with an empty string."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "An empty content would erase the note's body, so nothing was written. "
+            "Leave it out to change only the properties, or delete the lines with edit_file."
+        )
+
+
 def note_path(plan: Plan, typed: VaultPath) -> VaultPath:
     """A name without an extension gets .md."""
     target = plan.find(typed)
@@ -68,6 +78,8 @@ def rewrite_note(old: str, content: str | None, changes: Mapping[str, object], n
     text = old
     if content is not None:
         content = content.removeprefix("\ufeff")
+        if not content.strip() and old[front.end :].strip():
+            raise EmptyContentError
         if problem := read_front_matter(content).problem:
             raise BadContentError(problem)
         text = _with_content(old, content, keeps_created="created" in had)

@@ -68,7 +68,7 @@ class UnclosedBlockError(EverkeepError):
 
 def outline(text: str) -> list[Section]:
     """The sections in order. A heading inside a quote or a list starts none."""
-    headings = [block for block in blocks(text) if block.kind is Kind.HEADING and not block.is_nested]
+    headings = list(filter(_starts_section, blocks(text)))
     last_line = count_lines(text)
     sections: list[Section] = []
     for heading, line in zip(headings, line_numbers(text, (h.start for h in headings)), strict=True):
@@ -150,43 +150,61 @@ def append_text(text: str, addition: str, section: str | None = None, *, markdow
     """
     line_end = line_end_of(text)
     first = next(blocks("\n" + addition), None)
-    end = len(text) if section is None else _end_of_own_text(text, find_section(text, section), first)
+    if section is None:
+        return _extended(text, addition, first, line_end, markdown=markdown) if addition else text
+    found = find_section(text, section)
     if not addition:
         return text
-    above = deque(blocks(text[:end]) if markdown else (), maxlen=1)
-    continues_list = bool(above) and above[0].is_nested and _ITEM.match(addition) is not None
-    if section is not None or continues_list:
-        end = end_of_line(text, len(text[:end].rstrip()))
-    before, after = text[:end], text[end:]
-    if before and not before.endswith("\n"):
-        before += line_end
-    if above and above[0].end == end and first and _needs_gap(above[0], first, addition):
-        before += line_end
-    if not addition.endswith("\n"):
-        addition += "\n"
-    addition = with_line_ends(addition, line_end)
-    if section is None or not after.strip():
-        return before + addition + after
+    end = end_of_line(text, len(text[: _end_of_own_text(text, found, first)].rstrip()))
+    head, below = text[: found.start], text[end:]
+    own = _extended(text[found.start : end], addition, first, line_end, markdown=markdown)
+    if not below.strip():
+        return head + own + below
     # A rule, an underlined heading, or any heading after HTML, needs a blank line above it.
-    kind = next(blocks("\n" + after)).kind
-    for edited in (before + addition + after, before + addition + line_end + after):
-        below = start_of_line(edited, len(edited) - len(after.lstrip()))
-        if any(
-            (block.start, block.kind, block.is_nested) == (below, kind, False) for block in blocks(edited)
-        ):
-            return edited
+    kind, blank = next(blocks("\n" + below)).kind, start_of_line(below, len(below) - len(below.lstrip()))
+    for edited in (own, own + line_end):
+        start = len(edited) + blank
+        after = next((block for block in blocks(edited + below) if block.end > start), None)
+        if after and (after.start, after.kind, after.is_nested) == (start, kind, False):
+            return head + edited + below
     raise UnclosedBlockError
 
 
+def _extended(text: str, addition: str, first: Block | None, line_end: str, *, markdown: bool) -> str:
+    """`first` is the addition's first block. An item joins the list above, across blank lines at the end."""
+    above = _last_block(text) if markdown else None
+    continues_list = above and above.is_nested and _ITEM.match(addition)
+    end = end_of_line(text, len(text.rstrip())) if continues_list else len(text)
+    before = text[:end]
+    if before and not before.endswith("\n"):
+        before += line_end
+    if above and above.end == end and first and _needs_gap(above, first, addition):
+        before += line_end
+    return (
+        before
+        + with_line_ends(addition if addition.endswith("\n") else addition + "\n", line_end)
+        + text[end:]
+    )
+
+
 def _end_of_own_text(text: str, section: Section, first: Block | None) -> int:
-    if first and first.kind is Kind.HEADING and not first.is_nested:
-        end = section.end
-    else:
-        end = next((other.start for other in outline(text) if other.start > section.start), section.end)
-    if end == len(text):  # The Kanban plugin finds its settings only at the very end.
+    own = text[section.start : section.end]
+    if not (first and _starts_section(first)):
+        headings = filter(_starts_section, blocks(own))
+        own = own[: next((heading.start for heading in headings if heading.start), None)]
+    if (end := section.start + len(own)) == len(text):
+        # The Kanban plugin finds its settings only at the very end.
         return text.find(_BOARD_SETTINGS, section.start) + 1 or end
-    (last,) = deque(blocks(text[:end]), maxlen=1)
-    return last.start if last.kind is Kind.RULE and not last.is_nested else end
+    last = _last_block(own)
+    return section.start + last.start if last and last.kind is Kind.RULE and not last.is_nested else end
+
+
+def _starts_section(block: Block) -> bool:
+    return block.kind is Kind.HEADING and not block.is_nested
+
+
+def _last_block(text: str) -> Block | None:
+    return next(iter(deque(blocks(text), maxlen=1)), None)
 
 
 def _needs_gap(above: Block, first: Block, addition: str) -> bool:

@@ -220,3 +220,12 @@ async def test_a_missing_section_is_answered_with_the_way_to_start_it(assistant,
     assert answer.endswith(
         "One (line 1)\nTo start a section, leave out section and open content with its heading."
     )
+
+
+async def test_an_empty_content_does_not_erase_the_body(assistant, root):
+    before = create_tree(root, {"a.md": "---\nstate: open\n---\nMy diary\n"})
+
+    answer = await assistant.refused("write_note", path="a.md", content="", properties={"state": "done"})
+
+    assert "would erase" in answer
+    assert read_tree(root) == before

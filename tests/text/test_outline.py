@@ -135,6 +135,7 @@ def test_appending_keeps_every_line_and_heading(own, rest, addition):
     ("text", "addition", "expected"),
     [
         ("# A\n- a\n\n---\n\n# B\n", "- b", "# A\n- a\n- b\n\n---\n\n# B\n"),
+        ("# A\n<div>\n\n# B\n", "- b", "# A\n<div>\n\n- b\n\n# B\n"),
         ("# A\n---\n# B\n", "Words", "# A\nWords\n\n---\n# B\n"),
         ("# A\na\n\n---\n", "b", "# A\na\n\n---\nb\n"),
         (
