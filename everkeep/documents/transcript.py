@@ -16,8 +16,7 @@ MAX_PICTURES = 200
 
 # What looks like a space, or like nothing, must be found by someone who types what they see.
 _SPACES = re.compile("[\x0b\x0c\r\x85\xa0\u2000-\u200a\u2028\u2029\u202f]")
-_HYPHENS = re.compile("[\u2010\u2011]")
-_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
+_PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
 )
@@ -29,8 +28,8 @@ def one_line(text: str) -> str:
 
 def _as_typed(text: str) -> str:
     """Ligatures become their letters, and an accent joins its letter."""
-    text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-    return unicodedata.normalize("NFC", _HYPHENS.sub("-", text))
+    text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+    return unicodedata.normalize("NFC", text.replace("\u2010", "-").replace("\u2011", "-"))
 
 
 def check_length(characters: int) -> None:
