@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from yarl import URL
 
@@ -52,6 +52,12 @@ def parse_url(text: str, base: URL | None = None) -> URL:
 def endpoint(url: URL) -> str:
     """The `host:port` by which the owner lists a server."""
     return f"{url.host_subcomponent}:{url.port}"
+
+
+def check_step(page: URL, target: URL, private_hosts: Sequence[str]) -> None:
+    """A server on the internet may not send us on to one that the owner listed."""
+    if is_listed(target, private_hosts) and not is_listed(page, private_hosts):
+        raise WebError(f"{page.host} leads on to {endpoint(target)}, a server at home. It was not followed.")
 
 
 def is_listed(url: URL, private_hosts: Iterable[str]) -> bool:

@@ -11,7 +11,7 @@ from everkeep.capture.addresses import WebError, parse_url
 from everkeep.capture.converting import Converter
 from everkeep.capture.fetching import Fetcher, Response
 from everkeep.capture.filing import free_place, marked, note_text
-from everkeep.capture.naming import fingerprint, mirrored, page_key
+from everkeep.capture.naming import fingerprint, gives_instructions, mirrored, page_key
 from everkeep.capture.reading.results import HTML_TYPES, TEXT_TYPES, Page
 from everkeep.capture.rendering import find_chromium, render
 from everkeep.text.frontmatter import body_start, set_properties
@@ -106,6 +106,11 @@ def file_clipping(
         path, is_there = wish, plan.find(wish).node is not None
     else:
         path, is_there = free_place(plan, wish, None if is_exact else mark, is_same)
+    real = plan.find(path).path
+    if gives_instructions(real.name.removesuffix(real.suffix)):
+        raise WebError(
+            f"Assistants obey a note called {real.name}, so no web page is saved as one. Choose another name."
+        )
     if is_there and not overwrite:
         return Filed(path, Outcome.KEPT, plan.content(path).rev)
     page, today = clipping.page, plan.now.astimezone().date().isoformat()

@@ -78,13 +78,11 @@ class Crawler:
         report: Callable[[Crawl], None],
     ) -> None:
         """`vault` gives the caller's view as it is now. `report` is told of the progress."""
-        self._crawl, self._web, self._converter, self._vault, self._report = (
-            crawl,
-            web,
-            converter,
-            vault,
-            report,
-        )
+        self._crawl = crawl
+        self._web = web
+        self._converter = converter
+        self._vault = vault
+        self._report = report
         self._guest = Guest(web)
         self._frontier = Frontier(parse_url(crawl.url), crawl.max_depth)
         self._batch: list[Clipping] = []
@@ -138,11 +136,11 @@ class Crawler:
         response = await self._guest.get(visit.url)
         self._bytes += len(response.body)
         if response.location:
-            self._frontier.redirect(visit, response.location)
+            self._frontier.redirect(visit, self._web.step(visit.url, response.location))
             return
         clipping = await clip(self._web, self._converter, response)
         if clipping.forwards_to:
-            self._frontier.redirect(visit, clipping.forwards_to)
+            self._frontier.redirect(visit, self._web.step(visit.url, clipping.forwards_to))
             return
         self._frontier.extend(visit, clipping.page.links if clipping.page else ())
         text = fingerprint(clipping.page.markdown if clipping.page else str(clipping.url), 32)
@@ -170,9 +168,6 @@ class Crawler:
         for outcome in outcomes:
             crawl.count(outcome)
         crawl.changes += [plan.change] if plan.change else []
-        crawl.waiting, crawl.part, crawl.outside = (
-            len(frontier.waiting),
-            frontier.folder,
-            len(frontier.outside),
-        )
+        crawl.waiting, crawl.outside = len(frontier.waiting), len(frontier.outside)
+        crawl.part = frontier.folder
         self._report(crawl)

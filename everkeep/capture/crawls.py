@@ -33,6 +33,7 @@ class Crawls:
     def __init__(self, vault: Vault, settings: Settings, clients: Clients, converter: Converter) -> None:
         self._vault = vault
         self._private_hosts = settings.web_private_hosts
+        self._has_web_access = settings.web_access
         self._clients = clients
         self._converter = converter
         self._shelf = Shelf(vault.state, "crawl", Crawl)
@@ -82,6 +83,8 @@ class Crawls:
 
     async def run(self) -> None:
         """Every serving process's job. When it is cancelled, this process's crawls are left to the next."""
+        if not self._has_web_access:  # Switching it off also stops what was begun before.
+            return
         try:
             async with self._shelf.watching() as wait:
                 while True:

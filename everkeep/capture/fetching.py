@@ -14,6 +14,7 @@ from yarl import URL
 from everkeep.capture.addresses import (
     PrivateAddressError,
     WebError,
+    check_step,
     check_url,
     endpoint,
     is_listed,
@@ -103,7 +104,7 @@ class Fetcher:
                     response = _response(url, reply, await _read(url, reply) if reply.status < 300 else b"")
                 if not (follow and response.location):
                     return response
-                url = parse_url(response.location, url)
+                url = self.step(url, response.location)
         raise RedirectLoopError(url)
 
     async def post(self, url: URL, body: bytes, headers: Mapping[str, str]) -> Response:
@@ -111,9 +112,11 @@ class Fetcher:
         async with self._in_time(url), self._request("POST", url, headers, body) as reply:
             return _response(url, reply, b"")
 
-    def leads_home(self, page: URL, target: URL) -> bool:
-        """Whether a page on the internet asks for a server that the owner listed."""
-        return is_listed(target, self._private_hosts) and not is_listed(page, self._private_hosts)
+    def step(self, page: URL, address: str) -> URL:
+        """Where a page redirects or its script asks to go, if we may follow."""
+        target = parse_url(address, page)
+        check_step(page, target, self._private_hosts)
+        return target
 
     @asynccontextmanager
     async def _in_time(self, url: URL) -> AsyncIterator[None]:

@@ -18,6 +18,8 @@ _NO_PAGE = re.compile(
     r"|msi|dmg|iso|mp[34]|webm|ogg|woff2?|ttf|epub|docx?|xlsx?|pptx?)$",
     re.IGNORECASE,
 )
+# Sphinx's index of words has dozens of pages, each of which would match almost any search.
+_WORD_INDEX = re.compile(r"/genindex(-[^/]+)?(\.html|/)$")
 
 
 class Visit(NamedTuple):
@@ -38,8 +40,7 @@ class Frontier:
         self._max_depth = max_depth
         self._known = {page_key(start)}
 
-    def redirect(self, visit: Visit, location: str) -> None:
-        target = parse_url(location, visit.url)
+    def redirect(self, visit: Visit, target: URL) -> None:
         if target in (trail := (*visit.trail, visit.url)) or len(trail) > MAX_REDIRECTS:
             raise RedirectLoopError(target)
         is_respelled = page_key(target) == page_key(visit.url)
@@ -54,7 +55,7 @@ class Frontier:
         for link in links:
             with suppress(WebError):
                 urls.append(parse_url(link))
-        urls = [url for url in urls if not _NO_PAGE.search(url.path)]
+        urls = [url for url in urls if not (_NO_PAGE.search(url.path) or _WORD_INDEX.search(url.path))]
         if self._site is None:
             self._settle(visit.url, urls)
         self.waiting.extend(Visit(url, visit.depth + 1) for url in urls if self._admit(url))

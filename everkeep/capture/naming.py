@@ -14,8 +14,8 @@ _MOST_FOLDERS = 8
 # Obsidian cannot link to a name with any of the last four.
 _UNSAFE = re.compile(r'[\s/\\:*?"<>|#^\[\]]+')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
-# Coding agents take files of these names as their owner's instructions.
-_INSTRUCTIONS = ("claude", "claude.local", "agents", "agents.override", "gemini", "skill")
+# The brief and coding agents take notes of these names as their owner's instructions.
+_INSTRUCTIONS = ("about-me", "claude", "claude.local", "agents", "agents.override", "gemini", "skill")
 _PAGE_SUFFIX = re.compile(r"\.(x?html?|php|aspx?|md|pdf)$", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_\w+=|fbclid=|gclid=|$")
 _INDEX = re.compile(r"(?<=/)index\.html?$")
@@ -27,11 +27,13 @@ def file_name(title: str) -> str:
     name = _UNSAFE.sub(" ", visible).strip(". ").encode()[:_MOST_NAME_BYTES].decode(errors="ignore")
     name = name.strip(". ") or "untitled"
     folded = fold(name)
-    return (
-        f"_{name}"
-        if is_skipped_folder(folded) or _DEVICE.fullmatch(folded) or folded in _INSTRUCTIONS
-        else name
-    )
+    is_special = is_skipped_folder(folded) or _DEVICE.fullmatch(folded) or gives_instructions(name)
+    return f"_{name}" if is_special else name
+
+
+def gives_instructions(name: str) -> bool:
+    """Whether a note of this name, without its extension, would be obeyed."""
+    return fold(name) in _INSTRUCTIONS
 
 
 def fingerprint(text: str, length: int = 8) -> str:

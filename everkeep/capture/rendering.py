@@ -14,7 +14,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from everkeep.capture.addresses import WebError, parse_url
+from everkeep.capture.addresses import WebError
 from everkeep.capture.fetching import MAX_PAGE_BYTES, Fetcher, Response
 from everkeep.settings import MB
 
@@ -178,10 +178,10 @@ class _Tab:
         )
 
     async def _fetch(self, address: str) -> Response:
-        if (url := parse_url(address)) == self._page.url:
+        if (url := self._web.step(self._page.url, address)) == self._page.url:
             return self._page
         async with self._turns:
-            if self._bytes > _MOST_BYTES or self._web.leads_home(self._page.url, url):
+            if self._bytes > _MOST_BYTES:
                 raise WebError
             response = await self._web.get(url, follow=False)
             self._bytes += len(response.body)

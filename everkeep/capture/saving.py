@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from yarl import URL
 
 from everkeep.access.clients import Clients
-from everkeep.capture.addresses import WebError, check_url, parse_url
+from everkeep.capture.addresses import WebError, check_url
 from everkeep.capture.clippings import ACCEPT, Clipping, Filed, clip, file_clipping
 from everkeep.capture.converting import Converter
 from everkeep.capture.crawling import Crawl
@@ -122,7 +122,7 @@ class Saver:
                     clipping = await clip(web, self._converter, await web.get(url, ACCEPT))
                     if clipping.forwards_to is None:
                         return clipping
-                    url = parse_url(clipping.forwards_to)
+                    url = web.step(clipping.url, clipping.forwards_to)
         except TimeoutError as err:
             raise WebError(f"{url} took more than {_PAGE_TIMEOUT_S} s. Nothing was saved.") from err
         raise RedirectLoopError(url)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from everkeep.capture.addresses import WebError, check_url, parse_url
 from everkeep.capture.fetching import Fetcher, StatusError
 from everkeep.capture.messages import ACTIONS, change_message, message
+from everkeep.capture.naming import fingerprint
 from everkeep.capture.shelf import Record, SetupError, Shelf
 from everkeep.capture.signing import new_secret, signed_headers
 from everkeep.errors import EverkeepError
@@ -30,6 +31,7 @@ GIVE_UP_S = 3 * 24 * 3600
 OLD_SECRET_S = 24 * 3600
 _TIMEOUT_S = 15
 _AWAY_S = 600
+_RESET_NOTICED_S = 2
 _GONE = 410
 _PAGE = 100
 
@@ -129,9 +131,12 @@ class Webhooks:
 
     async def _follow(self, hook: Webhook) -> None:
         # Changes that the filters pass over move this cursor alone, which spares the disk.
-        cursor = min(hook.cursor, await asyncio.to_thread(self._history.latest))
+        cursor = hook.cursor
         while True:
-            if await self._history.wait(cursor, 3600) <= cursor:
+            latest = await self._history.wait(cursor, _RESET_NOTICED_S)
+            if latest < cursor:  # The history was started afresh.
+                cursor = 0
+            if latest == cursor:
                 continue
             try:
                 cursor, body = await asyncio.to_thread(self._next_message, hook, cursor)
@@ -157,7 +162,7 @@ class Webhooks:
         """Try until the receiver has it. False if the webhook was paused or removed first."""
         with suppress(SetupError):
             while not (hook := await self._when_due(hook.name)).is_paused:
-                failure = await self._send(hook, f"msg_{hook.id}_{change}", body)
+                failure = await self._send(hook, f"msg_{hook.id}_{change}_{fingerprint(body.decode())}", body)
                 await asyncio.to_thread(self._note, hook, failure, change)
                 if failure is None:
                     return True
@@ -174,16 +179,11 @@ class Webhooks:
 
     async def _send(self, hook: Webhook, message_id: str, body: bytes) -> WebError | None:
         now = self._now()
-        keys = (
-            [hook.secret, hook.old_secret]
-            if hook.old_secret and now < hook.old_secret_until
-            else [hook.secret]
-        )
+        old_keys = [hook.old_secret] if hook.old_secret and now < hook.old_secret_until else []
+        headers = signed_headers([hook.secret, *old_keys], message_id, now, body)
         try:
             async with Fetcher(self._private_hosts, timeout_s=_TIMEOUT_S) as web:
-                (
-                    await web.post(parse_url(hook.url), body, signed_headers(keys, message_id, now, body))
-                ).check()
+                (await web.post(parse_url(hook.url), body, headers)).check()
         except WebError as err:
             return err
         return None

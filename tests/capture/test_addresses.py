@@ -4,8 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from everkeep.capture.addresses import BadUrlError, PrivateAddressError, check_url, is_public, parse_url
+from everkeep.capture.addresses import (
+    BadUrlError,
+    PrivateAddressError,
+    WebError,
+    check_step,
+    check_url,
+    is_public,
+    parse_url,
+)
 from everkeep.capture.naming import file_name, mirrored, page_key
+from everkeep.memory.instructions import FILE_NAMES
 from everkeep.policy.names import check_new_name, check_unprotected
 
 
@@ -103,3 +112,17 @@ def test_any_title_gives_one_visible_portable_name(title):
     check_unprotected((name,), is_folder=True)
     assert "/" not in name
     assert 0 < len(name.encode()) < 200
+
+
+@pytest.mark.parametrize("name", FILE_NAMES)
+def test_no_page_gets_the_name_of_standing_instructions(name):
+    assert mirrored(parse_url(f"https://a.org/{name.upper()}")) == ("_" + name.upper().removesuffix(".MD"),)
+
+
+def test_only_a_listed_server_leads_on_to_a_listed_one():
+    listed = ["nas.local:80", "wiki.local:80"]
+    public, nas, wiki = (parse_url(f"http://{host}") for host in ("a.org", "nas.local", "wiki.local"))
+
+    assert check_step(wiki, nas, listed) is check_step(wiki, public, listed) is None
+    with pytest.raises(WebError, match="a server at home"):
+        check_step(public, nas, listed)

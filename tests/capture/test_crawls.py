@@ -1,7 +1,12 @@
 """save_url for sites."""
 
+import asyncio
 import itertools
+import json
 import threading
+import time
+from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 
@@ -165,3 +170,43 @@ async def test_the_next_server_finishes_what_a_stdio_process_left(home, services
         await eventually((root / "docs/last.md").exists)
         assert "finished" in await Assistant.on(client).call("save_url", url=site.url())
         assert "stdio · save_url" in await Assistant.on(client).call("get_history")
+
+
+async def test_a_crawl_that_was_left_does_not_go_on_without_web_access(home, settings, site, gate):
+    async with home.stdio() as client:
+        await Assistant.on(client).call("save_url", url=site.url(), path="docs", max_depth=1)
+    asked = site.asked
+    gate.set()
+
+    with Services(replace(settings, web_access=False)) as services:
+        await asyncio.wait_for(services.saver.crawls.run(), 10)
+
+    assert site.asked == asked
+
+
+async def test_an_index_of_words_is_left_out(assistant, site):
+    site.update({"/": page("Home", "genindex.html", "genindex-A.html", "a"), "/a": page("A")})
+
+    await crawl(assistant, site.url())
+
+    assert site.asked == ["/robots.txt", "/", "/a"]
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_the_command_saves_a_page_and_waits_for_a_crawl(home, root, site, is_remote):
+    site.update({"/": page("Home", "slow"), "/slow": lambda _: time.sleep(3.2) or page("Slow")})
+
+    with ExitStack() as stack:
+        if is_remote:
+            home.environment["EVERKEEP_URL"] = stack.enter_context(home.serve()).url
+            del home.environment["EVERKEEP_VAULT"]
+        saved = home.run("save", site.url(), "--path", "read", "--tag", "house")
+        crawled = home.run("save", site.url(), "--path", "docs", "--max-depth", 1, "--json")
+        missing = home.run("save", site.url("/gone"), check=False)
+
+    assert saved.stdout.startswith(f"Saved {root}/read/Home.md")
+    assert "  - house\n" in (root / "read/Home.md").read_text()
+    assert "Pages: 2 saved" in json.loads(crawled.stdout)["text"]
+    assert notes(root) == ["index.md", "slow.md"]
+    assert site.asked.count("/slow") == 1
+    assert (missing.returncode, "404" in missing.stderr) == (1, True)

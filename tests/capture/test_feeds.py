@@ -13,7 +13,7 @@ from tests.support import create_tree, eventually, read_tree
 ATOM = """<?xml version="1.0" encoding="windows-1251"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
 <entry><id>urn:1</id><title>Крыша &lt;3</title><link href="/roof"/>
-<updated>2026-05-06T07:08:09Z</updated>
+<updated>2026-05-06T11:08:09Z</updated>
 <author><name>The desk</name></author><summary>Short</summary><content type="html">&lt;p&gt;See
 &lt;a href="plan"&gt;the plan&lt;/a&gt;.&lt;/p&gt;
 &lt;script&gt;go()&lt;/script&gt;</content></entry></feed>"""
@@ -25,6 +25,10 @@ def rss(*titles, **headers):
         for n, title in enumerate(titles)
     )
     return Reply(f'<rss version="2.0"><channel>{"".join(items)}</channel></rss>', "text/xml", headers=headers)
+
+
+def channel(*items):
+    return f'<rss version="2.0"><channel><item>{"</item><item>".join(items)}</item></channel></rss>'
 
 
 @pytest.fixture
@@ -73,6 +77,57 @@ async def test_no_entry_comes_twice(feeds, root, site):
     await feeds.fetch("News")
 
     assert notes(root) == ["Three.md", "Two.md"]
+
+
+async def test_notes_that_the_owner_has_read_or_moved_stay_so(feeds, root, site):
+    site["/feed"] = rss("One", "Two")
+    await feeds.fetch("News")
+    (root / "news/One.md").write_text("state: read, with my remarks")
+    (root / "news/Two.md").rename(root / "Kept.md")
+    before = read_tree(root)
+
+    assert (await feeds.fetch("News")).added == 0
+    assert read_tree(root) == before
+
+
+@pytest.mark.parametrize("label", ["<guid>same</guid>", "<link>/status</link>", ""])
+async def test_entries_that_only_their_text_tells_apart_all_arrive_once(feeds, root, site, label):
+    up, down, back = (f"<title>Status</title>{label}<description>{n}</description>" for n in range(3))
+    for items in ([down, up], [back, down, down]):
+        site["/feed"] = Reply(channel(*items), "text/xml")
+        await feeds.fetch("News")
+
+    assert sorted((root / "news" / name).read_text()[-2] for name in notes(root)) == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        channel("<title>Grüße – 5 €</title>").encode("cp1252"),
+        channel("<title>Grüße – 5 €</title>", "<title>A & B</title>").encode("utf-16"),
+        channel("<title>Grüße – 5 €</title>", "<title>Öl…@</title>").encode().replace(b"@", b"\xe2\x82"),
+        channel("<title>Grüße – 5 €</title>", "<title>&#55357;&#56832; &#99999999999;</title>"),
+        channel("<title>Grüße – 5 €</title>", f"<description>{'&lt;div>' * 600}Deep</description>"),
+        channel("<title>Grüße – 5 €</title><pubDate>Mon, 01 Jan 0001 00:00:00 GMT</pubDate><guid>7</guid>"),
+    ],
+    ids=["cp1252", "utf-16", "cut character", "half characters", "deep entry", "no real date or link"],
+)
+async def test_a_flaw_does_not_spoil_a_feed(feeds, root, site, data):
+    site["/feed"] = Reply(data, "text/xml")
+
+    assert (await feeds.fetch("News")).problem is None
+
+    properties = read_front_matter((root / "news/Grüße – 5 €.md").read_text()).properties
+    assert properties.keys() == {"title", "saved", "feed", "entry", "tags", "state"}
+
+
+async def test_links_follow_the_base_that_an_entry_states(feeds, root, site):
+    based = ATOM.replace("<content ", '<content xml:base="/files/" ')
+    site["/feed"] = Reply(based.encode("cp1251"), "text/xml")
+
+    await feeds.fetch("News")
+
+    assert f"]({site.url('/files/plan')})" in (root / "news" / notes(root)[0]).read_text()
 
 
 async def test_a_feed_that_is_added_again_knows_its_notes(feeds, site):

@@ -88,6 +88,45 @@ def test_an_article_loses_its_furniture_and_tells_of_itself(read):
     assert page["links"] == ["https://a.org/sport"]
 
 
+BESIDE = (
+    '<p class="postTags">Filed under heat</p><div class="author-box"><p>The desk has written on houses since'
+    ' the days of coal.</p></div><div><h3><a href="/boilers">Boilers</a></h3><p>Why the old boiler costs more'
+    " than you think, and what to do about it.</p></div>"
+)
+
+
+def test_a_story_loses_what_a_blog_puts_around_it_and_keeps_its_own_links(read):
+    sources = '<ul><li><a href="/study">The study</a></ul>'
+    story = f'<h1>Pumps</h1><div class="entry-content">{PROSE * 2}{sources}</div>'
+
+    markdown = read(f"<main>{story}{BESIDE}</main>")["markdown"]
+
+    assert markdown.startswith("# Pumps\n")
+    assert markdown.endswith("frost.\n\n- [The study](https://a.org/study)\n")
+
+
+def test_a_manual_keeps_what_a_story_would_lose(read):
+    title = '<meta property="og:type" content="article"><h1>Pumps<a class="headerlink">¶</a></h1>'
+
+    markdown = read(f"{title}{PROSE * 2}{BESIDE}")["markdown"]
+
+    assert all(kept in markdown for kept in ("Filed under", "days of coal", "old boiler"))
+
+
+@pytest.mark.parametrize("kind", ["", '<meta property="og:type" content="article">'])
+@pytest.mark.parametrize(
+    "source",
+    [
+        f'<h1>Bread</h1><div class="steps">{PROSE * 2}</div><div><ul><li>Wanted<li>Salt<li>Yeast</ul></div>',
+        f'{PROSE * 3}<section class="part part--has-ads"><p>Wanted</p></section>{PROSE}',
+        f"<header><h1>Pumps</h1><p>Wanted {'as the lead. ' * 6}</p></header><div>{PROSE * 3}</div>",
+    ],
+    ids=["ingredients", "chapter with ads", "lead"],
+)
+def test_short_parts_of_the_text_are_kept(read, kind, source):
+    assert "Wanted" in read(kind + source)["markdown"]
+
+
 def test_a_chapter_is_kept_whatever_it_is_called(read):
     page = read(f'<main>{PROSE}<section id="cookies"><h2>Cookies</h2><p>They expire.</p></section></main>')
 
@@ -107,6 +146,7 @@ def test_a_short_last_chapter_is_kept(read):
         ('<meta charset="koi8-r"><p>Счёт за газ</p>'.encode("koi8-r"), None),
         ('<?xml version="1.0" encoding="utf-8"?><p>Счёт за газ</p>'.encode("utf-8-sig"), None),
         ("<p>Счёт за газ</p>".encode("utf-16"), None),
+        ("<p>Счёт за газ</p><p hidden>Ч".encode()[:-1], "utf-8"),
     ],
 )
 def test_any_encoding_gives_the_same_text(read, source, charset):

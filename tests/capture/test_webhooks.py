@@ -174,3 +174,29 @@ def test_the_commands_rotate_test_and_remove(home, site, webhooks):
 
     assert verified(secret, site.requests[0])["data"] == {"webhook": "relay"}
     assert webhooks.all() == []
+
+
+async def test_messages_go_on_with_new_ids_after_the_history_is_reset(services, assistant, site, webhooks):
+    webhooks.add(site.url("/hook"))
+    async with running([webhooks.run]):
+        for name in ("a.md", "b.md"):
+            await assistant.call("write_file", path=name, content="text")
+        await eventually(lambda: webhooks.all()[0].cursor == 2)
+
+        services.history.reset()
+        await assistant.call("write_file", path="c.md", content="text")
+        await eventually(lambda: ("created", "c.md") in told(site))
+
+    assert len({request.headers["webhook-id"] for request in site.requests}) == 3
+
+
+async def test_a_webhook_outlives_its_folder(assistant, root, site, webhooks):
+    create_tree(root, {"house/": ""})
+    webhooks.add(site.url("/hook"), folder="house")
+    await assistant.call("write_file", path="house/a.md", content="text")
+    await assistant.call("move_file", source="house", destination="flat")
+
+    async with running([webhooks.run]):
+        await eventually(lambda: len(told(site)) == 2)
+
+    assert told(site) == [("created", "house/a.md"), ("deleted", "house/a.md")]

@@ -4,50 +4,91 @@ import re
 
 from lxml.html import HtmlElement
 
-_FURNITURE_TAGS = frozenset({"nav", "footer", "aside", "form", "dialog", "menu"})
-_FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "search", "dialog"})
-_FURNITURE_NAME = re.compile(
-    r"(?:^|[\s_-])(?:nav|navbar|navigation|(?:main|sub|top)?menu|sidebar|breadcrumbs?|footer|masthead"
-    r"|cookies?|consent|share|sharing|sharedaddy|social|related|relatedposts|newsletter|subscribe|comments?"
-    r"|respond|pagination|pager|advert|advertisement|ads?|promo|popup|modal)(?:$|[\s_-])",
-    re.IGNORECASE,
-)
-_NOTE_NAME = re.compile(r"footnote|citation|admonition|callout|note|tip|warning|caution|topic")
+from everkeep.capture.reading.furniture import BOXES, is_beside_story, is_furniture, is_teaser
+
+_MARKS_OF_STORY = """
+    //meta[@property='og:type' and @content='article' or @property='article:published_time']
+    | //script[@type='application/ld+json'][contains(., 'NewsArticle') or contains(., 'BlogPosting')]
+    | //*[@itemprop='articleBody' or contains(@class, 'entry-content') or contains(@class, 'hentry')]
+    | //article//time"""
+_MARKS_OF_MANUAL = """
+    //a[contains(@class, 'headerlink') or contains(@class, 'hash-link')]
+    | //*[@class='document']/*[@itemprop='articleBody']"""
 _WRAPPERS = ("div", "main", "article", "section", "form", "center", "table", "tbody", "tr", "td")
 _SUBSTANCE = "self::p | self::h2 | descendant-or-self::pre | descendant::th"
+_FACTS = (
+    "descendant-or-self::*[self::ul or self::ol or self::dl or self::table][count(.//li|.//dd|.//td) > 2]"
+)
+_LEAD_NAME = re.compile(r"(?<![a-z])(?:lead|intro|standfirst|teaser-text|summary|abstract)(?![a-z])")
 _PROSE_CHARS = 40
 _LEAST_ARTICLE_CHARS = 400
 _BULK = 0.85
-_BOXES = ("div", "section", "ul", "ol", "table", "td", "header", *_FURNITURE_TAGS)
+_BULK_OF_STORY = 0.7
+
+Weights = dict[HtmlElement, int]
 
 
-def main_content(body: HtmlElement) -> HtmlElement:
+def is_story(document: HtmlElement) -> bool:
+    """Whether a page says that it is from a paper or a blog, and bears no mark of a manual."""
+    return bool(document.xpath(_MARKS_OF_STORY)) and not document.xpath(_MARKS_OF_MANUAL)
+
+
+def main_content(body: HtmlElement, *, is_story: bool) -> HtmlElement:
     """The part of `body` that is worth keeping. The rest is taken out of the tree."""
     weights = _weights(body)
     mains = body.xpath("//main | //*[@role='main']")
     whole = max(mains, key=weights.__getitem__, default=body)
     if weights[whole] < weights[body] / 10:
         whole = body
-    for box in list(whole.iterdescendants(*_BOXES)):
+    for box in list(whole.iterdescendants(*BOXES)):
         # Sites also put such names on what wraps everything, as in class="has-sidebar".
-        if weights[box] <= weights[whole] / 2 and _is_furniture(box):
+        if weights[box] <= weights[whole] / 2 and is_furniture(box):
             box.drop_tree()
-    return _core(whole)
+    if is_story and _weights(whole, least=_PROSE_CHARS)[whole] > _LEAST_ARTICLE_CHARS:
+        _clear_around_story(whole)
+    return _core(whole, _BULK_OF_STORY if is_story else _BULK)
 
 
-def _core(whole: HtmlElement) -> HtmlElement:
-    """The innermost box that has the bulk of the prose, and leaves out no code, table or chapter."""
+def _clear_around_story(whole: HtmlElement) -> None:
+    """Among the author's own paragraphs, links are wanted. There only names tell what is not."""
+    weights, prose = _weights(whole), _weights(whole, least=_PROSE_CHARS)
+    paragraphs = {box: sum(prose[p] for p in box.iterchildren("p")) for box in whole.iter()}
+    text = max(paragraphs, key=paragraphs.__getitem__)
+    is_one_piece = paragraphs[text] > prose[whole] / 3
+    own = {*text.iter(), *text.iterancestors()}
+    for box in list(whole.iterdescendants(*BOXES)):
+        if weights[box] <= weights[whole] / 4 and (
+            is_beside_story(box) or (is_one_piece and box not in own and is_teaser(box, weights[box]))
+        ):
+            box.drop_tree()
+    # What follows the last words of the text only leads elsewhere.
     prose = _weights(whole, least=_PROSE_CHARS)
+    box = whole
+    while box is not text and box.tag in _WRAPPERS and (texts := [child for child in box if prose[child]]):
+        box = texts[-1]
+        for later in list(box.itersiblings()):
+            if later.tag in _WRAPPERS and not _has_facts(later, weights) and not _are_peers(later, box):
+                later.drop_tree()
+
+
+def _core(whole: HtmlElement, bulk: float) -> HtmlElement:
+    """The innermost box that has the bulk of the prose, and leaves out no code, table, list or chapter."""
+    weights, prose = _weights(whole), _weights(whole, least=_PROSE_CHARS)
     core = whole
     while prose[core] > _LEAST_ARTICLE_CHARS:
         inner = max(core, key=prose.__getitem__, default=None)
-        if inner is None or inner.tag not in _WRAPPERS or prose[inner] < _BULK * prose[core]:
+        if inner is None or inner.tag not in _WRAPPERS or prose[inner] < bulk * prose[core]:
+            break
+        if prose[inner] < _BULK * prose[core] and inner.find(".//h1") is None:
             break
         others = [other for other in core if other is not inner]
         if any(other.xpath(_SUBSTANCE) or _are_peers(other, inner) for other in others):
             break
-        # What stands between the title and the text is the lead.
-        if any(prose[other] for other in inner.itersiblings(preceding=True)) and _has_title(core, inner):
+        is_below_title = core.find(".//h1") is not None and inner.find(".//h1") is None
+        if is_below_title and any(_has_facts(other, weights) for other in others):
+            break
+        before = [other for other in inner.itersiblings(preceding=True) if prose[other]]
+        if before and (is_below_title or any(map(_has_lead, before))):
             for later in list(inner.itersiblings()):
                 later.drop_tree()
             break
@@ -55,9 +96,9 @@ def _core(whole: HtmlElement) -> HtmlElement:
     return core
 
 
-def _weights(root: HtmlElement, least: int = 0) -> dict[HtmlElement, int]:
+def _weights(root: HtmlElement, least: int = 0) -> Weights:
     """How many characters each element holds outside of links, in stretches of at least `least`."""
-    weights: dict[HtmlElement, int] = {}
+    weights: Weights = {}
     for element in reversed(list(root.iter())):
         own, below = len((element.text or "").strip()), 0
         for child in element:
@@ -68,29 +109,16 @@ def _weights(root: HtmlElement, least: int = 0) -> dict[HtmlElement, int]:
     return weights
 
 
-def _is_furniture(box: HtmlElement) -> bool:
-    classes = box.get("class", "")
-    if _NOTE_NAME.search(f"{classes} {box.get('role')}") or box.find(".//pre") is not None:
-        return False
-    if box.xpath("*[@class='sidebar-title']"):  # Sphinx's box beside the text.
-        return False
-    if box.tag == "header":
-        return not box.xpath(
-            "ancestor::article | ancestor::main | ancestor::section | ancestor::*[@role='main']"
-        )
-    if box.tag in _FURNITURE_TAGS or box.get("role") in _FURNITURE_ROLES:
-        return not box.xpath("self::footer/ancestor::blockquote")
-    # In documentation an id is made from the heading, and a chapter may well be about cookies.
-    is_chapter = box.tag == "section" or "section" in classes.split()
-    is_code = bool(box.xpath("ancestor::pre"))
-    return not is_code and bool(
-        _FURNITURE_NAME.search(classes if is_chapter else f"{classes} {box.get('id')}")
+def _has_facts(box: HtmlElement, weights: Weights) -> bool:
+    """Code, or a list or table that is not made of links, such as a recipe's ingredients."""
+    return box.find(".//pre") is not None or any(
+        2 * weights[facts] > len("".join(facts.text_content().split())) for facts in box.xpath(_FACTS)
     )
+
+
+def _has_lead(box: HtmlElement) -> bool:
+    return any(_LEAD_NAME.search(names.lower()) for names in box.xpath("descendant-or-self::*/@class"))
 
 
 def _are_peers(one: HtmlElement, other: HtmlElement) -> bool:
     return one.tag == other.tag and one.get("class") == other.get("class")
-
-
-def _has_title(box: HtmlElement, inner: HtmlElement) -> bool:
-    return box.find(".//h1") is not None and inner.find(".//h1") is None

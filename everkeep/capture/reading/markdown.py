@@ -8,6 +8,7 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from everkeep.errors import EverkeepError
+from everkeep.text.notes import read_note
 
 _OPTIONS = html_to_markdown.ConversionOptions(
     bullets="-",
@@ -42,6 +43,11 @@ _LAYOUT = (
 _CODE = ("pre", "code", "kbd", "samp")
 _WIDEST_CELL = 50
 _DEEPEST = 500
+
+
+class TooDeepError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__(f"Its elements are nested more than {_DEEPEST} deep, so it cannot be read.")
 
 
 def parse(text: str) -> HtmlElement:
@@ -82,7 +88,7 @@ def absolute(base: str, reference: str) -> str | None:
 
 def to_markdown(root: HtmlElement, base: str) -> str:
     if root.xpath("boolean(." + "/*" * _DEEPEST + ")"):  # The converter would leave it out without a word.
-        raise EverkeepError(f"Its elements are nested more than {_DEEPEST} deep, so it cannot be read.")
+        raise TooDeepError
     for link in list(root.iter("a")):
         _tidy_link(link, base)
     for image in list(root.iter("img")):
@@ -100,7 +106,19 @@ def to_markdown(root: HtmlElement, base: str) -> str:
     etree.strip_tags(root, "unlinked")
     _tidy_text(root)
     source = html.tostring(root, encoding="unicode", with_tail=False)
-    return (html_to_markdown.convert(source, _OPTIONS).content or "").replace(_ESCAPE, "\\").strip() + "\n"
+    markdown = html_to_markdown.convert(source, _OPTIONS).content or ""
+    return without_tasks(markdown.replace(_ESCAPE, "\\").strip() + "\n")
+
+
+def without_tasks(markdown: str) -> str:
+    """A stranger's checklist keeps its boxes, but not as those that the brief lists as the owner's tasks."""
+    if "[ ]" not in markdown:
+        return markdown
+    lines = markdown.split("\n")
+    # The line in front keeps an opening rule from passing for front matter.
+    for task in read_note(f"\n{markdown}").tasks:
+        lines[task.line - 2] = lines[task.line - 2].replace("[ ]", "☐", 1)
+    return "\n".join(lines)
 
 
 def _tidy_text(root: HtmlElement) -> None:

@@ -7,11 +7,13 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from everkeep.capture.reading.content import main_content
-from everkeep.capture.reading.markdown import absolute, drop_invisible, parse, to_markdown
+from everkeep.capture.reading.content import is_story, main_content
+from everkeep.capture.reading.markdown import absolute, drop_invisible, parse, to_markdown, without_tasks
+from everkeep.capture.reading.mending import mend_utf8
 from everkeep.capture.reading.results import HTML_TYPES, Page, one_line
 from everkeep.documents.charsets import text_of
 from everkeep.text.frontmatter import body_start
+from everkeep.text.lines import with_line_ends
 from everkeep.text.links import find_links
 from everkeep.text.notes import read_note
 
@@ -28,13 +30,14 @@ _META = {
 
 
 def read(fd: int, url: str, media_type: str, charset: str | None) -> dict[str, Any]:
-    data = os.pread(fd, os.fstat(fd).st_size, 0)
+    data = mend_utf8(os.pread(fd, os.fstat(fd).st_size, 0))
     if media_type in HTML_TYPES:
         declared = _CHARSET.search(data, 0, 4096)
         return asdict(_of_html(text_of(data, charset or (declared and declared[1].decode())), url))
-    text = text_of(data, charset)
+    text = with_line_ends(text_of(data, charset).removeprefix("\ufeff"), "\n")
     links = [link for found in find_links(text) if (link := absolute(url, found.target))]
-    return asdict(Page(one_line(read_note(text).title or ""), text[body_start(text) :], {}, links))
+    markdown = without_tasks(text[body_start(text) :])
+    return asdict(Page(one_line(read_note(text).title or ""), markdown, {}, links))
 
 
 def _of_html(text: str, url: str) -> Page:
@@ -46,11 +49,12 @@ def _of_html(text: str, url: str) -> Page:
     links = [link for href in list(references)[:_MOST_LINKS] if (link := absolute(base, href))]
     meta = _meta(document)
     has_scripts = document.find(".//script") is not None
+    tells_story = is_story(document)
     window_title = one_line(document.xpath("string(//title[not(ancestor::svg)])"))
 
     drop_invisible(body)
     headings = [one_line(heading.text_content()) for heading in body.iter("h1")]
-    content = main_content(body)
+    content = main_content(body, is_story=tells_story)
     words = one_line(content.text_content())
     is_shell = len(words) < _LEAST_TEXT and (not words or bool(_ASKS_FOR_SCRIPTS.search(words)))
     title = _title(window_title, meta.get("og:title", ""), headings)
