@@ -4,6 +4,7 @@ import asyncio
 import importlib
 import logging
 import pkgutil
+from functools import cache
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
@@ -64,9 +65,22 @@ def create_app(backend: Backend) -> web.Application:
     app.on_response_prepare.append(_protect)
     app.router.add_get("/static/{name}", _static)
     app.router.add_get("/login", sign_in, allow_head=False)
-    for module in pkgutil.iter_modules(pages.__path__):
-        app.add_routes(importlib.import_module(f"{pages.__name__}.{module.name}").routes)
+    app.router.add_route(hdrs.METH_ANY, "/{page:.*}", _page)
     return app
+
+
+async def _page(request: web.Request) -> web.StreamResponse:
+    request[VISIT].parts = found = await page_router().resolve(request)
+    return await found.handler(request)
+
+
+@cache
+def page_router() -> web.UrlDispatcher:
+    """Made at the first visit, since most servers run for weeks without one."""
+    router = web.UrlDispatcher()
+    for module in pkgutil.iter_modules(pages.__path__):
+        router.add_routes(importlib.import_module(f"{pages.__name__}.{module.name}").routes)
+    return router
 
 
 def _as_ours(error: Exception) -> EverkeepError:

@@ -4,7 +4,7 @@ import asyncio
 import io
 import re
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, cast
 from urllib.parse import quote
 
 from aiohttp import web
@@ -21,25 +21,31 @@ class _BrowserGoneError(Exception):
 
 
 class _Body(io.RawIOBase):
+    """It ignores `flush`, which a ZIP file calls even on its way out of a failure."""
+
     def __init__(self, request: web.Request, response: web.StreamResponse) -> None:
         self._request = request
         self._response = response
         self._loop = asyncio.get_running_loop()
+        self._waiting = bytearray()
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        try:
-            asyncio.run_coroutine_threadsafe(self._send(bytes(data)), self._loop).result()
-        except OSError as err:
-            raise _BrowserGoneError from err
+        self._waiting += data
+        if len(self._waiting) >= _CHUNK_BYTES:
+            asyncio.run_coroutine_threadsafe(self.send(), self._loop).result()
         return len(data)
 
-    async def _send(self, chunk: bytes) -> None:
-        async with asyncio.timeout(_SILENCE_S):
-            await self._response.prepare(self._request)
-            await self._response.write(chunk)
+    async def send(self) -> None:
+        chunk, self._waiting = self._waiting, bytearray()
+        try:
+            async with asyncio.timeout(_SILENCE_S):
+                await self._response.prepare(self._request)
+                await self._response.write(chunk)
+        except OSError as err:
+            raise _BrowserGoneError from err
 
 
 async def send_attachment(
@@ -52,13 +58,10 @@ async def send_attachment(
     response = web.StreamResponse(headers={**INERT, "Content-Disposition": disposition})
     response.content_type = "application/octet-stream"
     body = _Body(request, response)
-    output = io.BufferedWriter(body, _CHUNK_BYTES)
     try:
-        await asyncio.to_thread(write, output)
-        await asyncio.to_thread(output.flush)
+        await asyncio.to_thread(write, cast("IO[bytes]", body))
+        await body.send()
     except _BrowserGoneError:
         if request.transport:
             request.transport.abort()
-    finally:
-        body.close()  # What a failure left in the buffer must not be sent when that is collected.
     return response

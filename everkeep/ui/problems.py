@@ -21,7 +21,7 @@ class Problem(NamedTuple):
     status: int
     text: str
     detail: str = ""
-    """A service's own message, which is in English."""
+    """A service's own message, where it is in English only."""
 
 
 def explain(error: EverkeepError, words: Words) -> Problem:
@@ -32,6 +32,7 @@ def explain(error: EverkeepError, words: Words) -> Problem:
     status = _STATUS.get(name, 400)
     if f"error.{name}" in words:
         return Problem(status, words(f"error.{name}"))
-    return Problem(
-        status, words("problem.failed"), error.reason if isinstance(error, UnreadableError) else str(error)
-    )
+    message = error.reason if isinstance(error, UnreadableError) else str(error)
+    if retold := words.retell(message):
+        return Problem(status, retold)
+    return Problem(status, words("problem.failed"), message)

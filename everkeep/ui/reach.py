@@ -46,6 +46,12 @@ ASSISTANTS = {
 }
 
 
+def assistant_called(name: str) -> Assistant:
+    """A client does not record which program it is, but mostly bears its name."""
+    known = (each for each in ASSISTANTS.values() if each.name and each.name.lower() in name.lower())
+    return next(known, ASSISTANTS["other"])
+
+
 @dataclass(frozen=True, slots=True)
 class Address:
     base: str

@@ -3,11 +3,13 @@
 import zlib
 from functools import cache
 from importlib.resources import files
-
-import jinja2
+from typing import TYPE_CHECKING
 
 from everkeep.ui.ids import id_of
 from everkeep.vault.paths import one_line, printable
+
+if TYPE_CHECKING:
+    import jinja2
 
 STATIC_TYPES = {
     "base.css": "text/css",
@@ -30,7 +32,9 @@ def _static_address(name: str) -> str:
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def _environment() -> "jinja2.Environment":
+    import jinja2
+
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("everkeep.ui"),
         autoescape=True,

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import inspect
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor
 from typing import TypeVar
 
 from aiohttp import web
@@ -19,20 +20,20 @@ _Handler = TypeVar("_Handler", bound=Callable[[Visit], web.StreamResponse | Awai
 class Routes(list[web.RouteDef]):
     """A plain function runs in a thread, so that it may wait for the disk."""
 
-    def get(self, address: str) -> Callable[[_Handler], _Handler]:
-        return self._route("GET", address)
+    def get(self, address: str, threads: Executor | None = None) -> Callable[[_Handler], _Handler]:
+        return self._route("GET", address, threads)
 
     def post(self, address: str) -> Callable[[_Handler], _Handler]:
-        return self._route("POST", address)
+        return self._route("POST", address, None)
 
-    def _route(self, method: str, address: str) -> Callable[[_Handler], _Handler]:
+    def _route(self, method: str, address: str, threads: Executor | None) -> Callable[[_Handler], _Handler]:
         def add(handler: _Handler) -> _Handler:
             async def handle(request: web.Request) -> web.StreamResponse:
                 visit = request[VISIT]
                 if method == "POST":
                     await _read_form(visit)
-                is_async = inspect.iscoroutinefunction(handler)
-                answer = handler(visit) if is_async else await asyncio.to_thread(handler, visit)
+                is_async, loop = inspect.iscoroutinefunction(handler), asyncio.get_running_loop()
+                answer = handler(visit) if is_async else await loop.run_in_executor(threads, handler, visit)
                 return await answer if inspect.isawaitable(answer) else answer
 
             # With a head request, a page would spend what it shows only once.

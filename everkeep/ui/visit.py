@@ -27,6 +27,8 @@ class Visit:
     handover: Handover
     form_token: str = ""
     """Empty until the door has admitted the visitor."""
+    parts: Mapping[str, str] = field(default_factory=dict)
+    """What the route's placeholders matched."""
     form: Mapping[str, str] = field(default_factory=dict)
     nonce: str = field(default_factory=secrets.token_urlsafe)
 
@@ -37,7 +39,7 @@ class Visit:
 
     def value(self, name: str) -> str:
         """A part of the address, or else a field of the form or the query."""
-        return self.request.match_info.get(name) or self.form.get(name) or self.request.query.get(name, "")
+        return self.parts.get(name) or self.form.get(name) or self.request.query.get(name, "")
 
     def path(self, name: str = "path", default: VaultPath | None = None) -> VaultPath:
         return default if default is not None and not self.value(name) else path_of(self.value(name))
@@ -64,6 +66,7 @@ class Visit:
             prefix=self.prefix,
             here=self.request.rel_url.raw_path_qs,
             nonce=self.nonce,
+            is_addon=self.backend.addon is not None,
             form_token=self.form_token,
             notice=None if self.is_scripted else self.take("notice"),
             warning=None if self.is_scripted else self.take("warning"),

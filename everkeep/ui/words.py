@@ -34,6 +34,16 @@ def _flattened(prefix: str, tree: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield prefix + key, value
 
 
+@cache
+def _sayings() -> dict[str, re.Pattern[str]]:
+    """The services' sentences as patterns, in which each placeholder is a group."""
+    return {
+        key: re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.{1,500})", re.escape(text)))
+        for key, text in catalogue("en").items()
+        if key.startswith("said.")
+    }
+
+
 class Words:
     """Gives plain text, which templates escape like any other."""
 
@@ -51,6 +61,18 @@ class Words:
         if "n" in values:
             values["n"] = self.number(values["n"])
         return str(text.format(**values))
+
+    def retell(self, message: str) -> str | None:
+        """A service's English message in this language, if each of its sentences is a known one."""
+        retold = []
+        for sentence in re.split(r"(?<=\.) (?=[A-Z])", message):
+            for key, pattern in _sayings().items():
+                if found := pattern.fullmatch(sentence):
+                    retold.append(self(key, **found.groupdict()))
+                    break
+            else:
+                return None
+        return " ".join(retold)
 
     def number(self, value: float, decimals: int = 0) -> str:
         marks = {",": self._texts["format.thousands"], ".": self._texts["format.decimal"]}

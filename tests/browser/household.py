@@ -144,6 +144,8 @@ async def tour(sidebar, *, is_furnished):
         }
         pages |= {name: f"/files/{id_of(path)}" for name, path in files.items()}
         await start_sign_in(sidebar.server)
+    await sidebar.open("/status")
+    await sidebar.page.locator("[data-settled]").wait_for()
     for name, address in pages.items():
         await sidebar.open(address)
         yield name

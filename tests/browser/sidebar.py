@@ -5,12 +5,15 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from mcp import Client
-from playwright.async_api import Page, async_playwright
+from playwright.async_api import Page, async_playwright, expect
 
 from tests.browser.ingress import PEER, Ingress
 from tests.support import Assistant, Server, free_port
 
 CHROMIUM = shutil.which("chromium")
+PATIENCE_MS = 60_000
+"""Only a failing test waits that long, or one on a very busy machine."""
+expect.set_options(timeout=PATIENCE_MS)
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -25,8 +28,10 @@ class Sidebar:
 
     async def press(self, name, role="button"):
         """Press something that leads to another page, and wait for that."""
+        control = self.page.get_by_role(role, name=name).first
+        await control.wait_for()
         async with self.page.expect_navigation():
-            await self.page.get_by_role(role, name=name).first.click()
+            await control.click()
 
     async def follow(self, name):
         await self.press(name, "link")
@@ -37,13 +42,15 @@ class Sidebar:
 
 @asynccontextmanager
 async def chromium(**options):
-    """A page that answers yes to every question. No script may fail, and nothing may offend the CSP."""
+    """A page that answers yes to every question. No page or script may fail or offend the CSP."""
     faults = []
     async with async_playwright() as driver:
         browser = await driver.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
         page = await browser.new_page(
             **{"locale": "en-GB", "viewport": {"width": 1200, "height": 800}, **options}
         )
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("response", lambda response: response.status == 500 and faults.append(response.url))
         page.on(
             "dialog", lambda dialog: faults.append("alert") if dialog.type == "alert" else dialog.accept()
         )

@@ -10,7 +10,6 @@ from tests.browser.household import LEASE, start_sign_in
 from tests.browser.sidebar import chromium, open_sidebar
 from tests.support import REV_ZONE, create_tree, rev_in
 
-expect.set_options(timeout=30_000)
 MARKUP = '<img src=x onerror="alert(1)">.md'
 DROP = """([name, content]) => {
   const dataTransfer = new DataTransfer();

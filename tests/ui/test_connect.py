@@ -1,9 +1,11 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from everkeep.access.rights import ASSIST, Rights
+from everkeep.cli.wiring import Services
 from everkeep.supervisor.addon import Addon
 from everkeep.supervisor.api import Supervisor
 from everkeep.ui.ids import id_of
@@ -97,6 +99,37 @@ async def test_refusals_are_listed_with_their_reason(owner, services):
     assert re.search(r"<wrong> token\. .* 203.0.113.9 · 2 times", (await owner.get("/connect")).text)
 
 
+async def test_a_refusal_is_told_in_the_browsers_language(services):
+    services.refusals.note('"Cursor" sent too many requests.', "203.0.113.9")
+    async with as_owner(services, Accept_Language="de") as owner:
+        assert "„Cursor“ hat zu viele Anfragen gesendet." in (await owner.get("/connect")).text
+
+
+async def test_a_new_address_for_the_cloud_is_a_public_one(owner, services):
+    services.addresses.announce([NABU_CASA])
+    services.clients.add("claude.ai 2", Rights())
+
+    page = await owner.press(await owner.follow(await owner.get("/connect"), "claude.ai 2"), "New address")
+
+    assert page.texts("//pre")[0].startswith(f"{NABU_CASA}/private_")
+
+
+async def test_only_a_vault_that_is_gone_can_be_taken_over(addon_owner, services, supervisor, tmp_path):
+    old = tmp_path / "old"
+    create_tree(old, {"a.md": "text"})
+    with Services(replace(services.settings, vault=old)) as earlier:
+        earlier.vault.check_available()
+    assert "move here" not in (await addon_owner.get("/")).text
+    (old / "a.md").unlink()
+    offer = await addon_owner.get("/")
+
+    create_tree(old, {"a.md": "back"})
+    assert (await addon_owner.press(offer, "Take them over")).status == 409
+    (old / "a.md").unlink()
+    assert "restarting" in (await addon_owner.press(offer, "Take them over")).text
+    assert supervisor.options["moved_from"] == str(old)
+
+
 async def test_without_a_public_address_the_way_to_one_is_shown(addon_owner):
     text = (await addon_owner.get("/connect/new/claude")).text
 
@@ -107,8 +140,10 @@ async def test_without_a_public_address_the_way_to_one_is_shown(addon_owner):
 async def test_nabu_casa_offers_sign_in_and_switches_it_on(addon_owner, services, supervisor):
     services.addresses.announce([NABU_CASA])
 
-    page = await addon_owner.press("/connect/new/claude", "Switch on sign-in")
+    offer = await addon_owner.get("/connect/new/claude")
+    page = await addon_owner.press(offer, "Switch on sign-in")
 
+    assert offer.texts("//button[@class='primary']") == ["Switch on sign-in"]
     assert "restarting" in page.text
     assert supervisor.options["oauth"] is True
 

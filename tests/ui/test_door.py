@@ -1,6 +1,8 @@
 """Who gets in, and what a request must bring to change anything."""
 
 import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import aiohttp
@@ -9,6 +11,7 @@ import pytest
 from everkeep.access.rights import Rights
 from everkeep.access.token import MainToken
 from everkeep.cli.wiring import Services
+from everkeep.ui.app import page_router
 from everkeep.ui.logins import LINK_LIFE_S, SESSION_LIFE_S, Logins
 from tests.support import read_tree
 from tests.ui.visitor import pages_of, visiting
@@ -17,11 +20,10 @@ PEER = "127.0.0.2"
 behind_ingress = pytest.mark.settings(ingress_peer=PEER)
 
 
-def every_route(server):
-    for route in server.app.router.routes():
+def every_route():
+    for route in page_router().routes():
         address = re.sub(r"\{\w+\}", "1", route.resource.canonical.replace("{style}", "link"))
-        if not address.startswith("/static/"):
-            yield route.method, address
+        yield route.method, address
 
 
 async def status_for(server, user, peer=PEER):
@@ -38,8 +40,8 @@ async def test_no_route_opens_to_a_token_or_to_ingress_headers(services):
         for token in tokens:
             headers = {"Authorization": f"Bearer {token}", "X-Remote-User-Id": "ann", "X-Ingress-Path": "/a"}
             async with visiting(server, **headers) as visitor:
-                others = [("GET", f"/private_{token}/"), ("GET", f"/login?code={token}")]
-                for method, address in [*every_route(server), *others]:
+                others = [("GET", "/login"), ("GET", f"/private_{token}/"), ("GET", f"/login?code={token}")]
+                for method, address in [*every_route(), *others]:
                     assert (await visitor.request(method, address)).status == 403, address
 
 
@@ -78,7 +80,7 @@ async def test_signing_out_closes_the_pages(owner):
 
 
 async def test_every_post_needs_the_visitors_form_token(owner, root):
-    for method, address in every_route(owner.server):
+    for method, address in every_route():
         for data in ({}, {"form_token": "é" * 64}) if method == "POST" else ():
             page = await owner.request(method, address, data=data)
             assert (page.status, "out of date" in page.text) == (403, True), address
@@ -138,3 +140,10 @@ async def test_the_command_prints_a_link_to_the_running_server(home):
             assert "Vault policies" in await page.text()
             home.run("ui", "--sign-out")
             assert (await browser.get(page.url)).status == 403
+
+
+def test_a_server_loads_no_page_before_the_first_visit():
+    script = "import sys, everkeep.ui.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+
+    assert not re.findall(r"jinja2|everkeep\.ui\.pages\.\w+", loaded)

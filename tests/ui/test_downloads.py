@@ -53,3 +53,9 @@ async def test_a_note_shows_a_picture_from_a_hidden_folder(owner, root):
     picture = await owner.get((await owner.get(f"/files/{id_of('a/n.md')}")).html.xpath("//img/@src")[0])
 
     assert picture.headers["Content-Type"].startswith("image/")
+
+
+async def test_a_folder_that_is_gone_gives_a_page_and_no_broken_zip(owner):
+    page = await owner.get(f"/files/{id_of('gone')}/export")
+
+    assert (page.status, "not there any more" in page.text) == (404, True)

@@ -9,14 +9,21 @@ import pytest
 
 from everkeep.ui.ids import id_of
 from everkeep.ui.markdown import render_note
+from everkeep.ui.pages import files
 from everkeep.ui.pages.files import ENTRIES_A_PAGE
 from everkeep.ui.pages.uploads import MAX_UPLOAD_BYTES
-from tests.documents.printed import make_pdf
+from tests.documents.printed import landscape, make_pdf, needs_tesseract, saved, sheet
 from tests.support import REV_ZONE, create_tree, read_tree
 
 
 def page_of(path):
     return f"/files/{id_of(path)}"
+
+
+async def once_read(owner, path):
+    while (page := await owner.get(page_of(path))).status == 503:
+        pass
+    return page
 
 
 @contextmanager
@@ -100,7 +107,7 @@ async def test_a_long_text_comes_in_parts_and_a_hit_leads_into_the_right_one(own
 async def test_a_pdf_shows_each_page_beside_its_own_text(owner, root):
     create_tree(root, {"a.pdf": make_pdf([[f"Sheet {n}"] if n != 5 else [] for n in range(1, 8)])})
 
-    first = await owner.get(page_of("a.pdf"))
+    first = await once_read(owner, "a.pdf")
     second = await owner.follow(first, "Next")
 
     assert first.texts("//div[@class='sheet']") == [
@@ -109,6 +116,40 @@ async def test_a_pdf_shows_each_page_beside_its_own_text(owner, root):
     ]
     assert second.texts("//h2 | //div[@class='sheet']") == ["Page 6", "Sheet 6", "Page 7", "Sheet 7"]
     assert (await owner.get(second.html.xpath("//img/@src")[0])).body.startswith(b"\xff\xd8")
+
+
+async def test_a_document_that_takes_long_does_not_keep_its_page_waiting(owner, root, monkeypatch):
+    create_tree(root, {"a.pdf": make_pdf([["Sheet 1"]])})
+    with monkeypatch.context() as patched:
+        patched.setattr(files, "PATIENCE_S", 0)
+        page = await owner.get(page_of("a.pdf"))
+
+    assert (page.status, page.html.xpath("//@data-await")) == (503, [page_of("a.pdf")])
+    assert "Sheet 1" in (await once_read(owner, "a.pdf")).text
+
+
+@needs_tesseract
+async def test_a_hit_in_a_scanned_picture_leads_to_its_text(owner, root, services):
+    create_tree(root, {"scan.png": saved(sheet(["The walrus sleeps in the harbour."] * 6), "PNG")})
+    services.index.update()
+    services.extractor.finish()
+    services.index.update()
+
+    page = await owner.follow(await owner.press("/files", "Search", words="walrus"), "scan.png")
+
+    assert "walrus" in page.texts("//*[@id='hit']")[0]
+    assert (await owner.get(page.html.xpath("//img/@src")[0])).status == 200
+
+
+async def test_a_photo_is_shown_and_a_broken_one_explained(owner, root, services):
+    photo = saved(landscape((400, 300)), "JPEG")
+    create_tree(root, {"good.jpg": photo, "cut.jpg": photo[:40]})
+    services.index.update()
+
+    good, cut = [await owner.get(page_of(name)) for name in ("good.jpg", "cut.jpg")]
+
+    assert good.html.xpath("//img/@src") == [f"{page_of('good.jpg')}/picture"]
+    assert (cut.html.xpath("//img"), "damaged" in cut.text) == ([], True)
 
 
 async def test_a_big_folder_is_paged_with_folders_first(owner, root):

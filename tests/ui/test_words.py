@@ -1,3 +1,5 @@
+import ast
+import errno
 import re
 from pathlib import Path
 
@@ -5,6 +7,7 @@ import pytest
 
 import everkeep.ui
 from everkeep.ui.words import LANGUAGES, Words, catalogue, language_of
+from everkeep.vault.errors import DiskError
 
 PACKAGE = Path(everkeep.ui.__file__).parent
 
@@ -41,6 +44,27 @@ def test_every_reworded_error_exists():
     errors = set(re.findall(r"class (\w+Error)\(", source_in(PACKAGE.parent, "*.py")))
 
     assert {key.removeprefix("error.") for key in catalogue("en") if key.startswith("error.")} <= errors
+
+
+def test_every_retold_sentence_is_one_that_a_service_says():
+    """After rewording a message, reword it under `said:` in en.yaml too."""
+    trees = (ast.parse(path.read_text()) for path in PACKAGE.parent.rglob("*.py"))
+    strings = " ".join(str(n.value) for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Constant))
+    sayings = [text for key, text in catalogue("en").items() if key.startswith("said.")]
+
+    pieces = {piece.strip(" .:") for text in sayings for piece in re.split(r"\{\w+\}", text)}
+    assert [piece for piece in pieces if piece not in strings] == []
+
+
+def test_a_message_is_retold_whole_or_not_at_all():
+    full = str(DiskError("/share/{a}. b.md", OSError(errno.ENOSPC, "")))
+
+    assert Words("en").retell(full) == full
+    assert Words("de").retell(full) == (
+        "/share/{a}. b.md lässt sich nicht nutzen: Das Laufwerk ist voll. "
+        "Schaffe Platz und versuche es noch einmal. Nichts wurde geändert."
+    )
+    assert Words("de").retell(f"{full} Something else.") is None
 
 
 @pytest.mark.parametrize(

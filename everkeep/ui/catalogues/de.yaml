@@ -10,6 +10,8 @@ previous: Zurück
 next: Weiter
 range: "{first}–{last} von {n}"
 more_options: Weitere Optionen
+restarting: Everkeep startet neu
+moment: Das dauert einen Moment. Die Seite geht von selbst weiter.
 vault: Gesamter Tresor
 format:
   thousands: "."
@@ -89,7 +91,7 @@ policy:
   trash_help: Von dort kannst du sie wiederherstellen. Ohne Papierkorb können Assistenten nichts wegwerfen.
   purge: Papierkorb automatisch leeren
   purge_help: Jede Datei wird endgültig gelöscht, sobald ihre Tage um sind.
-  days: Tage aufheben
+  days: Frist in Tagen
   trash_name: Name des Papierkorb-Ordners
   repair: Speichern und reparieren
   inherit: Dem Ordner darüber folgen
@@ -103,6 +105,12 @@ away:
   again: Erneut prüfen
   confirm: Er soll leer sein
   sure: Everkeep betrachtet die früheren Dateien dann als gelöscht und schreibt dort wieder. Fortfahren?
+  moved: Hast du den Tresor verschoben, trage den neuen Pfad in der Konfiguration des Add-ons als vault_path ein.
+moved:
+  title: Ist dieser Tresor von {folder} hierher umgezogen?
+  text: Jener Ordner fehlt oder ist leer, aber Everkeep hat noch seinen Verlauf, seine Sicherungspunkte, Feeds und Verbindungen. Sie können mit umziehen.
+  adopt: Übernehmen
+  sure: Was Everkeep von {folder} hat, ersetzt den jetzigen Verlauf und die Verbindungen dieses Tresors. Deine Dateien bleiben, wie sie sind. Everkeep startet neu. Fortfahren?
 
 connect:
   title: Verbinden
@@ -115,7 +123,7 @@ connect:
   create: Adresse erstellen
   by_sign_in: Weiter mit Anmeldung
   by_secret: Stattdessen geheime Adresse nutzen
-steps: {choose: Auswählen, allow: Zugriff festlegen, paste: Einfügen}
+steps: {choose: Auswählen, allow: Zugriff, paste: Einfügen}
 assistant:
   claude:
     about: Im Browser und in den Claude-Apps
@@ -163,7 +171,7 @@ profile:
   memory: Wenige Werkzeuge, für kleine Modelle
   chatgpt: Alle Werkzeuge und ChatGPTs Deep Research
 paste:
-  once: Jetzt kopieren. Sie wird nur einmal gezeigt
+  once: Kopiere die Adresse jetzt. Sie wird nur einmal gezeigt
   once_text: Die Adresse wirkt wie ein Passwort. Geht sie verloren, erstelle unter „Verbinden“ eine neue.
   address: Adresse
   code: ["Verbinde. Sobald sich eine Seite von Everkeep öffnet, gib dort diesen Code ein. Er gilt {n} Minute.", "Verbinde. Sobald sich eine Seite von Everkeep öffnet, gib dort diesen Code ein. Er gilt {n} Minuten."]
@@ -177,7 +185,7 @@ paste:
   header: Ein Programm, das Header senden kann, darf auch die einfache Adresse auf /mcp zusammen hiermit nutzen.
 remote:
   title: "{name} erreicht deinen Tresor noch nicht"
-  text: "{name} ruft aus dem Internet an und braucht daher eine öffentliche HTTPS-Adresse."
+  text: "{name} greift aus dem Internet zu und braucht daher eine öffentliche HTTPS-Adresse."
   nabu: "Mit Home Assistant Cloud (Nabu Casa):"
   install: Installiere und starte das Add-on „Everkeep integration installer“.
   restart: Starte Home Assistant neu.
@@ -192,20 +200,18 @@ oauth:
   title: Schalte zuerst die Anmeldung ein
   text: Über die Adresse von Home Assistant selbst, wie bei Nabu Casa, scheitern geheime Adressen oft. Die Anmeldung (OAuth) ist dafür gemacht, und ohne deine Zustimmung kommt niemand herein. Everkeep startet kurz neu.
   switch: Anmeldung einschalten
-  restarting: Everkeep startet neu
-  restarting_text: Das dauert einen Moment. Die Seite geht von selbst weiter.
 address:
   title: Adressen dieses Tresors
   public: Öffentlich
   limited: Nicht für die Cloud
   cloud: Eignet sich auch für claude.ai und ChatGPT.
   no_cloud: claude.ai erreicht diese Adresse nicht.
-  none: Assistenten haben noch keinen Weg herein. Öffne den Port unter „Netzwerk“ in der Konfiguration des Add-ons, oder setze dort public_url.
+  none: Assistenten erreichen Everkeep noch nicht. Öffne den Port unter „Netzwerk“ in der Konfiguration des Add-ons, oder setze dort public_url.
 request:
   waiting: Wartet auf deine Zustimmung
   review: Prüfen
   title: „{name}“ hereinlassen?
-  compare: Stimme nur zu, wenn du das gerade selbst begonnen hast und die Anmeldeseite dieselbe Zahl zeigt. Jeder kann unter jedem Namen anfragen.
+  compare: Stimme nur zu, wenn du die Anmeldung gerade selbst gestartet hast und die Anmeldeseite dieselbe Zahl zeigt. Jeder kann unter jedem Namen anfragen.
   route: Angefragt von {visitor}. Der Zugang geht an {destination}.
   approve: Zustimmen
   deny: Ablehnen
@@ -237,7 +243,7 @@ files:
   new_folder: Neuer Ordner
   folder_name: Name des neuen Ordners
   create: Erstellen
-  export: Als ZIP laden
+  export: Als ZIP herunterladen
   empty: Hier ist noch nichts
   empty_text: Ziehe Dateien oder Ordner auf diese Seite. Assistenten finden dann, was darin steht, auch in PDFs, Office-Dateien und Scans.
   left_out: ["Im ZIP fehlt {n} Datei: {reasons}", "Im ZIP fehlen {n} Dateien: {reasons}"]
@@ -262,6 +268,7 @@ file:
   no_text: Hier steht kein Text.
   scanned: Diese Seite ist ein Scan. Ihr Text wurde noch nicht erkannt.
   no_preview: Diese Datei lässt sich hier nicht zeigen
+  pending: Everkeep liest dieses Dokument
   omissions: Ein Teil dieser Datei war nicht lesbar
 search:
   title: Suche
@@ -351,7 +358,7 @@ feeds:
   lead: Neue Artikel aus RSS- und Atom-Feeds werden zu Notizen in deinem Tresor.
   add: Feed hinzufügen
   url: Adresse des Feeds
-  name: Name (freiwillig)
+  name: Name (optional)
   every: Abstand der Abrufe
   minutes: ["{n} Minute", "{n} Minuten"]
   hours: ["{n} Stunde", "{n} Stunden"]
@@ -371,7 +378,7 @@ webhooks:
   add: Webhook hinzufügen
   url: Adresse, die aufgerufen wird
   url_help: Eine Adresse im Heimnetz muss in der Option web_private_hosts stehen.
-  when: Aufrufen bei Dateien, die so geändert wurden
+  when: Aufrufen bei diesen Änderungen
   created: Erstellt
   updated: Bearbeitet
   moved: Verschoben
@@ -477,10 +484,14 @@ problem:
 error:
   NotFoundError: Diese Datei oder dieser Ordner ist nicht mehr da, vielleicht verschoben oder weggeworfen.
   ExistsError: Etwas mit diesem Namen ist schon da. Nichts wurde geändert.
+  NotAFolderError: Das ist eine Datei, hier wird aber ein Ordner gebraucht. Nichts wurde geändert.
+  IsAFolderError: Das ist ein Ordner, hier wird aber eine Datei gebraucht. Nichts wurde geändert.
+  TooLargeError: Sie ist größer, als die Option max_text_bytes erlaubt. Du kannst sie herunterladen.
+  ChangedMeanwhileError: Ein anderes Programm hat die Datei gerade geändert. Nichts wurde gespeichert. Versuche es noch einmal.
   UnavailableError: Der Ordner fehlt oder ist leer, wie bei einem nicht angeschlossenen Laufwerk. Sieh unter „Tresor-Regeln“ nach.
   NotTextError: Sie ist weder Text noch ein Dokument, das Everkeep kennt. Du kannst sie herunterladen.
-  ProtectedNameError: Namen mit einem Punkt am Anfang gehören anderen Programmen. Nichts wurde geändert. Wähle einen anderen Namen.
-  UnportableNameError: Ein Name darf weder Doppelpunkt noch Backslash enthalten und nicht auf Punkt oder Leerzeichen enden. Nichts wurde geändert.
+  ProtectedNameError: Namen mit einem Punkt am Anfang und node_modules gehören anderen Programmen. Nichts wurde geändert. Wähle einen anderen Namen.
+  UnportableNameError: Ein Name darf weder Doppelpunkt noch Backslash enthalten und nicht auf Punkt oder Leerzeichen enden. Nichts wurde geändert. Wähle einen anderen Namen.
   NoTrashError: Dieser Ordner hat keinen Papierkorb. Du kannst ihn in den Tresor-Regeln einschalten.
   BadNameError: Nutze für den Namen bis zu 40 Buchstaben, Ziffern und Leerzeichen. Einige Namen wie „owner“ und „main“ sind vergeben.
   NameTakenError: Ein Assistent mit diesem Namen ist schon verbunden. Wähle einen anderen Namen.
@@ -491,3 +502,64 @@ error:
   CheckpointError: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
   NotKeptError: Der Verlauf hat die frühere Fassung nicht. Von Änderungen anderer Programme behält er nur Notizen bis 1 MB, von einem geleerten Papierkorb nichts. Sieh in einem Backup nach.
   BadUrlError: Das ist keine Webadresse. Sie sollte mit https:// beginnen.
+
+said:
+  wrong_address: Die geheime Adresse war falsch, unvollständig oder entzogen.
+  wrong_token: Das Bearer-Token war falsch, unvollständig oder entzogen.
+  no_token: Eine Anfrage an /mcp hatte kein Bearer-Token.
+  too_many: „{name}“ hat zu viele Anfragen gesendet.
+  too_much: „{name}“ hat mehr gesendet, als max_text_bytes erlaubt.
+  host: Eine Anfrage nannte einen Host, der weder in public_url noch in allowed_hosts steht.
+  origin: Eine Anfrage kam von einer Webseite, die nicht in allowed_hosts steht.
+  wrong_code: Auf der Anmeldeseite wurde ein falscher oder abgelaufener Code eingegeben.
+  wrong_grant: Ein OAuth-Code oder Refresh-Token war falsch oder entzogen.
+  wrong_sign_in: Eine OAuth-Anmeldung hatte eine falsche Client-ID, Rücksprungadresse oder Challenge.
+  wrong_return: Ein Programm wollte Anmeldungen an eine nicht erlaubte Adresse geschickt haben.
+  allow_return: Ist es deine eigene, trage ihren Host in allowed_hosts ein.
+  no_public_url: OAuth muss die Adresse kennen, die die Assistenten nutzen.
+  set_public_url: Setze public_url.
+  other_address: Ein Programm hat nach einer anderen Adresse gefragt.
+  enter_address: Trage dort {address} ein.
+  expired: Die Anmeldung von „{name}“ ist abgelaufen.
+  revoked: Das Refresh-Token wurde entzogen.
+  connect_again: Verbinde den Assistenten erneut.
+  password: Das Dokument ist mit einem Passwort geschützt.
+  drop_password: Speichere eine Kopie ohne Passwort, damit es gelesen wird.
+  damaged: Das Dokument ist beschädigt oder unvollständig ({detail}).
+  copy_again: Kopiere es noch einmal, oder öffne und speichere es neu.
+  too_large: Das Dokument ist zu groß zum Lesen ({detail}).
+  split: Teile es auf, oder speichere nur den Teil, den du brauchst.
+  unsupported: Das Dokument lässt sich nicht lesen ({detail}).
+  convert: Speichere es als PDF oder in einem aktuellen Office-Format.
+  heic: Das ist ein HEIC-Foto, das Everkeep nicht lesen kann.
+  export_jpeg: Exportiere es als JPEG.
+  iphone: Ein iPhone speichert JPEG mit Einstellungen > Kamera > Formate > Maximale Kompatibilität.
+  past_limit: 'Es ist zu groß: {size} Bytes, und max_doc_bytes ist {limit}.'
+  raise_limit: Teile es auf, oder erhöhe diesen Wert.
+  stopped: Das Lesen wurde nach {seconds} s abgebrochen.
+  raise_timeout: Teile es auf, oder erhöhe extract_timeout_s.
+  no_text: Es wurde kein Text gefunden.
+  only_pictures: Vielleicht enthält es nur Bilder oder Zeichnungen.
+  damaged_page: Seite {page} ist beschädigt und wurde nicht gelesen.
+  no_tesseract: Tesseract ist nicht installiert.
+  install_tesseract: Installiere es und starte Everkeep neu.
+  disk_full: '{path} lässt sich nicht nutzen: Das Laufwerk ist voll.'
+  free_space: Schaffe Platz und versuche es noch einmal.
+  denied: '{path} lässt sich nicht nutzen: Zugriff verweigert.'
+  give_access: Gib dem Benutzer von Everkeep Zugriff.
+  read_only: '{path} lässt sich nicht nutzen: Das Laufwerk ist schreibgeschützt eingebunden.'
+  check_mount: Prüfe, wie es eingebunden ist.
+  unchanged: Nichts wurde geändert.
+  no_feed: Unter der Adresse steht kein RSS- oder Atom-Feed.
+  offered_feed: 'Die Seite nennt diesen Feed: {address}'
+  followed: Der Feed {name} folgt dieser Adresse schon.
+  answered: '{host} antwortete {status}.'
+  unknown_host: Der Name {host} wurde nicht gefunden.
+  unreachable: '{host} ist nicht erreichbar.'
+  untrusted: Das Zertifikat von {host} ist nicht vertrauenswürdig, daher wurde nichts gesendet.
+  private: '{host} ist kein öffentlicher Webserver (IPv4, Port 80 oder 443) und wurde daher nicht aufgerufen.'
+  allow_private: Du erlaubst ihn, indem du „{host}“ in web_private_hosts einträgst.
+  check_address: Prüfe die Adresse.
+  check_network: Prüfe die Adresse und das Netzwerk.
+  check_or_wait: Prüfe die Adresse, oder versuche es später noch einmal.
+  later: Versuche es später noch einmal.

@@ -10,6 +10,8 @@ previous: Previous
 next: Next
 range: "{first}–{last} of {n}"
 more_options: More options
+restarting: Everkeep is restarting
+moment: This takes a moment. The page goes on by itself.
 vault: Whole vault
 format:
   thousands: ","
@@ -83,7 +85,7 @@ policy:
   locked: This folder is locked, because the rules of a folder above it are damaged
   repair_above: Repair the rules of {folder}
   broken: This folder's rules are damaged
-  broken_text: Until they are repaired, assistants can change nothing here. Choose the rules anew below.
+  broken_text: Until they are repaired, assistants can change nothing here. Choose them again below.
   question: What may assistants do here?
   trash: Keep discarded files in a trash
   trash_help: You can restore them from there. Without a trash, assistants cannot discard anything.
@@ -103,10 +105,16 @@ away:
   again: Check again
   confirm: It is meant to be empty
   sure: Everkeep will take the files that were there for deleted, and write there again. Go on?
+  moved: If you moved the vault, enter its new path as vault_path on the add-on's Configuration tab.
+moved:
+  title: Did this vault move here from {folder}?
+  text: That folder is gone or empty, but Everkeep still has its history, checkpoints, feeds and connections. They can follow.
+  adopt: Take them over
+  sure: What Everkeep has of {folder} replaces this vault's present history and connections. Your files stay as they are. Everkeep restarts. Go on?
 
 connect:
   title: Connect
-  lead: Each assistant gets an access of its own, which you can limit or end at any time.
+  lead: Each assistant gets its own access, which you can limit or end at any time.
   new: Connect an assistant
   named: Connect {name}
   which: Which assistant do you use?
@@ -131,7 +139,7 @@ assistant:
     about: In a terminal on your computer
     open: Open a terminal on the computer that has Claude Code.
     paste: Run this command.
-    finish: Start Claude Code anew.
+    finish: Restart Claude Code.
   desktop:
     about: On your home network, with Node.js
     open: In Claude Desktop, open Settings → Developer → Edit Config. This way needs Node.js on the computer.
@@ -166,7 +174,7 @@ paste:
   once: Copy it now. It is shown only once
   once_text: The address works like a password. If you lose it, make a new one on the Connect page.
   address: Address
-  code: ["Connect. When a page from Everkeep opens, type this code into it. It holds for {n} minute.", "Connect. When a page from Everkeep opens, type this code into it. It holds for {n} minutes."]
+  code: ["Connect. When a page from Everkeep opens, type this code into it. It is valid for {n} minute.", "Connect. When a page from Everkeep opens, type this code into it. It is valid for {n} minutes."]
   code_name: Code
   waiting: Waiting for its first request…
   connected: "{name} is connected"
@@ -192,8 +200,6 @@ oauth:
   title: Switch on sign-in first
   text: Through Home Assistant's own address, as with Nabu Casa, secret addresses often fail. Signing in (OAuth) is made for it, and nobody gets in without your approval. Everkeep restarts briefly.
   switch: Switch on sign-in
-  restarting: Everkeep is restarting
-  restarting_text: This takes a moment. The page goes on by itself.
 address:
   title: Addresses of this vault
   public: Public
@@ -262,6 +268,7 @@ file:
   no_text: There is no text here.
   scanned: This page is a scan. Its text has not been recognised yet.
   no_preview: This file cannot be shown here
+  pending: Everkeep is reading this document
   omissions: Some of this file could not be read
 search:
   title: Search
@@ -283,7 +290,7 @@ activity:
   of: History of {name}
   chart: ["{n} change in the last {days} days", "{n} changes in the last {days} days"]
   others: ["and {n} more", "and {n} more"]
-  undo: Undoing
+  undo: Reversal
   older: Older changes
   empty: No changes
   empty_text: Whatever you, an assistant or another program changes appears here, and can be undone.
@@ -317,7 +324,7 @@ change:
   open: Open
   line: From line {n}
   cut: The change is longer than can be shown here.
-  no_diff: No comparison. The file is no text, is too large, or the history does not hold both versions.
+  no_diff: No comparison. The file is not text or is too large, or the history does not hold both versions.
 restore:
   undo: Undo this change?
   checkpoint: Return to “{name}”?
@@ -383,7 +390,7 @@ webhooks:
   retry: "Next try: {when}."
   test: Send a test
   rotate: New secret
-  rotate_sure: The old secret holds for one more day. Make a new one?
+  rotate_sure: The old secret stays valid for one more day. Make a new one?
   remove_sure: Remove the webhook “{name}”?
   none: There is no webhook yet.
   secret: The secret of {name}
@@ -415,7 +422,7 @@ status:
   partly: Partly read
 
 done:
-  policy_saved: The rules for “{folder}” are saved, and hold from now on.
+  policy_saved: The rules for “{folder}” are saved, and apply from now on.
   policy_cleared: “{folder}” has no rules of its own any more.
   confirmed_empty: The vault is in use again.
   approved: Approved. The assistant's sign-in page goes on by itself.
@@ -444,7 +451,7 @@ done:
 problem:
   title: That did not work
   closed: This page is for the vault's owner
-  home: To the first page
+  home: To the start page
   failed: Everkeep could not do that.
   fault: Something went wrong inside Everkeep. Its log has the details.
   lost: Everkeep did not answer. Reload the page and check whether your change was made.
@@ -478,10 +485,14 @@ problem:
 error:
   NotFoundError: This file or folder is not there any more. It may have been moved or discarded.
   ExistsError: Something with this name is there already. Nothing was changed.
+  NotAFolderError: That is a file, and a folder is needed here. Nothing was changed.
+  IsAFolderError: That is a folder, and a file is needed here. Nothing was changed.
+  TooLargeError: It is larger than the option max_text_bytes allows. You can download it.
+  ChangedMeanwhileError: Another program changed the file just now. Nothing was changed. Try again.
   UnavailableError: The folder is missing or empty, as when its drive is not connected. See Vault policies.
   NotTextError: It is neither text nor a document that Everkeep knows. You can download it.
-  ProtectedNameError: Names that start with a dot belong to other programs. Nothing was changed. Choose another name.
-  UnportableNameError: A name cannot hold a colon or a backslash, or end in a dot or a space. Nothing was changed.
+  ProtectedNameError: Names that start with a dot, and node_modules, belong to other programs. Nothing was changed. Choose another name.
+  UnportableNameError: A name cannot hold a colon or a backslash, or end in a dot or a space. Nothing was changed. Choose another name.
   NoTrashError: This folder has no trash. You can switch one on under Vault policies.
   BadNameError: Use up to 40 letters, digits and spaces for the name. A few names, such as “owner” and “main”, are taken.
   NameTakenError: An assistant with this name is connected already. Choose another name.
@@ -492,3 +503,69 @@ error:
   CheckpointError: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
   NotKeptError: The history does not hold the earlier version. Of other programs' changes it keeps only notes up to 1 MB, and of an emptied trash nothing. Look in a backup.
   BadUrlError: That is not a web address. It should start with https://.
+
+# Sentences of the services, word for word as their code has them. They are recognised by this wording.
+said:
+  # Refused requests
+  wrong_address: The secret address was wrong, incomplete or revoked.
+  wrong_token: The Bearer token was wrong, incomplete or revoked.
+  no_token: A request to /mcp had no Bearer token.
+  too_many: '"{name}" sent too many requests.'
+  too_much: '"{name}" sent more than max_text_bytes allows.'
+  host: A request named a host that is neither public_url's nor in allowed_hosts.
+  origin: A request came from a web page that is not in allowed_hosts.
+  wrong_code: A wrong or expired code was typed into the consent page.
+  wrong_grant: An OAuth code or refresh token was wrong or revoked.
+  wrong_sign_in: An OAuth sign-in had a wrong client id, return address or challenge.
+  wrong_return: A program wanted sign-ins sent to an address that is not allowed.
+  allow_return: If it is your own, add its host to allowed_hosts.
+  no_public_url: OAuth needs to know the address that clients use.
+  set_public_url: Set public_url.
+  other_address: A program asked for another address.
+  enter_address: Enter {address} in it.
+  expired: The sign-in of "{name}" has expired.
+  revoked: The refresh token was revoked.
+  connect_again: Connect the assistant again.
+  # Unreadable files
+  password: The document is password-protected.
+  drop_password: Save a copy without the password to have it read.
+  damaged: The document is damaged or incomplete ({detail}).
+  copy_again: Copy it again, or open it and save it anew.
+  too_large: The document is too large to read ({detail}).
+  split: Split it, or save the part that you need.
+  unsupported: The document cannot be read ({detail}).
+  convert: Save it as PDF or in a current Office format.
+  heic: The document is a HEIC photo, which Everkeep cannot decode.
+  export_jpeg: Export it as JPEG.
+  iphone: An iPhone saves JPEG with Settings > Camera > Formats > Most Compatible.
+  past_limit: 'It is too large: {size} bytes, and max_doc_bytes is {limit}.'
+  raise_limit: Split it, or raise that.
+  stopped: It was stopped after {seconds} s.
+  raise_timeout: Split it, or raise extract_timeout_s.
+  no_text: No text was found.
+  only_pictures: It may hold only pictures or drawings.
+  damaged_page: Page {page} is damaged and was not read.
+  no_tesseract: Tesseract is not installed.
+  install_tesseract: The owner can install it and restart Everkeep.
+  # The disk
+  disk_full: 'Cannot use {path}: the disk is full.'
+  free_space: Free some space and try again.
+  denied: 'Cannot use {path}: permission denied.'
+  give_access: The owner must give Everkeep's user access.
+  read_only: 'Cannot use {path}: the disk is mounted read-only.'
+  check_mount: The owner must check the mount.
+  unchanged: Nothing was changed.
+  # Feeds and webhooks
+  no_feed: The address gives no RSS or Atom feed.
+  offered_feed: 'The page names this feed: {address}'
+  followed: The feed {name} already follows that address.
+  answered: '{host} answered {status}.'
+  unknown_host: The name {host} was not found.
+  unreachable: '{host} cannot be reached.'
+  untrusted: The certificate of {host} cannot be trusted, so nothing was sent.
+  private: '{host} is not a public web server (IPv4, port 80 or 443), so it was not contacted.'
+  allow_private: The owner can allow it by listing "{host}" in web_private_hosts.
+  check_address: Check the address.
+  check_network: Check the address and the network.
+  check_or_wait: Check the address, or try again later.
+  later: Try again later.

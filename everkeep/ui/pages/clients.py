@@ -10,7 +10,7 @@ from everkeep.access.rights import MAIN, MANAGED, Rights
 from everkeep.access.token import VARIABLE
 from everkeep.ui.pages.connect import Secret, known_addresses, rights_form, rights_in, show_once
 from everkeep.ui.problems import PageError
-from everkeep.ui.reach import ASSISTANTS
+from everkeep.ui.reach import ASSISTANTS, assistant_called
 from everkeep.ui.routing import Routes
 from everkeep.ui.visit import Visit
 from everkeep.vault.paths import ROOT
@@ -112,7 +112,8 @@ def change(visit: Visit) -> web.Response:
 @routes.post("/connect/clients/{client}/rotate")
 def rotate(visit: Visit) -> web.Response:
     name = _client(visit).name
-    return show_once(visit, Secret(client=name, token=visit.backend.clients.rotate(name)))
+    token = visit.backend.clients.rotate(name)
+    return show_once(visit, Secret(client=name, assistant=assistant_called(name), token=token))
 
 
 @routes.post("/connect/clients/{client}/revoke")

@@ -51,7 +51,6 @@ async def allow(visit: Visit) -> web.Response:
             assistant=assistant,
             address=address,
             has_oauth=backend.settings.oauth,
-            is_addon=backend.addon is not None,
             name=assistant.name and backend.clients.roster().numbered(assistant.name),
             **rights_form(visit, rights),
         )
@@ -113,7 +112,8 @@ async def switch_on_oauth(visit: Visit) -> web.Response:
 
 @routes.get("/connect/restarting/{assistant}")
 def restarting(visit: Visit) -> web.Response:
-    return visit.page("connect_restarting", assistant=_assistant(visit), folder=visit.path("folder"))
+    way_on = f"/connect/new/{_assistant(visit).key}?folder={id_of(visit.path('folder'))}"
+    return visit.page("restarting", section="connect", probe="/connect/oauth", way_on=way_on)
 
 
 @routes.get("/connect/oauth")

@@ -1,5 +1,6 @@
 """A file's bytes. Only pictures that a worker has decoded are ever shown in place."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
 from aiohttp import web
@@ -20,6 +21,8 @@ from everkeep.vault.paths import VaultPath, one_line
 
 routes = Routes()
 _REASONS_SHOWN = 5
+# A note's many pictures queue for one worker. On the loop's own threads they would hold up every page.
+_DRAWING = ThreadPoolExecutor(2, "picture")
 
 
 @routes.get("/files/{path}/download")
@@ -46,7 +49,7 @@ async def export(visit: Visit) -> web.StreamResponse:
     return await send_attachment(visit.request, name, write)
 
 
-@routes.get("/files/{path}/picture")
+@routes.get("/files/{path}/picture", _DRAWING)
 def picture(visit: Visit) -> web.Response:
     return _picture(visit, visit.path())
 
@@ -56,7 +59,7 @@ def follow(visit: Visit) -> web.Response:
     return visit.go_to(f"/files/{id_of(_linked(visit))}")
 
 
-@routes.get("/files/{path}/{style:link|wiki}/{target}/picture")
+@routes.get("/files/{path}/{style:link|wiki}/{target}/picture", _DRAWING)
 def embedded(visit: Visit) -> web.Response:
     return _picture(visit, _linked(visit))
 

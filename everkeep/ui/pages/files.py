@@ -1,11 +1,13 @@
 """Files: folders, notes, documents and pictures."""
 
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 
 from aiohttp import web
 
 from everkeep.errors import EverkeepError
+from everkeep.extraction.errors import StillReadingError
 from everkeep.extraction.extractor import format_of
 from everkeep.extraction.kinds import PICTURE
 from everkeep.policy.names import fold
@@ -19,12 +21,13 @@ from everkeep.ui.problems import explain
 from everkeep.ui.routing import Routes
 from everkeep.ui.visit import Visit
 from everkeep.vault.errors import ExistsError
-from everkeep.vault.files import Entry
+from everkeep.vault.files import Entry, OpenFile
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.reading import Reader
 
 routes = Routes()
 ENTRIES_A_PAGE = 200
+PATIENCE_S = 2.0
 _MARKDOWN = (".md", ".markdown")
 _MOST_PROPERTIES = 50
 
@@ -91,17 +94,26 @@ def _row(vault: Reader, path: VaultPath, is_folder: bool) -> _Row:
 
 def _file(visit: Visit, entry: Entry) -> web.Response:
     backend, path = visit.backend, entry.path
-    content: dict[str, object] = {"problem": None, "kind": None}
     with backend.vault.open(path) as file:
-        found = format_of(file)
-        is_picture = found is not None and found.reader == PICTURE
-        try:
-            if not is_picture:
-                content |= _text(visit, path, backend.extractor.read(file, extract=True))
-        except EverkeepError as err:
-            content["problem"] = explain(err, visit.words)
-    policy = backend.vault.policy(path)
-    return visit.page("file", path=path, entry=entry, policy=policy, is_picture=is_picture, **content)
+        content = _content(visit, file)
+    response = visit.page("file", path=path, entry=entry, policy=backend.vault.policy(path), **content)
+    if content["kind"] == "pending":
+        response.set_status(503)  # The page's script asks again until it is no longer so.
+    return response
+
+
+def _content(visit: Visit, file: OpenFile) -> dict[str, object]:
+    found = format_of(file)
+    is_picture = found is not None and found.reader == PICTURE
+    try:
+        placed = visit.backend.extractor.read(file, extract=True, deadline=time.monotonic() + PATIENCE_S)
+    except StillReadingError:
+        return {"kind": "picture" if is_picture else "pending"}
+    except EverkeepError as err:
+        return {"kind": "problem", "problem": explain(err, visit.words)}
+    if is_picture and not placed.text.strip() and len(placed.places) < 2:
+        return {"kind": "picture"}
+    return _text(visit, file.path, placed)
 
 
 def _text(visit: Visit, path: VaultPath, placed: PlacedText) -> dict[str, object]:

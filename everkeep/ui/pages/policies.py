@@ -12,6 +12,7 @@ from everkeep.policy.names import DEFAULT_TRASH, fold, is_trash_name
 from everkeep.policy.rules import Policy
 from everkeep.ui.folders import BRANCHES_A_PAGE, grow_tree
 from everkeep.ui.ids import id_of, text_of
+from everkeep.ui.pages.moving import former_paths
 from everkeep.ui.problems import PageError
 from everkeep.ui.routing import Routes
 from everkeep.ui.visit import Visit
@@ -41,6 +42,7 @@ def overview(visit: Visit) -> web.Response:
         found=[zone for zone in zones if folded in fold(str(zone.path))] if wanted else [],
         most=BRANCHES_A_PAGE,
         is_new=not _has_clients(visit),
+        former=former_paths(visit),
     )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from aiohttp import web
 
 from everkeep.ui.logins import Logins
+from everkeep.ui.pages.moving import former_paths
 from everkeep.ui.routing import Routes
 from everkeep.ui.visit import Visit
 from everkeep.vault.paths import ROOT
@@ -34,6 +35,7 @@ def overview(visit: Visit) -> web.Response:
         cache_bytes=_bytes_in(vault.cache),
         root=vault.show(ROOT),
         shared_folder=vault.root.parts[1] if backend.addon else None,
+        former=former_paths(visit),
         version=version("everkeep"),
         settings=backend.settings,
     )

@@ -14,7 +14,7 @@ from everkeep.vault.purging import trash_items
 from everkeep.vault.trash import read_trash_path
 
 routes = Routes()
-_ITEMS_A_PAGE = 100
+_ITEMS_A_PAGE = 50
 
 
 @routes.get("/trash")

@@ -68,12 +68,12 @@ function add(file, name) {
   });
 }
 
-// A dropped folder comes with what it holds, but for hidden things such as .DS_Store and .git.
+// A dropped folder comes with what it holds, but for what belongs to other programs, such as .DS_Store and .git.
 async function addEntry(entry) {
   if (entry.isFile) return entry.file((file) => add(file, entry.fullPath.slice(1)));
   const reader = entry.createReader();
   for (let batch; (batch = await new Promise((resolve) => reader.readEntries(resolve))).length; ) {
-    for (const child of batch) if (!child.name.startsWith(".")) await addEntry(child);
+    for (const child of batch) if (!/^\.|^node_modules$/.test(child.name)) await addEntry(child);
   }
 }
 
