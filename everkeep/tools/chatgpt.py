@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from voluptuous import Required
 
+from everkeep.errors import EverkeepError
 from everkeep.search.index import Index
 from everkeep.search.notes.queries import Summary, list_notes
 from everkeep.search.notes.table import is_markdown
@@ -25,6 +26,11 @@ _FIELDS = {name: {"type": "string"} for name in ("id", "title", "text", "url")}
 _ITEM = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS)}
 
 
+class NoSuchPartError(EverkeepError):
+    def __init__(self, shown: str) -> None:
+        super().__init__(f"{shown} ends before this part. Fetch it without #char=, or search again.")
+
+
 @tool(
     "Search",
     "Search the owner's notes and documents. Pass a result's id to fetch.",
@@ -40,7 +46,7 @@ def search(vault: Vault, index: Index, settings: Settings, *, query: str) -> Ans
 
     def result(file: Summary, text: str, start: int = 0) -> Json:
         # In a long file, the id leads to a part with the passage in it.
-        start = max(0, start - part_chars // 4) if start > part_chars * 3 // 4 else 0
+        start = max(0, start - part_chars // 4) if start > part_chars // 2 else 0
         return _item(vault, file.path, start, file.title, text)
 
     def answer(view: View) -> Answer:
@@ -65,17 +71,27 @@ def fetch(vault: Vault, index: Index, settings: Settings, *, id: str) -> Answer:
     part = _ID.fullmatch(id)
     path, start = (vault.parse(part[1]), int(part[2])) if part else (vault.parse(id), 0)
     placed, rev = index.text_of(vault, path)
-    end = start + _part_chars(settings)
+    if start > len(placed.text):
+        raise NoSuchPartError(vault.show(path))
+    title = read_note(placed.text).title if placed.format is None and is_markdown(path) else None
     metadata = {
         "rev": rev,
         "format": placed.format,
-        "next": _id(vault, path, end) if end < len(placed.text) else None,
         "not_read": " ".join(placed.omissions),
         "pages_waiting_for_ocr": ", ".join(map(str, placed.image_pages[:100])),
     }
-    title = read_note(placed.text).title if placed.format is None and is_markdown(path) else None
-    item = _item(vault, path, start, title, _with_places(placed, start, end))
-    return _answer(item | {"metadata": {key: printable(value) for key, value in metadata.items() if value}})
+
+    def part_of(size: int) -> Json:
+        end = start + size
+        facts = metadata | {"next": _id(vault, path, end) if end < len(placed.text) else None}
+        item = _item(vault, path, start, title, _with_places(placed, start, end))
+        return item | {"metadata": {key: printable(value) for key, value in facts.items() if value}}
+
+    # Quotes, tabs and page headings take more room in an answer, and JSON that is cut off is no JSON.
+    size = _part_chars(settings)
+    while len(_as_text(item := part_of(size))) > settings.max_result_chars and size > 1:
+        size = size * 3 // 4
+    return _answer(item)
 
 
 def _part_chars(settings: Settings) -> int:
@@ -106,4 +122,8 @@ def _item(vault: Vault, path: VaultPath, start: int, title: str | None, text: st
 
 def _answer(content: Json, gaps: str = "") -> Answer:
     content |= {"not_searched": gaps} if gaps else {}
-    return Answer([json.dumps(content, ensure_ascii=False)], structured=content)
+    return Answer([_as_text(content)], structured=content)
+
+
+def _as_text(content: Json) -> str:
+    return json.dumps(content, ensure_ascii=False)

@@ -5,6 +5,7 @@ from functools import partial
 
 from voluptuous import Optional
 
+from everkeep.documents.formats import FORMATS
 from everkeep.errors import EverkeepError
 from everkeep.search.index import Index
 from everkeep.search.notes.filters import Filter, parse_since, sorted_property
@@ -21,6 +22,7 @@ from everkeep.vault.vault import Vault
 
 _SHOWN_PROPERTIES = ("kind", "state", "priority", "project", "due")
 _SHOWN_TAGS = 10
+_READ_RAW = frozenset(kind.label for kind in FORMATS.values() if kind.is_text)
 _FOOTER_CHARS = 1000
 
 
@@ -63,10 +65,12 @@ def search_vault(
     limit: int,
     offset: int = 0,
 ) -> str:
+    sort = sort.strip().lower() or RELEVANCE
+    moment = parse_since(since) if since.strip() else None
     request = Request(
         phrasings=[phrasing for phrasing in (query, *also) if phrasing.strip() not in ("", "*")],
-        only=Filter(tags=tags, where=where, since=parse_since(since) if since.strip() else None),
-        sort=sort.strip().lower() or RELEVANCE,
+        only=Filter(tags=tags, where=where, since=moment, by_last_change=sort == "modified"),
+        sort=sort,
         limit=limit,
         offset=offset,
     )
@@ -126,6 +130,8 @@ def _listed(vault: Vault, view: View, request: Request, room: int) -> str:
 
 def _hit(vault: Vault, hit: Hit) -> str:
     facts = [hit.format] if hit.format else _facts(hit.file)
+    if hit.format in _READ_RAW:
+        facts.append("lines as read with extract=true")
     opening = " · ".join([vault.show(hit.file.path), f"rev {hit.rev}", *facts])
     return "\n".join([opening, *(_line(line, hit) for line in hit.lines)])
 

@@ -45,6 +45,19 @@ async def test_a_long_file_comes_in_parts_and_a_result_leads_to_the_right_one(ro
     assert "The walrus." in (await structured(chatgpt, "fetch", id=result["id"]))["text"]
 
 
+@pytest.mark.settings(max_result_chars=4000)
+async def test_a_part_full_of_quotes_is_still_whole_json(root, chatgpt):
+    text = '"1","2"\n' * 1000
+    create_tree(root, {"open/table.csv": text})
+
+    parts = [await structured(chatgpt, "fetch", id="open/table.csv")]
+    while following := parts[-1]["metadata"].get("next"):
+        parts.append(await structured(chatgpt, "fetch", id=following))
+
+    assert "".join(part["text"] for part in parts) == text
+    assert "search again" in await chatgpt.refused("fetch", id="open/table.csv#char=9000")
+
+
 async def test_other_profiles_have_neither_tool(assistant):
     assert "no tool" in await assistant.refused("search", query="a")
     assert "no tool" in await assistant.refused("fetch", id="a")

@@ -2,6 +2,7 @@ import hashlib
 import io
 import os
 import random
+import re
 
 import pytest
 from pptx import Presentation
@@ -48,6 +49,25 @@ async def test_a_hit_in_a_document_cites_its_place(root, assistant):
 
     assert "(.pptx)" in answer
     assert "(slide 2): " in next(line for line in answer.split("\n") if "three months" in line)
+
+
+async def test_a_hit_in_a_web_page_says_how_to_read_its_lines(root, assistant):
+    create_tree(root, {"page.html": "<html>\n<body>\n<p>First.</p>\n<p>The walrus.</p></body></html>"})
+
+    while "waiting" in (answer := await assistant.call("search_vault", query="walrus")):
+        continue
+    number = re.search(r"L(\d+): The walrus", answer)[1]
+    read = await assistant.call("read_text_file", path="page.html", extract=True, offset=number, limit=1)
+
+    assert "extract=true" in answer.split("\n")[0]
+    assert "The walrus." in read
+
+
+async def test_since_goes_by_the_last_change_when_the_order_does(root, assistant):
+    create_tree(root, {"gym.md": GYM})
+
+    assert files_in(await assistant.call("search_vault", since="7d"), root) == []
+    assert files_in(await assistant.call("search_vault", since="7d", sort="Modified"), root) == ["gym.md"]
 
 
 async def test_no_query_lists_notes_with_tag_counts(root, assistant):

@@ -27,6 +27,7 @@ _ORDERS = {
     "title": "coalesce(notes.title, files.name) COLLATE NOCASE, files.path",
 }
 _CONDITION = re.compile(r"\s*([^=!<>\s][^=!<>]*?)\s*(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _AGE = re.compile(r"(\d{1,5}) ?(m|min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?: ago)?")
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400, "mo": 30 * 86_400, "y": 365 * 86_400}
 
@@ -59,6 +60,8 @@ class Filter:
     where: Sequence[str] = ()
     """Such as "kind=task", "state!=done" or "due<2030-01-31". "key=" asks that the key is absent."""
     since: float | None = None
+    by_last_change: bool = False
+    """Whether `since` goes by that alone, whatever date a note states."""
 
     def __bool__(self) -> bool:
         return bool(self.tags or self.where) or self.since is not None
@@ -66,7 +69,7 @@ class Filter:
     def condition(self) -> Sql:
         parts = [*map(_has_tag, split_tags(self.tags)), *map(_has_property, self.where)]
         if self.since is not None:
-            parts.append(Sql(f"{MOMENT} >= ?", (self.since,)))
+            parts.append(Sql(f"{'files.mtime' if self.by_last_change else MOMENT} >= ?", (self.since,)))
         text = " AND ".join(part.text for part in parts) or "true"
         return Sql(text, tuple(value for part in parts for value in part.parameters))
 
@@ -119,13 +122,14 @@ def _has_property(condition: str) -> Sql:
         raise BadConditionError(condition)
     key, operator, typed = _key(match[1]), match[2].replace("==", "="), match[3].strip()
     value = comparable(typed[1:-1] if typed[:1] == typed[-1:] in ("'", '"') else typed)
+    # A day runs until after every time that can follow it in a value.
+    last = f"{value}~" if _DAY.fullmatch(str(value)) else value
     having = "SELECT id FROM note_properties WHERE key = ?"
     if operator not in ("=", "!="):
         # SQLite holds any number to be less than any text.
         ordered = f"{having} AND comparable {operator} ? AND typeof(comparable) = typeof(?)"
-        return Sql(f"files.id IN ({ordered})", (key, value, value))
+        return Sql(f"files.id IN ({ordered})", (key, last if operator in ("<=", ">") else value, value))
     if value == "":
         return Sql(f"files.id {'NOT IN' if operator == '=' else 'IN'} ({having})", (key,))
-    return Sql(
-        f"files.id {'IN' if operator == '=' else 'NOT IN'} ({having} AND comparable = ?)", (key, value)
-    )
+    equal = f"{having} AND comparable BETWEEN ? AND ?"
+    return Sql(f"files.id {'IN' if operator == '=' else 'NOT IN'} ({equal})", (key, value, last))

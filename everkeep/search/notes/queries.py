@@ -7,7 +7,7 @@ from typing import NamedTuple
 from everkeep.search.catalogue import path_of
 from everkeep.search.notes.filters import EVERYTHING, FILES, MOMENT, Filter, Sql, order_by
 from everkeep.search.view import View
-from everkeep.vault.paths import VaultPath
+from everkeep.vault.paths import ROOT, VaultPath
 
 _NOTES = "files JOIN notes USING (id)"
 _LAST_MOMENT = 253_402_000_000
@@ -39,8 +39,10 @@ def list_notes(
     view: View, only: Filter = EVERYTHING, *, sort: str = "newest", limit: int = 10, offset: int = 0
 ) -> list[Summary]:
     chosen, order = _chosen(view, only), order_by(sort)
+    # Going through all notes in the order of their ids takes half as long as in that of their paths.
+    source = "notes CROSS JOIN files USING (id)" if view.folder == ROOT and not only else _NOTES
     rows = view.connection.execute(
-        f"SELECT id FROM {_NOTES} WHERE {chosen.text} ORDER BY {order.text} LIMIT ? OFFSET ?",
+        f"SELECT id FROM {source} WHERE {chosen.text} ORDER BY {order.text} LIMIT ? OFFSET ?",
         (*chosen.parameters, *order.parameters, limit, offset),
     )
     return [summary for (file_id,) in rows if (summary := summary_of(view, file_id))]

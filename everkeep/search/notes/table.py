@@ -3,8 +3,9 @@
 import json
 import unicodedata
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import date, datetime, time
+from typing import NamedTuple
 
 import apsw
 
@@ -19,6 +20,7 @@ from everkeep.vault.paths import VaultPath, printable
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _CUE_CHARS = 120
 _VALUE_CHARS = 500
+_NO_NOTE = read_note("")
 
 SCHEMA = """
 CREATE TABLE notes (
@@ -78,20 +80,31 @@ def link_key(name: str) -> str:
     return printable(name)
 
 
-def add(connection: apsw.Connection, file_id: int, path: VaultPath, placed: PlacedText) -> None:
+class Parsed(NamedTuple):
+    note: Note
+    links: list[Link]
+
+
+def prepare(path: VaultPath, placed: PlacedText) -> Parsed | None:
+    """None for a document."""
     if placed.format is not None:
-        return
+        return None
     if is_markdown(path):
-        _add_note(connection, file_id, read_note(placed.text))
-    else:
-        # In code and tables, a # starts neither a heading nor a tag.
-        opening = "" if is_canvas(path.name) else placed.text[: 5 * _CUE_CHARS]
-        cue = " ".join(opening.split())[:_CUE_CHARS]
-        connection.execute("INSERT INTO notes (id, cue) VALUES (?, ?)", (file_id, printable(cue)))
-    if is_markdown(path) or is_canvas(path.name):
-        links = (link for link in links_of(path.name, placed.text) if link.target)
-        rows = ((file_id, link_key(name_keys(link)[0]), json.dumps(_fields(link))) for link in links)
-        connection.executemany("INSERT INTO note_links VALUES (?, ?, ?)", rows)
+        return Parsed(read_note(placed.text), links_of(path.name, placed.text))
+    if is_canvas(path.name):
+        return Parsed(_NO_NOTE, links_of(path.name, placed.text))
+    # In code and tables, a # starts neither a heading nor a tag.
+    cue = " ".join(placed.text[: 5 * _CUE_CHARS].split())[:_CUE_CHARS]
+    return Parsed(replace(_NO_NOTE, cue=cue), [])
+
+
+def add(connection: apsw.Connection, file_id: int, _: VaultPath, parsed: Parsed | None) -> None:
+    if parsed is None:
+        return
+    _add_note(connection, file_id, parsed.note)
+    links = (link for link in parsed.links if link.target)
+    rows = ((file_id, link_key(name_keys(link)[0]), json.dumps(_fields(link))) for link in links)
+    connection.executemany("INSERT INTO note_links VALUES (?, ?, ?)", rows)
 
 
 def remove(connection: apsw.Connection, file_id: int) -> None:
@@ -99,7 +112,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
         connection.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))
 
 
-PART = Part(schema=SCHEMA, version=3, add=add, remove=remove)
+PART = Part(schema=SCHEMA, version=3, prepare=prepare, add=add, remove=remove)
 
 
 def label_of(connection: apsw.Connection, file_id: int) -> list[str]:

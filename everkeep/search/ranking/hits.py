@@ -22,6 +22,8 @@ from everkeep.vault.paths import VaultPath
 _OTHER_PHRASINGS = 0.3
 """A file scores by the phrasing that suits it best, and by this share of the others."""
 
+_MARGIN_CHARS = 75
+
 TextOf = Callable[[VaultPath], tuple[PlacedText, str]]
 """A file's current text and rev, as `Index.text_of` gives them."""
 
@@ -100,7 +102,7 @@ class HitReader:
 
     def _weigh(self, file: Summary, text: str, passage: Span, quoted: Sequence[Span]) -> tuple[float, Span]:
         """What the closeness of the words is worth, and the stretch of text to show."""
-        inside = self._marker.marks(text, *passage)
+        inside = self._marker.marks(text, *_widened(text, passage))
         # The words of the name and title count as close to every passage.
         named = self._marker.marks(f"{file.path.name} {file.title or ''}")
         in_name = {mark.term for mark in named}
@@ -126,3 +128,12 @@ class HitReader:
         """Those that hold the rarest word of the phrase."""
         rarest = min((self._collection.occurrences(term).exact for term in quotation.terms), key=len)
         return [row & NUMBER_MASK for row in rows_of_files(rarest, {file_id})]
+
+
+def _widened(text: str, passage: Span) -> Span:
+    """With a few more words on each side, since a cut may part two that belong together."""
+    start, end = passage
+    if not end:
+        return passage
+    before = text.find(" ", max(0, start - _MARGIN_CHARS), start)
+    return start if before < 0 else before, max(end, text.rfind(" ", end, end + _MARGIN_CHARS))

@@ -16,3 +16,4 @@ _FORMS = """
 """
 
 BASE_FORMS = {form: group.split()[0] for group in _FORMS.split(",") for form in group.split()[1:]}
+BASE_FORMS |= {f"{day}{ending}": str(day) for day in range(1, 32) for ending in ("st", "nd", "rd", "th")}

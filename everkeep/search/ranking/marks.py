@@ -1,6 +1,5 @@
 """Finding the words of a question in a stretch of text, and where they stand closest together."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from everkeep.search.ranking.analyser import UNSPACED, WORD, Memo, fold, tokens_
 from everkeep.search.ranking.collection import Occurrences
 from everkeep.search.ranking.phrases import Span
 from everkeep.search.ranking.query import Term
-from everkeep.search.ranking.table import MIN_HEAD_CHARS
+from everkeep.search.ranking.table import LONG_STEM_CHARS, MIN_HEAD_CHARS
 
 _WINDOW_CHARS = 150
 """About a sentence."""
@@ -35,10 +34,9 @@ class Marker:
             if term.beginnings and each.loose:
                 self._loose.append((term, number, each.loose_weight))
         self._unspaced = [token for token in self._exact if UNSPACED.match(token)]
-        pieces = {*self._exact}
-        for term, *_ in self._loose:
-            pieces.update(term.parts, term.beginnings, term.insides)
-        self._may_match = re.compile("|".join(map(re.escape, pieces))).search
+        self._whole = {*self._exact, *(part for term, *_ in self._loose for part in term.parts)}
+        self._beginnings = tuple(start for term, *_ in self._loose for start in term.beginnings)
+        self._insides = [inside for term, *_ in self._loose for inside in term.insides]
         self._marks_in = Memo(self._find_in, 10_000).__getitem__
 
     def marks(self, text: str, start: int = 0, end: int | None = None) -> list[Mark]:
@@ -53,13 +51,19 @@ class Marker:
         if not word.isascii() and UNSPACED.search(word):
             return sorted(self._find_in_clause(word))
         tokens = _remembered_tokens(word)
-        if not self._may_match(" ".join(tokens)):
+        if not any(map(self._may_match, tokens)):
             return []
         weights = dict(self._exact[token] for token in tokens if token in self._exact)
         for term, number, weight in self._loose:
             if any(_is_related(term, token) for token in tokens):
                 weights.setdefault(number, weight)
         return [Mark(0, len(word), number, weight) for number, weight in weights.items()]
+
+    def _may_match(self, token: str) -> bool:
+        """Rules out most words, for all terms at once."""
+        if token in self._whole or token.startswith(self._beginnings):
+            return True
+        return len(token) >= LONG_STEM_CHARS and any(map(token.__contains__, self._insides))
 
     def _find_in_clause(self, clause: str) -> Iterator[Mark]:
         folded = fold(clause)

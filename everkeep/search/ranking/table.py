@@ -9,9 +9,10 @@ import json
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import apsw
 
@@ -32,13 +33,13 @@ TAIL = "~"
 MIN_HEAD_CHARS = 3
 MIN_TAIL_CHARS = 4
 MAX_TAIL_CHARS = 8
+LONG_STEM_CHARS = MIN_HEAD_CHARS + MIN_TAIL_CHARS
 
 NUMBER_BITS = 16
 FILE_SHIFT = NUMBER_BITS + 6
 NUMBER_MASK = (1 << NUMBER_BITS) - 1
 LENGTHS = [2 ** (length_class / 3) for length_class in range(64)]
 _PAGE_ROWS = 50_000
-_LONG_STEM_CHARS = MIN_HEAD_CHARS + MIN_TAIL_CHARS
 
 SCHEMA = f"""
 CREATE VIRTUAL TABLE passage_tokens USING fts5(
@@ -59,21 +60,31 @@ INSERT INTO passage_totals VALUES (0, 0, 0);
 """
 
 
-def add(connection: apsw.Connection, file_id: int, path: VaultPath, placed: PlacedText) -> None:
+class Passages(NamedTuple):
+    tokens: list[str]
+    offsets: Sequence[int]
+    """One more than there are passages; the last is the length of the text."""
+
+
+def prepare(path: VaultPath, placed: PlacedText) -> Passages:
     text = placed.text
-    label = "\n".join([printable(str(path)).removesuffix(path.suffix), *label_of(connection, file_id)])
     sections = outline(text) if placed.format is None and is_markdown(path) else ()
-    first = _first_row(file_id, len(text))
-    offsets = array("I", [0])
-    insert = "INSERT INTO passage_tokens (rowid, tokens) VALUES (?, ?)"
-    connection.execute(insert, (first, _heading_tokens(label)))
-    for passage in split_passages(placed, sections):
-        tokens = f"{_body_tokens(text[passage.start : passage.end])} {_heading_tokens(passage.headings)}"
-        connection.execute(insert, (first + len(offsets), tokens))
-        offsets.append(passage.end)
-    connection.execute("INSERT INTO passage_files VALUES (?, ?, ?)", (file_id, len(text), len(offsets) - 1))
-    connection.execute("INSERT INTO passage_cuts VALUES (?, ?)", (file_id, offsets.tobytes()))
-    _count(connection, 1, len(text), len(offsets) - 1)
+    tokens, offsets = [], [0]
+    for start, end, headings in split_passages(placed, sections):
+        tokens.append(f"{_body_tokens(text[start:end])} {_heading_tokens(headings)}")
+        offsets.append(end)
+    return Passages(tokens, offsets)
+
+
+def add(connection: apsw.Connection, file_id: int, path: VaultPath, passages: Passages) -> None:
+    label = "\n".join([printable(str(path)).removesuffix(path.suffix), *label_of(connection, file_id)])
+    length, count = passages.offsets[-1], len(passages.tokens)
+    rows = enumerate([_heading_tokens(label), *passages.tokens], _first_row(file_id, length))
+    connection.executemany("INSERT INTO passage_tokens (rowid, tokens) VALUES (?, ?)", rows)
+    connection.execute("INSERT INTO passage_files VALUES (?, ?, ?)", (file_id, length, count))
+    offsets = array("I", passages.offsets).tobytes()
+    connection.execute("INSERT INTO passage_cuts VALUES (?, ?)", (file_id, offsets))
+    _count(connection, 1, length, count)
 
 
 def remove(connection: apsw.Connection, file_id: int) -> None:
@@ -89,7 +100,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
     _count(connection, -1, -length, -passages)
 
 
-PART = Part(schema=SCHEMA, version=3, add=add, remove=remove)
+PART = Part(schema=SCHEMA, version=4, prepare=prepare, add=add, remove=remove)
 """It comes after the part for notes, from whose tables it takes each label."""
 
 
@@ -116,7 +127,7 @@ def _with_tails(token: str) -> str:
 
 def _forms_of_word(word: str) -> tuple[str, ...]:
     return tuple(
-        [each if len(each) < _LONG_STEM_CHARS else _with_tails(each) for each in tokens_of_word(word)]
+        [each if len(each) < LONG_STEM_CHARS else _with_tails(each) for each in tokens_of_word(word)]
     )
 
 

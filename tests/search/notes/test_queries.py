@@ -46,6 +46,18 @@ def test_filters_choose_by_tag_property_and_date(view):
     assert listed(view, since=parse_since("2024-05-02")) == []
 
 
+def test_a_day_is_a_day_however_it_is_written(root, services):
+    dues = {"a.md": "31.01.2030", "b.md": "2030-01-31T10:00", "c.md": "2030/2/1", "d.md": "2030-01-30"}
+    create_tree(root, {name: f"---\ndue: {due}\n---\n" for name, due in dues.items()})
+
+    with services.index.reading(services.vault, wait=60) as view:
+        assert listed(view, "due") == ["d.md", "a.md", "b.md", "c.md"]
+        assert listed(view, "due", where=["due=2030-01-31"]) == ["a.md", "b.md"]
+        assert listed(view, "due", where=["due!=2030-01-31"]) == ["d.md", "c.md"]
+        assert listed(view, "due", where=["due<=31.1.2030"]) == ["d.md", "a.md", "b.md"]
+        assert listed(view, "due", where=["due>2030-01-31"]) == ["c.md"]
+
+
 def test_orders_go_by_the_stated_date_or_a_property(view):
     assert listed(view) == listed(view, "oldest")[::-1] == ["car.md", "roof.md", "broken.md", "code.c"]
     assert listed(view, "priority")[:2] == listed(view, "-priority")[1::-1] == ["car.md", "roof.md"]

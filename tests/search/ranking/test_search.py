@@ -33,7 +33,10 @@ FOUND_BY = {
     "ﾊﾟｽﾜｰﾄﾞは金庫にWiFi設定と": ["パスワード", "wifi"],
     "보험료를 납부했습니다": ["보험료", "보험"],
     "สัญญาเช่าบ้านหมดอายุเดือนหน้า": ["เช่าบ้าน", "บ้าน"],
-    "وقّعنا العَقد مع الشركة": ["عقد", "شركة"],
+    "وقّعنا العَقد مع الشركة": ["عقد", "شركة", "الشركات", "لشركة"],
+    "والفريق يدفع الكهرباء": ["فريق", "دفع"],
+    "Sözleşmelerimizden biri dolapta.": ["sözleşmesinin"],
+    "Party on the 31st": ["31"],
     "किराये का समझौता अलमारी में है": ["किराया", "समझौते"],
     "שילמנו את החשבון": ["חשבון"],
     "Decision DEC-0054 stands.": ["DEC-0054", "dec0054", "0054"],
@@ -80,6 +83,10 @@ def test_words_are_found_in_other_forms_and_spellings(root, ask):
         ("boiler", "# Boiler\nIt is old.", "# Cellar\nThe boiler is old."),
         ("boiler", "---\ntags: [boiler]\n---\nIt is old.", "The boiler is old."),
         ("the war", "A diary of war.", "The the the warm one."),
+        ("vitamin D", "Take vitamin D daily.", "Take vitamin C daily."),
+        ("What did Will say?", "Will said no.", "Anna said no."),
+        ("Where is grandma's will kept?", "Grandma keeps a will.", "Grandma keeps a hen."),
+        ("How many keys?", "The keys are here now.", "So many, many thanks."),
         ("Who runs IT?", "Ann runs IT here.", "Bob runs far there."),
     ],
 )
@@ -119,6 +126,16 @@ def test_a_phrase_is_found_wherever_the_passages_are_cut(root, ask):
         assert [marked(hit) for hit in ask(f'"{phrase}"')] == [[phrase]]
 
 
+def test_a_phrase_is_found_far_from_the_best_passage(root, ask):
+    text = (
+        "period notice, period notice.\n\n" + "filler " * 400 + "\nThe notice\n     period." + " filler" * 200
+    )
+    create_tree(root, {"a.md": text, "b.md": "unnotice period notice " * 100 + "x" * 700})
+
+    assert [line.number for line in ask('"the notice period"')[0].lines if line.spans] == [4, 5]
+    assert names(ask('"notice period"')) == ["a.md"]
+
+
 def test_only_the_matching_characters_of_a_clause_are_marked(root, ask):
     create_tree(root, {"a.md": "来月この契約を更新します。"})
 
@@ -154,6 +171,21 @@ def test_pages_of_any_size_give_one_order(root, ask):
 
     assert paged == names(ask("red green", limit=100))
     assert len(set(paged)) == 25
+
+
+def test_pages_of_a_common_word_hold_every_file_once(root, ask, monkeypatch):
+    monkeypatch.setattr("everkeep.search.ranking.search._FIRST_DEPTH", 4)
+    monkeypatch.setattr("everkeep.search.ranking.scoring._ROWS_FOR_A_FILE", 1)
+    choose = random.Random(4).choices
+    words = ["red", "green", *["filler"] * 30]
+    create_tree(root, {f"{n}.md": "red " + " ".join(choose(words, k=20 + 9 * n)) for n in range(45)})
+    create_tree(root, {"rare.md": "walrus"})
+
+    pages = (ask("walrus red green", limit=7, offset=offset) for offset in range(0, 56, 7))
+    paged = [name for page in pages for name in names(page)]
+
+    assert paged == names(ask("walrus red green", limit=100))
+    assert len(paged) == len(set(paged)) == 46
 
 
 def test_a_word_in_more_passages_than_one_fetch_holds_is_found_in_all(root, ask, monkeypatch):
