@@ -9,11 +9,12 @@ from yarl import URL
 
 from everkeep.capture.addresses import WebError, parse_url
 from everkeep.capture.converting import Converter
-from everkeep.capture.fetching import Fetcher, Response
+from everkeep.capture.fetching import Fetcher
 from everkeep.capture.filing import free_place, marked, note_text
 from everkeep.capture.naming import fingerprint, gives_instructions, mirrored, page_key
 from everkeep.capture.reading.results import HTML_TYPES, TEXT_TYPES, Page
 from everkeep.capture.rendering import find_chromium, render
+from everkeep.capture.responses import Response
 from everkeep.text.frontmatter import body_start, set_properties
 from everkeep.text.notes import read_note, tag_key
 from everkeep.vault.errors import ExistsError

@@ -5,8 +5,8 @@ import os
 from typing import Any
 
 from everkeep.capture.addresses import WebError
-from everkeep.capture.fetching import Response
 from everkeep.capture.reading.results import Entry, Page
+from everkeep.capture.responses import Response
 from everkeep.workers import JobRefusedError, WorkerError, WorkerPool
 
 _TIMEOUT_S = 60

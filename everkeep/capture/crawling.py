@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from everkeep.capture.addresses import WebError, parse_url
 from everkeep.capture.clippings import Clipping, NotAPageError, Outcome, clip, file_clipping
 from everkeep.capture.converting import Converter
-from everkeep.capture.fetching import Fetcher, StatusError
+from everkeep.capture.fetching import Fetcher
 from everkeep.capture.frontier import Frontier, Visit
 from everkeep.capture.manners import Guest, UnwelcomeError
 from everkeep.capture.naming import fingerprint, mirrored
+from everkeep.capture.responses import StatusError
 from everkeep.capture.shelf import Record
 from everkeep.errors import EverkeepError
 from everkeep.settings import MB

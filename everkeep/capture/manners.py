@@ -2,13 +2,17 @@
 
 import asyncio
 import time
+from typing import TYPE_CHECKING
 
-from protego import Protego
 from yarl import URL
 
 from everkeep.capture.addresses import WebError
 from everkeep.capture.clippings import ACCEPT
-from everkeep.capture.fetching import AGENT, Fetcher, Response, StatusError
+from everkeep.capture.fetching import Fetcher
+from everkeep.capture.responses import AGENT, Response, StatusError
+
+if TYPE_CHECKING:
+    from protego import Protego
 
 PAUSE_S = 0.1
 """From the start of one request to the start of the next."""
@@ -49,8 +53,10 @@ class Guest:
                 break
         raise UnwelcomeError(str(StatusError(response)))
 
-    async def _read_robots(self, site: URL) -> Protego:
+    async def _read_robots(self, site: URL) -> "Protego":
         """As in RFC 9309: with no such file everything is allowed, and with a failing server nothing."""
+        from protego import Protego
+
         response = await self._web.get(site / "robots.txt")
         if response.status >= 500 or response.status in _BUSY:
             raise UnwelcomeError(f"Its robots.txt cannot be read: {StatusError(response)}")

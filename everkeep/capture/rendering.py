@@ -15,7 +15,8 @@ from dataclasses import replace
 from typing import Any
 
 from everkeep.capture.addresses import WebError
-from everkeep.capture.fetching import MAX_PAGE_BYTES, Fetcher, Response
+from everkeep.capture.fetching import Fetcher
+from everkeep.capture.responses import MAX_PAGE_BYTES, Response
 from everkeep.settings import MB
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from everkeep.capture.addresses import WebError, check_url, parse_url
-from everkeep.capture.fetching import Fetcher, StatusError
+from everkeep.capture.fetching import Fetcher
 from everkeep.capture.messages import ACTIONS, change_message, message
 from everkeep.capture.naming import fingerprint
+from everkeep.capture.responses import StatusError
 from everkeep.capture.shelf import Record, SetupError, Shelf
 from everkeep.capture.signing import new_secret, signed_headers
 from everkeep.errors import EverkeepError

@@ -1,13 +1,16 @@
 import gzip
 import itertools
 import socket
+import subprocess
+import sys
 import time
 
 import aiohttp
 import pytest
 
 from everkeep.capture.addresses import PrivateAddressError, WebError, parse_url
-from everkeep.capture.fetching import MAX_PAGE_BYTES, Fetcher
+from everkeep.capture.fetching import Fetcher
+from everkeep.capture.responses import MAX_PAGE_BYTES
 from tests.capture.site import Reply, page, redirect
 from tests.support import free_port
 
@@ -83,3 +86,12 @@ async def test_a_server_that_is_down_is_named_without_the_rest_of_the_address(si
     with pytest.raises(WebError, match="cannot be reached") as failure:
         await get(site, "/secret-key")
     assert "secret" not in str(failure.value)
+
+
+def test_a_process_that_fetches_nothing_loads_no_library_for_it():
+    ours = "everkeep.tools.web, everkeep.capture.feeds, everkeep.capture.webhooks"
+    program = f"import sys, {ours}; print(*sys.modules)"
+
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+
+    assert not {"aiohttp", "protego", "feedparser", "lxml"} & set(loaded)
