@@ -4,7 +4,7 @@ import json
 import os
 from contextlib import suppress
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from everkeep.errors import EverkeepError
 from everkeep.history.queries import expired_to, key_range, latest_number
@@ -94,7 +94,7 @@ def _items(vault: Vault, folder: VaultPath, after: int, since: float) -> list[It
         "is_owner": vault.actor.is_owner,
     }
     with vault.journal.reading() as db:
-        rows = db.execute(_QUERY, {**values, "after": max(after, expired_to(db))}).fetchall()
+        rows: list[Any] = db.execute(_QUERY, {**values, "after": max(after, expired_to(db))}).fetchall()
     items = (
         Item(VaultPath.of(os.fsdecode(place)), change, client, _verb(Kind(kind), is_here, is_new))
         for place, change, client, kind, is_here, is_new in rows

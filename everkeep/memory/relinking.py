@@ -36,6 +36,14 @@ _READING_S = 15
 _MAPS: WeakKeyDictionary[Plan, tuple[LinkMap, float]] = WeakKeyDictionary()
 
 
+class LinksUnknownError(EverkeepError):
+    def __init__(self, count: int) -> None:
+        super().__init__(
+            f"{count} note(s) are still waiting to be indexed, so their links could not be repaired. "
+            "Nothing was moved. Try again in a minute, or pass update_links=false."
+        )
+
+
 @dataclass(slots=True)
 class Repair:
     repaired: dict[VaultPath, int] = field(default_factory=dict)
@@ -43,8 +51,6 @@ class Repair:
     skipped: dict[VaultPath, str] = field(default_factory=dict)
     """Notes with a link that needed repair and did not get it, and why."""
     unreadable: list[VaultPath] = field(default_factory=list)
-    unchecked: int = 0
-    """Notes that are not indexed yet, and that there was no time to read."""
 
 
 def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[Planned]) -> Repair:
@@ -53,9 +59,10 @@ def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[Planned
     def ask(view: View) -> Repair:
         links, deadline = _MAPS.setdefault(plan, (LinkMap(view), time.monotonic() + _READING_S))
         links.view = view
-        unchecked = links.catch_up(vault, index.max_text_bytes, lambda: time.monotonic() < deadline)
+        if unread := links.catch_up(vault, index.max_text_bytes, lambda: time.monotonic() < deadline):
+            raise LinksUnknownError(unread)
         links.follow(plan.staging.planned)
-        repair = Repair(unreadable=links.unreadable(), unchecked=unchecked)
+        repair = Repair(unreadable=links.unreadable())
         move = _Move(plan, links, steps)
         for note in move.affected_notes():
             _repair_note(plan, move, note, repair)

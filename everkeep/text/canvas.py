@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from everkeep.text.links import Link, Style, find_links, with_lines
 
-_MEMBER = re.compile(r'"(file|background|text)"\s*+:\s*+"((?:[^"\\]++|\\.)*+)"')
+_MEMBER = re.compile(r'"(file|background|text)"\s*+:\s*+"((?>[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.", re.IGNORECASE)
 
 

@@ -26,7 +26,7 @@ _NEAR_MISSES = {
     re.compile(r"\ufeff?\s*+---[ \t]*\r(?!\n)"): (
         "The front matter's lines end in a carriage return alone, not in a line feed."
     ),
-    re.compile(r"\ufeff?\s*+---[ \t]*\r?\n(?:\s*+# .*+\n)*+[ \t]*+[\"']?\w[\w -]*+[\"']?:\s"): (
+    re.compile(r"\ufeff?\s*+---[ \t]*\r?\n(?>\s*+# .*+\n)*+[ \t]*+[\"']?\w[\w -]*+[\"']?:\s"): (
         "The front matter must start on line 1 and end with a --- line."
     ),
     re.compile(r"\ufeff?\+\+\+[ \t]*\r?\n"): "The front matter is TOML, and only YAML is understood.",

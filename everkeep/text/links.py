@@ -14,7 +14,7 @@ from everkeep.text.lines import line_numbers
 _BARE = r"[^\s()\\\0]++|\\\S"
 _DESTINATION = (
     r"(?:<(?P<angled>[^<>\n\0]*+)>"
-    rf"|(?P<bare>(?!<)(?:{_BARE}|\((?:{_BARE}|\((?:{_BARE})*+\))*+\))++))"
+    rf"|(?P<bare>(?!<)(?>{_BARE}|\((?>{_BARE}|\((?>{_BARE})*+\))*+\))++))"
     r"""(?:\s++(?:"[^"]*+"|'[^']*+'|\([^()]*+\)))?"""
 )
 _INLINE_TAIL = re.compile(rf"\(\s*+{_DESTINATION}\s*+\)")
@@ -25,8 +25,8 @@ _DEFINITION = re.compile(
 _TOKEN = re.compile(r"\\.|\[\[(?P<wiki>[^\[\]\n]++)\]\](?!\(\w+://)|\[|\]")
 _HTML_LINK = re.compile(
     r"""<(?:a|audio|embed|iframe|img|source|video)(?=\s)[^<>]*?\s(?P<key>href|src) ?= ?(?P<mark>["'])"""
-    r"(?P<path>(?:&#|(?!(?P=mark))[^<>?#\0\n])*+)"
-    r"(?:\?(?:(?!(?P=mark))[^<>#\n])*+)?(?:#(?P<fragment>(?:(?!(?P=mark))[^<>\n])*+))?(?P=mark)",
+    r"(?P<path>(?>&#|(?!(?P=mark))[^<>?#\0\n])*+)"
+    r"(?:\?(?>(?!(?P=mark))[^<>#\n])*+)?(?:#(?P<fragment>(?>(?!(?P=mark))[^<>\n])*+))?(?P=mark)",
     re.IGNORECASE,
 )
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//|www\.[^/]+\.[^/]")

@@ -75,11 +75,6 @@ def _repair_lines(plan: Plan, repair: Repair) -> Iterator[str]:
     yield from left[:_MOST_SKIPPED_SHOWN]
     if len(left) > _MOST_SKIPPED_SHOWN:
         yield f"⚠ … and in {len(left) - _MOST_SKIPPED_SHOWN} more."
-    if repair.unchecked:
-        yield (
-            f"⚠ Links not checked in {repair.unchecked} note(s) that are waiting to be indexed. "
-            "Search for the old name later."
-        )
 
 
 @tool(

@@ -178,13 +178,14 @@ async def test_nothing_beyond_the_callers_folder_is_touched_or_named(services, r
     }
 
 
-async def test_notes_that_there_was_no_time_to_read_are_counted(assistant, root, monkeypatch):
+async def test_a_move_is_refused_while_notes_wait_that_there_is_no_time_to_read(assistant, root, monkeypatch):
     monkeypatch.setattr(relinking, "_READING_S", 0)
-    create_tree(root, {"a.md": "[[b]]", "b.md": ""})
+    before = create_tree(root, {"a.md": "[[b]]", "b.md": ""})
 
-    answer = await assistant.call("move_file", source="b.md", destination="c.md")
+    answer = await assistant.refused("move_file", source="b.md", destination="c.md")
 
-    assert "⚠ Links not checked in 2 note(s)" in answer
+    assert "2 note(s) are still waiting to be indexed" in answer
+    assert read_tree(root) == before
 
 
 async def test_repair_sees_the_earlier_operations_of_a_batch(assistant, root, fill):
