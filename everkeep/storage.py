@@ -16,8 +16,10 @@ from everkeep.errors import EverkeepError
 
 
 class StateError(EverkeepError):
-    def __init__(self, path: Path, reason: object) -> None:
-        super().__init__(f"Everkeep cannot use {path}: {reason}. Check its disk space and permissions.")
+    def __init__(
+        self, path: Path, reason: object, advice: str = "Check its disk space and permissions"
+    ) -> None:
+        super().__init__(f"Everkeep cannot use {path}: {reason}. {advice}.")
 
 
 class BusyError(EverkeepError):
@@ -58,7 +60,8 @@ def private_folder(path: Path) -> Path:
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as err:
-        raise StateError(path, err.strerror) from err
+        advice = "Check its disk space and permissions, or name another state folder in EVERKEEP_STATE_DIR"
+        raise StateError(path, err.strerror, advice) from err
     return path
 
 

@@ -39,7 +39,12 @@ def create_app(settings: Settings, toolbox: Toolbox, gate: Gate) -> tuple[web.Ap
             )
         if isinstance(request.match_info.http_exception, web.HTTPNotFound):
             raise web.HTTPNotFound(text="")
-        return await handler(request)
+        try:
+            return await handler(request)
+        except (web.RequestPayloadError, ConnectionResetError) as err:
+            raise web.HTTPBadRequest(
+                text="The body is cut short, or not encoded as its headers say."
+            ) from err
 
     async def mcp(request: web.Request, actor: Actor) -> web.Response:
         if not _accepts_a_reply(request.headers.get(hdrs.ACCEPT) or "*/*"):

@@ -5,6 +5,7 @@ import re
 
 from aiohttp import hdrs, web
 from aiohttp.abc import AbstractAccessLogger
+from aiohttp.http import HttpProcessingError
 
 from everkeep.vault.actors import Actor
 
@@ -22,11 +23,18 @@ class _Masking(logging.Formatter):
         return _SECRET.sub(r"\1***", line) if record.name.startswith(("aiohttp", "mcp", __name__)) else line
 
 
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp logs a traceback for each malformed request, so any stranger could fill the log."""
+    error = record.exc_info and record.exc_info[1]
+    return not isinstance(error, HttpProcessingError | web.RequestPayloadError)
+
+
 def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Masking("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("everkeep").setLevel(logging.INFO)
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
 
 
 class RequestLog(AbstractAccessLogger):

@@ -8,7 +8,9 @@ import subprocess
 
 import pytest
 
-from tests.support import EVERKEEP, TOKEN, create_tree, free_port, read_tree
+from everkeep.vault.actors import Actor
+from everkeep.vault.paths import VaultPath
+from tests.support import EVERKEEP, TOKEN, Assistant, create_tree, free_port, read_tree
 
 
 def test_policy_set_keeps_what_is_not_given(home, root):
@@ -164,3 +166,24 @@ def test_check_config_names_a_missing_ocr_language(home):
     done = home.run("check-config", check=False)
 
     assert (done.returncode, "no language data for german" in done.stdout) == (1, True)
+
+
+def test_a_state_folder_that_cannot_be_made_names_its_setting(home):
+    home.environment["EVERKEEP_STATE_DIR"] = f"{home.folder}/settings.json/state"
+
+    done = home.run("serve", "--port", 0, check=False)
+
+    assert (done.returncode, "EVERKEEP_STATE_DIR" in done.stderr) == (1, True)
+
+
+async def test_one_of_two_checkpoints_with_the_same_name_can_be_removed(home, services, root):
+    create_tree(root, {"a/x.md": "", "b/x.md": ""})
+    for folder in "ab":
+        bound = Actor(folder, folder=VaultPath.of(folder))
+        await Assistant.of(services, bound).call("create_checkpoint", name="before")
+
+    [left] = home.run(
+        "history", f"--vault={root}", "checkpoints", "--remove", "before", "--path", "a"
+    ).stdout.splitlines()
+
+    assert left.endswith(f"{root}/b")

@@ -169,3 +169,17 @@ async def test_the_plain_routes_keep_a_clients_folder_access_and_profile(home, r
     seen = {path for change in json.loads(feed)["changes"] for path in change["paths"]}
     assert seen == {"work/came.md", "work/went.md", "work/c.md"}
     assert (refused, without_history[0], read_tree(root)) == ([422] * 4, 403, before)
+
+
+async def test_a_broken_request_is_a_400_and_no_traceback(server):
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(
+            f"POST {SECRET}/mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{{".encode()
+        )
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(b"GET /health?\xff HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert b" 400 " in connection.recv(100)
+
+    assert (await ask(server, Content_Encoding="gzip"))[0] == 400
+    assert (await ask(server))[0] == 200
+    assert "Traceback" not in server.log.read_text()

@@ -52,13 +52,14 @@ def forget(path: str) -> None:
 
 @command.command()
 @click.option("--remove", metavar="NAME", help="Remove this checkpoint, so that its versions can expire.")
+@click.option("--path", metavar="DIR", help="The folder of the one to remove, if two have that name.")
 @vault_option
-def checkpoints(remove: str | None) -> None:
+def checkpoints(remove: str | None, path: str | None) -> None:
     """List the checkpoints."""
     with Services(current_settings()) as services:
         vault, history = services.vault, services.history
         if remove:
-            history.remove_checkpoint(history.checkpoint(vault, remove))
+            history.remove_checkpoint(history.checkpoint(vault, remove, vault.parse(path) if path else None))
         for each in history.checkpoints(vault):
             folder = vault.show(VaultPath.of(each.folder))
             click.echo(f"{each.name} · {each.time:%Y-%m-%d %H:%M} UTC · {each.client} · {folder}")
