@@ -88,6 +88,7 @@ def main(vault):
             rows = [row(*page) for page in PAGES.items()]
             create_tree(home.root, {f"many/{number // 50}/{number}/": "" for number in range(5000)})
             rows.append(row("Vault policies, 5,000 more folders", "/"))
+            rows.append(row("Trash, 5,000 more folders", "/trash"))
             print_table(["Page", "First, ms", "Median, ms", "CPU, ms", "KB"], rows)
             print(f"Memory afterwards: {memory_mb(server.process.pid):.0f} MB")
 

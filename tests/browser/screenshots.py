@@ -10,7 +10,7 @@ from tests.bench.harness import scratch_home
 from tests.browser.household import furnish, tour
 from tests.browser.sidebar import open_sidebar
 
-LOOKS = {"light": ("light", 1200), "dark": ("dark", 1200), "phone": ("light", 375)}
+LOOKS = {"light": ("light", 1200), "dark": ("dark", 1200), "phone": ("light", 375), "night": ("dark", 375)}
 
 
 async def main(folder, language="en-GB"):

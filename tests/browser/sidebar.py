@@ -14,7 +14,17 @@ CHROMIUM = shutil.which("chromium")
 PATIENCE_MS = 60_000
 """Only a failing test waits that long, or one on a very busy machine."""
 expect.set_options(timeout=PATIENCE_MS)
-_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# This list replaces Playwright's, whose first three it needs. Without the others a page costs half the CPU.
+_FEATURES_OFF = (
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("BackForwardCache", "RenderDocument", "SpareRendererForSitePerProcess", "MediaRouter", "Translate"),
+    *("InitialWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIReloadButton", "OptimizationHints"),
+)
+_QUIET = [
+    *("--disable-gpu", "--disable-software-rasterizer", "--disable-quic"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
+]
 
 
 @dataclass

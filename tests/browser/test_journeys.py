@@ -6,9 +6,11 @@ import os
 import aiohttp
 from playwright.async_api import expect
 
+from everkeep.ui.logins import Logins
 from tests.browser.household import LEASE, start_sign_in
 from tests.browser.sidebar import chromium, open_sidebar
 from tests.support import REV_ZONE, create_tree, rev_in
+from tests.ui.visitor import pages_of
 
 MARKUP = '<img src=x onerror="alert(1)">.md'
 DROP = """([name, content]) => {
@@ -161,10 +163,9 @@ async def test_a_sign_in_appears_by_itself_and_a_refused_form_keeps_what_was_typ
         await expect(page.get_by_role("status")).to_contain_text("Approved")
 
 
-async def test_the_one_time_link_opens_the_pages_in_the_browsers_language(home):
-    with home.serve():
-        async with chromium(locale="ru-RU") as page:
-            await page.goto(home.run("ui").stdout.strip())
+async def test_the_one_time_link_opens_the_pages_in_the_browsers_language(services):
+    async with pages_of(services) as server, chromium(locale="ru-RU") as page:
+        await page.goto(str(server.make_url(f"/login?code={Logins(services.vault.state).new_code()}")))
 
-            await expect(page.get_by_role("heading", level=1)).to_have_text("Правила хранилища")
-            assert "code" not in page.url
+        await expect(page.get_by_role("heading", level=1)).to_have_text("Правила хранилища")
+        assert "code" not in page.url
