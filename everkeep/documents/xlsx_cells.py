@@ -15,15 +15,16 @@ from everkeep.documents.numbers import NumberFormat
 from everkeep.documents.sheets import Row, column_name
 
 # The start of a row, or a cell: its column, its other attributes, then a bare value or any other content.
+# Repeated groups are atomic, since Python before 3.11.5 mismatches other possessive groups.
 _ROW_OR_CELL = re.compile(
-    r'<(?:(row\b[^<>]*+)|c\b(?: r="([A-Z]++)\d++")?+([^<>/]*+)'
-    r"(?:/|><v>([^<]*+)</v></c|><is><t>([^<]*+)</t></is></c|>((?:[^<]++|<(?!/?c\b))*+)</c))>"
+    r'<(?:(row\b[^<>]*+)|c\b(?> r="([A-Z]++)\d++")?+([^<>/]*+)'
+    r"(?:/|><v>([^<]*+)</v></c|><is><t>([^<]*+)</t></is></c|>((?>[^<]++|<(?!/?c\b))*+)</c))>"
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:])([\w:]++)\s*=\s*["']([^"']*)""")
 _ROW_NUMBER = re.compile(r"""\sr=["'](\d+)""")
 _VALUE = re.compile(r"<v\b[^<>/]*+>([^<]++)")
 _FORMULA = re.compile(r"<f\b([^<>]*+)>([^<]*+)")
-_STRING = re.compile(r"<si(?:><t>([^<]*+)</t></si|\b[^<>/]*+(?:/|>((?:[^<]++|<(?!/?si\b))*+)</si))>")
+_STRING = re.compile(r"<si(?:><t>([^<]*+)</t></si|\b[^<>/]*+(?:/|>((?>[^<]++|<(?!/?si\b))*+)</si))>")
 _RUN = re.compile(r"<rPh\b[^<>]*+>\s*+<t\b[^<>]*+>|<t\b[^<>/]*+>([^<]*+)")
 _PREFIX = re.compile(r"<(\w+:)(?:worksheet|sst)\b")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)

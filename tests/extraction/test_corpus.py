@@ -62,6 +62,8 @@ async def test_97_of_100_text_phrases_are_found_in_their_place(assistant, root):
     assert len(misses) <= 0.03 * len(chosen)
 
 
+# OCR has low priority, so it takes long beside other tests.
+@pytest.mark.timeout(600)
 async def test_7_of_8_scanned_phrases_are_found(services, assistant, root):
     if problem := Tesseract("eng+fra+rus").problem:
         pytest.skip(problem)
