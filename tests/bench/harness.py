@@ -54,7 +54,11 @@ class Stdio(Connection):
     def send(self, message):
         self.process.stdin.write(json.dumps(message).encode() + b"\n")
         self.process.stdin.flush()
-        return self.process.stdout.readline() if "id" in message else None
+        while "id" in message:
+            # A peer may send notifications in between.
+            if b'"method"' not in (line := self.process.stdout.readline())[:40]:
+                return line
+        return None
 
 
 class Http(Connection):

@@ -1,6 +1,8 @@
 """Each file tool over HTTP and stdio, beside the reference filesystem server. Median milliseconds.
 
 usage: python -m tests.bench.tools
+
+The big folder has 10,000 files.
 """
 
 import itertools
@@ -12,6 +14,12 @@ from tests.support import create_tree
 
 NOTE = "".join(f"- line {number} of a note about the house and its heat pump\n" for number in range(40))
 _numbers = itertools.count()
+
+
+def furnish(root, *, big):
+    create_tree(root, {".vault-policy": '{"trash": ".vault-trash"}', "work/": None, "long.log": NOTE * 2500})
+    create_tree(root, {f"notes/{number}.md": NOTE[: 1900 if number < 10 else 1000] for number in range(100)})
+    create_tree(root, {f"big/scan-{number}.txt": "x" * (number % 500) for number in range(big)})
 
 
 def cases(root):
@@ -34,8 +42,8 @@ def cases(root):
         "tail of 5 MB": ("read_text_file", lambda: {"path": log, "tail": 20}),
         "file info": ("get_file_info", lambda: {"path": note}),
         "list 100": ("list_directory", lambda: {"path": f"{root}/notes"}),
-        "list 10,000": ("list_directory", lambda: {"path": big}),
-        "list 10,000 with sizes": ("list_directory_with_sizes", lambda: {"path": big}),
+        "list a big folder": ("list_directory", lambda: {"path": big}),
+        "list it with sizes": ("list_directory_with_sizes", lambda: {"path": big}),
         "tree of 100": ("directory_tree", lambda: {"path": f"{root}/notes"}),
         "find by name": ("search_files", lambda: {"path": str(root), "pattern": "**/*777*"}),
         "allowed directories": ("list_allowed_directories", dict),
@@ -49,24 +57,18 @@ def cases(root):
     }
 
 
-def timed(connection, tool, arguments):
+def timed(connection, tool, arguments, *, runs=200):
     """The arguments are made beforehand, since making them may write a file."""
     if tool not in {each["name"] for each in connection.request("tools/list", {})["tools"]}:
         return None
-    ready = [arguments() for _ in range(201)]
-    return harness.median_ms(lambda: connection.call(tool, **ready.pop()))
+    ready = [arguments() for _ in range(runs + 1)]
+    return harness.median_ms(lambda: connection.call(tool, **ready.pop()), runs=runs)
 
 
 def main():
     with harness.scratch_home() as home, ExitStack() as stack:
         root = home.root
-        create_tree(
-            root, {".vault-policy": '{"trash": ".vault-trash"}', "work/": None, "long.log": NOTE * 2500}
-        )
-        create_tree(
-            root, {f"notes/{number}.md": NOTE[: 1900 if number < 10 else 1000] for number in range(100)}
-        )
-        create_tree(root, {f"big/scan-{number}.txt": "x" * (number % 500) for number in range(10_000)})
+        furnish(root, big=10_000)
         home.run("index")
         starts = {
             "HTTP": lambda: harness.everkeep_http(home),

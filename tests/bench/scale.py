@@ -1,0 +1,202 @@
+"""Everything once, on a vault of a given size: tools, commands, pages, memory and idling.
+
+usage: python -m tests.bench.scale VAULT FILES
+
+The scratch vault is a random sample of VAULT's files, or as many copies of it as make up FILES.
+"""
+
+import http.client
+import itertools
+import random
+import re
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import apsw
+
+from everkeep.ui.ids import id_of
+from tests.bench import harness
+from tests.bench.pages import HEADERS
+from tests.bench.tools import NOTE, cases, furnish, timed
+from tests.documents.printed import LETTER, landscape, make_pdf, saved
+from tests.support import change_in, create_tree
+
+QUESTION = "how do I configure a static address for the network interface"
+PAGES = [
+    "/",
+    "/connect",
+    "/files",
+    f"/search/-/{id_of(QUESTION)}",
+    "/activity",
+    "/trash",
+    "/feeds",
+    "/status",
+]
+_IDLE_S = 30
+_numbers = itertools.count()
+
+
+def fill(root, vault, count):
+    """Gives words that occur in it, picked anew on each run."""
+    files = sorted(path for path in Path(vault).rglob("*") if path.is_file())
+    copies = max(1, round(count / len(files)))
+    chosen = files if copies > 1 else random.sample(files, min(count, len(files)))
+    for copy, file in itertools.product(range(copies), chosen):
+        target = root / f"copy {copy}" / file.relative_to(vault)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, target)
+    text = " ".join(file.read_text(errors="replace") for file in random.sample(chosen, 100))
+    return random.sample(sorted(set(re.findall(r"\b[a-z]{6,14}\b", text))), 15)
+
+
+def more_cases(root, connection):
+    def written():
+        return change_in(connection.call("write_file", path=f"work/{next(_numbers)}.md", content=NOTE))
+
+    def writes():
+        paths = (f"work/{next(_numbers)}.md" for _ in range(10))
+        return [{"tool": "write_file", "arguments": {"path": path, "content": NOTE}} for path in paths]
+
+    return {
+        "PDF text, cached": (
+            "read_pdf_text",
+            lambda: {"path": "letter.pdf", "first_page": 3, "last_page": 3},
+        ),
+        "PDF page image": ("read_pdf_page", lambda: {"path": "letter.pdf", "page": 2}),
+        "photo, 12 megapixels": ("read_media_file", lambda: {"path": f"{root}/photo.jpg"}),
+        "SQLite schema": ("sqlite_schema", lambda: {"path": "meter.db"}),
+        "SQLite query": ("sqlite_query", lambda: {"path": "meter.db", "sql": "SELECT sum(n) FROM readings"}),
+        "question": ("search_vault", lambda: {"query": QUESTION}),
+        "list notes": ("search_vault", dict),
+        "brief": ("get_brief", dict),
+        "history": ("get_history", dict),
+        "checkpoint": ("create_checkpoint", lambda: {"name": f"point {next(_numbers)}"}),
+        "write note": (
+            "write_note",
+            lambda: {"path": f"work/{next(_numbers)}.md", "content": NOTE, "title": "A"},
+        ),
+        "append": ("append_file", lambda: {"path": "work/log.md", "content": "- a line"}),
+        "batch of 10": ("batch_write", lambda: {"operations": writes()}),
+        "undo": ("restore", lambda: {"change": written()}),
+    }
+
+
+def time_tools(home, server, words):
+    root = home.root
+    with harness.everkeep_stdio(home) as stdio, harness.reference_server(root) as reference:
+        connections = [harness.Http(server), stdio, reference]
+        stdio.call("get_history", diff=True)
+        rows = [
+            [name, *(timed(each, *case, runs=20) for each in connections), None]
+            for name, case in (cases(root) | more_cases(root, stdio)).items()
+        ]
+        for name, tool, argument in ("grep", "grep_files", "pattern"), ("search", "search_vault", "query"):
+            calls = (
+                [partial(each.call, tool, path=".", **{argument: word}) for word in words]
+                for each in connections[:2]
+            )
+            rows.append([f"{name} for a word", *map(median_of, calls), None, None])
+        rg = f"{harness.peer('EVERKEEP_BENCH_RG', 'rg')} -n {{}} {shlex.quote(str(root))} | head -50"
+        run = partial(subprocess.run, shell=True, capture_output=True)
+        rows[-2][-1] = median_of([partial(run, rg.format(word)) for word in words])
+    harness.print_table(["Tool, ms", "HTTP", "stdio", "reference server", "ripgrep"], rows)
+
+
+def median_of(works):
+    return statistics.median(map(harness.milliseconds, works))
+
+
+def time_commands(home, server):
+    local = [
+        *(
+            "token",
+            "check-config",
+            "policy show",
+            "policy set work --mode free",
+            "client list",
+            "ui",
+            "index",
+        ),
+        *("feed list", "webhook list", "hooks status"),
+    ]
+    calling = ["read notes/0.md", "search network interface", "brief", "append work/log.md line", "history"]
+    remote = {**home.environment, "EVERKEEP_URL": server.url}
+
+    def time_of(command, **options):
+        return harness.median_ms(lambda: home.run(*command.split(), timeout=600, **options), runs=3)
+
+    rows = [
+        [each, time_of(each), time_of(each, env=remote) if each in calling else None]
+        for each in local + calling
+    ]
+    harness.print_table(["Command, ms", "local", "against the server"], rows)
+
+
+def time_pages(server):
+    connection = http.client.HTTPConnection("127.0.0.1", server.ui_port)
+
+    def get(address):
+        connection.request("GET", address, headers=HEADERS)
+        response = connection.getresponse()
+        assert response.read()
+        assert response.status == 200, address
+
+    harness.print_table(
+        ["Page", "ms"], [[page[:9], harness.median_ms(partial(get, page), runs=9)] for page in PAGES]
+    )
+
+
+def spent(pid):
+    """Milliseconds of CPU, and bytes sent to the disk."""
+    tasks = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    written = re.search(r"write_bytes: (\d+)", Path(f"/proc/{pid}/io").read_text())[1]
+    return sum(int(task.read_text().split()[0]) for task in tasks) / 1e6, int(written)
+
+
+def main(vault, count):
+    with harness.scratch_home() as home:
+        furnish(home.root, big=min(int(count), 10_000) // 10)
+        create_tree(
+            home.root,
+            {"letter.pdf": make_pdf([LETTER] * 5), "photo.jpg": saved(landscape((4000, 3000)), "JPEG")},
+        )
+        rows = f"CREATE TABLE readings AS SELECT value AS n FROM json_each('{list(range(10_000))}')"
+        apsw.Connection(str(home.root / "meter.db")).execute(rows)
+        words = fill(home.root, vault, int(count))
+        indexing = harness.milliseconds(lambda: home.run("index", timeout=7200)) / 1000
+        looking = (
+            harness.milliseconds(lambda: home.run("call", "get_history", '{"diff": true}', timeout=7200))
+            / 1000
+        )
+        started = time.monotonic()
+        with home.serve(ingress_peer="127.0.0.1") as server:
+            harness.Http(server).call("grep_files", path=".", pattern=words[0])
+            restart, pid = time.monotonic() - started, server.process.pid
+            time.sleep(_IDLE_S / 3 + int(count) / 10_000)
+            before = spent(pid)
+            time.sleep(_IDLE_S)
+            idle = [after - was for after, was in zip(spent(pid), before, strict=True)]
+            idle_mb = harness.memory_mb(pid)
+            time_tools(home, server, words)
+            time_commands(home, server)
+            time_pages(server)
+            facts = {
+                "first index, s": indexing,
+                "history's first look, s": looking,
+                "restart to first search, s": restart,
+                f"CPU in {_IDLE_S} idle seconds, ms": idle[0],
+                "bytes written meanwhile": idle[1],
+                "idle MB": idle_mb,
+                "peak MB": harness.memory_mb(pid, "VmHWM"),
+            }
+        harness.print_table([f"{count} files", ""], facts.items())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
