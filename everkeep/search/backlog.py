@@ -66,11 +66,17 @@ class Backlog:
     def within(self, folder: VaultPath) -> Marks:
         prefix = key_of(folder)
         with self._settled:
+            if folder == ROOT:
+                return self._marks.copy()
             return {key: mark for key, mark in self._marks.items() if key.startswith(prefix)}
 
     def latest(self, count: int) -> Marks:
         with self._settled:
             return dict(islice(reversed(self._marks.items()), count))
+
+    def earliest(self, count: int) -> Marks:
+        with self._settled:
+            return dict(islice(self._marks.items(), count))
 
     def __len__(self) -> int:
         return len(self._marks)

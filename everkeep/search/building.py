@@ -5,6 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from everkeep.errors import EverkeepError
@@ -15,9 +16,14 @@ from everkeep.workers import JobCrashedError, JobMemoryError, WorkerPool
 
 _LOGGER = logging.getLogger(__name__)
 
+_MEMORY_BYTES = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+WORKERS = 2 if (os.cpu_count() or 1) > 1 and _MEMORY_BYTES > 1.5 * 2**30 else 1
+"""Only one can write at a time, so a third would mostly wait."""
+
 _BATCH_FILES = 2000
 _FEW_FILES = 20
 _WORTH_WAITING_FILES = 1000
+_WORTH_SHARING_FILES = 500
 _QUIET_S = 2
 _LONGEST_DELAY_S = 60
 
@@ -40,7 +46,7 @@ class Builder:
         self._news = news
         self._job = job
         self._after_batch = after_batch
-        self._pool = WorkerPool(background=True, idle_s=5)
+        self._pool = WorkerPool(size=WORKERS, background=True, idle_s=5)
         self._thread = threading.Thread(target=self._run, name="indexer", daemon=True)
         self._starting = threading.Lock()
         self._in_place = threading.Lock()
@@ -66,25 +72,21 @@ class Builder:
             self._news.set()
             self._backlog.wait_until_settled(folder, deadline - time.monotonic())
 
+    def catch_up_few(self) -> None:
+        """Spare a worker's start if there is next to nothing to do."""
+        if len(self._backlog) <= _FEW_FILES:
+            self._index_in_place(self._backlog.latest(_FEW_FILES), time.monotonic() + 1)
+
     def work_off(self, pool: WorkerPool, report: Callable[[], None] = lambda: None) -> None:
-        """Index until the backlog is empty, or holds only files that changed as they were read."""
-        most, stalls = _BATCH_FILES, 0
-        while stalls < 3 and not self._is_closed and (marks := self._backlog.latest(most)):
-            before = len(self._backlog)
-            if before > _FEW_FILES or not self._index_in_place(marks, time.monotonic() + 1):
-                try:
-                    self._index_in_worker(pool, marks)
-                except (JobCrashedError, JobMemoryError) as err:
-                    # Halve the batch until the file that breaks the worker stands alone.
-                    if most := len(marks) // 2:
-                        continue
-                    self._index_in_worker(pool, {})  # Raises if the worker fails on no file at all.
-                    self._indexer.give_up(next(iter(marks)), f"It could not be indexed. {err}")
-                    self._backlog.settle(marks)
-                    most = _BATCH_FILES
-            stalls = stalls + 1 if len(self._backlog) >= before else 0
-            self._after_batch()
-            report()
+        """Run workers until the backlog is empty, or holds only files that changed as they were read."""
+        is_over = threading.Event()
+        second = threading.Thread(target=self._work_from_the_back, args=(pool, is_over), daemon=True)
+        if WORKERS > 1:
+            second.start()
+        try:
+            self._work_from_the_front(pool, report)
+        finally:
+            is_over.set()
 
     def close(self) -> None:
         self._is_closed = True
@@ -93,6 +95,31 @@ class Builder:
         self._pool.close()
         if self._thread.is_alive():
             self._thread.join(5)
+
+    def _work_from_the_back(self, pool: WorkerPool, is_over: threading.Event) -> None:
+        """Help with a long backlog. Whatever goes wrong here, the first worker meets in its turn."""
+        with suppress(EverkeepError):
+            while not is_over.is_set() and (share := len(self._backlog) // 2) > _WORTH_SHARING_FILES:
+                if not self._index_in_worker(pool, self._backlog.earliest(min(share, _BATCH_FILES))):
+                    return
+
+    def _work_from_the_front(self, pool: WorkerPool, report: Callable[[], None]) -> None:
+        most, stalls = _BATCH_FILES, 0
+        while stalls < 3 and not self._is_closed and (marks := self._backlog.latest(most)):
+            before = len(self._backlog)
+            try:
+                self._index_in_worker(pool, marks)
+            except (JobCrashedError, JobMemoryError) as err:
+                # Halve the batch until the file that breaks the worker stands alone.
+                if most := len(marks) // 2:
+                    continue
+                self._index_in_worker(pool, {})  # Raises if the worker fails on no file at all.
+                self._indexer.give_up(next(iter(marks)), f"It could not be indexed. {err}")
+                self._backlog.settle(marks)
+                most = _BATCH_FILES
+            stalls = stalls + 1 if len(self._backlog) >= before else 0
+            self._after_batch()
+            report()
 
     def _index_in_place(self, marks: Marks, deadline: float) -> bool:
         """Whether all of them are done. This spares a worker's start for the usual few notes."""
@@ -112,10 +139,12 @@ class Builder:
             self._in_place.release()
         return not left
 
-    def _index_in_worker(self, pool: WorkerPool, marks: Marks) -> None:
+    def _index_in_worker(self, pool: WorkerPool, marks: Marks) -> bool:
+        """Whether any of them is done."""
         paths = [os.fsdecode(key) for key in marks]
         done = pool.run("everkeep.search.indexer:work", *self._job, paths, timeout=None)
         self._backlog.settle({key: marks[key] for key in map(os.fsencode, done)})
+        return bool(done)
 
     def _run(self) -> None:
         pause = 1

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import apsw
 
@@ -26,7 +27,8 @@ CREATE TABLE files (
     rev TEXT,
     format TEXT,                -- null for a note
     source TEXT,                -- see Source
-    traits INTEGER,             -- see Traits; null unless grep's source is UTF-8
+    encoding TEXT,              -- of grep's source, if rereading.as_text can decode that
+    traits INTEGER,             -- see Traits
     reader TEXT,                -- the extractor's version, if the outcome depends on it
     problem TEXT                -- why all or some of the text is missing
 );
@@ -61,7 +63,10 @@ class Part:
     schema: str
     version: int
     """Raise it when `add` would store something else. That, or another schema, rebuilds the index."""
-    add: Callable[[apsw.Connection, int, VaultPath, PlacedText], None]
+    prepare: Callable[[VaultPath, PlacedText], Any] = lambda path, text: text
+    """The work that needs no database, which one worker can do while another writes."""
+    add: Callable[[apsw.Connection, int, VaultPath, Any], None]
+    """Stores what `prepare` gave."""
     remove: Callable[[apsw.Connection, int], None]
     """Called before a file's id is dropped or filled again, even if `add` never saw it."""
 

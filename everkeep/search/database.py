@@ -27,6 +27,7 @@ _LAYOUT = repr((_VERSION, _SCHEMA, grams.VERSION, [part.version for part in PART
 _FILE_NAME = f"index-{hashlib.sha256(_LAYOUT.encode()).hexdigest()[:8]}.db"
 _MOST_IDLE = 3
 _PATIENCE_S = 60
+_WORKERS_PATIENCE_S = 600
 _SIGNS_OF_DAMAGE = ("no such table", "vtable constructor", "file format")
 
 
@@ -82,7 +83,7 @@ class Database:
     def writing(self, deadline: float | None = None) -> Iterator[Connection]:
         """One transaction. Raises BusyError if another writer does not finish in time."""
         with self._stored() as connection:
-            patience_s = _PATIENCE_S if deadline is None else deadline - time.monotonic()
+            patience_s = _WORKERS_PATIENCE_S if deadline is None else deadline - time.monotonic()
             connection.set_busy_timeout(max(1, int(patience_s * 1000)))
             connection.execute("BEGIN IMMEDIATE")
             yield connection

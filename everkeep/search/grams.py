@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 import apsw
 
@@ -18,7 +19,7 @@ from everkeep.search.patterns.needs import Need
 from everkeep.search.patterns.renderings import SHAPES, Shape, Traits, fold, spellings
 from everkeep.vault.paths import printable
 
-VERSION = 3
+VERSION = 4
 SCHEMA = """
 CREATE VIRTUAL TABLE trigrams USING fts5(
     words, content='', contentless_delete=1, detail=none, tokenize='trigram case_sensitive 1'
@@ -39,7 +40,14 @@ _GAP = "\x01"
 _CAPITALISED = re.compile("[A-ZА-Я][A-Za-zА-я]{2,}")
 
 
-def add(connection: apsw.Connection, file_id: int, text: str, traits: Traits) -> None:
+class Words(NamedTuple):
+    """What each table is given of one text."""
+
+    trigrams: str
+    shapes: str
+
+
+def words_of(text: str, traits: Traits) -> Words:
     words: set[str] = set()
     shapes: set[str] = set()
     for spelling in spellings(text, traits):
@@ -58,8 +66,12 @@ def add(connection: apsw.Connection, file_id: int, text: str, traits: Traits) ->
     # Two spaces, so that one remains whichever half is taken.
     long_words = "  ".join(set(_LONG_WORD.findall(folded)))
     stored = " ".join((_with_gaps(folded), *_halves(long_words), *set(_CAPITALISED.findall(written))))
-    connection.execute("INSERT INTO trigrams (rowid, words) VALUES (?, ?)", (file_id, stored))
-    connection.execute("INSERT INTO shapes (rowid, words) VALUES (?, ?)", (file_id, " ".join(shapes)))
+    return Words(stored, " ".join(shapes))
+
+
+def add(connection: apsw.Connection, file_id: int, words: Words) -> None:
+    connection.execute("INSERT INTO trigrams (rowid, words) VALUES (?, ?)", (file_id, words.trigrams))
+    connection.execute("INSERT INTO shapes (rowid, words) VALUES (?, ?)", (file_id, words.shapes))
 
 
 def remove(connection: apsw.Connection, file_id: int) -> None:

@@ -17,11 +17,12 @@ from everkeep.search.globs import compile_globs
 from everkeep.search.index import Index
 from everkeep.search.names import PathFilter
 from everkeep.search.patterns.matcher import Matcher
-from everkeep.search.sources import Candidate, Sources
+from everkeep.search.sources import Candidate, Lines, Sources
 from everkeep.search.view import View, describe_gaps
 from everkeep.text.places import PlacedText
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
+from everkeep.workers import JobCrashedError, JobMemoryError, JobTimeoutError
 
 TIME_LIMIT_S = 10
 _DOCUMENT_SHARE = 0.7
@@ -33,6 +34,14 @@ class RunawayPatternError(EverkeepError):
         super().__init__(
             f"The search timed out and was stopped after {seconds:g} s, in {shown}. The pattern takes too "
             "long: avoid nested repeats such as (a+)+, add a literal word, or search a smaller folder."
+        )
+
+
+class GreedyPatternError(EverkeepError):
+    def __init__(self, shown: str) -> None:
+        super().__init__(
+            f"The pattern needs too much memory on a very long line in {shown}. Repeat a set instead of a "
+            "group, such as [ab]* for (a|b)*, or exclude that file."
         )
 
 
@@ -72,6 +81,7 @@ class Grep:
     """One search. Go through `hits` as far as wanted, then ask for `tally`."""
 
     def __init__(self, index: Index, vault: Reader, view: View, request: Request) -> None:
+        self._index = index
         self._vault = vault
         self._view = view
         self._request = request
@@ -103,8 +113,7 @@ class Grep:
                     raise TimeoutError
                 if not (lines := self._sources.read(candidate, must=candidate.key == self._own_key)):
                     continue
-                found = request.matcher.lines(lines.text.text, self._deadline, lines.traits)
-                columns = dict(islice(found, room + 1))
+                columns = self._match(lines, room + 1, candidate.key)
             except TimeoutError as err:
                 is_stuck = time.monotonic() - since > request.seconds / 10
                 if is_stuck or (room == request.max_results and len(self._changed) < _FEW_CANDIDATES):
@@ -140,6 +149,24 @@ class Grep:
             ran_out_of_time=self._ran_out_of_time,
         )
 
+    def _match(self, lines: Lines, count: int, key: bytes) -> dict[int, int]:
+        matcher, text = self._request.matcher, lines.text.text
+        if not matcher.may_need_much_memory(text):
+            return dict(islice(matcher.lines(text, self._deadline, lines.traits), count))
+        job = (
+            "everkeep.search.patterns.matcher:first_lines",
+            matcher.pattern,
+            matcher.ignore_case,
+            text,
+            count,
+        )
+        try:
+            return dict(self._index.matching.run(*job, timeout=None, deadline=self._deadline))
+        except JobTimeoutError as err:
+            raise TimeoutError from err
+        except (JobMemoryError, JobCrashedError) as err:
+            raise GreedyPatternError(self._vault.show(path_of(key))) from err
+
     def _indexed(self) -> Iterator[Candidate]:
         connection, tables = self._view.connection, "files INDEXED BY files_by_source"
         conditions, ids = [self._view.scope, self._has_lines], ""
@@ -150,7 +177,8 @@ class Grep:
             if ids.count(",") < _FEW_CANDIDATES:
                 tables = "files NOT INDEXED"
         rows = connection.execute(
-            f"SELECT path, stamp, rev, traits FROM {tables} WHERE {' AND '.join(conditions)} ORDER BY path",
+            f"SELECT path, stamp, rev, encoding, traits FROM {tables} "
+            f"WHERE {' AND '.join(conditions)} ORDER BY path",
             {"ids": ids},
         )
         return (Candidate(*row) for row in rows if self._takes(row[0]))

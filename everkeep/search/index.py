@@ -1,6 +1,7 @@
 """The index of one vault: always fresh, safe to delete, and shared by all processes that serve the vault."""
 
 import asyncio
+import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -8,15 +9,15 @@ from typing import Any, TypeVar
 
 from everkeep.extraction.extractor import Extractor
 from everkeep.search.backlog import Backlog, Mark
-from everkeep.search.building import Builder
+from everkeep.search.building import WORKERS, Builder
 from everkeep.search.catalogue import State, fold_name, key_of, path_of, stamp_text
 from everkeep.search.database import Connection, DamagedIndexError, Database
-from everkeep.search.indexer import Indexer, as_utf8
+from everkeep.search.indexer import Indexer
+from everkeep.search.rereading import as_text, read_unchanged
 from everkeep.search.view import View
 from everkeep.settings import Settings
 from everkeep.storage import BusyError
 from everkeep.text.places import PlacedText
-from everkeep.vault.files import rev_of
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.reading import Reader
 from everkeep.vault.vault import Vault
@@ -49,6 +50,8 @@ class Index:
     ) -> None:
         self.extractor = extractor
         self.max_text_bytes = settings.max_text_bytes
+        self.matching = WorkerPool(size=2, memory_mb=256)
+        """For patterns that could use up this process's memory."""
         self._vault = vault
         self._watcher = watcher or Watcher(vault)
         self._owns_watcher = watcher is None
@@ -77,6 +80,7 @@ class Index:
 
     def close(self) -> None:
         self._builder.close()
+        self.matching.close()
         if self._owns_watcher:
             self._watcher.close()
         self._database.close()
@@ -119,15 +123,16 @@ class Index:
 
     def text_of(self, vault: Reader, path: VaultPath) -> tuple[PlacedText, str]:
         """The current text of a note or document, as ranking sees it, and its rev."""
+        key, row = key_of(path), None
+        with suppress(DamagedIndexError), self._database.connection() as connection:
+            known = "SELECT stamp, rev, iif(format IS NULL, encoding, NULL) FROM files WHERE path = ?"
+            row = connection.execute(known, (key,)).get
+        stamp, rev, encoding = row or (None, None, None)
+        if encoding and vault.may_see(path) and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
+            return PlacedText(as_text(data, encoding)), rev
         with vault.open(path) as file:
-            with self._database.connection() as connection:
-                known = "SELECT traits, format, rev FROM files WHERE path = ? AND stamp = ?"
-                row = connection.execute(known, (key_of(file.path), stamp_text(file.stat))).get
-            traits, label, rev = row or (None, None, None)
-            if traits is not None and label is None and rev:
-                data = file.read(self.max_text_bytes)
-                return PlacedText(as_utf8(data)), rev_of(data)
-            return self.extractor.read(file, extract=True), rev or file.rev()
+            is_known = rev and stamp == stamp_text(file.stat)
+            return self.extractor.read(file, extract=True), rev if is_known else file.rev()
 
     def paths_named(self, vault: Reader, name: str) -> list[VaultPath]:
         """The files with this name, in any letter case."""
@@ -167,7 +172,8 @@ class Index:
         self._refresh()
         total = len(self._backlog)
         progress(0, total)
-        with closing(WorkerPool()) as pool:
+        with closing(WorkerPool(size=WORKERS)) as pool:
+            self._builder.catch_up_few()
             self._builder.work_off(pool, lambda: progress(max(0, total - len(self._backlog)), total))
 
     def check(self) -> None:

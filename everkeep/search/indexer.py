@@ -1,6 +1,5 @@
 """Reading files and storing their words. A large batch runs in a worker process, a small one in place."""
 
-import codecs
 import os
 import time
 from collections.abc import Iterable
@@ -16,6 +15,7 @@ from everkeep.search.backlog import find, is_denied
 from everkeep.search.catalogue import Source, State, fold_name, path_of, stamp_text
 from everkeep.search.database import PARTS, Connection, Database
 from everkeep.search.patterns.renderings import Traits, traits_of
+from everkeep.search.rereading import as_text
 from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.places import PlacedText
 from everkeep.vault.errors import DiskError, NotFoundError, UnavailableError
@@ -55,6 +55,17 @@ class _Update:
     """What ranking sees."""
     lines: str = ""
     """What grep sees."""
+    words: grams.Words | None = None
+    prepared: list[Any] = field(default_factory=list)
+    """By each of the `PARTS`."""
+
+    def prepare(self) -> None:
+        """Trade the texts for what is stored of them."""
+        if self.lines:
+            self.words = grams.words_of(self.lines, self.columns["traits"])
+        if self.text:
+            self.prepared = [part.prepare(path_of(self.key), self.text) for part in PARTS]
+        self.text, self.lines = None, ""
 
 
 class Indexer:
@@ -81,7 +92,7 @@ class Indexer:
             _store(connection, [update])
 
     def _index(self, keys: Iterable[bytes], deadline: float | None, most_chars: int) -> list[bytes]:
-        # Files are read before the transaction begins, so that a slow document locks nobody out.
+        # Files are read and analysed before the transaction begins, which locks other workers out.
         updates, done, chars = [], [], 0
         end = deadline or time.monotonic() + _BATCH_S
         for key in keys:
@@ -94,12 +105,18 @@ class Indexer:
             except (DiskError, UnavailableError):
                 done.append(key)  # Its row stays, and the sweep that finds its disk again compares it.
             chars += len(update.lines)
+            update.prepare()
             if chars >= most_chars or time.monotonic() >= end:
                 break
         if updates:
             with self._database.writing(deadline) as connection:
-                done += _store(connection, updates)
+                done += _store(connection, [update for update in updates if not self._has_gone(update)])
         return done
+
+    def _has_gone(self, update: _Update) -> bool:
+        """Whoever took in the deletion meanwhile found no row to remove, and would not come back for it."""
+        is_new = update.before is None and bool(update.columns)
+        return is_new and not os.path.lexists(os.fsencode(self._reader.root) + update.key[:-1])
 
     def _outcome(self, key: bytes) -> _Outcome | None:
         with self._database.connection() as connection:
@@ -145,10 +162,11 @@ class Indexer:
                 update.keeps_words = True
                 return
         if is_raw:
-            update.lines = decode(data).text
-            columns["source"] = Source.TEXT
-            if is_utf8_of(data, update.lines):
-                columns["traits"] = traits_of(update.lines)
+            decoded = decode(data)
+            update.lines = decoded.text
+            columns.update(source=Source.TEXT, traits=traits_of(decoded.text))
+            if as_text(data, decoded.encoding) == decoded.text:
+                columns["encoding"] = decoded.encoding
         if kind is None:
             update.text = PlacedText(update.lines)
             return
@@ -169,7 +187,8 @@ class Indexer:
 
     def _columns(self, entry: Entry, state: State, *, problem: str | None = None) -> dict[str, Any]:
         return {
-            **dict.fromkeys(("rev", "format", "source", "traits")),
+            **dict.fromkeys(("rev", "format", "source", "encoding")),
+            "traits": Traits.UNKNOWN,
             "name": fold_name(entry.path.name),
             "state": state,
             "stamp": "" if entry.is_file and _may_change_unseen(entry.stat) else stamp_text(entry.stat),
@@ -184,14 +203,6 @@ def judge(text: PlacedText) -> tuple[State, str | None]:
     """The state of a file with this text, and what is missing from it."""
     problems = (*text.omissions, *[_WAITING_FOR_OCR] * bool(text.image_pages))
     return State.PARTIAL if text.image_pages else State.TEXT, printable(" ".join(problems)) or None
-
-
-def as_utf8(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace")
-
-
-def is_utf8_of(data: bytes, text: str) -> bool:
-    return text.encode(errors="replace") == data.removeprefix(codecs.BOM_UTF8)
 
 
 def _may_change_unseen(found: os.stat_result) -> bool:
@@ -233,11 +244,10 @@ def _add(connection: Connection, update: _Update) -> None:
     columns = update.columns | {"path": update.key}
     connection.execute(f"INSERT INTO files ({', '.join(columns)}) VALUES (:{', :'.join(columns)})", columns)
     file_id = connection.last_insert_rowid()
-    if update.lines:
-        grams.add(connection, file_id, update.lines, update.columns["traits"] or Traits.UNKNOWN)
-    if update.text:
-        for part in PARTS:
-            part.add(connection, file_id, path_of(update.key), update.text)
+    if update.words:
+        grams.add(connection, file_id, update.words)
+    for part, prepared in zip(PARTS, update.prepared, strict=False):
+        part.add(connection, file_id, path_of(update.key), prepared)
 
 
 _in_worker: dict[str, Indexer] = {}

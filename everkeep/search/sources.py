@@ -2,23 +2,22 @@
 
 import os
 from collections import Counter
-from contextlib import suppress
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import format_of, note_bytes
-from everkeep.search.catalogue import State, path_of, stamp_text
+from everkeep.search.catalogue import State, path_of
 from everkeep.search.index import Index
-from everkeep.search.indexer import as_utf8, is_utf8_of, judge
+from everkeep.search.indexer import judge
 from everkeep.search.patterns.matcher import Matcher
 from everkeep.search.patterns.renderings import Traits
+from everkeep.search.rereading import UTF_8, as_text, read_unchanged
 from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.places import PlacedText
 from everkeep.vault.errors import NotFoundError
 from everkeep.vault.files import rev_of
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
-from everkeep.vault.walk import FILE_FLAGS
 
 
 class Candidate(NamedTuple):
@@ -26,8 +25,8 @@ class Candidate(NamedTuple):
     stamp: str | None = None
     """None if the index does not have the file as it is now."""
     rev: str | None = None
-    traits: int | None = None
-    """None unless it is a text in UTF-8."""
+    encoding: str | None = None
+    traits: int = Traits.UNKNOWN
 
 
 class Lines(NamedTuple):
@@ -54,13 +53,15 @@ class Sources:
 
     def read(self, candidate: Candidate, *, must: bool) -> Lines | None:
         """None if the file has no match, or cannot be searched. If it `must` be, that is an error."""
-        if candidate.traits is not None and (data := self._unchanged(candidate)) is not None:
+        key, stamp, rev, encoding, traits = candidate
+        if encoding and (data := read_unchanged(self._root, key, stamp)) is not None:
             self.size += len(data)
-            if self._matcher.rules_out(data, traits := Traits(candidate.traits)):
+            known = Traits(traits)
+            if encoding == UTF_8 and self._matcher.rules_out(data, known):
                 return None
-            return Lines(PlacedText(as_utf8(data)), candidate.rev, traits)
+            return Lines(PlacedText(as_text(data, encoding)), rev, known)
         try:
-            return self._read_afresh(path_of(candidate.key), candidate.stamp is not None)
+            return self._read_afresh(path_of(key), stamp is not None)
         except EverkeepError as err:
             if must:
                 raise
@@ -69,24 +70,6 @@ class Sources:
             else:
                 self.problems[State.UNREADABLE] += 1
             return None
-
-    def _unchanged(self, candidate: Candidate) -> bytes | None:
-        """The stamp proves that this is the very file that was indexed, wherever the path has led.
-
-        That spares the vault's careful walk, which takes longer than searching a typical note.
-        """
-        with suppress(OSError):
-            fd = os.open(self._root + candidate.key[:-1], FILE_FLAGS)
-            try:
-                found = os.fstat(fd)
-                if (
-                    stamp_text(found) == candidate.stamp
-                    and len(data := os.read(fd, found.st_size + 1)) == found.st_size
-                ):
-                    return data
-            finally:
-                os.close(fd)
-        return None
 
     def _read_afresh(self, path: VaultPath, is_indexed: bool) -> Lines | None:
         with self._vault.open(path) as file:
@@ -110,6 +93,10 @@ class Sources:
 
     def _has_no_match(self, data: bytes) -> bool:
         """Rule out most files that are not indexed yet, for less than it costs to detect their encoding."""
-        if b"\0" in data or b"\x1b" in data or not is_utf8_of(data, text := as_utf8(data)):
+        # UTF-16, ISO-2022 and lines that end in a carriage return alone would pass for plain UTF-8.
+        if b"\0" in data or b"\x1b" in data or (b"\r" in data and b"\n" not in data):
+            return False
+        text = as_text(data, UTF_8)
+        if "\ufffd" in text or self._matcher.may_need_much_memory(text):
             return False
         return not any(self._matcher.lines(text, self._deadline))

@@ -56,10 +56,11 @@ def grep_files(
     context: int = 0,
 ) -> str:
     started = time.monotonic()
+    folder = vault.parse(path)
     request = Request(
         matcher=Matcher(pattern, ignore_case=ignore_case),
-        include=split_globs(include),
-        exclude=split_globs(exclude),
+        include=[_anchored(glob, vault.show(folder)) for glob in split_globs(include)],
+        exclude=[_anchored(glob, vault.show(folder)) for glob in split_globs(exclude)],
         documents=documents,
         max_results=max_results,
     )
@@ -76,9 +77,9 @@ def grep_files(
             tally.gaps,
         ]
         ending = [" · ".join(filter(None, footer)), *_why_cut(tally, request, is_whole=is_whole)]
-        return "\n".join(page.lines or [_no_matches(pattern)]) + "\n\n" + "\n".join(ending)
+        return "\n".join(page.lines or [_no_matches(request, tally)]) + "\n\n" + "\n".join(ending)
 
-    return index.query(vault, vault.parse(path), answer, wait=0)
+    return index.query(vault, folder, answer, wait=0)
 
 
 @tool(
@@ -95,10 +96,13 @@ def search_files(
     pattern: str,
     exclude_patterns: Sequence[str] = (),
 ) -> str:
+    start = vault.parse(path)
+    wanted, *unwanted = (_anchored(glob, vault.show(start)) for glob in (pattern, *exclude_patterns))
+
     def answer(view: View) -> str:
         if not vault.stat(view.folder).is_folder:
             raise NotAFolderError(vault.show(view.folder))
-        found, ahead = tee(find_names(view, pattern, exclude_patterns))
+        found, ahead = tee(find_names(view, wanted, unwanted))
         lines = fitting(map(vault.show, found), settings.max_result_chars)
         if next(islice(ahead, len(lines), None), None):
             lines.append("⚠ TRUNCATED: more names match. Narrow the pattern or the path.")
@@ -107,7 +111,7 @@ def search_files(
             lines + [f"⚠ Not searched: {vault.show(folder)} is unavailable." for folder in view.away]
         )
 
-    return index.query(vault, vault.parse(path), answer, wait=0)
+    return index.query(vault, start, answer, wait=0)
 
 
 class _Page:
@@ -161,7 +165,17 @@ class _Page:
         return f"  {label}{mark} {line}" + " [OCR]" * bool(place and place.ocr)
 
 
-def _no_matches(pattern: str) -> str:
+def _anchored(glob: str, folder: str) -> str:
+    """Answers print absolute paths, so globs come back that way."""
+    return glob.removeprefix(folder) if glob.startswith(f"{folder}/") else glob
+
+
+def _no_matches(request: Request, tally: Tally) -> str:
+    pattern = request.matcher.pattern
+    if not tally.total and (request.include or request.exclude):
+        return "No matches: include and exclude leave no file. They take globs, such as *.md or wiki/**."
+    if any(habit in pattern for habit in (r"\|", r"\<", r"\>")):
+        return r"No matches. Here \| \< and \> are plain characters: write | for either, and \b for an edge."
     if "\n" in pattern or r"\n" in pattern:
         return "No matches. A pattern is tried on each line by itself, so it cannot span lines."
     return "No matches. Hidden folders, node_modules and trashes are searched only when given as the path."

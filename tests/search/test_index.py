@@ -4,16 +4,22 @@ import random
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import closing, suppress
 
 import apsw
+import chardet
 import pytest
 
 from everkeep.cli.wiring import Services
+from everkeep.errors import EverkeepError
+from everkeep.search.database import Database
 from everkeep.search.grep import Grep, Request
 from everkeep.search.index import Index
+from everkeep.search.indexer import Indexer
 from everkeep.search.names import find_names
 from everkeep.search.patterns.matcher import Matcher
+from everkeep.vault.actors import Actor
 from everkeep.vault.errors import UnavailableError
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.watching import Watcher
@@ -75,6 +81,51 @@ def test_every_outside_change_shows_in_the_next_search(index, vault, root):
 
         assert holding(index, vault, "apple") == sorted(name for name in tree if tree[name] == b"apple")
         assert names(index, vault) == sorted(name.rstrip("/") for name in tree)
+
+
+def test_file_deleted_while_a_worker_has_it_in_hand_leaves_no_row(services, settings, vault, root):
+    create_tree(root, {"a.md": "apple", "b.md": "grape"})
+
+    def keys():
+        yield b"/a.md/"
+        (root / "a.md").unlink()
+        services.index.update()
+
+    with closing(Database(vault.cache)) as database:
+        Indexer(vault, database, services.extractor, settings.max_text_bytes).index_batch(keys())
+
+    assert names(services.index, vault) == ["b.md"]
+
+
+def test_long_backlog_is_indexed_once_and_whole(services, vault, root):
+    create_tree(root, {f"{number}.md": f"apple {number}" for number in range(1100)})
+
+    services.index.update()
+
+    assert (len(rows_of(vault)), services.index.status().pending) == (1100, 0)
+    assert holding(services.index, vault, "apple 10?99") == ["1099.md", "199.md"]
+
+
+def test_known_note_is_read_without_detecting_its_encoding(services, vault, root, monkeypatch):
+    text = "Договор аренды квартиры на два года\n"
+    create_tree(root, {"a.md": text.encode("cp1251")})
+    time.sleep(0.03)  # A file that is younger than a tick of the clock is not trusted to be unchanged.
+    services.index.update()
+    monkeypatch.delattr(chardet, "detect")
+
+    assert holding(services.index, vault, "аренды") == ["a.md"]
+    assert services.index.text_of(vault, VaultPath.of("a.md"))[0].text == text
+
+
+def test_text_of_a_known_note_is_refused_beyond_the_callers_folder(services, vault, root):
+    create_tree(root, {"a.md": "secret", "kids/": ""})
+    time.sleep(0.03)
+    services.index.update()
+
+    with pytest.raises(EverkeepError):
+        services.index.text_of(
+            vault.seen_by(Actor("child", folder=VaultPath.of("kids"))), VaultPath.of("a.md")
+        )
 
 
 def test_edit_while_stopped_is_found_although_size_and_mtime_are_kept(settings, root):

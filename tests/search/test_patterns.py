@@ -26,12 +26,13 @@ WORDS = [
         "2027-01-02 ٢٠٢٧-٠١-٠٢ １２３４５６ 10.0.0.12 555 1234 DE89370400440532013000 DEC-0054 de89370400"
     ),
     *items('d41d8cd98f00b204e9800998ecf8427e SKIKSISKIKSISKIK\u212aſ "quoted" a{2} [x] (y) <word> a.b \\'),
+    *items("Donaudampfschifffahrtsgesellschaftskapitän достопримечательности ????????????????"),
     *"\0\t\xa0\x1c\x0c\r\u2028\uffff",
 ]
 CLASSES = [
     *items(r". \d \w \s \D \W \S \d{4} \d{2} \d{3,8} [0-9]{6} [A-Z]{2} [A-Z0-9]{8} [a-z0-9]{16} [a-z] [а-я]"),
     *items(r"[^a] [-./] []x] [Hh] [ıi] [\d-] [\s\S] [[:alpha:]] [[:digit:]x] [\b] [\w-z]"),
-    *items(r"\p{L} \P{L} \pL \x41 \u00e4 \n \t"),
+    *items(r"\p{L} \P{L} \pL \x41 \u00e4 \n \t \w{16} \w{20,} [\w\s]{17} \w{8}\s?\w{8} [^\w]"),
 ]
 ODDITIES = [
     *items(r"^ $ \b \B \A \Z \G \K \m \M \X \R \1 \< (?i) (?s) (?x) (?a) (?f) (?r) (?V1) (?-i) (?#c)"),
@@ -83,7 +84,7 @@ def indexed(texts):
     connection = apsw.Connection(":memory:")
     connection.execute(grams.SCHEMA)
     for file_id, text in enumerate(texts):
-        grams.add(connection, file_id, text, traits_of(text))
+        grams.add(connection, file_id, grams.words_of(text, traits_of(text)))
     return connection
 
 
@@ -156,6 +157,12 @@ def test_index_narrows_common_kinds_of_pattern_to_one_file(pattern, wanted):
     assert candidates(indexed(texts), Matcher(pattern), texts) == {wanted}
 
 
+def test_index_knows_where_long_words_are():
+    texts = ["-" * 60, "Rindfleischetikettierungsüberwachungsaufgaben", "only short words " * 9]
+
+    assert candidates(indexed(texts), Matcher(r"\b\w{40,}\b"), texts) == {1}
+
+
 @pytest.mark.parametrize(
     ("pattern", "cause"),
     [
@@ -164,6 +171,10 @@ def test_index_narrows_common_kinds_of_pattern_to_one_file(pattern, wanted):
         ("[z-a]", "bad character range"),
         ("((a{999}){999}){999}", "repeat counts"),
         ("(?x) a{999999999}", "repeat counts"),
+        ("(?x)a{9 9 9 9 9 9}", "repeat counts"),
+        ("(?x)a{999# and more\n999}", "repeat counts"),
+        ("a{0000000999999}", "repeat counts"),
+        ("a{1000000000}", "repeat counts"),
         ("(?R)", "recursive"),
         ("(" * 3000 + ")" * 3000, "nested"),
         ("a" * 10_001, "longer than"),

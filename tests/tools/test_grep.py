@@ -68,7 +68,9 @@ async def test_notes_are_found_however_they_were_saved(fill, grep):
     text = "Angebot für die Wärmepumpe\nGrüße aus Köln, schöne Tage\n"
     saved = {
         "bom.md": text.encode("utf-8-sig"),
+        "classic.md": text.replace("\n", "\r"),
         "crlf.md": text.replace("\n", "\r\n"),
+        "damaged.md": text.encode() + "\ufffd\n".encode(),
         "latin.md": text.encode("cp1252"),
         "mac.md": unicodedata.normalize("NFD", text),
         "wide.md": text.encode("utf-16"),
@@ -140,6 +142,23 @@ async def test_globs_choose_the_files(fill, grep, options, wanted):
     assert f"scanned {len(wanted)}/{len(wanted)} files" in answer
 
 
+async def test_globs_may_be_absolute(fill, grep, assistant, root):
+    fill({"a.md": "hit", "old/a.md": "hit", "old/b.md": "hit"})
+
+    assert files_in(await grep("hit", include=f"{root}/old/*.md", exclude=f"{root}/old/b.md")) == ["old/a.md"]
+    assert await assistant.call("search_files", path=".", pattern=f"{root}/*.md") == f"{root}/a.md"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "options", "cause"),
+    [("hit", {"include": ".md"}, "leave no file"), (r"hit\|miss", {}, "write | for either")],
+)
+async def test_empty_answer_names_its_likely_cause(fill, grep, pattern, options, cause):
+    fill({"a.md": "hit"})
+
+    assert cause in await grep(pattern, **options)
+
+
 async def test_hidden_folders_and_trashes_are_searched_only_when_named(fill, grep):
     hidden = [".git/a.md", "node_modules/a.md", "bin/a.md"]
     fill({".vault-policy": '{"trash": "bin"}', "a.md": "hit", **dict.fromkeys(hidden, "hit")})
@@ -199,6 +218,13 @@ async def test_runaway_pattern_ends_in_an_error_while_other_calls_go_on(root, se
     assert answered > 3
     with pytest.raises(RunawayPatternError, match="nested repeats"):
         await runaway
+
+
+async def test_repeated_group_on_a_huge_line_cannot_use_up_the_memory(root, grep, assistant):
+    create_tree(root, {"picture.md": "version 1.2.3\n" + "ab" * 4_000_000 + "\n"})
+
+    assert lines_in(await grep(r"version \d(\.\d)+")) == ["  1: version 1.2.3"]
+    assert "too much memory" in await assistant.refused("grep_files", path=".", pattern="^(a|b)*$")
 
 
 def test_slow_search_keeps_its_matches(root, services, vault):

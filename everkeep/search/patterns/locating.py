@@ -8,7 +8,7 @@ from heapq import merge
 from itertools import accumulate, groupby
 
 from everkeep.search.patterns.needs import Need
-from everkeep.search.patterns.renderings import Shape, Traits, fold
+from everkeep.search.patterns.renderings import Shape, Traits, fold, fold_ascii
 from everkeep.text.lines import end_of_line, line_numbers, start_of_line
 
 _MOST_NEEDLES = 32
@@ -29,10 +29,16 @@ class Needles:
     @cached_property
     def need_no_composing(self) -> bool:
         """Composing a text cannot bring forth one of them. It does turn the Kelvin sign into "K"."""
-        return bool(self.texts) and all(text.isascii() and not {*"K;`"} & {*text} for text in self.texts)
+        return self.are_ascii and not {*"K;`"} & {*"".join(self.texts)}
 
-    def lines_in(self, text: str, *, folded: bool) -> Iterator[int]:
-        haystack = fold(text) if folded else text
+    @cached_property
+    def are_ascii(self) -> bool:
+        return bool(self.texts) and all(text.isascii() for text in self.texts)
+
+    def lines_in(self, text: str, traits: Traits, *, folded: bool) -> Iterator[int]:
+        haystack = text
+        if folded:
+            haystack = fold_ascii(text) if self.are_ascii and Traits.PLAIN_CASE in traits else fold(text)
         found = [lines_where(haystack, partial(haystack.find, needle)) for needle in self.texts]
         starts = found[0] if len(found) == 1 else (start for start, _ in groupby(merge(*found)))
         if not folded or (len(haystack) == len(text) and "\u0307" not in text):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from heapq import merge
-from itertools import groupby
+from itertools import groupby, islice
 
 import regex
 
@@ -18,6 +18,9 @@ from everkeep.vault.paths import printable
 
 MAX_PATTERN_CHARS = 10_000
 _MAX_SIZE = 50_000
+_LONG_LINE = 100_000
+_MAY_HAVE_A_SHAPE = regex.compile(r"[\d\[]|\\[dw]")
+_IGNORED_IF_VERBOSE = regex.compile(r"(?<!\\)(?:\s|#.*)")
 
 
 class BadPatternError(EverkeepError):
@@ -34,20 +37,19 @@ class Matcher:
     def __init__(self, pattern: str, *, ignore_case: bool = False) -> None:
         if len(pattern) > MAX_PATTERN_CHARS:
             raise BadPatternError(f"it is longer than {MAX_PATTERN_CHARS} characters")
+        self.pattern, self.ignore_case = pattern, ignore_case
         try:
             self.outline = outline = Outline(pattern, ignore_case=ignore_case)
-            # Either would take gigabytes, where no deadline can stop it.
-            if outline.size > _MAX_SIZE:
-                raise BadPatternError("its repeat counts are too large")
-            if outline.calls_itself:
-                raise BadPatternError("recursive groups are not supported")
+            _check_size(outline)
+            if not outline.is_understood:
+                _check_size(Outline(_IGNORED_IF_VERBOSE.sub("", pattern), ignore_case=ignore_case))
             flags = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
             self._regex = regex.compile(pattern, flags, cache_pattern=False)
             self.folded_needs = self._needs(spell_folded)
             self.written_needs = [] if outline.ignores_case else self._needs(spell_as_written)
             self.shape_needs = {
                 shape: self._needs(partial(shape.spell, ignores_case=outline.ignores_case))
-                for shape in SHAPES
+                for shape in (SHAPES if _MAY_HAVE_A_SHAPE.search(pattern) else ())
             }
         except RecursionError as err:
             raise BadPatternError("its groups are nested too deeply") from err
@@ -59,9 +61,21 @@ class Matcher:
     def rules_out(self, data: bytes, traits: Traits) -> bool:
         """A quick test of a text in UTF-8, which need not be decoded for it."""
         needles = self._needles
-        if self.outline.ignores_case or not (needles.need_no_composing or Traits.COMPOSED in traits):
+        if self.outline.ignores_case:
+            if not needles.are_ascii or Traits.PLAIN_CASE not in traits:
+                return False
+            data = data.lower()
+        elif not (needles.need_no_composing or Traits.COMPOSED in traits):
             return False
-        return bool(needles.encoded) and not any(needle in data for needle in needles.encoded)
+        return bool(needles.encoded) and not any(map(data.__contains__, needles.encoded))
+
+    def may_need_much_memory(self, text: str) -> bool:
+        """Each turn of a repeated group costs about a hundred bytes, for as long as its line goes on."""
+        if len(text) <= _LONG_LINE or (self.outline.is_understood and not self.outline.repeats_a_group):
+            return False
+        return any(
+            text.find("\n", at, at + _LONG_LINE) < 0 for at in range(0, len(text) - _LONG_LINE, _LONG_LINE)
+        )
 
     def lines(self, text: str, deadline: float, traits: Traits = Traits.UNKNOWN) -> Iterator[tuple[int, int]]:
         """The number of each matching line, from 1, and the column where its first match starts.
@@ -94,7 +108,7 @@ class Matcher:
         if self._silhouette:
             return self._silhouette.lines_in(text, traits)
         if self._needles.texts:
-            return self._needles.lines_in(text, folded=self.outline.ignores_case)
+            return self._needles.lines_in(text, traits, folded=self.outline.ignores_case)
         if self.outline.is_understood and not self.outline.needs_single_lines:
             return lines_where(text, partial(self._find, text, deadline))
         return lines_where(text, lambda at: at)
@@ -102,9 +116,19 @@ class Matcher:
     def _find(self, text: str, deadline: float, at: int) -> int:
         if (left := deadline - time.monotonic()) <= 0:
             raise TimeoutError
-        try:
-            # `concurrent` lets go of the interpreter lock, so that a runaway delays no other call.
-            match = self._regex.search(text, at, concurrent=True, timeout=left)
-        except MemoryError as err:
-            raise TimeoutError from err
+        # `concurrent` lets go of the interpreter lock, so that a runaway delays no other call.
+        match = self._regex.search(text, at, concurrent=True, timeout=left)
         return match.start() if match else -1
+
+
+def first_lines(pattern: str, ignore_case: bool, text: str, count: int) -> list[tuple[int, int]]:
+    """The job of a worker process, whose pool limits its time and memory."""
+    return list(islice(Matcher(pattern, ignore_case=ignore_case).lines(text, time.monotonic() + 3600), count))
+
+
+def _check_size(outline: Outline) -> None:
+    """Either would take gigabytes, where no deadline can stop it."""
+    if outline.size > _MAX_SIZE:
+        raise BadPatternError("its repeat counts are too large")
+    if outline.calls_itself:
+        raise BadPatternError("recursive groups are not supported")

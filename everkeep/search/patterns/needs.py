@@ -1,6 +1,6 @@
 """Strings that every match of a pattern contains."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from os.path import commonprefix
@@ -62,11 +62,24 @@ def _know(node: Node, spelling: Spelling) -> _Known:
                 strings |= spelled
             return _exactly(frozenset(strings)) if 0 < len(strings) <= _MOST_VARIANTS else _Known()
         case Series(nodes):
-            return reduce(_then, (_know(part, spelling) for part in nodes), _exactly(_EMPTY))
+            return reduce(_then, _parts_of(nodes, spelling), _exactly(_EMPTY))
         case Choice(nodes):
             return _either([_know(part, spelling) for part in nodes])
         case Repeat(inner, least, most):
             return _repeated(_know(inner, spelling), least, most)
+
+
+def _parts_of(nodes: tuple[Node, ...], spelling: Spelling) -> Iterator[_Known]:
+    """Plain characters are taken a stretch at a time, which is most of most patterns."""
+    stretch = ""
+    for node in nodes:
+        spelled = spelling(*node.members) if isinstance(node, Char) and len(node.members) == 1 else None
+        if spelled and len(spelled) == 1 and len(stretch) < _LONGEST // 2:
+            stretch += min(spelled)
+        else:
+            yield from (_exactly(frozenset([stretch])), _know(node, spelling))
+            stretch = ""
+    yield _exactly(frozenset([stretch]))
 
 
 def _joined(firsts: Need, seconds: Need) -> Need | None:

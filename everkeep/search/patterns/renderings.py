@@ -9,10 +9,14 @@ from enum import IntFlag
 import regex
 
 from everkeep.search.patterns.needs import Need
-from everkeep.search.patterns.syntax import DIGIT, SPACE
+from everkeep.search.patterns.syntax import DIGIT, SPACE, WORD
 
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
+_ZERO = ord("0")
 _HAS_CASE = regex.compile(r"\p{Changes_When_Casemapped}")
+
+# All characters beyond ASCII look alike in a shape, so one stands for them.
+_SAMPLES = {DIGIT: "0", SPACE: " \xa0", WORD: "0aA_é"}
 
 
 class Traits(IntFlag):
@@ -21,11 +25,18 @@ class Traits(IntFlag):
     UNKNOWN = 0
     COMPOSED = 1
     WESTERN_DIGITS = 2
+    PLAIN_CASE = 4
+    """It is composed, and folding it brings forth no ASCII, as "ß" would."""
 
 
 def traits_of(text: str) -> Traits:
-    traits = Traits.COMPOSED if len(spellings(text)) == 1 else Traits.UNKNOWN
-    return traits | Traits.WESTERN_DIGITS if text.isascii() or not _OTHER_DIGIT.search(text) else traits
+    if text.isascii():
+        return ~Traits.UNKNOWN
+    traits = Traits.UNKNOWN if _OTHER_DIGIT.search(text) else Traits.WESTERN_DIGITS
+    if len(spellings(text)) > 1:
+        return traits
+    is_plain = "\u0307" not in text and fold_ascii(fold(text)) == fold_ascii(text)
+    return traits | Traits.COMPOSED | (Traits.PLAIN_CASE if is_plain else Traits.UNKNOWN)
 
 
 def spellings(text: str, traits: Traits = Traits.UNKNOWN) -> tuple[str, ...]:
@@ -40,6 +51,11 @@ def fold(text: str) -> str:
         return text.lower()
     # U+1DF95 is a form of "ß" that Python does not know yet.
     return text.casefold().replace("\u0307", "").replace("ı", "i").replace("\U0001df95", "ss")
+
+
+def fold_ascii(text: str) -> str:
+    """Several times quicker than `fold`, with "?" for every character beyond ASCII."""
+    return text.encode("ascii", "replace").lower().decode()
 
 
 def spell_as_written(member: str) -> Need | None:
@@ -71,7 +87,7 @@ class Shape:
 
     def spell(self, member: str, *, ignores_case: bool) -> Need:
         if len(member) > 1:
-            return frozenset({DIGIT: "0", SPACE: "x"}.get(member, "0x"))
+            return frozenset(self.render(_SAMPLES.get(member, "0 ")).decode())
         if not ignores_case:
             return frozenset(self.render(member).decode())
         # These three have forms beyond ASCII, such as the Kelvin sign.
@@ -84,7 +100,7 @@ class Shape:
             run[at : at + self.lengths[-1]]
             for run in set(self.run.findall(rendered))
             for at in range(len(run) - self.lengths[0] + 1)
-            if run[at] == ord("0")
+            if run[at] == _ZERO
         }
         return {window[:length] for window in windows for length in self.lengths if length <= len(window)}
 
@@ -98,8 +114,9 @@ def _choosing(chosen: str) -> bytes:
 _GROUPED = re.compile(b"0(?:x?0){3}0*(?:x0+)*"), (6, 8, 10, 12, 16)
 _UNBROKEN = re.compile(b"0" * 16 + b"0*"), (16, 24, 32)
 SHAPES = (
-    # Dates and phone numbers, then codes such as IBANs, then keys and hashes.
+    # Dates and phone numbers, then codes such as IBANs, then keys and hashes, then long words of any script.
     Shape("n", _choosing(string.digits), 3, *_GROUPED),
     Shape("c", _choosing(string.digits + string.ascii_uppercase), 6, *_GROUPED),
     Shape("k", _choosing(string.digits + string.ascii_letters + "+/=_-"), 16, *_UNBROKEN),
+    Shape("w", _choosing(string.digits + string.ascii_letters + "_?"), 16, *_UNBROKEN),
 )

@@ -7,7 +7,7 @@ The outline may accept more than the pattern does, never less. Anything unfamili
 import re
 from dataclasses import dataclass
 
-ANY, DIGIT, SPACE = "any", "digit", "space"
+ANY, DIGIT, SPACE, WORD = "any", "digit", "space", "word"
 """Members of a `Char` that stand for many characters."""
 
 _WIDEST_RANGE = 64
@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     |(?P<look>\(\?<?[=!])
     |(?P<group>\((?:\?(?:[ims]*:|P?<\w+>)|(?![?*])))
     |(?P<set>\[\^?+\]?+(?>(?:\[:[a-z]+:\]|\\.|[^\]\\])*)\])
-    |(?P<repeat>(?:[*+?]|\{{(?:[0-9]{{1,9}}|[0-9]{{0,9}},[0-9]{{0,9}})\}})\??)
+    |(?P<repeat>(?:[*+?]|\{{(?:[0-9]+|[0-9]*,[0-9]*)\}})\??)
     |(?P<anchor>[$^]|\\[bB])
     |(?P<single>{_ESCAPE}|.)""",
     re.DOTALL | re.VERBOSE,
@@ -61,7 +61,7 @@ class Outline:
         self.is_understood = True
         self.ignores_case = ignore_case
         """True even if only some of the pattern does."""
-        self.calls_itself = False
+        self.calls_itself = self.repeats_a_group = False
         self.needs_single_lines = False
         """In a whole text it would mean something else than in each line, or take far longer."""
         self.size = 0
@@ -99,6 +99,7 @@ class Outline:
         # quantifier may belong to what stands before.
         self.is_understood &= not isinstance(node, Repeat | Series)
         self.needs_single_lines |= most != 1 and _is_broad(node)
+        self.repeats_a_group |= most != 1 and not isinstance(node, Char)
         self.size += size * least
         return Repeat(node, least, most)
 
@@ -142,7 +143,7 @@ class Outline:
                 is_broad |= ord("\n") in span
             else:
                 members.add(first)
-        return Char(frozenset(members), is_broad or (ANY in members and bool(members & {SPACE, "\n"})))
+        return Char(frozenset(members), is_broad or bool(members & {ANY, WORD} and members & {SPACE, "\n"}))
 
     def _member(self, text: str) -> str:
         if len(text) == 1:
@@ -150,9 +151,9 @@ class Outline:
         letter = text[1]
         if letter in "xu" and len(text) > 2:
             return chr(int(text.lstrip("\\xu"), 16))
-        if len(text) > 2 or letter in "wWDS":
+        if len(text) > 2 or letter in "WDS":
             return ANY
-        if known := {"d": DIGIT, "s": SPACE, **_CONTROLS}.get(letter):
+        if known := {"d": DIGIT, "s": SPACE, "w": WORD, **_CONTROLS}.get(letter):
             return known
         self.is_understood &= not letter.isalnum()
         return letter
