@@ -5,6 +5,7 @@ import os
 import stat
 import time
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -109,12 +110,16 @@ def _look_up(folder: int, name: str) -> tuple[str, os.stat_result | None]:
         if name.isascii():
             return name, None
         key = same_spelling
-    elif _may_be_alias(folder, name) and not _is_listed(folder, name):
+    elif _may_be_alias(folder, name):
         key = fold
     else:
         return name, found
-    wanted = key(name)
-    matches = [other for other in os.listdir(folder) if key(other) == wanted]
+    matches = _spelled_like(folder, name, key)
+    if found and name not in matches:
+        forget_listings()
+        matches = _spelled_like(folder, name, key)
+    if name in matches:
+        return name, found
     if found and len(matches) > 1:  # No disk takes "Maße" for "Masse", though `fold` does.
         matches = [other for other in matches if other.lower() == name.lower()] or matches
     if len(matches) == 1:
@@ -129,18 +134,21 @@ def forget_listings() -> None:
     _listing.cache_clear()
 
 
-def _is_listed(folder: int, name: str) -> bool:
+def _spelled_like(folder: int, name: str, key: Callable[[str], str]) -> list[str]:
     """A listing serves for a moment, or going through a big folder would list it once for each file."""
     found = os.fstat(folder)
-    listed = _listing(found.st_dev, found.st_ino, found.st_mtime_ns, int(time.monotonic()))
-    if name not in listed:
-        listed.update(os.listdir(folder))
-    return name in listed
+    kept = _listing(key, found.st_dev, found.st_ino, found.st_mtime_ns, int(time.monotonic()))
+    if not kept:
+        names: dict[str, list[str]] = {}
+        for other in os.listdir(folder):
+            names.setdefault(key(other), []).append(other)
+        kept.update(names)
+    return kept.get(key(name), [])
 
 
 @lru_cache(maxsize=8)
-def _listing(*_folder_and_moment: int) -> set[str]:
-    return set()
+def _listing(*_folder_and_moment: object) -> dict[str, list[str]]:
+    return {}
 
 
 def _may_be_alias(folder: int, name: str) -> bool:
