@@ -78,7 +78,7 @@ def fetch(vault: Vault, index: Index, settings: Settings, *, id: str) -> Answer:
         "rev": rev,
         "format": placed.format,
         "not_read": " ".join(placed.omissions),
-        "pages_waiting_for_ocr": ", ".join(map(str, placed.image_pages[:100])),
+        "waiting_for_ocr": "; ".join(placed.places[n - 1].citation for n in placed.image_pages[:100]),
     }
 
     def part_of(size: int) -> Json:

@@ -94,6 +94,10 @@ def _ranked(vault: Vault, index: Index, view: View, request: Request, room: int)
     if entries:
         has_more = results.has_more or len(entries) < len(results.hits)
         footer = [f"— hits {_range(request, entries)} · {searched}{_more(request, entries, has_more)}"]
+        if request.sort != RELEVANCE:
+            footer.append(
+                f"By {request.sort}: only the files with all the words, or else with the rarer ones."
+            )
         if results.ignores_quotes:
             footer.append("⚠ No file has the quoted phrase exactly. These hits have some of the words.")
     elif results.found:
@@ -101,8 +105,8 @@ def _ranked(vault: Vault, index: Index, view: View, request: Request, room: int)
     else:
         footer = [
             f"No hits; {searched}{' that pass the filters' if request.only else ''}. Try other words or "
-            "languages in `also`, no quotes, or grep_files for part of a word. Hidden folders, trashes and "
-            "files without text are not searched.",
+            "languages in `also`, no quotes, grep_files for part of a word, or search_files for a name. "
+            "Hidden folders, trashes and files without text are not searched.",
             *(() if results.searched else _what_there_is(view, request.only)),
         ]
     return "\n\n".join([*entries, "\n".join([*footer, *_left_out(results.gaps)])])

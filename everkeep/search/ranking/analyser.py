@@ -20,8 +20,9 @@ _Value = TypeVar("_Value")
 
 # Leaving separators out is several times faster than naming letters. `split_word` does the exact work.
 _LETTER = r"[^\x00-/:-@\[-`{-\xa9«»¿\u2000-\u200a\u2012-\u205f\u3000-\u3004\u3008-\u3011！（），：；？]"
-WORD = re.compile(rf"{_LETTER}+(?:[-_.]{_LETTER}+)*")
-"""A word, an identifier such as DEC-0054, or a clause of a script without spaces."""
+WORD = re.compile(rf"[0-9]{{1,3}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?(?![0-9])|{_LETTER}+(?:[-_.]{_LETTER}+)*")
+"""A word, an identifier such as DEC-0054, an amount such as 1,250.00, or a clause without spaces."""
+_THOUSANDS = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+)(?:\.[0-9]+)?|([1-9][0-9]{0,2}(?:\.[0-9]{3})+)")
 
 _SYLLABIC = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー"
 _RUN_ON = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -120,8 +121,12 @@ def tokens_of_word(word: str) -> tuple[str, ...]:
 def _identifier(word: str, parts: list[str]) -> str | None:
     if len(parts) < 2 or len(word) > MAX_WORD_CHARS or (not word.isascii() and UNSPACED.search(word)):
         return None
-    # Numbers keep a separator, or 1.25 would be 125.
-    return ".".join(parts) if parts[0].isdigit() and parts[1].isdigit() else _stem("".join(parts))
+    if not (parts[0].isdigit() and parts[1].isdigit()):
+        return _stem("".join(parts))
+    if amount := _THOUSANDS.fullmatch(word):
+        return re.sub("[.,]", "", amount[1] or amount[2])
+    # Other numbers keep a separator, or 1.25 would be 125.
+    return ".".join(parts)
 
 
 def _spelled_out_units(word: str) -> list[str]:

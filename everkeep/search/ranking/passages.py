@@ -20,7 +20,7 @@ class Passage(NamedTuple):
     start: int
     end: int
     headings: str
-    """Those that it holds or stands under."""
+    """Those that it holds or stands under, and the name of its sheet or attachment."""
 
 
 def split_passages(placed: PlacedText, sections: Sequence[Section] = ()) -> Iterator[Passage]:
@@ -28,10 +28,10 @@ def split_passages(placed: PlacedText, sections: Sequence[Section] = ()) -> Iter
     text = placed.text
     # Very long texts get longer passages, so that their number stays within MAX_PASSAGES.
     shortest = max(_SHORTEST_CHARS, 4 * len(text) // MAX_PASSAGES)
-    titles = {section.start: section.path for section in sections}
+    titles = {section.start: section.path for section in sections} | _names_of_places(placed)
     start = 0
     held: dict[str, None] = {}
-    for offset in [*sorted({*titles, *_place_starts(placed)}), len(text)]:
+    for offset in [*sorted(titles), len(text)]:
         if offset - start >= shortest or offset == len(text) > start:
             headings = "\n".join(title[:_HEADING_CHARS] for title in held)
             yield from (Passage(*span, headings) for span in pairwise(_cuts(text, start, offset, shortest)))
@@ -39,11 +39,16 @@ def split_passages(placed: PlacedText, sections: Sequence[Section] = ()) -> Iter
         held |= dict.fromkeys(titles.get(offset, ()))
 
 
-def _place_starts(placed: PlacedText) -> list[int]:
+def _names_of_places(placed: PlacedText) -> dict[int, tuple[str, ...]]:
+    """By where each starts. "sheet 1: Data" is named Data; a page has no name."""
     if not placed.places:
-        return []
+        return {}
     lengths = [0, *accumulate(map(len, placed.text.split("\n")))]
-    return [lengths[place.line - 1] + place.line - 1 for place in placed.places if place.line < len(lengths)]
+    return {
+        lengths[place.line - 1] + place.line - 1: tuple(place.heading.split(": ", 1)[1:])
+        for place in placed.places
+        if place.line < len(lengths)
+    }
 
 
 def _cuts(text: str, start: int, end: int, shortest: int) -> Iterator[int]:

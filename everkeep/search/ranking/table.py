@@ -39,7 +39,7 @@ NUMBER_BITS = 16
 FILE_SHIFT = NUMBER_BITS + 6
 NUMBER_MASK = (1 << NUMBER_BITS) - 1
 LENGTHS = [2 ** (length_class / 3) for length_class in range(64)]
-_PAGE_ROWS = 50_000
+_PAGE_CHARS = 100_000
 
 SCHEMA = f"""
 CREATE VIRTUAL TABLE passage_tokens USING fts5(
@@ -100,7 +100,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
     _count(connection, -1, -length, -passages)
 
 
-PART = Part(schema=SCHEMA, version=4, prepare=prepare, add=add, remove=remove)
+PART = Part(schema=SCHEMA, version=5, prepare=prepare, add=add, remove=remove)
 """It comes after the part for notes, from whose tables it takes each label."""
 
 
@@ -108,16 +108,14 @@ def rows_matching(
     connection: apsw.Connection, match: str, first_id: int, last_id: int
 ) -> Iterator[list[int]]:
     """The rows that an FTS5 expression finds in these files, in ascending order, a page at a time."""
-    # One JSON array crosses into Python several times faster than its rows would.
-    query = f"""SELECT json_group_array(rowid) FROM (
-        SELECT rowid FROM passage_tokens(?) WHERE rowid >= ? AND rowid < ? LIMIT {_PAGE_ROWS})"""
-    start, end = first_id << FILE_SHIFT, (last_id + 1) << FILE_SHIFT
-    while True:
-        page = json.loads(connection.execute(query, (match, start, end)).get)
-        yield page
-        if len(page) < _PAGE_ROWS:
-            return
-        start = page[-1] + 1
+    # One string crosses into Python several times faster than its rows would.
+    query = "SELECT group_concat(rowid) FROM passage_tokens(?) WHERE rowid >= ? AND rowid < ?"
+    listed = connection.execute(query, (match, first_id << FILE_SHIFT, (last_id + 1) << FILE_SHIFT)).get or ""
+    start = 0
+    while start < len(listed):
+        end = listed.find(",", start + _PAGE_CHARS) + 1 or len(listed) + 1
+        yield json.loads(f"[{listed[start : end - 1]}]")
+        start = end
 
 
 def _with_tails(token: str) -> str:

@@ -35,6 +35,13 @@ def test_a_page_starts_a_passage():
     assert [passage.start for passage in split_passages(placed)] == [0, 301]
 
 
+def test_a_passage_knows_the_name_of_its_sheet():
+    sheets = (Place(1, "sheet 1: Rent", "sheet Rent"), Place(2, "sheet 2: Car", "sheet Car"))
+    placed = PlacedText("a " * 150 + "\n" + "b " * 150, "Excel workbook", sheets)
+
+    assert [passage.headings for passage in split_passages(placed)] == ["Rent", "Car"]
+
+
 def test_the_longest_text_stays_within_the_number_of_passages():
     assert sum(1 for _ in split_passages(PlacedText("word " * 10_000_000))) <= MAX_PASSAGES
 

@@ -36,6 +36,9 @@ FOUND_BY = {
     "وقّعنا العَقد مع الشركة": ["عقد", "شركة", "الشركات", "لشركة"],
     "والفريق يدفع الكهرباء": ["فريق", "دفع"],
     "Sözleşmelerimizden biri dolapta.": ["sözleşmesinin"],
+    "It cost 1,250.00 in all.": ["1250", "1.250"],
+    "Es kostet 8.400,50 Euro.": ["8400", "8,400"],
+    "Total 97300": ["97,300"],
     "Party on the 31st": ["31"],
     "किराये का समझौता अलमारी में है": ["किराया", "समझौते"],
     "שילמנו את החשבון": ["חשבון"],
@@ -189,7 +192,7 @@ def test_pages_of_a_common_word_hold_every_file_once(root, ask, monkeypatch):
 
 
 def test_a_word_in_more_passages_than_one_fetch_holds_is_found_in_all(root, ask, monkeypatch):
-    monkeypatch.setattr("everkeep.search.ranking.table._PAGE_ROWS", 3)
+    monkeypatch.setattr("everkeep.search.ranking.table._PAGE_CHARS", 20)
     create_tree(root, {f"{number}.md": "walrus" for number in range(9)})
 
     assert len(ask("walrus")) == 9
