@@ -58,14 +58,16 @@ class Agenda:
         return self._notes(self._of_kind("decision") - self._in_state(_WITHDRAWN), _NEWEST, limit)
 
     def recent(self, limit: int, since: float | None, *, but: Collection[str]) -> Notes:
-        """Without notes that were listed before, closed work, hidden files, and files of these names."""
+        """Without notes that were listed before, closed work, clippings, hidden files, and these names."""
         notes = self._ids("SELECT id FROM notes")
         unwanted = self._ids(
             "SELECT id FROM files WHERE name IN (SELECT value FROM json_each(?)) "
             "OR name > '.' AND name < '/'",
             json.dumps(list(but)),
         )
-        notes.difference_update(unwanted, self._listed, self._work & self._closed)
+        # One crawl or a busy feed would push out all of the owner's own notes.
+        clippings = (self._with_key("feed") | self._with_key("saved")) & self._with_key("source")
+        notes.difference_update(unwanted, clippings, self._listed, self._work & self._closed)
         return self._notes(notes if since is None else notes & self._changed(since), _NEWEST, limit)
 
     def stale(self, before: float, limit: int) -> Notes:
@@ -136,8 +138,11 @@ class Agenda:
     def _in_state(self, states: Sequence[str]) -> set[int]:
         """`status` counts where there is no `state`."""
         if by_status := self._having(["status"], states):
-            by_status -= self._ids("SELECT id FROM note_properties WHERE key = 'state'")
+            by_status -= self._with_key("state")
         return self._having(["state"], states) | by_status
+
+    def _with_key(self, key: str) -> set[int]:
+        return self._ids("SELECT id FROM note_properties WHERE key = ?", key)
 
     def _changed(self, since: float) -> set[int]:
         return self._ids("SELECT id FROM files WHERE mtime >= ?", since)

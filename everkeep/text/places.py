@@ -30,7 +30,7 @@ class PlacedText:
     omissions: tuple[str, ...] = ()
     """A sentence for each part that could not be read."""
     image_pages: tuple[int, ...] = ()
-    """Pages that are only a picture and have not been through OCR."""
+    """The places, from 1, with a picture that has not been through OCR. In a PDF these are its pages."""
 
     def place_of(self, line: int) -> Place | None:
         index = bisect_right(self.places, line, key=lambda place: place.line)

@@ -266,3 +266,17 @@ async def test_the_most_pressing_lead_among_many_of_high_priority(assistant, fil
 
     assert names(tasks)[:3] == ["a", "b", "c"]
     assert f"… {48 - len(names(tasks))} more" in tasks
+
+
+async def test_saved_pages_and_feed_items_do_not_crowd_out_recent_notes(assistant, fill):
+    source = "https://example.org/"
+    fill(
+        {
+            "page.md": note("Web", source=source, saved="2030-01-31"),
+            "item.md": note("News", source=source, feed="Daily"),
+            "hens.md": note("Mine", feed="barley"),
+            "fact.md": note("Mine", source="the roofer"),
+        }
+    )
+
+    assert sorted(names(section(await assistant.call("get_brief"), "Recent"))) == ["fact", "hens"]
