@@ -1,6 +1,7 @@
 """The `everkeep` command."""
 
 import importlib
+import os
 import pkgutil
 import sys
 from typing import Any
@@ -20,6 +21,12 @@ def _modules() -> dict[str, str]:
 
 class _Commands(click.Group):
     """Loads only the command that is asked for, and turns our errors into one line and exit status 1."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # Under an ASCII locale no other name or argument can be spelled, and only a new start changes that.
+        if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+            os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], {**os.environ, "PYTHONUTF8": "1"})
+        return super().main(*arguments, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(_modules())

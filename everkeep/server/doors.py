@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from aiohttp import hdrs, web
 
 from everkeep.server.gate import Gate
-from everkeep.server.logs import ACTOR
 from everkeep.server.origins import Origins
+from everkeep.server.request_log import ACTOR
 from everkeep.vault.actors import Actor
 
 Admitted = Callable[[web.Request, Actor], Awaitable[web.StreamResponse]]

@@ -1,6 +1,7 @@
 """Listening on a port, until it is time to stop."""
 
 import errno
+import logging
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,7 +9,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from everkeep.errors import EverkeepError
-from everkeep.server.logs import REQUEST_LOGGER, RequestLog
+from everkeep.server.request_log import REQUEST_LOGGER, RequestLog, is_our_fault
 
 _GRACE_S = 8
 
@@ -38,6 +39,7 @@ async def listening(
 
     On leaving, requests under way get a few seconds to be answered.
     """
+    logging.getLogger("aiohttp.server").addFilter(is_our_fault)
     log = REQUEST_LOGGER if log_requests else None
     runner = web.AppRunner(app, shutdown_timeout=_GRACE_S, access_log=log, access_log_class=RequestLog)
     await runner.setup()

@@ -211,6 +211,7 @@ async def test_bound_client_learns_and_touches_nothing_outside_its_folder(tmp_pa
             if tools is READING:
                 # So that the documents outside have been read, and none is still waiting.
                 await services.toolbox.call(NEIGHBOUR, "grep_files", {"path": ".", "pattern": "Plan"})
+                services.index.update(lambda done, total: None)
             before = outside_of(services)
             worlds.append(
                 {tool: await answers_to(services, BOUND, tool, (*OUTSIDE, "work/"), page) for tool in tools}

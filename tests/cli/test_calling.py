@@ -81,3 +81,13 @@ def test_a_notes_text_may_be_a_list_and_its_properties_keep_their_type(home, roo
 
 def test_saving_without_web_access_names_the_setting(home):
     assert "web_access" in home.run("save", f"http://127.0.0.1:{free_port()}/", check=False).stderr
+
+
+def test_an_ascii_locale_changes_nothing(home, root):
+    create_tree(root, {"Küche.md": "Die Tür\n"})
+    home.environment |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    found = home.run("call", "grep_files", '{"path": "Küche.md", "pattern": "Tür"}').stdout
+
+    assert f"{root}/Küche.md" in found
+    assert "1: Die Tür" in found
