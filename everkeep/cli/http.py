@@ -3,7 +3,6 @@
 import asyncio
 import os
 from contextlib import AsyncExitStack
-from dataclasses import fields
 
 from aiohttp import web
 
@@ -23,6 +22,9 @@ from everkeep.settings import Settings
 from everkeep.supervisor.addon import Addon
 from everkeep.supervisor.api import Supervisor
 from everkeep.supervisor.options import is_addon
+from everkeep.ui import app as ui
+from everkeep.ui.backend import Backend
+from everkeep.ui.logins import Logins
 
 
 def run_http(settings: Settings, token: MainToken) -> None:
@@ -45,9 +47,7 @@ async def _serve(services: Services, token: MainToken) -> None:
         )
         ui_port = None
         if settings.ui_port is not None:
-            from everkeep.ui.logins import Logins
-
-            pages = _owner_app(services, token=token, addon=addon, mcp_port=port)
+            pages = _owner_app(services, token, addon, port)
             is_free_to_move = "ui_port" not in settings.sources and not settings.ingress_peer
             ui_port = await stack.enter_async_context(
                 listening(pages, settings.host, settings.ui_port, setting="--ui-port", or_any=is_free_to_move)
@@ -73,10 +73,22 @@ def _client_app(services: Services, token: MainToken) -> web.Application:
     return app
 
 
-def _owner_app(services: Services, **others: object) -> web.Application:
-    from everkeep.ui import app
-    from everkeep.ui.backend import Backend
-
-    names = [field.name for field in fields(Backend)]
-    given = {name: others[name] if name in others else getattr(services, name) for name in names}
-    return app.create_app(Backend(**given))  # type: ignore[arg-type]
+def _owner_app(services: Services, token: MainToken, addon: Addon | None, mcp_port: int) -> web.Application:
+    backend = Backend(
+        settings=services.settings,
+        vault=services.vault,
+        extractor=services.extractor,
+        index=services.index,
+        history=services.history,
+        feeds=services.feeds,
+        webhooks=services.webhooks,
+        clients=services.clients,
+        addresses=services.addresses,
+        approvals=services.approvals,
+        refusals=services.refusals,
+        audit=services.audit,
+        token=token,
+        addon=addon,
+        mcp_port=mcp_port,
+    )
+    return ui.create_app(backend)

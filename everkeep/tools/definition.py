@@ -59,7 +59,7 @@ class Tool:
 
     The function's positional parameters name the services that it needs, by their types; its keyword-only
     parameters are the validated arguments. One that takes a `Plan` runs inside the write path, returns a
-    string, and can be part of a batch. One that is `async` runs on the event loop and must not block.
+    string, and can be part of a batch.
     """
 
     name: str

@@ -1,11 +1,11 @@
 """Calling a tool for someone: every face comes through here."""
 
 import asyncio
-import inspect
 import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from everkeep.errors import EverkeepError
@@ -104,17 +104,12 @@ class Toolbox:
     async def _run(self, actor: Actor, tool: Tool, arguments: Json) -> Reply:
         vault = self._vault.seen_by(actor)
         call = Call(self, {**self._services, Vault: vault}, actor)
-        if inspect.iscoroutinefunction(tool.function):
-            work = call.run(tool, arguments)
-        elif Plan in tool.needs:
-            work = asyncio.get_running_loop().run_in_executor(
-                self._threads, _write, call, vault, tool, arguments
-            )
-        else:
-            work = asyncio.get_running_loop().run_in_executor(self._threads, call.run, tool, arguments)
+        work = partial(_write, call, vault) if Plan in tool.needs else call.run
         try:
             async with asyncio.timeout(self._deadline_s) as deadline:
-                reply: Reply = await work
+                reply: Reply = await asyncio.get_running_loop().run_in_executor(
+                    self._threads, work, tool, arguments
+                )
         except TimeoutError:
             if not deadline.expired():
                 raise

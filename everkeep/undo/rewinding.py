@@ -209,4 +209,4 @@ class Rewinder:
         except EverkeepError as err:
             if self._whole:
                 raise
-            self.outcome.left.append(str(err).partition(" Nothing was")[0])
+            self.outcome.left.append(f"{err.reason}.")
