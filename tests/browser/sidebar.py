@@ -14,7 +14,7 @@ CHROMIUM = shutil.which("chromium")
 PATIENCE_MS = 60_000
 """Only a failing test waits that long, or one on a very busy machine."""
 expect.set_options(timeout=PATIENCE_MS)
-# This list replaces Playwright's, whose first three it needs. Without the others a page costs half the CPU.
+# This list replaces Playwright's, whose first three it needs. The others only cost CPU or call out.
 _FEATURES_OFF = (
     *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
     *("BackForwardCache", "RenderDocument", "SpareRendererForSitePerProcess", "MediaRouter", "Translate"),
