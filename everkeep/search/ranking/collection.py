@@ -35,13 +35,16 @@ class Occurrences:
     loose_weight: float
 
     def within(self, ids: Set[int]) -> "Occurrences":
-        exact = rows_of_files(self.exact, ids)
+        def kept(rows: Rows) -> Rows:
+            return array("q", rows_of_files(rows, ids))
+
+        exact = kept(self.exact)
         return replace(
             self,
             exact=exact,
-            loose=exact if self.loose is self.exact else rows_of_files(self.loose, ids),
-            repeated=rows_of_files(self.repeated, ids),
-            in_headings=rows_of_files(self.in_headings, ids),
+            loose=exact if self.loose is self.exact else kept(self.loose),
+            repeated=kept(self.repeated),
+            in_headings=kept(self.in_headings),
         )
 
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
-from everkeep.search.ranking.collection import Collection, Occurrences, Rows, rows_of_files, shared_rows
+from everkeep.search.ranking.collection import Collection, Occurrences, Rows, shared_rows
 from everkeep.search.ranking.query import Question, Term
 from everkeep.search.ranking.table import FILE_SHIFT, LENGTHS, NUMBER_BITS, NUMBER_MASK
 
@@ -32,30 +32,35 @@ class Score(NamedTuple):
 
 class Scores(NamedTuple):
     of_files: dict[int, Score]
-    is_complete: bool = True
+    is_complete: bool
+    """Whether all files that match are among them."""
 
 
-def score_files(collection: Collection, question: Question, depth: int) -> Scores:
+def score_best_files(collection: Collection, question: Question, depth: int) -> Scores:
     """Score the files that match; if there are very many, only the likely best `depth` or so."""
     found = _found(collection, question)
     if question.quotations:
-        return Scores(_scores(collection, _within(found, _may_hold_phrases(collection, question))))
+        found = _within(found, _may_hold_phrases(collection, question))
     if sum(len(each.loose) for each in found) <= _ROWS_FOR_A_FILE * depth:
-        return Scores(_scores(collection, found))
+        return Scores(_scores(collection, found), is_complete=True)
     ids = _contenders(collection, found, depth)
     return Scores(_scores(collection, _within(found, ids)), is_complete=len(ids) < depth)
 
 
-def score_files_with_all_words(collection: Collection, question: Question) -> Scores:
-    """Score the files that hold every word, or failing that as many of the rarer ones as any does."""
+def score_files(collection: Collection, question: Question, ids: Set[int]) -> dict[int, Score]:
+    return _scores(collection, _within(_found(collection, question), ids))
+
+
+def files_with_all_words(collection: Collection, question: Question) -> set[int]:
+    """Or, failing that, with as many of the rarer ones as any has."""
     found = _found(collection, question)
     if question.quotations:
         ids = _may_hold_phrases(collection, question)
     else:
         ids = _files(found[0].loose if found else ())
     for each in found:
-        ids = _files(rows_of_files(each.loose, ids)) or ids
-    return Scores(_scores(collection, _within(found, ids)))
+        ids = ids & _files(each.loose) or ids
+    return ids
 
 
 def _found(collection: Collection, question: Question) -> list[Occurrences]:

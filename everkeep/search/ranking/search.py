@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -11,7 +11,7 @@ from everkeep.search.notes.filters import EVERYTHING, FILES, Filter, order_by
 from everkeep.search.ranking.collection import Collection
 from everkeep.search.ranking.hits import Hit, HitReader, Reading, TextOf, value_of
 from everkeep.search.ranking.query import parse_question, unquoted
-from everkeep.search.ranking.scoring import score_files, score_files_with_all_words
+from everkeep.search.ranking.scoring import Scores, files_with_all_words, score_best_files, score_files
 from everkeep.search.view import View
 
 RELEVANCE = "relevance"
@@ -103,7 +103,8 @@ class _Search:
         taken: set[int] = set()
         depth, is_complete = _FIRST_DEPTH, False
         while not is_complete:
-            readings, is_complete = self._readings(depth)
+            scores = self._best(depth) if self._request.sort == RELEVANCE else self._first(depth)
+            readings, is_complete = self._readings(scores), all(each.is_complete for each in scores)
             ids = [file_id for file_id in self._ordered(readings) if file_id not in taken]
             # Further down, files that have not been scored would belong in between.
             for file_id in ids if is_complete else ids[: depth // 2]:
@@ -111,26 +112,34 @@ class _Search:
                 yield file_id, readings[file_id], is_complete and file_id == ids[-1]
             depth *= 8
 
-    def _readings(self, depth: int) -> tuple[_Readings, bool]:
-        """The scores of files for each phrasing, and whether all that match are among them."""
+    def _best(self, depth: int) -> list[Scores]:
+        return [score_best_files(self._collection, question, depth) for question in self._questions]
+
+    def _first(self, depth: int) -> list[Scores]:
+        """In another order than relevance, scores only choose the passage to show."""
+        matching = [files_with_all_words(self._collection, question) for question in self._questions]
+        ordered = self._sorted(set().union(*matching))
+        return [
+            Scores(score_files(self._collection, question, ids & {*ordered[:depth]}), len(ordered) <= depth)
+            for question, ids in zip(self._questions, matching, strict=True)
+        ]
+
+    def _readings(self, scores: Sequence[Scores]) -> _Readings:
         readings: _Readings = {}
-        is_complete = True
-        for question in self._questions:
-            if self._request.sort == RELEVANCE:
-                scores = score_files(self._collection, question, depth)
-            else:
-                scores = score_files_with_all_words(self._collection, question)
-            is_complete &= scores.is_complete
-            for file_id, score in scores.of_files.items():
+        for question, each in zip(self._questions, scores, strict=True):
+            for file_id, score in each.of_files.items():
                 readings.setdefault(file_id, []).append(Reading(score, question))
-        return readings, is_complete
+        return readings
 
     def _ordered(self, readings: _Readings) -> list[int]:
         if self._request.sort == RELEVANCE:
             return sorted(readings, key=lambda file_id: (-value_of(readings[file_id]), -file_id))
+        return self._sorted(readings)
+
+    def _sorted(self, ids: Iterable[int]) -> list[int]:
         order = order_by(self._request.sort)
         rows = self._view.connection.execute(
             f"SELECT id FROM {FILES} WHERE id IN (SELECT value FROM json_each(?)) ORDER BY {order.text}",
-            (json.dumps(list(readings)), *order.parameters),
+            (json.dumps(list(ids)), *order.parameters),
         )
         return [file_id for (file_id,) in rows]

@@ -50,8 +50,7 @@ _UNMISTAKABLE = """hangi hangileridir hangisi hangisidir kaç kaçtır kimdir na
 _LANGUAGES = [frozenset(fold(" ".join((words, _UNMISTAKABLE, *_OTHER_SCRIPTS))).split()) for words in _LATIN]
 
 _QUESTION_FRAMES = re.compile(
-    r"(?i)\b(?:how (?:many|much|long|often)|(?:what|which) (?:kinds?|sorts?|types?) of"
-    r"|wie ?(?:viele?n?|lange|oft)|ne (?:kadar|zaman)|bao nhiêu|gì|nào|\w{1,8}n['’]t)\b|"
+    r"(?i)\b(?:how (?:many|much)|wie ?viele?n?|ne (?:kadar|zaman)|bao nhiêu|gì|nào|\w{1,8}n['’]t)\b|"
     "为什么|為什麼|[是为]?什么(?:时候)?|什麼|哪[一个些里种位]?|[谁誰]|多少|如何|怎[么麼样]|吗"
     "|[でま]すか|どこ|なぜ|อะไร|ใคร|ที่ไหน|เมื่อไ(?:หร่|ร)|เมื่อใด|อย่างไร|ทำไม|เท่าไ(?:หร่|ร)"
 )

@@ -176,7 +176,11 @@ def test_pages_of_any_size_give_one_order(root, ask):
     assert len(set(paged)) == 25
 
 
-def test_pages_of_a_common_word_hold_every_file_once(root, ask, monkeypatch):
+@pytest.mark.parametrize(
+    ("query", "sort", "count"),
+    [("walrus red green", "relevance", 46), ('"red" green', "relevance", 45), ("red", "path", 45)],
+)
+def test_pages_of_a_common_word_hold_every_file_once(root, ask, monkeypatch, query, sort, count):
     monkeypatch.setattr("everkeep.search.ranking.search._FIRST_DEPTH", 4)
     monkeypatch.setattr("everkeep.search.ranking.scoring._ROWS_FOR_A_FILE", 1)
     choose = random.Random(4).choices
@@ -184,11 +188,12 @@ def test_pages_of_a_common_word_hold_every_file_once(root, ask, monkeypatch):
     create_tree(root, {f"{n}.md": "red " + " ".join(choose(words, k=20 + 9 * n)) for n in range(45)})
     create_tree(root, {"rare.md": "walrus"})
 
-    pages = (ask("walrus red green", limit=7, offset=offset) for offset in range(0, 56, 7))
+    pages = (ask(query, sort=sort, limit=7, offset=offset) for offset in range(0, 56, 7))
     paged = [name for page in pages for name in names(page)]
 
-    assert paged == names(ask("walrus red green", limit=100))
-    assert len(paged) == len(set(paged)) == 46
+    assert paged == names(ask(query, sort=sort, limit=100))
+    assert len(paged) == len(set(paged)) == count
+    assert (paged == sorted(paged)) == (sort == "path")
 
 
 def test_a_word_in_more_passages_than_one_fetch_holds_is_found_in_all(root, ask, monkeypatch):

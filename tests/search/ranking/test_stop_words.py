@@ -7,8 +7,8 @@ from everkeep.search.ranking.stop_words import telling_words
     ("question", "words"),
     [
         ("When can we cancel the gym?", "cancel gym"),
-        ("What kind of oil doesn't Anna's car take?", "oil Anna car take"),
-        ("How long is plan A? What did I sign?", "plan A sign"),
+        ("Which oil doesn't Anna's car take?", "oil Anna car take"),
+        ("How much is plan A? What did I sign?", "plan A sign"),
         ("What Is The Notice Period", "Notice Period"),
         ("watering can", "watering can"),
         ("war diary", "war diary"),
