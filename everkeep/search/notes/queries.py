@@ -64,20 +64,6 @@ def count_keys(view: View, only: Filter = EVERYTHING, *, limit: int = 30) -> dic
     return _counted(view, only, "note_properties", "key", limit)
 
 
-def open_tasks(
-    view: View, only: Filter = EVERYTHING, *, sort: str = "newest", limit: int = 20
-) -> tuple[list[OpenTask], int]:
-    """Unticked boxes in the order of their notes, and how many there are in all."""
-    chosen, order = _chosen(view, only), order_by(sort)
-    source = f"FROM note_tasks CROSS JOIN files USING (id) JOIN notes USING (id) WHERE {chosen.text}"
-    rows = view.connection.execute(
-        f"SELECT files.path, line, text {source} ORDER BY {order.text}, line LIMIT ?",
-        (*chosen.parameters, *order.parameters, limit),
-    )
-    tasks = [OpenTask(path_of(key), line, text) for key, line, text in rows]
-    return tasks, view.connection.execute(f"SELECT count(*) {source}", chosen.parameters).get
-
-
 def front_matter_problems(view: View) -> dict[VaultPath, str]:
     rows = view.connection.execute(
         "SELECT files.path, notes.problem FROM notes CROSS JOIN files USING (id) "

@@ -64,9 +64,9 @@ def test_orders_go_by_the_stated_date_or_a_property(view):
 
 
 def test_tasks_problems_and_links_come_from_markdown_alone(view):
-    tasks, total = queries.open_tasks(view, limit=1)
+    tasks = view.connection.execute("SELECT line, text FROM note_tasks ORDER BY text").fetchall()
 
-    assert (tasks, total) == ([(VaultPath.of("car.md"), 8, "Tyres")], 2)
+    assert tasks == [(8, "Call the roofer"), (8, "Tyres")]
     assert list(queries.front_matter_problems(view)) == [VaultPath.of("home/broken.md")]
     assert queries.count_tags(view) == {"house/roof": 1, "household": 1}
     assert links_naming(view, [VaultPath.of("home/Roof.md")]) == [
@@ -84,7 +84,7 @@ def test_nothing_beyond_the_wall_is_listed_or_counted(root, services):
         assert queries.count_notes(view) == 2
         assert queries.count_tags(view) == {"house/roof": 1}
         assert "due" not in queries.count_keys(view)
-        assert queries.open_tasks(view)[1] == len(queries.front_matter_problems(view)) == 1
+        assert len(queries.front_matter_problems(view)) == 1
         assert {str(each.source) for each in all_links(view)} == {"home/roof.md"}
 
 
