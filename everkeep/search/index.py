@@ -127,7 +127,7 @@ class Index:
         with suppress(DamagedIndexError), self._database.connection() as connection:
             known = "SELECT stamp, rev, iif(format IS NULL, encoding, NULL) FROM files WHERE path = ?"
             row = connection.execute(known, (key,)).get
-        stamp, rev, encoding = row or (None, None, None)
+        stamp, rev, encoding = row or ("", "", None)
         if encoding and vault.may_see(path) and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
             return PlacedText(as_text(data, encoding)), rev
         with vault.open(path) as file:

@@ -293,7 +293,9 @@ def test_forbidden_file_and_folder_are_reported_until_they_can_be_read(index, va
     assert holding(index, vault, "apple") == ["a.md", "locked/b.md"]
 
 
-async def test_background_job_builds_the_index_and_follows_changes(services, vault, root):
+async def test_background_job_builds_the_index_and_follows_changes(services, vault, root, monkeypatch):
+    decoded_here = []  # The first would cost an idle server 25 MB of tables.
+    monkeypatch.setattr(chardet, "detect", lambda data, **_: decoded_here.append(data))
     before = create_tree(root, {f"{number}.md": "apple" for number in range(40)})
     services.index.status()
     job = asyncio.create_task(services.index.run())
@@ -303,6 +305,7 @@ async def test_background_job_builds_the_index_and_follows_changes(services, vau
     (root / "new.md").write_text("grape")
     await eventually(lambda: len(rows_of(vault)) == 41)
     job.cancel()
+    assert decoded_here == []
 
 
 def test_processes_share_one_index(home, services, vault, root):
