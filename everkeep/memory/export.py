@@ -71,7 +71,7 @@ def _add_file(
         try:
             file = stack.enter_context(vault.open(path))
         except EverkeepError as err:
-            exported.left_out.append(err.reason)
+            exported.left_out.append(err.gist)
             return
         with archive.open(_member(name, file), "w") as member:
             for chunk in file.chunks():

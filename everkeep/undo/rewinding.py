@@ -209,4 +209,4 @@ class Rewinder:
         except EverkeepError as err:
             if self._whole:
                 raise
-            self.outcome.left.append(f"{err.reason}.")
+            self.outcome.left.append(f"{err.gist}.")

@@ -27,7 +27,7 @@ class UnfinishedError(EverkeepError):
     def __init__(self, cause: EverkeepError) -> None:
         super().__init__(
             "A change failed midway and could not be taken back yet. Every file is whole, and the next "
-            f"write or restart settles it. The cause: {cause.reason}."
+            f"write or restart settles it. The cause: {cause.gist}."
         )
 
 

@@ -96,4 +96,4 @@ def _add(plan: Plan, folder: VaultPath, item: Item | Skipped, imported: Imported
         else:
             imported.skipped.append(Skipped(name, "another file has that name; import into another folder"))
     except EverkeepError as err:
-        imported.skipped.append(Skipped(name, err.reason))
+        imported.skipped.append(Skipped(name, err.gist))
