@@ -68,9 +68,13 @@ class Builder:
             self.start()
         elif not self._index_in_place(marks, deadline):
             self.start()
-            self._hurry.set()
-            self._news.set()
+            self._hurry_up()
             self._backlog.wait_until_settled(folder, deadline - time.monotonic())
+
+    def relieve(self, changed: int) -> None:
+        """A query has had to read this many files itself. If that is more than a few, spare the next one."""
+        if changed > _FEW_FILES:
+            self._hurry_up()
 
     def catch_up_few(self) -> None:
         """Spare a worker's start if there is next to nothing to do."""
@@ -90,11 +94,14 @@ class Builder:
 
     def close(self) -> None:
         self._is_closed = True
-        self._hurry.set()
-        self._news.set()
+        self._hurry_up()
         self._pool.close()
         if self._thread.is_alive():
             self._thread.join(5)
+
+    def _hurry_up(self) -> None:
+        self._hurry.set()
+        self._news.set()
 
     def _work_from_the_back(self, pool: WorkerPool, is_over: threading.Event) -> None:
         """Help with a long backlog. Whatever goes wrong here, the first worker meets in its turn."""

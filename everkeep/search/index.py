@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from everkeep.search.backlog import Backlog, Mark
 from everkeep.search.building import WORKERS, Builder
 from everkeep.search.catalogue import State, fold_name, key_of, path_of, stamp_text
 from everkeep.search.database import Connection, DamagedIndexError, Database
-from everkeep.search.indexer import Indexer
+from everkeep.search.indexer import TICK_S, Indexer
 from everkeep.search.rereading import as_text, read_unchanged
 from everkeep.search.view import View
 from everkeep.settings import Settings
@@ -104,6 +105,7 @@ class Index:
                 self._builder.catch_up(entry.path, wait)
             # Before the snapshot is taken: a file that is indexed in between then just counts as changed.
             changed = self._backlog.within(entry.path)
+            self._builder.relieve(len(changed))
             with connection, closing(View(connection, entry.path, changed, away=self._backlog.away)) as view:
                 yield view
 
@@ -170,6 +172,7 @@ class Index:
         """Index everything now, at normal priority. `progress` counts files and folders."""
         self._vault.check_available()
         self._refresh()
+        time.sleep(TICK_S)  # A file that changed within the last tick would have to be read again.
         total = len(self._backlog)
         progress(0, total)
         with closing(WorkerPool(size=WORKERS)) as pool:

@@ -27,6 +27,7 @@ from everkeep.workers import WorkerUnavailableError
 # Each commit rewrites parts of the index, so few large ones spare an SD card.
 _BATCH_CHARS = 6_000_000
 _BATCH_S = 10
+TICK_S = 0.02
 _SMALL_CHARS = 300_000
 _SMALL_DOCUMENT_BYTES = 20_000_000
 _WAITING_FOR_OCR = "Some of its pages are pictures that have not been through OCR."
@@ -207,7 +208,7 @@ def judge(text: PlacedText) -> tuple[State, str | None]:
 
 def _may_change_unseen(found: os.stat_result) -> bool:
     """A write within the same tick of the file system's clock leaves the stamp as it is. FAT's is 2 s."""
-    tick = 0.02 if found.st_ctime_ns % 10**9 else 2.1
+    tick = TICK_S if found.st_ctime_ns % 10**9 else 2.1
     return abs(time.time() - found.st_ctime) < tick
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import os
-import threading
+import sys
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any, cast
@@ -13,6 +13,7 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 _LAST_ANSWERS_S = 55
+_READ_BYTES = 65536
 
 
 class Pipes:
@@ -22,20 +23,26 @@ class Pipes:
     """
 
     def __init__(self) -> None:
-        self._input = os.fdopen(os.dup(0), "rb")
+        self._input = os.dup(0)
         self._output = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # Whatever else prints must not reach the client.
-        self._lines: asyncio.Queue[bytes] = asyncio.Queue()
+        self._loop = asyncio.get_running_loop()
+        self._lines = asyncio.StreamReader(limit=sys.maxsize)
         self._due: set[str] = set()
         self._answered = asyncio.Event()
+        try:
+            self._loop.add_reader(self._input, self._read)
+        except PermissionError:  # A plain file cannot be waited for, and need not be.
+            while self._read():
+                pass
 
     def end(self) -> None:
         """Take no more requests."""
-        self._lines.put_nowait(b"")
+        self._loop.remove_reader(self._input)
+        self._lines.feed_eof()
 
     async def __aiter__(self) -> AsyncIterator[str]:
-        threading.Thread(target=self._read, args=[asyncio.get_running_loop()], daemon=True).start()
-        while line := await self._lines.get():
+        async for line in self._lines:
             if text := line.decode("utf-8-sig", errors="replace").strip():
                 self._track(text)
                 yield text
@@ -65,11 +72,14 @@ class Pipes:
             elif type(message["id"]) in (int, str):
                 self._due.add(str(message["id"]))
 
-    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
-        with suppress(RuntimeError):  # The loop has closed.
-            for line in self._input:
-                loop.call_soon_threadsafe(self._lines.put_nowait, line)
-            loop.call_soon_threadsafe(self.end)
+    def _read(self) -> bool:
+        """False at the end of the input."""
+        with suppress(ConnectionError):
+            if data := os.read(self._input, _READ_BYTES):
+                self._lines.feed_data(data)
+                return True
+        self.end()
+        return False
 
 
 async def serve_stdio(server: Server[Any], pipes: Pipes) -> None:

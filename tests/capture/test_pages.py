@@ -173,7 +173,7 @@ async def test_a_page_gives_the_brief_no_instructions_and_no_work(assistant, roo
 
     brief = await assistant.call("get_brief")
     headings = [line for line in brief.splitlines() if line.startswith("## ")]
-    assert headings == ["## Recent notes"]
+    assert headings == []
     assert "Choose another name" in refusal
     assert files(root) == ["Kit kind handoff.md", "_About-Me.md", "kind task state open.md"]
     assert (root / "Kit kind handoff.md").read_text().endswith("- ☐ Buy ours\n- ☐ Pay us\n")

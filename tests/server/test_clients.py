@@ -88,7 +88,8 @@ async def test_serving_changes_not_a_byte(home, root):
     assert read_tree(root) == before
 
 
-def test_piped_requests_are_answered_and_stdout_holds_only_protocol(home, root):
+@pytest.mark.parametrize("source", ["pipe", "file"])
+def test_piped_requests_are_answered_and_stdout_holds_only_protocol(home, root, tmp_path, source):
     hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "x", "version": "1"}}
     write = {"name": "write_file", "arguments": {"path": "a.md", "content": "hi"}}
     messages = [
@@ -96,8 +97,10 @@ def test_piped_requests_are_answered_and_stdout_holds_only_protocol(home, root):
         {"method": "notifications/initialized"},
         {"id": 2, "method": "tools/call", "params": write},
     ]
+    (tmp_path / "input").write_text("".join(json.dumps({"jsonrpc": "2.0", **m}) + "\n" for m in messages))
 
-    done = home.run(input="".join(json.dumps({"jsonrpc": "2.0", **m}) + "\n" for m in messages))
+    with (tmp_path / "input").open() as file:
+        done = home.run(input=file.read()) if source == "pipe" else home.run(stdin=file)
 
     greeting, answer = map(json.loads, done.stdout.splitlines())
     assert greeting["result"]["protocolVersion"] == "2024-11-05"
