@@ -4,12 +4,18 @@ The goals are get_brief under 50 ms, and a rename with 100 inbound links under a
 """
 
 import itertools
-import os
 import random
 import sys
-from pathlib import Path
 
-from tests.bench.harness import everkeep_http, everkeep_stdio, median_ms, memory_mb, print_table, scratch_home
+from tests.bench.harness import (
+    cpu_ms,
+    everkeep_http,
+    everkeep_stdio,
+    median_ms,
+    memory_mb,
+    print_table,
+    scratch_home,
+)
 from tests.support import create_tree
 
 WORDS = [
@@ -46,11 +52,6 @@ def notes(count):
             * (number % 10 == 0)
         )
     return files
-
-
-def cpu_ms(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) * 1000 / os.sysconf("SC_CLK_TCK")
 
 
 def measure(server, renames):

@@ -5,17 +5,15 @@ The peers have no such pages.
 """
 
 import http.client
-import os
 import shutil
 import sys
-from pathlib import Path
 
 from everkeep.cli.wiring import Services
 from everkeep.settings import Settings
 from everkeep.ui.ids import id_of
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
-from tests.bench.harness import median_ms, memory_mb, milliseconds, print_table, scratch_home
+from tests.bench.harness import cpu_ms, median_ms, memory_mb, milliseconds, print_table, scratch_home
 from tests.documents.printed import LETTER, make_pdf
 from tests.support import REV_ZONE, create_tree, wait_until
 
@@ -56,11 +54,6 @@ def furnish(home):
             with services.vault.writing("trash_file") as plan:
                 plan.discard(path)
     home.run("index", timeout=1800)
-
-
-def cpu_ms(pid):
-    user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
-    return (int(user) + int(system)) * 1000 / os.sysconf("SC_CLK_TCK")
 
 
 def main(vault):

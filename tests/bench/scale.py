@@ -92,10 +92,7 @@ def time_tools(home, server, words):
     with harness.everkeep_stdio(home) as stdio, harness.reference_server(root) as reference:
         connections = [harness.Http(server), stdio, reference]
         stdio.call("get_history", diff=True)
-        rows = [
-            [name, *(timed(each, *case, runs=20) for each in connections), None]
-            for name, case in (cases(root) | more_cases(root, stdio)).items()
-        ]
+        rows = []
         for name, tool, argument in ("grep", "grep_files", "pattern"), ("search", "search_vault", "query"):
             calls = (
                 [partial(each.call, tool, path=".", **{argument: word}) for word in words]
@@ -105,6 +102,10 @@ def time_tools(home, server, words):
         rg = f"{harness.peer('EVERKEEP_BENCH_RG', 'rg')} -n {{}} {shlex.quote(str(root))} | head -50"
         run = partial(subprocess.run, shell=True, capture_output=True)
         rows[-2][-1] = median_of([partial(run, rg.format(word)) for word in words])
+        rows += [
+            [name, *(timed(each, *case, runs=20) for each in connections), None]
+            for name, case in (cases(root) | more_cases(root, stdio)).items()
+        ]
     harness.print_table(["Tool, ms", "HTTP", "stdio", "reference server", "ripgrep"], rows)
 
 
@@ -113,6 +114,7 @@ def median_of(works):
 
 
 def time_commands(home, server):
+    home.configure()  # `ui` gives no link while ingress_peer is set.
     local = [
         *(
             "token",
@@ -154,9 +156,7 @@ def time_pages(server):
 
 def spent(pid):
     """Milliseconds of CPU, and bytes sent to the disk."""
-    tasks = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    written = re.search(r"write_bytes: (\d+)", Path(f"/proc/{pid}/io").read_text())[1]
-    return sum(int(task.read_text().split()[0]) for task in tasks) / 1e6, int(written)
+    return harness.cpu_ms(pid), int(re.search(r"write_bytes: (\d+)", Path(f"/proc/{pid}/io").read_text())[1])
 
 
 def main(vault, count):
@@ -178,7 +178,7 @@ def main(vault, count):
         with home.serve(ingress_peer="127.0.0.1") as server:
             harness.Http(server).call("grep_files", path=".", pattern=words[0])
             restart, pid = time.monotonic() - started, server.process.pid
-            time.sleep(_IDLE_S / 3 + int(count) / 10_000)
+            time.sleep(_IDLE_S + 5)  # The audit log saves that call a little later.
             before = spent(pid)
             time.sleep(_IDLE_S)
             idle = [after - was for after, was in zip(spent(pid), before, strict=True)]
