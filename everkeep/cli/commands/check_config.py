@@ -7,6 +7,7 @@ from contextlib import suppress
 import click
 
 from everkeep.access.token import MainToken, OtherTokenError
+from everkeep.capture.rendering import find_chromium
 from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
 from everkeep.cli.wiring import Services
 from everkeep.errors import EverkeepError
@@ -74,5 +75,5 @@ def _programs(settings: Settings) -> Iterator[str]:
     yield f"Tesseract: {tesseract or 'missing (optional: it reads scans)'}"
     if tesseract and (problem := Tesseract(settings.ocr_languages).problem):
         yield f"Problem: {problem}"
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = find_chromium()
     yield f"Chromium: {chromium or 'missing (optional: it saves pages that need JavaScript)'}"
