@@ -11,6 +11,7 @@ from everkeep.policy.names import MARKER
 from everkeep.settings import MB
 from everkeep.text.decoding import decode
 from everkeep.text.notes import read_note
+from everkeep.text.times import utc_stamp
 from everkeep.undo.feed import Feed
 from everkeep.vault.files import short_rev
 from everkeep.vault.paths import VaultPath, printable
@@ -23,8 +24,7 @@ _NOTES = (".md", ".markdown")
 
 
 def message(kind: str, time: datetime, data: dict[str, object]) -> bytes:
-    stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ")
-    return json.dumps({"type": kind, "timestamp": stamp, "data": data}, ensure_ascii=False).encode()
+    return json.dumps({"type": kind, "timestamp": utc_stamp(time), "data": data}, ensure_ascii=False).encode()
 
 
 def change_message(

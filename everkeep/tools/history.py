@@ -9,6 +9,7 @@ from everkeep.history.queries import NO_END, Filter
 from everkeep.history.records import Change, Kind, Step
 from everkeep.search.notes.filters import parse_since
 from everkeep.settings import Settings
+from everkeep.text.times import utc_stamp
 from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, whole
 from everkeep.tools.definition import Effect, tool
 from everkeep.tools.outcomes import planned_diffs, with_outcome
@@ -73,7 +74,7 @@ def _block(vault: Vault, feed: Feed, change: Change, diff: bool, room: int) -> s
             yield f"{prefix} · {_place(vault, step)}"
             yield from feed.diff(step).split("\n") if diff else ()
 
-    prefix = f"change {change.number} · {_time(change.time)} · {change.client} · {change.action}"
+    prefix = f"change {change.number} · {utc_stamp(change.time)} · {change.client} · {change.action}"
     steps = main_steps(change)
     shown = fitting(filter(None, lines()), room - 300)
     if len(steps) > _MOST_STEPS_SHOWN or sum(map(len, shown)) + len(shown) > room - 1000:
@@ -87,10 +88,6 @@ def _place(vault: Vault, step: Step) -> str:
         return f"{shown} (removed)" if step.kind in (Kind.REMOVE, Kind.REMOVE_FOLDER) else shown
     origin = vault.show(VaultPath.of(step.origin))
     return f"{origin} (to {shown})" if step.kind is Kind.DISCARD else f"{shown} (from {origin})"
-
-
-def _time(time: datetime) -> str:
-    return f"{time:%Y-%m-%dT%H:%M:%SZ}"
 
 
 @tool(

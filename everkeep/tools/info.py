@@ -19,6 +19,7 @@ from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.frontmatter import read_front_matter
 from everkeep.text.links import Link
 from everkeep.text.notes import read_note
+from everkeep.text.times import utc_stamp
 from everkeep.tools.arguments import TEXT, Json
 from everkeep.tools.definition import tool
 from everkeep.vault.errors import TooLargeError
@@ -113,4 +114,4 @@ def _json(facts: Json) -> str:
 
 
 def _time(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(min(max(seconds, 0), 2**37), UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return utc_stamp(datetime.fromtimestamp(min(max(seconds, 0), 2**37), UTC))

@@ -9,6 +9,7 @@ from typing import Any
 from everkeep.capture.naming import file_name, fingerprint
 from everkeep.memory.importing.items import Item, Skipped, note
 from everkeep.text.notes import split_tags
+from everkeep.text.times import utc_stamp
 from everkeep.vault.paths import printable
 
 _SPELLINGS = {
@@ -60,5 +61,5 @@ def _time(value: object) -> str | None:
         return None if value is None else str(value)
     with suppress(OverflowError, ValueError, OSError):
         seconds = value / (1e6 if value > 1e14 else 1e3 if value > 1e11 else 1)
-        return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
+        return utc_stamp(datetime.fromtimestamp(seconds, UTC))
     return None
