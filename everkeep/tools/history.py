@@ -72,7 +72,7 @@ def _block(vault: Vault, feed: Feed, change: Change, diff: bool, room: int) -> s
     def lines() -> Iterator[str]:
         for step in steps[:_MOST_STEPS_SHOWN]:
             yield f"{prefix} · {_place(vault, step)}"
-            yield from feed.diff(step).split("\n") if diff else ()
+            yield from str(feed.diff(step)).split("\n") if diff else ()
 
     prefix = f"change {change.number} · {utc_stamp(change.time)} · {change.client} · {change.action}"
     steps = main_steps(change)

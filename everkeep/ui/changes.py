@@ -1,16 +1,14 @@
 """Steps of the history in the owner's words, and their diffs as rows."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from everkeep.errors import EverkeepError
 from everkeep.history.records import Kind, Step
 from everkeep.policy.names import MARKER
 from everkeep.text.splicing import common_ends
-from everkeep.undo.feed import MOST_DIFFED_BYTES, Feed, diff_of
+from everkeep.undo.feed import Feed
 from everkeep.undo.rewinding import Loss
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.trash import read_trash_path
@@ -63,24 +61,20 @@ def deed_of(step: Step) -> Deed:
 
 
 def diff_of_step(feed: Feed, step: Step) -> Diff:
-    return _parsed(feed.diff(step))
+    return _parsed(feed.diff(step).text)
 
 
 def diff_of_loss(feed: Feed, loss: Loss) -> Diff:
-    with suppress(EverkeepError):
-        if loss.current.size <= MOST_DIFFED_BYTES:
-            since = feed.read(loss.since, MOST_DIFFED_BYTES) if loss.since else b""
-            return _parsed(diff_of(since, loss.current.read(), ""))
-    return Diff([], is_missing=True)
+    return _parsed(feed.diff_since(loss.since, loss.current))
 
 
 def _is_stamped(path: VaultPath) -> bool:
     return len(path.parts) > 1 and read_trash_path(path, path.parent) is not None
 
 
-def _parsed(unified: str) -> Diff:
-    if not unified.startswith("--- "):
-        return Diff([], is_missing=bool(unified))
+def _parsed(unified: str | None) -> Diff:
+    if not unified:
+        return Diff([], is_missing=unified is None)
     lines = (line for line in unified.split("\n", _MOST_ROWS + 3)[2:-1] if not line.startswith("\\"))
     shown = list(islice(lines, _MOST_ROWS))
     is_cut = unified.count("\n") > _MOST_ROWS + 2 or any(len(line) > _MOST_ROW_CHARS for line in shown)

@@ -2,7 +2,10 @@
 
 import itertools
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from enum import Enum
+from typing import NamedTuple
 
 import apsw
 
@@ -14,6 +17,7 @@ from everkeep.history.records import Change, Event, Kind, Step
 from everkeep.history.versions import VersionGoneError
 from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.diffs import unified_diff
+from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
@@ -35,6 +39,23 @@ class ExpiredChangeError(EverkeepError):
 class NoVersionError(EverkeepError):
     def __init__(self, path: str, number: int) -> None:
         super().__init__(f"The history has no version of {path} at change {number}. get_history lists them.")
+
+
+class NoDiff(Enum):
+    VERSION_GONE = "the history does not hold both versions"
+    TOO_LARGE = "the file is too large"
+    NOT_TEXT = "the file is not text"
+
+
+class TextDiff(NamedTuple):
+    """A unified diff, or None and the reason why there is none."""
+
+    text: str | None
+    reason: NoDiff | EverkeepError | None = None
+
+    def __str__(self) -> str:
+        reason = self.reason.value if isinstance(self.reason, NoDiff) else self.reason
+        return f"(no diff: {reason})" if self.text is None else self.text
 
 
 class Feed:
@@ -98,17 +119,25 @@ class Feed:
                 raise EverkeepError(f"That version has over {most_bytes:,} bytes. It can only be restored.")
         return bytes(data)
 
-    def diff(self, step: Step) -> str:
+    def diff(self, step: Step) -> TextDiff:
         """What a step did to a file's text, or why that cannot be shown. Empty if it did nothing to it."""
         if step.kind not in (Kind.WRITE, Kind.REMOVE):
-            return ""
+            return TextDiff("")
         try:
             before, after = (self.read(d, MOST_DIFFED_BYTES) if d else b"" for d in (step.before, step.after))
         except VersionGoneError:
-            return "(no diff: the history does not hold both versions)"
+            return TextDiff(None, NoDiff.VERSION_GONE)
         except EverkeepError as err:
-            return f"(no diff: {err})"
-        return diff_of(before, after, self._vault.show(VaultPath.of(step.path)))
+            return TextDiff(None, err)
+        return compare(before, after, self._vault.show(VaultPath.of(step.path)))
+
+    def diff_since(self, digest: bytes | None, current: Content, label: str = "") -> str | None:
+        """From a stored version, or from nothing, to what a file holds now. None if it cannot be shown."""
+        with suppress(EverkeepError):
+            if current.size <= MOST_DIFFED_BYTES:
+                before = self.read(digest, MOST_DIFFED_BYTES) if digest else b""
+                return compare(before, current.read(), label).text
+        return None
 
     def may_see(self, path: str | None) -> bool:
         return path is not None and f"{path}/".startswith(self._visible)
@@ -160,12 +189,16 @@ class Feed:
 
 
 def diff_of(before: bytes, after: bytes, label: str) -> str:
+    return str(compare(before, after, label))
+
+
+def compare(before: bytes, after: bytes, label: str) -> TextDiff:
     if max(len(before), len(after)) > MOST_DIFFED_BYTES:
-        return "(no diff: the file is too large)"
+        return TextDiff(None, NoDiff.TOO_LARGE)
     try:
-        return unified_diff(decode(before).text, decode(after).text, label)
+        return TextDiff(unified_diff(decode(before).text, decode(after).text, label))
     except NotTextError:
-        return "(no diff: the file is not text)"
+        return TextDiff(None, NoDiff.NOT_TEXT)
 
 
 def main_steps(change: Change) -> list[Step]:

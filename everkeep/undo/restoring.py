@@ -3,14 +3,13 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from everkeep.errors import EverkeepError
 from everkeep.history.checkpoints import Checkpoint
 from everkeep.history.queries import events_after, events_of, relocations_after
 from everkeep.history.threads import Thread, Threads
 from everkeep.policy.names import MARKER
-from everkeep.undo.feed import MOST_DIFFED_BYTES, Feed, diff_of
+from everkeep.undo.feed import Feed
 from everkeep.undo.rewinding import Outcome, Rewinder
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.plan import Plan
@@ -121,13 +120,10 @@ def _rewind(
 def _losses(vault: Vault, outcome: Outcome) -> Iterator[str]:
     room = _MOST_DIFF_CHARS
     for loss in outcome.losses:
-        shown, diff = vault.show(loss.path), ""
-        with suppress(EverkeepError):
-            if room > 0 and loss.current.size <= MOST_DIFFED_BYTES:
-                since = Feed(vault).read(loss.since, MOST_DIFFED_BYTES) if loss.since else b""
-                diff = diff_of(since, loss.current.read(), shown)
-        yield diff if 0 < len(diff) <= room and not diff.startswith("(") else f"{shown} has changed since."
-        room -= len(diff)
+        shown = vault.show(loss.path)
+        diff = Feed(vault).diff_since(loss.since, loss.current, shown) if room > 0 else None
+        yield diff if diff and len(diff) <= room else f"{shown} has changed since."
+        room -= len(diff or "")
 
 
 def _crossed_the_wall(vault: Vault, path: str) -> str:
