@@ -15,6 +15,7 @@ _COLUMNS = "change, position, time, client, action, kind, path, origin, before, 
 _EVENTS = f"SELECT {_COLUMNS} FROM steps CROSS JOIN changes ON number = change"
 NO_END = 2**62
 _PAGE = 200
+MOST_NEWS_STEPS = 10_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,6 +123,35 @@ def count_between(db: apsw.Connection, edges: Sequence[datetime]) -> list[int]:
         if (at := bisect_right(seconds, quarter * 900) - 1) < len(counts):
             counts[at] += count
     return counts
+
+
+def latest_by_others(
+    db: apsw.Connection, folder: str, client: str, *, after: int, since: float, private: bool
+) -> list[tuple[str, int, str, Kind, bool]]:
+    """For each path below a folder, the last step that this client did not take. The newest come first.
+
+    Each is the path, the change, its client, the kind of step, and whether the file is new to the folder.
+    """
+    low, high = key_range(folder)
+    # Of a move across the folder's edge, only the end that lies inside is told.
+    rows = db.execute(
+        f"""SELECT iif(is_here, path, origin) AS place, max(change), client, kind, is_here, is_new FROM (
+            SELECT path, origin, change, client, kind,
+                +path >= ?1 AND +path < ?2 AND kind != '{Kind.DISCARD}' AS is_here,
+                +origin >= ?1 AND +origin < ?2 AS was_here,
+                origin IS NULL AND before IS NULL OR NOT (+origin >= ?1 AND +origin < ?2) AS is_new
+            FROM changes CROSS JOIN steps ON change = number
+            WHERE number > ?3 AND time >= ?4 AND client != ?5 AND private <= ?6
+            AND kind NOT IN ('{Kind.CARRY}', '{Kind.MAKE_FOLDER}', '{Kind.REMOVE_FOLDER}')
+            AND (is_here OR was_here)
+            ORDER BY number DESC LIMIT {MOST_NEWS_STEPS}
+        ) GROUP BY place ORDER BY 2 DESC, place""",
+        (low, high, max(after, expired_to(db)), since, client, private),
+    )
+    return [
+        (os.fsdecode(place), change, author, Kind(kind) if is_here else Kind.REMOVE, bool(is_new))
+        for place, change, author, kind, is_here, is_new in rows
+    ]
 
 
 def key_range(folder: str) -> tuple[bytes, bytes]:

@@ -1,7 +1,7 @@
 """Appending changes to the journal, and keeping track of what each path was last seen to hold."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 import apsw
@@ -73,3 +73,40 @@ def unnoticed(db: apsw.Connection, steps: Sequence[Step]) -> list[Step]:
 def last_digest(db: apsw.Connection, path: str) -> bytes | None:
     digest: bytes | None = db.execute("SELECT digest FROM last_seen WHERE path = ?", (os.fsencode(path),)).get
     return digest
+
+
+def last_seen(db: apsw.Connection, path: str) -> tuple[bytes, str | None] | None:
+    """The digest and the stamp that a file had."""
+    query = "SELECT digest, stamp FROM last_seen WHERE path = ?"
+    row: tuple[bytes, str | None] | None = db.execute(query, (os.fsencode(path),)).get
+    return row
+
+
+def mark_seen(db: apsw.Connection, files: Iterable[tuple[str, bytes, str | None]]) -> None:
+    rows = [(os.fsencode(path), digest, stamp) for path, digest, stamp in files]
+    db.executemany("INSERT OR REPLACE INTO last_seen VALUES (?, ?, ?)", rows)
+
+
+def seen_between(db: apsw.Connection, low: bytes, high: bytes) -> list[bytes]:
+    """The first page of the stored paths between two keys."""
+    query = "SELECT path FROM last_seen WHERE path > ? AND path < ? ORDER BY path LIMIT 1000"
+    return [key for (key,) in db.execute(query, (low, high))]
+
+
+def seen_in_trash(db: apsw.Connection) -> list[bytes]:
+    return [key for (key,) in db.execute(f"SELECT path FROM last_seen WHERE stamp = '{IN_TRASH}'")]
+
+
+def only_holders(db: apsw.Connection, digests: list[bytes]) -> dict[bytes, str]:
+    """The path of each of these contents that exactly one file was seen to hold."""
+    marks = ", ".join("?" * len(digests))
+    query = f"SELECT digest, path FROM last_seen WHERE digest IN ({marks}) GROUP BY 1 HAVING count(*) = 1"
+    return {digest: os.fsdecode(path) for digest, path in db.execute(query, digests)}
+
+
+def has_baseline(db: apsw.Connection) -> bool:
+    return bool(db.execute("SELECT has_baseline FROM facts").get)
+
+
+def finish_baseline(db: apsw.Connection) -> None:
+    db.execute("UPDATE facts SET has_baseline = 1")

@@ -8,8 +8,8 @@ from contextlib import suppress
 from everkeep.errors import EverkeepError
 from everkeep.history.records import Kind
 from everkeep.policy.names import is_skipped_folder
-from everkeep.search.catalogue import State, fold_name, path_of
-from everkeep.search.notes.links import NoteLink, all_links, links_naming
+from everkeep.search.catalogue import path_of
+from everkeep.search.notes.links import NoteLink, links_naming, paths_named, stored_links, unreadable_paths
 from everkeep.search.notes.table import is_markdown, link_key
 from everkeep.search.view import View
 from everkeep.text.canvas import is_canvas, links_of
@@ -77,10 +77,7 @@ class LinkMap:
     def paths_named(self, key: str) -> set[str]:
         """The files whose `name_key` this is."""
         if key not in self._named:
-            query = f"""SELECT path FROM files INDEXED BY files_by_name
-                WHERE name = ? AND state != ? AND {self.view.scope}"""
-            rows = self.view.connection.execute(query, (fold_name(key), State.FOLDER))
-            self._named[key] = {str(path_of(path)) for (path,) in rows} | self._unindexed.get(key, set())
+            self._named[key] = set(map(str, paths_named(self.view, key))) | self._unindexed.get(key, set())
         return self._named[key]
 
     def links_naming(self, paths: Collection[VaultPath]) -> Iterator[NoteLink]:
@@ -97,15 +94,12 @@ class LinkMap:
             yield from (NoteLink(note, link) for links in self._read[note].values() for link in links)
         if indexed := {self._on_disk.get(note, note): note for note in notes if note not in self._read}:
             above = VaultPath.of(posixpath.commonpath([str(path) for path in indexed]))
-            found = all_links(View(self.view.connection, above, {}))
+            found = stored_links(self.view, above)
             yield from (NoteLink(indexed[source], link) for source, link in found if source in indexed)
 
     def unreadable(self) -> list[VaultPath]:
         """The notes and folders whose links nobody knows."""
-        query = f"""SELECT path, state FROM files WHERE problem IS NOT NULL AND state IN (?, ?)
-            AND {self.view.scope}"""
-        rows = self.view.connection.execute(query, (State.UNREADABLE, State.FOLDER))
-        known = {path_of(key) for key, state in rows if state == State.FOLDER or holds_links(path_of(key))}
+        known = {path for path, is_folder in unreadable_paths(self.view) if is_folder or holds_links(path)}
         return sorted({*known, *self._unreadable, *self.view.away})
 
     def _move(self, origin: VaultPath, destination: VaultPath | None) -> None:

@@ -14,6 +14,7 @@ from everkeep.search.building import WORKERS, Builder
 from everkeep.search.catalogue import State, fold_name, key_of, path_of, stamp_text
 from everkeep.search.database import Connection, DamagedIndexError, Database
 from everkeep.search.indexer import TICK_S, Indexer
+from everkeep.search.notes.links import paths_named
 from everkeep.search.rereading import as_text, read_unchanged
 from everkeep.search.view import View
 from everkeep.settings import Settings
@@ -141,9 +142,7 @@ class Index:
         folded = fold_name(name)
 
         def ask(view: View) -> list[VaultPath]:
-            named = f"""SELECT path FROM files INDEXED BY files_by_name
-                WHERE name = ? AND state != ? AND {view.scope}"""
-            paths = [path_of(key) for (key,) in view.connection.execute(named, (folded, State.FOLDER))]
+            paths = paths_named(view, name)
             changed = (path_of(key) for key, mark in view.changed.items() if mark.is_file)
             return sorted((*paths, *(path for path in changed if fold_name(path.name) == folded)))
 

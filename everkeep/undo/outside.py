@@ -13,9 +13,10 @@ import apsw
 
 from everkeep.documents.formats import HEAD_BYTES, identify
 from everkeep.errors import EverkeepError
+from everkeep.history import recording
 from everkeep.history.erasing import current_bytes, used_bytes
 from everkeep.history.queries import key_range
-from everkeep.history.recording import IN_TRASH, last_digest, record_outside
+from everkeep.history.recording import last_digest, last_seen, record_outside
 from everkeep.history.records import Kind, Step
 from everkeep.history.versions import store_version
 from everkeep.vault.commit import KEPT_NEW_BYTES
@@ -65,7 +66,7 @@ class OutsideEdits:
     def has_baseline(self) -> bool:
         """Whether the whole vault has been seen once. Until then an unknown file is not a new one."""
         with self._journal.reading() as db:
-            return bool(db.execute("SELECT has_baseline FROM facts").get)
+            return recording.has_baseline(db)
 
     def note(self, places: Iterable[VaultPath], missing: set[VaultPath]) -> Iterator[set[VaultPath]]:
         """Record what is new, edited or moved at or below the places, yielding each batch's edited files.
@@ -99,12 +100,12 @@ class OutsideEdits:
 
     def note_emptied_trash(self) -> None:
         with self._journal.reading() as db:
-            keys = [key for (key,) in db.execute(f"SELECT path FROM last_seen WHERE stamp = '{IN_TRASH}'")]
+            keys = recording.seen_in_trash(db)
         self.note_gone(list(self._gone_of(keys)))
 
     def finish_baseline(self) -> None:
         with self._journal.writing() as db:
-            db.execute("UPDATE facts SET has_baseline = 1")
+            recording.finish_baseline(db)
 
     def _files(self, place: VaultPath) -> Iterator[Entry]:
         try:
@@ -118,10 +119,8 @@ class OutsideEdits:
 
     def _differs(self, entry: Entry) -> bool:
         with self._journal.reading() as db:
-            seen = db.execute(
-                "SELECT stamp FROM last_seen WHERE path = ?", (os.fsencode(str(entry.path)),)
-            ).get
-        return bool(seen != str(entry.stamp))
+            seen = last_seen(db, str(entry.path))
+        return seen is None or seen[1] != str(entry.stamp)
 
     def _gone(self, place: VaultPath) -> Iterator[VaultPath]:
         low, high = key_range(str(place))
@@ -130,8 +129,7 @@ class OutsideEdits:
         while True:
             yield from self._gone_of(keys)
             with self._journal.reading() as db:
-                page = "SELECT path FROM last_seen WHERE path > ? AND path < ? ORDER BY path LIMIT 1000"
-                keys = [key for (key,) in db.execute(page, (low, high))]
+                keys = recording.seen_between(db, low, high)
             if not keys:
                 return
             low = keys[-1]
@@ -184,16 +182,14 @@ class OutsideEdits:
         has_room = used_bytes(db) < half or current_bytes(db) < half
         has_baseline, now = self.has_baseline, self._vault.clock().timestamp()
         created, moved, edited = [], [], set()
-        holders = _only_holders(db, looks) if has_baseline else {}
-        holders = {digest: twins for digest, twins in holders.items() if digest not in vanished}
+        # A file may have come from a place that is not being looked at, as the trash or during the look.
+        known = recording.only_holders(db, [look.digest for look in looks]) if has_baseline else {}
+        holders = {digest: [VaultPath.of(path)] for digest, path in known.items() if digest not in vanished}
         for look in looks:
             twins = vanished.get(look.digest) or holders.get(look.digest, [])
             if look.note is not None and has_room:
                 store_version(db, look.digest, [look.note])
-            row = db.execute(
-                "SELECT digest, stamp FROM last_seen WHERE path = ?", (os.fsencode(look.path),)
-            ).get
-            if row:
+            if row := last_seen(db, look.path):
                 if self._is_edited(look, *row):
                     record_outside(db, now, [Step(Kind.WRITE, look.path, None, row[0], look.digest)])
                     edited.add(VaultPath.of(look.path))
@@ -203,8 +199,7 @@ class OutsideEdits:
                 created.append(Step(Kind.WRITE, look.path, None, None, look.digest))
         for steps in filter(None, (moved, created)):
             record_outside(db, now, steps)
-        rows = [(os.fsencode(look.path), look.digest, look.stamp) for look in looks]
-        db.executemany("INSERT OR REPLACE INTO last_seen VALUES (?, ?, ?)", rows)
+        recording.mark_seen(db, [(look.path, look.digest, look.stamp) for look in looks])
         return edited
 
     def _is_edited(self, look: _Look, digest: bytes, stamp: str | None) -> bool:
@@ -232,16 +227,6 @@ def _outermost(places: Iterable[VaultPath]) -> list[VaultPath]:
         if not (kept and place.is_within(kept[-1])):
             kept.append(place)
     return kept
-
-
-def _only_holders(db: apsw.Connection, looks: list[_Look]) -> Vanished:
-    """For a file that moved from a place that is not being looked at, as the trash or during the look."""
-    marks = ", ".join("?" * len(looks))
-    query = (
-        f"SELECT digest, path FROM last_seen WHERE digest IN ({marks}) GROUP BY digest HAVING count(*) = 1"
-    )
-    rows = db.execute(query, [look.digest for look in looks])
-    return {digest: [VaultPath.of(os.fsdecode(path))] for digest, path in rows}
 
 
 def _is_note(name: str, head: bytes) -> bool:

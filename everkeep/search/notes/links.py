@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from everkeep.search.catalogue import path_of
+from everkeep.search.catalogue import State, fold_name, path_of
 from everkeep.search.notes.table import link_key
 from everkeep.search.view import View
 from everkeep.text.linkpaths import name_key
@@ -26,6 +26,24 @@ def links_naming(view: View, paths: Iterable[VaultPath]) -> list[NoteLink]:
 def all_links(view: View) -> Iterator[NoteLink]:
     """The links to other files, by note and in order."""
     return _links(view, "true")
+
+
+def stored_links(view: View, folder: VaultPath) -> Iterator[NoteLink]:
+    """`all_links` of a folder or note inside the view, even of notes that have changed since."""
+    return all_links(View(view.connection, folder, {}))
+
+
+def paths_named(view: View, name: str) -> list[VaultPath]:
+    """The indexed files with this name, in any letter case."""
+    query = f"SELECT path FROM files INDEXED BY files_by_name WHERE name = ? AND state != ? AND {view.scope}"
+    return [path_of(key) for (key,) in view.connection.execute(query, (fold_name(name), State.FOLDER))]
+
+
+def unreadable_paths(view: View) -> list[tuple[VaultPath, bool]]:
+    """What the indexer could not read, and whether it is a folder."""
+    query = f"SELECT path, state FROM files WHERE problem IS NOT NULL AND state IN (?, ?) AND {view.scope}"
+    rows = view.connection.execute(query, (State.UNREADABLE, State.FOLDER))
+    return [(path_of(key), state == State.FOLDER) for key, state in rows]
 
 
 def _links(view: View, condition: str, *parameters: str) -> Iterator[NoteLink]:
