@@ -1,10 +1,16 @@
 """What must hold across the whole package, and between it and its docs."""
 
+import ast
 import re
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import click
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from everkeep.cli.main import main
 from everkeep.settings import KEYS
@@ -12,6 +18,51 @@ from tests import reference
 
 TOP = Path(__file__).parents[1]
 PAGES = [TOP / "README.md", TOP / "DOCS.md", *sorted(TOP.glob("docs/*.md"))]
+SQL_OWNERS = (
+    "history/",  # history.db
+    "search/",  # index.db
+    "memory/agenda.py",
+    "memory/troubles.py",
+    "extraction/cache.py",  # the cache of extracted text
+    "databases/",  # the user's own files
+)
+
+
+@pytest.fixture(scope="module")
+def syntax():
+    """The source's imports and attribute accesses, each with its file."""
+    package = TOP / "everkeep"
+    return [
+        (str(path.relative_to(package)), node)
+        for path in package.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Import | ast.ImportFrom | ast.Attribute)
+    ]
+
+
+def test_every_imported_library_is_declared(syntax):
+    project = tomllib.loads((TOP / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    provided = {
+        module
+        for module, distributions in packages_distributions().items()
+        if declared & set(map(canonicalize_name, distributions))
+    }
+    modules = [alias.name for _, node in syntax if isinstance(node, ast.Import) for alias in node.names]
+    modules += [node.module for _, node in syntax if isinstance(node, ast.ImportFrom) and not node.level]
+
+    assert {name.split(".")[0] for name in modules} - provided - sys.stdlib_module_names == {"everkeep"}
+
+
+def test_only_the_owner_of_a_database_runs_sql(syntax):
+    running = {
+        file
+        for file, node in syntax
+        if isinstance(node, ast.Attribute) and node.attr in ("execute", "executemany", "pragma")
+    }
+
+    assert [file for file in running if not file.startswith(SQL_OWNERS)] == []
+    assert [owner for owner in SQL_OWNERS if not any(file.startswith(owner) for file in running)] == []
 
 
 def test_the_tool_reference_is_current():
