@@ -10,7 +10,7 @@ from everkeep.history.records import Change, Kind, Step
 from everkeep.policy.names import MARKER
 from everkeep.settings import MB
 from everkeep.text.decoding import decode
-from everkeep.text.notes import read_note
+from everkeep.text.notes import MARKDOWN_SUFFIXES, read_note
 from everkeep.text.times import utc_stamp
 from everkeep.undo.feed import Feed
 from everkeep.vault.files import short_rev
@@ -20,7 +20,6 @@ from everkeep.vault.vault import Vault
 ACTIONS = ("created", "updated", "moved", "deleted")
 MOST_FILES = 1000
 _MOST_NOTE_BYTES = 4 * MB
-_NOTES = (".md", ".markdown")
 
 
 def message(kind: str, time: datetime, data: dict[str, object]) -> bytes:
@@ -79,7 +78,7 @@ def _file(step: Step, action: str) -> dict[str, str]:
 def _has_tag(vault: Vault, step: Step, wanted: Collection[str]) -> bool:
     """Before or after the step, so that the loss of a tag is told too. `house` covers `house/roof`."""
     path = VaultPath.of(step.path)
-    if path.suffix.lower() not in _NOTES:
+    if path.suffix.lower() not in MARKDOWN_SUFFIXES:
         return False
     versions = []
     for digest in filter(None, {step.before, step.after}):

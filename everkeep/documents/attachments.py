@@ -10,7 +10,8 @@ from everkeep.documents.errors import DocumentError, DocumentTooLargeError, expl
 from everkeep.documents.formats import ZIP_SIGNATURE, identify
 from everkeep.documents.reading import read_document
 from everkeep.documents.transcript import Transcript, one_line, transcribe
-from everkeep.text.places import PlacedText
+from everkeep.text.decoding import NotTextError, decode
+from everkeep.text.places import PlacedText, PlaceKind
 
 MAX_DEPTH = 8
 MAX_COUNT = 2000
@@ -43,7 +44,7 @@ def attach(transcript: Transcript, name: str, content: bytes | Callable[[], byte
     if inner is None:
         transcript.omit(f"The attachment {name} is a picture or another file without text, and was not read.")
         return
-    transcript.include(inner, f"attachment: {name}", f"attachment {name}")
+    transcript.include(inner, PlaceKind.ATTACHMENT, name=name)
 
 
 @contextmanager
@@ -68,8 +69,6 @@ def _read(data: bytes, name: str) -> PlacedText | None:
         return read_document(data, name)
     if data.startswith(ZIP_SIGNATURE):
         return _read_zip(data)
-    from everkeep.text.decoding import NotTextError, decode
-
     try:
         return transcribe([decode(data).text.strip("\r\n")])
     except NotTextError:

@@ -5,7 +5,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError, UnsupportedDocumentError
-from everkeep.documents.formats import FORMATS, ZIP_SIGNATURE, Format, by_media_type, keep_variant, suffix_of
+from everkeep.documents.formats import FORMATS, ZIP_SIGNATURE, by_media_type, keep_variant, suffix_of
+from everkeep.text.places import Format
 
 if TYPE_CHECKING:
     from olefile import OleFileIO

@@ -2,7 +2,6 @@
 
 from collections import deque
 
-from everkeep.documents.charsets import text_of
 from everkeep.documents.containers import open_ole
 from everkeep.documents.doc_lists import fingerprint, list_numbers
 from everkeep.documents.embedded import attach_storages
@@ -10,6 +9,7 @@ from everkeep.documents.errors import PasswordProtectedError
 from everkeep.documents.illustrations import add_stored_pictures
 from everkeep.documents.oxide import margins, outline_lines, sections
 from everkeep.documents.transcript import Transcript
+from everkeep.text.decoding import decode_as
 from everkeep.text.places import PlacedText
 
 _ENCRYPTED, _SECOND_TABLE = 1, 2
@@ -36,7 +36,7 @@ def read_doc(data: bytes) -> PlacedText:
     body = (line for section in found for line in outline_lines(section["elements"], number))
     text = "\n".join([*margins(found, "header"), *body, *margins(found, "footer")])
     # Word 6 wrote in its computer's code page, which office-oxide takes to be the Western one.
-    transcript.add([text if is_unicode else text_of(text.encode("cp1252", "replace"))])
+    transcript.add([text if is_unicode else decode_as(text.encode("cp1252", "replace"))])
     add_stored_pictures(transcript, ole.openstream("Data").read() if ole.exists("Data") else b"")
     add_stored_pictures(transcript, stream)
     attach_storages(transcript, ole)

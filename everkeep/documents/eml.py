@@ -11,9 +11,9 @@ from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from functools import partial
 from itertools import groupby
 
-from everkeep.documents.charsets import text_of
 from everkeep.documents.mail import Attachment, compose, merge_versions, plain_lines
 from everkeep.documents.transcript import Transcript
+from everkeep.text.decoding import decode_as, has_wide_bom
 from everkeep.text.places import PlacedText
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
@@ -26,12 +26,12 @@ class _RawHeaders(Compat32):
     """Hands headers over as they are. The modern policy is many times slower, and raises on odd addresses."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value if value.isascii() else text_of(value.encode("utf-8", "surrogateescape"))
+        return value if value.isascii() else decode_as(value.encode("utf-8", "surrogateescape"))
 
 
 def read_eml(data: bytes) -> PlacedText:
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = text_of(data).encode()
+    if has_wide_bom(data):
+        data = decode_as(data).encode()
     return read_message(parse_message(data))
 
 
@@ -57,7 +57,7 @@ def header_text(value: str) -> str:
         if word := parts[index + 1 : index + 4]:
             pieces.append((word[0].lower(), _word_bytes(word[1].lower(), word[2].encode(errors="replace"))))
     groups = groupby(pieces, key=lambda piece: piece[0])
-    return "".join(text_of(b"".join(data for _, data in group), charset) for charset, group in groups)
+    return "".join(decode_as(b"".join(data for _, data in group), charset) for charset, group in groups)
 
 
 def _word_bytes(method: str, data: bytes) -> bytes:
@@ -131,7 +131,7 @@ def _leaf(part: Message, name: str, attachments: list[Attachment], transcript: T
 
 def _as_utf8(data: bytes, charset: str) -> bytes:
     """The byte order mark keeps the stated character set from being guessed at again."""
-    return data if data.isascii() else text_of(data, charset).removeprefix("\ufeff").encode("utf-8-sig")
+    return data if data.isascii() else decode_as(data, charset).removeprefix("\ufeff").encode("utf-8-sig")
 
 
 def _text_lines(part: Message, data: bytes) -> list[str]:
@@ -139,8 +139,8 @@ def _text_lines(part: Message, data: bytes) -> list[str]:
     if part.get_content_subtype() == "html":
         from everkeep.documents.html import html_lines, stated_charset
 
-        return html_lines(text_of(data, charset or stated_charset(data)))
-    text = text_of(data, charset)
+        return html_lines(decode_as(data, charset or stated_charset(data)))
+    text = decode_as(data, charset)
     if collapse_rfc2231_value(part.get_param("format", "")).lower() == "flowed":
         deletes_space = collapse_rfc2231_value(part.get_param("delsp", "")).lower() == "yes"
         text = _SOFT_BREAK.sub("" if deletes_space else " ", text)

@@ -4,12 +4,12 @@ import posixpath
 from urllib.parse import unquote
 
 from everkeep.documents.archive import Archive
-from everkeep.documents.charsets import text_of
 from everkeep.documents.errors import DamagedDocumentError, UnsupportedDocumentError
 from everkeep.documents.flow import labelled
 from everkeep.documents.html import html_lines
 from everkeep.documents.transcript import Transcript
-from everkeep.text.places import PlacedText
+from everkeep.text.decoding import decode_as
+from everkeep.text.places import PlacedText, PlaceKind
 
 
 def read_epub(data: bytes) -> PlacedText:
@@ -32,9 +32,9 @@ def read_epub(data: bytes) -> PlacedText:
     # Notes are often left out of the reading order, and reached by links only.
     extras = [part for part in items.values() if part in archive and not part.endswith(".svg")]
     for number, part in enumerate(dict.fromkeys(spine + extras), 1):
-        transcript.start(f"section {number}", f"section {number}")
+        transcript.start(PlaceKind.SECTION, number)
         with transcript.part(f"Section {number}"):
-            transcript.add(html_lines(text_of(archive.read(part), "utf-8")))
+            transcript.add(html_lines(decode_as(archive.read(part), "utf-8")))
     return transcript.finish()
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from everkeep.errors import EverkeepError
+from everkeep.text.decoding import NotTextError
 
 
 class DocumentError(EverkeepError):
@@ -61,6 +62,8 @@ def explained() -> Iterator[None]:
     """Turn whatever a parser raises into a `DocumentError`. They fail in more ways than they declare."""
     try:
         yield
+    except NotTextError as err:
+        raise DamagedDocumentError("it holds binary data in place of text") from err
     except (DocumentError, ImportError):
         raise
     except MemoryError as err:

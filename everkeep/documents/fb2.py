@@ -3,15 +3,14 @@
 import re
 
 from everkeep.documents.archive import Archive, refuse_entities
-from everkeep.documents.charsets import text_of
 from everkeep.documents.errors import DamagedDocumentError
 from everkeep.documents.formats import ZIP_SIGNATURE
 from everkeep.documents.html import html_lines
 from everkeep.documents.transcript import Transcript
+from everkeep.text.decoding import declared_charset, decode_as
 from everkeep.text.places import PlacedText
 
 _TAG = re.compile(r"<(/?)(?:\w+:)?([\w-]++)")
-_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
 _AS_HTML = {
     **dict.fromkeys(("table", "tr", "td", "th"), ""),
     **dict.fromkeys(
@@ -28,8 +27,7 @@ def read_fb2(data: bytes) -> PlacedText:
         archive = Archive(data)
         data = archive.read(next(name for name in archive.names() if name.lower().endswith(".fb2")))
     refuse_entities(data)
-    declared = _ENCODING.match(data)
-    book = text_of(data, declared[1].decode() if declared else None)
+    book = decode_as(data, declared_charset(data))
     if "FictionBook" not in book[:4096]:
         raise DamagedDocumentError("it does not start as a FictionBook does")
     transcript = Transcript()

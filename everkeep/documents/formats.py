@@ -3,7 +3,10 @@
 import re
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from everkeep.text.decoding import has_wide_bom
+from everkeep.text.places import Format
 
 HEAD_BYTES = 8192
 """How much of a file's start `identify` wants to see."""
@@ -12,26 +15,8 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 
-@dataclass(frozen=True, slots=True)
-class Format:
-    label: str
-    """As answers name it: "Excel workbook (.xlsx)"."""
-    reader: str
-    """The module of this package that reads it."""
-    is_text: bool = False
-    """Text on disk: it can be read raw and edited, and reads as a document only on request."""
-
-    @property
-    def title(self) -> str:
-        return self.label.partition(" (")[0]
-
-    @property
-    def grep_sees_source(self) -> bool:
-        return self.is_text and self.reader == "html"
-
-
 def _family(title: str, reader: str, suffixes: str, *, is_text: bool = False) -> dict[str, Format]:
-    return {suffix: Format(f"{title} (.{suffix})", reader, is_text) for suffix in suffixes.split()}
+    return {suffix: Format(title, suffix, reader, is_text) for suffix in suffixes.split()}
 
 
 FORMATS: dict[str, Format] = {
@@ -59,10 +44,10 @@ FORMATS: dict[str, Format] = {
 }
 """By file name suffix, in lower case and without the dot."""
 
-UNKNOWN_OFFICE = Format("Office document", "")
+UNKNOWN_OFFICE = Format("Office document")
 """A container whose start does not tell its kind. `containers.look_inside` settles it."""
 
-HEIC = Format("HEIC photo", "")
+HEIC = Format("HEIC photo")
 """Known only so that it is refused by name, and counted among the files that a search could not read."""
 
 _HEIC = re.compile(rb"\0...ftyphe(?:ic|ix|vc|vx|im|is)", re.DOTALL)
@@ -96,7 +81,7 @@ _DISGUISES = (
         "html",
     ),
 )
-_SPREADSHEET_XML = Format("Excel 2003 XML workbook", "spreadsheetml")
+_SPREADSHEET_XML = Format("Excel 2003 XML workbook", "xml", "spreadsheetml")
 
 
 def suffix_of(name: str) -> str:
@@ -164,13 +149,11 @@ def _zip_members(head: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 def _identify_impostor(named: Format, suffix: str, head: bytes) -> Format | None:
     """A file with the name of a binary format, but without its signature."""
-    is_wide = head.startswith((b"\xff\xfe", b"\xfe\xff"))
     # Graphviz and gettext name their text files .dot and .pot.
-    if (not head and suffix not in ("dot", "pot")) or (b"\0" in head and not is_wide):
+    if (not head and suffix not in ("dot", "pot")) or (b"\0" in head and not has_wide_bom(head)):
         return named  # Its reader says what is wrong with it.
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     for pattern, kind in _DISGUISES:
         if pattern.match(start):
-            found = FORMATS.get(kind, _SPREADSHEET_XML)
-            return replace(found, label=f"{found.title} (.{suffix})", is_text=False)
+            return replace(FORMATS.get(kind, _SPREADSHEET_XML), suffix=suffix, is_text=False)
     return None

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from everkeep.documents.charsets import text_of
 from everkeep.documents.counting import BULLET, spell
 from everkeep.documents.flow import Flow, labelled, row_lines
 from everkeep.documents.transcript import transcribe
+from everkeep.text.decoding import declared_charset, decode_as
 from everkeep.text.places import PlacedText
 
 _BLOCKS = frozenset(
@@ -20,18 +20,16 @@ _BLOCKS = frozenset(
 _UNSEEN = frozenset(("script", "style", "template", "xml", "datalist", "rp", "annotation", "ix:header"))
 _WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
-_CHARSET = re.compile(rb"""<meta[^<>]*charset=["']?(iso-8859-\d+|windows-125\d|koi8-[ru])""", re.IGNORECASE)
 _DEEPEST_CELL = 50
 
 
 def read_html(data: bytes) -> PlacedText:
-    return transcribe(html_lines(text_of(data, stated_charset(data))))
+    return transcribe(html_lines(decode_as(data, stated_charset(data))))
 
 
 def stated_charset(html: bytes) -> str | None:
     """Only one with a byte for each letter: a short page does not tell those apart."""
-    stated = _CHARSET.search(html, 0, 4096)
-    return stated[1].decode() if stated else None
+    return declared_charset(html, among=rb"iso-8859-\d+|windows-125\d|koi8-[ru]")
 
 
 def html_lines(html: str) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from everkeep.documents.eml import parse_message, read_message
 from everkeep.documents.errors import DocumentError, explained
 from everkeep.documents.transcript import Transcript
-from everkeep.text.places import PlacedText
+from everkeep.text.places import PlacedText, PlaceKind
 
 # Not every program escapes "From " in a body, so a message starts only where a header follows.
 _SEPARATOR = re.compile(rb"\nFrom [^\n]*+\n(?=[!-9;-~]++:)")
@@ -24,5 +24,5 @@ def read_mbox(data: bytes) -> PlacedText:
         except DocumentError as err:
             transcript.omit(f"Message {number} {err.cause}.")
         else:
-            transcript.include(message, f"message {number}", f"message {number}")
+            transcript.include(message, PlaceKind.MESSAGE, number)
     return transcript.finish()

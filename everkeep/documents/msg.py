@@ -11,9 +11,9 @@ from compressed_rtf import decompress
 from extract_msg import MSGFile
 from extract_msg.enums import ErrorBehavior
 
-from everkeep.documents.charsets import codec_of, text_of
 from everkeep.documents.mail import Attachment, compose, merge_versions, plain_lines
 from everkeep.documents.transcript import Transcript
+from everkeep.text.decoding import codec_of, decode_as
 from everkeep.text.places import PlacedText
 
 logging.getLogger("extract_msg").setLevel(logging.CRITICAL)
@@ -93,7 +93,7 @@ class _Item:
         if wide := self._file.getStream([*folder, f"__substg1.0_{tag}001F"]):
             return str(wide.decode("utf-16-le", "replace").rstrip("\0"))
         narrow = self._file.getStream([*folder, f"__substg1.0_{tag}001E"]) or b""
-        return text_of(narrow.rstrip(b"\0"), self._charset)
+        return decode_as(narrow.rstrip(b"\0"), self._charset)
 
     def _folders(self, kind: str) -> list[str]:
         paths = self._file.listDir(streams=False, storages=True, includePrefix=False)
@@ -120,7 +120,7 @@ class _Item:
     def _formatted_body(self) -> list[str]:
         html = self._file.getStream("__substg1.0_10130102")
         charset = codec_of(self._file.getPropertyVal("3FDE0003") or 0)
-        if text := text_of(html.rstrip(b"\0"), charset) if html else self._text("1013"):
+        if text := decode_as(html.rstrip(b"\0"), charset) if html else self._text("1013"):
             from everkeep.documents.html import html_lines
 
             return html_lines(text)

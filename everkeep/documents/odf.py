@@ -20,7 +20,7 @@ from everkeep.documents.odf_text import (
 )
 from everkeep.documents.sheets import Row, add_rows, cell_name, start_sheet
 from everkeep.documents.transcript import Transcript
-from everkeep.text.places import PlacedText
+from everkeep.text.places import PlacedText, PlaceKind
 
 _STYLES, _SHEET, _ROW = f"{OFFICE}automatic-styles", f"{TABLE}table", f"{TABLE}table-row"
 _PARAGRAPH, _DATE = f"{TEXT}p", f"{OFFICE}date-value"
@@ -46,10 +46,7 @@ def read_odf(data: bytes) -> PlacedText:
         walker.learn_styles(content)
         pages = content.findall(f"{OFFICE}body/*/{DRAW}page")
         for number, page in enumerate(pages, 1):
-            if b".graphics" in kind:
-                transcript.start(f"page {number}", f"p.{number}")
-            else:
-                transcript.start_slide(number)
+            transcript.start(PlaceKind.PAGE if b".graphics" in kind else PlaceKind.SLIDE, number)
             transcript.add(walker.lines(page))
             transcript.add(_objects(archive, page, walker))
             _add_pictures(transcript, archive, page)

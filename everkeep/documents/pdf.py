@@ -18,7 +18,7 @@ from everkeep.documents.pdf_scans import needs_ocr
 from everkeep.documents.pdf_words import JOINT, hyphen_mender, mend_lines, start_of
 from everkeep.documents.scans import Scan
 from everkeep.documents.transcript import Transcript, one_line
-from everkeep.text.places import PlacedText
+from everkeep.text.places import PlacedText, PlaceKind
 
 # Web servers append a page of their own to some downloads.
 _TAIL_BYTES = 64 * 1024
@@ -65,7 +65,7 @@ def read_pdf(data: bytes) -> PlacedText:
             _add_bookmarks(document, pages)
         mend_hyphens = hyphen_mender(chain.from_iterable(pages))
         for number, lines in enumerate(pages, 1):
-            transcript.start(f"page {number}", f"p.{number}", scans.get(number))
+            transcript.start(PlaceKind.PAGE, number, scan=scans.get(number))
             transcript.add(map(mend_hyphens, lines))
         for embedded in (*map(document.get_attachment, range(document.count_attachments())), *pinned):
             attach(transcript, embedded.get_name(), partial(_content, embedded))

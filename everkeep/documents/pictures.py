@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from io import BytesIO
 from itertools import accumulate, product
 
@@ -14,7 +15,7 @@ from everkeep.documents.errors import (
     NoSuchPageError,
 )
 from everkeep.documents.scans import Scan, TextWithScans
-from everkeep.text.places import Place, PlacedText
+from everkeep.text.places import Place, PlacedText, PlaceKind
 
 # Phones take 200 megapixels. A JPEG is decoded at a fraction of that; the worker's cap stops the rest.
 Image.MAX_IMAGE_PIXELS = 250_000_000
@@ -81,7 +82,7 @@ def read_picture(data: bytes) -> PlacedText:
 def picture_pages(data: bytes) -> PlacedText:
     """An empty place for each page, told from the header alone."""
     scans = {n: Scan(data, n) for n in range(1, _page_count(data) + 1)}
-    places = tuple(Place(1, f"page {n}", f"p.{n}", n) for n in scans)
+    places = tuple(replace(Place.of(1, PlaceKind.PAGE, n), page=n) for n in scans)
     return TextWithScans("", places=places, image_pages=tuple(scans), scans=scans)
 
 

@@ -16,7 +16,7 @@ from everkeep.documents.illustrations import add_stored_pictures
 from everkeep.documents.oxide import outline_lines, sections
 from everkeep.documents.ppt_records import FOOTERS, Table, footer, has_list_numbers, records, remarks, tables
 from everkeep.documents.transcript import Transcript
-from everkeep.text.places import PlacedText
+from everkeep.text.places import PlacedText, PlaceKind
 
 _ENCRYPTED = b"\xdf\xc4\xd1\xf3"
 _SLIDE_LIST, _SLIDE_ENTRY, _OBJECT = 4080, 1011, 4113
@@ -45,7 +45,7 @@ def read_ppt(data: bytes) -> PlacedText:
         document = offsets[struct.unpack_from("<I", stream, edit + 24)[0]]
         extras = dict(enumerate(_slides(stream, document, offsets), 1))
     for number, slide in enumerate(sections(data, "ppt"), 1):
-        transcript.start_slide(number, hidden=bool(slide.get("hidden")))
+        transcript.start(PlaceKind.SLIDE, number, hidden=bool(slide.get("hidden")))
         extra = extras.get(number, _Slide([], [], has_list_numbers=False))
         lines = _in_rows(list(outline_lines(slide["elements"])), extra.tables)
         transcript.add(lines)

@@ -17,7 +17,7 @@ from everkeep.documents.flow import comment_label, labelled, row_lines
 from everkeep.documents.illustrations import add_linked_pictures
 from everkeep.documents.package import Package, R
 from everkeep.documents.transcript import Transcript
-from everkeep.text.places import PlacedText
+from everkeep.text.places import PlacedText, PlaceKind
 
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
 
@@ -34,7 +34,7 @@ def read_pptx(data: bytes) -> PlacedText:
         with transcript.part(f"Slide {number}"):
             part = package.links(main)[entry.get(f"{R}id", "")].part
             slide = _load(Slide, package, part)
-            transcript.start_slide(number, hidden=slide.element.get("show") in ("0", "false"))
+            transcript.start(PlaceKind.SLIDE, number, hidden=slide.element.get("show") in ("0", "false"))
             transcript.add(_shape_lines(sorted(slide.shapes, key=lambda shape: _role(shape) not in _TITLES)))
             for link in package.links(part).values():
                 transcript.add(graphic_lines(package, link, transcript))

@@ -1,10 +1,13 @@
 """The door to the readers. Each is imported when it is first needed, since a worker's start counts."""
 
-import hashlib
+from collections.abc import Iterable
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 from everkeep.documents.errors import (
     DamagedDocumentError,
@@ -13,10 +16,41 @@ from everkeep.documents.errors import (
     UnsupportedDocumentError,
     explained,
 )
-from everkeep.documents.formats import FORMATS, HEIC, OLE_SIGNATURE, ZIP_SIGNATURE, Format, identify
-from everkeep.text.places import PlacedText
+from everkeep.documents.formats import FORMATS, HEIC, OLE_SIGNATURE, ZIP_SIGNATURE, identify
+from everkeep.text.places import Format, PlacedText
 
-_LIBRARIES = ("chardet", "extract_msg", "office_oxide", "pdfminer_six", "pypdfium2", "python_pptx")
+
+class ReaderSpec(NamedTuple):
+    function: str
+    version: int
+    """Raise it when the reader would give another text. What it has read is then extracted again."""
+    needs: str
+    """The libraries and other readers that it calls, whose versions count too."""
+
+
+READERS = {
+    "doc": ReaderSpec("everkeep.documents.doc:read_doc", 1, "office_oxide olefile python_docx"),
+    "docx": ReaderSpec("everkeep.documents.docx:read_docx", 1, "lxml olefile openpyxl python_docx"),
+    "eml": ReaderSpec("everkeep.documents.eml:read_eml", 1, "html"),
+    "epub": ReaderSpec("everkeep.documents.epub:read_epub", 1, "html"),
+    "fb2": ReaderSpec("everkeep.documents.fb2:read_fb2", 1, "html"),
+    "html": ReaderSpec("everkeep.documents.html:read_html", 1, "lxml"),
+    "mbox": ReaderSpec("everkeep.documents.mbox:read_mbox", 1, "eml"),
+    "msg": ReaderSpec("everkeep.documents.msg:read_msg", 1, "html rtf compressed_rtf extract_msg"),
+    "odf": ReaderSpec("everkeep.documents.odf:read_odf", 1, "lxml"),
+    "pdf": ReaderSpec("everkeep.documents.pdf:read_pdf", 1, "pdfminer_six pypdfium2"),
+    "picture": ReaderSpec("everkeep.documents.pictures:read_picture", 1, "pillow"),
+    "ppt": ReaderSpec("everkeep.documents.ppt:read_ppt", 1, "office_oxide olefile"),
+    "pptx": ReaderSpec("everkeep.documents.pptx:read_pptx", 1, "lxml olefile openpyxl python_pptx"),
+    "rtf": ReaderSpec("everkeep.documents.rtf:read_rtf", 1, "olefile"),
+    "spreadsheetml": ReaderSpec("everkeep.documents.spreadsheetml:read_spreadsheetml", 1, "lxml openpyxl"),
+    "xls": ReaderSpec("everkeep.documents.xls:read_xls", 1, "olefile openpyxl"),
+    "xlsb": ReaderSpec("everkeep.documents.xlsb:read_xlsb", 1, "xlsx"),
+    "xlsx": ReaderSpec("everkeep.documents.xlsx:read_xlsx", 1, "lxml olefile openpyxl"),
+}
+_SHARED_VERSION = 1
+"""Of what all readers share: telling formats apart, decoding, attachments and the transcript."""
+_TRIED: ContextVar[set[str]] = ContextVar("tried")
 _ANCIENT = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\xdb\xa5", b"\x9b\xa5", b"\xffWPC")
 
 
@@ -29,13 +63,23 @@ def read_document(data: bytes, name: str) -> PlacedText:
         raise DamagedDocumentError("the file is empty")
     if found == HEIC:
         raise HeicError
-    with explained():
-        found, data = _settle(found, data, name)
-        reader = getattr(import_module(f"{__package__}.{found.reader}"), f"read_{found.reader}")
-        document: PlacedText = reader(data)
+    # An attachment adds its reader to the outer document's set, even if that reader fails.
+    token = _TRIED.set(tried := _TRIED.get(set()))
+    try:
+        with explained():
+            found, data = _settle(found, data, name)
+            tried.add(found.reader)
+            document = read_as(found, data)
+    finally:
+        _TRIED.reset(token)
     if not (document.text or document.omissions or document.image_pages) and found.reader != "pdf":
         document = replace(document, omissions=("No text was found. It may hold only pictures or drawings.",))
-    return replace(document, format=found.label)
+    return replace(document, readers=tuple(sorted(tried)))
+
+
+def read_as(found: Format, data: bytes) -> PlacedText:
+    document: PlacedText = resolve_name(READERS[found.reader].function)(data)
+    return replace(document, format=found, readers=(found.reader,))
 
 
 def _settle(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
@@ -58,17 +102,20 @@ def _settle(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
     raise DamagedDocumentError("it does not start as such a file does")
 
 
-@cache
-def readers_version() -> str:
-    """A fingerprint that changes whenever a reader, or a library that reads for it, does."""
-    from importlib.util import find_spec
+def reader_versions(names: Iterable[str] = READERS) -> set[str]:
+    """A word, such as "pdf-1", for each of these readers and for all that they need."""
+    versions = {f"shared-{_SHARED_VERSION}", _library_version("chardet")}
+    for name in names:
+        if reader := READERS.get(name):
+            versions |= {f"{name}-{reader.version}", *reader_versions(reader.needs.split())}
+        else:
+            versions.add(_library_version(name))
+    return versions
 
-    here = Path(__file__).parent
-    digest = hashlib.sha256()
-    for source in (*sorted(here.rglob("*.py")), here.parent / "text" / "decoding.py"):
-        digest.update(source.read_bytes())
-    # The folder names hold the versions, and importlib.metadata is slow to import.
-    if (spec := find_spec("lxml")) and spec.origin:
-        installed = sorted(path.name.lower() for path in Path(spec.origin).parents[1].glob("*.dist-info"))
-        digest.update(" ".join(name for name in installed if name.startswith(_LIBRARIES)).encode())
-    return digest.hexdigest()[:16]
+
+@cache
+def _library_version(name: str) -> str:
+    """The folder names hold the versions, and importlib.metadata is slow to import."""
+    spec = find_spec("lxml")
+    folders = Path(spec.origin).parents[1].glob(f"{name}-*.dist-info") if spec and spec.origin else ()
+    return max((folder.stem for folder in folders), default=name)

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from everkeep.documents.charsets import codec_of, text_of
 from everkeep.documents.counting import BULLET
 from everkeep.documents.embedded import attach_object, packaged_file
 from everkeep.documents.errors import DocumentTooLargeError
 from everkeep.documents.flow import CELL_SEPARATOR, Flow, comment_label, labelled, row_lines
 from everkeep.documents.illustrations import add_picture
 from everkeep.documents.transcript import Transcript, transcribe
+from everkeep.text.decoding import codec_of, decode_as
 from everkeep.text.places import PlacedText
 
 MAX_GROUP_DEPTH = 1000
@@ -87,7 +87,7 @@ class _Group:
 def read_rtf(data: bytes) -> PlacedText:
     start = data.find(b"{\\rtf", 0, 1024)
     if start < 0:  # People give the name to plain text, which word processors then open as it is.
-        return transcribe([text_of(data).strip()])
+        return transcribe([decode_as(data).strip()])
     return _Reader(data, start).read()
 
 

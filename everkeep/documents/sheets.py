@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from everkeep.documents.flow import CELL_SEPARATOR, labelled
 from everkeep.documents.transcript import Transcript, check_length
+from everkeep.text.places import PlaceKind
 
 Row = tuple[int, dict[int, str]]
 """A row's number, from 1, and its filled cells by column, from 0."""
@@ -26,7 +27,7 @@ def cell_name(row: int, column: int) -> str:
 
 
 def start_sheet(transcript: Transcript, number: int, name: str, *, hidden: bool = False) -> None:
-    transcript.start(f"sheet {number}: {name}{' (hidden)' * hidden}", f"sheet {name}")
+    transcript.start(PlaceKind.SHEET, number, name, hidden=hidden)
 
 
 def add_rows(transcript: Transcript, rows: Iterable[Row]) -> None:

@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError, explained
 from everkeep.documents.scans import Scan, TextWithScans, scans_of
-from everkeep.text.places import Place, PlacedText
+from everkeep.text.places import Place, PlacedText, PlaceKind
 
 MAX_CHARACTERS = 64_000_000
 MAX_OMISSIONS = 20
@@ -60,9 +59,11 @@ class Transcript:
         self._blocks.append(block if block.isascii() else _as_typed(block))
         self._lines += block.count("\n") + 1
 
-    def start(self, heading: str, citation: str, scan: Scan | None = None) -> None:
+    def start(
+        self, kind: PlaceKind, number: int, name: str = "", *, hidden: bool = False, scan: Scan | None = None
+    ) -> None:
         self.place_pictures()
-        self._places.append(Place(self._lines + 1, one_line(heading), one_line(citation)))
+        self._places.append(Place.of(self._lines + 1, kind, number, one_line(name), hidden=hidden))
         if scan:
             self._scans[len(self._places)] = scan
 
@@ -82,12 +83,10 @@ class Transcript:
         """Give the kept pictures their places, named as parts of the current one if they lie `within` it."""
         pictures, self._pictures = self._pictures, []
         outer = self._places[-1] if within and self._places else None
-        heading, citation = (f"{outer.heading}, ", f"{outer.citation}, ") if outer else ("", "")
         for number, data in enumerate(pictures, 1):
-            self.start(f"{heading}picture {number}", f"{citation}picture {number}", Scan(data))
-
-    def start_slide(self, number: int, *, hidden: bool = False) -> None:
-        self.start(f"slide {number}{' (hidden)' * hidden}", f"slide {number}")
+            place = Place.of(self._lines + 1, PlaceKind.PICTURE, number)
+            self._places.append(outer.holding(place, place.line) if outer else place)
+            self._scans[len(self._places)] = Scan(data)
 
     def omit(self, sentence: str) -> None:
         self._omissions[one_line(sentence)] = None
@@ -101,29 +100,20 @@ class Transcript:
         except DamagedDocumentError as err:
             self.omit(f"{name} {err.cause}.")
 
-    def include(self, inner: PlacedText, heading: str, citation: str) -> None:
+    def include(self, inner: PlacedText, kind: PlaceKind, number: int = 0, name: str = "") -> None:
         """Append another document as a place. Its own pages or sheets become places within that one."""
         self.place_pictures()
-        places = inner.places
-        if len(places) == 1 and places[0].line == 1 and not places[0].citation.startswith("attachment"):
+        outer, places = Place.of(self._lines + 1, kind, number, one_line(name)), inner.places
+        if len(places) == 1 and places[0].line == 1 and places[0].kind is not PlaceKind.ATTACHMENT:
             places = ()
         if not places or places[0].line > 1:
-            self.start(heading, citation)
-        self._places += (
-            replace(
-                place,
-                line=self._lines + place.line,
-                heading=f"{one_line(heading)}, {place.heading}",
-                citation=f"{one_line(citation)}, {place.citation}",
-                page=None,
-            )
-            for place in places
-        )
+            self._places.append(outer)
+        self._places += (outer.holding(place, self._lines + place.line) for place in places)
         before = len(self._places) - len(inner.places)
         self._scans |= {before + number: scan for number, scan in scans_of(inner).items()}
         self.add([inner.text.removesuffix("\n")])
         for sentence in inner.omissions:
-            self.omit(f"In {citation}: {sentence}")
+            self.omit(f"In {outer.citation}: {sentence}")
 
     def finish(self) -> PlacedText:
         self.place_pictures()

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from everkeep.documents.charsets import codec_of
 from everkeep.documents.containers import open_ole
 from everkeep.documents.embedded import attach_storages
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
@@ -15,6 +14,7 @@ from everkeep.documents.numbers import Styles
 from everkeep.documents.sheets import ERRORS, add_rows, cell_name, margin_lines, packed_number, start_sheet
 from everkeep.documents.transcript import Transcript
 from everkeep.documents.unlocking import unlock
+from everkeep.text.decoding import codec_of
 from everkeep.text.places import PlacedText
 
 _START, _END, _CONTINUE, _PASSWORD, _CODE_PAGE, _DATE_MODE = 0x809, 0xA, 0x3C, 0x2F, 0x42, 0x22

@@ -13,6 +13,7 @@ from everkeep.documents.archive import MAX_WHOLE_PART, refuse_entities
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError
 from everkeep.documents.numbers import NumberFormat
 from everkeep.documents.sheets import Row, column_name
+from everkeep.text.decoding import has_wide_bom
 
 # The start of a row, or a cell: its column, its other attributes, then a bare value or any other content.
 # Repeated groups are atomic, since Python before 3.11.5 mismatches other possessive groups.
@@ -50,7 +51,7 @@ def _pieces(chunks: Iterable[bytes], unit: str) -> Iterator[str]:
     for chunk in chunks:
         if decoder is None:
             refuse_entities(chunk)
-            is_wide = chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            is_wide = has_wide_bom(chunk)
             decoder = codecs.getincrementaldecoder("utf-16" if is_wide else "utf-8")("replace")
         text = decoder.decode(chunk)
         if not rest and (match := _PREFIX.search(text, 0, 2000)):

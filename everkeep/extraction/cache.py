@@ -62,7 +62,7 @@ class RecognisedPage(NamedTuple):
 
 
 class TextCache:
-    """An `edition` names one state of a file, as read by one version of the readers."""
+    """An `edition` has a word for each thing that a text depends on: the file's state, limits and readers."""
 
     def __init__(self, folder: Path, max_bytes: int, clock: Callable[[], float] = time.time) -> None:
         self._path = folder / _FILE_NAME
@@ -72,14 +72,15 @@ class TextCache:
         self._connection: apsw.Connection | None = None
         self._inode = 0
 
-    def get(self, path: VaultPath, edition: str) -> Known | None:
+    def get(self, path: VaultPath, current: str) -> Known | None:
+        """What was stored under an edition whose words are all among the `current` ones."""
         now = self._clock()
-        for failure, used, checksum, packed in self._run(
-            "SELECT failure, used, checksum, packed FROM texts"
-            " WHERE path = ? AND edition = ? AND (expires IS NULL OR expires > ?)",
-            (_key(path), edition, now),
+        for edition, failure, used, checksum, packed in self._run(
+            "SELECT edition, failure, used, checksum, packed FROM texts"
+            " WHERE path = ? AND (expires IS NULL OR expires > ?)",
+            (_key(path), now),
         ):
-            if isinstance(packed, bytes) and zlib.crc32(packed) == checksum:
+            if is_current(edition, current) and isinstance(packed, bytes) and zlib.crc32(packed) == checksum:
                 # Noting every use would wear an SD card.
                 if used < now - _DAY:
                     self._run("UPDATE texts SET used = ? WHERE path = ?", (now, _key(path)))
@@ -208,6 +209,10 @@ class TextCache:
         for suffix in suffixes:
             with suppress(OSError):
                 os.unlink(f"{self._path}{suffix}")
+
+
+def is_current(edition: str, current: str) -> bool:
+    return set(edition.split()) <= set(current.split())
 
 
 def _key(path: VaultPath) -> bytes:

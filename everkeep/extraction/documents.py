@@ -2,32 +2,34 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from everkeep.documents.reading import readers_version
+from everkeep.documents.reading import READERS, reader_versions
 from everkeep.extraction.cache import Known, TextCache
 from everkeep.extraction.errors import UnreadableError
-from everkeep.extraction.packing import Extract, unpack
+from everkeep.extraction.packing import PACKING_VERSION, Extract, unpack
 from everkeep.settings import MB, Settings
-from everkeep.vault.files import OpenFile, Stamp, stamp_of
+from everkeep.vault.files import COARSE_TICK_S, OpenFile, Stamp, may_change_unseen, stamp_of
 from everkeep.vault.paths import VaultPath
 from everkeep.workers import JobRefusedError, JobTimeoutError, WorkerError, WorkerPool, WorkerUnavailableError
 
 _MEMORY_MB = 1024
 # A worker of low priority may get a fraction of the processor.
 _BACKGROUND_PATIENCE = 5
-# File times can be this coarse, so a file that is so young may change without its stamp doing so.
-_SETTLING_S = 2
 _MISHAP_LASTS_S = 3600
 
 
 def has_changed(file: OpenFile) -> bool:
     return stamp_of(os.fstat(file.fd)) != file.stamp
+
+
+def _edition(file: OpenFile, version: str) -> str:
+    return f"{','.join(map(str, file.stamp))} {version}"
 
 
 class Documents:
@@ -45,9 +47,12 @@ class Documents:
 
     @cached_property
     def version(self) -> str:
+        return self.version_of(READERS)
+
+    def version_of(self, readers: Iterable[str]) -> str:
         settings = self._settings
-        limits = (settings.max_doc_bytes, settings.max_text_bytes, float(settings.extract_timeout_s))
-        return " ".join(map(str, (readers_version(), *limits)))
+        limits = f"{settings.max_doc_bytes},{settings.max_text_bytes},{float(settings.extract_timeout_s)}"
+        return " ".join([f"packing-{PACKING_VERSION} limits-{limits}", *sorted(reader_versions(readers))])
 
     @property
     def running(self) -> list[Future[Extract]]:
@@ -61,7 +66,7 @@ class Documents:
 
     def known(self, file: OpenFile) -> Extract | None:
         """What the cache has of the file as it is now. A remembered failure is raised."""
-        known = self.cache.get(file.path, self._edition(file))
+        known = self.cache.get(file.path, _edition(file, self.version))
         if known and known.failure:
             raise UnreadableError(file.shown, known.failure)
         return unpack(known.packed) if known else None
@@ -77,12 +82,13 @@ class Documents:
         except UnreadableError as err:
             if has_changed(file):
                 raise UnreadableError(file.shown, "It is still being written. Try again shortly.") from err
-            self.cache.put(
-                file.path, self._edition(file), Known(failure=err.reason), lasts=self._lasts(file, err)
-            )
+            # There is no telling which readers were tried, so a change to any is worth another attempt.
+            edition = _edition(file, self.version)
+            self.cache.put(file.path, edition, Known(failure=err.reason), lasts=self._lasts(file, err))
             raise
         extract = unpack(packed)
-        self.cache.put(file.path, self._edition(file), Known(packed), digest=extract.digest)
+        edition = _edition(file, self.version_of(extract.text.readers))
+        self.cache.put(file.path, edition, Known(packed), digest=extract.digest)
         return extract
 
     def start(self, file: OpenFile) -> Future[Extract]:
@@ -135,11 +141,8 @@ class Documents:
         else:
             future.set_result(extract)
 
-    def _edition(self, file: OpenFile) -> str:
-        return f"{file.stamp} {self.version}"
-
     def _lasts(self, file: OpenFile, failure: UnreadableError) -> float | None:
         """How long to believe a failure. A timeout or a crash may have been the machine's fault."""
-        if abs(self._clock() - file.stat.st_ctime) < _SETTLING_S:
-            return _SETTLING_S
+        if may_change_unseen(file.stat, self._clock()):
+            return COARSE_TICK_S
         return None if isinstance(failure.__cause__, JobRefusedError | None) else _MISHAP_LASTS_S

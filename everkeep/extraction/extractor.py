@@ -4,26 +4,29 @@ import hashlib
 import os
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from everkeep.documents.formats import HEAD_BYTES, Format
+from everkeep.documents.formats import HEAD_BYTES
+from everkeep.documents.reading import READERS
 from everkeep.errors import EverkeepError
 from everkeep.extraction.backlog import Backlog
+from everkeep.extraction.cache import is_current
 from everkeep.extraction.documents import Documents
 from everkeep.extraction.errors import StillReadingError
-from everkeep.extraction.kinds import PICTURE, identify_file, picture_kind
+from everkeep.extraction.kinds import PICTURE, identify_file, is_read_raw, picture_kind
 from everkeep.extraction.memo import Memo
 from everkeep.extraction.ocr_queue import OcrQueue
 from everkeep.extraction.packing import Extract, unpack
 from everkeep.settings import Settings
 from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.lines import count_lines
-from everkeep.text.places import PlacedText
+from everkeep.text.places import Format, PlacedText
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reading import Reader
@@ -90,10 +93,16 @@ class Extractor:
             reader, Path(recipe["cache"]), Settings(**recipe["settings"]), automatic=False, patient=True
         )
 
-    @property
+    @cached_property
     def version(self) -> str:
-        """Changes whenever an unchanged document might read differently."""
-        return f"{self._documents.version} {self._settings.ocr_languages}"
+        """Changes whenever any unchanged document might read differently."""
+        return hashlib.sha256(self.version_of(READERS).encode()).hexdigest()[:16]
+
+    def version_of(self, readers: Iterable[str]) -> str:
+        return f"{self._documents.version_of(readers)} ocr-{self._settings.ocr_languages}"
+
+    def is_current(self, version: str) -> bool:
+        return is_current(version, self.version_of(READERS))
 
     @property
     def ocr_problem(self) -> str | None:
@@ -107,8 +116,7 @@ class Extractor:
             NotTextError: it is some other binary file.
             StillReadingError: it waits behind other documents, or the monotonic `deadline` has come.
         """
-        found = format_of(file)
-        if found is None or (found.is_text and not extract):
+        if is_read_raw(format_of(file), extract=extract):
             return self._note(file)
         deadline = deadline or time.monotonic() + self._documents.timeout() + _QUEUE_WAIT_S
         if (text := self._document(file, deadline)) is None:
@@ -117,8 +125,7 @@ class Extractor:
 
     def read_version(self, data: bytes, path: VaultPath, *, extract: bool = False) -> PlacedText:
         """The same for bytes that the file at `path` once had."""
-        found = identify_file(path.name, data[:HEAD_BYTES])
-        if found is None or (found.is_text and not extract):
+        if is_read_raw(identify_file(path.name, data[:HEAD_BYTES]), extract=extract):
             return self.decode(data)
         with tempfile.TemporaryFile(dir=self._folder) as copy:
             copy.write(data)
@@ -147,9 +154,9 @@ class Extractor:
         found = format_of(file)
         label, text = found.label if found else "text", None
         try:
-            if found is None or found.is_text:
+            if is_read_raw(found, extract=False):
                 text = self._note(file)
-            elif found.reader != PICTURE:
+            elif found and found.reader != PICTURE:
                 text = self._document(file, time.monotonic() + _DESCRIBE_WAIT_S)
         except NotTextError:
             label = found.label if found else "binary"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from everkeep.documents.reading import read_document
+from everkeep.documents.reading import read_as, read_document
 from everkeep.documents.scans import Scan, scans_of
 from everkeep.extraction.kinds import PICTURE, identify_file, picture_kind
 from everkeep.extraction.packing import Extract, pack
@@ -23,12 +23,7 @@ _SHOWN_AS_THEY_ARE = ("jpeg", "png", "gif", "webp")
 def extract(fd: int, name: str, max_chars: int) -> bytes:
     data = _content(fd)
     found = identify_file(name, data)
-    if found and found.reader == PICTURE:
-        from everkeep.documents.pictures import read_picture
-
-        text = replace(read_picture(data), format=found.label)
-    else:
-        text = read_document(data, name)
+    text = read_as(found, data) if found and found.reader == PICTURE else read_document(data, name)
     return pack(Extract(_shortened(text, max_chars), _digest(data, text)))
 
 
@@ -101,4 +96,6 @@ def _shortened(text: PlacedText, max_chars: int) -> PlacedText:
         f"The text after line {last} of {count_lines(text.text)} is left out: it passes max_text_bytes."
     )
     image_pages = tuple(page for page in text.image_pages if page <= len(places))
-    return PlacedText(kept, text.format, places, (*text.omissions, omission), image_pages)
+    return replace(
+        text, text=kept, places=places, omissions=(*text.omissions, omission), image_pages=image_pages
+    )

@@ -2,8 +2,8 @@
 
 import re
 
-from everkeep.documents.formats import Format, identify, suffix_of
-from everkeep.text.places import PlacedText
+from everkeep.documents.formats import identify, suffix_of
+from everkeep.text.places import Format
 
 PICTURE = "picture"
 
@@ -31,12 +31,18 @@ _SOUNDS = {
 def identify_file(name: str, head: bytes) -> Format | None:
     """The format of a document or picture. None for a note, and for any other binary file."""
     if kind := picture_kind(name, head):
-        return Format(f"{kind.upper()} {PICTURE} (.{suffix_of(name) or kind})", PICTURE)
+        return Format(f"{kind.upper()} picture", suffix_of(name) or kind, PICTURE)
     return identify(name, head)
 
 
-def is_picture(text: PlacedText) -> bool:
-    return f" {PICTURE} (" in (text.format or "")
+def is_read_raw(found: Format | None, *, extract: bool) -> bool:
+    """Whether the file's own text is shown, and not a reader's. For HTML, RTF and mail it is a choice."""
+    return found is None or (found.is_text and not extract)
+
+
+def is_grepped_raw(found: Format | None) -> bool:
+    """Of those, grep sees the source of HTML alone."""
+    return is_read_raw(found, extract=found is not None and found.reader != "html")
 
 
 def picture_kind(name: str, head: bytes) -> str | None:

@@ -4,7 +4,9 @@ import json
 from dataclasses import astuple
 from typing import NamedTuple
 
-from everkeep.text.places import Place, PlacedText
+from everkeep.text.places import Format, Place, PlacedText, PlaceKind
+
+PACKING_VERSION = 2
 
 
 class Extract(NamedTuple):
@@ -17,13 +19,14 @@ class Extract(NamedTuple):
 
 def pack(extract: Extract) -> bytes:
     text = extract.text
-    header = [extract.digest, text.format, list(map(astuple, text.places)), text.omissions, text.image_pages]
+    found, places = text.format and astuple(text.format), list(map(astuple, text.places))
+    header = [extract.digest, found, places, text.omissions, text.image_pages, text.readers]
     return json.dumps(header).encode() + b"\n" + text.text.encode(errors="replace")
 
 
 def unpack(packed: bytes) -> Extract:
     end = packed.index(b"\n")
-    digest, label, places, omissions, image_pages = json.loads(packed[:end])
+    digest, found, places, *lists = json.loads(packed[:end])
     words = str(memoryview(packed)[end + 1 :], "utf-8")
-    placed = tuple(Place(*place) for place in places)
-    return Extract(PlacedText(words, label, placed, tuple(omissions), tuple(image_pages)), digest)
+    placed = tuple(Place(line, PlaceKind(kind), *rest) for line, kind, *rest in places)
+    return Extract(PlacedText(words, found and Format(*found), placed, *map(tuple, lists)), digest)

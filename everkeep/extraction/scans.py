@@ -65,4 +65,4 @@ def with_recognised(text: PlacedText, pages: Mapping[int, RecognisedPage]) -> Pl
         if page.failure:
             omissions.append(f"OCR failed on {place.heading}, which is only a picture. {page.failure}")
     waiting = tuple(page for page in text.image_pages if page not in pages)
-    return PlacedText("\n".join(lines), text.format, tuple(places), tuple(omissions), waiting)
+    return PlacedText("\n".join(lines), text.format, tuple(places), tuple(omissions), waiting, text.readers)

@@ -30,6 +30,7 @@ CREATE TABLE files (
     encoding TEXT,              -- of grep's source, if rereading.as_text can decode that
     traits INTEGER,             -- see Traits
     reader TEXT,                -- the extractor's version, if the outcome depends on it
+    read_by TEXT,               -- the versions of the readers that gave its words
     problem TEXT                -- why all or some of the text is missing
 );
 CREATE INDEX files_by_name ON files (name);

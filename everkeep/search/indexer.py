@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
+from everkeep.extraction.kinds import is_grepped_raw
 from everkeep.search import grams
 from everkeep.search.backlog import find, is_denied
 from everkeep.search.catalogue import Source, State, fold_name, path_of, stamp_text
@@ -19,7 +20,7 @@ from everkeep.search.rereading import as_text
 from everkeep.text.decoding import NotTextError, decode
 from everkeep.text.places import PlacedText
 from everkeep.vault.errors import DiskError, NotFoundError, UnavailableError
-from everkeep.vault.files import Entry, OpenFile, rev_of
+from everkeep.vault.files import Entry, OpenFile, may_change_unseen, rev_of
 from everkeep.vault.paths import printable
 from everkeep.vault.reading import Reader
 from everkeep.workers import WorkerUnavailableError
@@ -38,6 +39,7 @@ class _Outcome(NamedTuple):
     stamp: str
     rev: str | None
     reader: str | None
+    read_by: str | None
 
 
 class _PutOffError(Exception):
@@ -151,7 +153,7 @@ class Indexer:
 
     def _read_file(self, update: _Update, file: OpenFile, deadline: float | None) -> None:
         kind = format_of(file)
-        is_raw = kind is None or kind.grep_sees_source
+        is_raw = is_grepped_raw(kind)
         if deadline and file.stat.st_size > (_SMALL_CHARS if is_raw else _SMALL_DOCUMENT_BYTES):
             raise _PutOffError
         columns = update.columns = self._columns(Entry(file.path, file.stat), State.TEXT)
@@ -159,7 +161,8 @@ class Indexer:
         columns["rev"] = rev_of(data) if is_raw else None
         if (before := update.before) and before.state == State.TEXT:
             is_same = before.rev == columns["rev"] if is_raw else before.stamp == columns["stamp"] != ""
-            if is_same and before.reader in (None, self._extractor.version):
+            if is_same and (not before.read_by or self._extractor.is_current(before.read_by)):
+                columns["reader"] = before.reader and self._extractor.version
                 update.keeps_words = True
                 return
         if is_raw:
@@ -175,7 +178,8 @@ class Indexer:
         if not is_raw:
             update.lines = text.text
             columns.update(source=Source.DOCUMENT, rev=file.rev() if text.text else None)
-        columns.update(format=text.format, reader=self._extractor.version)
+        columns.update(format=text.format and text.format.label, reader=self._extractor.version)
+        columns["read_by"] = self._extractor.version_of(text.readers)
         columns["state"], columns["problem"] = judge(text)
 
     def _extract(self, file: OpenFile, deadline: float | None) -> PlacedText:
@@ -187,12 +191,13 @@ class Indexer:
         return text
 
     def _columns(self, entry: Entry, state: State, *, problem: str | None = None) -> dict[str, Any]:
+        is_unsettled = entry.is_file and may_change_unseen(entry.stat, time.time(), TICK_S)
         return {
             **dict.fromkeys(("rev", "format", "source", "encoding")),
             "traits": Traits.UNKNOWN,
             "name": fold_name(entry.path.name),
             "state": state,
-            "stamp": "" if entry.is_file and _may_change_unseen(entry.stat) else stamp_text(entry.stat),
+            "stamp": "" if is_unsettled else stamp_text(entry.stat),
             "size": entry.stat.st_size,
             "mtime": entry.stat.st_mtime,
             "reader": problem and self._extractor.version,
@@ -206,14 +211,8 @@ def judge(text: PlacedText) -> tuple[State, str | None]:
     return State.PARTIAL if text.image_pages else State.TEXT, printable(" ".join(problems)) or None
 
 
-def _may_change_unseen(found: os.stat_result) -> bool:
-    """A write within the same tick of the file system's clock leaves the stamp as it is. FAT's is 2 s."""
-    tick = TICK_S if found.st_ctime_ns % 10**9 else 2.1
-    return abs(time.time() - found.st_ctime) < tick
-
-
 def _outcome(connection: Connection, key: bytes) -> _Outcome | None:
-    row = connection.execute("SELECT state, stamp, rev, reader FROM files WHERE path = ?", (key,)).get
+    row = connection.execute(f"SELECT {', '.join(_Outcome._fields)} FROM files WHERE path = ?", (key,)).get
     return _Outcome(*row) if row else None
 
 
@@ -224,7 +223,8 @@ def _store(connection: Connection, updates: list[_Update]) -> list[bytes]:
     for update in updates:
         columns = update.columns | {"path": update.key}
         if update.keeps_words:
-            connection.execute("UPDATE files SET stamp = :stamp, mtime = :mtime WHERE path = :path", columns)
+            renewal = "UPDATE files SET stamp = :stamp, mtime = :mtime, reader = :reader WHERE path = :path"
+            connection.execute(renewal, columns)
         elif update.before:
             _remove(connection, update.key)
     for update in updates:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import format_of, note_bytes
+from everkeep.extraction.kinds import is_grepped_raw
 from everkeep.search.catalogue import State, path_of
 from everkeep.search.index import Index
 from everkeep.search.indexer import judge
@@ -73,8 +74,7 @@ class Sources:
 
     def _read_afresh(self, path: VaultPath, is_indexed: bool) -> Lines | None:
         with self._vault.open(path) as file:
-            kind = format_of(file)
-            if kind is None or kind.grep_sees_source:
+            if is_grepped_raw(format_of(file)):
                 data = note_bytes(file, self._index.max_text_bytes)
                 self.size += len(data)
                 return (

@@ -2,10 +2,9 @@
 
 import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
-
-import chardet
 
 from everkeep.errors import EverkeepError
 from everkeep.text.lines import with_line_ends
@@ -22,6 +21,21 @@ _ENOUGH_TO_TELL = 20
 """With fewer characters outside ASCII than this, a file's code page is little more than a guess."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _COLOUR_CODE = re.compile(rb"\x1b(?:\(B\x1b)?\[")
+_CODE_PAGES = {
+    1200: "utf-16-le",
+    10000: "mac-roman",
+    10007: "mac-cyrillic",
+    10029: "mac-latin2",
+    20866: "koi8-r",
+    21866: "koi8-u",
+    50220: "iso-2022-jp",
+    51932: "euc-jp",
+    54936: "gb18030",
+    **{28590 + part: f"iso-8859-{part}" for part in range(1, 16)},
+}
+_ONE_BYTE = ("cp125", "iso8859", "koi8")
+# Senders say Latin-1 and write Windows' extension of it, with "€" and curly quotes.
+_SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "gb2312": "gb18030", "shift_jis": "cp932"}
 
 
 class NotTextError(EverkeepError):
@@ -103,6 +117,8 @@ def encode(text: str, encoding: str = "utf-8") -> bytes:
 
 def decode(data: bytes) -> Decoded:
     """Read a file of any common encoding. Raises NotTextError for binary data."""
+    import chardet
+
     detected = chardet.detect(
         # chardet counts the colour codes of a terminal log as signs of binary data.
         _COLOUR_CODE.sub(b" [", data),
@@ -121,6 +137,38 @@ def decode(data: bytes) -> Decoded:
     if ends_lines_in_cr := "\n" not in text and "\r" in text:
         text = text.replace("\r", "\n")
     return Decoded(text.removeprefix(bom), encoding, bom, data, ends_lines_in_cr)
+
+
+def decode_as(data: bytes, charset: str | None = None) -> str:
+    """Believe the character set that a container declares, where the bytes fit it. Raises NotTextError."""
+    if charset or (data.isascii() and b"\0" not in data and b"\x1b" not in data):
+        with suppress(LookupError, ValueError):
+            name = codecs.lookup(charset or "ascii").name
+            if name.startswith(_ONE_BYTE):
+                # Web shops state their old character set and send UTF-8, which nothing else resembles.
+                with suppress(UnicodeDecodeError):
+                    return data.decode()
+            return data.decode(_SUPERSETS.get(name, name))
+    return decode(data).text
+
+
+def declared_charset(markup: bytes, among: bytes = rb"[\w-]+") -> str | None:
+    """What a meta tag or an XML declaration names, unless a BOM overrules it."""
+    declaration = rb"""<(?:meta|\?xml)[^>]+?(?:charset|encoding)\s*=\s*["']?(%b)""" % among
+    found = re.search(declaration, markup[:4096], re.IGNORECASE)
+    return found[1].decode() if found and not markup.startswith(codecs.BOM_UTF8) else None
+
+
+def has_wide_bom(data: bytes) -> bool:
+    return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def codec_of(code_page: int) -> str | None:
+    """Python's name for a Windows code page."""
+    try:
+        return codecs.lookup(_CODE_PAGES.get(code_page, f"cp{code_page}")).name
+    except LookupError:
+        return None
 
 
 def _keeping_bom(encoding: str, data: bytes) -> str:

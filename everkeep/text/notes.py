@@ -15,6 +15,7 @@ from everkeep.text.lines import end_of_line, line_numbers
 from everkeep.text.outline import title_of
 from everkeep.text.yamltree import Value
 
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _MAX_TITLE = 200
 _MAX_CUE = 120
 _MAX_KEY = 200

@@ -1,7 +1,33 @@
 """Lines with places: the one form in which notes and documents are read, searched and ranked."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    title: str
+    suffix: str = ""
+    reader: str = ""
+    """Its name in the table of readers."""
+    is_text: bool = False
+    """Text on disk: it can be read raw and edited, and reads as a document only on request."""
+
+    @property
+    def label(self) -> str:
+        """As answers name it: "Excel workbook (.xlsx)"."""
+        return f"{self.title} (.{self.suffix})" if self.suffix else self.title
+
+
+class PlaceKind(StrEnum):
+    PAGE = auto()
+    SHEET = auto()
+    SLIDE = auto()
+    SECTION = auto()
+    MESSAGE = auto()
+    PICTURE = auto()
+    ATTACHMENT = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,13 +36,35 @@ class Place:
 
     line: int
     """Its first line, from 1. An empty place shares that number with the next."""
-    heading: str
-    """As a reader sees it: "page 3", "sheet 1: Data", "attachment: a.pdf"."""
+    kind: PlaceKind
+    """For a place within another, the outer one's."""
+    label: str
+    """Such as "page 3", "sheet 1" or "attachment"."""
+    name: str
+    """Such as "Data" or "a.pdf". A page has none."""
     citation: str
     """As a search hit cites it: "p.3", "sheet Data", "attachment a.pdf"."""
     page: int | None = None
     """The page number, if this is a page of the file itself."""
     ocr: bool = False
+
+    @classmethod
+    def of(cls, line: int, kind: PlaceKind, number: int, name: str = "", *, hidden: bool = False) -> "Place":
+        label, remark = f"{kind} {number}" if number else kind, " (hidden)" * hidden
+        if name:
+            return cls(line, kind, label, name + remark, f"{kind} {name}")
+        return cls(line, kind, label + remark, "", f"p.{number}" if kind is PlaceKind.PAGE else label)
+
+    @property
+    def heading(self) -> str:
+        return f"{self.label}: {self.name}" if self.name else self.label
+
+    def holding(self, inner: "Place", line: int) -> "Place":
+        """A place within this one: "attachment: a.pdf, page 2"."""
+        both = replace(self, line=line, citation=f"{self.citation}, {inner.citation}")
+        if self.name:
+            return replace(both, name=f"{self.name}, {inner.heading}")
+        return replace(both, label=f"{self.label}, {inner.label}", name=inner.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +72,15 @@ class PlacedText:
     """The words of one file. Only a line feed ends a line."""
 
     text: str
-    format: str | None = None
-    """Such as "PDF document (.pdf)". None for a note, whose text is the file's own."""
+    format: Format | None = None
+    """None for a note, whose text is the file's own."""
     places: tuple[Place, ...] = ()
     omissions: tuple[str, ...] = ()
     """A sentence for each part that could not be read."""
     image_pages: tuple[int, ...] = ()
     """The places, from 1, with a picture that has not been through OCR. In a PDF these are its pages."""
+    readers: tuple[str, ...] = ()
+    """Those that were tried on the file or on its attachments."""
 
     def place_of(self, line: int) -> Place | None:
         index = bisect_right(self.places, line, key=lambda place: place.line)

@@ -76,7 +76,7 @@ def fetch(vault: Vault, index: Index, settings: Settings, *, id: str) -> Answer:
     title = read_note(placed.text).title if placed.format is None and is_markdown(path) else None
     metadata = {
         "rev": rev,
-        "format": placed.format,
+        "format": placed.format and placed.format.label,
         "not_read": " ".join(placed.omissions),
         "waiting_for_ocr": "; ".join(placed.places[n - 1].citation for n in placed.image_pages[:100]),
     }

@@ -126,7 +126,7 @@ class _Page:
 
     def add(self, shown: str, hits: FileHits) -> bool:
         """Whether all of a file's matches found room."""
-        kind = hits.text.format or f"rev {hits.rev}"
+        kind = hits.text.format.label if hits.text.format else f"rev {hits.rev}"
         due = [*[""] * bool(self.lines), f"{shown} · {kind} · {count_lines(hits.text.text)} lines"]
         matches_before = self.matches
         for text, is_match in self._lines_of(hits):

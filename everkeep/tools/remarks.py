@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from everkeep.extraction.kinds import is_picture
+from everkeep.extraction.kinds import PICTURE
 from everkeep.text.lines import count_lines
 from everkeep.text.places import Place, PlacedText
 
@@ -16,11 +16,8 @@ def remarks(text: PlacedText, ocr_problem: str | None, pages: range | None = Non
     said = [f"⚠ {omission}" for omission in text.omissions[:_LISTED_PARTS]]
     if len(text.omissions) > _LISTED_PARTS:
         said.append(f"⚠ {len(text.omissions) - _LISTED_PARTS} more parts were not read.")
-    look = (
-        "read_media_file shows the picture."
-        if is_picture(text)
-        else "read_pdf_page shows a page as a picture."
-    )
+    is_picture = text.format is not None and text.format.reader == PICTURE
+    look = "read_media_file shows the picture." if is_picture else "read_pdf_page shows a page as a picture."
     state = f"OCR is limited: {ocr_problem}" if ocr_problem else "OCR is pending; ask again later."
     recognised = [(place, has_lines) for place, has_lines in _places(text, pages) if place.ocr]
     read = [place for place, has_lines in recognised if has_lines]
@@ -40,7 +37,7 @@ def remarks(text: PlacedText, ocr_problem: str | None, pages: range | None = Non
         said.append(f"⚠ Page(s) that are partly an image, not read yet: {listed}. {look} {state}")
     if listed := _parts(place for place, _ in waiting):
         said.append(f"⚠ Pictures and scans in it, not read yet: {listed}. {state}")
-    if is_picture(text) and not text.places:
+    if is_picture and not text.places:
         said.append(f"It does not look like a document, so OCR passed it over. {look}")
     return said or ([] if text.text else ["No text was found."])
 

@@ -5,7 +5,6 @@ from functools import partial
 
 from voluptuous import Optional
 
-from everkeep.documents.formats import FORMATS
 from everkeep.errors import EverkeepError
 from everkeep.search.index import Index
 from everkeep.search.notes.filters import Filter, parse_since, sorted_property
@@ -22,7 +21,6 @@ from everkeep.vault.vault import Vault
 
 _SHOWN_PROPERTIES = ("kind", "state", "priority", "project", "due")
 _SHOWN_TAGS = 10
-_READ_RAW = frozenset(kind.label for kind in FORMATS.values() if kind.is_text)
 _FOOTER_CHARS = 1000
 
 
@@ -133,8 +131,8 @@ def _listed(vault: Vault, view: View, request: Request, room: int) -> str:
 
 
 def _hit(vault: Vault, hit: Hit) -> str:
-    facts = [hit.format] if hit.format else _facts(hit.file)
-    if hit.format in _READ_RAW:
+    facts = [hit.format.label] if hit.format else _facts(hit.file)
+    if hit.format and hit.format.is_text:
         facts.append("lines as read with extract=true")
     opening = " · ".join([vault.show(hit.file.path), f"rev {hit.rev}", *facts])
     return "\n".join([opening, *(_line(line, hit) for line in hit.lines)])

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
+from everkeep.extraction.kinds import is_read_raw
 from everkeep.settings import Settings
 from everkeep.text.decoding import NotTextError
 from everkeep.text.lines import count_lines
@@ -90,7 +91,7 @@ class Source:
             found = find_section(self.text.text, wanted)
             return found.line, found.end_line
         for place, (heading, first, last) in zip(self.text.places, self.parts(), strict=True):
-            names = (heading, place.citation, *heading.split(": ", 1))
+            names = (heading, place.citation, place.label, place.name or heading)
             if wanted.strip().casefold() in map(str.casefold, names):
                 return first, last
         raise NoSuchPlaceError(wanted, self.text.places)
@@ -108,15 +109,15 @@ def load(
     """A call that loads several files passes the monotonic time `since` which its client has waited."""
     with vault.open(vault.parse(path)) as file, _naming_binary(file.shown):
         found = format_of(file)
-        if found is None or (found.is_text and not extract):
+        if is_read_raw(found, extract=extract):
             # Text and rev must come from the same bytes.
             data = note_bytes(file, settings.max_text_bytes)
             digest = hashlib.sha256(data).digest()
             return Source(file.shown, extractor.decode(data, digest), f"rev {short_rev(digest)}")
         text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _PATIENCE_S)
-        again = ", extract=true" if found.is_text else ""
+        again = ", extract=true" if found and found.is_text else ""
         problem = extractor.ocr_problem if text.image_pages else None
-        return Source(file.shown, text, str(text.format), again, problem)
+        return Source(file.shown, text, text.format.label if text.format else "", again, problem)
 
 
 def load_version(
@@ -126,7 +127,7 @@ def load_version(
     data = history.version(vault, place, change)
     with _naming_binary(vault.show(place)):
         text = extractor.read_version(data, place, extract=extract)
-    label = f"{text.format or f'rev {rev_of(data)}'} · change {change}"
+    label = f"{text.format.label if text.format else f'rev {rev_of(data)}'} · change {change}"
     again = f", change={change}" + (", extract=true" if extract else "")
     return Source(vault.show(place), text, label, again, "it does not run on old versions.")
 

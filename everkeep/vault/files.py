@@ -11,6 +11,8 @@ from everkeep.vault.errors import TooLargeError
 from everkeep.vault.paths import VaultPath
 
 CHUNK_BYTES = 1024 * 1024
+COARSE_TICK_S = 2.1
+"""FAT tells time in steps of 2 s."""
 
 Stamp = tuple[int, int, int, int]
 
@@ -18,6 +20,11 @@ Stamp = tuple[int, int, int, int]
 def stamp_of(found: os.stat_result) -> Stamp:
     """Changes whenever the file does. Sync tools restore the mtime, but cannot restore the ctime."""
     return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+
+
+def may_change_unseen(found: os.stat_result, now: float, tick: float = COARSE_TICK_S) -> bool:
+    """A write within a `tick` of the last may leave the stamp as it is. Whole seconds mean a coarse clock."""
+    return abs(now - found.st_ctime) < (tick if found.st_ctime_ns % 10**9 else COARSE_TICK_S)
 
 
 def rev_of(data: bytes) -> str:

@@ -12,15 +12,15 @@ from tests.documents.builders import lines, ole, simple_docx, simple_xlsx, xls, 
 def test_a_word_file_is_read_whatever_its_name(name):
     document = read_document(simple_docx("Rent"), name)
 
-    assert (document.format, document.text) == ("Word document (.docx)", "Rent")
+    assert (document.format.label, document.text) == ("Word document (.docx)", "Rent")
 
 
 def test_a_template_keeps_its_name():
-    assert read_document(simple_xlsx(Data=[[1]]), "a.XLTX").format == "Excel workbook (.xltx)"
+    assert read_document(simple_xlsx(Data=[[1]]), "a.XLTX").format.label == "Excel workbook (.xltx)"
 
 
 def test_an_old_workbook_with_a_new_name_is_labelled_by_its_content():
-    assert read_document(xls(b"", b""), "a.xlsx").format == "Excel workbook (.xls)"
+    assert read_document(xls(b"", b""), "a.xlsx").format.label == "Excel workbook (.xls)"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from everkeep.capture.reading.content import is_story, main_content
 from everkeep.capture.reading.markdown import absolute, drop_invisible, parse, to_markdown, without_tasks
 from everkeep.capture.reading.mending import mend_utf8
 from everkeep.capture.reading.results import HTML_TYPES, Page, one_line
-from everkeep.documents.charsets import text_of
+from everkeep.documents.errors import explained
+from everkeep.text.decoding import declared_charset, decode_as
 from everkeep.text.frontmatter import body_start
 from everkeep.text.lines import with_line_ends
 from everkeep.text.links import find_links
@@ -19,7 +20,6 @@ from everkeep.text.notes import read_note
 
 _MOST_LINKS = 20_000
 _LEAST_TEXT = 200
-_CHARSET = re.compile(rb"""<(?:meta|\?xml)[^>]+?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _REFRESH = re.compile(r"\s*[0-5]\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _ASKS_FOR_SCRIPTS = re.compile(r"javascript|^\W*loading\b", re.IGNORECASE)
 _META = {
@@ -31,17 +31,21 @@ _META = {
 
 def read(fd: int, url: str, media_type: str, charset: str | None) -> dict[str, Any]:
     data = mend_utf8(os.pread(fd, os.fstat(fd).st_size, 0))
-    if media_type in HTML_TYPES:
-        declared = _CHARSET.search(data, 0, 4096)
-        return asdict(_of_html(text_of(data, charset or (declared and declared[1].decode())), url))
-    text = with_line_ends(text_of(data, charset).removeprefix("\ufeff"), "\n")
+    is_html = media_type in HTML_TYPES
+    with explained():
+        text = decode_as(data, charset or (declared_charset(data) if is_html else None)).removeprefix(
+            "\ufeff"
+        )
+    if is_html:
+        return asdict(_of_html(text, url))
+    text = with_line_ends(text, "\n")
     links = [link for found in find_links(text) if (link := absolute(url, found.target))]
     markdown = without_tasks(text[body_start(text) :])
     return asdict(Page(one_line(read_note(text).title or ""), markdown, {}, links))
 
 
 def _of_html(text: str, url: str) -> Page:
-    document = parse(text.removeprefix("\ufeff"))
+    document = parse(text)
     body = document.find("body")
     assert body is not None
     base = absolute(url, document.xpath("string(//base/@href)")) or url

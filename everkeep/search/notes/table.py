@@ -13,11 +13,10 @@ from everkeep.search.catalogue import Part
 from everkeep.text.canvas import is_canvas, links_of
 from everkeep.text.linkpaths import name_keys
 from everkeep.text.links import Link
-from everkeep.text.notes import Note, as_date, read_note
+from everkeep.text.notes import MARKDOWN_SUFFIXES, Note, as_date, read_note
 from everkeep.text.places import PlacedText
 from everkeep.vault.paths import VaultPath, printable
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _CUE_CHARS = 120
 _VALUE_CHARS = 500
 _NO_NOTE = read_note("")

@@ -16,7 +16,7 @@ from everkeep.search.ranking.snippets import Line, around, lines_of
 from everkeep.search.ranking.table import NUMBER_MASK
 from everkeep.search.view import View
 from everkeep.text.frontmatter import body_start
-from everkeep.text.places import PlacedText
+from everkeep.text.places import Format, PlacedText
 from everkeep.vault.paths import VaultPath
 
 _OTHER_PHRASINGS = 0.3
@@ -32,7 +32,7 @@ TextOf = Callable[[VaultPath], tuple[PlacedText, str]]
 class Hit:
     file: Summary
     rev: str
-    format: str | None
+    format: Format | None
     """None for a note."""
     lines: tuple[Line, ...]
     start: int

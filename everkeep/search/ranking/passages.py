@@ -40,12 +40,12 @@ def split_passages(placed: PlacedText, sections: Sequence[Section] = ()) -> Iter
 
 
 def _names_of_places(placed: PlacedText) -> dict[int, tuple[str, ...]]:
-    """By where each starts. "sheet 1: Data" is named Data; a page has no name."""
+    """By where each starts."""
     if not placed.places:
         return {}
     lengths = [0, *accumulate(map(len, placed.text.split("\n")))]
     return {
-        lengths[place.line - 1] + place.line - 1: tuple(place.heading.split(": ", 1)[1:])
+        lengths[place.line - 1] + place.line - 1: (place.name,) if place.name else ()
         for place in placed.places
         if place.line < len(lengths)
     }

@@ -12,7 +12,7 @@ from everkeep.extraction.extractor import format_of
 from everkeep.extraction.kinds import PICTURE
 from everkeep.policy.names import fold
 from everkeep.text.frontmatter import read_front_matter
-from everkeep.text.notes import read_note
+from everkeep.text.notes import MARKDOWN_SUFFIXES, read_note
 from everkeep.text.places import PlacedText
 from everkeep.ui.ids import id_of
 from everkeep.ui.names import new_path
@@ -28,7 +28,6 @@ from everkeep.vault.reading import Reader
 routes = Routes()
 ENTRIES_A_PAGE = 200
 PATIENCE_S = 2.0
-_MARKDOWN = (".md", ".markdown")
 _MOST_PROPERTIES = 50
 
 
@@ -118,7 +117,7 @@ def _content(visit: Visit, file: OpenFile) -> dict[str, object]:
 
 def _text(visit: Visit, path: VaultPath, placed: PlacedText) -> dict[str, object]:
     number, line = visit.number("part", 0), visit.number("line", 0)
-    if placed.format or path.suffix.lower() not in _MARKDOWN:
+    if placed.format or path.suffix.lower() not in MARKDOWN_SUFFIXES:
         portion, sections = sections_of(placed, number, line)
         return {"kind": "lines", "portion": portion, "sections": sections, "document": placed, "line": line}
     from everkeep.ui.markdown import render_note

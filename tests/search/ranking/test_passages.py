@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from everkeep.search.ranking.passages import MAX_PASSAGES, PASSAGE_CHARS, split_passages
 from everkeep.search.ranking.snippets import SNIPPET_CHARS, around, lines_of
 from everkeep.text.outline import outline
-from everkeep.text.places import Place, PlacedText
+from everkeep.text.places import Place, PlacedText, PlaceKind
 
 PIECES = ["word ", "\n", "\r\n", "\n\n", "# Title\n", "契約。" * 50, "x" * 700, "A sentence. " * 30]
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
@@ -29,15 +29,15 @@ def test_a_passage_knows_the_headings_above_it():
 
 
 def test_a_page_starts_a_passage():
-    pages = (Place(1, "page 1", "p.1"), Place(2, "page 2", "p.2"), Place(3, "page 3", "p.3"))
-    placed = PlacedText("a " * 150 + "\n" + "b " * 150, "PDF", pages)
+    pages = tuple(Place.of(n, PlaceKind.PAGE, n) for n in (1, 2, 3))
+    placed = PlacedText("a " * 150 + "\n" + "b " * 150, places=pages)
 
     assert [passage.start for passage in split_passages(placed)] == [0, 301]
 
 
 def test_a_passage_knows_the_name_of_its_sheet():
-    sheets = (Place(1, "sheet 1: Rent", "sheet Rent"), Place(2, "sheet 2: Car", "sheet Car"))
-    placed = PlacedText("a " * 150 + "\n" + "b " * 150, "Excel workbook", sheets)
+    sheets = (Place.of(1, PlaceKind.SHEET, 1, "Rent"), Place.of(2, PlaceKind.SHEET, 2, "Car"))
+    placed = PlacedText("a " * 150 + "\n" + "b " * 150, places=sheets)
 
     assert [passage.headings for passage in split_passages(placed)] == ["Rent", "Car"]
 
