@@ -7,12 +7,15 @@ import os
 import secrets
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar, overload
 
 from everkeep.errors import EverkeepError
+
+_VERSION = 1
+T = TypeVar("T")
 
 
 class StateError(EverkeepError):
@@ -20,6 +23,14 @@ class StateError(EverkeepError):
         self, path: Path, reason: object, advice: str = "Check its disk space and permissions"
     ) -> None:
         super().__init__(f"Everkeep cannot use {path}: {reason}. {advice}.")
+
+
+class UnreadableRecordError(EverkeepError):
+    def __init__(self, path: Path, _cause: Exception) -> None:
+        super().__init__(
+            f"{path} is damaged, or was written by a newer Everkeep. Nothing was changed. Update Everkeep, "
+            "restore the file from a backup, or delete it and connect the clients again."
+        )
 
 
 class BusyError(EverkeepError):
@@ -118,29 +129,70 @@ def _try_lock(fd: int, kind: int) -> bool:
     return True
 
 
-class JsonFile:
-    """A small JSON object on disk. Every read is fresh, so another process's change holds at once."""
+class JsonFile(Generic[T]):
+    """A small, versioned JSON object on disk. Another process's change holds for the next read.
 
-    def __init__(self, path: Path) -> None:
+    A file without a version field is version 1. One that is newer, or that `parse` cannot take, raises
+    `error` and is left as it is.
+    """
+
+    @overload
+    def __init__(self: "JsonFile[dict[str, Any]]", path: Path) -> None: ...
+    @overload
+    def __init__(
+        self, path: Path, parse: Callable[[dict[str, Any]], T], error: Callable[..., EverkeepError] = ...
+    ) -> None: ...
+    def __init__(
+        self, path: Path, parse: Callable[..., Any] = dict, error: Callable[..., EverkeepError] = StateError
+    ) -> None:
         self.path = path
+        self._parse: Callable[[dict[str, Any]], T] = parse
+        self._error = error
+        self._cached: tuple[bytes, T] | None = None
 
-    def read(self) -> dict[str, Any]:
-        try:
-            values = json.loads(self.path.read_bytes())
-        except FileNotFoundError:
-            return {}
-        except (OSError, ValueError) as err:
-            raise StateError(self.path, err) from err
-        if not isinstance(values, dict):
-            raise StateError(self.path, "it holds no JSON object")
-        return values
+    def read(self) -> T:
+        """Cheap enough for every request. The value is shared between callers, who must not change it."""
+        # The bytes are compared, because two quick replacements can leave size, times and inode the same.
+        content, cached = self._content(), self._cached
+        if cached is None or cached[0] != content:
+            cached = self._cached = (content, self._parsed(content))
+        return cached[1]
+
+    def read_copy(self) -> T:
+        return self._parsed(self._content())
 
     @contextmanager
     def editing(self) -> Iterator[dict[str, Any]]:
-        """Change the object in place, under a lock. It is saved only if it differs and nothing was raised."""
+        """Change the raw object under a lock. It is saved only if it differs and nothing was raised."""
         with locked(self.path.with_suffix(".lock")):
-            values = self.read()
+            content = self._content()
+            self._parsed(content)  # A damaged or newer file must not be overwritten.
+            values = {"version": _VERSION, **json.loads(content)}
             before = json.dumps(values, indent=1)
             yield values
             if (after := json.dumps(values, indent=1)) != before:
                 write_private(self.path, after.encode())
+
+    def _content(self) -> bytes:
+        try:
+            with open(self.path, "rb", buffering=0) as file:
+                return file.readall()
+        except FileNotFoundError:
+            return b"{}"
+        except OSError as err:
+            raise StateError(self.path, err.strerror) from err
+
+    def _parsed(self, content: bytes) -> T:
+        try:
+            return self._parse(_versioned_object(content))
+        except (AttributeError, KeyError, TypeError, ValueError) as err:
+            raise self._error(self.path, err) from err
+
+
+def _versioned_object(content: bytes) -> dict[str, Any]:
+    values = json.loads(content)
+    if not isinstance(values, dict):
+        raise TypeError("it holds no JSON object")
+    if values.get("version", _VERSION) != _VERSION:
+        raise ValueError("it was written by a newer Everkeep")
+    return values

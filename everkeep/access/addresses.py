@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from everkeep.access.records import RecordFile
+from everkeep.storage import JsonFile, UnreadableRecordError
 
 RELAY_PREFIX = "/api/everkeep"
 LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?")
@@ -39,14 +39,16 @@ class Addresses:
 
     def __init__(self, folder: Path, public_url: str | None) -> None:
         self.public_url = canonical(public_url) if public_url else None
-        self._file = RecordFile(folder / "relay.json", lambda values: tuple(values.get("addresses", ())))
+        self._file = JsonFile(
+            folder / "relay.json", lambda values: tuple(values.get("addresses", ())), UnreadableRecordError
+        )
 
     def relayed(self) -> tuple[str, ...]:
         """The relay's addresses, best first, each ending in `RELAY_PREFIX`."""
         return self._file.read()
 
     def announce(self, addresses: list[str]) -> None:
-        with self._file.editing() as (_, values):
+        with self._file.editing() as values:
             values["addresses"] = [canonical(address) for address in addresses]
 
     def base(self, host: str, *, relayed: bool) -> str | None:

@@ -15,11 +15,11 @@ from typing import Any
 from everkeep.access import seals
 from everkeep.access.clients import Clients
 from everkeep.access.grants import DeadGrantError, Grants, Tokens
-from everkeep.access.records import RecordFile
 from everkeep.access.rights import Rights
 from everkeep.access.sign_ins import Decision, SignIn, WaitingList
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
+from everkeep.storage import JsonFile, UnreadableRecordError
 
 SIGN_IN_LIFE_S = 15 * 60
 CODE_LIFE_S = 10 * 60
@@ -43,7 +43,7 @@ class _Book:
 
 class Approvals:
     def __init__(self, folder: Path, clients: Clients, clock: Callable[[], float] = time.time) -> None:
-        self._file = RecordFile(folder / "oauth.json", _Book)
+        self._file = JsonFile(folder / "oauth.json", _Book, UnreadableRecordError)
         self._clients = clients
         self._clock = clock
         self._waiting = WaitingList()
@@ -152,7 +152,7 @@ class Approvals:
 
     @contextmanager
     def _editing(self) -> Iterator[_Book]:
-        with self._file.editing() as (_, values):
+        with self._file.editing() as values:
             book, now = _Book(values), self._clock()
             book.codes = {key: offer for key, offer in book.codes.items() if offer["expires"] > now}
             yield book

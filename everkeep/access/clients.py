@@ -10,13 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from everkeep.access.records import RecordFile
 from everkeep.access.rights import ASSIST as ASSIST
 from everkeep.access.rights import INTEGRATION as INTEGRATION
 from everkeep.access.rights import MANAGED, MAX_NAME_CHARS, Rights, checked_name, name_key
 from everkeep.access.seen import LastSeen
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
+from everkeep.storage import JsonFile, UnreadableRecordError
 from everkeep.vault.actors import Actor
 
 
@@ -124,7 +124,7 @@ class Clients:
     """The named clients of one vault. Every change holds for the next request, in every process."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
-        self._file = RecordFile(folder / "clients.json", Roster)
+        self._file = JsonFile(folder / "clients.json", Roster, UnreadableRecordError)
         self._clock = clock
         self.seen = LastSeen(folder / "seen", clock)
 
@@ -191,8 +191,8 @@ class Clients:
     @contextmanager
     def editing(self) -> Iterator[Roster]:
         """A roster to change under the lock. It is saved unless something is raised."""
-        with self._file.editing() as (before, values):
-            roster = Roster(values)
+        with self._file.editing() as values:
+            before, roster = self._file.read(), Roster(values)
             yield roster
             values["clients"] = [_dump(client) for client in roster.clients.values()]
             values["banned"] = sorted(roster.banned)

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from everkeep.capture.addresses import check_url, parse_url
 from everkeep.capture.converting import Converter
@@ -13,7 +14,7 @@ from everkeep.capture.fetching import Fetcher
 from everkeep.capture.filing import free_place, note_text, open_folder
 from everkeep.capture.naming import file_name, fingerprint, site_name
 from everkeep.capture.reading.results import Entry
-from everkeep.capture.shelf import VERSION, Record, SetupError, Shelf
+from everkeep.capture.shelf import Record, SetupError, Shelf
 from everkeep.errors import EverkeepError
 from everkeep.settings import Settings
 from everkeep.storage import JsonFile
@@ -145,7 +146,7 @@ class Feeds:
             if feed.name in feeds and feeds[feed.name].id == feed.id:
                 feeds[feed.name] = feed
 
-    def _seen(self, feed: Feed) -> JsonFile:
+    def _seen(self, feed: Feed) -> JsonFile[dict[str, Any]]:
         return JsonFile(self._shelf.folder / f"seen-{feed.id}.json")
 
     def _file(self, feed: Feed, entries: list[Entry]) -> int:
@@ -158,7 +159,7 @@ class Feeds:
                 return 0
             with vault.writing("feed") as plan:
                 added = sum(_add_note(plan, feed, key, entry) for key, entry in new.items())
-            stored.update(version=VERSION, entries=[*seen, *new][-_REMEMBERED:])
+            stored["entries"] = [*seen, *new][-_REMEMBERED:]
         return added
 
 

@@ -14,7 +14,6 @@ from inotify_simple import INotify, flags
 from everkeep.errors import EverkeepError
 from everkeep.storage import JsonFile, private_folder
 
-VERSION = 1
 _MOST_RECORDS = 200
 _POLL_S = 5
 
@@ -38,12 +37,12 @@ class Shelf(Generic[R]):
 
     def __init__(self, state: Path, noun: str, kind: type[R]) -> None:
         self.folder = private_folder(state / f"{noun}s")
-        self._file = JsonFile(self.folder / "list.json")
+        self._file = JsonFile(self.folder / "list.json", self._records, _damaged)
         self._noun = noun
         self._kind = kind
 
     def all(self) -> dict[str, R]:
-        return self._records(self._file.read())
+        return self._file.read_copy()
 
     def get(self, name: str) -> R:
         return self._named(self.all(), name)
@@ -80,7 +79,7 @@ class Shelf(Generic[R]):
         with self._file.editing() as stored:
             records = self._records(stored)
             yield records
-            stored.update(version=VERSION, records=[asdict(record) for record in records.values()])
+            stored["records"] = [asdict(record) for record in records.values()]
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[Wait]:
@@ -110,13 +109,7 @@ class Shelf(Generic[R]):
             yield wait
 
     def _records(self, stored: dict[str, Any]) -> dict[str, R]:
-        with suppress(AttributeError, KeyError, TypeError):
-            if stored.get("version", VERSION) == VERSION:
-                return {item["name"]: self._kind(**item) for item in stored.get("records", ())}
-        raise SetupError(
-            f"{self._file.path} is damaged, or was written by a newer Everkeep. Nothing was changed. "
-            "Update Everkeep, restore the file from a backup, or delete it and start afresh."
-        )
+        return {item["name"]: self._kind(**item) for item in stored.get("records", ())}
 
     def _named(self, records: dict[str, R], name: str) -> R:
         for record in records.values():
@@ -124,3 +117,10 @@ class Shelf(Generic[R]):
                 return record
         known = ", ".join(records) or "none"
         raise SetupError(f"There is no {self._noun} {name[:80]!r}. The {self._noun}s are: {known}.")
+
+
+def _damaged(path: Path, _cause: Exception) -> SetupError:
+    return SetupError(
+        f"{path} is damaged, or was written by a newer Everkeep. Nothing was changed. "
+        "Update Everkeep, restore the file from a backup, or delete it and start afresh."
+    )

@@ -14,8 +14,8 @@ from everkeep.access import redirects
 from everkeep.access.addresses import issuer_of
 from everkeep.access.approvals import Approvals
 from everkeep.access.sign_ins import Decision, SignIn
+from everkeep.i18n.translator import Words, language_of
 from everkeep.server.gate import Gate
-from everkeep.server.oauth_texts import TEXTS, language_of
 
 MAX_BODY_BYTES = 32 * 1024
 _PRIVATE = {hdrs.CACHE_CONTROL: "no-store", "Referrer-Policy": "no-referrer"}
@@ -102,7 +102,7 @@ def _page(request: web.Request, status: int, **values: Any) -> web.Response:
     language, nonce = language_of(request.headers.get(hdrs.ACCEPT_LANGUAGE, "")), secrets.token_hex(16)
     return web.Response(
         status=status,
-        text=_template().render(text=TEXTS[language], language=language, nonce=nonce, **values),
+        text=_template().render(t=Words(language), language=language, nonce=nonce, **values),
         content_type="text/html",
         headers={"Content-Security-Policy": _POLICY.format(nonce), **_PRIVATE},
     )

@@ -97,4 +97,4 @@ class Addon:
 
     def _remember(self, **facts: object) -> None:
         with self._state.editing() as state:
-            state.update(version=1, **facts)
+            state.update(facts)

@@ -18,7 +18,7 @@ def follow_moved_vault(settings: Settings) -> str | None:
     vault, old = settings.vault_root, settings.moved_from
     with JsonFile(settings.state_dir / "addon.json").editing() as state:
         last, followed = state.get("vault"), state.get("moved_from")
-        state.update(version=1, vault=str(vault), moved_from=old and str(old))
+        state.update(vault=str(vault), moved_from=old and str(old))
         if old and str(old) != followed:
             if not vault.is_dir():
                 raise RelocationError(

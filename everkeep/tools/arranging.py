@@ -10,6 +10,7 @@ from everkeep.search.index import Index
 from everkeep.search.notes.table import is_markdown
 from everkeep.tools.arguments import FLAG, REV, TEXT
 from everkeep.tools.definition import Effect, tool
+from everkeep.tools.outcomes import WriteResult
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.plan import Plan
 from everkeep.vault.vault import Vault
@@ -25,8 +26,8 @@ _MOST_SKIPPED_SHOWN = 50
     effect=Effect.ADDS,
     idempotent=True,
 )
-def create_directory(plan: Plan, *, path: str) -> str:
-    return f"Folder {plan.show(plan.make_folder(plan.parse(path)))} is there"
+def create_directory(plan: Plan, *, path: str) -> WriteResult:
+    return WriteResult(f"Folder {plan.show(plan.make_folder(plan.parse(path)))} is there")
 
 
 @tool(
@@ -50,31 +51,34 @@ def move_file(
     destination: str,
     update_links: bool,
     rev: str | None = None,
-) -> str:
+) -> WriteResult:
     origin, first_step = plan.find(plan.parse(source)), len(plan.staging.planned)
     moved = plan.move(plan.parse(source), plan.parse(destination), rev=rev)
     # The links of a discarded note were written for the place that it returns to.
     repairs = update_links and not origin.policy.inside_trash
     repair = repair_links(plan, vault, index, plan.staging.planned[first_step:]) if repairs else Repair()
-    headline = f"Moved {plan.show(origin.path)} to {_with_rev(plan, moved)}"
+    extent, warnings = None, list(_repair_warnings(plan, repair))
     if repair.repaired:
-        headline += f" · repaired {sum(repair.repaired.values())} link(s) in {len(repair.repaired)} note(s)"
-    lines = [headline, *_repair_lines(plan, repair)]
+        extent = f"repaired {sum(repair.repaired.values())} link(s) in {len(repair.repaired)} note(s)"
     if not origin.is_folder and is_markdown(origin.path) and not moved.suffix:
-        lines.append("⚠ Without .md it is no longer a note. Move it again if that was not meant.")
-    return "\n".join(lines)
+        warnings.append("Without .md it is no longer a note. Move it again if that was not meant.")
+    summary = f"Moved {plan.show(origin.path)} to {plan.show(moved)}"
+    return WriteResult(summary, _rev(plan, moved), extent, list(_repaired_notes(plan, repair)), warnings)
 
 
-def _repair_lines(plan: Plan, repair: Repair) -> Iterator[str]:
+def _repaired_notes(plan: Plan, repair: Repair) -> Iterator[str]:
     for note in islice(repair.repaired, _MOST_REPAIRED_SHOWN):
-        yield f"  {_with_rev(plan, note)}"
+        yield f"  {plan.show(note)} · rev {plan.content(note).rev}"
     if len(repair.repaired) > _MOST_REPAIRED_SHOWN:
         yield f"  … and {len(repair.repaired) - _MOST_REPAIRED_SHOWN} more"
-    left = [f"⚠ Links not repaired in {plan.show(note)}: {why}." for note, why in repair.skipped.items()]
-    left += [f"⚠ Links not checked in {plan.show(path)}: it cannot be read." for path in repair.unreadable]
+
+
+def _repair_warnings(plan: Plan, repair: Repair) -> Iterator[str]:
+    left = [f"Links not repaired in {plan.show(note)}: {why}." for note, why in repair.skipped.items()]
+    left += [f"Links not checked in {plan.show(path)}: it cannot be read." for path in repair.unreadable]
     yield from left[:_MOST_SKIPPED_SHOWN]
     if len(left) > _MOST_SKIPPED_SHOWN:
-        yield f"⚠ … and in {len(left) - _MOST_SKIPPED_SHOWN} more."
+        yield f"… and in {len(left) - _MOST_SKIPPED_SHOWN} more."
 
 
 @tool(
@@ -83,12 +87,11 @@ def _repair_lines(plan: Plan, repair: Repair) -> Iterator[str]:
     {Required("path"): TEXT, "rev": REV},
     effect=Effect.CHANGES,
 )
-def trash_file(plan: Plan, *, path: str, rev: str | None = None) -> str:
+def trash_file(plan: Plan, *, path: str, rev: str | None = None) -> WriteResult:
     origin = plan.parse(path)
-    return f"Moved {plan.show(origin)} to the trash: {_with_rev(plan, plan.discard(origin, rev=rev))}"
+    trashed = plan.discard(origin, rev=rev)
+    return WriteResult(f"Moved {plan.show(origin)} to the trash: {plan.show(trashed)}", _rev(plan, trashed))
 
 
-def _with_rev(plan: Plan, path: VaultPath) -> str:
-    return (
-        plan.show(path) if plan.find(path).is_folder else f"{plan.show(path)} · rev {plan.content(path).rev}"
-    )
+def _rev(plan: Plan, path: VaultPath) -> str | None:
+    return None if plan.find(path).is_folder else plan.content(path).rev

@@ -7,7 +7,7 @@ from voluptuous import Required
 from everkeep.errors import EverkeepError
 from everkeep.tools.arguments import FLAG, OBJECT, TEXT, ArgumentError, fields, list_of
 from everkeep.tools.definition import Effect, tool
-from everkeep.tools.outcomes import planned_diffs
+from everkeep.tools.outcomes import WriteResult, planned_diffs
 from everkeep.tools.toolbox import Call
 from everkeep.vault.plan import Plan
 
@@ -29,26 +29,34 @@ class BatchError(EverkeepError):
     {Required("operations"): list_of(_OPERATION, least=1), "dryRun": FLAG},
     effect=Effect.CHANGES,
 )
-def batch_write(plan: Plan, call: Call, *, operations: list[dict[str, Any]], dry_run: bool = False) -> str:
-    reports = []
+def batch_write(
+    plan: Plan, call: Call, *, operations: list[dict[str, Any]], dry_run: bool = False
+) -> WriteResult:
+    results = []
     for number, operation in enumerate(operations, 1):
         try:
-            reports.append(f"{number}. {_run(plan, call, operation['tool'], operation['arguments'])}")
+            results.append(_run(plan, call, operation["tool"], operation["arguments"]))
         except EverkeepError as err:
             raise BatchError(number, operation["tool"], err) from err
+    lines = []
+    for number, result in enumerate(results, 1):
+        if dry_run and result.rev:  # A dry run's new rev would only be mistaken for the one to pass next.
+            lines.append(f"{number}. {result.summary}")
+        else:
+            lines += [f"{number}. {result.headline}", *result.warning_lines]
     if dry_run:
-        return "\n".join([*(report.partition(" · rev")[0] for report in reports), *planned_diffs(plan)])
-    return "\n".join([f"Applied {len(reports)} operation(s)", *reports])
+        return WriteResult(lines[0], detail=[*lines[1:], *planned_diffs(plan)])
+    return WriteResult(f"Applied {len(results)} operation(s)", detail=lines)
 
 
-def _run(plan: Plan, call: Call, name: str, given: object) -> str:
+def _run(plan: Plan, call: Call, name: str, given: object) -> WriteResult:
     inner = call.toolbox.find(call.actor, name)
     if Plan not in inner.needs or Call in inner.needs:
         raise ArgumentError(f"{name} cannot be part of a batch. Call it on its own.")
     arguments = inner.validate(given)
     if arguments.get("dry_run"):
         raise ArgumentError("dryRun belongs to the whole batch. Pass it beside operations.")
-    report: str = call.run(inner, arguments)
+    result: WriteResult = call.run(inner, arguments)
     if plan.staging.held_bytes > _MOST_PLANNED_BYTES:
         raise ArgumentError(f"A batch may rewrite {_MOST_PLANNED_BYTES >> 20} MB of text. Split it.")
-    return "\n".join(line for at, line in enumerate(report.split("\n")) if not at or line.startswith("⚠"))
+    return result

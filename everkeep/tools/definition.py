@@ -32,6 +32,8 @@ class Answer:
     blocks: Sequence[str | Media]
     structured: Json | None = None
     is_error: bool = False
+    in_progress: bool = False
+    """The work goes on in the background, and the same call tells how far it is."""
 
     @property
     def text(self) -> str:
@@ -40,6 +42,8 @@ class Answer:
     def as_json(self) -> Json:
         """For automations and commands."""
         body: Json = {"ok": not self.is_error, "text": self.text}
+        if self.in_progress:
+            body["in_progress"] = True
         if len(texts := [block for block in self.blocks if isinstance(block, str)]) > 1:
             body["blocks"] = texts
         if media := [block for block in self.blocks if isinstance(block, Media)]:
@@ -59,7 +63,7 @@ class Tool:
 
     The function's positional parameters name the services that it needs, by their types; its keyword-only
     parameters are the validated arguments. One that takes a `Plan` runs inside the write path, returns a
-    string, and can be part of a batch.
+    `WriteResult`, and can be part of a batch.
     """
 
     name: str

@@ -14,7 +14,8 @@ from everkeep.text.notes import split_tags
 from everkeep.text.outline import SectionError, append_text, new_heading
 from everkeep.tools.arguments import OBJECT, REV, TEXT, Json, list_of
 from everkeep.tools.definition import Effect, tool
-from everkeep.tools.writing import headline
+from everkeep.tools.outcomes import WriteResult
+from everkeep.tools.writing import text_written
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.plan import Plan
 from everkeep.vault.vault import Vault
@@ -45,7 +46,7 @@ def write_note(
     tags: list[str] | None = None,
     properties: Json | None = None,
     rev: str | None = None,
-) -> str:
+) -> WriteResult:
     named: Json = {"title": title} if title else {}
     if tags is not None:
         named["tags"] = list(dict.fromkeys(filter(None, (t.lstrip("#") for t in split_tags(tags))))) or None
@@ -59,7 +60,7 @@ def write_note(
             create=True,
             whole=content is not None,
         )
-    return headline(plan, edited, "Updated")
+    return text_written(plan, edited, "Updated")
 
 
 @tool(
@@ -78,12 +79,12 @@ def append_file(
     section: str | None = None,
     rev: str | None = None,
     request_id: str | None = None,
-) -> str:
+) -> WriteResult:
     target = plan.find(file_or_note(plan, plan.parse(path)))
     place, heading = target.path, (section or "").strip() or None
     if request_id and (earlier := claim_request(plan, vault.journal, place, request_id)):
-        current = f" · rev {plan.content(place).rev}" if target.node else ""
-        return f"Already added to {plan.show(place)} by {earlier}{current}"
+        current = plan.content(place).rev if target.node else None
+        return WriteResult(f"Already added to {plan.show(place)} by {earlier}", current)
     if rev is None and target.node and plan.actor.is_script:
         rev = plan.content(place).rev
 
@@ -93,7 +94,7 @@ def append_file(
         return append_text(old, content, heading, markdown=is_markdown(place) or heading is not None)
 
     with _naming(plan, place, "\nTo start a section, leave out section and open content with its heading."):
-        return headline(plan, plan.edit(place, transform, rev=rev, create=True), "Appended to")
+        return text_written(plan, plan.edit(place, transform, rev=rev, create=True), "Appended to")
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from everkeep.errors import EverkeepError
 from everkeep.settings import Settings
 from everkeep.tools.arguments import Json
 from everkeep.tools.definition import Answer, Effect, Reply, Tool
-from everkeep.tools.outcomes import with_outcome
+from everkeep.tools.outcomes import WriteResult
 from everkeep.tools.registry import PROFILES, all_tools
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import printable
@@ -135,8 +135,8 @@ def _write(call: Call, vault: Vault, tool: Tool, arguments: Json) -> str:
     dry_run = arguments.get("dry_run", False)
     with vault.writing(tool.name, dry_run=dry_run) as plan:
         call.services[Plan] = plan
-        report: str = call.run(tool, arguments)
-    return with_outcome(plan, report, dry_run=dry_run)
+        result: WriteResult = call.run(tool, arguments)
+    return result.text(plan.change, dry_run=dry_run)
 
 
 def _writes(tool: Tool) -> bool:

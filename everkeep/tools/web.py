@@ -11,7 +11,8 @@ from everkeep.capture.crawling import MAX_DEPTH, MAX_PAGES, Crawl
 from everkeep.capture.saving import Order, Saver
 from everkeep.text.notes import split_tags
 from everkeep.tools.arguments import FLAG, REV, TEXT, list_of, whole
-from everkeep.tools.definition import Effect, tool
+from everkeep.tools.definition import Answer, Effect, tool
+from everkeep.tools.outcomes import WriteResult
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
@@ -45,7 +46,7 @@ def save_url(
     tags: list[str] | None = None,
     overwrite: bool = False,
     rev: str | None = None,
-) -> str:
+) -> str | Answer:
     order = Order(
         url=parse_url(url),
         path=vault.parse(path) if path else None,
@@ -56,13 +57,14 @@ def save_url(
         max_pages=max_pages,
     )
     if crawl := saver.crawl(vault, order):
-        return crawl_report(vault, crawl)
+        return Answer([crawl_report(vault, crawl)], in_progress=crawl.ended is None)
     clipping, filed, change = saver.save_page(vault, order)
-    file = f"{vault.show(filed.path)} · rev {filed.rev}"
+    file = vault.show(filed.path)
     if filed.outcome is not Outcome.KEPT:
-        return f"{filed.outcome.capitalize()} {file} · change {change}\n{clipping.title} · {clipping.url}"
+        source = f"{clipping.title} · {clipping.url}"
+        return WriteResult(f"{filed.outcome.capitalize()} {file}", filed.rev, detail=[source]).text(change)
     advice = "It is up to date." if overwrite or not clipping.page else "Pass overwrite to replace it."
-    return f"Already saved as {file} · nothing changed\n{advice}"
+    return WriteResult(f"Already saved as {file}", filed.rev, detail=[advice]).text(None)
 
 
 def crawl_report(vault: Vault, crawl: Crawl) -> str:

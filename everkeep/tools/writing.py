@@ -9,6 +9,7 @@ from everkeep.text.edits import LineEdit, TextEdit, apply_edits
 from everkeep.text.lines import count_lines, with_line_ends
 from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, fields, list_of, whole
 from everkeep.tools.definition import Effect, tool
+from everkeep.tools.outcomes import WriteResult
 from everkeep.vault.plan import Edited, Plan
 
 _EDIT = fields(
@@ -24,10 +25,11 @@ _NO_REV = "Line edits need rev, since line numbers shift. Nothing was written. R
 _SHIFTED = "An earlier operation has shifted this file's lines. Put its line edits first, in one edit_file."
 
 
-def headline(plan: Plan, edited: Edited, verb: str) -> str:
-    """The first line of the answer of a tool that wrote text."""
+def text_written(plan: Plan, edited: Edited, verb: str, *detail: str) -> WriteResult:
     verb = "Created" if edited.before is None else verb
-    return f"{verb} {plan.show(edited.path)} · rev {edited.rev} · {count_lines(edited.after)} lines"
+    return WriteResult(
+        f"{verb} {plan.show(edited.path)}", edited.rev, f"{count_lines(edited.after)} lines", detail
+    )
 
 
 @tool(
@@ -37,12 +39,12 @@ def headline(plan: Plan, edited: Edited, verb: str) -> str:
     effect=Effect.CHANGES,
     idempotent=True,
 )
-def write_file(plan: Plan, *, path: str, content: str, rev: str | None = None) -> str:
+def write_file(plan: Plan, *, path: str, content: str, rev: str | None = None) -> WriteResult:
     def replacement(old: str) -> str:
         is_crlf = 0 < old.count("\n") == old.count("\r\n")
         return with_line_ends(content, "\r\n") if is_crlf else content
 
-    return headline(
+    return text_written(
         plan, plan.edit(plan.parse(path), replacement, rev=rev, create=True, whole=True), "Replaced"
     )
 
@@ -57,7 +59,7 @@ def write_file(plan: Plan, *, path: str, content: str, rev: str | None = None) -
 )
 def edit_file(
     plan: Plan, *, path: str, edits: list[dict[str, Any]], rev: str | None = None, dry_run: bool = False
-) -> str:
+) -> WriteResult:
     changes = [_edit(given, number) for number, given in enumerate(edits, 1)]
 
     place = plan.parse(path)
@@ -69,8 +71,9 @@ def edit_file(
 
     edited = plan.edit(place, transform, rev=rev)
     diff = unified_diff(edited.before or "", edited.after, plan.show(edited.path))
-    # A dry run's new rev would only be mistaken for the one to pass next.
-    return diff or "No difference." if dry_run else f"{headline(plan, edited, 'Edited')}\n{diff}"
+    if dry_run:  # Its new rev would only be mistaken for the one to pass next.
+        return WriteResult(diff or "No difference.")
+    return text_written(plan, edited, "Edited", diff)
 
 
 def _edit(given: dict[str, Any], number: int) -> TextEdit | LineEdit:
@@ -90,8 +93,8 @@ def _edit(given: dict[str, Any], number: int) -> TextEdit | LineEdit:
     effect=Effect.CHANGES,
     idempotent=True,
 )
-def copy_file(plan: Plan, *, source: str, destination: str, rev: str | None = None) -> str:
+def copy_file(plan: Plan, *, source: str, destination: str, rev: str | None = None) -> WriteResult:
     origin = plan.parse(source)
     content = plan.content(origin)
     copy = plan.put(plan.parse(destination), content, rev=rev)
-    return f"Copied {plan.show(origin)} to {plan.show(copy)} · rev {content.rev}"
+    return WriteResult(f"Copied {plan.show(origin)} to {plan.show(copy)}", content.rev)

@@ -10,6 +10,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from everkeep.errors import EverkeepError
+from everkeep.i18n.translator import Words, language_of
 from everkeep.ui import pages
 from everkeep.ui.backend import Backend
 from everkeep.ui.door import Door
@@ -18,7 +19,6 @@ from everkeep.ui.problems import PageError, explain
 from everkeep.ui.rendering import STATIC_TYPES, static_file
 from everkeep.ui.routing import VISIT
 from everkeep.ui.visit import Handover, Visit
-from everkeep.ui.words import Words, language_of
 
 _LOGGER = logging.getLogger(__name__)
 # Behind ingress 'self' is all of Home Assistant and its other add-ons, so a script needs the nonce instead.

@@ -81,6 +81,5 @@ class Door:
         stored = self._file.read()
         if name not in stored:
             with self._file.editing() as stored:
-                stored.setdefault("version", 1)
                 stored.setdefault(name, offered)
         return str(stored[name])

@@ -54,7 +54,6 @@ class Logins:
     @contextmanager
     def _editing(self) -> Iterator[dict[str, Any]]:
         with self._file.editing() as stored:
-            stored["version"] = 1
             for kind in ("codes", "sessions"):
                 stored[kind] = {key: end for key, end in stored.get(kind, {}).items() if end > self._clock()}
             yield stored

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
-from everkeep.ui.words import Words
+from everkeep.i18n.translator import Words
 
 _STATUS = {"NotFoundError": 404, "ExistsError": 409, "UnavailableError": 503}
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from aiohttp import web
 
+from everkeep.i18n.translator import Words
 from everkeep.ui.backend import Backend
 from everkeep.ui.ids import path_of
 from everkeep.ui.problems import PageError, Problem
 from everkeep.ui.rendering import render
-from everkeep.ui.words import Words
 from everkeep.vault.paths import VaultPath
 
 Handover = dict[tuple[str, str], Any]

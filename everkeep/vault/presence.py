@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from everkeep.storage import JsonFile, StateError
-from everkeep.vault.files import Stamp, stamp_of
 from everkeep.vault.paths import ROOT, VaultPath
 
 
@@ -14,20 +13,12 @@ class Presence:
 
     def __init__(self, root: Path, state: Path) -> None:
         self._root = root
-        self._file = JsonFile(state / "vault.json")
-        self._known: tuple[Stamp | None, list[VaultPath]] = None, []
+        self._file = JsonFile(
+            state / "vault.json", lambda stored: list(map(VaultPath.of, stored.get("filled", [])))
+        )
 
     def filled(self) -> list[VaultPath]:
-        """Most calls ask, so the file is read again only once it has been replaced."""
-        try:
-            stamp = stamp_of(os.stat(self._file.path))
-        except OSError:
-            stamp = None
-        known_stamp, filled = self._known
-        if stamp is None or stamp != known_stamp:
-            filled = [VaultPath.of(folder) for folder in self._file.read().get("filled", [])]
-            self._known = stamp, filled
-        return filled
+        return self._file.read()
 
     def unavailable(self) -> list[VaultPath]:
         """The folders that held files and are now missing or empty. A mount's deleted folder is just gone."""
@@ -53,9 +44,7 @@ class Presence:
     def _store(self, folder: VaultPath, *, filled: bool) -> None:
         with self._file.editing() as stored:
             others = [other for other in stored.get("filled", []) if other != str(folder)]
-            stored.update(
-                version=1, path=str(self._root), filled=[*others, str(folder)] if filled else others
-            )
+            stored.update(path=str(self._root), filled=[*others, str(folder)] if filled else others)
 
     def _is_empty(self, folder: VaultPath) -> bool | None:
         """None if that cannot be told."""

@@ -6,7 +6,6 @@ from everkeep.access import limits
 from everkeep.access.approvals import CODE_LIFE_S, SIGN_IN_LIFE_S, SignInGoneError
 from everkeep.access.clients import NameTakenError
 from everkeep.access.rights import Rights
-from everkeep.server.oauth_texts import TEXTS
 from everkeep.vault.paths import VaultPath
 from tests.server.gated import PUBLIC, gated, location
 
@@ -56,10 +55,6 @@ async def test_page_speaks_the_browsers_language(site, accepted, words):
     site.headers = {"Accept-Language": accepted}
 
     assert words in await (await site.consent(await site.ticket())).text()
-
-
-def test_every_language_has_every_text():
-    assert all(texts.keys() == TEXTS["en"].keys() for texts in TEXTS.values())
 
 
 async def test_approving_one_sign_in_approves_no_other(site):

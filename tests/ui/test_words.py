@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import everkeep.ui
-from everkeep.ui.words import LANGUAGES, Words, catalogue, language_of
+from everkeep.i18n.translator import LANGUAGES, Words, catalogue, language_of
 from everkeep.vault.errors import DiskError
 
 PACKAGE = Path(everkeep.ui.__file__).parent
@@ -31,7 +31,7 @@ def test_a_translation_has_every_text_with_the_same_placeholders(language, forms
 
 
 def test_every_text_that_is_asked_for_by_name_exists():
-    source = source_in(PACKAGE, "*.html", "*.py")
+    source = source_in(PACKAGE, "*.html", "*.py") + source_in(PACKAGE.parent / "server", "*.html")
     asked = set(re.findall(r"""\b(?:t|words)\(["']([\w.]+\w)["']""", source))
     asked |= {f"problem.{key}" for key in re.findall(r'PageError\(\s*"(\w+)"', source)}
     asked |= {f"done.{key}" for key in re.findall(r'go_to\(f?"[^"]*", "(\w+)"', source)}

@@ -3,6 +3,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 import click
 
@@ -17,6 +18,14 @@ from everkeep.policy.names import MARKER
 from everkeep.settings import KEYS, Settings, config_file
 from everkeep.vault.errors import UnavailableError
 from everkeep.vault.paths import ROOT
+
+
+@dataclass(frozen=True, slots=True)
+class _Problem:
+    text: str
+
+    def __str__(self) -> str:
+        return f"Problem: {self.text}"
 
 
 @click.command("check-config")
@@ -37,9 +46,9 @@ def command() -> None:
         try:
             for line in check(settings):
                 click.echo(line)
-                problems += line.startswith("Problem")
+                problems += isinstance(line, _Problem)
         except EverkeepError as err:
-            click.echo(f"Problem: {err}")
+            click.echo(_Problem(str(err)))
             problems += 1
     if problems:
         raise click.ClickException(f"Found {problems} problem(s).")
@@ -53,27 +62,27 @@ def _token(settings: Settings) -> Iterator[str]:
     yield f"Token: {token.source}{'' if token.peek() else ' (made on first use)'}"
 
 
-def _vault(settings: Settings) -> Iterator[str]:
+def _vault(settings: Settings) -> Iterator[str | _Problem]:
     with Services(settings) as services:
         vault = services.vault
         if not vault.root.exists() and not vault.presence.filled():
-            yield f"Problem: {vault.root} does not exist. Check the path; `everkeep serve` creates it."
+            yield _Problem(f"{vault.root} does not exist. Check the path; `everkeep serve` creates it.")
             return
         for folder in vault.unavailable():
             raise UnavailableError(vault.show(folder))
         for zone in vault.zones(ROOT):
             if isinstance(zone.marker, Damage):
                 marker = vault.show(zone.path / MARKER)
-                yield f"Problem: BROKEN MARKER {marker}: {zone.marker.reason}. Use `everkeep policy set`."
+                yield _Problem(f"BROKEN MARKER {marker}: {zone.marker.reason}. Use `everkeep policy set`.")
         vault.journal.announced()
         writable = "" if os.access(vault.root, os.W_OK) else " (this user cannot write in it)"
         yield f"Vault: {vault.root}{writable}\nIts history and clients: {vault.state}"
 
 
-def _programs(settings: Settings) -> Iterator[str]:
+def _programs(settings: Settings) -> Iterator[str | _Problem]:
     tesseract = shutil.which("tesseract")
     yield f"Tesseract: {tesseract or 'missing (optional: it reads scans)'}"
     if tesseract and (problem := Tesseract(settings.ocr_languages).problem):
-        yield f"Problem: {problem}"
+        yield _Problem(problem)
     chromium = find_chromium()
     yield f"Chromium: {chromium or 'missing (optional: it saves pages that need JavaScript)'}"

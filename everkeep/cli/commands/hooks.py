@@ -47,7 +47,7 @@ def install(names: tuple[str, ...], handoff: bool, folder: str) -> None:
         agent, connection = AGENTS[name], JsonFile(state_folder(settings.state_dir) / f"hooks-{name}.json")
         installed(agent.file)
         with connection.editing() as stored:
-            stored.update(version=1, environment=environment, folder=folder)
+            stored.update(environment=environment, folder=folder)
         moments = ["start", "end"] if handoff else ["start"]
         backup = set_hooks(agent.file, {moment: hook_command(moment, connection.path) for moment in moments})
         click.echo(f"{agent.title}: hooks are in {agent.file}.{_about(backup)}{agent.afterwards}")

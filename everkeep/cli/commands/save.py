@@ -1,4 +1,3 @@
-import re
 import time
 
 import click
@@ -20,7 +19,7 @@ def command(as_json: bool, **arguments: object) -> None:
     """Save a web page or a PDF, or crawl a site. It needs the setting web_access."""
     with calling.exiting_without_answer(as_json=as_json):
         reply = calling.call("save_url", arguments)
-        while reply["ok"] and re.match(r"The crawl of \S+ is running", reply["text"]):
+        while reply.get("in_progress"):
             click.echo("Crawling…", err=True)
             time.sleep(1)
             reply = calling.call("save_url", arguments)

@@ -1,4 +1,4 @@
-"""The pages' texts, numbers and dates in the browser's language."""
+"""Translation: texts, numbers and dates in the browser's language, from the YAML catalogues."""
 
 import re
 from collections.abc import Iterator

@@ -1,0 +1,1 @@
+"""Translations for the sidebar and the consent page."""
