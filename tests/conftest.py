@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.settings import Settings
 from tests.support import Assistant, Home
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from everkeep.server.protocol import create_server
+from everkeep.server.mcp import create_server
 from everkeep.vault.actors import Actor
 
 EVERKEEP = [sys.executable, "-m", "everkeep"]

@@ -19,12 +19,11 @@ from tests import reference
 TOP = Path(__file__).parents[1]
 PAGES = [TOP / "README.md", TOP / "DOCS.md", *sorted(TOP.glob("docs/*.md"))]
 SQL_OWNERS = (
-    "history/",  # history.db
-    "search/",  # index.db
-    "memory/agenda.py",
-    "memory/troubles.py",
-    "extraction/cache.py",  # the cache of extracted text
-    "databases/",  # the user's own files
+    "journal/",  # history.db
+    "index/",  # index.db
+    "search/",  # reads index.db
+    "extraction/cache.py",
+    "sql/",  # the user's own databases
 )
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from everkeep.storage import JsonFile, StateError
+from everkeep.state.files import JsonFile, StateError
 
 
 @pytest.fixture

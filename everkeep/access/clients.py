@@ -10,13 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from everkeep.access.last_seen import LastSeen
 from everkeep.access.rights import ASSIST as ASSIST
 from everkeep.access.rights import INTEGRATION as INTEGRATION
 from everkeep.access.rights import MANAGED, MAX_NAME_CHARS, Rights, checked_name, name_key
-from everkeep.access.seen import LastSeen
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
-from everkeep.storage import JsonFile, UnreadableRecordError
+from everkeep.state.files import JsonFile, UnreadableRecordError
 from everkeep.vault.actors import Actor
 
 

@@ -10,7 +10,7 @@ from everkeep.settings import PROFILES
 from everkeep.vault.actors import Actor
 from everkeep.vault.errors import NotAFolderError
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reading import Reader
+from everkeep.vault.reader import Reader
 
 MAIN = "main"
 INTEGRATION = "ha-integration"

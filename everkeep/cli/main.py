@@ -63,6 +63,6 @@ def main(context: click.Context) -> None:
     if settings.vault is None and sys.stdin.isatty():
         click.echo(context.get_help())
         return
-    from everkeep.cli.serving import run_stdio
+    from everkeep.cli.serve_stdio import run_stdio
 
     run_stdio(settings)

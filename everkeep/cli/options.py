@@ -1,6 +1,10 @@
-"""What all commands share: the --vault option, and the settings that follow from it."""
+"""What all commands share: the --vault option, and the settings that follow from it.
+
+How commands spell what they list.
+"""
 
 import os
+from datetime import datetime
 
 import click
 
@@ -49,3 +53,8 @@ def settings_here(**flags: object) -> Settings:
 def _given_vault() -> str | None:
     folder: str | None = click.get_current_context().meta.get(_VAULT)
     return folder
+
+
+def local_time(when: float | None) -> str:
+    """A Unix time in the user's zone."""
+    return f"{datetime.fromtimestamp(when).astimezone():%Y-%m-%d %H:%M}" if when else "never"

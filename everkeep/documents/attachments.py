@@ -6,12 +6,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 
+from everkeep.documents.builder import Transcript, one_line, transcribe
+from everkeep.documents.dispatch import read_document
 from everkeep.documents.errors import DocumentError, DocumentTooLargeError, explained
 from everkeep.documents.formats import ZIP_SIGNATURE, identify
-from everkeep.documents.reading import read_document
-from everkeep.documents.transcript import Transcript, one_line, transcribe
-from everkeep.text.decoding import NotTextError, decode
-from everkeep.text.places import PlacedText, PlaceKind
+from everkeep.text.document import PlacedText, PlaceKind
+from everkeep.text.encoding import NotTextError, decode
 
 MAX_DEPTH = 8
 MAX_COUNT = 2000
@@ -72,13 +72,13 @@ def _read(data: bytes, name: str) -> PlacedText | None:
     try:
         return transcribe([decode(data).text.strip("\r\n")])
     except NotTextError:
-        from everkeep.documents.pictures import may_hold_writing, picture_pages
+        from everkeep.documents.images.pictures import may_hold_writing, picture_pages
 
         return picture_pages(data) if may_hold_writing(data) else None
 
 
 def _read_zip(data: bytes) -> PlacedText:
-    from everkeep.documents.archive import Archive
+    from everkeep.documents.zip import Archive
 
     archive, transcript = Archive(data), Transcript()
     for name in archive.names():

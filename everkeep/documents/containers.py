@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError, UnsupportedDocumentError
 from everkeep.documents.formats import FORMATS, ZIP_SIGNATURE, by_media_type, keep_variant, suffix_of
-from everkeep.text.places import Format
+from everkeep.text.document import Format
 
 if TYPE_CHECKING:
     from olefile import OleFileIO
@@ -45,7 +45,7 @@ def open_ole(data: bytes) -> "OleFileIO":
 
 
 def _inside_zip(data: bytes) -> Format | None:
-    from everkeep.documents.package import Package
+    from everkeep.documents.office.ooxml import Package
 
     package = Package(data)
     if "mimetype" in package and (found := by_media_type(package.read("mimetype").strip())):

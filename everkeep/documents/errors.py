@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from everkeep.errors import EverkeepError
-from everkeep.text.decoding import NotTextError
+from everkeep.text.encoding import NotTextError
 
 
 class DocumentError(EverkeepError):

@@ -5,8 +5,8 @@ import struct
 from collections.abc import Iterator
 from dataclasses import replace
 
-from everkeep.text.decoding import has_wide_bom
-from everkeep.text.places import Format
+from everkeep.text.document import Format
+from everkeep.text.encoding import has_wide_bom
 
 HEAD_BYTES = 8192
 """How much of a file's start `identify` wants to see."""

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import apsw
 
 from everkeep.errors import EverkeepError
-from everkeep.storage import locked, private_folder
+from everkeep.state.files import locked, private_folder
 from everkeep.vault.paths import VaultPath
 
 _LOGGER = logging.getLogger(__name__)

@@ -12,24 +12,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from everkeep.documents.dispatch import READERS
 from everkeep.documents.formats import HEAD_BYTES
-from everkeep.documents.reading import READERS
 from everkeep.errors import EverkeepError
-from everkeep.extraction.backlog import Backlog
 from everkeep.extraction.cache import is_current
-from everkeep.extraction.documents import Documents
 from everkeep.extraction.errors import StillReadingError
-from everkeep.extraction.kinds import PICTURE, identify_file, is_read_raw, picture_kind
-from everkeep.extraction.memo import Memo
+from everkeep.extraction.file_kinds import PICTURE, identify_file, is_read_raw, picture_kind
+from everkeep.extraction.memory_cache import Memo
 from everkeep.extraction.ocr_queue import OcrQueue
-from everkeep.extraction.packing import Extract, unpack
+from everkeep.extraction.queue import Backlog
+from everkeep.extraction.runner import Documents
+from everkeep.extraction.serialization import Extract, unpack
 from everkeep.settings import Settings
-from everkeep.text.decoding import NotTextError, decode
+from everkeep.text.document import Format, PlacedText
+from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.lines import count_lines
-from everkeep.text.places import Format, PlacedText
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reading import Reader
+from everkeep.vault.reader import Reader
 from everkeep.workers import WorkerUnavailableError
 
 _SETTINGS = ("max_doc_bytes", "max_text_bytes", "extract_timeout_s", "cache_max_mb", "ocr_languages")

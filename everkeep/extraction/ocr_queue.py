@@ -6,15 +6,15 @@ from pathlib import Path
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.cache import RecognisedPage
-from everkeep.extraction.documents import Documents, has_changed
 from everkeep.extraction.errors import UnreadableError
-from everkeep.extraction.packing import Extract
-from everkeep.extraction.scans import Tesseract, with_recognised
-from everkeep.storage import BusyError, locked
-from everkeep.text.places import PlacedText
+from everkeep.extraction.ocr import Tesseract, with_recognised
+from everkeep.extraction.runner import Documents, has_changed
+from everkeep.extraction.serialization import Extract
+from everkeep.state.files import BusyError, locked
+from everkeep.text.document import PlacedText
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reading import Reader
+from everkeep.vault.reader import Reader
 from everkeep.workers import WorkerUnavailableError
 
 # Generous, since a Raspberry Pi may have little time to spare for this.

@@ -1,1 +1,1 @@
-"""The journal of changes and the old versions of files."""
+"""History, checkpoints and restores: the service over the journal."""

@@ -8,20 +8,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from everkeep.errors import EverkeepError
-from everkeep.history.checkpoints import Checkpoint
-from everkeep.memory import lines
-from everkeep.memory.agenda import Agenda
+from everkeep.history.service import History
+from everkeep.index.index import Index
+from everkeep.index.queries.notes import Summary
+from everkeep.index.queries.work_items import Agenda
+from everkeep.index.snapshot import View
+from everkeep.journal.checkpoints import Checkpoint
+from everkeep.memory import brief_lines
 from everkeep.memory.budget import Section, clip, fit, size
 from everkeep.memory.instructions import ABOUT_ME, FILE_NAMES, Instructions, standing_instructions
-from everkeep.memory.news import FIRST_VISIT, News, news_since, take_news
+from everkeep.memory.recent_changes import FIRST_VISIT, News, news_since, take_news
 from everkeep.policy.names import is_skipped_folder
 from everkeep.policy.summary import policy_line
-from everkeep.search.index import Index
-from everkeep.search.notes.queries import Summary
-from everkeep.search.view import View
-from everkeep.text.decoding import decode
-from everkeep.text.frontmatter import body_start
-from everkeep.undo.history import History
+from everkeep.text.encoding import decode
+from everkeep.text.markdown.frontmatter import body_start
 from everkeep.vault.paths import VaultPath, one_line
 from everkeep.vault.vault import Vault
 
@@ -61,7 +61,7 @@ def brief(
         agenda = Agenda(view, project)
         changes = news._replace(items=[item for item in news.items if agenda.covers(item.path)])
         opening = "\n".join(
-            [*_opening(vault, view, agenda, project), *warnings, *lines.warnings(vault, view)]
+            [*_opening(vault, view, agenda, project), *warnings, *brief_lines.warnings(vault, view)]
         )
         work = _work(vault, agenda)
         recent = _recent(vault, agenda, since)
@@ -115,7 +115,7 @@ def _work(vault: Vault, agenda: Agenda) -> list[Section]:
         *(_handoff(vault, first) for first in handoffs.first[:1]),
         _listing("Other open handoffs", vault, handoffs.first[1:], handoffs.total - 1, "handoff", 3),
         _listing("Open tasks", vault, tasks.first, tasks.total, "task", 5),
-        Section("Unticked", lines.boxes(vault, boxes), 2, total=box_count),
+        Section("Unticked", brief_lines.boxes(vault, boxes), 2, total=box_count),
         _listing("Decisions", vault, decisions.first, decisions.total, "decision", 3),
     ]
 
@@ -123,7 +123,7 @@ def _work(vault: Vault, agenda: Agenda) -> list[Section]:
 def _listing(
     heading: str, vault: Vault, notes: Sequence[Summary], total: int, kind: str, weight: int
 ) -> Section:
-    listed = [lines.note(vault, note, as_work=kind != "decision") for note in notes]
+    listed = [brief_lines.note(vault, note, as_work=kind != "decision") for note in notes]
     return Section(heading, listed, weight, f": search_vault where kind={kind}", total)
 
 
@@ -134,7 +134,7 @@ def _handoff(vault: Vault, note: Summary) -> Section:
         text = decode(file.read(_MOST_HANDOFF_BYTES)).text
         body = text[body_start(text) :]
     quoted, total = _quoted(body)
-    opening = lines.note(vault, note, as_work=True, with_cue=False)
+    opening = brief_lines.note(vault, note, as_work=True, with_cue=False)
     return Section("Open handoff", [opening, *quoted], 6, " lines in the note", total + 1)
 
 
@@ -163,7 +163,9 @@ def _changes(vault: Vault, news: News, since: float | None) -> Section:
 
 def _recent(vault: Vault, agenda: Agenda, since: float | None) -> Section:
     notes, total = agenda.recent(_MOST_RECENT, since, but=FILE_NAMES)
-    return Section("Recent notes", [lines.note(vault, note) for note in notes], 9, ": search_vault", total)
+    return Section(
+        "Recent notes", [brief_lines.note(vault, note) for note in notes], 9, ": search_vault", total
+    )
 
 
 def _quoted(text: str) -> tuple[list[str], int]:

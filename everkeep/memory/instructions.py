@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
-from everkeep.history.queries import Filter
-from everkeep.history.records import OUTSIDE
-from everkeep.text.decoding import decode
-from everkeep.text.frontmatter import body_start
-from everkeep.undo.feed import Feed
+from everkeep.history.view import Feed
+from everkeep.journal.models import OUTSIDE
+from everkeep.journal.queries import Filter
+from everkeep.text.encoding import decode
+from everkeep.text.markdown.frontmatter import body_start
 from everkeep.vault.actors import OWNER
 from everkeep.vault.files import Content
 from everkeep.vault.markers import NEW_VAULT_POLICY, set_policy

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from everkeep.errors import EverkeepError
-from everkeep.search.notes.table import is_markdown
-from everkeep.text.frontmatter import (
+from everkeep.index.tables.metadata import is_markdown
+from everkeep.text.lines import line_end_of, with_line_ends
+from everkeep.text.markdown.frontmatter import (
     FrontMatterError,
     body_start,
     read_front_matter,
     set_properties,
     verbatim_properties,
 )
-from everkeep.text.lines import line_end_of, with_line_ends
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.plan import Plan
+from everkeep.vault.write.plan import Plan
 
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")

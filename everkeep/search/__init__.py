@@ -1,1 +1,1 @@
-"""The index of a vault, and the searches that use it."""
+"""Queries over an index snapshot: grep, file names and ranked search."""

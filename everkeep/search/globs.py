@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from everkeep.errors import EverkeepError
-from everkeep.search.catalogue import fold_name
+from everkeep.index.schema import fold_name
 
 _MOST_GLOBS = 500
 _MOST_DESCENTS = 3

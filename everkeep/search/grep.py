@@ -10,18 +10,18 @@ from heapq import merge
 from itertools import islice
 
 from everkeep.errors import EverkeepError
-from everkeep.search import grams
-from everkeep.search.backlog import Mark
-from everkeep.search.catalogue import Source, State, key_of, path_of
+from everkeep.index.index import Index
+from everkeep.index.schema import Source, State, key_of, path_of
+from everkeep.index.snapshot import View, describe_gaps
+from everkeep.index.stale_paths import Mark
+from everkeep.index.tables import trigrams
+from everkeep.search.filenames import PathFilter
 from everkeep.search.globs import compile_globs
-from everkeep.search.index import Index
-from everkeep.search.names import PathFilter
-from everkeep.search.patterns.matcher import Matcher
-from everkeep.search.sources import Candidate, Lines, Sources
-from everkeep.search.view import View, describe_gaps
-from everkeep.text.places import PlacedText
+from everkeep.search.grep_reader import Candidate, Lines, Sources
+from everkeep.text.document import PlacedText
+from everkeep.text.patterns.matcher import Matcher
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reading import Reader
+from everkeep.vault.reader import Reader
 from everkeep.workers import JobCrashedError, JobMemoryError, JobTimeoutError
 
 TIME_LIMIT_S = 10
@@ -154,7 +154,7 @@ class Grep:
         if not matcher.may_need_much_memory(text):
             return dict(islice(matcher.lines(text, self._deadline, lines.traits), count))
         job = (
-            "everkeep.search.patterns.matcher:first_lines",
+            "everkeep.text.patterns.matcher:first_lines",
             matcher.pattern,
             matcher.ignore_case,
             text,
@@ -170,7 +170,7 @@ class Grep:
     def _indexed(self) -> Iterator[Candidate]:
         connection, tables = self._view.connection, "files INDEXED BY files_by_source"
         conditions, ids = [self._view.scope, self._has_lines], ""
-        if query := grams.candidates(self._request.matcher):
+        if query := trigrams.candidates(self._request.matcher):
             ids = connection.execute(f"SELECT json_group_array(rowid) FROM ({query[0]})", query[1]).get
             conditions.append("id IN (SELECT value FROM json_each(:ids))")
             # A few rows are best fetched and sorted. Among many, the first matches come early in the order.

@@ -7,11 +7,10 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-from everkeep.server import bridge
-from everkeep.server.doors import Doors
-from everkeep.server.gate import Gate
+from everkeep.server import asgi_bridge
+from everkeep.server.auth import Doors, Gate
+from everkeep.server.mcp import create_server
 from everkeep.server.origins import Origins
-from everkeep.server.protocol import create_server
 from everkeep.settings import MB, Settings
 from everkeep.tools.toolbox import Toolbox
 from everkeep.vault.actors import Actor
@@ -51,7 +50,7 @@ def create_app(settings: Settings, toolbox: Toolbox, gate: Gate) -> tuple[web.Ap
             gate.note(request, f'"{actor.name}" accepts neither JSON nor an event stream.')
             raise web.HTTPNotAcceptable(text="Accept must allow application/json or text/event-stream.")
         body = await request.read()
-        return await bridge.call(
+        return await asgi_bridge.call(
             manager.handle_request, request, body, headers=_ACCEPT_BOTH, state={"actor": actor}
         )
 

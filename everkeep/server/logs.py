@@ -5,7 +5,7 @@ import re
 
 # Whatever has the shape of a token goes too: a mistyped address is still nearly the secret.
 _SECRET = re.compile(r"(private_|Bearer )[^/\s]+|[A-Za-z0-9._~%-]{32,}", re.IGNORECASE)
-_SEE_REQUESTS = ("aiohttp", "mcp", "everkeep.server.request_log")
+_SEE_REQUESTS = ("aiohttp", "mcp", "everkeep.server.access_log")
 
 
 class _Masking(logging.Formatter):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from everkeep.errors import EverkeepError
+from everkeep.text.find_quote import Folded, nearest_lines
 from everkeep.text.lines import line_end_of, line_numbers, split_lines, with_line_ends, without_line_end
-from everkeep.text.matching import Folded, nearest_lines
 from everkeep.text.splicing import Splice, apply_splices, common_ends
 
 _LISTED_MATCHES = 20

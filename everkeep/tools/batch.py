@@ -7,9 +7,9 @@ from voluptuous import Required
 from everkeep.errors import EverkeepError
 from everkeep.tools.arguments import FLAG, OBJECT, TEXT, ArgumentError, fields, list_of
 from everkeep.tools.definition import Effect, tool
-from everkeep.tools.outcomes import WriteResult, planned_diffs
+from everkeep.tools.output.write_result import WriteResult, planned_diffs
 from everkeep.tools.toolbox import Call
-from everkeep.vault.plan import Plan
+from everkeep.vault.write.plan import Plan
 
 _OPERATION = fields({Required("tool"): TEXT, Required("arguments"): OBJECT})
 _MOST_PLANNED_BYTES = 256 * 1024 * 1024

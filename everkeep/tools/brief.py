@@ -1,12 +1,12 @@
 """The tool that a new chat calls first."""
 
+from everkeep.history.service import History
+from everkeep.index.index import Index
+from everkeep.index.queries.filters import parse_since
 from everkeep.memory.brief import brief
-from everkeep.memory.checkup import checkup
-from everkeep.search.index import Index
-from everkeep.search.notes.filters import parse_since
+from everkeep.memory.tidy import checkup
 from everkeep.tools.arguments import FLAG, TEXT
 from everkeep.tools.definition import tool
-from everkeep.undo.history import History
 from everkeep.vault.vault import Vault
 
 

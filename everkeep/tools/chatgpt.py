@@ -8,17 +8,18 @@ from urllib.parse import quote
 from voluptuous import Required
 
 from everkeep.errors import EverkeepError
-from everkeep.search.index import Index
-from everkeep.search.notes.queries import Summary, list_notes
-from everkeep.search.notes.table import is_markdown
-from everkeep.search.ranking import search as ranking
-from everkeep.search.view import View
+from everkeep.index.index import Index
+from everkeep.index.queries.notes import Summary, list_notes
+from everkeep.index.snapshot import View
+from everkeep.index.tables.metadata import is_markdown
+from everkeep.search.ranked import search as ranking
 from everkeep.settings import Settings
-from everkeep.text.notes import read_note
-from everkeep.text.places import PlacedText
+from everkeep.text.document import PlacedText
+from everkeep.text.formatting import printable
+from everkeep.text.markdown.metadata import read_note
 from everkeep.tools.arguments import TEXT, Json
 from everkeep.tools.definition import Answer, tool
-from everkeep.vault.paths import VaultPath, printable
+from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
 _ID = re.compile(r"(.*)#char=(\d{1,12})", re.DOTALL)

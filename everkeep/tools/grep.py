@@ -6,17 +6,17 @@ from itertools import islice, tee
 
 from voluptuous import Optional, Required
 
+from everkeep.index.index import Index
+from everkeep.index.snapshot import View
+from everkeep.search.filenames import find_names
 from everkeep.search.globs import split_globs
 from everkeep.search.grep import FileHits, Grep, Request, Tally
-from everkeep.search.index import Index
-from everkeep.search.names import find_names
-from everkeep.search.patterns.matcher import Matcher
-from everkeep.search.view import View
 from everkeep.settings import Settings
 from everkeep.text.lines import count_lines
+from everkeep.text.patterns.matcher import Matcher
 from everkeep.tools.arguments import FLAG, TEXT, list_of, whole
 from everkeep.tools.definition import tool
-from everkeep.tools.paging import fitting, size_in_words
+from everkeep.tools.output.paging import fitting, size_in_words
 from everkeep.vault.errors import NotAFolderError
 from everkeep.vault.vault import Vault
 

@@ -5,18 +5,18 @@ from datetime import UTC, datetime
 
 from voluptuous import Optional, Required
 
-from everkeep.history.queries import NO_END, Filter
-from everkeep.history.records import Change, Kind, Step
-from everkeep.search.notes.filters import parse_since
+from everkeep.history.restore import check_losses, plan_return, plan_rev, plan_undo
+from everkeep.history.service import History
+from everkeep.history.view import Feed, main_steps
+from everkeep.index.queries.filters import parse_since
+from everkeep.journal.models import Change, Kind, Step
+from everkeep.journal.queries import NO_END, Filter
 from everkeep.settings import Settings
-from everkeep.text.times import utc_stamp
+from everkeep.text.formatting import utc_stamp
 from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, whole
 from everkeep.tools.definition import Effect, tool
-from everkeep.tools.outcomes import planned_diffs, with_outcome
-from everkeep.tools.paging import fitting
-from everkeep.undo.feed import Feed, main_steps
-from everkeep.undo.history import History
-from everkeep.undo.restoring import check_losses, plan_return, plan_rev, plan_undo
+from everkeep.tools.output.paging import fitting
+from everkeep.tools.output.write_result import planned_diffs, with_outcome
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 

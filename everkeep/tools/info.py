@@ -9,17 +9,16 @@ from voluptuous import Required
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import Extractor
-from everkeep.memory.connections import Connections, connections_of
-from everkeep.memory.linkmap import holds_links
-from everkeep.search.index import Index
-from everkeep.search.notes.table import is_markdown
+from everkeep.index.index import Index
+from everkeep.index.tables.metadata import is_markdown
+from everkeep.memory.link_graph import Connections, connections_of, holds_links
 from everkeep.settings import Settings
-from everkeep.text.canvas import links_of
-from everkeep.text.decoding import NotTextError, decode
-from everkeep.text.frontmatter import read_front_matter
-from everkeep.text.links import Link
-from everkeep.text.notes import read_note
-from everkeep.text.times import utc_stamp
+from everkeep.text.encoding import NotTextError, decode
+from everkeep.text.formatting import utc_stamp
+from everkeep.text.markdown.canvas import links_of
+from everkeep.text.markdown.frontmatter import read_front_matter
+from everkeep.text.markdown.links import Link
+from everkeep.text.markdown.metadata import read_note
 from everkeep.tools.arguments import TEXT, Json
 from everkeep.tools.definition import tool
 from everkeep.vault.errors import TooLargeError

@@ -7,14 +7,14 @@ from itertools import chain
 from voluptuous import Optional, Required
 
 from everkeep.errors import EverkeepError
+from everkeep.index.schema import fold_name
 from everkeep.policy.names import is_skipped_folder
 from everkeep.policy.summary import policy_line
-from everkeep.search.catalogue import fold_name
 from everkeep.search.globs import compile_globs
 from everkeep.settings import Settings
 from everkeep.tools.arguments import TEXT, choice, list_of, whole
 from everkeep.tools.definition import tool
-from everkeep.tools.paging import fitting, size_in_words
+from everkeep.tools.output.paging import fitting, size_in_words
 from everkeep.vault.paths import VaultPath, one_line
 from everkeep.vault.vault import Vault
 

@@ -8,12 +8,12 @@ from everkeep.documents.errors import HeicError
 from everkeep.documents.formats import HEAD_BYTES, HEIC
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of
-from everkeep.extraction.kinds import picture_kind, sound_type
+from everkeep.extraction.file_kinds import picture_kind, sound_type
 from everkeep.settings import Settings
 from everkeep.tools.arguments import TEXT, ArgumentError, whole
 from everkeep.tools.definition import Media, Reply, tool
-from everkeep.tools.excerpts import Span
-from everkeep.tools.sources import load
+from everkeep.tools.output.document import load
+from everkeep.tools.output.excerpts import Span
 from everkeep.vault.errors import NotFoundError
 from everkeep.vault.files import OpenFile
 from everkeep.vault.vault import Vault

@@ -6,19 +6,19 @@ from contextlib import contextmanager
 from voluptuous import Required
 
 from everkeep.errors import EverkeepError
+from everkeep.index.tables.metadata import is_markdown
 from everkeep.memory.notes import file_or_note, note_path, rewrite_note
-from everkeep.memory.requests import claim_request
-from everkeep.search.notes.table import is_markdown
-from everkeep.text.frontmatter import FrontMatterError
-from everkeep.text.notes import split_tags
-from everkeep.text.outline import SectionError, append_text, new_heading
+from everkeep.memory.request_ids import claim_request
+from everkeep.text.markdown.frontmatter import FrontMatterError
+from everkeep.text.markdown.metadata import split_tags
+from everkeep.text.markdown.outline import SectionError, append_text, new_heading
 from everkeep.tools.arguments import OBJECT, REV, TEXT, Json, list_of
 from everkeep.tools.definition import Effect, tool
-from everkeep.tools.outcomes import WriteResult
-from everkeep.tools.writing import text_written
+from everkeep.tools.output.write_result import WriteResult
+from everkeep.tools.write import text_written
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.plan import Plan
 from everkeep.vault.vault import Vault
+from everkeep.vault.write.plan import Plan
 
 
 @tool(

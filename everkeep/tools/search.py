@@ -6,17 +6,17 @@ from functools import partial
 from voluptuous import Optional
 
 from everkeep.errors import EverkeepError
-from everkeep.search.index import Index
-from everkeep.search.notes.filters import Filter, parse_since, sorted_property
-from everkeep.search.notes.queries import Summary, count_keys, count_notes, count_tags, list_notes
-from everkeep.search.ranking.hits import Hit
-from everkeep.search.ranking.search import RELEVANCE, Request, search
-from everkeep.search.ranking.snippets import Line
-from everkeep.search.view import View
+from everkeep.index.index import Index
+from everkeep.index.queries.filters import Filter, parse_since, sorted_property
+from everkeep.index.queries.notes import Summary, count_keys, count_notes, count_tags, list_notes
+from everkeep.index.snapshot import View
+from everkeep.search.ranked.hits import Hit
+from everkeep.search.ranked.search import RELEVANCE, Request, search
+from everkeep.search.ranked.snippets import Line
 from everkeep.settings import Settings
 from everkeep.tools.arguments import TEXT, list_of, whole
 from everkeep.tools.definition import tool
-from everkeep.tools.paging import fitting
+from everkeep.tools.output.paging import fitting
 from everkeep.vault.vault import Vault
 
 _SHOWN_PROPERTIES = ("kind", "state", "priority", "project", "due")

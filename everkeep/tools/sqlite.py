@@ -2,8 +2,8 @@
 
 from voluptuous import Required
 
-from everkeep.databases.service import Database, Databases
 from everkeep.settings import Settings
+from everkeep.sql.service import Database, Databases
 from everkeep.tools.arguments import FLAG, TEXT, whole
 from everkeep.tools.definition import tool
 from everkeep.vault.files import OpenFile

@@ -10,14 +10,14 @@ from typing import Any
 
 from everkeep.errors import EverkeepError
 from everkeep.settings import Settings
+from everkeep.text.formatting import printable
 from everkeep.tools.arguments import Json
 from everkeep.tools.definition import Answer, Effect, Reply, Tool
-from everkeep.tools.outcomes import WriteResult
+from everkeep.tools.output.write_result import WriteResult
 from everkeep.tools.registry import PROFILES, all_tools
 from everkeep.vault.actors import Actor
-from everkeep.vault.paths import printable
-from everkeep.vault.plan import Plan
 from everkeep.vault.vault import ReadOnlyClientError, Vault
+from everkeep.vault.write.plan import Plan
 
 _LOGGER = logging.getLogger(__name__)
 

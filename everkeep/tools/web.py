@@ -5,16 +5,16 @@ from datetime import datetime
 
 from voluptuous import Optional, Required
 
-from everkeep.capture.addresses import WebError, parse_url
-from everkeep.capture.clippings import Outcome
-from everkeep.capture.crawling import MAX_DEPTH, MAX_PAGES, Crawl
-from everkeep.capture.saving import Order, Saver
-from everkeep.text.notes import split_tags
+from everkeep.net.url_rules import WebError, parse_url
+from everkeep.text.markdown.metadata import split_tags
 from everkeep.tools.arguments import FLAG, REV, TEXT, list_of, whole
 from everkeep.tools.definition import Answer, Effect, tool
-from everkeep.tools.outcomes import WriteResult
+from everkeep.tools.output.write_result import WriteResult
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
+from everkeep.web.crawl.crawler import MAX_DEPTH, MAX_PAGES, Crawl
+from everkeep.web.save_page import Outcome
+from everkeep.web.service import Order, Saver
 
 
 @tool(

@@ -12,13 +12,12 @@ from aiohttp.typedefs import Handler
 from everkeep.errors import EverkeepError
 from everkeep.i18n.translator import Words, language_of
 from everkeep.ui import pages
-from everkeep.ui.backend import Backend
-from everkeep.ui.door import Door
-from everkeep.ui.logins import Logins
-from everkeep.ui.problems import PageError, explain
-from everkeep.ui.rendering import STATIC_TYPES, static_file
+from everkeep.ui.auth import Door, Logins
+from everkeep.ui.errors import PageError, explain
+from everkeep.ui.request import Handover, Visit
 from everkeep.ui.routing import VISIT
-from everkeep.ui.visit import Handover, Visit
+from everkeep.ui.services import Backend
+from everkeep.ui.templating import STATIC_TYPES, static_file
 
 _LOGGER = logging.getLogger(__name__)
 # Behind ingress 'self' is all of Home Assistant and its other add-ons, so a script needs the nonce instead.

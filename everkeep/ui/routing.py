@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from aiohttp import web
 
-from everkeep.ui.problems import PageError
-from everkeep.ui.visit import Visit
+from everkeep.ui.errors import PageError
+from everkeep.ui.request import Visit
 
 VISIT = web.RequestKey("visit", Visit)
 

@@ -6,8 +6,8 @@ from everkeep.policy.rules import ForbiddenError
 from everkeep.vault.errors import DiskError
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.plan import Plan
 from everkeep.vault.vault import Vault
+from everkeep.vault.write.plan import Plan
 
 NEW_VAULT_POLICY: Fields = {**mode_fields(Mode.REV), "trash": DEFAULT_TRASH}
 

@@ -10,7 +10,6 @@ MAX_NAME_BYTES = 255
 MAX_PATH_CHARS = 4096
 MAX_DEPTH = 128
 
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
@@ -80,11 +79,6 @@ def split_path(text: str) -> tuple[str, ...]:
     if longest > MAX_NAME_BYTES:
         raise BadPathError(text, f"a name may have at most {MAX_NAME_BYTES} bytes. Choose a shorter one")
     return parts
-
-
-def printable(text: str) -> str:
-    """Text that any encoder accepts: each byte that was not UTF-8 becomes the replacement character."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def one_line(name: str) -> str:

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
-from everkeep.storage import BusyError, JsonFile, StateError, locked, vault_key, vault_state
+from everkeep.state.files import BusyError, JsonFile, StateError, locked, vault_key, vault_state
 
 LEADER_LOCK = "leader.lock"
 """In a vault's state folder. One of the processes that serve the vault holds it."""

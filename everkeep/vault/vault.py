@@ -7,18 +7,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
-from everkeep.history.journal import Journal
-from everkeep.history.records import Change, Kind
+from everkeep.journal.journal import Journal
+from everkeep.journal.models import Change, Kind
 from everkeep.settings import Settings
-from everkeep.storage import BusyError, locked, vault_cache, vault_state
-from everkeep.vault.commit import Committer
+from everkeep.state.files import BusyError, locked, vault_cache, vault_state
+from everkeep.vault.availability import Presence
 from everkeep.vault.errors import DiskError
 from everkeep.vault.paths import ROOT
-from everkeep.vault.plan import Plan
-from everkeep.vault.presence import Presence
-from everkeep.vault.reading import Reader
-from everkeep.vault.steps import Disk
+from everkeep.vault.reader import Reader
 from everkeep.vault.walk import forget_listings
+from everkeep.vault.write.commit import Committer
+from everkeep.vault.write.operations import Disk
+from everkeep.vault.write.plan import Plan
 
 _LOCK_WAIT_S = 30
 _MOUNT_PARENTS = (Path("/media"), Path("/mnt"))

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from everkeep.access.clients import Clients, NameTakenError, NoTokenError, UnknownClientError
+from everkeep.access.last_seen import LastSeen
 from everkeep.access.rights import ASSIST, BadNameError, Rights, checked_name, suggested_name
-from everkeep.access.seen import LastSeen
 from everkeep.access.token import digest
-from everkeep.storage import UnreadableRecordError
+from everkeep.state.files import UnreadableRecordError
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
 

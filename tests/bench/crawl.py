@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from tests.bench.harness import everkeep_http, memory_mb, milliseconds, percentile, print_table, scratch_home
-from tests.capture.site import serving
 from tests.support import read_tree
+from tests.web.site import serving
 
 DOCS = Path("/usr/share/doc/python3.11/html")
 PAGES = 300

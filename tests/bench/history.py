@@ -9,9 +9,9 @@ import os
 import statistics
 import time
 
-from everkeep.cli.wiring import Services
-from everkeep.history.recording import record
-from everkeep.history.records import Kind, Step
+from everkeep.cli.services import Services
+from everkeep.journal.models import Kind, Step
+from everkeep.journal.recording import record
 from everkeep.settings import Settings
 from everkeep.vault.paths import VaultPath
 from tests.bench import harness

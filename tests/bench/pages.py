@@ -8,9 +8,9 @@ import http.client
 import shutil
 import sys
 
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.settings import Settings
-from everkeep.ui.ids import id_of
+from everkeep.ui.url_ids import id_of
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from tests.bench.harness import cpu_ms, median_ms, memory_mb, milliseconds, print_table, scratch_home

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import apsw
 
-from everkeep.ui.ids import id_of
+from everkeep.ui.url_ids import id_of
 from tests.bench import harness
 from tests.bench.pages import HEADERS
 from tests.bench.tools import NOTE, cases, furnish, timed

@@ -9,7 +9,7 @@ import aiohttp
 from PIL import Image
 
 from everkeep.access.rights import Rights
-from everkeep.ui.ids import id_of
+from everkeep.ui.url_ids import id_of
 from everkeep.vault.actors import Actor
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from pathlib import Path
 
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.settings import Settings
 from tests.bench.harness import scratch_home
 from tests.browser.household import furnish, tour

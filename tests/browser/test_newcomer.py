@@ -8,10 +8,10 @@ import aiohttp
 from playwright.async_api import expect
 from yarl import URL
 
-from everkeep.access.addresses import RELAY_PREFIX
+from everkeep.access.public_urls import RELAY_PREFIX
 from tests.browser.ingress import PEER, Ingress
 from tests.browser.sidebar import Sidebar, chromium
-from tests.server.gated import CHALLENGE, CLAUDE, VERIFIER, bearer, location
+from tests.server.auth_support import CHALLENGE, CLAUDE, VERIFIER, bearer, location
 from tests.supervisor.stand_in import StandInSupervisor
 from tests.support import eventually, free_port
 

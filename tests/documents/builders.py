@@ -8,7 +8,7 @@ from email.message import EmailMessage
 import docx
 import openpyxl
 
-from everkeep.documents.reading import read_document
+from everkeep.documents.dispatch import read_document
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 WORD = (

@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 from msoffcrypto.format.ooxml import OOXMLFile
 
+from everkeep.documents.dispatch import read_document
 from everkeep.documents.errors import (
     DamagedDocumentError,
     DocumentError,
@@ -13,7 +14,6 @@ from everkeep.documents.errors import (
     PasswordProtectedError,
     UnsupportedDocumentError,
 )
-from everkeep.documents.reading import read_document
 from tests.documents import builders as make
 
 ENTITIES = '<!DOCTYPE d [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]>'

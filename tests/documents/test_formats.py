@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from everkeep.documents.dispatch import read_document
 from everkeep.documents.formats import identify
-from everkeep.documents.reading import read_document
 from tests.documents.builders import lines, ole, simple_docx, simple_xlsx, xls, zipped
 
 
@@ -71,7 +71,7 @@ def test_exports_under_an_office_name_read_as_what_they_are(name, content, expec
 
 
 def test_recognising_a_format_loads_no_reader_library():
-    script = "import sys, everkeep.documents.reading; print(*sys.modules)"
+    script = "import sys, everkeep.documents.dispatch; print(*sys.modules)"
 
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
 

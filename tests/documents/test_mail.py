@@ -4,7 +4,7 @@ from email.message import EmailMessage
 import pytest
 from compressed_rtf import compress
 
-from everkeep.documents.reading import read_document
+from everkeep.documents.dispatch import read_document
 from tests.documents.builders import email, lines, ole, placed, simple_docx, simple_xlsx, zipped
 
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
-from everkeep.documents.pdf import read_pdf
+from everkeep.documents.pdf.reader import read_pdf
 from tests.documents.printed import LETTER, locked_pdf, make_pdf, sheet
 
 
@@ -54,7 +54,7 @@ def test_comments_fields_and_bookmarks_stand_on_their_pages():
 
 def test_a_plain_pdf_does_not_pay_for_pdfminer():
     code = (
-        "import sys; from everkeep.documents.pdf import read_pdf;"
+        "import sys; from everkeep.documents.pdf.reader import read_pdf;"
         "read_pdf(sys.stdin.buffer.read()); sys.exit('pdfminer' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], input=make_pdf([["a"]]), check=False).returncode == 0

@@ -2,8 +2,8 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from everkeep.documents.errors import DamagedDocumentError
-from everkeep.documents.ocr import recognise_pdf_page, recognise_picture
-from everkeep.documents.pictures import read_picture, upright
+from everkeep.documents.images.pictures import read_picture, upright
+from everkeep.documents.images.tesseract import recognise_pdf_page, recognise_picture
 from tests.documents.printed import LETTER, landscape, make_pdf, needs_tesseract, saved, sheet
 
 

@@ -8,8 +8,8 @@ import pptx
 import pytest
 from PIL import Image
 
-from everkeep.documents.reading import read_document
-from everkeep.documents.transcript import MAX_PICTURES, Transcript
+from everkeep.documents.builder import MAX_PICTURES, Transcript
+from everkeep.documents.dispatch import read_document
 from tests.documents import printed
 from tests.documents.builders import email, odf, ppt, record, saved, xls, zipped
 from tests.documents.printed import make_pdf, sheet

@@ -4,7 +4,7 @@ import pptx
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from everkeep.documents.reading import read_document
+from everkeep.documents.dispatch import read_document
 from tests.documents.builders import odf, placed, ppt, saved
 
 BOX = (0, 0, 900_000, 900_000)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from everkeep.documents.reading import read_document
+from everkeep.documents.dispatch import read_document
 from tests.documents.builders import epub, lines, odf, placed, zipped
 
 

@@ -1,7 +1,7 @@
 import docx
 import pytest
 
-from everkeep.documents.reading import read_document
+from everkeep.documents.dispatch import read_document
 from tests.documents.builders import doc, lines, paragraph, placed, raw_docx, run, saved, simple_xlsx
 
 NUMBERING = """

@@ -6,7 +6,7 @@ import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 
-from everkeep.documents.reading import read_document
+from everkeep.documents.dispatch import read_document
 from tests.documents.builders import (
     SHEET,
     lines,

@@ -7,7 +7,7 @@ import unicodedata
 
 import pytest
 
-from everkeep.extraction.scans import Tesseract
+from everkeep.extraction.ocr import Tesseract
 from tests.support import CORPUS, needs_corpus, text_of
 
 pytestmark = [needs_corpus, pytest.mark.settings(ocr_languages="eng+fra+rus", max_result_chars=5_000_000)]

@@ -11,7 +11,7 @@ from everkeep.extraction.cache import TextCache
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reading import Reader
+from everkeep.vault.reader import Reader
 from tests.documents.builders import email
 from tests.documents.printed import LETTER, landscape, locked_pdf, make_pdf, needs_tesseract, saved, sheet
 from tests.support import create_tree, read_tree

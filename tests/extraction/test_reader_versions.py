@@ -8,12 +8,12 @@ from pkgutil import resolve_name
 import pytest
 
 import everkeep
-from everkeep.cli.wiring import Services
-from everkeep.documents import reading
+from everkeep.cli.services import Services
+from everkeep.documents import dispatch
+from everkeep.documents.dispatch import READERS, reader_versions
 from everkeep.documents.formats import FORMATS
-from everkeep.documents.reading import READERS, reader_versions
-from everkeep.extraction.documents import Documents
-from everkeep.search import indexer
+from everkeep.extraction.runner import Documents
+from everkeep.index import indexer
 from everkeep.vault.paths import ROOT
 from tests.documents.builders import email, simple_docx
 from tests.documents.printed import make_pdf
@@ -64,9 +64,9 @@ def test_a_raised_version_renews_only_what_that_reader_was_tried_on(restart, mon
 
 
 def test_a_new_library_renews_only_what_it_reads(restart, monkeypatch):
-    installed = reading._library_version
+    installed = dispatch._library_version
     monkeypatch.setattr(
-        reading, "_library_version", lambda name: installed(name) + "1" * (name == "python_docx")
+        dispatch, "_library_version", lambda name: installed(name) + "1" * (name == "python_docx")
     )
 
     assert restart() == ({"b.docx"},) * 2
@@ -76,7 +76,7 @@ def test_a_comment_changes_no_version(tmp_path):
     copy = shutil.copytree(Path(everkeep.__file__).parent, tmp_path / "everkeep")
     for source in (copy / "documents").rglob("*.py"):
         source.write_text(source.read_text() + "# A remark.\n")
-    program = f"import {reading.__name__} as r; print(r.__file__, *r.reader_versions(), sep='\\n')"
+    program = f"import {dispatch.__name__} as r; print(r.__file__, *r.reader_versions(), sep='\\n')"
 
     file, *versions = subprocess.check_output(
         [sys.executable, "-c", program], cwd=tmp_path, text=True

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from everkeep.memory import relinking
-from everkeep.text.linkpaths import name_key, resolve
-from everkeep.text.links import find_links
+from everkeep.memory import link_repair
+from everkeep.text.markdown.link_targets import name_key, resolve
+from everkeep.text.markdown.links import find_links
 from everkeep.vault.files import rev_of
 from everkeep.vault.paths import VaultPath
 from tests.support import ASSISTANT, REV_ZONE, Assistant, change_in, create_tree, read_tree, rev_in
@@ -179,7 +179,7 @@ async def test_nothing_beyond_the_callers_folder_is_touched_or_named(services, r
 
 
 async def test_a_move_is_refused_while_notes_wait_that_there_is_no_time_to_read(assistant, root, monkeypatch):
-    monkeypatch.setattr(relinking, "_READING_S", 0)
+    monkeypatch.setattr(link_repair, "_READING_S", 0)
     before = create_tree(root, {"a.md": "[[b]]", "b.md": ""})
 
     answer = await assistant.refused("move_file", source="b.md", destination="c.md")

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 import yaml
 
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from tests.support import ASSISTANT, REV_ZONE, Assistant, change_in, create_tree, read_tree, rev_in
 
 ODD = (

@@ -15,7 +15,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.settings import Settings
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath

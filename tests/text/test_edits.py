@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from everkeep.text.decoding import decode
 from everkeep.text.edits import EditError, LineEdit, TextEdit, apply_edits
+from everkeep.text.encoding import decode
 from everkeep.text.lines import split_lines
 
 

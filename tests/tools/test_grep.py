@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from everkeep.search.grep import Grep, Request, RunawayPatternError
-from everkeep.search.patterns.matcher import Matcher
+from everkeep.text.patterns.matcher import Matcher
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import ROOT, VaultPath
 from tests.support import REV_ZONE, Assistant, create_tree

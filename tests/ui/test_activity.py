@@ -1,5 +1,5 @@
-from everkeep.cli.wiring import Services
-from everkeep.ui.ids import id_of
+from everkeep.cli.services import Services
+from everkeep.ui.url_ids import id_of
 from tests.support import change_in, create_tree, read_tree
 from tests.ui.visitor import as_owner
 

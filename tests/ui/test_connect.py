@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from everkeep.access.rights import ASSIST, Rights
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.supervisor.addon import Addon
 from everkeep.supervisor.api import Supervisor
-from everkeep.ui.ids import id_of
-from everkeep.ui.reach import Address
+from everkeep.ui.client_setup import Address
+from everkeep.ui.url_ids import id_of
 from everkeep.vault.paths import VaultPath
 from tests.supervisor.stand_in import StandInSupervisor
 from tests.support import create_tree

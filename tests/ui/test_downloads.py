@@ -4,7 +4,7 @@ import os
 import zipfile
 from pathlib import Path
 
-from everkeep.ui.ids import id_of
+from everkeep.ui.url_ids import id_of
 from tests.support import create_tree, eventually
 
 

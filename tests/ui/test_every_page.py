@@ -6,7 +6,7 @@ import re
 import pytest
 
 from everkeep.i18n.translator import LANGUAGES
-from everkeep.ui.ids import id_of
+from everkeep.ui.url_ids import id_of
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from tests.support import REV_ZONE, create_tree, read_tree

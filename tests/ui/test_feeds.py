@@ -5,7 +5,7 @@ import standardwebhooks
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from everkeep.ui.ids import id_of
+from everkeep.ui.url_ids import id_of
 from tests.support import create_tree
 
 RSS = """<rss version="2.0"><channel><title>News</title>

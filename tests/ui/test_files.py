@@ -7,11 +7,11 @@ import aiohttp
 import lxml.html
 import pytest
 
-from everkeep.ui.ids import id_of
 from everkeep.ui.markdown import render_note
 from everkeep.ui.pages import files
 from everkeep.ui.pages.files import ENTRIES_A_PAGE
 from everkeep.ui.pages.uploads import MAX_UPLOAD_BYTES
+from everkeep.ui.url_ids import id_of
 from tests.documents.printed import landscape, make_pdf, needs_tesseract, saved, sheet
 from tests.support import REV_ZONE, create_tree, read_tree
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from everkeep.ui.folders import BRANCHES_A_PAGE
-from everkeep.ui.ids import id_of
+from everkeep.ui.folder_tree import BRANCHES_A_PAGE
+from everkeep.ui.url_ids import id_of
 from tests.support import REV_ZONE, create_tree, read_tree
 
 WIKI = f"/policies/{id_of('wiki')}"

@@ -9,9 +9,9 @@ from aiohttp.test_utils import TestServer
 
 from everkeep.access.token import MainToken
 from everkeep.ui.app import create_app
-from everkeep.ui.backend import Backend
-from everkeep.ui.ids import id_of
-from everkeep.ui.logins import Logins
+from everkeep.ui.auth import Logins
+from everkeep.ui.services import Backend
+from everkeep.ui.url_ids import id_of
 
 
 @dataclass

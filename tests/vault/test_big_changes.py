@@ -6,9 +6,9 @@ import os
 import pytest
 
 from everkeep.errors import EverkeepError
-from everkeep.history.records import Kind, Step
-from everkeep.vault import purging
-from everkeep.vault.stages import stages_of
+from everkeep.journal.models import Kind, Step
+from everkeep.vault import purge
+from everkeep.vault.write.stages import stages_of
 from tests.support import create_tree, read_tree
 
 
@@ -37,10 +37,10 @@ def test_a_purge_deletes_all_but_the_file_that_it_cannot(vault, root, monkeypatc
     create_tree(
         root, {".vault-policy": '{"trash": "Bin", "retention_enabled": true}', **dict.fromkeys(old, "")}
     )
-    monkeypatch.setattr(purging, "_ITEMS_A_CHANGE", 4)
+    monkeypatch.setattr(purge, "_ITEMS_A_CHANGE", 4)
     monkeypatch.setattr(os, "unlink", unlink)
 
     with pytest.raises(EverkeepError, match=r"3__trash.*permission denied"):
-        purging.purge(vault)
+        purge.purge(vault)
 
     assert [name for name in read_tree(root) if "__trash" in name] == [old[3]]

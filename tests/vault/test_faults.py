@@ -14,13 +14,13 @@ import apsw
 import pytest
 
 from everkeep.errors import EverkeepError
-from everkeep.history import journal
-from everkeep.history.queries import latest_number
+from everkeep.journal import journal
+from everkeep.journal.queries import latest_number
 from everkeep.settings import Settings
-from everkeep.vault import atomic
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
+from everkeep.vault.write import syscalls
 from tests.support import create_tree, needs_root, read_tree
 
 at = VaultPath.of
@@ -72,7 +72,7 @@ def intercept(patch, fault):
         fault(name)
         return real(*arguments, **options)
 
-    for module, name in [*calls, (atomic, "rename_new"), (journal, "record"), (journal, "store_version")]:
+    for module, name in [*calls, (syscalls, "rename_new"), (journal, "record"), (journal, "store_version")]:
         patch.setattr(module, name, partial(intercepted, name, getattr(module, name)))
 
 

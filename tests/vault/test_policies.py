@@ -11,7 +11,7 @@ from everkeep.policy.marker import Mode, mode_fields
 from everkeep.vault.files import rev_of
 from everkeep.vault.markers import clear_policy, set_policy
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.purging import purge
+from everkeep.vault.purge import purge
 from tests.support import REV_ZONE, create_tree, read_tree, rev_in
 
 REV = rev_of(b"old\n")

@@ -1,6 +1,6 @@
 import click
 
-from everkeep.cli import calling
+from everkeep.cli import tool_calls
 from everkeep.cli.options import vault_option
 
 
@@ -8,8 +8,8 @@ from everkeep.cli.options import vault_option
 @click.option("--path", help="Only this folder.")
 @click.option("--project", help="Only this project.")
 @click.option("--since", help="A date, or an age such as 7d.")
-@calling.json_option
+@tool_calls.json_option
 @vault_option
 def command(as_json: bool, **arguments: object) -> None:
     """Print what a new chat needs to know."""
-    calling.run("get_brief", arguments, as_json=as_json)
+    tool_calls.run("get_brief", arguments, as_json=as_json)

@@ -2,7 +2,7 @@ import json
 
 import click
 
-from everkeep.cli import calling
+from everkeep.cli import tool_calls
 from everkeep.cli.options import vault_option
 
 
@@ -15,14 +15,14 @@ def _tool_names(_context: click.Context, _parameter: click.Parameter, typed: str
 @click.command("call")
 @click.argument("tool", shell_complete=_tool_names)
 @click.argument("arguments", metavar="[JSON]", default="{}")
-@calling.json_option
+@tool_calls.json_option
 @vault_option
 def command(tool: str, arguments: str, as_json: bool) -> None:
     """Call any tool with a JSON object of arguments. JSON - is standard input."""
     try:
-        given = json.loads(calling.text_argument(arguments) or "{}")
+        given = json.loads(tool_calls.text_argument(arguments) or "{}")
     except (ValueError, RecursionError) as err:
         raise click.BadParameter(str(err), param_hint="JSON") from err
     if not isinstance(given, dict):
         raise click.BadParameter('expected an object, such as {"path": "."}', param_hint="JSON")
-    calling.run(tool, given, as_json=as_json)
+    tool_calls.run(tool, given, as_json=as_json)

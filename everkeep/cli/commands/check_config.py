@@ -8,16 +8,16 @@ from dataclasses import dataclass
 import click
 
 from everkeep.access.token import MainToken, OtherTokenError
-from everkeep.capture.rendering import find_chromium
 from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.errors import EverkeepError
-from everkeep.extraction.scans import Tesseract
+from everkeep.extraction.ocr import Tesseract
 from everkeep.policy.marker import Damage
 from everkeep.policy.names import MARKER
 from everkeep.settings import KEYS, Settings, config_file
 from everkeep.vault.errors import UnavailableError
 from everkeep.vault.paths import ROOT
+from everkeep.web.chromium import find_chromium
 
 
 @dataclass(frozen=True, slots=True)

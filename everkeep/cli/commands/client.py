@@ -4,14 +4,13 @@ from typing import Any
 
 import click
 
-from everkeep.access.approvals import CODE_LIFE_S
+from everkeep.access.oauth.approvals import CODE_LIFE_S
 from everkeep.access.rights import MANAGED, Rights, wall_at
 from everkeep.access.token import connection_lines
-from everkeep.cli.options import current_settings, vault_option
-from everkeep.cli.printing import local_time
-from everkeep.cli.wiring import Services
+from everkeep.cli.options import current_settings, local_time, vault_option
+from everkeep.cli.services import Services
 from everkeep.settings import PROFILES
-from everkeep.vault.reading import Reader
+from everkeep.vault.reader import Reader
 
 _RIGHTS_OPTIONS = (
     click.option("--folder", metavar="DIR", help="The only folder it can reach; . is the whole vault."),

@@ -11,8 +11,8 @@ from everkeep.cli.options import current_settings, vault_option
 @vault_option
 def command(archive: Path, path: str) -> None:
     """Write the vault, without its trashes, to a new ZIP file."""
-    from everkeep.cli.wiring import Services
-    from everkeep.memory.export import export_zip
+    from everkeep.cli.services import Services
+    from everkeep.transfer.export import export_zip
 
     with Services(current_settings()) as services:
         vault = services.vault

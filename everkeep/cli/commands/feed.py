@@ -2,11 +2,10 @@ import asyncio
 
 import click
 
-from everkeep.capture.feeds import DEFAULT_MINUTES, Feed
-from everkeep.cli.options import current_settings, vault_option
-from everkeep.cli.printing import local_time
-from everkeep.cli.wiring import Services
+from everkeep.cli.options import current_settings, local_time, vault_option
+from everkeep.cli.services import Services
 from everkeep.vault.paths import VaultPath
+from everkeep.web.feeds import DEFAULT_MINUTES, Feed
 
 
 @click.group("feed")

@@ -1,8 +1,8 @@
 import click
 
-from everkeep.cli import calling
+from everkeep.cli import tool_calls
 from everkeep.cli.options import current_settings, vault_option
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.vault.actors import OWNER
 from everkeep.vault.paths import VaultPath
 
@@ -28,11 +28,11 @@ def command() -> None:
 @click.option("--client", help="Only this client's changes. `outside` stands for other programs.")
 @click.option("--diff", is_flag=True, help="Show what changed in each file.")
 @click.option("--limit", type=int, help="[default: 20]")
-@calling.json_option
+@tool_calls.json_option
 @vault_option
 def list_(as_json: bool, **arguments: object) -> None:
     """List the changes of a file, a folder or the whole vault, newest first."""
-    calling.run("get_history", arguments, as_json=as_json, actor=OWNER)
+    tool_calls.run("get_history", arguments, as_json=as_json, actor=OWNER)
 
 
 @command.command()
@@ -40,11 +40,11 @@ def list_(as_json: bool, **arguments: object) -> None:
 @vault_option
 def forget(path: str) -> None:
     """Erase every old version of a file or folder, from the index and the cache too. There is no undo."""
-    from everkeep.undo import forgetting
+    from everkeep.history import forget
 
     with Services(current_settings()) as services:
         vault, place = services.vault, services.vault.parse(path)
-        remaining = forgetting.forget(vault, services.history, services.index, place)
+        remaining = forget.forget(vault, services.history, services.index, place)
         click.echo(f"Forgot the history of {vault.show(place)}. Backups made earlier still hold it.")
         for each in remaining:
             click.echo(f"{vault.show(each)} still exists. If it holds the secret, remove it and repeat.")

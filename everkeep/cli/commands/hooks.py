@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from everkeep.cli.hooks import running
-from everkeep.cli.hooks.installing import AGENTS, EVENTS, hook_command, installed, set_hooks
+from everkeep.cli.hooks import handlers
+from everkeep.cli.hooks.install import AGENTS, EVENTS, hook_command, installed, set_hooks
 from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
 from everkeep.errors import EverkeepError
 from everkeep.settings import config_file
-from everkeep.storage import JsonFile, state_folder
+from everkeep.state.files import JsonFile, state_folder
 
 _PATIENCE_S = {"start": 1.6, "end": 2.6}
 
@@ -84,10 +84,10 @@ def run(moment: str, connection: Path) -> None:
         stored, event = JsonFile(connection).read(), json.load(sys.stdin.buffer)
         os.environ.update(stored["environment"])
         if moment == "start":
-            output = {"hookEventName": EVENTS[moment], "additionalContext": running.brief(event)}
+            output = {"hookEventName": EVENTS[moment], "additionalContext": handlers.brief(event)}
             click.echo(json.dumps({"hookSpecificOutput": output}))
         else:
-            running.save_handoff(event, stored["folder"])
+            handlers.save_handoff(event, stored["folder"])
     except (EverkeepError, OSError, ValueError, LookupError, AttributeError) as err:
         click.echo(f"Everkeep's hook did nothing: {err}", err=True)
 

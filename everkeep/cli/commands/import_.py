@@ -13,8 +13,8 @@ from everkeep.vault.paths import one_line
 @vault_option
 def command(file: Path, path: str) -> None:
     """Import a ZIP of notes, a JSON list of links, or mcp-memory-keeper's JSON export."""
-    from everkeep.cli.wiring import Services
-    from everkeep.memory.importing.importer import import_file
+    from everkeep.cli.services import Services
+    from everkeep.transfer.importer import import_file
 
     with Services(current_settings()) as services:
         vault = services.vault.seen_by(Actor("import"))

@@ -1,7 +1,7 @@
 import click
 
 from everkeep.cli.options import current_settings, vault_option
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.vault.paths import ROOT
 
 

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from everkeep.cli.options import current_settings, vault_option
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.policy.marker import MAX_RETENTION_DAYS, Mode, mode_fields, retention_fields
 from everkeep.policy.names import DEFAULT_TRASH
 from everkeep.policy.summary import policy_line

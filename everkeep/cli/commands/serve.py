@@ -24,11 +24,11 @@ def command(host: str | None, port: int | None, ui_port: int | None, token_file:
     if token_file:
         check_outside_vault(settings.vault_root, token_file, "The token file")
     if is_addon(os.environ):
-        from everkeep.supervisor.moving import follow_moved_vault
+        from everkeep.supervisor.relocation import follow_moved_vault
 
         if news := follow_moved_vault(settings):
             click.echo(news, err=True)
-    from everkeep.cli.http import run_http
+    from everkeep.cli.serve_http import run_http
 
     token = MainToken(settings.state_dir, token_file, os.environ)
     with token.in_use():

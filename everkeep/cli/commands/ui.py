@@ -2,8 +2,8 @@ import click
 
 from everkeep.cli.options import current_settings, vault_option
 from everkeep.settings import SettingsError
-from everkeep.storage import vault_state
-from everkeep.ui.logins import LINK_LIFE_S, Logins
+from everkeep.state.files import vault_state
+from everkeep.ui.auth import LINK_LIFE_S, Logins
 
 
 @click.command("ui")

@@ -1,6 +1,6 @@
 import click
 
-from everkeep.cli import calling
+from everkeep.cli import tool_calls
 from everkeep.cli.options import vault_option
 from everkeep.vault.actors import OWNER
 
@@ -11,7 +11,7 @@ from everkeep.vault.actors import OWNER
 @click.option("--path", help="Only this file or folder.")
 @click.option("--rev", help="Go ahead although later edits are lost. The refusal gives this rev.")
 @click.option("--dry-run", is_flag=True, help="Show what would happen.")
-@calling.json_option
+@tool_calls.json_option
 @vault_option
 def command(
     change: int | None,
@@ -25,4 +25,4 @@ def command(
     if (change is None) == (checkpoint is None):
         raise click.UsageError("Give a change's number, or --checkpoint.")
     arguments = {"change": change, "checkpoint": checkpoint, "path": path, "rev": rev, "dryRun": dry_run}
-    calling.run("restore", arguments, as_json=as_json, actor=OWNER)
+    tool_calls.run("restore", arguments, as_json=as_json, actor=OWNER)

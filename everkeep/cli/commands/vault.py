@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from everkeep.cli.options import current_settings, vault_option
-from everkeep.cli.wiring import Services
+from everkeep.cli.services import Services
 from everkeep.vault.relocation import adopt_state
 
 

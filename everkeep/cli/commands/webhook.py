@@ -2,12 +2,11 @@ import asyncio
 
 import click
 
-from everkeep.capture.messages import ACTIONS
-from everkeep.capture.webhooks import Webhook
-from everkeep.cli.options import current_settings, vault_option
-from everkeep.cli.printing import local_time
-from everkeep.cli.wiring import Services
+from everkeep.cli.options import current_settings, local_time, vault_option
+from everkeep.cli.services import Services
 from everkeep.vault.paths import VaultPath
+from everkeep.webhooks.delivery import Webhook
+from everkeep.webhooks.payload import ACTIONS
 
 
 @click.group("webhook")

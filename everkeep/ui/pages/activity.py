@@ -6,16 +6,17 @@ from itertools import groupby
 from aiohttp import web
 
 from everkeep.errors import EverkeepError
-from everkeep.history.journal import HistoryError
-from everkeep.history.queries import NO_END, Filter
-from everkeep.ui.changes import deed_of, diff_of_step
-from everkeep.ui.ids import id_of, text_of
+from everkeep.history.forget import forget
+from everkeep.history.view import main_steps
+from everkeep.journal.journal import HistoryError
+from everkeep.journal.queries import NO_END, Filter
+from everkeep.text.formatting import printable
+from everkeep.ui.diffs import deed_of, diff_of_step
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
-from everkeep.undo.feed import main_steps
-from everkeep.undo.forgetting import forget
-from everkeep.vault.paths import ROOT, VaultPath, printable
-from everkeep.vault.reading import Reader
+from everkeep.ui.url_ids import id_of, text_of
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.reader import Reader
 
 routes = Routes()
 _CHANGES_A_PAGE = 40

@@ -4,15 +4,15 @@ import asyncio
 
 from aiohttp import web
 
-from everkeep.access.approvals import SignInGoneError
 from everkeep.access.clients import Client
+from everkeep.access.oauth.approvals import SignInGoneError
 from everkeep.access.rights import MAIN, MANAGED, Rights
 from everkeep.access.token import VARIABLE
+from everkeep.ui.client_setup import ASSISTANTS, assistant_called
+from everkeep.ui.errors import PageError
 from everkeep.ui.pages.connect import Secret, known_addresses, rights_form, rights_in, show_once
-from everkeep.ui.problems import PageError
-from everkeep.ui.reach import ASSISTANTS, assistant_called
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
 from everkeep.vault.paths import ROOT
 
 routes = Routes()

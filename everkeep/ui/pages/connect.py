@@ -8,16 +8,16 @@ from functools import partial
 from aiohttp import web
 from yarl import URL
 
-from everkeep.access.approvals import CODE_LIFE_S
+from everkeep.access.oauth.approvals import CODE_LIFE_S
 from everkeep.access.rights import Rights
 from everkeep.errors import EverkeepError
 from everkeep.settings import PROFILES
-from everkeep.ui.folders import folder_choices
-from everkeep.ui.ids import id_of, text_of
-from everkeep.ui.problems import PageError
-from everkeep.ui.reach import ASSISTANTS, Address, Assistant, best_address, is_at_home
+from everkeep.ui.client_setup import ASSISTANTS, Address, Assistant, best_address, is_at_home
+from everkeep.ui.errors import PageError
+from everkeep.ui.folder_tree import folder_choices
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
+from everkeep.ui.url_ids import id_of, text_of
 from everkeep.vault.errors import NotAFolderError
 from everkeep.vault.paths import ROOT
 

@@ -8,15 +8,15 @@ from aiohttp import web
 from everkeep.documents.formats import HEAD_BYTES
 from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import format_of
-from everkeep.extraction.kinds import picture_kind
-from everkeep.memory.export import export_zip
-from everkeep.text.linkpaths import resolve
-from everkeep.text.links import Link, Style
-from everkeep.ui.attachments import INERT, send_attachment
-from everkeep.ui.ids import id_of, text_of
-from everkeep.ui.problems import PageError
+from everkeep.extraction.file_kinds import picture_kind
+from everkeep.text.markdown.link_targets import resolve
+from everkeep.text.markdown.links import Link, Style
+from everkeep.transfer.export import export_zip
+from everkeep.ui.errors import PageError
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
+from everkeep.ui.streaming import INERT, send_attachment
+from everkeep.ui.url_ids import id_of, text_of
 from everkeep.vault.paths import VaultPath, one_line
 
 routes = Routes()

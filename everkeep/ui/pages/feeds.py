@@ -5,13 +5,13 @@ from functools import partial
 
 from aiohttp import web
 
-from everkeep.capture.feeds import DEFAULT_MINUTES, Feed
-from everkeep.capture.messages import ACTIONS
-from everkeep.ui.folders import folder_choices
-from everkeep.ui.ids import text_of
+from everkeep.ui.folder_tree import folder_choices
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
+from everkeep.ui.url_ids import text_of
 from everkeep.vault.paths import ROOT
+from everkeep.web.feeds import DEFAULT_MINUTES, Feed
+from everkeep.webhooks.payload import ACTIONS
 
 routes = Routes()
 _PAUSES_MINUTES = (15, DEFAULT_MINUTES, 6 * 60, 24 * 60)

@@ -9,21 +9,21 @@ from aiohttp import web
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import StillReadingError
 from everkeep.extraction.extractor import format_of
-from everkeep.extraction.kinds import PICTURE
+from everkeep.extraction.file_kinds import PICTURE
 from everkeep.policy.names import fold
-from everkeep.text.frontmatter import read_front_matter
-from everkeep.text.notes import MARKDOWN_SUFFIXES, read_note
-from everkeep.text.places import PlacedText
-from everkeep.ui.ids import id_of
-from everkeep.ui.names import new_path
-from everkeep.ui.portions import portion_of, sections_of
-from everkeep.ui.problems import explain
+from everkeep.text.document import PlacedText
+from everkeep.text.markdown.frontmatter import read_front_matter
+from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES, read_note
+from everkeep.ui.errors import explain
+from everkeep.ui.name_checks import new_path
+from everkeep.ui.pagination import portion_of, sections_of
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
+from everkeep.ui.url_ids import id_of
 from everkeep.vault.errors import ExistsError
 from everkeep.vault.files import Entry, OpenFile
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reading import Reader
+from everkeep.vault.reader import Reader
 
 routes = Routes()
 ENTRIES_A_PAGE = 200

@@ -10,15 +10,15 @@ from everkeep.errors import EverkeepError
 from everkeep.policy.marker import MAX_RETENTION_DAYS, Damage, Mode, mode_fields, retention_fields
 from everkeep.policy.names import DEFAULT_TRASH, fold, is_trash_name
 from everkeep.policy.rules import Policy
-from everkeep.ui.folders import BRANCHES_A_PAGE, grow_tree
-from everkeep.ui.ids import id_of, text_of
-from everkeep.ui.pages.moving import former_paths
-from everkeep.ui.problems import PageError
+from everkeep.ui.errors import PageError
+from everkeep.ui.folder_tree import BRANCHES_A_PAGE, grow_tree
+from everkeep.ui.pages.relocation import former_paths
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
+from everkeep.ui.url_ids import id_of, text_of
 from everkeep.vault.markers import clear_policy, set_policy
 from everkeep.vault.paths import ROOT
-from everkeep.vault.reading import Zone
+from everkeep.vault.reader import Zone
 
 routes = Routes()
 

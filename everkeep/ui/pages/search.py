@@ -5,13 +5,13 @@ from itertools import islice
 
 from aiohttp import web
 
-from everkeep.search.names import find_names
-from everkeep.search.ranking.search import Request, search
-from everkeep.search.view import View
-from everkeep.ui.ids import id_of, text_of
+from everkeep.index.snapshot import View
+from everkeep.search.filenames import find_names
+from everkeep.search.ranked.search import Request, search
+from everkeep.text.formatting import printable
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
-from everkeep.vault.paths import printable
+from everkeep.ui.url_ids import id_of, text_of
 
 routes = Routes()
 _HITS_A_PAGE = 10

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from aiohttp import web
 
-from everkeep.ui.logins import Logins
-from everkeep.ui.pages.moving import former_paths
+from everkeep.ui.auth import Logins
+from everkeep.ui.pages.relocation import former_paths
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
 from everkeep.vault.paths import ROOT
 
 routes = Routes()

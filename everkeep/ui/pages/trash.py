@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from aiohttp import web
 
-from everkeep.ui.names import free_path
-from everkeep.ui.problems import PageError
+from everkeep.ui.errors import PageError
+from everkeep.ui.name_checks import free_path
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.purging import trash_items
+from everkeep.vault.purge import trash_items
 from everkeep.vault.trash import read_trash_path
 
 routes = Routes()

@@ -9,11 +9,11 @@ from aiohttp import ClientPayloadError, web
 from aiohttp.http import HttpProcessingError
 
 from everkeep.settings import MB
-from everkeep.ui.ids import text_of
-from everkeep.ui.names import free_path, new_path
-from everkeep.ui.problems import PageError
+from everkeep.ui.errors import PageError
+from everkeep.ui.name_checks import free_path, new_path
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
+from everkeep.ui.url_ids import text_of
 from everkeep.vault.errors import DiskError
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath

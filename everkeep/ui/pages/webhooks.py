@@ -2,12 +2,12 @@
 
 from aiohttp import web
 
-from everkeep.capture.messages import ACTIONS
-from everkeep.capture.webhooks import Webhook
-from everkeep.ui.ids import text_of
-from everkeep.ui.problems import PageError
+from everkeep.ui.errors import PageError
+from everkeep.ui.request import Visit
 from everkeep.ui.routing import Routes
-from everkeep.ui.visit import Visit
+from everkeep.ui.url_ids import text_of
+from everkeep.webhooks.delivery import Webhook
+from everkeep.webhooks.payload import ACTIONS
 
 routes = Routes()
 

@@ -1,0 +1,1 @@
+"""OAuth state: pending sign-ins, approvals and grants."""

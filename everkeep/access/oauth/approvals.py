@@ -1,0 +1,168 @@
+"""The owner's say in OAuth: approving or denying a sign-in, on the owner's pages or through a code.
+
+Only the owner's acts are written to disk. What strangers can start travels sealed, in their own requests.
+"""
+
+import re
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from everkeep.access.clients import Clients
+from everkeep.access.oauth import signing
+from everkeep.access.oauth.grants import DeadGrantError, Grants, Tokens
+from everkeep.access.oauth.sign_ins import Decision, SignIn, WaitingList
+from everkeep.access.rights import Rights
+from everkeep.access.token import digest, new_secret
+from everkeep.errors import EverkeepError
+from everkeep.state.files import JsonFile, UnreadableRecordError
+
+SIGN_IN_LIFE_S = 15 * 60
+CODE_LIFE_S = 10 * 60
+# Crockford's alphabet. Twelve of its characters are 60 bits, too many to guess even with no limit on tries,
+# so the right code never has to be refused because of a stranger's wrong ones.
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LOOKALIKES = str.maketrans("OIL", "011")
+
+
+class SignInGoneError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__("This sign-in has expired or was answered already. Start it again in the assistant.")
+
+
+class _Book:
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.key: str | None = values.get("key")
+        self.codes: dict[str, dict[str, Any]] = dict(values.get("codes", {}))
+        self.decisions = {key: Decision.load(record) for key, record in values.get("decisions", {}).items()}
+
+
+class Approvals:
+    def __init__(self, folder: Path, clients: Clients, clock: Callable[[], float] = time.time) -> None:
+        self._file = JsonFile(folder / "oauth.json", _Book, UnreadableRecordError)
+        self._clients = clients
+        self._clock = clock
+        self._waiting = WaitingList()
+
+    def pending(self) -> list[SignIn]:
+        """The sign-ins on this process that wait for the owner, newest first."""
+        return [entry for entry in self._waiting.newest_first() if self._is_open(entry, self._file.read())]
+
+    def approve(self, ticket: str, name: str, rights: Rights) -> None:
+        """Say yes. With an empty name the client is called what the program calls itself."""
+        self._decide(ticket, self._wanted(name), rights)
+
+    def deny(self, ticket: str) -> None:
+        self._decide(ticket, "", None)
+
+    def make_code(self, name: str, rights: Rights) -> str:
+        """A code that approves one sign-in within `CODE_LIFE_S`, when typed into its consent page."""
+        code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(3))
+        offer = {"name": self._wanted(name), **rights.dump(), "expires": self.deadline(CODE_LIFE_S)}
+        with self._editing() as book:
+            book.codes[_code_digest(code)] = offer
+        return code
+
+    def expects_sign_in(self) -> bool:
+        """Whether the owner has a code that is still to be used."""
+        return any(offer["expires"] > self._clock() for offer in self._file.read().codes.values())
+
+    def use_code(self, sign_in: SignIn, code: str) -> Decision | None:
+        """The decision that stands now, which a repeated call finds again. None if the code is no good."""
+        key = _code_digest(code)
+        if key in self._file.read().codes:
+            with self._editing() as book:
+                if self._is_open(sign_in, book) and (offer := book.codes.pop(key, None)):
+                    self._record(book, sign_in, offer["name"], Rights.load(offer))
+        return self.decision_on(sign_in.id)
+
+    def ticket_of(self, sign_in: SignIn) -> str:
+        """The sign-in as text for a link or a form. It holds across a restart."""
+        return self.seal("sign-in", asdict(sign_in))
+
+    def sign_in_of(self, ticket: str) -> SignIn | None:
+        """None if the ticket is not ours, or has run out with no decision."""
+        if not (values := self.unseal("sign-in", ticket)):
+            return None
+        sign_in = SignIn(**values)
+        decision = self.decision_on(sign_in.id)
+        return sign_in if max(sign_in.expires, decision.expires if decision else 0) > self._clock() else None
+
+    def show(self, sign_in: SignIn) -> None:
+        """Put a sign-in before the owner."""
+        self._waiting.add(sign_in)
+
+    def hide(self, sign_in: SignIn) -> None:
+        self._waiting.drop(sign_in)
+
+    def decision_on(self, sign_in_id: str) -> Decision | None:
+        return self._file.read().decisions.get(sign_in_id)
+
+    def redeem(self, sign_in_id: str, grants: Grants) -> Tokens:
+        """Turn an approval into a named client, once. A second try revokes what the first one got."""
+        with self._editing() as book:
+            decision = book.decisions.get(sign_in_id)
+            if not decision or not decision.rights or decision.expires <= self._clock():
+                raise DeadGrantError("The authorization code has expired.")
+            if decision.client_id:
+                grants.end(decision.client_id)
+                raise DeadGrantError(f'"{decision.name}" used its authorization code twice, and was revoked.')
+            client, tokens = grants.start(decision.sign_in, decision.name, decision.rights)
+            book.decisions[sign_in_id] = replace(decision, client_id=client.id)
+            return tokens
+
+    def seal(self, purpose: str, value: Any) -> str:
+        return signing.seal(self._key(), purpose, value)
+
+    def unseal(self, purpose: str, text: str) -> Any:
+        return signing.unseal(self._key(), purpose, text)
+
+    def deadline(self, seconds: int) -> int:
+        return int(self._clock()) + seconds
+
+    def _key(self) -> str:
+        if key := self._file.read().key:
+            return key
+        with self._editing() as book:
+            book.key = book.key or new_secret()
+            return book.key
+
+    def _wanted(self, name: str) -> str:
+        return self._clients.roster().unused(name) if name.strip() else ""
+
+    def _is_open(self, sign_in: SignIn, book: _Book) -> bool:
+        return sign_in.expires > self._clock() and sign_in.id not in book.decisions
+
+    def _decide(self, ticket: str, name: str, rights: Rights | None) -> None:
+        sign_in = self.sign_in_of(ticket)
+        with self._editing() as book:
+            if not sign_in or not self._is_open(sign_in, book):
+                raise SignInGoneError
+            self._record(book, sign_in, name, rights)
+
+    def _record(self, book: _Book, sign_in: SignIn, name: str, rights: Rights | None) -> None:
+        book.decisions[sign_in.id] = Decision(
+            sign_in=sign_in, name=name or sign_in.name, rights=rights, expires=self.deadline(CODE_LIFE_S)
+        )
+        self.hide(sign_in)
+
+    @contextmanager
+    def _editing(self) -> Iterator[_Book]:
+        with self._file.editing() as values:
+            book, now = _Book(values), self._clock()
+            book.codes = {key: offer for key, offer in book.codes.items() if offer["expires"] > now}
+            yield book
+            decisions = {
+                key: decision.dump()
+                for key, decision in book.decisions.items()
+                if max(decision.expires, decision.sign_in.expires) > now
+            }
+            values.update(key=book.key, codes=book.codes, decisions=decisions)
+
+
+def _code_digest(typed: str) -> str:
+    return digest(re.sub(r"[\W_]", "", typed).upper().translate(_LOOKALIKES))

@@ -1,0 +1,85 @@
+"""OAuth sign-ins that wait for the owner, and the owner's decisions on them."""
+
+import threading
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from everkeep.access.oauth import redirects
+from everkeep.access.rights import Rights
+
+MAX_WAITING = 20
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class SignIn:
+    id: str
+    program: str
+    """The OAuth client id."""
+    name: str
+    """What the program calls itself, which proves nothing."""
+    redirect: str
+    redirect_was_given: bool
+    challenge: str
+    state: str | None
+    base: str
+    visitor: str
+    expires: int
+
+    @property
+    def number(self) -> str:
+        """Shown on the consent page and on the owner's, so that a stranger's request is told apart."""
+        digits = f"{int(self.id, 16) % 1_000_000:06}"
+        return f"{digits[:3]} {digits[3:]}"
+
+    @property
+    def destination(self) -> str:
+        return redirects.destination_of(self.redirect)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Decision:
+    sign_in: SignIn
+    name: str
+    rights: Rights | None
+    """None if the owner said no."""
+    expires: int
+    """Until when its authorization code can be exchanged."""
+    client_id: str | None = None
+    """The named client that the exchange made."""
+
+    @classmethod
+    def load(cls, record: dict[str, Any]) -> "Decision":
+        return cls(
+            sign_in=SignIn(**record["sign_in"]),
+            name=record["name"],
+            rights=record["rights"] and Rights.load(record["rights"]),
+            expires=record["expires"],
+            client_id=record["client_id"],
+        )
+
+    def dump(self) -> dict[str, Any]:
+        return asdict(self) | {"rights": self.rights and self.rights.dump()}
+
+
+class WaitingList:
+    """In memory. When it is full, the visitor with the most entries gives up the oldest."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._entries: dict[str, SignIn] = {}
+
+    def add(self, sign_in: SignIn) -> None:
+        with self._lock:
+            self._entries[sign_in.id] = sign_in
+            if len(self._entries) > MAX_WAITING:
+                counts = Counter(entry.visitor for entry in self._entries.values())
+                del self._entries[max(self._entries.values(), key=lambda entry: counts[entry.visitor]).id]
+
+    def drop(self, sign_in: SignIn) -> None:
+        with self._lock:
+            self._entries.pop(sign_in.id, None)
+
+    def newest_first(self) -> list[SignIn]:
+        with self._lock:
+            return sorted(self._entries.values(), key=lambda entry: entry.expires, reverse=True)

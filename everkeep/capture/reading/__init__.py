@@ -1,1 +1,0 @@
-"""Turning fetched bytes into Markdown, in worker processes."""

@@ -1,0 +1,130 @@
+"""Our entries in a coding agent's hook file. Everything else in that file stays as it is."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from everkeep.errors import EverkeepError
+from everkeep.state.files import write_private
+
+EVENTS = {"start": "SessionStart", "end": "SessionEnd"}
+_SIGN = " -m everkeep hooks run "
+# The longest that Codex allows at the end of a chat. Without it, both agents allow less than we may need.
+_TIMEOUT_S = 3
+
+
+class HookFileError(EverkeepError):
+    def __init__(self, file: Path, reason: object) -> None:
+        super().__init__(f"{file} cannot be used: {reason}. It was not changed. Correct it, then try again.")
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    title: str
+    home_variable: str
+    home: str
+    file_name: str
+    afterwards: str = ""
+
+    @property
+    def file(self) -> Path:
+        return Path(os.environ.get(self.home_variable) or Path.home() / self.home, self.file_name)
+
+
+AGENTS = {
+    "claude": Agent("Claude Code", "CLAUDE_CONFIG_DIR", ".claude", "settings.json"),
+    "codex": Agent(
+        "Codex", "CODEX_HOME", ".codex", "hooks.json", " Review and trust them with /hooks there."
+    ),
+}
+
+
+def hook_command(moment: str, connection: Path) -> str:
+    """-P keeps the project's files off the import path. `|| true` lets chats go on after an uninstall."""
+    return f"{shlex.quote(sys.executable)} -P{_SIGN}{moment} {shlex.quote(str(connection))} || true"
+
+
+def installed(file: Path) -> list[str]:
+    """The moments for which the file has a hook of ours."""
+    content = _read(file)
+    return [
+        moment
+        for moment, event in EVENTS.items()
+        if any(_is_ours(hook) for group in _groups(file, content, event) for hook in group["hooks"])
+    ]
+
+
+def set_hooks(file: Path, commands: Mapping[str, str]) -> Path | None:
+    """Make these our only hooks, by moment. Gives the backup, if a file was changed."""
+    content = _read(file)
+    before = json.dumps(content)
+    for moment, event in EVENTS.items():
+        old = _groups(file, content, event)
+        groups = list(_without_ours(old))
+        if moment in commands:
+            groups.append(
+                {"hooks": [{"type": "command", "command": commands[moment], "timeout": _TIMEOUT_S}]}
+            )
+        if groups:
+            content.setdefault("hooks", {})[event] = groups
+        elif old:
+            del content["hooks"][event]
+            if not content["hooks"]:
+                del content["hooks"]
+    return None if json.dumps(content) == before else _write(file, content)
+
+
+def _without_ours(groups: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for group in groups:
+        others = [hook for hook in group["hooks"] if not _is_ours(hook)]
+        if others or not group["hooks"]:
+            yield {**group, "hooks": others}
+
+
+def _is_ours(hook: object) -> bool:
+    return isinstance(hook, dict) and _SIGN in str(hook.get("command"))
+
+
+def _groups(file: Path, content: dict[str, Any], event: str) -> list[dict[str, Any]]:
+    hooks = content.get("hooks", {})
+    groups = hooks.get(event, []) if isinstance(hooks, dict) else None
+    if not isinstance(groups, list) or not all(
+        isinstance(group, dict) and isinstance(group.get("hooks"), list) for group in groups
+    ):
+        raise HookFileError(file, f"its hooks for {event} are not a list of groups")
+    return groups
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(file.read_bytes().strip() or b"{}")
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as err:
+        raise HookFileError(file, err) from err
+    if not isinstance(content, dict):
+        raise HookFileError(file, "it is not a JSON object")
+    return content
+
+
+def _write(file: Path, content: dict[str, Any]) -> Path | None:
+    real = file.resolve()  # People link these files from a repository of their dotfiles.
+    backup = file.with_name(f"{file.name}.{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}.bak")
+    text = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+    try:
+        real.parent.mkdir(parents=True, exist_ok=True)
+        if existed := real.exists():
+            shutil.copy2(real, backup)
+        write_private(real, text.encode(errors="backslashreplace"))
+        if existed:
+            shutil.copymode(backup, real)
+    except OSError as err:
+        raise HookFileError(file, err.strerror) from err
+    return backup if existed else None

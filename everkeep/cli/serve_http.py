@@ -1,0 +1,130 @@
+"""`everkeep serve`: the clients' port and the owner's.
+
+What `serve` says once it is ready.
+"""
+
+import asyncio
+import os
+import shlex
+import sys
+from contextlib import AsyncExitStack
+
+import click
+from aiohttp import web
+
+from everkeep.access.oauth.grants import Grants
+from everkeep.access.token import MainToken
+from everkeep.cli.serve_stdio import in_service
+from everkeep.cli.services import Services
+from everkeep.server import background_jobs, memory_tuning
+from everkeep.server.app import create_app
+from everkeep.server.auth import Gate
+from everkeep.server.listen import listening
+from everkeep.server.logs import start_logging
+from everkeep.server.rest import Api, add_relay_route
+from everkeep.settings import Settings
+from everkeep.supervisor.addon import Addon
+from everkeep.supervisor.api import Supervisor
+from everkeep.supervisor.options import is_addon
+from everkeep.ui import app as ui
+from everkeep.ui.auth import Logins
+from everkeep.ui.services import Backend
+
+
+def run_http(settings: Settings, token: MainToken) -> None:
+    memory_tuning.keep_small()
+    start_logging()
+    token.current()
+    with Services(settings) as services:
+        asyncio.run(_serve(services, token))
+
+
+async def _serve(services: Services, token: MainToken) -> None:
+    settings, stop = services.settings, asyncio.Event()
+    background_jobs.on_stop_signal(stop.set)
+    addon = Addon(settings, services.clients, Supervisor(os.environ)) if is_addon(os.environ) else None
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(in_service(services))
+        app = _client_app(services, token)
+        port = await stack.enter_async_context(
+            listening(app, settings.host, settings.port, setting="--port", log_requests=settings.log_requests)
+        )
+        ui_port = None
+        if settings.ui_port is not None:
+            pages = _owner_app(services, token, addon, port)
+            is_free_to_move = "ui_port" not in settings.sources and not settings.ingress_peer
+            ui_port = await stack.enter_async_context(
+                listening(pages, settings.host, settings.ui_port, setting="--ui-port", or_any=is_free_to_move)
+            )
+            Logins(services.vault.state).note_port(ui_port)
+        await stack.enter_async_context(background_jobs.running([addon.run] if addon else []))
+        memory_tuning.settle()
+        greet(settings, token, port, ui_port)
+        await stop.wait()
+
+
+def _client_app(services: Services, token: MainToken) -> web.Application:
+    settings = services.settings
+    gate = Gate(settings, token, services.clients, services.addresses, services.refusals)
+    app, doors = create_app(settings, services.toolbox, gate)
+    Api(services.toolbox, services.vault, services.history).add_to(app, doors)
+    if is_addon(os.environ):
+        add_relay_route(app, gate, services.addresses)
+    if settings.oauth:
+        from everkeep.server.oauth.routes import add_oauth_routes
+
+        add_oauth_routes(app, gate, services.approvals, Grants(services.clients))
+    return app
+
+
+def _owner_app(services: Services, token: MainToken, addon: Addon | None, mcp_port: int) -> web.Application:
+    backend = Backend(
+        settings=services.settings,
+        vault=services.vault,
+        extractor=services.extractor,
+        index=services.index,
+        history=services.history,
+        feeds=services.feeds,
+        webhooks=services.webhooks,
+        clients=services.clients,
+        addresses=services.addresses,
+        approvals=services.approvals,
+        refusals=services.refusals,
+        audit=services.audit,
+        token=token,
+        addon=addon,
+        mcp_port=mcp_port,
+    )
+    return ui.create_app(backend)
+
+
+def greet(settings: Settings, token: MainToken, port: int, ui_port: int | None) -> None:
+    """The token is shown only when it is new and a person is watching: anything else may be a log."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    local = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    lines = [f"Everkeep serves {settings.vault} at {local}/mcp"]
+    if settings.vault_root.is_dir() and not os.access(settings.vault_root, os.W_OK):
+        lines.append(f"User {os.geteuid()} cannot write in that folder, so assistants can only read.")
+    if is_addon(os.environ):
+        lines.append("Open Everkeep in Home Assistant's sidebar to set rules and connect an assistant.")
+    else:
+        shown = token.just_made and sys.stderr.isatty()
+        secret = token.current() if shown else "<token>"
+        lines += [
+            "",
+            "Connect Claude Code:",
+            f"  claude mcp add --transport http everkeep {settings.public_url or local}/private_{secret}/mcp",
+            f"  (`{_command('token')}` prints the token{' again' if shown else ''})",
+        ]
+        if ui_port is not None:
+            lines += [
+                f"Set rules and connect other assistants on the owner's pages, port {ui_port}:",
+                f"  {_command('ui')} --vault {shlex.quote(str(settings.vault))}",
+            ]
+    click.echo("\n".join(lines), err=True)
+
+
+def _command(name: str) -> str:
+    """As it must be typed: a virtual environment that is not activated is not on the PATH."""
+    on_path = os.path.dirname(sys.argv[0]) in os.get_exec_path() or not sys.argv[0].endswith("everkeep")
+    return f"{'everkeep' if on_path else shlex.quote(sys.argv[0])} {name}"

@@ -1,0 +1,132 @@
+"""Builds each service when it is first asked for, so that a command loads only what it uses.
+
+Commands hand single services on. Nothing outside this package sees the whole.
+"""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, closing
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from everkeep.settings import Settings
+from everkeep.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from everkeep.access.audit import AuditLog
+    from everkeep.access.clients import Clients
+    from everkeep.access.oauth.approvals import Approvals
+    from everkeep.access.public_urls import Addresses
+    from everkeep.access.rejected_requests import Refusals
+    from everkeep.extraction.extractor import Extractor
+    from everkeep.history.service import History
+    from everkeep.index.index import Index
+    from everkeep.sql.service import Databases
+    from everkeep.tools.toolbox import Toolbox
+    from everkeep.vault.watcher import Watcher
+    from everkeep.web.feeds import Feeds
+    from everkeep.web.service import Saver
+    from everkeep.webhooks.delivery import Webhooks
+
+
+class Services:
+    """Use it as a context manager: leaving it closes what was built, last first."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._opened = ExitStack()
+        self.vault = self._opened.enter_context(closing(Vault(settings)))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._opened.close()
+
+    @cached_property
+    def extractor(self) -> Extractor:
+        from everkeep.extraction.extractor import Extractor
+
+        return self._opened.enter_context(closing(Extractor(self.vault, self.vault.cache, self.settings)))
+
+    @cached_property
+    def watcher(self) -> Watcher:
+        from everkeep.vault.watcher import Watcher
+
+        return self._opened.enter_context(closing(Watcher(self.vault)))
+
+    @cached_property
+    def index(self) -> Index:
+        from everkeep.index.index import Index
+
+        index = Index(self.vault, self.settings, self.extractor, self.watcher)
+        return self._opened.enter_context(closing(index))
+
+    @cached_property
+    def history(self) -> History:
+        from everkeep.history.service import History
+
+        return self._opened.enter_context(closing(History(self.vault, self.settings, self.watcher)))
+
+    @cached_property
+    def databases(self) -> Databases:
+        from everkeep.sql.service import Databases
+
+        return self._opened.enter_context(closing(Databases()))
+
+    @cached_property
+    def saver(self) -> Saver:
+        from everkeep.web.service import Saver
+
+        return self._opened.enter_context(closing(Saver(self.vault, self.settings, self.clients)))
+
+    @cached_property
+    def feeds(self) -> Feeds:
+        from everkeep.web.feeds import Feeds
+
+        return self._opened.enter_context(closing(Feeds(self.vault, self.settings)))
+
+    @cached_property
+    def webhooks(self) -> Webhooks:
+        from everkeep.webhooks.delivery import Webhooks
+
+        return Webhooks(self.vault, self.settings, self.history)
+
+    @cached_property
+    def clients(self) -> Clients:
+        from everkeep.access.clients import Clients
+
+        return Clients(self.vault.state)
+
+    @cached_property
+    def addresses(self) -> Addresses:
+        from everkeep.access.public_urls import Addresses
+
+        return Addresses(self.vault.state, self.settings.public_url)
+
+    @cached_property
+    def approvals(self) -> Approvals:
+        from everkeep.access.oauth.approvals import Approvals
+
+        return Approvals(self.vault.state, self.clients)
+
+    @cached_property
+    def refusals(self) -> Refusals:
+        from everkeep.access.rejected_requests import Refusals
+
+        return Refusals()
+
+    @cached_property
+    def audit(self) -> AuditLog:
+        from everkeep.access.audit import AuditLog
+
+        return self._opened.enter_context(closing(AuditLog(self.vault.state)))
+
+    @cached_property
+    def toolbox(self) -> Toolbox:
+        from everkeep.tools.toolbox import Toolbox
+
+        services = [self.extractor, self.index, self.history, self.databases, self.saver]
+        return self._opened.enter_context(
+            closing(Toolbox(self.vault, self.settings, services, audit=self.audit.record))
+        )

@@ -1,0 +1,136 @@
+"""Collects what a reader finds, and hands it over as lines with places."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError, explained
+from everkeep.documents.ocr_inputs import Scan, TextWithScans, scans_of
+from everkeep.text.document import Place, PlacedText, PlaceKind
+
+MAX_CHARACTERS = 64_000_000
+MAX_OMISSIONS = 20
+MAX_PICTURES = 200
+
+# What looks like a space, or like nothing, must be found by someone who types what they see.
+_SPACES = re.compile("[\x0b\x0c\r\x85\xa0\u2000-\u200a\u2028\u2029\u202f]")
+_PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+
+
+def one_line(text: str) -> str:
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def _as_typed(text: str) -> str:
+    """Ligatures become their letters, and an accent joins its letter."""
+    text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+    return unicodedata.normalize("NFC", text.replace("\u2010", "-").replace("\u2011", "-"))
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise DocumentTooLargeError(f"it holds more than {MAX_CHARACTERS:,} characters")
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self._blocks: list[str] = []
+        self._lines = 0
+        self._characters = 0
+        self._places: list[Place] = []
+        self._omissions: dict[str, None] = {}
+        self._scans: dict[int, Scan] = {}
+        self._pictures: list[bytes] = []
+        self._seen_pictures: set[bytes] = set()
+
+    def add(self, lines: Iterable[str]) -> None:
+        """Append lines. A line feed inside one starts another."""
+        block = "\n".join(lines)
+        if not block:
+            return
+        self._characters += len(block)
+        check_length(self._characters)
+        if not block.replace("\n", "").replace("\t", "").isprintable():
+            block = _SPACES.sub(" ", _INVISIBLE.sub("", block.replace("\r\n", "\n")))
+        self._blocks.append(block if block.isascii() else _as_typed(block))
+        self._lines += block.count("\n") + 1
+
+    def start(
+        self, kind: PlaceKind, number: int, name: str = "", *, hidden: bool = False, scan: Scan | None = None
+    ) -> None:
+        self.place_pictures()
+        self._places.append(Place.of(self._lines + 1, kind, number, one_line(name), hidden=hidden))
+        if scan:
+            self._scans[len(self._places)] = scan
+
+    def add_picture(self, data: bytes) -> None:
+        """Keep it for OCR, as a place after the current one. Icons and repeats are passed over."""
+        from everkeep.documents.images.pictures import may_hold_writing
+
+        if data in self._seen_pictures or not may_hold_writing(data):
+            return
+        if len(self._seen_pictures) >= MAX_PICTURES:
+            self.omit(f"Pictures after the first {MAX_PICTURES} were not read.")
+        else:
+            self._seen_pictures.add(data)
+            self._pictures.append(data)
+
+    def place_pictures(self, *, within: bool = True) -> None:
+        """Give the kept pictures their places, named as parts of the current one if they lie `within` it."""
+        pictures, self._pictures = self._pictures, []
+        outer = self._places[-1] if within and self._places else None
+        for number, data in enumerate(pictures, 1):
+            place = Place.of(self._lines + 1, PlaceKind.PICTURE, number)
+            self._places.append(outer.holding(place, place.line) if outer else place)
+            self._scans[len(self._places)] = Scan(data)
+
+    def omit(self, sentence: str) -> None:
+        self._omissions[one_line(sentence)] = None
+
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """Let damage in this part cost only the part, and say so."""
+        try:
+            with explained():
+                yield
+        except DamagedDocumentError as err:
+            self.omit(f"{name} {err.cause}.")
+
+    def include(self, inner: PlacedText, kind: PlaceKind, number: int = 0, name: str = "") -> None:
+        """Append another document as a place. Its own pages or sheets become places within that one."""
+        self.place_pictures()
+        outer, places = Place.of(self._lines + 1, kind, number, one_line(name)), inner.places
+        if len(places) == 1 and places[0].line == 1 and places[0].kind is not PlaceKind.ATTACHMENT:
+            places = ()
+        if not places or places[0].line > 1:
+            self._places.append(outer)
+        self._places += (outer.holding(place, self._lines + place.line) for place in places)
+        before = len(self._places) - len(inner.places)
+        self._scans |= {before + number: scan for number, scan in scans_of(inner).items()}
+        self.add([inner.text.removesuffix("\n")])
+        for sentence in inner.omissions:
+            self.omit(f"In {outer.citation}: {sentence}")
+
+    def finish(self) -> PlacedText:
+        self.place_pictures()
+        omissions = list(self._omissions)
+        if len(omissions) > MAX_OMISSIONS + 1:
+            omissions[MAX_OMISSIONS:] = [f"{len(omissions) - MAX_OMISSIONS} more parts were not read."]
+        return TextWithScans(
+            "\n".join(self._blocks),
+            places=tuple(self._places),
+            omissions=tuple(omissions),
+            image_pages=tuple(self._scans),
+            scans=self._scans,
+        )
+
+
+def transcribe(lines: Iterable[str]) -> PlacedText:
+    """For a document without places."""
+    transcript = Transcript()
+    transcript.add(lines)
+    return transcript.finish()

@@ -1,0 +1,123 @@
+"""The door to the readers. Each is imported when it is first needed, since a worker's start counts."""
+
+from collections.abc import Iterable
+from contextvars import ContextVar
+from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from everkeep.documents.errors import (
+    DamagedDocumentError,
+    HeicError,
+    PasswordProtectedError,
+    UnsupportedDocumentError,
+    explained,
+)
+from everkeep.documents.formats import FORMATS, HEIC, OLE_SIGNATURE, ZIP_SIGNATURE, identify
+from everkeep.text.document import Format, PlacedText
+
+
+class ReaderSpec(NamedTuple):
+    function: str
+    version: int
+    """Raise it when the reader would give another text. What it has read is then extracted again."""
+    needs: str
+    """The libraries and other readers that it calls, whose versions count too."""
+
+
+READERS = {
+    "doc": ReaderSpec("everkeep.documents.word.doc:read_doc", 1, "office_oxide olefile python_docx"),
+    "docx": ReaderSpec("everkeep.documents.word.docx:read_docx", 1, "lxml olefile openpyxl python_docx"),
+    "eml": ReaderSpec("everkeep.documents.mail.eml:read_eml", 1, "html"),
+    "epub": ReaderSpec("everkeep.documents.markup.epub:read_epub", 1, "html"),
+    "fb2": ReaderSpec("everkeep.documents.markup.fb2:read_fb2", 1, "html"),
+    "html": ReaderSpec("everkeep.documents.markup.html:read_html", 1, "lxml"),
+    "mbox": ReaderSpec("everkeep.documents.mail.mbox:read_mbox", 1, "eml"),
+    "msg": ReaderSpec("everkeep.documents.mail.msg:read_msg", 1, "html rtf compressed_rtf extract_msg"),
+    "odf": ReaderSpec("everkeep.documents.opendocument.reader:read_odf", 1, "lxml"),
+    "pdf": ReaderSpec("everkeep.documents.pdf.reader:read_pdf", 1, "pdfminer_six pypdfium2"),
+    "picture": ReaderSpec("everkeep.documents.images.pictures:read_picture", 1, "pillow"),
+    "ppt": ReaderSpec("everkeep.documents.slides.ppt:read_ppt", 1, "office_oxide olefile"),
+    "pptx": ReaderSpec("everkeep.documents.slides.pptx:read_pptx", 1, "lxml olefile openpyxl python_pptx"),
+    "rtf": ReaderSpec("everkeep.documents.word.rtf:read_rtf", 1, "olefile"),
+    "spreadsheetml": ReaderSpec(
+        "everkeep.documents.sheets.spreadsheetml:read_spreadsheetml", 1, "lxml openpyxl"
+    ),
+    "xls": ReaderSpec("everkeep.documents.sheets.xls:read_xls", 1, "olefile openpyxl"),
+    "xlsb": ReaderSpec("everkeep.documents.sheets.xlsb:read_xlsb", 1, "xlsx"),
+    "xlsx": ReaderSpec("everkeep.documents.sheets.xlsx:read_xlsx", 1, "lxml olefile openpyxl"),
+}
+_SHARED_VERSION = 1
+"""Of what all readers share: telling formats apart, decoding, attachments and the transcript."""
+_TRIED: ContextVar[set[str]] = ContextVar("tried")
+_ANCIENT = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\xdb\xa5", b"\x9b\xa5", b"\xffWPC")
+
+
+def read_document(data: bytes, name: str) -> PlacedText:
+    """The words of a document, or a `DocumentError`. Call it in a worker with caps on time and memory."""
+    found = identify(name, data)
+    if found is None:
+        raise UnsupportedDocumentError("it is in no known document format")
+    if not (data or found.is_text):
+        raise DamagedDocumentError("the file is empty")
+    if found == HEIC:
+        raise HeicError
+    # An attachment adds its reader to the outer document's set, even if that reader fails.
+    token = _TRIED.set(tried := _TRIED.get(set()))
+    try:
+        with explained():
+            found, data = _settle(found, data, name)
+            tried.add(found.reader)
+            document = read_as(found, data)
+    finally:
+        _TRIED.reset(token)
+    if not (document.text or document.omissions or document.image_pages) and found.reader != "pdf":
+        document = replace(document, omissions=("No text was found. It may hold only pictures or drawings.",))
+    return replace(document, readers=tuple(sorted(tried)))
+
+
+def read_as(found: Format, data: bytes) -> PlacedText:
+    document: PlacedText = resolve_name(READERS[found.reader].function)(data)
+    return replace(document, format=found, readers=(found.reader,))
+
+
+def _settle(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
+    """Only the whole file tells what a container holds."""
+    if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
+        from everkeep.documents.containers import look_inside
+        from everkeep.documents.office.decrypt import unlock
+
+        try:
+            return look_inside(data, name), data
+        except PasswordProtectedError:
+            if found.reader not in ("xlsx", "xlsb"):
+                raise
+            data = unlock(data)
+            return look_inside(data, name), data
+    if found.is_text or found.reader == "pdf" or found not in FORMATS.values():
+        return found, data
+    if data.startswith(_ANCIENT):
+        raise UnsupportedDocumentError("it is from WordPerfect, or from an Office older than 1993")
+    raise DamagedDocumentError("it does not start as such a file does")
+
+
+def reader_versions(names: Iterable[str] = READERS) -> set[str]:
+    """A word, such as "pdf-1", for each of these readers and for all that they need."""
+    versions = {f"shared-{_SHARED_VERSION}", _library_version("chardet")}
+    for name in names:
+        if reader := READERS.get(name):
+            versions |= {f"{name}-{reader.version}", *reader_versions(reader.needs.split())}
+        else:
+            versions.add(_library_version(name))
+    return versions
+
+
+@cache
+def _library_version(name: str) -> str:
+    """The folder names hold the versions, and importlib.metadata is slow to import."""
+    spec = find_spec("lxml")
+    folders = Path(spec.origin).parents[1].glob(f"{name}-*.dist-info") if spec and spec.origin else ()
+    return max((folder.stem for folder in folders), default=name)

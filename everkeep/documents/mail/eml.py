@@ -1,0 +1,147 @@
+"""Internet mail, and web archives, which are built the same way."""
+
+import binascii
+import re
+from datetime import datetime
+from email import message_from_bytes
+from email.errors import CloseBoundaryNotFoundDefect
+from email.message import Message
+from email.policy import Compat32
+from email.utils import collapse_rfc2231_value, parsedate_to_datetime
+from functools import partial
+from itertools import groupby
+
+from everkeep.documents.builder import Transcript
+from everkeep.documents.mail.message import Attachment, compose, merge_versions, plain_lines
+from everkeep.text.document import PlacedText
+from everkeep.text.encoding import decode_as, has_wide_bom
+
+_HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
+_ENCODED_WORD = re.compile(r"=\?([\w.:-]+)(?:\*[\w-]+)?\?([bq])\?([^?]*)\?=(?:\s+(?==\?))?", re.IGNORECASE)
+_SOFT_BREAK = re.compile(r"(?<!^--) \r?\n(?!>)", re.MULTILINE)
+_SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
+
+
+class _RawHeaders(Compat32):
+    """Hands headers over as they are. The modern policy is many times slower, and raises on odd addresses."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value if value.isascii() else decode_as(value.encode("utf-8", "surrogateescape"))
+
+
+def read_eml(data: bytes) -> PlacedText:
+    if has_wide_bom(data):
+        data = decode_as(data).encode()
+    return read_message(parse_message(data))
+
+
+def parse_message(data: bytes) -> Message:
+    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_RawHeaders())
+
+
+def read_message(message: Message) -> PlacedText:
+    headers = {name: header_text(", ".join(message.get_all(name, ()))) for name in _HEADERS}
+    headers["Date"] = _iso_date(headers["Date"])
+    transcript = Transcript()
+    attachments: list[Attachment] = []
+    return compose(transcript, headers, _body(message, attachments, transcript), attachments)
+
+
+def header_text(value: str) -> str:
+    """Undo "=?utf-8?q?...?=". Neighbouring words are joined first, since senders cut them inside a letter."""
+    pieces: list[tuple[str | None, bytes]] = []
+    parts = _ENCODED_WORD.split(re.sub(r"\r?\n", "", value))
+    for index in range(0, len(parts), 4):
+        if parts[index]:
+            pieces.append(("utf-8", parts[index].encode(errors="replace")))
+        if word := parts[index + 1 : index + 4]:
+            pieces.append((word[0].lower(), _word_bytes(word[1].lower(), word[2].encode(errors="replace"))))
+    groups = groupby(pieces, key=lambda piece: piece[0])
+    return "".join(decode_as(b"".join(data for _, data in group), charset) for charset, group in groups)
+
+
+def _word_bytes(method: str, data: bytes) -> bytes:
+    try:
+        return binascii.a2b_qp(data, header=True) if method == "q" else binascii.a2b_base64(data + b"==")
+    except binascii.Error:
+        return data
+
+
+def _iso_date(text: str) -> str:
+    try:
+        moment: datetime = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return text
+    return moment.isoformat(" ")
+
+
+def _body(part: Message, attachments: list[Attachment], transcript: Transcript) -> list[str]:
+    """The lines that a mail program shows for a part. What it offers as a file goes to `attachments`."""
+    kind = part.get_content_type()
+    name = header_text(part.get_filename() or "")
+    if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
+        transcript.omit("The message is encrypted or sealed with S/MIME, so only its headers were read.")
+        return []
+    if part.is_multipart():
+        children = [child for child in part.get_payload() if isinstance(child, Message)]
+        if kind in ("message/rfc822", "message/global"):
+            for child in children:
+                subject = header_text(child.get("Subject", ""))
+                attachments.append((name or subject or "message", partial(read_message, child)))
+            return []
+        if kind.startswith("message/"):  # A delivery report, which is all headers.
+            return [f"{key}: {value}" for child in children for key, value in child.items()]
+        if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects):
+            transcript.omit("The message ends too early, so its last part may be incomplete.")
+        bodies = [_body(child, attachments, transcript) for child in children]
+        return (
+            merge_versions(bodies) if kind == "multipart/alternative" else [*(x for b in bodies for x in b)]
+        )
+    return _leaf(part, name, attachments, transcript)
+
+
+def _leaf(part: Message, name: str, attachments: list[Attachment], transcript: Transcript) -> list[str]:
+    kind, data = part.get_content_type(), part.get_payload(decode=True)
+    is_attached = part.get_content_disposition() == "attachment"
+    is_decoration = not is_attached and ("Content-ID" in part or "Content-Location" in part)
+    if not isinstance(data, bytes) or kind in _SIGNATURES:
+        return []
+    if kind in ("text/plain", "text/html") or kind.startswith("multipart/"):
+        if not is_attached and not name:
+            with transcript.part("A part of the message"):
+                return _text_lines(part, data)
+            return []
+    elif (
+        is_decoration
+        and not kind.startswith("image/hei")
+        and kind.startswith(("image/", "font/", "text/css", "text/javascript"))
+    ):
+        # Phones send photos this way too.
+        if kind.startswith("image/"):
+            transcript.add_picture(data)
+        return []
+    if kind.startswith("text/") and (charset := part.get_content_charset()):
+        attachments.append(
+            (name or f"unnamed.{part.get_content_subtype()}", partial(_as_utf8, data, charset))
+        )
+    else:
+        attachments.append((name or f"unnamed.{part.get_content_subtype()}", data))
+    return []
+
+
+def _as_utf8(data: bytes, charset: str) -> bytes:
+    """The byte order mark keeps the stated character set from being guessed at again."""
+    return data if data.isascii() else decode_as(data, charset).removeprefix("\ufeff").encode("utf-8-sig")
+
+
+def _text_lines(part: Message, data: bytes) -> list[str]:
+    charset = part.get_content_charset()
+    if part.get_content_subtype() == "html":
+        from everkeep.documents.markup.html import html_lines, stated_charset
+
+        return html_lines(decode_as(data, charset or stated_charset(data)))
+    text = decode_as(data, charset)
+    if collapse_rfc2231_value(part.get_param("format", "")).lower() == "flowed":
+        deletes_space = collapse_rfc2231_value(part.get_param("delsp", "")).lower() == "yes"
+        text = _SOFT_BREAK.sub("" if deletes_space else " ", text)
+    return plain_lines(text)

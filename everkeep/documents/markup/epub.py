@@ -1,0 +1,46 @@
+"""EPUB books, chapter by chapter in reading order."""
+
+import posixpath
+from urllib.parse import unquote
+
+from everkeep.documents.builder import Transcript
+from everkeep.documents.errors import DamagedDocumentError, UnsupportedDocumentError
+from everkeep.documents.markup.html import html_lines
+from everkeep.documents.paragraphs import labelled
+from everkeep.documents.zip import Archive
+from everkeep.text.document import PlacedText, PlaceKind
+from everkeep.text.encoding import decode_as
+
+
+def read_epub(data: bytes) -> PlacedText:
+    archive, transcript = Archive(data), Transcript()
+    entry = archive.xml("META-INF/container.xml").find(".//{*}rootfile")
+    if entry is None:
+        raise DamagedDocumentError("its list of chapters is missing")
+    path = entry.get("full-path", "")
+    book = archive.xml(path)
+    items = {
+        item.get("id"): posixpath.normpath(posixpath.join(posixpath.dirname(path), item.get("href", "")))
+        for item in book.iter("{*}item")
+        if "html" in item.get("media-type", "html")
+        or item.get("media-type", "").endswith(("svg+xml", "dtbook+xml"))
+    }
+    spine = [items[key] for item in book.iter("{*}itemref") if (key := item.get("idref")) in items]
+    _refuse_drm(archive, spine)
+    for label, tag in (("title", "{*}title"), ("author", "{*}creator")):
+        transcript.add(labelled(label, (element.text or "" for element in book.iter(tag))))
+    # Notes are often left out of the reading order, and reached by links only.
+    extras = [part for part in items.values() if part in archive and not part.endswith(".svg")]
+    for number, part in enumerate(dict.fromkeys(spine + extras), 1):
+        transcript.start(PlaceKind.SECTION, number)
+        with transcript.part(f"Section {number}"):
+            transcript.add(html_lines(decode_as(archive.read(part), "utf-8")))
+    return transcript.finish()
+
+
+def _refuse_drm(archive: Archive, spine: list[str]) -> None:
+    """Books without DRM list their scrambled fonts in the same place."""
+    if "META-INF/encryption.xml" in archive:
+        entries = archive.xml("META-INF/encryption.xml").iter("{*}CipherReference")
+        if {unquote(entry.get("URI", "")) for entry in entries} & set(map(unquote, spine)):
+            raise UnsupportedDocumentError("it is locked by DRM")

@@ -1,0 +1,39 @@
+"""FictionBook. Many are not well-formed XML, so they are turned into HTML, whose parser forgives."""
+
+import re
+
+from everkeep.documents.builder import Transcript
+from everkeep.documents.errors import DamagedDocumentError
+from everkeep.documents.formats import ZIP_SIGNATURE
+from everkeep.documents.markup.html import html_lines
+from everkeep.documents.zip import Archive, refuse_entities
+from everkeep.text.document import PlacedText
+from everkeep.text.encoding import declared_charset, decode_as
+
+_TAG = re.compile(r"<(/?)(?:\w+:)?([\w-]++)")
+_AS_HTML = {
+    **dict.fromkeys(("table", "tr", "td", "th"), ""),
+    **dict.fromkeys(
+        ("a", "code", "emphasis", "image", "strikethrough", "strong", "style", "sub", "sup"), "span"
+    ),
+    # The parts of a name need a space between them, as buttons get.
+    **dict.fromkeys(("first-name", "middle-name", "last-name", "nickname"), "button"),
+    **dict.fromkeys(("binary", "stylesheet", "document-info", "genre", "lang", "src-lang", "id"), "template"),
+}
+
+
+def read_fb2(data: bytes) -> PlacedText:
+    if data.startswith(ZIP_SIGNATURE):
+        archive = Archive(data)
+        data = archive.read(next(name for name in archive.names() if name.lower().endswith(".fb2")))
+    refuse_entities(data)
+    book = decode_as(data, declared_charset(data))
+    if "FictionBook" not in book[:4096]:
+        raise DamagedDocumentError("it does not start as a FictionBook does")
+    transcript = Transcript()
+    transcript.add(
+        html_lines(_TAG.sub(lambda tag: f"<{tag[1]}{_AS_HTML.get(tag[2], 'div') or tag[2]}", book))
+    )
+    if "FictionBook>" not in book[-4096:]:
+        transcript.omit("The end of the book is missing.")
+    return transcript.finish()

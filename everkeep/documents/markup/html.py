@@ -1,0 +1,158 @@
+"""HTML as a browser lays it out, in lines. No tree is built, so unclosed tags cannot pile up."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from everkeep.documents.builder import transcribe
+from everkeep.documents.list_numbers import BULLET, spell
+from everkeep.documents.paragraphs import Flow, labelled, row_lines
+from everkeep.text.document import PlacedText
+from everkeep.text.encoding import declared_charset, decode_as
+
+_BLOCKS = frozenset(
+    """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table textarea
+    title tr ul""".split()  # noqa: SIM905
+)
+_UNSEEN = frozenset(("script", "style", "template", "xml", "datalist", "rp", "annotation", "ix:header"))
+_WHITESPACE = re.compile(r"[ \t\r\n\f]+")
+_EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_DEEPEST_CELL = 50
+
+
+def read_html(data: bytes) -> PlacedText:
+    return transcribe(html_lines(decode_as(data, stated_charset(data))))
+
+
+def stated_charset(html: bytes) -> str | None:
+    """Only one with a byte for each letter: a short page does not tell those apart."""
+    return declared_charset(html, among=rb"iso-8859-\d+|windows-125\d|koi8-[ru]")
+
+
+def html_lines(html: str) -> list[str]:
+    page = _Page()
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
+    # Browsers show what follows the end tag, where mail servers put their footers. libxml2 stops there.
+    parser.feed(_EARLY_END.sub("", html).encode(errors="replace") or b" ")
+    parser.close()
+    return page.lines
+
+
+@dataclass(slots=True)
+class _List:
+    style: str
+    number: int
+
+
+@dataclass(slots=True)
+class _Page:
+    """Takes the parser's events, in which every element that starts also ends."""
+
+    lines: list[str] = field(default_factory=list)
+    _flow: Flow = field(default_factory=Flow)
+    _open: list[Mapping[str, str]] = field(default_factory=list)
+    _lists: list[_List] = field(default_factory=list)
+    _rows: list[list[list[str]]] = field(default_factory=list)
+    _cell_depth: int = 0
+    _unseen: int = 0
+    _preformatted: int = 0
+    _after_space: bool = True
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._open.append(attributes)
+        if self._unseen or tag in _UNSEEN:
+            self._unseen += 1
+            return
+        if tag in _BLOCKS:
+            self._flow.end_paragraph()
+        if tag == "br":
+            self._flow.break_line()
+        elif tag in ("pre", "textarea"):
+            self._preformatted += 1
+        elif tag in ("ol", "ul", "li"):
+            self._start_list(tag, attributes)
+        elif tag == "tr":
+            self._rows.append([])
+        elif tag in ("td", "th"):
+            self._cell_depth += 1
+            if self._cell_depth <= _DEEPEST_CELL:
+                self._flow.enter()
+        elif tag in ("img", "input", "option", "rt"):
+            self._start_inline(tag, attributes)
+
+    def end(self, tag: str) -> None:
+        attributes = self._open.pop()
+        if self._unseen:
+            self._unseen -= 1
+            return
+        if tag in _BLOCKS:
+            self._flow.end_paragraph()
+        if tag in ("pre", "textarea"):
+            self._preformatted -= 1
+        elif tag in ("ol", "ul"):
+            self._lists.pop()
+        elif tag == "li":
+            self._flow.number("")
+        elif tag == "tr":
+            self._flow.add_lines(row_lines(self._rows.pop()))
+        elif tag in ("td", "th"):
+            self._end_cell(min(_integer(attributes.get("colspan"), 1), 64))
+        elif tag in ("option", "button", "rt"):
+            self.data(") " if tag == "rt" else " ")
+
+    def data(self, text: str) -> None:
+        if self._unseen:
+            return
+        if self._preformatted:
+            first, *others = text.split("\n")
+            self._flow.write(first)
+            for line in others:
+                self._flow.break_line()
+                self._flow.write(line)
+            return
+        text = _WHITESPACE.sub(" ", text)
+        if text := text.lstrip(" ") if self._after_space else text:
+            self._flow.write(text)
+            self._after_space = text.endswith(" ")
+
+    def close(self) -> None:
+        self.lines = self._flow.take()
+
+    def _start_list(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag != "li":
+            style = attributes.get("type", "1") if tag == "ol" else BULLET
+            self._lists.append(_List(style, _integer(attributes.get("start"), 1)))
+        elif self._lists:
+            current = self._lists[-1]
+            number = _integer(attributes.get("value"), current.number)
+            current.number = number + 1
+            self._flow.number(BULLET if current.style == BULLET else f"{spell(number, current.style)}.")
+
+    def _start_inline(self, tag: str, attributes: Mapping[str, str]) -> None:
+        kind = attributes.get("type", "").lower()
+        if tag == "img":
+            self._flow.aside(labelled("picture", [" ".join(attributes.get("alt", "").split())]))
+        elif tag == "rt":
+            self.data("(")
+        elif tag == "option":
+            self.data(" ☒ " if "selected" in attributes else " ")
+        elif kind in ("checkbox", "radio"):
+            self.data("☒ " if "checked" in attributes else "☐ ")
+        elif kind not in ("hidden", "password") and (value := attributes.get("value")):
+            self._flow.aside(labelled(f"field {attributes.get('name', '')}".strip(), [value]))
+
+    def _end_cell(self, span: int) -> None:
+        self._cell_depth -= 1
+        if self._cell_depth >= _DEEPEST_CELL:
+            self._flow.end_paragraph()
+        elif self._rows:
+            self._rows[-1] += [self._flow.leave(), *[[]] * (span - 1)]
+        else:
+            self._flow.add_lines(self._flow.leave())
+
+
+def _integer(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else default

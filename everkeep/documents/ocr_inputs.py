@@ -1,0 +1,25 @@
+"""What only OCR can read: scanned pages, and the pictures inside documents."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from everkeep.text.document import PlacedText
+
+
+class Scan(NamedTuple):
+    data: bytes
+    """A PDF or a picture."""
+    page: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class TextWithScans(PlacedText):
+    """Its `image_pages` are numbers of places, from 1. In a PDF those are the page numbers too."""
+
+    scans: Mapping[int, Scan] = field(default_factory=dict, repr=False)
+    """What to recognise for each of the `image_pages`. These never leave the worker."""
+
+
+def scans_of(text: PlacedText) -> Mapping[int, Scan]:
+    return text.scans if isinstance(text, TextWithScans) else {}

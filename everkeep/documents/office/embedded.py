@@ -1,0 +1,98 @@
+"""Files that were inserted into an Office document. They read as its attachments.
+
+Finds the pictures inside Office documents. People paste receipts and screenshots into them.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from everkeep.documents.attachments import attach
+from everkeep.documents.builder import Transcript
+from everkeep.documents.containers import open_ole
+from everkeep.documents.errors import DocumentError, explained
+from everkeep.documents.formats import OLE_SIGNATURE
+
+if TYPE_CHECKING:
+    from olefile import OleFileIO
+
+    from everkeep.documents.office.ooxml import Package
+
+_WRAPPER = "\x01Ole10Native"
+_FILE_STREAMS = ("Package", "CONTENTS", "package_stream", _WRAPPER)
+_DOCUMENT_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document")
+
+
+def attach_object(transcript: Transcript, name: str, fetch: Callable[[], bytes]) -> None:
+    attach(transcript, posixpath.basename(name), lambda: _unwrap(fetch()))
+
+
+def attach_objects(transcript: Transcript, package: "Package", parts: Iterable[str]) -> None:
+    """Those that were inserted into these parts of a docx, xlsx or pptx file."""
+    objects = (found for part in parts for found in package.related(part, "package", "oleObject"))
+    for name in dict.fromkeys(objects):
+        attach_object(transcript, name, partial(package.read, name))
+
+
+def attach_storages(transcript: Transcript, ole: "OleFileIO") -> None:
+    """A doc or xls file keeps each inserted file in a folder of its own."""
+    own = (path for path in ole.listdir() if len(path) == 2 + (path[0] == "ObjectPool"))
+    found = (path for path in own if path[-1] in _FILE_STREAMS + _DOCUMENT_STREAMS)
+    for number, path in enumerate(found, 1):
+        if path[-1] in _FILE_STREAMS:
+            attach(transcript, f"object {number}", partial(_stream, ole, path))
+        else:
+            transcript.omit(f"Object {number} is an inserted document of an older Office, and was not read.")
+
+
+def packaged_file(wrapper: bytes) -> bytes:
+    """A label, the source path, two numbers and a temporary path come before the size and the file."""
+    rest = wrapper[2:].split(b"\0", 2)[-1]
+    rest = rest[8 + int.from_bytes(rest[4:8], "little") :]
+    return rest[4 : 4 + int.from_bytes(rest[:4], "little")] or wrapper
+
+
+def _unwrap(data: bytes) -> bytes:
+    """Office wraps other programs' files in an OLE container."""
+    if not data.startswith(OLE_SIGNATURE):
+        return data
+    ole = open_ole(data)
+    return next((_stream(ole, [name]) for name in _FILE_STREAMS if ole.exists(name)), data)
+
+
+def _stream(ole: "OleFileIO", path: list[str]) -> bytes:
+    data = bytes(ole.openstream(path).read())
+    return packaged_file(data[4:]) if path[-1] == _WRAPPER else data
+
+
+if TYPE_CHECKING:
+    from everkeep.documents.office.ooxml import Package
+
+# The length of an OfficeArtBlip record for a JPEG or PNG, then one or two ids and a tag, as in [MS-ODRAW].
+_BLIP = re.compile(rb"[\x1d\x1e]\xf0(....)((?:.{17}|.{33})(?=\xff\xd8\xff|\x89PNG))", re.DOTALL)
+
+
+def add_picture(transcript: Transcript, fetch: Callable[[], bytes]) -> None:
+    """A picture that cannot be had costs only itself."""
+    try:
+        with explained():
+            transcript.add_picture(fetch())
+    except DocumentError as err:
+        transcript.omit(f"A picture in it {err.cause}.")
+
+
+def add_linked_pictures(transcript: Transcript, package: "Package", part: str) -> None:
+    """Those that a part of a docx, xlsx or pptx file shows."""
+    for name in package.related(part, "image"):
+        if package.is_first_use(name):
+            add_picture(transcript, partial(package.read, name))
+
+
+def add_stored_pictures(transcript: Transcript, stream: bytes) -> None:
+    """Those in a stream of a doc, xls or ppt file."""
+    at = 0
+    while blip := _BLIP.search(stream, at):
+        at = max(blip.start(2) + int.from_bytes(blip[1], "little"), blip.end())
+        transcript.add_picture(stream[blip.end() : at])

@@ -1,0 +1,48 @@
+"""Lines from the outline that office-oxide makes of a doc or ppt file."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal
+
+from office_oxide import Document, OfficeOxideError
+
+from everkeep.documents.errors import PasswordProtectedError
+from everkeep.documents.paragraphs import comment_label, labelled, row_lines
+
+Node = dict[str, Any]
+
+
+def sections(data: bytes, kind: Literal["doc", "ppt"]) -> list[Node]:
+    try:
+        found: list[Node] = Document.from_bytes(data, kind).to_ir()["sections"]
+    except OfficeOxideError as err:
+        if "encrypt" in str(err).lower() or "password" in str(err).lower():
+            raise PasswordProtectedError from err
+        raise
+    return found
+
+
+def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = str) -> Iterator[str]:
+    """`number` puts the list number before a paragraph's text."""
+    for node in nodes or ():
+        kind = node.get("type")
+        if kind in ("paragraph", "heading"):
+            pieces = (run.get("text", "\n" * (run["type"] == "line_break")) for run in node["content"])
+            yield from filter(None, map(str.strip, number("".join(pieces)).split("\n")))
+        elif kind == "table":
+            for row in node["rows"]:
+                yield from row_lines([list(outline_lines(cell["content"], number)) for cell in row["cells"]])
+        elif kind in ("footnote", "endnote"):
+            label = comment_label(node.get("author")) if node.get("marker") == "comment" else kind
+            yield from labelled(label, outline_lines(node["content"]))
+        elif kind == "image":
+            yield from labelled("picture", [node.get("alt_text") or ""])
+        elif isinstance(content := node.get("items") or node.get("content"), list):
+            yield from outline_lines([*content, node.get("nested") or {}], number)
+        elif nested := node.get("nested"):
+            yield from outline_lines([nested], number)
+
+
+def margins(found: list[Node], kind: str) -> list[str]:
+    """The distinct lines of all headers, or of all footers."""
+    parts = (part for section in found for key, part in section.items() if key.endswith(kind) and part)
+    return labelled(kind, dict.fromkeys(outline_lines(parts)))

@@ -1,0 +1,175 @@
+"""OpenDocument texts, spreadsheets, presentations and drawings."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from everkeep.documents.builder import Transcript
+from everkeep.documents.errors import DocumentTooLargeError, PasswordProtectedError
+from everkeep.documents.office.embedded import add_picture
+from everkeep.documents.opendocument.text import (
+    CELLS,
+    DRAW,
+    OFFICE,
+    PRESENTATION,
+    STYLE,
+    TABLE,
+    TEXT,
+    TextWalker,
+    repeats,
+)
+from everkeep.documents.paragraphs import labelled
+from everkeep.documents.sheets.rows import Row, add_rows, cell_name, start_sheet
+from everkeep.documents.zip import Archive, Element, release
+from everkeep.text.document import PlacedText, PlaceKind
+
+_STYLES, _SHEET, _ROW = f"{OFFICE}automatic-styles", f"{TABLE}table", f"{TABLE}table-row"
+_PARAGRAPH, _DATE = f"{TEXT}p", f"{OFFICE}date-value"
+_LINK = "{http://www.w3.org/1999/xlink}href"
+MAX_REPEATED_CELLS = 5_000_000
+
+
+def read_odf(data: bytes) -> PlacedText:
+    archive, transcript, walker = Archive(data), Transcript(), TextWalker()
+    if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
+        raise PasswordProtectedError
+    kind = archive.read("mimetype")
+    if b".presentation" in kind:
+        walker.bullet = ""  # Slides keep all their text in lists, whether it shows bullets or not.
+    margins: dict[str, list[str]] = {"header": [], "footer": [], "layout": []}
+    if "styles.xml" in archive:
+        with transcript.part("The list of styles, headers and footers"):
+            _read_margins(archive.xml("styles.xml"), walker, margins)
+    if b".spreadsheet" in kind:
+        _Workbook(archive, walker, transcript).read()
+    else:
+        content = archive.xml("content.xml")
+        walker.learn_styles(content)
+        pages = content.findall(f"{OFFICE}body/*/{DRAW}page")
+        for number, page in enumerate(pages, 1):
+            transcript.start(PlaceKind.PAGE if b".graphics" in kind else PlaceKind.SLIDE, number)
+            transcript.add(walker.lines(page))
+            transcript.add(_objects(archive, page, walker))
+            _add_pictures(transcript, archive, page)
+            declared = content.iterfind("{*}body/*/{*}footer-decl") if number == 1 else ()
+            transcript.add(labelled("footer", (footer.text or "" for footer in declared)))
+            transcript.add(labelled("layout", dict.fromkeys(margins.pop("layout", ()))))
+        if not pages:
+            transcript.add(labelled("header", dict.fromkeys(margins.pop("header"))))
+            transcript.add(line for body in content.iterfind(f"{OFFICE}body") for line in walker.lines(body))
+            transcript.add(_objects(archive, content, walker))
+            _add_pictures(transcript, archive, content)
+    for label, lines in margins.items():
+        transcript.add(labelled(label, dict.fromkeys(lines)))
+    return transcript.finish()
+
+
+def _read_margins(styles: Element, walker: TextWalker, margins: dict[str, list[str]]) -> None:
+    walker.learn_styles(styles)
+    # A sheet's margins hold stale samples in place of these values.
+    for field in styles.iter(f"{TEXT}sheet-name", f"{TEXT}title", f"{TEXT}date", f"{TEXT}time"):
+        if field.text in ("???", "00:00:00") or field.get(f"{STYLE}data-style-name") == "N2":
+            field.text = ""
+    for part in styles.iterfind(f".//{STYLE}master-page/*"):
+        kind = str(part.tag).rpartition("}")[2].partition("-")[0]
+        if kind in ("header", "footer"):
+            if part.get(f"{STYLE}display") != "false":
+                margins[kind] += (line for line in walker.lines(part) if any(map(str.isalnum, line)))
+        elif str(part.tag).startswith(DRAW) and part.get(f"{PRESENTATION}class") in (None, "footer"):
+            margins["layout"] += walker.lines(part)
+
+
+def _add_pictures(transcript: Transcript, archive: Archive, element: Element) -> None:
+    for image in element.iter(f"{DRAW}image"):
+        if (name := image.get(_LINK, "")) in archive and archive.is_first_use(name):
+            add_picture(transcript, partial(archive.read, name))
+
+
+def _objects(archive: Archive, element: Element, walker: TextWalker) -> Iterator[str]:
+    """Charts and other documents that are stored in folders of their own."""
+    for inserted in element.iter(f"{DRAW}object"):
+        folder = inserted.get(_LINK, "").removeprefix("./").strip("/")
+        if folder and f"{folder}/content.xml" in archive:
+            for body in archive.xml(f"{folder}/content.xml").iterfind(f"{OFFICE}body"):
+                yield from labelled(
+                    "object" if body.find(f"{OFFICE}chart") is None else "chart", walker.lines(body)
+                )
+
+
+class _Workbook:
+    """Streams the rows. Each cell is stored with the text that it shows."""
+
+    def __init__(self, archive: Archive, walker: TextWalker, transcript: Transcript) -> None:
+        self._archive, self._walker, self._transcript = archive, walker, transcript
+        self._extras: list[str] = []
+        self._repeated = 0
+
+    def read(self) -> None:
+        elements = self._archive.stream("content.xml", _STYLES, _SHEET, _ROW)
+        hidden: set[str | None] = set()
+        number = 0
+        for element in elements:
+            if element.tag == _STYLES:
+                styles = element.iterfind(f"*/*[@{TABLE}display='false']/..")
+                hidden = {style.get(f"{STYLE}name") for style in styles}
+                continue
+            sheet = next(element.iterancestors(_SHEET), element)
+            number += 1
+            is_hidden = sheet.get(f"{TABLE}style-name", "") in hidden
+            start_sheet(self._transcript, number, sheet.get(f"{TABLE}name", ""), hidden=is_hidden)
+            for shapes in sheet.iterchildren(f"{TABLE}shapes", f"{OFFICE}forms"):
+                self._add_extra(shapes)
+            add_rows(self._transcript, self._rows(element, elements))
+            self._transcript.add(self._extras)
+            self._extras = []
+
+    def _rows(self, row: Element, following: Iterator[Element]) -> Iterator[Row]:
+        number = 1
+        while row.tag == _ROW:
+            cells, count = self._cells(row, number), repeats(row, "rows")
+            if cells:
+                self._count_repeats(len(cells) * (count - 1))
+                yield from ((number + offset, cells) for offset in range(count))
+            number += count
+            release(row)
+            row = next(following)
+
+    def _cells(self, row: Element, number: int) -> dict[int, str]:
+        cells: dict[int, str] = {}
+        column = 0
+        for cell in row.iterchildren(*CELLS):
+            count = repeats(cell, "columns")
+            if text := self._text(cell, number, column):
+                cells[column] = text
+                if count > 1:
+                    self._count_repeats(count)
+                    cells |= dict.fromkeys(range(column, column + count), text)
+            column += count
+        return cells
+
+    def _text(self, cell: Element, number: int, column: int) -> str:
+        lines: list[str] = []
+        for child in cell:
+            if child.tag != _PARAGRAPH:
+                self._walker.cell = cell_name(number - 1, column)
+                self._add_extra(child)
+            elif len(child):
+                self._walker.visit(child)
+                lines += self._walker.flow.take()
+            elif child.text:
+                lines.append(child.text)
+        text = " ".join(lines).strip()
+        if date := cell.get(_DATE):
+            return date.replace("T", " ")[: (10, 16, 19)[min(text.count(":"), 2)]]
+        return text or cell.get(f"{OFFICE}value", "")
+
+    def _add_extra(self, element: Element) -> None:
+        self._walker.visit(element)
+        lines = self._walker.flow.take()
+        self._extras += [line if line.startswith("[") else f"[text box] {line}" for line in lines]
+        self._extras += _objects(self._archive, element, self._walker)
+        _add_pictures(self._transcript, self._archive, element)
+
+    def _count_repeats(self, count: int) -> None:
+        self._repeated += count
+        if self._repeated > MAX_REPEATED_CELLS:
+            raise DocumentTooLargeError(f"it repeats cells more than {MAX_REPEATED_CELLS:,} times")

@@ -1,0 +1,49 @@
+"""PDF pages as pictures."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from PIL import Image
+
+from everkeep.documents.errors import DamagedDocumentError, NoSuchPageError
+from everkeep.documents.pdf.reader import open_pdf
+from everkeep.documents.pdf.scan_detection import STAMP_CHARS, is_garbled
+
+_POINTS_PER_INCH = 72
+
+
+def render_page(data: bytes, number: int, long_side: int) -> tuple[Image.Image, int]:
+    """A page as a viewer shows it, with filled fields and comments, and the number of pages."""
+    with _opened_at(data, number) as page:
+        return page.render(scale=_scale(page, long_side)).to_pil().convert("RGB"), len(page.pdf)
+
+
+def render_unread(data: bytes, number: int, long_side: int, max_dpi: int) -> tuple[Image.Image, bool]:
+    """A page in grey, without the text that has been read already, and whether it had much of that."""
+    with _opened_at(data, number) as page:
+        with closing(page.get_textpage()) as layer:
+            text = layer.get_text_range()
+        is_read = not is_garbled(text)
+        for item in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]) if is_read else ():
+            raw.FPDFTextObj_SetTextRenderMode(item, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        bitmap = page.render(scale=min(_scale(page, long_side), max_dpi / _POINTS_PER_INCH))
+        return bitmap.to_pil().convert("L"), is_read and len(text) > STAMP_CHARS
+
+
+@contextmanager
+def _opened_at(data: bytes, number: int) -> Iterator[pdfium.PdfPage]:
+    with open_pdf(data) as document:
+        NoSuchPageError.check(number, len(document))
+        document.init_forms()
+        try:
+            with closing(document[number - 1]) as page:
+                yield page
+        except pdfium.PdfiumError as err:
+            raise DamagedDocumentError(f"page {number} cannot be drawn") from err
+
+
+def _scale(page: pdfium.PdfPage, long_side: int) -> float:
+    # The size is rounded up, so aim a hair below it.
+    return float((long_side - 0.01) / max(page.get_size()))

@@ -1,0 +1,147 @@
+"""PDF: the text of each page, with its comments, form fields and bookmarks; then the embedded files."""
+
+import ctypes
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from itertools import accumulate, chain
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from everkeep.documents.attachments import attach
+from everkeep.documents.builder import Transcript, one_line
+from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
+from everkeep.documents.ocr_inputs import Scan
+from everkeep.documents.pdf.scan_detection import needs_ocr
+from everkeep.documents.pdf.word_repair import JOINT, hyphen_mender, mend_lines, start_of
+from everkeep.documents.table_rows import in_rows
+from everkeep.text.document import PlacedText, PlaceKind
+
+# Web servers append a page of their own to some downloads.
+_TAIL_BYTES = 64 * 1024
+_BASELINE_POINTS = 2
+_NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
+
+
+@contextmanager
+def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
+    try:
+        document = pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as err:
+        if err.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise PasswordProtectedError from err
+        raise DamagedDocumentError("its pages cannot be found") from err
+    with closing(document):
+        yield document
+
+
+def read_pdf(data: bytes) -> PlacedText:
+    transcript = Transcript()
+    scans: dict[int, Scan] = {}
+    has_pictures = b"/Image" in data
+    pages: list[list[str]] = []
+    pinned: list[pdfium.PdfAttachment] = []
+    with open_pdf(data) as document:
+        for number in range(1, len(document) + 1):
+            try:
+                with closing(document[number - 1]) as page:
+                    lines, is_image = _read_page(page, has_pictures=has_pictures)
+                    pinned += _pinned_files(page)
+            except pdfium.PdfiumError:
+                lines, is_image = [], False
+                transcript.omit(f"Page {number} is damaged and was not read.")
+            pages.append(lines)
+            if is_image:
+                scans[number] = Scan(data, number)
+        if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+            transcript.omit("This is a dynamic (XFA) form. Print it to PDF to have all of its content read.")
+        if document.get_formtype() != raw.FORMTYPE_NONE:
+            with transcript.part("The form"):
+                _add_fields(data, pages)
+        with transcript.part("The list of bookmarks"):
+            _add_bookmarks(document, pages)
+        mend_hyphens = hyphen_mender(chain.from_iterable(pages))
+        for number, lines in enumerate(pages, 1):
+            transcript.start(PlaceKind.PAGE, number, scan=scans.get(number))
+            transcript.add(map(mend_hyphens, lines))
+        for embedded in (*map(document.get_attachment, range(document.count_attachments())), *pinned):
+            attach(transcript, embedded.get_name(), partial(_content, embedded))
+    if b"%%EOF" not in data.rstrip(b"\0")[-_TAIL_BYTES:]:
+        transcript.omit("The end of the file is missing, so pages or parts of them may be too.")
+    text = transcript.finish()
+    numbered = (replace(place, page=number) for number, place in enumerate(text.places[: len(pages)], 1))
+    return replace(text, places=(*numbered, *text.places[len(pages) :]))
+
+
+def _content(embedded: pdfium.PdfAttachment) -> bytes:
+    return bytes(embedded.get_data())
+
+
+def _read_page(page: pdfium.PdfPage, *, has_pictures: bool) -> tuple[list[str], bool]:
+    """The page's lines, and whether it has words that only OCR can read."""
+    with closing(page.get_textpage()) as layer:
+        text = layer.get_text_range()
+        lines = [*_lines(layer, text), *_comments(page)]
+        return lines, needs_ocr(page, layer, text, has_pictures=has_pictures)
+
+
+def _lines(layer: pdfium.PdfTextPage, text: str) -> list[str]:
+    lines = text.split("\r\n")
+    # PDFium counts in UTF-16.
+    offsets = list(accumulate((len(line.encode("utf-16-le")) // 2 + 2 for line in lines[:-1]), initial=0))
+    lines = mend_lines(layer, lines, offsets)
+    lines = in_rows(lines, lambda at: start_of(layer, offsets[at]), _BASELINE_POINTS)
+    text = "\n".join(lines).replace("\r", "\n")
+    return list(filter(None, map(one_line, text.split("\n"))))
+
+
+def _annotations(page: pdfium.PdfPage) -> Iterator[object]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        yield annotation
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _pinned_files(page: pdfium.PdfPage) -> list[pdfium.PdfAttachment]:
+    """Those behind a paper clip on the page, which the document's own list does not have."""
+    files = filter(None, map(raw.FPDFAnnot_GetFileAttachment, _annotations(page)))
+    return [pdfium.PdfAttachment(file, page.pdf) for file in files]
+
+
+def _comments(page: pdfium.PdfPage) -> Iterator[str]:
+    for annotation in _annotations(page):
+        is_comment = raw.FPDFAnnot_GetSubtype(annotation) not in _NOT_COMMENTS
+        if is_comment and (words := one_line(_string(annotation, b"Contents"))):
+            author = one_line(_string(annotation, b"T"))
+            yield f"[Comment by {author}] {words}" if author else f"[Comment] {words}"
+
+
+def _string(annotation: object, key: bytes) -> str:
+    size = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+    buffer = ctypes.create_string_buffer(size)
+    raw.FPDFAnnot_GetStringValue(annotation, key, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
+    return buffer.raw.decode("utf-16-le", "replace")
+
+
+def _add_fields(data: bytes, pages: list[list[str]]) -> None:
+    from everkeep.documents.pdf.forms import filled_fields
+
+    for index, name, value in filled_fields(data):
+        pages[index].append(one_line(f"[Field] {name}: {value}"))
+
+
+def _add_bookmarks(document: pdfium.PdfDocument, pages: list[list[str]]) -> None:
+    letters = cache(lambda index: _letters("".join(pages[index])))
+    for bookmark in document.get_toc():
+        title, target = bookmark.get_title(), bookmark.get_dest()
+        index = min((target and target.get_index()) or 0, len(pages) - 1)
+        # Most bookmarks repeat a heading of their page, which would then be found twice.
+        if _letters(title) not in letters(index):
+            pages[index].append(one_line(f"[Bookmark] {title}"))
+
+
+def _letters(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().replace(JOINT, "").split())

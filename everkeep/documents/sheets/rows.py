@@ -1,0 +1,79 @@
+"""How every kind of workbook reads: a place for each sheet, and a numbered line for each row."""
+
+import re
+import struct
+from collections.abc import Iterable, Iterator
+
+from everkeep.documents.builder import Transcript, check_length
+from everkeep.documents.paragraphs import CELL_SEPARATOR, labelled
+from everkeep.text.document import PlaceKind
+
+Row = tuple[int, dict[int, str]]
+"""A row's number, from 1, and its filled cells by column, from 0."""
+
+ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
+_WIDEST_GAP = 50
+"""More empty cells than this are not spelled out; the next cell names its column instead."""
+_MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|[A-Za-z&])')
+
+
+def column_name(column: int) -> str:
+    return (column_name(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def cell_name(row: int, column: int) -> str:
+    """Both count from 0."""
+    return f"{column_name(column)}{row + 1}"
+
+
+def start_sheet(transcript: Transcript, number: int, name: str, *, hidden: bool = False) -> None:
+    transcript.start(PlaceKind.SHEET, number, name, hidden=hidden)
+
+
+def add_rows(transcript: Transcript, rows: Iterable[Row]) -> None:
+    """Empty cells keep their column, apart from those to the left of everything."""
+    joined: list[tuple[int, int, str]] = []
+    size = 0
+    try:
+        for number, cells in rows:
+            if not cells:
+                continue
+            columns = sorted(cells)
+            if columns[-1] - columns[0] < len(columns):
+                text = CELL_SEPARATOR.join([cells[column] for column in columns])
+            else:
+                text = CELL_SEPARATOR.join(_with_gaps(cells, columns))
+            if "\n" in text:
+                text = " ".join(text.split())
+            size += len(text) + 10
+            check_length(size)
+            joined.append((number, columns[0], text))
+    finally:  # The rows before a damaged spot are worth having.
+        left = min((first for _, first, _ in joined), default=0)
+        transcript.add(f"[{number}] {_indent(first, left)}{text}" for number, first, text in joined)
+
+
+def _indent(column: int, left: int) -> str:
+    return "| " * (column - left) if column - left <= _WIDEST_GAP else f"(column {column_name(column)}) "
+
+
+def _with_gaps(cells: dict[int, str], columns: list[int]) -> Iterator[str]:
+    expected = columns[0]
+    for column in columns:
+        yield _indent(column, expected) + cells[column]
+        expected = column + 1
+
+
+def margin_lines(kind: str, code: str) -> list[str]:
+    """A printed header or footer, without the codes for fonts, alignment and page numbers."""
+    text = _MARGIN_CODE.sub(
+        lambda match: {"&&": "&", "&L": " ", "&C": " ", "&R": " "}.get(match[0], ""), code
+    )
+    return labelled(kind, [" ".join(text.split())])
+
+
+def packed_number(data: bytes) -> float:
+    """The four-byte numbers of Excel's binary formats: an integer or half a double, perhaps in hundredths."""
+    bits = int.from_bytes(data, "little", signed=True)
+    value: float = bits >> 2 if bits & 2 else struct.unpack("<d", struct.pack("<4xi", bits & ~3))[0]
+    return value / 100 if bits & 1 else value

@@ -1,0 +1,64 @@
+"""Excel 2003's XML workbooks, which web applications still export under the name .xls."""
+
+from collections.abc import Iterator
+
+from everkeep.documents.builder import Transcript
+from everkeep.documents.paragraphs import comment_label, labelled
+from everkeep.documents.sheets.number_formats import number_format
+from everkeep.documents.sheets.rows import Row, add_rows, cell_name, start_sheet
+from everkeep.documents.zip import Element, parse_xml
+from everkeep.text.document import PlacedText
+
+_SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
+_NAMED_FORMATS = {
+    "General Number": "General",
+    "Fixed": "0.00",
+    "Standard": "#,##0.00",
+    "Currency": "#,##0.00",
+    "Euro Currency": "€#,##0.00",
+    "Percent": "0.00%",
+    "Scientific": "0.00E+00",
+    "Short Date": "yyyy-mm-dd",
+}
+
+
+def read_spreadsheetml(data: bytes) -> PlacedText:
+    root, transcript = parse_xml(data), Transcript()
+    codes = {
+        style.get(f"{_SS}ID"): _NAMED_FORMATS.get(code := rule.get(f"{_SS}Format", "General"), code)
+        for style in root.iter(f"{_SS}Style")
+        for rule in style.iterfind(f"{_SS}NumberFormat")
+    }
+    for number, sheet in enumerate(root.iter(f"{_SS}Worksheet"), 1):
+        start_sheet(transcript, number, sheet.get(f"{_SS}Name", ""))
+        comments: list[str] = []
+        add_rows(transcript, _rows(sheet, codes, comments))
+        transcript.add(comments)
+    return transcript.finish()
+
+
+def _rows(sheet: Element, codes: dict[str | None, str], comments: list[str]) -> Iterator[Row]:
+    number = 0
+    for row in sheet.iter(f"{_SS}Row"):
+        number, column = int(row.get(f"{_SS}Index", number + 1)), -1
+        cells: dict[int, str] = {}
+        for cell in row.iterfind(f"{_SS}Cell"):
+            column = int(cell.get(f"{_SS}Index", column + 2)) - 1
+            for value in cell.iterfind(f"{_SS}Data"):
+                if text := _shown(value, codes.get(cell.get(f"{_SS}StyleID"), "General")):
+                    cells[column] = text
+            for comment in cell.iterfind(f"{_SS}Comment"):
+                label = comment_label(comment.get(f"{_SS}Author"), cell_name(number - 1, column))
+                comments += labelled(label, ["".join(comment.itertext())])
+            column += int(cell.get(f"{_SS}MergeAcross", 0))
+        yield number, cells
+        number += int(row.get(f"{_SS}Span", 0))
+
+
+def _shown(value: Element, code: str) -> str:
+    text, kind = "".join(value.itertext()).strip(), value.get(f"{_SS}Type")
+    if kind == "DateTime":
+        return text[:19].replace("T", " ").removesuffix(" 00:00:00").removeprefix("1899-12-31 ")
+    if kind == "Boolean":
+        return "TRUE" if text == "1" else "FALSE"
+    return number_format(code).of_text(text) if kind == "Number" else text

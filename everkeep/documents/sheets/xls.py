@@ -1,0 +1,212 @@
+"""Excel 5 to 2003, from its records: they alone tell each cell's number format, comments and text boxes."""
+
+import struct
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from everkeep.documents.builder import Transcript
+from everkeep.documents.containers import open_ole
+from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
+from everkeep.documents.office.decrypt import unlock
+from everkeep.documents.office.embedded import add_stored_pictures, attach_storages
+from everkeep.documents.paragraphs import comment_label, labelled
+from everkeep.documents.sheets.number_formats import Styles
+from everkeep.documents.sheets.rows import (
+    ERRORS,
+    add_rows,
+    cell_name,
+    margin_lines,
+    packed_number,
+    start_sheet,
+)
+from everkeep.text.document import PlacedText
+from everkeep.text.encoding import codec_of
+
+_START, _END, _CONTINUE, _PASSWORD, _CODE_PAGE, _DATE_MODE = 0x809, 0xA, 0x3C, 0x2F, 0x42, 0x22
+_SHEET, _FORMAT, _STYLE, _STRINGS, _DRAWINGS = 0x85, 0x41E, 0xE0, 0xFC, 0xEB
+_NUMBER, _PACKED, _PACKED_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR = 0x203, 0x27E, 0xBD, 0xFD, 0x205
+_FORMULA, _FORMULA_TEXT, _LABELS = 0x6, 0x207, (0x204, 0xD6)
+_CELLS = frozenset((_NUMBER, _PACKED, _PACKED_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR, _FORMULA, *_LABELS))
+_NOTE, _OBJECT, _TEXT, _CHART_TEXT = 0x1C, 0x5D, 0x1B6, 0x100D
+_MARGINS = {0x14: "header", 0x15: "footer"}
+
+
+def read_xls(data: bytes) -> PlacedText:
+    try:
+        return _read(data)
+    except PasswordProtectedError:
+        return _read(unlock(data))
+
+
+def _read(data: bytes) -> PlacedText:
+    ole, transcript = open_ole(data), Transcript()
+    book = _Book(ole.openstream("Workbook" if ole.exists("Workbook") else "Book").read())
+    for number, (name, is_hidden, offset) in enumerate(book.sheets, 1):
+        start_sheet(transcript, number, name, hidden=is_hidden)
+        sheet = _Sheet()
+        with transcript.part(f"The sheet {name}"):
+            book.scan(offset, sheet)
+        add_rows(transcript, sorted(sheet.rows.items()))
+        transcript.add([*labelled("text box", sheet.texts.values()), *dict.fromkeys(sheet.extras)])
+    add_stored_pictures(transcript, b"".join(book.drawings))
+    transcript.place_pictures(within=False)
+    attach_storages(transcript, ole)
+    return transcript.finish()
+
+
+@dataclass(slots=True)
+class _Sheet:
+    rows: defaultdict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
+    texts: dict[int, str] = field(default_factory=dict)
+    """Of text boxes and comments, by object."""
+    extras: list[str] = field(default_factory=list)
+
+    def put(self, row: int, column: int, text: str) -> None:
+        if text := text.strip():
+            self.rows[row + 1][column] = text
+
+
+class _Cursor:
+    """Reads a record along with those that continue it."""
+
+    def __init__(self, parts: list[bytes], at: int = 0) -> None:
+        self._parts = iter(parts)
+        self._part, self._at = next(self._parts), at
+
+    def has_more(self) -> bool:
+        if self._at >= len(self._part):
+            self._part, self._at = next(self._parts, b""), 0
+        return bool(self._part)
+
+    def number(self, size: int) -> int:
+        self.has_more()
+        self._at += size
+        return int.from_bytes(self._part[self._at - size : self._at], "little")
+
+    def string(self, count: int) -> str:
+        """A string that is cut by the end of a record says again whether its characters are wide."""
+        flags = self.number(1)
+        to_skip = (4 * self.number(2) if flags & 8 else 0) + (self.number(4) if flags & 4 else 0)
+        wide = b""
+        while True:
+            width = 1 + (flags & 1)
+            piece = self._part[self._at : self._at + count * width]
+            self._at += len(piece)
+            wide += piece if width == 2 else piece.decode("latin-1").encode("utf-16-le")
+            count -= len(piece) // width
+            if count <= 0 or not self.has_more():
+                break
+            flags = self.number(1)
+        while to_skip and self.has_more():
+            step = min(to_skip, len(self._part) - self._at)
+            self._at, to_skip = self._at + step, to_skip - step
+        return wide.decode("utf-16-le", "replace")
+
+
+class _Book:
+    def __init__(self, stream: bytes) -> None:
+        self._stream = stream
+        self._is_unicode = stream[4:6] != b"\x00\x05"
+        self._codec = "cp1252"
+        self._styles = Styles()
+        self._strings: list[str] = []
+        self.drawings: list[bytes] = []
+        self.sheets: list[tuple[str, bool, int]] = []
+        for kind, parts in self._records(0):
+            body = parts[0]
+            if kind == _PASSWORD:
+                raise PasswordProtectedError
+            if kind == _CODE_PAGE and not self._is_unicode:
+                self._codec = codec_of(_integer(body)) or self._codec
+            elif kind == _DATE_MODE:
+                self._styles.from_1904 = bool(body[0])
+            elif kind == _FORMAT:
+                self._styles.codes[_integer(body)] = self._string(parts, 2, 1 + self._is_unicode)
+            elif kind == _STYLE:
+                self._styles.cell_formats.append(_integer(body, 2))
+            elif kind == _STRINGS:
+                cursor = _Cursor(parts, 8)
+                while cursor.has_more():
+                    self._strings.append(cursor.string(cursor.number(2)))
+            elif kind == _DRAWINGS:
+                self.drawings += parts
+            elif kind == _SHEET and body[5] != 6:  # 6 is a macro module.
+                self.sheets.append((self._string(parts, 6, 1), bool(body[4] & 3), _integer(body, size=4)))
+
+    def scan(self, offset: int, sheet: _Sheet) -> None:
+        row = column = current = 0
+        for kind, parts in self._records(offset):
+            body = parts[0]
+            if kind in _CELLS:
+                row, column = struct.unpack_from("<HH", body)
+                for index, text in enumerate(self._cells(kind, parts), column):
+                    sheet.put(row, index, text)
+            elif kind == _FORMULA_TEXT:
+                sheet.put(row, column, self._string(parts, 0, 2))
+            elif kind == _OBJECT:
+                current = _integer(body, 6)
+            elif kind == _TEXT and _integer(body, 10):
+                sheet.texts[current] = _Cursor(parts, len(body)).string(_integer(body, 10))
+            elif kind == _NOTE:
+                sheet.extras += self._note(parts, sheet)
+            elif kind == _CHART_TEXT:
+                sheet.extras += labelled("chart", [self._string(parts, 2, 1)])
+            elif kind in _MARGINS and body:
+                sheet.extras += margin_lines(_MARGINS[kind], self._string(parts, 0, 1 + self._is_unicode))
+
+    def _records(self, at: int) -> Iterator[tuple[int, list[bytes]]]:
+        """Those of one sheet. The charts in it bring cells of their own, which are left out."""
+        stream, depth, current = self._stream, 0, 0
+        parts: list[bytes] = []
+        while at + 4 <= len(stream):
+            kind, length = struct.unpack_from("<HH", stream, at)
+            at += 4 + length
+            if kind != _CONTINUE:
+                if parts and (depth == 1 or current not in _CELLS):
+                    yield current, parts
+                depth += (kind == _START) - (kind == _END)
+                if depth <= 0:
+                    if kind == _END:
+                        return
+                    break
+                current, parts = kind, []
+            parts.append(stream[at - length : at])
+        raise DamagedDocumentError("its records end too early")
+
+    def _cells(self, kind: int, parts: list[bytes]) -> list[str]:
+        body, format_of = parts[0], self._styles.format_of
+        if kind == _SHARED_STRING:
+            return [self._strings[_integer(body, 6, size=4)]]
+        if kind in (_PACKED, _PACKED_RUN):
+            pairs = struct.iter_unpack("<H4s", body[4 : 4 + (len(body) - 4) // 6 * 6])
+            return [format_of(style)(packed_number(value)) for style, value in pairs]
+        if kind in _LABELS:
+            return [self._string(parts, 6, 2)]
+        if kind == _BOOLEAN_OR_ERROR:
+            return [_flag(body[6], is_error=bool(body[7]))]
+        if kind == _FORMULA and body[12:14] == b"\xff\xff":  # A text result follows in its own record.
+            return [_flag(body[8], is_error=body[6] == 2)] if body[6] in (1, 2) else []
+        return [format_of(_integer(body, 4))(struct.unpack_from("<d", body, 6)[0])]
+
+    def _note(self, parts: list[bytes], sheet: _Sheet) -> list[str]:
+        cell = cell_name(_integer(parts[0]), _integer(parts[0], 2))
+        if not self._is_unicode:
+            return labelled(comment_label(None, cell), [self._string(parts, 4, 2)])
+        text = sheet.texts.pop(_integer(parts[0], 6), "")
+        return labelled(comment_label(self._string(parts, 8, 2), cell), [text])
+
+    def _string(self, parts: list[bytes], at: int, size: int) -> str:
+        """The string at `at`, whose length comes first and takes `size` bytes."""
+        count = _integer(parts[0], at, size)
+        if self._is_unicode:
+            return _Cursor(parts, at + size).string(count)
+        return parts[0][at + size : at + size + count].decode(self._codec, "replace")
+
+
+def _integer(data: bytes, at: int = 0, size: int = 2) -> int:
+    return int.from_bytes(data[at : at + size], "little")
+
+
+def _flag(value: int, *, is_error: bool) -> str:
+    return ERRORS.get(value, "#N/A") if is_error else "TRUE" if value else "FALSE"

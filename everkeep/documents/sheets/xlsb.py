@@ -1,0 +1,135 @@
+"""Excel's binary workbooks: the package of an xlsx file, with records in place of XML."""
+
+import struct
+from collections.abc import Iterator
+
+from everkeep.documents.builder import Transcript
+from everkeep.documents.office.ooxml import Package
+from everkeep.documents.paragraphs import comment_label, labelled
+from everkeep.documents.sheets.number_formats import Styles
+from everkeep.documents.sheets.rows import (
+    ERRORS,
+    Row,
+    add_rows,
+    cell_name,
+    margin_lines,
+    packed_number,
+    start_sheet,
+)
+from everkeep.documents.sheets.xlsx import add_drawings
+from everkeep.text.document import PlacedText
+
+_ROW, _PACKED_NUMBER, _SHARED_STRING, _RICH_STRING = 0, 2, 7, 62
+_ERROR, _BOOLEAN, _NUMBER, _STRING = (3, 11), (4, 10), (5, 9), (6, 8)  # As a constant, and as a result.
+_STRING_ITEM, _FORMAT, _STYLE, _CELL_STYLES = 19, 44, 47, 617
+_PROPERTIES, _SHEET, _MARGINS = 153, 156, 479
+_AUTHOR, _COMMENT, _COMMENT_TEXT = 632, 635, 637
+
+
+def read_xlsb(data: bytes) -> PlacedText:
+    package, transcript = Package(data), Transcript()
+    main = package.main_part()
+    workbook = list(_records(package.read(main)))
+    styles = Styles(from_1904=any(kind == _PROPERTIES and body[0] & 1 for kind, body in workbook))
+    for part in package.related(main, "styles"):
+        _read_styles(package.read(part), styles)
+    strings = [
+        _string(body, 1)[0].strip()
+        for part in package.related(main, "sharedStrings")
+        for kind, body in _records(package.read(part))
+        if kind == _STRING_ITEM
+    ]
+    for number, sheet in enumerate((body for kind, body in workbook if kind == _SHEET), 1):
+        link, end = _string(sheet, 8)
+        name = _string(sheet, end)[0]
+        start_sheet(transcript, number, name, hidden=bool(sheet[0]))
+        with transcript.part(f"The sheet {name}"):
+            part = package.links(main)[link].part
+            margins: list[str] = []
+            add_rows(transcript, _rows(package.read(part), strings, styles, margins))
+            for comments in package.related(part, "comments"):
+                transcript.add(_comments(package.read(comments)))
+            add_drawings(package, part, transcript)
+            transcript.add(dict.fromkeys(margins))
+    return transcript.finish()
+
+
+def _records(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """The type and the length are each stored seven bits to a byte."""
+    at = 0
+    while at < len(data):
+        kind = data[at]
+        if kind & 0x80:
+            at += 1
+            kind = kind & 0x7F | data[at] << 7
+        length = 0
+        for shift in (0, 7, 14, 21):
+            at += 1
+            length |= (data[at] & 0x7F) << shift
+            if data[at] < 0x80:
+                break
+        yield kind, data[at + 1 : at + 1 + length]
+        at += 1 + length
+
+
+def _string(body: bytes, at: int) -> tuple[str, int]:
+    """A text and where it ends."""
+    end = at + 4 + 2 * max(int.from_bytes(body[at : at + 4], "little", signed=True), 0)
+    return body[at + 4 : end].decode("utf-16-le", "replace"), end
+
+
+def _read_styles(data: bytes, styles: Styles) -> None:
+    are_cell_styles = False
+    for kind, body in _records(data):
+        are_cell_styles |= kind == _CELL_STYLES
+        if kind == _FORMAT:
+            styles.codes[int.from_bytes(body[:2], "little")] = _string(body, 2)[0]
+        elif kind == _STYLE and are_cell_styles:
+            styles.cell_formats.append(int.from_bytes(body[2:4], "little"))
+
+
+def _rows(data: bytes, strings: list[str], styles: Styles, margins: list[str]) -> Iterator[Row]:
+    number, column = 0, -1
+    cells: dict[int, str] = {}
+    for kind, body in _records(data):
+        if kind == _ROW:
+            yield number, cells
+            number, column, cells = int.from_bytes(body[:4], "little") + 1, -1, {}
+        elif kind == _MARGINS:
+            at = 2
+            for margin in ("header", "footer") * 3:
+                code, at = _string(body, at)
+                margins += margin_lines(margin, code)
+        elif kind <= 18 or kind == _RICH_STRING:
+            if 12 <= kind <= 18:  # The short form of a cell, which takes the next column.
+                kind, body = kind - 11, (column + 1).to_bytes(4, "little") + body  # noqa: PLW2901
+            column = int.from_bytes(body[:4], "little")
+            if text := _cell(kind, body, strings, styles):
+                cells[column] = text
+    yield number, cells
+
+
+def _cell(kind: int, body: bytes, strings: list[str], styles: Styles) -> str:
+    if kind == _SHARED_STRING:
+        return strings[int.from_bytes(body[8:12], "little")]
+    if kind == _PACKED_NUMBER or kind in _NUMBER:
+        value = packed_number(body[8:12]) if kind == _PACKED_NUMBER else struct.unpack_from("<d", body, 8)[0]
+        return styles.format_of(int.from_bytes(body[4:7], "little"))(value)
+    if kind in _STRING or kind == _RICH_STRING:
+        return _string(body, 8 + (kind == _RICH_STRING))[0].strip()
+    if kind in _BOOLEAN:
+        return "TRUE" if body[8] else "FALSE"
+    return ERRORS.get(body[8], "#N/A") if kind in _ERROR else ""
+
+
+def _comments(data: bytes) -> Iterator[str]:
+    authors: dict[int, str] = {}
+    label = "comment"
+    for kind, body in _records(data):
+        if kind == _AUTHOR:
+            authors[len(authors)] = _string(body, 0)[0]
+        elif kind == _COMMENT:
+            author, row, _, column = struct.unpack_from("<4I", body)
+            label = comment_label(authors.get(author), cell_name(row, column))
+        elif kind == _COMMENT_TEXT:
+            yield from labelled(label, [_string(body, 1)[0]])

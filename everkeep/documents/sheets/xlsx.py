@@ -1,0 +1,82 @@
+"""Excel workbooks: the cells of every sheet, then its comments, text boxes, charts and margins."""
+
+from collections.abc import Iterator
+
+from everkeep.documents.builder import Transcript
+from everkeep.documents.office.drawings import choose_alternatives, description, graphic_lines, paragraphs
+from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
+from everkeep.documents.office.ooxml import Package, R
+from everkeep.documents.paragraphs import comment_label, labelled
+from everkeep.documents.sheets.number_formats import Styles
+from everkeep.documents.sheets.rows import add_rows, margin_lines, start_sheet
+from everkeep.documents.sheets.xlsx_cells import Cells, plain, shared_strings
+from everkeep.documents.zip import Element
+from everkeep.text.document import PlacedText
+
+
+def read_xlsx(data: bytes) -> PlacedText:
+    package, transcript = Package(data), Transcript()
+    main = package.main_part()
+    workbook = package.xml(main)
+    styles = Styles(from_1904=any(e.get("date1904") in ("1", "true") for e in workbook.iter("{*}workbookPr")))
+    for part in package.related(main, "styles"):
+        with transcript.part("The list of number formats"):
+            _read_styles(package.xml(part), styles)
+    tables = [part for part in package.related(main, "sharedStrings") if part in package]
+    strings = shared_strings(package.chunks(tables[0])) if tables else []
+    parts: list[str] = []
+    for number, sheet in enumerate(workbook.iterfind("{*}sheets/{*}sheet"), 1):
+        name = plain(sheet.get("name", ""))
+        start_sheet(transcript, number, name, hidden=sheet.get("state", "visible") != "visible")
+        if not sheet.get(f"{R}id"):
+            continue  # A macro module.
+        with transcript.part(f"The sheet {name}"):
+            parts.append(part := package.links(main)[sheet.get(f"{R}id", "")].part)
+            cells = Cells(strings, styles.format_of)
+            add_rows(transcript, cells.rows(package.chunks(part)))
+            transcript.add(_comments(package, main, part))
+            add_drawings(package, part, transcript)
+            transcript.add(dict.fromkeys(line for margin in cells.margins for line in margin_lines(*margin)))
+    attach_objects(transcript, package, parts)
+    return transcript.finish()
+
+
+def _read_styles(root: Element, styles: Styles) -> None:
+    for entry in root.iterfind("{*}numFmts/{*}numFmt"):
+        styles.codes[int(entry.get("numFmtId", 0))] = entry.get("formatCode", "")
+    styles.cell_formats += (int(style.get("numFmtId", 0)) for style in root.iterfind("{*}cellXfs/{*}xf"))
+
+
+def add_drawings(package: Package, sheet: str, transcript: Transcript) -> None:
+    for part in package.related(sheet, "drawing"):
+        with transcript.part(f"The drawing {part}"):
+            drawing = choose_alternatives(package.xml(part))
+            transcript.add(labelled("text box", paragraphs(drawing)))
+            transcript.add(
+                line for properties in drawing.iter("{*}cNvPr") for line in description(properties)
+            )
+            for link in package.links(part).values():
+                transcript.add(graphic_lines(package, link, transcript))
+            add_linked_pictures(transcript, package, part)
+
+
+def _comments(package: Package, main: str, sheet: str) -> Iterator[str]:
+    threaded: set[str] = set()
+    for part in package.related(sheet, "threadedComment"):
+        people = {
+            person.get("id"): person.get("displayName")
+            for listing in package.related(main, "person")
+            for person in package.xml(listing)
+        }
+        for comment in package.xml(part).iterfind("{*}threadedComment"):
+            threaded.add(cell := comment.get("ref", ""))
+            label = comment_label(people.get(comment.get("personId")), cell)
+            yield from labelled(label, [comment.findtext("{*}text") or ""])
+    for part in package.related(sheet, "comments"):
+        root = package.xml(part)
+        authors = {str(index): author.text for index, author in enumerate(root.iter("{*}author"))}
+        for comment in root.iter("{*}comment"):
+            # Each thread is stored a second time, as a note for older versions of Excel.
+            if (cell := comment.get("ref", "")) not in threaded:
+                text = "".join(run.text or "" for run in comment.iter("{*}t")).replace("_x000D_", "")
+                yield from labelled(comment_label(authors.get(comment.get("authorId", "")), cell), [text])

@@ -1,0 +1,111 @@
+"""PowerPoint 97 to 2003. office-oxide reads the slides; the rest comes from the records."""
+
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from everkeep.documents.attachments import MAX_BYTES
+from everkeep.documents.builder import Transcript
+from everkeep.documents.containers import open_ole
+from everkeep.documents.errors import PasswordProtectedError, UnsupportedDocumentError
+from everkeep.documents.office.embedded import add_stored_pictures, attach_object
+from everkeep.documents.office.oxide import outline_lines, sections
+from everkeep.documents.paragraphs import labelled
+from everkeep.documents.slides.ppt_records import (
+    FOOTERS,
+    Table,
+    footer,
+    has_list_numbers,
+    records,
+    remarks,
+    tables,
+)
+from everkeep.text.document import PlacedText, PlaceKind
+
+_ENCRYPTED = b"\xdf\xc4\xd1\xf3"
+_SLIDE_LIST, _SLIDE_ENTRY, _OBJECT = 4080, 1011, 4113
+_SLIDE_FOOTERS = 3
+
+
+class _Slide(NamedTuple):
+    remarks: list[str]
+    tables: list[Table]
+    has_list_numbers: bool
+
+
+def read_ppt(data: bytes) -> PlacedText:
+    ole, transcript = open_ole(data), Transcript()
+    user = ole.openstream("Current User").read() if ole.exists("Current User") else b""
+    if user[12:16] == _ENCRYPTED:
+        raise PasswordProtectedError
+    if ole.exists("Header") and not ole.exists("PP97_DUALSTORAGE") and len(user) < 20:
+        raise UnsupportedDocumentError("it is from PowerPoint 95 or older")
+    stream = memoryview(ole.openstream("PowerPoint Document").read())
+    extras: dict[int, _Slide] = {}
+    offsets: dict[int, int] = {}
+    with transcript.part("The list of comments, footers and inserted files"):
+        edit = int.from_bytes(user[16:20], "little")
+        offsets = _directory(stream, edit)
+        document = offsets[struct.unpack_from("<I", stream, edit + 24)[0]]
+        extras = dict(enumerate(_slides(stream, document, offsets), 1))
+    for number, slide in enumerate(sections(data, "ppt"), 1):
+        transcript.start(PlaceKind.SLIDE, number, hidden=bool(slide.get("hidden")))
+        extra = extras.get(number, _Slide([], [], has_list_numbers=False))
+        lines = _in_rows(list(outline_lines(slide["elements"])), extra.tables)
+        transcript.add(lines)
+        transcript.add(labelled("notes", outline_lines(slide.get("speaker_notes"))))
+        transcript.add(line for line in extra.remarks if line.partition("] ")[2] not in lines)
+    if numbered := ", ".join(str(number) for number, extra in extras.items() if extra.has_list_numbers):
+        transcript.omit(f"The items of numbered lists on slide(s) {numbered} are read without their numbers.")
+    add_stored_pictures(transcript, ole.openstream("Pictures").read() if ole.exists("Pictures") else b"")
+    transcript.place_pictures(within=False)
+    objects = (
+        r for at in sorted(offsets.values()) for r in islice(records(stream[at:]), 1) if r[0] == _OBJECT
+    )
+    for number, (_, is_packed, _, content) in enumerate(objects, 1):
+        attach_object(transcript, f"object {number}", partial(_object, content, bool(is_packed)))
+    return transcript.finish()
+
+
+def _object(content: memoryview, is_packed: bool) -> bytes:
+    return zlib.decompressobj().decompress(content[4:], MAX_BYTES // 4) if is_packed else bytes(content)
+
+
+def _directory(stream: memoryview, edit: int) -> dict[int, int]:
+    """Where each slide and object lies. Every save appends what it changed, so the newest entry wins."""
+    offsets: dict[int, int] = {}
+    while edit:
+        previous, directory = struct.unpack_from("<II", stream, edit + 16)
+        words = (word for (word,) in struct.iter_unpack("<I", next(records(stream[directory:])).content))
+        for run in words:
+            for index in range(run >> 20):
+                offsets.setdefault((run & 0xFFFFF) + index, next(words))
+        edit = previous if previous < edit else 0
+    return offsets
+
+
+def _slides(stream: memoryview, document: int, offsets: dict[int, int]) -> Iterator[_Slide]:
+    shared: list[str] = []
+    entries: list[int] = []
+    for kind, instance, _, content in records(next(records(stream[document:])).content):
+        if kind == FOOTERS and instance == _SLIDE_FOOTERS:
+            shared = footer(content)
+        elif kind == _SLIDE_LIST and instance == 0:
+            listed = (entry.content for entry in records(content) if entry.kind == _SLIDE_ENTRY)
+            entries = [int.from_bytes(entry[:4], "little") for entry in listed]
+    for entry in entries:
+        slide = next(records(stream[offsets[entry] :])).content
+        yield _Slide([*shared, *remarks(slide)], list(tables(slide)), has_list_numbers(slide))
+        shared = []
+
+
+def _in_rows(lines: list[str], found: Iterable[Table]) -> list[str]:
+    """Put each table's rows where its cells stand, one on a line."""
+    for loose, rows in found:
+        starts = (at for at in range(len(lines)) if lines[at : at + len(loose)] == loose)
+        if (start := next(starts, None)) is not None:
+            lines[start : start + len(loose)] = rows
+    return lines

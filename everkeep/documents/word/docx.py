@@ -1,0 +1,246 @@
+"""Word documents, read from their XML: a text API would miss half of what a page shows."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from everkeep.documents.attachments import attach
+from everkeep.documents.builder import Transcript
+from everkeep.documents.ocr_inputs import scans_of
+from everkeep.documents.office.drawings import A, description, graphic_lines, paragraphs
+from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
+from everkeep.documents.office.ooxml import MC, Package, R
+from everkeep.documents.paragraphs import Flow, comment_label, labelled, row_lines
+from everkeep.documents.word.numbering import Numbering, W, value_of
+from everkeep.documents.zip import Element, release
+from everkeep.text.document import PlacedText
+
+_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+_DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
+_TEXT, _RUN, _BODY = f"{W}t", f"{W}r", f"{W}body"
+_SKIPPED = frozenset(
+    W + name for name in ("rPr", "del", "moveFrom", "sdtPr", "sectPr", "tblPr", "tblGrid", "tcPr", "trPr")
+)
+_CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}noBreakHyphen": "-"}
+_WINGDINGS = {0x6F: "☐", 0xA8: "☐", 0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFC: "✓", 0xFB: "✗", 0xE0: "→"}
+
+
+def read_docx(data: bytes) -> PlacedText:
+    return _Document(Package(data)).read()
+
+
+class _Document:
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._main = self._part = package.main_part()
+        self._transcript = Transcript()
+        self._flow = Flow()
+        has_lists = any(part in package for part in package.related(self._main, "numbering"))
+        self._numbering = Numbering(package, self._main) if has_lists else None
+        self._notes: dict[tuple[str, str | None], tuple[str, Element]] = {}
+        self._note_counts: Counter[str] = Counter()
+        self._is_joined = False
+        self._handlers: dict[object, Callable[[Element], None]] = {
+            f"{W}p": self._paragraph,
+            f"{W}pPr": self._paragraph_properties,
+            f"{W}tr": self._row,
+            f"{W}br": lambda _: self._flow.break_line(),
+            f"{W}cr": lambda _: self._flow.break_line(),
+            f"{W}sym": self._symbol,
+            f"{W}sdt": self._content_control,
+            f"{W}fldChar": self._field_mark,
+            f"{W}txbxContent": lambda box: self._flow.aside(self._lines(box)),
+            f"{W}rt": lambda reading: self._flow.aside(labelled("reading", self._lines(reading))),
+            f"{W}footnoteReference": lambda mark: self._note("footnote", mark.get(f"{W}id")),
+            f"{W}endnoteReference": lambda mark: self._note("endnote", mark.get(f"{W}id")),
+            f"{W}commentReference": lambda mark: self._note("comment", mark.get(f"{W}id")),
+            f"{W}altChunk": self._imported_text,
+            f"{MC}AlternateContent": lambda pair: self._walk(pair[0]) if len(pair) else None,
+            f"{_MATH}t": lambda text: self._flow.write(text.text or ""),
+            f"{_DRAWING}docPr": lambda properties: self._flow.aside(description(properties)),
+            f"{A}graphicData": self._graphic,
+            f"{A}txSp": lambda shape: self._flow.aside(paragraphs(shape)),
+            "{urn:schemas-microsoft-com:vml}textpath": lambda art: self._flow.aside(
+                labelled("word art", [art.get("string", "")])
+            ),
+        }
+
+    def read(self) -> PlacedText:
+        for kind in ("footnote", "endnote", "comment"):
+            for part in self._package.related(self._main, f"{kind}s"):
+                with self._transcript.part(f"The list of {kind}s"):
+                    self._notes |= {
+                        (kind, note.get(f"{W}id")): (part, note) for note in self._package.xml(part)
+                    }
+        self._margins("header")
+        self._body()
+        self._margins("footer")
+        for part in (self._main, *self._package.related(self._main, "header", "footer")):
+            with self._transcript.part("The list of pictures"):
+                add_linked_pictures(self._transcript, self._package, part)
+        attach_objects(self._transcript, self._package, [self._main])
+        return self._transcript.finish()
+
+    def _body(self) -> None:
+        done = None
+        for block in self._package.stream(self._main, f"{W}p", f"{W}tbl", _BODY):
+            body = block if block.tag == _BODY else block.getparent()
+            if body is None or body.tag != _BODY:
+                continue
+            # The parser may be ahead, so stop at the block that is known to be whole.
+            for child in body if done is None else done.itersiblings():
+                self._visit(child)
+                if child is block:
+                    release(done := block)
+                    break
+        for kind, key in list(self._notes):
+            if kind == "comment":
+                self._note(kind, key)
+        self._transcript.add(self._flow.take())
+
+    def _margins(self, kind: str) -> None:
+        lines: list[str] = []
+        for part in self._package.related(self._main, kind):
+            with self._transcript.part(f"A {kind}"):
+                lines += self._lines(self._package.xml(part), part)
+        self._transcript.add(labelled(kind, dict.fromkeys(lines)))
+
+    def _walk(self, element: Element) -> None:
+        for child in element:
+            tag = child.tag
+            if tag == _TEXT:
+                self._flow.write(child.text or "")
+            elif tag == _RUN:
+                self._walk(child)
+            elif tag not in _SKIPPED:
+                self._visit(child)
+
+    def _visit(self, element: Element) -> None:
+        tag = element.tag
+        if handler := self._handlers.get(tag):
+            handler(element)
+        elif tag in _CHARACTERS:
+            self._flow.write(_CHARACTERS[tag])
+        elif tag not in _SKIPPED:
+            self._walk(element)
+
+    def _lines(self, element: Element, part: str | None = None) -> list[str]:
+        outer = self._part, self._is_joined
+        self._part = part or self._part
+        self._flow.enter()
+        try:
+            self._walk(element)
+        finally:
+            self._part, self._is_joined = outer
+            lines = self._flow.leave()
+        return lines
+
+    def _paragraph(self, paragraph: Element) -> None:
+        self._is_joined = False
+        self._walk(paragraph)
+        if not self._is_joined:
+            self._flow.end_paragraph()
+            self._flow.number("")
+
+    def _paragraph_properties(self, properties: Element) -> None:
+        # A paragraph whose end was deleted runs on into the next, and takes no number of its own.
+        marks = properties.iter(f"{W}del", f"{W}moveFrom")
+        self._is_joined = next(marks, None) is not None
+        if self._numbering and not self._is_joined:
+            numbering, self._numbering = self._numbering, None  # It stays off if it turns out damaged.
+            with self._transcript.part("The numbering of lists"):
+                self._flow.number(numbering.label(properties))
+                self._numbering = numbering
+
+    def _row(self, row: Element) -> None:
+        if row.find(f"{W}trPr/{W}del") is None:
+            self._flow.add_lines(row_lines(self._cells(row)))
+
+    def _cells(self, row: Element) -> list[list[str]]:
+        cells: list[list[str]] = []
+        for child in row:
+            if child.tag == f"{W}tc":
+                cells.append(self._lines(child))
+                for span in child[0].iterchildren(f"{W}gridSpan") if len(child) else ():
+                    cells += [[]] * (min(int(span.get(f"{W}val", 1)), 64) - 1)
+            elif child.tag not in _SKIPPED:
+                cells += self._cells(child)
+        return cells
+
+    def _note(self, kind: str, key: str | None) -> None:
+        if (kind, key) in self._notes:
+            part, note = self._notes.pop((kind, key))
+            self._note_counts[kind] += 1
+            is_comment = kind == "comment"
+            label = (
+                comment_label(note.get(f"{W}author")) if is_comment else f"{kind} {self._note_counts[kind]}"
+            )
+            self._flow.aside(labelled(label, self._lines(note, part)))
+
+    def _symbol(self, symbol: Element) -> None:
+        code = int(symbol.get(f"{W}char", "20"), 16)
+        if symbol.get(f"{W}font", "").startswith(("Wingdings", "Webdings")):
+            self._flow.write(_WINGDINGS.get(code & 0xFF, " "))
+        else:
+            self._flow.write(chr(code & 0xFF if code >> 8 == 0xF0 else code))
+
+    def _content_control(self, control: Element) -> None:
+        name = value_of(control, "sdtPr/alias") or value_of(control, "sdtPr/tag")
+        is_filled = control.find(f"{W}sdtPr/{W}showingPlcHdr") is None
+        # Google Docs wraps suggestions and comments in controls of its own.
+        if name and is_filled and not name.startswith("goog_"):
+            self._named_value(name, "".join(text.text or "" for text in control.iter(_TEXT)))
+        self._walk(control)
+
+    def _field_mark(self, mark: Element) -> None:
+        """Show the state of a form field of the older kind, which is not part of the text."""
+        form = mark.find(f"{W}ffData")
+        if form is None:
+            return
+        if (box := form.find(f"{W}checkBox")) is not None:
+            state = value_of(box, "checked")
+            value = (
+                "☒" if (value_of(box, "default") if state is None else state) in ("", "1", "true") else "☐"
+            )
+            self._flow.write(value)
+        elif (choices := form.find(f"{W}ddList")) is not None:
+            entries = [entry.get(f"{W}val", "") for entry in choices.iterfind(f"{W}listEntry")]
+            value = "".join(
+                entries[int(value_of(choices, "result") or value_of(choices, "default") or 0) :][:1]
+            )
+            self._flow.write(value)
+        else:
+            value = _typed_into(mark)
+        self._named_value(value_of(form, "name") or "", value)
+
+    def _named_value(self, name: str, value: str) -> None:
+        if name and len(value) < 500:  # Longer ones are sections of a template, and no answers.
+            self._flow.aside(labelled(f"field {name}", [value]))
+
+    def _graphic(self, graphic: Element) -> None:
+        links = self._package.links(self._part)
+        for child in graphic:
+            if link := links.get(child.get(f"{R}id") or child.get(f"{R}dm") or ""):
+                self._flow.aside(graphic_lines(self._package, link, self._transcript))
+        self._walk(graphic)
+
+    def _imported_text(self, chunk: Element) -> None:
+        """HTML, RTF or another document that Word merges in when it opens the file."""
+        part = self._package.links(self._part)[chunk.get(f"{R}id", "")].part
+        imported = Transcript()
+        attach(imported, part, lambda: self._package.read(part))
+        result = imported.finish()
+        self._flow.add_lines(filter(None, result.text.split("\n")))
+        for scan in scans_of(result).values():
+            self._transcript.add_picture(scan.data)
+        for sentence in result.omissions:
+            self._transcript.omit(sentence)
+
+
+def _typed_into(start: Element) -> str:
+    """The text between a field's first mark and its last."""
+    pieces: list[str] = []
+    for run in next(start.iterancestors()).itersiblings(_RUN, f"{W}ins"):
+        if any(mark.get(f"{W}fldCharType") == "end" for mark in run.iter(f"{W}fldChar")):
+            break
+        pieces += (text.text or "" for text in run.iter(_TEXT))
+    return "".join(pieces)

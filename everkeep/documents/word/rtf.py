@@ -1,0 +1,299 @@
+"""Rich Text Format, with its tables, notes, margins, text boxes and the code page of each font."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from everkeep.documents.builder import Transcript, transcribe
+from everkeep.documents.errors import DocumentTooLargeError
+from everkeep.documents.list_numbers import BULLET
+from everkeep.documents.office.embedded import add_picture, attach_object, packaged_file
+from everkeep.documents.paragraphs import CELL_SEPARATOR, Flow, comment_label, labelled, row_lines
+from everkeep.text.document import PlacedText
+from everkeep.text.encoding import codec_of, decode_as
+
+MAX_GROUP_DEPTH = 1000
+
+_TOKEN = re.compile(
+    rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?>[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])++)|([{}])|\\(.)", re.DOTALL
+)
+_BRACE = re.compile(rb"[{}]|\\bin(\d{1,10}) ?|\\[\\{}]")
+_ESCAPE = re.compile(rb"\\'([0-9a-fA-F]{2})|\\(.)|[\r\n\0]")
+_NOT_A_DIGIT = re.compile(rb"\\[a-z]+\d*|[^0-9a-fA-F]+")
+_PICTURE = re.compile(rb"(?:ffd8ff|89504e47)[0-9a-f\s]*+", re.IGNORECASE)
+_CHARACTERS = {
+    b"tab": "\t",
+    b"emdash": "—",
+    b"endash": "–",
+    b"bullet": BULLET,
+    b"emspace": " ",
+    b"enspace": " ",
+    b"lquote": "‘",
+    b"rquote": "’",
+    b"ldblquote": "“",
+    b"rdblquote": "”",
+    b"~": " ",
+    b"_": "-",
+}
+_CODE_PAGE_OF_CHARSET = {
+    77: 10000,
+    128: 932,
+    129: 949,
+    130: 1361,
+    134: 936,
+    136: 950,
+    161: 1253,
+    162: 1254,
+    163: 1258,
+    177: 1255,
+    178: 1256,
+    186: 1257,
+    204: 1251,
+    222: 874,
+    238: 1250,
+    254: 437,
+    255: 850,
+}
+_SKIPPED = frozenset(
+    b"""colortbl stylesheet info fldinst nonshppict shprslt nonesttables listtable revtbl sn xe
+    sv tc listoverridetable pntxta pntxtb ftnsep ftnsepc aftnsep aftnsepc template""".split()
+)
+_COLLECTED = {
+    **dict.fromkeys((b"header", b"headerl", b"headerr", b"headerf"), "header"),
+    **dict.fromkeys((b"footer", b"footerl", b"footerr", b"footerf"), "footer"),
+    **dict.fromkeys((b"listtext", b"pntext"), "number"),
+    **dict.fromkeys((b"shptxt", b"dptxbxtext"), "text box"),
+    b"footnote": "footnote",
+    b"annotation": "comment",
+    b"atnauthor": "author",
+    b"fonttbl": "fonts",
+}
+# A group that starts with \* is skipped, unless it is collected or one of these.
+_ENTERED = frozenset((b"shpinst", b"shppict", b"do", b"ud", b"nesttableprops", b"moMath", b"moMathPara"))
+
+
+@dataclass(slots=True)
+class _Group:
+    """What holds until the closing brace."""
+
+    codec: str | None = None
+    fallback_length: int = 1
+    is_deleted: bool = False
+    collects: str | None = None
+
+
+def read_rtf(data: bytes) -> PlacedText:
+    start = data.find(b"{\\rtf", 0, 1024)
+    if start < 0:  # People give the name to plain text, which word processors then open as it is.
+        return transcribe([decode_as(data).strip()])
+    return _Reader(data, start).read()
+
+
+def _inserted_file(digits: bytes) -> bytes:
+    """Two numbers and three names come before the content, and each but the numbers states its length."""
+    data, at = bytes.fromhex(_NOT_A_DIGIT.sub(b"", digits).decode()), 8
+    fields = []
+    for _ in range(4):
+        end = at + 4 + int.from_bytes(data[at : at + 4], "little")
+        fields.append(data[at + 4 : end])
+        at = end
+    return packaged_file(fields[3]) if fields[0] == b"Package\0" else fields[3]
+
+
+class _Reader:
+    def __init__(self, data: bytes, start: int) -> None:
+        self._data, self._at = data, start
+        self._flow = Flow()
+        self._group = _Group()
+        self._outer: list[_Group] = []
+        self._default_codec = "cp1252"
+        self._fonts: dict[int, str | None] = {}
+        self._font = self._default_font = self._to_skip = self._footnotes = 0
+        self._bytes = bytearray()
+        self._high_surrogate = 0
+        self._author = ""
+        self._packed: dict[bytes, list[bytes]] = {b"objdata": [], b"pict": []}
+        """Inserted files and pictures, in hexadecimal digits."""
+        self._cells: list[list[str]] = []
+        self._done: list[str] = []
+        """Lines before the cell that is being read."""
+        self._in_table = False
+        self._collecting = 0
+        self._margins: dict[str, list[str]] = {"header": [], "footer": []}
+        self._words: dict[bytes, Callable[[int], None]] = {
+            **dict.fromkeys((b"par", b"sect", b"page", b"\n", b"\r"), self._paragraph),
+            b"line": lambda _: self._flow.break_line(),
+            b"u": self._unicode,
+            b"uc": lambda length: setattr(self._group, "fallback_length", length),
+            b"deleted": lambda on: setattr(self._group, "is_deleted", bool(on)),
+            b"mvfrom": lambda on: setattr(self._group, "is_deleted", bool(on)),
+            b"plain": self._plain,
+            b"f": self._select_font,
+            b"deff": lambda font: setattr(self, "_default_font", font),
+            b"fcharset": self._font_charset,
+            b"ansicpg": self._code_page,
+            b"mac": lambda _: self._code_page(10000),
+            b"pc": lambda _: self._code_page(437),
+            b"pca": lambda _: self._code_page(850),
+            b"bin": lambda length: setattr(self, "_at", self._at + max(length, 0)),
+            b"intbl": lambda _: setattr(self, "_in_table", True),
+            b"pard": lambda _: setattr(self, "_in_table", False),
+            b"cell": self._cell,
+            b"nestcell": lambda _: self._flow.write(CELL_SEPARATOR),
+            b"nestrow": lambda _: self._flow.break_line(),
+            b"row": self._row,
+            b"upr": lambda _: self._skip_to_close(depth=0),
+        }
+
+    def read(self) -> PlacedText:
+        is_optional = is_first = False
+        while token := _TOKEN.search(self._data, self._at):
+            self._at = token.end()
+            word, number, text, brace, symbol = token.groups()
+            if text:
+                self._text(text)
+                continue
+            if self._bytes:
+                self._flush()
+            if brace == b"{":
+                self._open()
+            elif brace:
+                self._close()
+            elif symbol != b"*":
+                self._control(word or symbol, int(number) if number else 1, is_optional)
+            is_optional, is_first = symbol == b"*" and is_first, brace == b"{"
+            if not self._outer:
+                break
+        return self._finish()
+
+    def _finish(self) -> PlacedText:
+        transcript = Transcript()
+        self._flush()
+        if self._outer:
+            transcript.omit("The end of the document is missing.")
+        while self._outer:
+            self._close()
+        self._row(0)
+        transcript.add(labelled("header", dict.fromkeys(self._margins["header"])))
+        transcript.add(self._done)
+        transcript.add(labelled("footer", dict.fromkeys(self._margins["footer"])))
+        for digits in self._packed[b"pict"]:
+            if (b"\\jpegblip" in digits or b"\\pngblip" in digits) and (found := _PICTURE.search(digits)):
+                add_picture(transcript, partial(bytes.fromhex, found[0].decode()))
+        for number, digits in enumerate(self._packed[b"objdata"], 1):
+            attach_object(transcript, f"object {number}", partial(_inserted_file, digits))
+        return transcript.finish()
+
+    def _control(self, word: bytes, number: int, is_optional: bool) -> None:
+        if action := self._words.get(word):
+            action(number)
+        elif word in _CHARACTERS:
+            self._write(_CHARACTERS[word])
+        elif word in _COLLECTED and not self._group.collects:
+            self._group.collects = _COLLECTED[word]
+            self._collecting += 1
+            self._flow.enter()
+        elif word in self._packed:
+            start = self._at
+            self._skip_to_close(depth=1)
+            self._packed[word].append(self._data[start : self._at - 1])
+            self._close()
+        elif word in _SKIPPED or (is_optional and word not in _ENTERED):
+            self._skip_to_close(depth=1)
+            self._close()
+
+    def _open(self) -> None:
+        if len(self._outer) >= MAX_GROUP_DEPTH:
+            raise DocumentTooLargeError("its parts are nested too deeply")
+        group = self._group
+        self._outer.append(group)
+        self._group, self._to_skip = _Group(group.codec, group.fallback_length, group.is_deleted), 0
+
+    def _close(self) -> None:
+        kind, self._group, self._to_skip = self._group.collects, self._outer.pop(), 0
+        if kind is None:
+            return
+        lines = self._flow.leave()
+        self._collecting -= 1
+        if kind in self._margins:
+            self._margins[kind] += lines
+        elif kind == "number":
+            label = " ".join(lines)
+            self._flow.number(label if any(map(str.isdigit, label)) or len(label) != 1 else BULLET)
+        elif kind == "author":
+            self._author = " ".join(lines)
+        elif kind == "footnote" and lines:
+            self._footnotes += 1
+            self._flow.aside(labelled(f"footnote {self._footnotes}", lines))
+        elif kind != "fonts":
+            self._flow.aside(labelled(comment_label(self._author), lines) if kind == "comment" else lines)
+
+    def _skip_to_close(self, depth: int) -> None:
+        while match := _BRACE.search(self._data, self._at):
+            self._at = match.end() + int(match[1] or 0)
+            depth += (match[0] == b"{") - (match[0] == b"}")
+            if depth == 0 and match[0] == b"}":
+                return
+        self._at = len(self._data)
+        self._outer.append(_Group())  # Leaves the document open, as it is.
+
+    def _text(self, raw: bytes) -> None:
+        data = _ESCAPE.sub(
+            lambda match: bytes.fromhex(match[1].decode()) if match[1] else match[2] or b"", raw
+        )
+        self._bytes += data[self._to_skip :]
+        self._to_skip = max(self._to_skip - len(data), 0)
+
+    def _flush(self) -> None:
+        codec = self._group.codec or self._fonts.get(self._default_font) or self._default_codec
+        self._write(self._bytes.decode(codec, "replace"))
+        self._bytes.clear()
+
+    def _write(self, text: str) -> None:
+        if not self._group.is_deleted:
+            self._flow.write(text)
+
+    def _unicode(self, number: int) -> None:
+        code, self._to_skip = number % 0x10000, self._group.fallback_length
+        if 0xD800 <= code < 0xDC00:
+            self._high_surrogate = code
+        elif 0xDC00 <= code < 0xE000 and self._high_surrogate:
+            self._write(chr(0x10000 + ((self._high_surrogate - 0xD800) << 10) + code - 0xDC00))
+        else:
+            self._write(chr(code))
+
+    def _plain(self, _: int) -> None:
+        self._group.codec, self._group.is_deleted = None, False
+
+    def _select_font(self, font: int) -> None:
+        self._font = font
+        self._group.codec = self._fonts.get(font) or self._default_codec
+
+    def _font_charset(self, charset: int) -> None:
+        # Many programs call every font Western, whatever code page the document states.
+        self._fonts[self._font] = codec_of(_CODE_PAGE_OF_CHARSET.get(charset, 0))
+
+    def _code_page(self, number: int) -> None:
+        self._default_codec = codec_of(number) or self._default_codec
+
+    def _paragraph(self, _: int) -> None:
+        if self._group.is_deleted:
+            return
+        self._flow.end_paragraph()
+        self._flow.number("")
+        if not self._in_table and not self._collecting:
+            self._row(0)
+
+    def _cell(self, _: int) -> None:
+        if self._collecting:
+            self._flow.write(CELL_SEPARATOR)
+        else:
+            self._cells.append(self._flow.take())
+
+    def _row(self, _: int) -> None:
+        if self._collecting:
+            self._flow.end_paragraph()
+        else:
+            self._done += [*row_lines(self._cells), *self._flow.take()]
+            self._cells = []

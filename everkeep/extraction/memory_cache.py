@@ -1,0 +1,40 @@
+"""The texts that were read last, so that paging through one does not decode it again."""
+
+import sys
+import threading
+from collections.abc import Hashable
+
+from everkeep.text.document import PlacedText
+
+_BUDGET_BYTES = 6 * 1024 * 1024
+_OVERHEAD_BYTES = 400
+
+
+class Memo:
+    """The newest text is always kept, and older ones for as long as all fit the budget."""
+
+    def __init__(self) -> None:
+        self._texts: dict[Hashable, PlacedText] = {}
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> PlacedText | None:
+        return self._texts.get(key)
+
+    def keep(self, key: Hashable, text: PlacedText) -> PlacedText:
+        with self._lock:
+            if key not in self._texts:
+                self._texts[key] = text
+                self._size += _size_of(text)
+            while self._size > _BUDGET_BYTES and len(self._texts) > 1:
+                self._size -= _size_of(self._texts.pop(next(iter(self._texts))))
+        return text
+
+    def clear(self) -> None:
+        with self._lock:
+            self._texts.clear()
+            self._size = 0
+
+
+def _size_of(text: PlacedText) -> int:
+    return sys.getsizeof(text.text) + _OVERHEAD_BYTES * (1 + len(text.places))

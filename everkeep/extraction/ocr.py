@@ -1,0 +1,68 @@
+"""OCR as the rest of Everkeep sees it: which languages work, and the recognised words in their place."""
+
+import subprocess
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from everkeep.extraction.cache import RecognisedPage
+from everkeep.text.document import PlacedText
+from everkeep.text.lines import split_lines
+
+
+class Tesseract:
+    """The program is asked what it has once, when the first scan turns up."""
+
+    def __init__(self, wanted: str) -> None:
+        self._wanted = wanted.split("+")
+
+    @cached_property
+    def _installed(self) -> list[str] | None:
+        try:
+            listing = subprocess.run(
+                ["tesseract", "--list-langs"],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=60,
+                check=True,
+            )
+        except (OSError, subprocess.SubprocessError):
+            return None
+        return listing.stdout.decode(errors="replace").splitlines()[1:]
+
+    @property
+    def languages(self) -> str:
+        """Those that are both wanted and installed. Empty if OCR cannot run."""
+        return "+".join(name for name in self._wanted if name in (self._installed or ()))
+
+    @property
+    def problem(self) -> str | None:
+        if self._installed is None:
+            return "Tesseract is not installed. The owner can install it and restart Everkeep."
+        if missing := [name for name in self._wanted if name not in self._installed]:
+            return (
+                f"Tesseract has no language data for {', '.join(missing)}. The owner can install that, or "
+                f"set ocr_languages from: {', '.join(name for name in self._installed if name != 'osd')}."
+            )
+        return None
+
+
+def with_recognised(text: PlacedText, pages: Mapping[int, RecognisedPage]) -> PlacedText:
+    """Put each place's recognised lines after those that it has of its own, such as a stamp or a comment."""
+    if not pages:
+        return text
+    own = [line.removesuffix("\n") for line in split_lines(text.text)]
+    lines = own[: text.places[0].line - 1]
+    places, omissions = [], list(text.omissions)
+    ends = [*(place.line for place in text.places[1:]), len(own) + 1]
+    for number, (place, end) in enumerate(zip(text.places, ends, strict=True), 1):
+        kept = own[place.line - 1 : end - 1]
+        page = pages.get(number, RecognisedPage())
+        added = [line for line in page.text.split("\n") if line and line not in kept]
+        is_ocr = bool(added) or (number in pages and not (kept or page.failure))
+        places.append(replace(place, line=len(lines) + 1, ocr=is_ocr))
+        lines += kept + added
+        if page.failure:
+            omissions.append(f"OCR failed on {place.heading}, which is only a picture. {page.failure}")
+    waiting = tuple(page for page in text.image_pages if page not in pages)
+    return PlacedText("\n".join(lines), text.format, tuple(places), tuple(omissions), waiting, text.readers)

@@ -1,0 +1,101 @@
+"""What runs inside a worker. Each job imports only the libraries that it needs."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from everkeep.documents.dispatch import read_as, read_document
+from everkeep.documents.ocr_inputs import Scan, scans_of
+from everkeep.extraction.file_kinds import PICTURE, identify_file, picture_kind
+from everkeep.extraction.serialization import Extract, pack
+from everkeep.text.document import PlacedText
+from everkeep.text.lines import count_lines
+
+_PAGE_PIXELS = 1400
+# Models scale anything larger down themselves, and some clients refuse a result over 1 MB.
+_PHOTO_PIXELS = 1568
+_IMAGE_BYTES = 700_000
+_SHOWN_AS_THEY_ARE = ("jpeg", "png", "gif", "webp")
+
+
+def extract(fd: int, name: str, max_chars: int) -> bytes:
+    data = _content(fd)
+    found = identify_file(name, data)
+    text = read_as(found, data) if found and found.reader == PICTURE else read_document(data, name)
+    return pack(Extract(_shortened(text, max_chars), _digest(data, text)))
+
+
+def recognise_page(fd: int, name: str, page: int, languages: str) -> str:
+    from everkeep.documents.images.tesseract import recognise_pdf_page, recognise_picture
+
+    data = _content(fd)
+    return (recognise_picture if picture_kind(name, data) else recognise_pdf_page)(data, page, languages)
+
+
+def recognise_part(fd: int, name: str, number: int, languages: str) -> str:
+    """The place with this number, which is a picture in the document or a page of an attachment."""
+    from everkeep.documents.images.tesseract import recognise_scan
+
+    file = os.fstat(fd)
+    stamp = (file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns)
+    return recognise_scan(_scans(fd, name, stamp)[number], languages)
+
+
+def draw_page(fd: int, page: int) -> bytes:
+    """The PDF's number of pages in four bytes, then the page as a JPEG."""
+    from everkeep.documents.images.pictures import as_jpeg
+    from everkeep.documents.pdf.page_images import render_page
+
+    picture, count = render_page(_content(fd), page, _PAGE_PIXELS)
+    return count.to_bytes(4) + as_jpeg(picture, _IMAGE_BYTES)
+
+
+def fit_picture(fd: int, kind: str, page: int) -> bytes:
+    """A picture that clients accept. A small one stays as it is."""
+    from everkeep.documents.images.pictures import as_jpeg, is_ready_to_show, upright
+
+    data = _content(fd)
+    is_usable = page == 1 and kind in _SHOWN_AS_THEY_ARE and len(data) <= _IMAGE_BYTES
+    if is_usable and is_ready_to_show(data, _PHOTO_PIXELS):
+        return data
+    return as_jpeg(upright(data, _PHOTO_PIXELS, page), _IMAGE_BYTES)
+
+
+@lru_cache(maxsize=1)
+def _scans(fd: int, name: str, _stamp: tuple[int, ...]) -> Mapping[int, Scan]:
+    """Remembered, since a mailbox would otherwise be read again for each of its scans."""
+    return scans_of(read_document(_content(fd), name))
+
+
+def _digest(data: bytes, text: PlacedText) -> str:
+    """OCR is kept by place number, so a reader that numbers the parts anew must not find it."""
+    if not text.image_pages:
+        return ""
+    digest = hashlib.sha256(data)
+    for number in text.image_pages:
+        if (place := text.places[number - 1]).page is None:
+            digest.update(f"{number} {place.citation}".encode())
+    return digest.hexdigest()
+
+
+def _content(fd: int) -> bytes:
+    with open(fd, "rb", closefd=False) as file:
+        file.seek(0)
+        return file.read()
+
+
+def _shortened(text: PlacedText, max_chars: int) -> PlacedText:
+    if len(text.text) <= max_chars:
+        return text
+    kept = text.text[: text.text.rfind("\n", 0, max_chars) + 1 or max_chars]
+    last = count_lines(kept)
+    places = tuple(place for place in text.places if place.line <= last)
+    omission = (
+        f"The text after line {last} of {count_lines(text.text)} is left out: it passes max_text_bytes."
+    )
+    image_pages = tuple(page for page in text.image_pages if page <= len(places))
+    return replace(
+        text, text=kept, places=places, omissions=(*text.omissions, omission), image_pages=image_pages
+    )

@@ -1,0 +1,234 @@
+"""Journals what other programs do to the vault, by comparing files with how they were last seen."""
+
+import hashlib
+import itertools
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import apsw
+
+from everkeep.documents.formats import HEAD_BYTES, identify
+from everkeep.errors import EverkeepError
+from everkeep.journal import recording
+from everkeep.journal.blobs import store_version
+from everkeep.journal.models import Kind, Step
+from everkeep.journal.queries import key_range
+from everkeep.journal.recording import last_digest, last_seen, record_outside
+from everkeep.journal.retention import current_bytes, used_bytes
+from everkeep.vault.errors import BadLinkError, NotAFolderError
+from everkeep.vault.files import Content, Entry
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+from everkeep.vault.write.commit import KEPT_NEW_BYTES
+
+_BATCH_FILES = 200
+_BATCH_BYTES = 4 * 1024 * 1024
+_COARSE_CLOCK_S = 2
+"""Some file systems tell time this roughly, so a younger stamp may hide a further write."""
+_FINGERPRINT_BYTES = 16
+_EMPTY = hashlib.sha256().digest()
+_EDITORS_COPY = re.compile(r"(~|\.tmp)$", re.IGNORECASE)
+"""Some editors rename a file to such a name while they save it."""
+_WIDE_BOMS = (b"\xff\xfe", b"\xfe\xff")
+
+Vanished = dict[bytes | None, list[VaultPath]]
+"""Files that are gone, by their last digest."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Look:
+    """A file as it is now."""
+
+    path: str
+    digest: bytes
+    stamp: str | None
+    note: bytes | None
+
+
+def fingerprint(found: os.stat_result) -> bytes:
+    """Stands in for the digest of a big file."""
+    return hashlib.sha256(f"{found.st_size} {found.st_mtime_ns}".encode()).digest()[:_FINGERPRINT_BYTES]
+
+
+class OutsideEdits:
+    """Compares without the write lock, then looks again under it at what differs."""
+
+    def __init__(self, vault: Vault, most_bytes: int) -> None:
+        self._vault = vault
+        self._journal = vault.journal
+        self._most_bytes = most_bytes
+
+    @property
+    def has_baseline(self) -> bool:
+        """Whether the whole vault has been seen once. Until then an unknown file is not a new one."""
+        with self._journal.reading() as db:
+            return recording.has_baseline(db)
+
+    def note(self, places: Iterable[VaultPath], missing: set[VaultPath]) -> Iterator[set[VaultPath]]:
+        """Record what is new, edited or moved at or below the places, yielding each batch's edited files.
+
+        Files that are not in their place are added to `missing`, for `note_gone` to record as deleted.
+        """
+        places = _outermost(places)
+        missing.update(path for place in places for path in self._gone(place))
+        vanished: Vanished = {}
+        with self._journal.reading() as db:
+            for path in sorted(missing):
+                vanished.setdefault(last_digest(db, str(path)), []).append(path)
+        changed = (entry.path for place in places for entry in self._files(place) if self._differs(entry))
+        while batch := list(itertools.islice(changed, _BATCH_FILES)):
+            while batch:
+                yield self._note_some(batch, vanished)
+
+    def note_gone(self, paths: Iterable[VaultPath]) -> None:
+        with self._journal.reading() as db:
+            known = sorted(path for path in paths if last_digest(db, str(path)))
+        if not known:
+            return
+        with self._vault.write_lock(), self._journal.writing() as db:
+            steps = [
+                Step(Kind.REMOVE, str(path), None, digest)
+                for path in known
+                if (digest := last_digest(db, str(path))) and self._is_gone(path)
+            ]
+            if steps:
+                record_outside(db, self._vault.clock().timestamp(), steps)
+
+    def note_emptied_trash(self) -> None:
+        with self._journal.reading() as db:
+            keys = recording.seen_in_trash(db)
+        self.note_gone(list(self._gone_of(keys)))
+
+    def finish_baseline(self) -> None:
+        with self._journal.writing() as db:
+            recording.finish_baseline(db)
+
+    def _files(self, place: VaultPath) -> Iterator[Entry]:
+        try:
+            entry = self._vault.stat(place)
+            if entry.path == place and self._vault.is_searched(place, is_folder=entry.is_folder):
+                entries = self._vault.scan(place) if entry.is_folder else [entry]
+                yield from (each for each in entries if each.is_file)
+        except EverkeepError:
+            if not place.parts:
+                raise
+
+    def _differs(self, entry: Entry) -> bool:
+        with self._journal.reading() as db:
+            seen = last_seen(db, str(entry.path))
+        return seen is None or seen[1] != str(entry.stamp)
+
+    def _gone(self, place: VaultPath) -> Iterator[VaultPath]:
+        low, high = key_range(str(place))
+        with self._journal.reading() as db:
+            keys = [os.fsencode(str(place))] if last_digest(db, str(place)) else []
+        while True:
+            yield from self._gone_of(keys)
+            with self._journal.reading() as db:
+                keys = recording.seen_between(db, low, high)
+            if not keys:
+                return
+            low = keys[-1]
+
+    def _gone_of(self, keys: list[bytes]) -> Iterator[VaultPath]:
+        """A plain stat spares the walk for the many files that are still there."""
+        root = os.fsencode(self._vault.root) + b"/"
+        for key in keys:
+            if not os.path.isfile(root + key) and self._is_gone(path := VaultPath.of(os.fsdecode(key))):
+                yield path
+
+    def _is_gone(self, path: VaultPath) -> bool:
+        """Not if it merely cannot be reached, as on a disk that is away. A respelled file has moved."""
+        try:
+            with self._vault.spot(path) as spot:
+                return spot.found is None or spot.is_folder or spot.path != path
+        except (NotAFolderError, BadLinkError):
+            return True
+        except EverkeepError:
+            return False
+
+    def _note_some(self, paths: list[VaultPath], vanished: Vanished) -> set[VaultPath]:
+        """Takes as many off the list as keeps the write lock short."""
+        with self._vault.write_lock():
+            looks, size = [], 0
+            while paths and size < _BATCH_BYTES:
+                if look := self._look(paths.pop(0)):
+                    looks.append(look)
+                    size += len(look.note or b"")
+            with self._journal.writing(durable=False) as db:
+                return self._record(db, looks, vanished)
+
+    def _look(self, path: VaultPath) -> _Look | None:
+        try:
+            with self._vault.open(path) as file:
+                if file.path != path:
+                    return None
+                stamp = str(file.stamp)
+                if file.stat.st_size > KEPT_NEW_BYTES:
+                    return _Look(str(path), fingerprint(file.stat), stamp, None)
+                data = file.read(KEPT_NEW_BYTES)
+        except EverkeepError:
+            return None
+        is_settled = abs(time.time() - file.stat.st_ctime) > _COARSE_CLOCK_S
+        note = data if _is_note(path.name, data[:HEAD_BYTES]) else None
+        return _Look(str(path), hashlib.sha256(data).digest(), stamp if is_settled else None, note)
+
+    def _record(self, db: apsw.Connection, looks: list[_Look], vanished: Vanished) -> set[VaultPath]:
+        half = self._most_bytes // 2
+        has_room = used_bytes(db) < half or current_bytes(db) < half
+        has_baseline, now = self.has_baseline, self._vault.clock().timestamp()
+        created, moved, edited = [], [], set()
+        # A file may have come from a place that is not being looked at, as the trash or during the look.
+        known = recording.only_holders(db, [look.digest for look in looks]) if has_baseline else {}
+        holders = {digest: [VaultPath.of(path)] for digest, path in known.items() if digest not in vanished}
+        for look in looks:
+            twins = vanished.get(look.digest) or holders.get(look.digest, [])
+            if look.note is not None and has_room:
+                store_version(db, look.digest, [look.note])
+            if row := last_seen(db, look.path):
+                if self._is_edited(look, *row):
+                    record_outside(db, now, [Step(Kind.WRITE, look.path, None, row[0], look.digest)])
+                    edited.add(VaultPath.of(look.path))
+            elif origin := self._take_origin(db, look, twins):
+                moved.append(Step(Kind.MOVE, look.path, str(origin), look.digest, look.digest))
+            elif has_baseline:
+                created.append(Step(Kind.WRITE, look.path, None, None, look.digest))
+        for steps in filter(None, (moved, created)):
+            record_outside(db, now, steps)
+        recording.mark_seen(db, [(look.path, look.digest, look.stamp) for look in looks])
+        return edited
+
+    def _is_edited(self, look: _Look, digest: bytes, stamp: str | None) -> bool:
+        if len(look.digest) < len(digest) and stamp is None:
+            # A big file that a tool wrote is known by its digest, and must be read once to compare.
+            with suppress(EverkeepError), self._vault.open(VaultPath.of(look.path)) as file:
+                return Content.of_descriptor(file.fd).digest != digest
+        return look.digest != digest
+
+    def _take_origin(self, db: apsw.Connection, look: _Look, twins: list[VaultPath]) -> VaultPath | None:
+        """Which of the files that had its content this new one is, going by its name."""
+        name = look.path.rpartition("/")[2]
+        if not twins or _EDITORS_COPY.search(name):
+            return None
+        origin = next((twin for twin in twins[:100] if twin.name == name), twins[0])
+        if look.digest == _EMPTY and origin.name != name:  # Any two empty notes are alike.
+            return None
+        twins.remove(origin)
+        return origin if last_digest(db, str(origin)) and self._is_gone(origin) else None
+
+
+def _outermost(places: Iterable[VaultPath]) -> list[VaultPath]:
+    kept: list[VaultPath] = []
+    for place in sorted(places):
+        if not (kept and place.is_within(kept[-1])):
+            kept.append(place)
+    return kept
+
+
+def _is_note(name: str, head: bytes) -> bool:
+    document = identify(name, head)
+    return (document is None or document.is_text) and (b"\0" not in head or head.startswith(_WIDE_BOMS))

@@ -1,0 +1,26 @@
+"""Erasing a file's past from everything that Everkeep keeps, as for a pasted secret."""
+
+from contextlib import suppress
+
+from everkeep.errors import EverkeepError
+from everkeep.history.service import History
+from everkeep.index.index import Index
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.purge import trash_items
+from everkeep.vault.vault import Vault
+
+
+def forget(vault: Vault, history: History, index: Index, path: VaultPath) -> list[VaultPath]:
+    """Gives the files that still exist under its names, in the trash too: their present text stays known."""
+    with vault.spot(path) as spot:
+        path = spot.path
+    names = history.forget(path) | {path}
+    for name in names:
+        index.extractor.forget(name)
+    index.forget(path if len(names) == 1 else ROOT)
+    remaining = {item.entry.path for item in trash_items(vault) if item.origin in names}
+    for name in names:
+        with suppress(EverkeepError):
+            if vault.stat(name).is_file:
+                remaining.add(name)
+    return sorted(remaining)

@@ -1,0 +1,212 @@
+"""Planning the steps that put files and folders back where and as they were."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+from everkeep.errors import EverkeepError
+from everkeep.history.external_edits import fingerprint
+from everkeep.history.move_cycles import one_of_each_circle
+from everkeep.journal.models import OUTSIDE
+from everkeep.journal.net_changes import Thread
+from everkeep.policy.names import MARKER
+from everkeep.vault.actors import OWNER
+from everkeep.vault.errors import ExistsError, NotAFolderError
+from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+from everkeep.vault.write.overlay import Target
+from everkeep.vault.write.plan import Plan
+
+
+class NotKeptError(EverkeepError):
+    def __init__(self, path: str) -> None:
+        super().__init__(
+            f"The history does not hold the earlier version of {path}: of outside changes it keeps only "
+            "notes up to 1 MB, and of purged files nothing. Nothing was restored. Look in a backup."
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    """A later edit that going back would throw away."""
+
+    path: VaultPath
+    since: bytes | None
+    """The version that the later edit started from."""
+    current: Content
+
+
+@dataclass(slots=True)
+class Outcome:
+    done: list[str] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)
+    """What cannot be put back, each with its reason."""
+    losses: list[Loss] = field(default_factory=list)
+
+
+class Rewinder:
+    """With `whole`, the first refusal stops everything. Without, it leaves just that file as it is."""
+
+    def __init__(self, vault: Vault, plan: Plan, *, whole: bool) -> None:
+        self.outcome = Outcome()
+        self._plan = plan
+        self._policy = cache(vault.policy_unfollowed)
+        self._journal = vault.journal
+        self._whole = whole
+
+    def rewind(self, threads: list[Thread]) -> None:
+        """Each thread's `last` is the content that may be replaced without a loss."""
+        files = [thread for thread in threads if not thread.is_folder]
+        folders = [thread for thread in threads if thread.is_folder]
+        for thread in files:
+            if thread.now and (thread.then is None or self._is_trashed(thread.then)):
+                with self._attempt():
+                    self._vanish(thread)
+        self._drop_new_folders(folders)
+        for thread in reversed(folders):
+            self._move_folder_back(thread, threads)
+        files = [thread for thread in files if thread.then and not self._is_trashed(thread.then)]
+        self._move_files_back(files, folders)
+        for thread in files:
+            with self._attempt():
+                self._bring_back_content(thread)
+        for thread in folders:
+            if thread.then and not (thread.now or self._is_trashed(thread.then) or self._find(thread.then)):
+                with self._attempt():
+                    self._say("Made again", self._plan.make_folder(VaultPath.of(thread.then)))
+
+    def _vanish(self, thread: Thread) -> None:
+        target = self._find(thread.now)
+        if target is None or target.is_folder or target.policy.inside_trash:
+            return
+        plan, path = self._plan, target.path
+        current = plan.content(path)
+        by_tool = thread.client != OUTSIDE and (thread.client != OWNER.name or plan.actor.is_owner)
+        if target.policy.trash and path.name != MARKER:
+            self._say("Moved to the trash:", path, f"to {plan.show(plan.discard(path, rev=current.rev))}")
+        elif by_tool:
+            plan.remove(path)
+            self._say("Removed", path, "(the history holds its bytes)")
+        else:
+            self.outcome.left.append(
+                f"{plan.show(path)} stays: no tool made it, and its folder has no trash."
+            )
+            return
+        self._note_loss(thread, target, current)
+
+    def _move_folder_back(self, thread: Thread, threads: list[Thread]) -> None:
+        """If that is refused, its files still go back one by one."""
+        if thread.then is None or thread.now is None or thread.then == thread.now:
+            return
+        old, new = thread.now, thread.then
+        with suppress(EverkeepError):
+            if self._is_trashed(new):
+                self._say("Moved to the trash:", self._plan.discard(VaultPath.of(old)))
+                return
+            self._plan.move(VaultPath.of(old), VaultPath.of(new))
+            self._say("Moved", VaultPath.of(old), f"back to {self._plan.show(VaultPath.of(new))}")
+            for other in threads:
+                if other.now and f"{other.now}/".startswith(f"{old}/"):
+                    other.now = new + other.now.removeprefix(old)
+
+    def _move_files_back(self, files: list[Thread], folders: list[Thread]) -> None:
+        """One file's old place may be held by another that has yet to leave it."""
+        waiting = {file: file.now for file in files if file.now != file.then and self._find(file.now)}
+        aside: set[Thread] = set()
+        while True:
+            self._drop_new_folders(folders)
+            if self._move_chains_back(waiting):
+                continue
+            if not (circling := one_of_each_circle(waiting, aside)):
+                break
+            aside |= set(circling)
+            for file in circling:
+                beside = file.then if f"{file.now}".startswith(f"{file.then}/") else file.now
+                with self._attempt():
+                    self._move(file, VaultPath.of(f"{beside} (restoring)"))
+        for file in waiting:
+            with self._attempt():
+                self._move(file, VaultPath.of(file.then or ""))
+
+    def _move_chains_back(self, waiting: dict[Thread, str | None]) -> bool:
+        """As a file leaves, the one that wants its place follows. Tells whether any is done waiting."""
+        count, wanting = len(waiting), {file.then: file for file in waiting}
+        for first in list(waiting):
+            file: Thread | None = first
+            while file and file in waiting:
+                left = file.now
+                if not self._move_back(file, waiting[file]):
+                    break
+                del waiting[file]
+                file = wanting.get(left)
+        return len(waiting) < count
+
+    def _move_back(self, thread: Thread, source: str | None) -> bool:
+        """False if its place is still taken."""
+        then = VaultPath.of(thread.then or "")
+        with self._attempt():
+            try:
+                self._move(thread, then)
+            except (ExistsError, NotAFolderError):
+                return False
+            self._say("Moved", VaultPath.of(source or ""), f"back to {self._plan.show(then)}")
+        return True
+
+    def _move(self, thread: Thread, destination: VaultPath) -> None:
+        source = VaultPath.of(thread.now or "")
+        thread.now = str(self._plan.move(source, destination, rev=self._plan.content(source).rev))
+
+    def _drop_new_folders(self, folders: list[Thread]) -> None:
+        """Those that hold anything stay."""
+        for path in sorted((each.now for each in folders if each.now and each.then is None), reverse=True):
+            if (target := self._find(path)) and target.is_folder:
+                with suppress(EverkeepError):
+                    self._plan.remove(target.path)
+                    self._say("Removed the empty folder", target.path)
+
+    def _bring_back_content(self, thread: Thread) -> None:
+        plan, path = self._plan, VaultPath.of(thread.then or "")
+        if self._find(thread.now) and (thread.now != thread.then or not thread.is_edited):
+            return
+        target = plan.find(path)
+        current = target.node and plan.content(path)
+        if current and current.digest == thread.first:
+            return
+        if current and thread.now != thread.then:
+            raise ExistsError(plan.show(path))
+        if thread.first is None or not self._journal.holds(thread.first):
+            raise NotKeptError(plan.show(path))
+        old = Content.streamed(partial(self._journal.version, thread.first))
+        plan.revert(path, old)
+        self._say("Restored", path, f"· rev {old.rev}")
+        if current:
+            self._note_loss(thread, target, current)
+
+    def _note_loss(self, thread: Thread, target: Target, current: Content) -> None:
+        disk = target.node and target.node.disk
+        if thread.last != current.digest and not (disk and thread.last == fingerprint(disk.stat)):
+            self.outcome.losses.append(Loss(target.path, thread.last, current))
+
+    def _find(self, path: str | None) -> Target | None:
+        with suppress(NotAFolderError):
+            if path is not None and (target := self._plan.find(VaultPath.of(path))).node:
+                return target
+        return None
+
+    def _is_trashed(self, path: str) -> bool:
+        place = VaultPath.of(path)
+        return self._policy(place.parent).entering(place.parts).inside_trash is not None
+
+    def _say(self, verb: str, path: VaultPath, rest: str = "") -> None:
+        self.outcome.done.append(f"{verb} {self._plan.show(path)} {rest}".rstrip())
+
+    @contextmanager
+    def _attempt(self) -> Iterator[None]:
+        try:
+            yield
+        except EverkeepError as err:
+            if self._whole:
+                raise
+            self.outcome.left.append(f"{err.gist}.")

@@ -1,0 +1,155 @@
+"""The history as tools, pages and commands use it. Each method takes the caller's own view of the vault."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+from everkeep.errors import EverkeepError
+from everkeep.history.maintenance import Keeper
+from everkeep.history.view import Feed
+from everkeep.journal import retention
+from everkeep.journal.checkpoints import Checkpoint, add_checkpoint, checkpoints, drop_checkpoint
+from everkeep.journal.models import Change
+from everkeep.journal.queries import Filter, count_between
+from everkeep.settings import Settings
+from everkeep.state.files import BusyError
+from everkeep.text.formatting import printable
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+from everkeep.vault.watcher import SlowVaultError, Watcher
+from everkeep.vault.write.plan import Plan
+
+_LOOK_PATIENCE_S = 1
+_POLL_S = 1
+MOST_CHECKPOINTS = 1000
+
+
+class CheckpointError(EverkeepError):
+    """A checkpoint's name is unknown, taken or unusable."""
+
+
+class History:
+    def __init__(self, vault: Vault, settings: Settings, watcher: Watcher) -> None:
+        self.keeper = Keeper(vault, settings, watcher)
+        self._vault = vault
+        self._most_bytes = settings.max_doc_bytes
+
+    async def run(self) -> None:
+        """The leading process's job: notice outside changes, and let old ones expire."""
+        threading.Thread(target=self.keeper.keep, name="history", daemon=True).start()
+        await asyncio.Event().wait()
+
+    def close(self) -> None:
+        self.keeper.close()
+
+    def feed(self, vault: Vault, *, with_contents: bool = False) -> Feed:
+        """Up to date with what other programs did. Say so if old contents will be shown."""
+        if with_contents:  # They must not be those of a file that the owner has just deleted.
+            self.keeper.catch_up(trash_too=True)
+            return Feed(vault)
+        try:
+            self.keeper.catch_up(patience=_LOOK_PATIENCE_S)
+        except SlowVaultError:
+            # While the first look through the vault goes on, there are no outside changes to miss.
+            return Feed(vault, is_behind=self.keeper.has_baseline)
+        return Feed(vault)
+
+    def changes(self, vault: Vault, place: VaultPath, wanted: Filter, limit: int) -> list[Change]:
+        """What the journal has now, without a look at the vault: for followers that `wait`."""
+        return Feed(vault).changes(place, wanted, limit)
+
+    def latest(self) -> int:
+        return Feed(self._vault).latest()
+
+    def changes_by_day(self, days: int) -> dict[date, int]:
+        """For the owner: how many changes each of the last local days had, oldest first."""
+        today = self._vault.clock().astimezone().date()
+        dates = [today + timedelta(offset) for offset in range(1 - days, 2)]
+        midnights = [datetime.combine(day, datetime.min.time()).astimezone() for day in dates]
+        with self._vault.journal.reading() as db:
+            return dict(zip(dates, count_between(db, midnights), strict=False))
+
+    async def wait(self, after: int, seconds: float) -> int:
+        """The latest change's number, once it is past `after` or the time is up. Any process may make it."""
+        deadline = time.monotonic() + seconds
+        while True:
+            latest, left = await asyncio.to_thread(self.latest), deadline - time.monotonic()
+            if latest > after or left <= 0:
+                return latest
+            await asyncio.sleep(min(_POLL_S, left))
+
+    def version(self, vault: Vault, path: VaultPath, change: int) -> bytes:
+        return self.feed(vault, with_contents=True).version(path, change, self._most_bytes)
+
+    @contextmanager
+    def restoring(self, vault: Vault, *, dry_run: bool = False) -> Iterator[Plan]:
+        """A plan for the functions of `restoring`, with the journal brought up to date first."""
+        self.keeper.catch_up(trash_too=True)
+        with vault.writing("restore", dry_run=dry_run) as plan:
+            yield plan
+
+    def checkpoints(self, vault: Vault) -> list[Checkpoint]:
+        """Those of the actor's folder and below, newest first."""
+        with vault.journal.reading() as db:
+            return [
+                each for each in checkpoints(db) if VaultPath.of(each.folder).is_within(vault.actor.folder)
+            ]
+
+    def checkpoint(self, vault: Vault, name: str, folder: VaultPath | None = None) -> Checkpoint:
+        """Clients that cannot see each other may have used one name. `folder` then tells which is meant."""
+        known = self.checkpoints(vault)
+        named = [each for each in known if each.name.casefold() == name.strip().casefold()]
+        if len(named) > 1 and folder is not None:
+            named = [each for each in named if each.folder == str(folder)] or named
+        if len(named) > 1:
+            folders = ", ".join(vault.show(VaultPath.of(each.folder)) for each in named)
+            raise CheckpointError(f"Several folders have a checkpoint {name!r}. Give one as path: {folders}.")
+        if not named:
+            names = ", ".join(repr(each.name) for each in known[:30]) or "none"
+            raise CheckpointError(f"There is no checkpoint {name[:100]!r}. The checkpoints are: {names}.")
+        return named[0]
+
+    def create_checkpoint(self, vault: Vault, name: str, folder: VaultPath, note: str) -> Checkpoint:
+        name = " ".join(name.split())
+        if not 0 < len(name) <= 100 or len(note) > 10_000 or not name.isprintable():
+            raise CheckpointError(
+                "A checkpoint needs a name of up to 100 characters; its note may have 10,000."
+            )
+        folder = vault.stat(folder).path
+        vault.marker(folder)  # It refuses what is no folder.
+        self.keeper.catch_up()
+        with vault.writing("create_checkpoint"):
+            known = self.checkpoints(vault)
+            if any(each.name.casefold() == name.casefold() for each in known):
+                raise CheckpointError(f"A checkpoint {name!r} already exists. Choose another name.")
+            if len(known) >= MOST_CHECKPOINTS:
+                raise CheckpointError(
+                    f"There are {len(known)} checkpoints. The owner must remove some first."
+                )
+            with vault.journal.writing() as db:
+                return add_checkpoint(db, name, str(folder), vault.clock(), vault.actor.name, printable(note))
+
+    def remove_checkpoint(self, checkpoint: Checkpoint) -> None:
+        """The owner's act."""
+        with self._vault.write_lock(), self._vault.journal.writing() as db:
+            drop_checkpoint(db, checkpoint)
+            retention.collect(db)
+
+    def forget(self, path: VaultPath) -> set[VaultPath]:
+        """The owner's act: erase the past of a file or folder from the journal's files. Gives its names."""
+        self.keeper.catch_up(trash_too=True)
+        with self._vault.write_lock(), self._vault.journal.reading() as connection:
+            with self._vault.journal.writing() as db:
+                names = retention.forget(db, str(path))
+            if not retention.shrink(connection):
+                raise BusyError
+        return {VaultPath.of(name) for name in names}
+
+    def reset(self) -> Path:
+        """The owner's way out of a damaged journal. Gives the path that the old one has now."""
+        with self._vault.write_lock(settle=False):
+            return self._vault.journal.set_aside(f"{self._vault.clock():%Y%m%dT%H%M%SZ}")

@@ -1,0 +1,218 @@
+"""The history as one actor may see it. An old version counts under the path that it had then."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from enum import Enum
+from typing import NamedTuple
+
+import apsw
+
+from everkeep.errors import EverkeepError
+from everkeep.journal import queries
+from everkeep.journal.blobs import VersionGoneError
+from everkeep.journal.models import Change, Event, Kind, Step
+from everkeep.journal.queries import Filter
+from everkeep.journal.recording import last_digest
+from everkeep.text.diffs import unified_diff
+from everkeep.text.encoding import NotTextError, decode
+from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+
+MOST_DIFFED_BYTES = 4 * 1024 * 1024
+
+
+class UnknownChangeError(EverkeepError):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"There is no change {number}. get_history lists the changes there are.")
+
+
+class ExpiredChangeError(EverkeepError):
+    def __init__(self, number: int) -> None:
+        super().__init__(
+            f"Change {number} has expired from the history. get_history lists those that remain."
+        )
+
+
+class NoVersionError(EverkeepError):
+    def __init__(self, path: str, number: int) -> None:
+        super().__init__(f"The history has no version of {path} at change {number}. get_history lists them.")
+
+
+class NoDiff(Enum):
+    VERSION_GONE = "the history does not hold both versions"
+    TOO_LARGE = "the file is too large"
+    NOT_TEXT = "the file is not text"
+
+
+class TextDiff(NamedTuple):
+    """A unified diff, or None and the reason why there is none."""
+
+    text: str | None
+    reason: NoDiff | EverkeepError | None = None
+
+    def __str__(self) -> str:
+        reason = self.reason.value if isinstance(self.reason, NoDiff) else self.reason
+        return f"(no diff: {reason})" if self.text is None else self.text
+
+
+class Feed:
+    def __init__(self, vault: Vault, *, is_behind: bool = False) -> None:
+        self.is_behind = is_behind
+        """Whether changes from outside may still be missing."""
+        self._vault = vault
+        self._journal = vault.journal
+        self._visible = tuple(map(_prefix, vault.visible_folders()))
+
+    def latest(self) -> int:
+        with self._journal.reading() as db:
+            return queries.latest_number(db)
+
+    def changes(self, place: VaultPath, wanted: Filter, limit: int) -> list[Change]:
+        """Of a file, following its renames, or of all that is below a folder."""
+        place, is_folder = self._resolve(place)
+        with self._journal.reading() as db:
+            events = [] if is_folder else self._of_file(db, place, wanted, limit)
+            groups = itertools.groupby(events or self._of_folder(db, place, wanted), lambda e: e.number)
+            return [_change(list(group)) for _, group in itertools.islice(groups, limit)]
+
+    def events(self, number: int) -> list[Event]:
+        """The steps of one change of which the actor may know something, unmasked."""
+        with self._journal.reading() as db:
+            if 0 < number <= queries.expired_to(db):
+                raise ExpiredChangeError(number)
+            if not (events := [event for event in queries.events_of(db, number) if self._masked(event)]):
+                raise UnknownChangeError(number)
+        return events
+
+    def change(self, number: int) -> Change:
+        return _change([shown for event in self.events(number) if (shown := self._masked(event))])
+
+    def version(self, path: VaultPath, number: int, most_bytes: int) -> bytes:
+        """A file as it stood just after a change. If that change removed it, then as it stood before."""
+        path, _ = self._resolve(path)
+        with self._journal.reading() as db:
+            if number > queries.latest_number(db):
+                raise UnknownChangeError(number)
+            if number < queries.expired_to(db):
+                raise ExpiredChangeError(number)
+            direct = [e for e in reversed(queries.events_of(db, number)) if e.step.path == str(path)]
+            digest = last_digest(db, str(path))
+            for event in itertools.chain(filter(self._masked, direct[:1]), self._lineage(db, path)):
+                step = event.step
+                if event.number <= number and (known := step.after or step.before):
+                    digest = known
+                    break
+                if step.kind is not Kind.CARRY:
+                    digest = step.before
+        if digest is None:
+            raise NoVersionError(self._vault.show(path), number)
+        return self.read(digest, most_bytes)
+
+    def read(self, digest: bytes, most_bytes: int) -> bytes:
+        data = bytearray()
+        for chunk in self._journal.version(digest):
+            data += chunk
+            if len(data) > most_bytes:
+                raise EverkeepError(f"That version has over {most_bytes:,} bytes. It can only be restored.")
+        return bytes(data)
+
+    def diff(self, step: Step) -> TextDiff:
+        """What a step did to a file's text, or why that cannot be shown. Empty if it did nothing to it."""
+        if step.kind not in (Kind.WRITE, Kind.REMOVE):
+            return TextDiff("")
+        try:
+            before, after = (self.read(d, MOST_DIFFED_BYTES) if d else b"" for d in (step.before, step.after))
+        except VersionGoneError:
+            return TextDiff(None, NoDiff.VERSION_GONE)
+        except EverkeepError as err:
+            return TextDiff(None, err)
+        return compare(before, after, self._vault.show(VaultPath.of(step.path)))
+
+    def diff_since(self, digest: bytes | None, current: Content, label: str = "") -> str | None:
+        """From a stored version, or from nothing, to what a file holds now. None if it cannot be shown."""
+        with suppress(EverkeepError):
+            if current.size <= MOST_DIFFED_BYTES:
+                before = self.read(digest, MOST_DIFFED_BYTES) if digest else b""
+                return compare(before, current.read(), label).text
+        return None
+
+    def may_see(self, path: str | None) -> bool:
+        return path is not None and f"{path}/".startswith(self._visible)
+
+    def _resolve(self, place: VaultPath) -> tuple[VaultPath, bool]:
+        """The real path, and whether it is a folder. It need not exist, but must be the actor's to see."""
+        with self._vault.spot(place) as spot:
+            return spot.path, spot.is_folder
+
+    def _of_file(self, db: apsw.Connection, path: VaultPath, wanted: Filter, limit: int) -> list[Event]:
+        oldest = max(wanted.after or 0, queries.expired_to(db))
+        trail = itertools.takewhile(lambda event: event.number > oldest, self._lineage(db, path))
+        events = (event for event in trail if wanted.admits(event) and not event.step.is_of_folder)
+        if wanted.after is not None:
+            return list(events)[::-1]
+        groups = itertools.islice(itertools.groupby(events, lambda event: event.number), limit)
+        return [event for _, group in groups for event in reversed(list(group))]
+
+    def _of_folder(self, db: apsw.Connection, folder: VaultPath, wanted: Filter) -> Iterator[Event]:
+        prefix = _prefix(folder)
+        for number in queries.numbers(db, str(folder), wanted, private=self._vault.actor.is_owner):
+            for event in queries.events_of(db, number):
+                path, origin = event.step.path, event.step.origin
+                is_here = f"{path}/".startswith(prefix) or (origin and f"{origin}/".startswith(prefix))
+                if is_here and (shown := self._masked(event)):
+                    yield shown
+
+    def _lineage(self, db: apsw.Connection, path: VaultPath) -> Iterator[Event]:
+        for event in queries.lineage(db, str(path)):
+            if (shown := self._masked(event)) is None:
+                return
+            yield shown
+
+    def _masked(self, event: Event) -> Event | None:
+        """A move across the actor's wall looks like a file that appeared or vanished."""
+        step = event.step
+        if event.is_private and not self._vault.actor.is_owner:
+            return None
+        here, there = self.may_see(step.path), self.may_see(step.origin)
+        if here and (there or step.origin is None):
+            return event
+        if here:
+            kind = Kind.MAKE_FOLDER if step.is_of_folder else Kind.WRITE
+            return replace(event, step=Step(kind, step.path, None, None, step.after))
+        if there and step.origin:
+            kind = Kind.REMOVE_FOLDER if step.is_of_folder else Kind.REMOVE
+            return replace(event, step=Step(kind, step.origin, None, step.before))
+        return None
+
+
+def diff_of(before: bytes, after: bytes, label: str) -> str:
+    return str(compare(before, after, label))
+
+
+def compare(before: bytes, after: bytes, label: str) -> TextDiff:
+    if max(len(before), len(after)) > MOST_DIFFED_BYTES:
+        return TextDiff(None, NoDiff.TOO_LARGE)
+    try:
+        return TextDiff(unified_diff(decode(before).text, decode(after).text, label))
+    except NotTextError:
+        return TextDiff(None, NoDiff.NOT_TEXT)
+
+
+def main_steps(change: Change) -> list[Step]:
+    """The steps worth a line: not the folders made on the way, nor the files that went along with one."""
+    steps = [step for step in change.steps if step.kind not in (Kind.MAKE_FOLDER, Kind.REMOVE_FOLDER)]
+    if any(step.kind is Kind.MOVE_FOLDER for step in steps):
+        steps = [step for step in steps if step.kind is not Kind.CARRY]
+    return steps or list(change.steps[-1:])
+
+
+def _prefix(folder: VaultPath) -> str:
+    return f"{folder}/" if folder.parts else ""
+
+
+def _change(events: list[Event]) -> Change:
+    first = events[0]
+    return Change(first.number, first.time, first.client, first.action, tuple(event.step for event in events))

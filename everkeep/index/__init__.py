@@ -1,0 +1,1 @@
+"""The owner of index.db, which it keeps fresh."""

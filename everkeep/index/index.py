@@ -1,0 +1,210 @@
+"""The index of one vault: always fresh, safe to delete, and shared by all processes that serve the vault."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from everkeep.extraction.extractor import Extractor
+from everkeep.index.database import Connection, DamagedIndexError, Database
+from everkeep.index.indexer import TICK_S, Indexer
+from everkeep.index.queries.links import paths_named
+from everkeep.index.rereading import as_text, read_unchanged
+from everkeep.index.scheduler import WORKERS, Builder
+from everkeep.index.schema import State, fold_name, key_of, path_of, stamp_text
+from everkeep.index.snapshot import View
+from everkeep.index.stale_paths import Backlog, Mark
+from everkeep.settings import Settings
+from everkeep.state.files import BusyError
+from everkeep.text.document import PlacedText
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.reader import Reader
+from everkeep.vault.vault import Vault
+from everkeep.vault.watcher import Watcher
+from everkeep.workers import WorkerPool
+
+_Result = TypeVar("_Result")
+_WAIT_S = 3
+_FORGET_WAIT_S = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    indexed: int
+    """Files that are up to date in the index, those without text included."""
+    size: int
+    """Their bytes."""
+    pending: int
+    unreadable: dict[VaultPath, str]
+    incomplete: dict[VaultPath, str]
+    """Files of which some text is missing, and why."""
+    awaiting_ocr: int
+
+
+class Index:
+    """Its methods take the caller's own view of the vault, and tell nothing of what lies beyond it."""
+
+    def __init__(
+        self, vault: Vault, settings: Settings, extractor: Extractor, watcher: Watcher | None = None
+    ) -> None:
+        self.extractor = extractor
+        self.max_text_bytes = settings.max_text_bytes
+        self.matching = WorkerPool(size=2, memory_mb=256)
+        """For patterns that could use up this process's memory."""
+        self._vault = vault
+        self._watcher = watcher or Watcher(vault)
+        self._owns_watcher = watcher is None
+        self._has_recalled_scans = False
+        self._database = Database(vault.cache)
+        changes = self._watcher.subscribe()
+        self._backlog = Backlog(vault, changes, extractor.version)
+        self._builder = Builder(
+            self._backlog,
+            Indexer(vault, self._database, extractor, self.max_text_bytes),
+            refresh=self._refresh,
+            news=changes.news,
+            job=(
+                *map(str, (vault.root, vault.state, self._database.path)),
+                extractor.recipe,
+                self.max_text_bytes,
+            ),
+            after_batch=extractor.resume,
+        )
+        extractor.subscribe(self._backlog.add_file)
+
+    async def run(self) -> None:
+        """Keep the index up to date in the background, until `close`."""
+        self._builder.start()
+        await asyncio.Event().wait()
+
+    def close(self) -> None:
+        self._builder.close()
+        self.matching.close()
+        if self._owns_watcher:
+            self._watcher.close()
+        self._database.close()
+
+    @contextmanager
+    def reading(
+        self, vault: Reader, folder: VaultPath | None = None, *, wait: float = _WAIT_S
+    ) -> Iterator[View]:
+        """A view of a folder or file. What has changed there is indexed first, for up to `wait` seconds."""
+        entry = vault.stat(vault.actor.folder if folder is None else folder)
+        # A single file that need not be indexed first is quicker read than looked up.
+        if not (wait or entry.is_folder) or not vault.is_searched(entry.path, is_folder=entry.is_folder):
+            found = vault.scan(entry.path) if entry.is_folder else [entry]
+            everything = {key_of(each.path): Mark(is_file=each.is_file) for each in found}
+            with self._database.connection() as connection:
+                yield View(connection, entry.path, everything, is_indexed=False)
+            return
+        with self._database.connection() as connection:
+            self._backlog.refresh(connection, entry.path)
+            if wait and connection.inode:
+                self._builder.catch_up(entry.path, wait)
+            # Before the snapshot is taken: a file that is indexed in between then just counts as changed.
+            changed = self._backlog.within(entry.path)
+            self._builder.relieve(len(changed))
+            with connection, closing(View(connection, entry.path, changed, away=self._backlog.away)) as view:
+                yield view
+
+    def query(
+        self,
+        vault: Reader,
+        folder: VaultPath | None,
+        ask: Callable[[View], _Result],
+        *,
+        wait: float = _WAIT_S,
+    ) -> _Result:
+        """`reading`, with a second try on a new index if this one turns out to be damaged."""
+        with suppress(DamagedIndexError), self.reading(vault, folder, wait=wait) as view:
+            return ask(view)
+        with self.reading(vault, folder, wait=wait) as view:
+            return ask(view)
+
+    def text_of(self, vault: Reader, path: VaultPath) -> tuple[PlacedText, str]:
+        """The current text of a note or document, as ranking sees it, and its rev."""
+        key, row = key_of(path), None
+        with suppress(DamagedIndexError), self._database.connection() as connection:
+            known = "SELECT stamp, rev, iif(format IS NULL, encoding, NULL) FROM files WHERE path = ?"
+            row = connection.execute(known, (key,)).get
+        stamp, rev, encoding = row or ("", "", None)
+        if encoding and vault.may_see(path) and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
+            return PlacedText(as_text(data, encoding)), rev
+        with vault.open(path) as file:
+            is_known = rev and stamp == stamp_text(file.stat)
+            return self.extractor.read(file, extract=True), rev if is_known else file.rev()
+
+    def paths_named(self, vault: Reader, name: str) -> list[VaultPath]:
+        """The files with this name, in any letter case."""
+        folded = fold_name(name)
+
+        def ask(view: View) -> list[VaultPath]:
+            paths = paths_named(view, name)
+            changed = (path_of(key) for key, mark in view.changed.items() if mark.is_file)
+            return sorted((*paths, *(path for path in changed if fold_name(path.name) == folded)))
+
+        return self.query(vault, None, ask, wait=0)
+
+    def status(self) -> Status:
+        """For the owner. Raises UnavailableError while the vault's disk is away."""
+
+        def ask(view: View) -> Status:
+            count = f"SELECT count(*), total(size) FROM files WHERE state != ? AND {view.scope}"
+            problems = f"SELECT path, state, problem FROM files WHERE problem IS NOT NULL AND {view.scope}"
+            rows: list[Any] = view.connection.execute(problems).fetchall()
+            indexed, size = view.connection.execute(count, (State.FOLDER,)).get
+            return Status(
+                indexed=indexed,
+                size=int(size),
+                pending=view.pending,
+                unreadable={path_of(key): why for key, state, why in rows if state == State.UNREADABLE},
+                incomplete={path_of(key): why for key, state, why in rows if state == State.TEXT},
+                awaiting_ocr=view.scans,
+            )
+
+        return self.query(self._vault, ROOT, ask, wait=0)
+
+    def update(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+        """Index everything now, at normal priority. `progress` counts files and folders."""
+        self._vault.check_available()
+        self._refresh()
+        time.sleep(TICK_S)  # A file that changed within the last tick would have to be read again.
+        total = len(self._backlog)
+        progress(0, total)
+        with closing(WorkerPool(size=WORKERS)) as pool:
+            self._builder.catch_up_few()
+            self._builder.work_off(pool, lambda: progress(max(0, total - len(self._backlog)), total))
+
+    def check(self) -> None:
+        """Look for damage that no search has met yet. A damaged index is dropped, to be built again."""
+        self._database.check()
+
+    def forget(self, path: VaultPath) -> None:
+        """Erase from the index's files every word that this file or folder no longer holds."""
+        self._vault.check_available()
+        self._refresh()
+        self._builder.catch_up(path, _FORGET_WAIT_S)
+        if self._backlog.within(path):
+            raise BusyError
+        self._database.erase_deleted()
+
+    def _refresh(self) -> None:
+        with suppress(DamagedIndexError), self._database.connection() as connection:
+            self._backlog.refresh(connection)
+            self._recall_scans(connection)
+            return
+        with self._database.connection() as connection:
+            self._backlog.refresh(connection)
+
+    def _recall_scans(self, connection: Connection) -> None:
+        """Once: a process may have finished their OCR and ended before it indexed them."""
+        if not self._has_recalled_scans:
+            self._has_recalled_scans = True
+            partial = connection.execute(
+                "SELECT path FROM files WHERE problem IS NOT NULL AND state = ?", (State.PARTIAL,)
+            )
+            for path in {path_of(key) for (key,) in partial} - self.extractor.awaiting_ocr():
+                self._backlog.add_file(path)

@@ -1,0 +1,265 @@
+"""Reading files and storing their words. A large batch runs in a worker process, a small one in place."""
+
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from everkeep.errors import EverkeepError
+from everkeep.extraction.errors import UnreadableError
+from everkeep.extraction.extractor import Extractor, format_of, note_bytes
+from everkeep.extraction.file_kinds import is_grepped_raw
+from everkeep.index.database import PARTS, Connection, Database
+from everkeep.index.rereading import as_text
+from everkeep.index.schema import Source, State, fold_name, path_of, stamp_text
+from everkeep.index.stale_paths import find, is_denied
+from everkeep.index.tables import trigrams
+from everkeep.text.document import PlacedText
+from everkeep.text.encoding import NotTextError, decode
+from everkeep.text.formatting import printable
+from everkeep.text.patterns.folding import Traits, traits_of
+from everkeep.vault.errors import DiskError, NotFoundError, UnavailableError
+from everkeep.vault.files import Entry, OpenFile, may_change_unseen, rev_of
+from everkeep.vault.reader import Reader
+from everkeep.workers import WorkerUnavailableError
+
+# Each commit rewrites parts of the index, so few large ones spare an SD card.
+_BATCH_CHARS = 6_000_000
+_BATCH_S = 10
+TICK_S = 0.02
+_SMALL_CHARS = 300_000
+_SMALL_DOCUMENT_BYTES = 20_000_000
+_WAITING_FOR_OCR = "Some of its pages are pictures that have not been through OCR."
+
+
+class _Outcome(NamedTuple):
+    state: str
+    stamp: str
+    rev: str | None
+    reader: str | None
+    read_by: str | None
+
+
+class _PutOffError(Exception):
+    """The file stays in the backlog, for the worker."""
+
+
+@dataclass(slots=True)
+class _Update:
+    key: bytes
+    before: _Outcome | None
+    """What its row said before the file was read."""
+    columns: dict[str, Any] = field(default_factory=dict)
+    """Empty if the row must go."""
+    keeps_words: bool = False
+    text: PlacedText | None = None
+    """What ranking sees."""
+    lines: str = ""
+    """What grep sees."""
+    words: trigrams.Words | None = None
+    prepared: list[Any] = field(default_factory=list)
+    """By each of the `PARTS`."""
+
+    def prepare(self) -> None:
+        """Trade the texts for what is stored of them."""
+        if self.lines:
+            self.words = trigrams.words_of(self.lines, self.columns["traits"])
+        if self.text:
+            self.prepared = [part.prepare(path_of(self.key), self.text) for part in PARTS]
+        self.text, self.lines = None, ""
+
+
+class Indexer:
+    def __init__(self, reader: Reader, database: Database, extractor: Extractor, max_text_bytes: int) -> None:
+        self._reader = reader
+        self._database = database
+        self._extractor = extractor
+        self._max_text_bytes = max_text_bytes
+
+    def index_batch(self, keys: Iterable[bytes]) -> list[bytes]:
+        """Index the first keys, as many as suit one transaction, and return those that are done."""
+        return self._index(keys, None, _BATCH_CHARS)
+
+    def index_small(self, keys: Iterable[bytes], deadline: float) -> list[bytes]:
+        """The same, but pass over what would take much memory, or last beyond the deadline."""
+        return self._index(keys, deadline, _SMALL_CHARS)
+
+    def give_up(self, key: bytes, reason: str) -> None:
+        """Record a file as unreadable, so that it is not tried again until it changes."""
+        update = _Update(key, self._outcome(key))
+        if entry := find(self._reader, path_of(key)):
+            update.columns = self._columns(entry, State.UNREADABLE, problem=reason)
+        with self._database.writing() as connection:
+            _store(connection, [update])
+
+    def _index(self, keys: Iterable[bytes], deadline: float | None, most_chars: int) -> list[bytes]:
+        # Files are read and analysed before the transaction begins, which locks other workers out.
+        updates, done, chars = [], [], 0
+        end = deadline or time.monotonic() + _BATCH_S
+        for key in keys:
+            update = _Update(key, self._outcome(key))
+            try:
+                self._read(update, deadline)
+                updates.append(update)
+            except _PutOffError:
+                pass
+            except (DiskError, UnavailableError):
+                done.append(key)  # Its row stays, and the sweep that finds its disk again compares it.
+            chars += len(update.lines)
+            update.prepare()
+            if chars >= most_chars or time.monotonic() >= end:
+                break
+        if updates:
+            with self._database.writing(deadline) as connection:
+                done += _store(connection, [update for update in updates if not self._has_gone(update)])
+        return done
+
+    def _has_gone(self, update: _Update) -> bool:
+        """Whoever took in the deletion meanwhile found no row to remove, and would not come back for it."""
+        is_new = update.before is None and bool(update.columns)
+        return is_new and not os.path.lexists(os.fsencode(self._reader.root) + update.key[:-1])
+
+    def _outcome(self, key: bytes) -> _Outcome | None:
+        with self._database.connection() as connection:
+            return _outcome(connection, key)
+
+    def _read(self, update: _Update, deadline: float | None) -> None:
+        entry = find(self._reader, path_of(update.key))
+        if entry is None:
+            return
+        try:
+            if entry.is_folder:
+                self._reader.names(entry.path)
+                update.columns = self._columns(entry, State.FOLDER)
+            else:
+                with self._reader.open(entry.path) as file:
+                    self._read_file(update, file, deadline)
+        except NotFoundError:
+            update.columns = {}
+        except UnavailableError:
+            raise
+        except WorkerUnavailableError as err:
+            raise _PutOffError from err
+        except NotTextError:
+            update.columns = self._columns(entry, State.BINARY)
+        except EverkeepError as err:
+            reason = err.reason if isinstance(err, UnreadableError) else str(err)
+            source = update.columns.get("source")
+            update.columns = self._columns(entry, State.UNREADABLE, problem=reason) | {"source": source}
+            if isinstance(err, DiskError) and not is_denied(err):
+                update.columns["stamp"] = ""  # A failing disk may recover without a change to the file.
+
+    def _read_file(self, update: _Update, file: OpenFile, deadline: float | None) -> None:
+        kind = format_of(file)
+        is_raw = is_grepped_raw(kind)
+        if deadline and file.stat.st_size > (_SMALL_CHARS if is_raw else _SMALL_DOCUMENT_BYTES):
+            raise _PutOffError
+        columns = update.columns = self._columns(Entry(file.path, file.stat), State.TEXT)
+        data = note_bytes(file, self._max_text_bytes) if is_raw else b""
+        columns["rev"] = rev_of(data) if is_raw else None
+        if (before := update.before) and before.state == State.TEXT:
+            is_same = before.rev == columns["rev"] if is_raw else before.stamp == columns["stamp"] != ""
+            if is_same and (not before.read_by or self._extractor.is_current(before.read_by)):
+                columns["reader"] = before.reader and self._extractor.version
+                update.keeps_words = True
+                return
+        if is_raw:
+            decoded = decode(data)
+            update.lines = decoded.text
+            columns.update(source=Source.TEXT, traits=traits_of(decoded.text))
+            if as_text(data, decoded.encoding) == decoded.text:
+                columns["encoding"] = decoded.encoding
+        if kind is None:
+            update.text = PlacedText(update.lines)
+            return
+        text = update.text = self._extract(file, deadline)
+        if not is_raw:
+            update.lines = text.text
+            columns.update(source=Source.DOCUMENT, rev=file.rev() if text.text else None)
+        columns.update(format=text.format and text.format.label, reader=self._extractor.version)
+        columns["read_by"] = self._extractor.version_of(text.readers)
+        columns["state"], columns["problem"] = judge(text)
+
+    def _extract(self, file: OpenFile, deadline: float | None) -> PlacedText:
+        if deadline is None:
+            return self._extractor.read(file, extract=True)
+        text = self._extractor.lookup(file.path, deadline=deadline)
+        if text is None or len(text.text) > _SMALL_CHARS:
+            raise _PutOffError
+        return text
+
+    def _columns(self, entry: Entry, state: State, *, problem: str | None = None) -> dict[str, Any]:
+        is_unsettled = entry.is_file and may_change_unseen(entry.stat, time.time(), TICK_S)
+        return {
+            **dict.fromkeys(("rev", "format", "source", "encoding")),
+            "traits": Traits.UNKNOWN,
+            "name": fold_name(entry.path.name),
+            "state": state,
+            "stamp": "" if is_unsettled else stamp_text(entry.stat),
+            "size": entry.stat.st_size,
+            "mtime": entry.stat.st_mtime,
+            "reader": problem and self._extractor.version,
+            "problem": problem and printable(problem),
+        }
+
+
+def judge(text: PlacedText) -> tuple[State, str | None]:
+    """The state of a file with this text, and what is missing from it."""
+    problems = (*text.omissions, *[_WAITING_FOR_OCR] * bool(text.image_pages))
+    return State.PARTIAL if text.image_pages else State.TEXT, printable(" ".join(problems)) or None
+
+
+def _outcome(connection: Connection, key: bytes) -> _Outcome | None:
+    row = connection.execute(f"SELECT {', '.join(_Outcome._fields)} FROM files WHERE path = ?", (key,)).get
+    return _Outcome(*row) if row else None
+
+
+def _store(connection: Connection, updates: list[_Update]) -> list[bytes]:
+    """Leave out what someone else has indexed meanwhile, who may have read the file earlier or later."""
+    updates = [update for update in updates if _outcome(connection, update.key) == update.before]
+    # FTS5 writes a new segment whenever ids go backwards, so all removals come first.
+    for update in updates:
+        columns = update.columns | {"path": update.key}
+        if update.keeps_words:
+            renewal = "UPDATE files SET stamp = :stamp, mtime = :mtime, reader = :reader WHERE path = :path"
+            connection.execute(renewal, columns)
+        elif update.before:
+            _remove(connection, update.key)
+    for update in updates:
+        if update.columns and not update.keeps_words:
+            _add(connection, update)
+    return [update.key for update in updates]
+
+
+def _remove(connection: Connection, key: bytes) -> None:
+    file_id = connection.execute("SELECT id FROM files WHERE path = ?", (key,)).get
+    trigrams.remove(connection, file_id)
+    for part in PARTS:
+        part.remove(connection, file_id)
+    connection.execute("DELETE FROM files WHERE id = ?", (file_id,))
+
+
+def _add(connection: Connection, update: _Update) -> None:
+    columns = update.columns | {"path": update.key}
+    connection.execute(f"INSERT INTO files ({', '.join(columns)}) VALUES (:{', :'.join(columns)})", columns)
+    file_id = connection.last_insert_rowid()
+    if update.words:
+        trigrams.add(connection, file_id, update.words)
+    for part, prepared in zip(PARTS, update.prepared, strict=False):
+        part.add(connection, file_id, path_of(update.key), prepared)
+
+
+_in_worker: dict[str, Indexer] = {}
+
+
+def work(root: str, state: str, file: str, recipe: Any, max_text_bytes: int, paths: list[str]) -> list[str]:
+    """The job of a worker process: `index_batch`, with keys as text."""
+    if root not in _in_worker:
+        database = Database(Path(file).parent)
+        if database.path != Path(file):
+            raise EverkeepError("Everkeep has been updated since this process started. Restart it.")
+        reader = Reader(Path(root), Path(state))
+        _in_worker[root] = Indexer(reader, database, Extractor.from_recipe(recipe), max_text_bytes)
+    return [os.fsdecode(key) for key in _in_worker[root].index_batch(map(os.fsencode, paths))]

@@ -1,0 +1,1 @@
+"""Queries over notes' metadata, for listings, filters and the brief."""

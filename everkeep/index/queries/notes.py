@@ -1,0 +1,115 @@
+"""Questions about the notes in a view. Nothing outside its scope is listed or counted."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from everkeep.index.queries.filters import EVERYTHING, FILES, MOMENT, Filter, Sql, order_by
+from everkeep.index.schema import path_of
+from everkeep.index.snapshot import View
+from everkeep.vault.paths import ROOT, VaultPath
+
+_NOTES = "files JOIN notes USING (id)"
+_LAST_MOMENT = 253_402_000_000
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Summary:
+    """A file at a glance. A document has no title, cue, tags or properties."""
+
+    path: VaultPath
+    rev: str | None
+    title: str | None
+    cue: str
+    date: datetime
+    """In local time; see `MOMENT`."""
+    tags: tuple[str, ...]
+    properties: dict[str, tuple[str, ...]]
+    problem: str | None
+    """Why its front matter cannot be read."""
+
+
+class OpenTask(NamedTuple):
+    path: VaultPath
+    line: int
+    text: str
+
+
+def list_notes(
+    view: View, only: Filter = EVERYTHING, *, sort: str = "newest", limit: int = 10, offset: int = 0
+) -> list[Summary]:
+    chosen, order = _chosen(view, only), order_by(sort)
+    # Going through all notes in the order of their ids takes half as long as in that of their paths.
+    source = "notes CROSS JOIN files USING (id)" if view.folder == ROOT and not only else _NOTES
+    rows = view.connection.execute(
+        f"SELECT id FROM {source} WHERE {chosen.text} ORDER BY {order.text} LIMIT ? OFFSET ?",
+        (*chosen.parameters, *order.parameters, limit, offset),
+    )
+    return [summary for (file_id,) in rows if (summary := summary_of(view, file_id))]
+
+
+def count_notes(view: View, only: Filter = EVERYTHING) -> int:
+    chosen = _chosen(view, only)
+    counted = view.connection.execute(f"SELECT count(*) FROM {_NOTES} WHERE {chosen.text}", chosen.parameters)
+    return int(counted.get)
+
+
+def count_tags(view: View, only: Filter = EVERYTHING, *, limit: int = 30) -> dict[str, int]:
+    """How many of the chosen notes carry each tag, the most frequent first."""
+    return _counted(view, only, "note_tags", "tag", limit)
+
+
+def count_keys(view: View, only: Filter = EVERYTHING, *, limit: int = 30) -> dict[str, int]:
+    """How many of the chosen notes have each property, the most frequent first."""
+    return _counted(view, only, "note_properties", "key", limit)
+
+
+def front_matter_problems(view: View) -> dict[VaultPath, str]:
+    rows = view.connection.execute(
+        "SELECT files.path, notes.problem FROM notes CROSS JOIN files USING (id) "
+        f"WHERE notes.problem IS NOT NULL AND {view.scope} ORDER BY files.path"
+    )
+    return {path_of(key): problem for key, problem in rows}
+
+
+def summary_of(view: View, file_id: int) -> Summary | None:
+    """None for a file outside the view's scope."""
+    execute = view.connection.execute
+    found = execute(
+        f"SELECT files.path, rev, title, cue, {MOMENT}, notes.problem FROM {FILES} "
+        f"WHERE id = ? AND {view.scope}",
+        (file_id,),
+    ).get
+    if found is None:
+        return None
+    key, rev, title, cue, moment, problem = found
+    properties: dict[str, list[str]] = {}
+    for name, value in execute(
+        "SELECT key, value FROM note_properties WHERE id = ? ORDER BY rowid", (file_id,)
+    ):
+        properties.setdefault(name, []).append(value)
+    return Summary(
+        path=path_of(key),
+        rev=rev,
+        title=title,
+        cue=cue or "",
+        date=datetime.fromtimestamp(min(max(moment, -6e10), _LAST_MOMENT), UTC).astimezone(),
+        tags=tuple(tag for (tag,) in execute("SELECT tag FROM note_tags WHERE id = ?", (file_id,))),
+        properties={name: tuple(values) for name, values in properties.items()},
+        problem=problem,
+    )
+
+
+def _chosen(view: View, only: Filter) -> Sql:
+    condition = only.condition()
+    return Sql(f"{view.scope} AND {condition.text}", condition.parameters)
+
+
+def _counted(view: View, only: Filter, table: str, column: str, limit: int) -> dict[str, int]:
+    chosen = _chosen(view, only)
+    rows = view.connection.execute(
+        f"SELECT {column}, count(DISTINCT id) FROM {table} CROSS JOIN files USING (id) JOIN notes USING (id) "
+        f"WHERE {chosen.text} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?",
+        (*chosen.parameters, limit),
+    )
+    return dict(rows)

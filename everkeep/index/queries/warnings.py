@@ -1,0 +1,49 @@
+"""What is wrong in a folder that its owner would want to hear of."""
+
+import os
+import re
+
+from everkeep.errors import EverkeepError
+from everkeep.index.schema import State, path_of
+from everkeep.index.snapshot import View
+from everkeep.policy.marker import Damage
+from everkeep.policy.names import MARKER
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+
+# As Syncthing, Dropbox, Nextcloud, ownCloud, Obsidian Sync, Seafile and Synology Drive name them.
+_CONFLICT = re.compile(
+    r"\.sync-conflict-\d|conflicted copy|konflikt stehende kopie"
+    r"|_conflict-\d|\(sfconflict |\d_(case)?conflict\b",
+    re.IGNORECASE,
+)
+
+
+def sync_conflicts(view: View) -> list[VaultPath]:
+    rows = view.connection.execute(
+        f"SELECT path FROM files INDEXED BY files_by_name WHERE name GLOB '*onfli[ck]t*' AND {view.scope}"
+    )
+    keys = [key for (key,) in rows] + [
+        key for key, mark in view.changed.items() if mark.is_file and b"onfli" in key
+    ]
+    return sorted(path for path in map(path_of, keys) if _CONFLICT.search(path.name))
+
+
+def broken_markers(vault: Vault, view: View) -> list[VaultPath]:
+    """The folders below the view's own whose marker is damaged. The index spares a walk over every file."""
+    rows = view.connection.execute(
+        f"SELECT path FROM files NOT INDEXED WHERE state = ? AND {view.scope}", (State.FOLDER,)
+    )
+    keys = [key for (key,) in rows] + [key for key, mark in view.changed.items() if not mark.is_file]
+    root, name = os.fsencode(vault.root), os.fsencode(MARKER)
+    marked = (
+        path_of(key) for key in sorted(keys) if os.access(root + key + name, os.F_OK, follow_symlinks=False)
+    )
+    return [folder for folder in marked if folder != view.folder and _is_damaged(vault, folder)]
+
+
+def _is_damaged(vault: Vault, folder: VaultPath) -> bool:
+    try:
+        return isinstance(vault.marker(folder), Damage)
+    except EverkeepError:
+        return False

@@ -1,0 +1,183 @@
+"""What is open, decided and recent, by the conventions `kind`, `state`, `priority` and `project`."""
+
+import json
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from everkeep.index.queries.notes import OpenTask, Summary, summary_of
+from everkeep.index.schema import State, key_of, path_of, within
+from everkeep.index.snapshot import View
+from everkeep.index.tables.metadata import comparable
+from everkeep.text.formatting import printable
+from everkeep.text.markdown.metadata import tag_key
+from everkeep.vault.paths import VaultPath
+
+_WITHDRAWN = ("cancelled", "canceled", "dropped", "rejected", "superseded", "archived")
+_CLOSED = ("done", "closed", "complete", "completed", "finished", "resolved", *_WITHDRAWN)
+_RANKS = {"urgent": 0, "critical": 0, "high": 1, "medium": 2, "normal": 2, "low": 98}
+_RANKS |= {"highest": 0, "lowest": 99} | {f"p{number}": number for number in range(6)}
+_UNRANKED = 50
+_TEMPLATES = re.compile(r"[\W\d_]*templates", re.IGNORECASE)
+
+# Left to itself, SQLite goes through every note's value of the key, once for each note.
+_OWN = "FROM note_properties INDEXED BY note_properties_by_id WHERE id = files.id AND key ="
+_WORDS_RANKED = " ".join(f"WHEN '{word}' THEN {rank}" for word, rank in _RANKS.items())
+_RANK = f"iif(typeof(comparable) = 'real', comparable, CASE comparable {_WORDS_RANKED} END)"
+_NEWEST = "files.mtime DESC, files.id DESC"
+_MOST_PRESSING = (
+    f"ifnull((SELECT {_RANK} {_OWN} 'priority'), {_UNRANKED}), "
+    f"(SELECT comparable {_OWN} 'due') NULLS LAST, {_NEWEST}"
+)
+_CHOSEN = "json_each(?) AS chosen CROSS JOIN files ON files.id = chosen.value"
+
+
+class Notes(NamedTuple):
+    first: list[Summary]
+    total: int
+
+
+class Agenda:
+    """A note belongs to a project by its `project` property or by a tag of that name.
+
+    Notes are chosen as sets of ids, which the index gives without touching a row, and only then sorted.
+    What lies in a templates folder is neither work nor a decision.
+    """
+
+    def __init__(self, view: View, project: str = "") -> None:
+        self._view = view
+        self._members = self._of_project(project) if project else None
+        self._listed: set[int] = set()
+        self._kinds: dict[str, set[int]] = {}
+
+    def open(self, kind: str, limit: int) -> Notes:
+        """By priority, then by due date, then the latest first."""
+        return self._notes(self._of_kind(kind) - self._closed, _MOST_PRESSING, limit)
+
+    def decisions(self, limit: int) -> Notes:
+        return self._notes(self._of_kind("decision") - self._in_state(_WITHDRAWN), _NEWEST, limit)
+
+    def recent(self, limit: int, since: float | None, *, but: Collection[str]) -> Notes:
+        """Without notes that were listed before, closed work, clippings, hidden files, and these names."""
+        notes = self._ids("SELECT id FROM notes")
+        unwanted = self._ids(
+            "SELECT id FROM files WHERE name IN (SELECT value FROM json_each(?)) "
+            "OR name > '.' AND name < '/'",
+            json.dumps(list(but)),
+        )
+        # One crawl or a busy feed would push out all of the owner's own notes.
+        clippings = (self._with_key("feed") | self._with_key("saved")) & self._with_key("source")
+        notes.difference_update(unwanted, clippings, self._listed, self._work & self._closed)
+        return self._notes(notes if since is None else notes & self._changed(since), _NEWEST, limit)
+
+    def stale(self, before: float, limit: int) -> Notes:
+        """Open tasks and handoffs that have not changed since, the oldest first."""
+        return self._notes(self._work - self._closed - self._changed(before), "files.mtime", limit)
+
+    def unticked(self, limit: int, *, before: float | None = None) -> tuple[list[OpenTask], int]:
+        """The boxes of open notes but handoffs, and their count. A long list does not crowd out others."""
+        execute = self._view.connection.execute
+        ids = self._ids("SELECT DISTINCT id FROM note_tasks") - self._of_kind("handoff") - self._templates
+        notes = self._covered(ids - self._closed - (set() if before is None else self._changed(before)))
+        each = max(2, limit // max(1, len(notes)))
+        query = "SELECT path, line, text FROM note_tasks JOIN files USING (id) WHERE id = ? LIMIT ?"
+        first = self._first(notes, _MOST_PRESSING, limit)
+        rows = [row for file_id in first for row in execute(query, (file_id, each))]
+        count = "SELECT count(*) FROM note_tasks WHERE id IN (SELECT value FROM json_each(?))"
+        total = execute(count, (json.dumps(list(notes)),)).get
+        return [OpenTask(path_of(key), line, text) for key, line, text in rows[:limit]], total
+
+    def covers(self, path: VaultPath) -> bool:
+        """Whether a file belongs to the project, if there is one."""
+        query = "SELECT id FROM files WHERE path = ?"
+        return (
+            self._members is None
+            or self._view.connection.execute(query, (key_of(path),)).get in self._members
+        )
+
+    def projects(self, limit: int) -> list[str]:
+        """The most frequent among the view's notes that were indexed last."""
+        rows = self._view.connection.execute(
+            f"""SELECT value FROM (
+                SELECT comparable, value, id FROM note_properties NOT INDEXED CROSS JOIN files USING (id)
+                WHERE key = 'project' AND {self._view.scope} ORDER BY note_properties.rowid DESC LIMIT 500
+            ) GROUP BY comparable ORDER BY count(*) DESC, comparable LIMIT {limit}"""
+        )
+        return [name.removeprefix("[[").removesuffix("]]").partition("|")[0] for (name,) in rows]
+
+    @cached_property
+    def _closed(self) -> set[int]:
+        return self._in_state(_CLOSED)
+
+    @cached_property
+    def _work(self) -> set[int]:
+        return self._of_kind("task") | self._of_kind("handoff")
+
+    @cached_property
+    def _high(self) -> set[int]:
+        words = [word for word, rank in _RANKS.items() if rank <= _RANKS["high"]]
+        numbered = "SELECT id FROM note_properties WHERE key = 'priority' AND comparable <= ?"
+        return self._having(["priority"], words) | self._ids(numbered, _RANKS["high"])
+
+    @cached_property
+    def _outside(self) -> set[int]:
+        return self._ids(f"SELECT id FROM files WHERE NOT {self._view.scope}")
+
+    @cached_property
+    def _templates(self) -> set[int]:
+        query = "SELECT path FROM files INDEXED BY files_by_name WHERE name GLOB '*templates' AND state = ?"
+        folders = [path_of(key) for (key,) in self._view.connection.execute(query, (State.FOLDER,))]
+        inside = (within(folder) for folder in folders if _TEMPLATES.fullmatch(folder.name))
+        return {each for there in inside for each in self._ids(f"SELECT id FROM files WHERE {there}")}
+
+    def _of_kind(self, kind: str) -> set[int]:
+        if kind not in self._kinds:
+            self._kinds[kind] = self._having(["kind"], [kind]) - self._templates
+        return self._kinds[kind]
+
+    def _in_state(self, states: Sequence[str]) -> set[int]:
+        """`status` counts where there is no `state`."""
+        if by_status := self._having(["status"], states):
+            by_status -= self._with_key("state")
+        return self._having(["state"], states) | by_status
+
+    def _with_key(self, key: str) -> set[int]:
+        return self._ids("SELECT id FROM note_properties WHERE key = ?", key)
+
+    def _changed(self, since: float) -> set[int]:
+        return self._ids("SELECT id FROM files WHERE mtime >= ?", since)
+
+    def _of_project(self, project: str) -> set[int]:
+        tagged = """SELECT id FROM note_tags
+            WHERE tag IN (?1, 'project/' || ?1) OR tag > ?1 || '/' AND tag < ?1 || '0'"""
+        named = self._having(["project", "projects"], [comparable(project)])
+        return named | self._ids(tagged, printable(tag_key(project)))
+
+    def _having(self, keys: Sequence[str], values: Sequence[str | float]) -> set[int]:
+        any_key, any_value = (", ".join("?" * len(each)) for each in (keys, values))
+        query = f"SELECT id FROM note_properties WHERE key IN ({any_key}) AND comparable IN ({any_value})"
+        return self._ids(query, *keys, *values)
+
+    def _notes(self, ids: set[int], order: str, limit: int) -> Notes:
+        covered = self._covered(ids)
+        first = self._first(covered, order, limit)
+        self._listed.update(first)
+        return Notes(list(filter(None, (summary_of(self._view, file_id) for file_id in first))), len(covered))
+
+    def _covered(self, ids: set[int]) -> set[int]:
+        """Those of them that are in the view and in the project."""
+        return (ids if self._members is None else ids & self._members) - self._outside
+
+    def _first(self, ids: set[int], order: str, limit: int) -> list[int]:
+        if order == _MOST_PRESSING and len(ids & self._high) >= limit:
+            ids = ids & self._high  # Ranking a note takes two look-ups, and none of the others can lead.
+        # Later ids tend to be recent, and SQLite drops a row cheaply once it has enough better ones.
+        chosen = json.dumps(sorted(ids, reverse=True))
+        query = f"SELECT files.id FROM {_CHOSEN} ORDER BY {order} LIMIT ?"
+        return [file_id for (file_id,) in self._view.connection.execute(query, (chosen, limit))]
+
+    def _ids(self, query: str, *values: str | float) -> set[int]:
+        """As one JSON array, since fetching row by row takes several times as long."""
+        gathered = self._view.connection.execute(f"SELECT json_group_array(id) FROM ({query})", values)
+        return set(json.loads(gathered.get))

@@ -1,0 +1,30 @@
+"""Reading a file again that the index knows, for less than it cost the first time."""
+
+import os
+from contextlib import suppress
+
+from everkeep.index.schema import stamp_text
+from everkeep.vault.walk import FILE_FLAGS
+
+UTF_8 = "utf-8"
+
+
+def read_unchanged(root: bytes, key: bytes, stamp: str | None) -> bytes | None:
+    """The stamp proves that this is the very file that was indexed, wherever the path has led.
+
+    That spares the vault's careful walk, which takes longer than searching a typical note.
+    """
+    with suppress(OSError):
+        fd = os.open(root + key[:-1], FILE_FLAGS)
+        try:
+            found = os.fstat(fd)
+            if stamp_text(found) == stamp and len(data := os.read(fd, found.st_size + 1)) == found.st_size:
+                return data
+        finally:
+            os.close(fd)
+    return None
+
+
+def as_text(data: bytes, encoding: str) -> str:
+    """The index records an encoding only where this gives what `decoding.decode` gave."""
+    return data.decode(encoding, "replace").removeprefix("\ufeff")

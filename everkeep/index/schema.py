@@ -1,0 +1,100 @@
+"""The table of files at the heart of the index, and the way that further tables join it."""
+
+import os
+import stat
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import apsw
+
+from everkeep.text.document import PlacedText
+from everkeep.text.formatting import printable
+from everkeep.text.patterns.folding import fold
+from everkeep.vault.files import stamp_of
+from everkeep.vault.paths import VaultPath
+
+SCHEMA = """
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY,
+    path BLOB NOT NULL UNIQUE,  -- see key_of
+    name TEXT NOT NULL,         -- see fold_name
+    state TEXT NOT NULL,        -- see State
+    stamp TEXT NOT NULL,        -- differs from the file's own once that has changed
+    size INTEGER NOT NULL,
+    mtime REAL NOT NULL,
+    rev TEXT,
+    format TEXT,                -- null for a note
+    source TEXT,                -- see Source
+    encoding TEXT,              -- of grep's source, if rereading.as_text can decode that
+    traits INTEGER,             -- see Traits
+    reader TEXT,                -- the extractor's version, if the outcome depends on it
+    read_by TEXT,               -- the versions of the readers that gave its words
+    problem TEXT                -- why all or some of the text is missing
+);
+CREATE INDEX files_by_name ON files (name);
+CREATE INDEX files_by_source ON files (path, source);
+CREATE INDEX files_with_problems ON files (path, state) WHERE problem IS NOT NULL;
+"""
+
+
+class State(StrEnum):
+    FOLDER = "folder"
+    TEXT = "text"
+    """A note or a document whose words are in the index."""
+    PARTIAL = "partial"
+    """The same, but some pages are pictures that have not been through OCR."""
+    BINARY = "binary"
+    """It has no words to look for."""
+    UNREADABLE = "unreadable"
+
+
+class Source(StrEnum):
+    """Where grep gets a file's lines."""
+
+    TEXT = "text"
+    DOCUMENT = "document"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Part:
+    """Tables that are filled from each file's text, in the transaction that updates its row in `files`."""
+
+    schema: str
+    version: int
+    """Raise it when `add` would store something else. That, or another schema, rebuilds the index."""
+    prepare: Callable[[VaultPath, PlacedText], Any] = lambda path, text: text
+    """The work that needs no database, which one worker can do while another writes."""
+    add: Callable[[apsw.Connection, int, VaultPath, Any], None]
+    """Stores what `prepare` gave."""
+    remove: Callable[[apsw.Connection, int], None]
+    """Called before a file's id is dropped or filled again, even if `add` never saw it."""
+
+
+def key_of(path: VaultPath) -> bytes:
+    """A path as stored: "/a/b.md/". The key of a folder starts the keys of all that it holds."""
+    return os.fsencode("/".join(("", *path.parts, "")))
+
+
+def path_of(key: bytes) -> VaultPath:
+    return VaultPath.of(os.fsdecode(key[1:-1]))
+
+
+def within(path: VaultPath) -> str:
+    """An SQL condition that holds for the row of this path and for those below it."""
+    key = key_of(path)
+    return f"files.path >= x'{key.hex()}' AND files.path < x'{(key[:-1] + b'0').hex()}'"
+
+
+def fold_name(name: str) -> str:
+    """One spelling for every letter case, and for accents that are composed or not."""
+    return fold(unicodedata.normalize("NFC", printable(name)))
+
+
+def stamp_text(found: os.stat_result) -> str:
+    """A folder's own times change with its contents, which have rows of their own."""
+    if stat.S_ISDIR(found.st_mode):
+        return f"folder {found.st_mode} {found.st_uid} {found.st_gid}"
+    return str(stamp_of(found))

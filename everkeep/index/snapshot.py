@@ -1,0 +1,107 @@
+"""The index as one search sees it: one moment, one folder."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import apsw
+
+from everkeep.index.schema import State, within
+from everkeep.index.stale_paths import Marks
+from everkeep.vault.paths import VaultPath
+
+_MOST_LISTED = 200
+_PAGE_ROWS = 5000
+
+
+class View:
+    def __init__(
+        self,
+        connection: apsw.Connection,
+        folder: VaultPath,
+        changed: Marks,
+        *,
+        away: Sequence[VaultPath] = (),
+        is_indexed: bool = True,
+    ) -> None:
+        self.connection = connection
+        self.folder = folder
+        """The real path of the folder or file that is searched."""
+        self.changed = changed
+        """The paths in it that the index has wrong, or does not have."""
+        self.away = [place for place in away if place.is_within(folder)]
+        self.is_indexed = is_indexed
+        """False in a hidden folder or a trash."""
+        conditions = [within(folder), *(f"NOT ({within(place)})" for place in self.away)]
+        if not is_indexed:
+            conditions.append("0")
+        elif len(changed) > _MOST_LISTED:
+            connection.create_scalar_function("has_changed", lambda *key: key[0] in changed, 1)
+            conditions.append("NOT has_changed(files.path)")
+        elif changed:
+            conditions.append(f"files.path NOT IN ({', '.join(f'x{key.hex()!r}' for key in changed)})")
+        self.scope = f"({' AND '.join(conditions)})"
+        """An SQL condition on `files` that holds for the rows that are in the folder and up to date."""
+
+    @property
+    def pending(self) -> int:
+        return sum(mark.is_file for mark in self.changed.values())
+
+    @property
+    def unreadable(self) -> int:
+        return self._problems[State.UNREADABLE]
+
+    @property
+    def scans(self) -> int:
+        """Files with pages that have not been through OCR."""
+        return self._problems[State.PARTIAL]
+
+    def gaps(self) -> str:
+        """What a search of the index alone leaves out; empty if nothing."""
+        if not self.is_indexed:
+            return "hidden folders and trashes are not indexed, but grep_files can search them"
+        return describe_gaps(self.pending, self._problems, len(self.away))
+
+    def paths(self, condition: str = "1") -> Iterator[list[str]]:
+        """The paths of the rows in scope as "a/b.md", in order, some thousands at a time."""
+        last = b""
+        # Fetching row by row takes several times as long.
+        query = f"""SELECT CAST(group_concat(path, '') AS BLOB), max(path) FROM (
+            SELECT path FROM files WHERE path > ? AND {self.scope} AND {condition}
+            ORDER BY path LIMIT {_PAGE_ROWS})"""
+        while (page := self.connection.execute(query, (last,)).get)[1]:
+            joined, last = page
+            yield _split(joined)
+
+    def changed_paths(self) -> Iterator[list[str]]:
+        """The same for the changed paths that exist."""
+        keys = sorted(key for key, mark in self.changed.items() if not mark.is_gone)
+        for start in range(0, len(keys), _PAGE_ROWS):
+            yield _split(b"".join(keys[start : start + _PAGE_ROWS]))
+
+    def close(self) -> None:
+        if len(self.changed) > _MOST_LISTED:
+            self.connection.create_scalar_function("has_changed", None, 1)
+
+    @cached_property
+    def _problems(self) -> Counter[str]:
+        query = f"SELECT state FROM files WHERE problem IS NOT NULL AND {self.scope}"
+        return Counter(state for (state,) in self.connection.execute(query))
+
+
+def _split(keys: bytes) -> list[str]:
+    """Each key starts and ends with a slash."""
+    return os.fsdecode(keys[1:-1]).split("//")
+
+
+def describe_gaps(pending: int, problems: Counter[str], away: int) -> str:
+    """`problems` counts the files that have one, by state."""
+    gaps = {
+        "file(s) waiting to be indexed": pending,
+        "unreadable": problems[State.UNREADABLE],
+        "only partly readable": problems[State.TEXT],
+        "with scanned pages waiting for OCR": problems[State.PARTIAL],
+        "folder(s) on an unavailable disk": away,
+    }
+    return ", ".join(f"{count} {what}" for what, count in gaps.items() if count)

@@ -1,0 +1,172 @@
+"""The paths on which the index and the vault disagree. Searches read those from the vault itself."""
+
+import os
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from everkeep.errors import EverkeepError
+from everkeep.index.database import Connection
+from everkeep.index.schema import key_of, path_of, stamp_text, within
+from everkeep.policy.names import is_skipped_folder
+from everkeep.vault.errors import DiskError, NotAFolderError, NotFoundError, UnavailableError
+from everkeep.vault.files import Entry
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.reader import Reader
+from everkeep.vault.watcher import Subscription, patiently
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mark:
+    """What is at a path now. Each look makes new marks, so an index run cannot clear a later change."""
+
+    is_file: bool = False
+    is_gone: bool = False
+
+
+Marks = dict[bytes, Mark]
+"""By key, the latest change last."""
+
+
+class Backlog:
+    def __init__(self, reader: Reader, changes: Subscription, reader_version: str) -> None:
+        self.away: tuple[VaultPath, ...] = ()
+        """Folders whose disk is missing or failing. Their rows stay as they are."""
+        self._reader = reader
+        self._changes = changes
+        self._reader_version = reader_version
+        self._marks: Marks = {}
+        self._settled = threading.Condition()
+        self._looking = threading.Lock()
+        self._unseen: set[VaultPath] = set()
+        self._generation: int | None = None
+
+    def refresh(self, connection: Connection, folder: VaultPath = ROOT) -> None:
+        """Take in every change within `folder` that was over before this call."""
+        with patiently(self._looking):
+            self._unseen |= self._changes.take(folder)
+            if connection.generation != self._generation:
+                self._generation = connection.generation
+                self._unseen.add(ROOT)
+            if not self._unseen:
+                return
+            away = set(self._reader.unavailable())
+            # Deepest first, so that a failing mount is known as such before its parent is swept.
+            for path in sorted(self._unseen, reverse=True):
+                try:
+                    if not any(map(path.is_within, away)):
+                        self._look(connection, path, away)
+                except (DiskError, UnavailableError):
+                    away.add(path)
+            self._unseen, self.away = away, tuple(away)
+            if self._marks:
+                self._changes.news.set()
+
+    def within(self, folder: VaultPath) -> Marks:
+        prefix = key_of(folder)
+        with self._settled:
+            if folder == ROOT:
+                return self._marks.copy()
+            return {key: mark for key, mark in self._marks.items() if key.startswith(prefix)}
+
+    def latest(self, count: int) -> Marks:
+        with self._settled:
+            return dict(islice(reversed(self._marks.items()), count))
+
+    def earliest(self, count: int) -> Marks:
+        with self._settled:
+            return dict(islice(self._marks.items(), count))
+
+    def __len__(self) -> int:
+        return len(self._marks)
+
+    def add_file(self, path: VaultPath) -> None:
+        """Have a file read again although it has not changed."""
+        key = key_of(path)
+        with self._settled:
+            self._marks[key] = replace(self._marks.get(key, Mark(is_file=True)))
+        self._changes.news.set()
+
+    def settle(self, done: Marks) -> None:
+        with self._settled:
+            for key, mark in done.items():
+                if self._marks.get(key) is mark:
+                    del self._marks[key]
+            if not self._marks:
+                self._marks = {}  # A dict never gives back the room that it once needed.
+            self._settled.notify_all()
+
+    def wait_until_settled(self, folder: VaultPath, seconds: float) -> None:
+        with self._settled:
+            self._settled.wait_for(lambda: not self.within(folder), seconds)
+
+    def _look(self, connection: Connection, path: VaultPath, away: set[VaultPath]) -> None:
+        entry = find(self._reader, path)
+        file, folder, gone = Mark(is_file=True), Mark(), Mark(is_gone=True)
+        # Going through a long backlog for each file that is saved would take too long.
+        is_plain = entry is not None and entry.is_file and self._marks.get(key_of(path), file).is_file
+        missing = set() if is_plain else set(self.within(path))
+        # One snapshot, or a row that is added meanwhile would pass for a deleted file.
+        with connection:
+            seen = bytearray(1 + (connection.execute("SELECT max(id) FROM files").get or 0))
+            look_up = connection.cursor().execute
+            for found in self._subtree(entry):
+                key = key_of(found.path)
+                missing.discard(key)
+                row = look_up("SELECT id, stamp, reader FROM files WHERE path = ?", (key,)).get
+                file_id, stamp, reader = row or (0, None, None)
+                seen[file_id] = True
+                is_same = stamp == stamp_text(found.stat) and reader in (None, self._reader_version)
+                # A file that was named by itself is read again, whatever its stamp says.
+                if not is_same or (found is entry and found.is_file) or self._marks.get(key, file).is_gone:
+                    self._mark(key, file if found.is_file else folder)
+            rows = connection.execute(f"SELECT id, path FROM files WHERE {within(path)}")
+            missing.update(key for file_id, key in rows if not seen[file_id])
+        for key in missing:
+            if not away or not any(map(path_of(key).is_within, away)):
+                self._mark(key, gone)
+
+    def _subtree(self, entry: Entry | None) -> Iterator[Entry]:
+        if entry and entry.path != ROOT:
+            yield entry
+        if entry and entry.is_folder:
+            try:
+                yield from self._reader.scan(entry.path)
+            except (NotFoundError, NotAFolderError):
+                return
+            except DiskError as err:
+                if not is_denied(err):
+                    raise
+
+    def _mark(self, key: bytes, mark: Mark) -> None:
+        with self._settled:
+            self._marks.pop(key, None)
+            self._marks[key] = mark
+
+
+def find(reader: Reader, path: VaultPath) -> Entry | None:
+    """The entry that a scan of the vault would give for this path.
+
+    Raises:
+        DiskError, UnavailableError: there is no telling.
+    """
+    try:
+        try:
+            entry = reader.stat(path)
+            is_covered = reader.is_searched(path, is_folder=entry.is_folder)
+        except DiskError as err:
+            if not is_denied(err):
+                raise
+            # A folder that may not be entered is still in its parent's listing.
+            entry = Entry(path, os.lstat(reader.root / str(path)))
+            is_covered = reader.is_searched(path.parent, is_folder=True) and not is_skipped_folder(path.name)
+    except (DiskError, UnavailableError):
+        raise
+    except (EverkeepError, OSError):
+        return None
+    return entry if is_covered and entry.path == path and (entry.is_file or entry.is_folder) else None
+
+
+def is_denied(err: EverkeepError) -> bool:
+    return isinstance(err.__cause__, PermissionError)

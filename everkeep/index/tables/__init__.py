@@ -1,0 +1,1 @@
+"""What is stored of each file, one module per table."""

@@ -1,0 +1,154 @@
+"""The tables of notes, filled from each file's text."""
+
+import json
+import unicodedata
+from contextlib import suppress
+from dataclasses import fields, replace
+from datetime import date, datetime, time
+from typing import NamedTuple
+
+import apsw
+
+from everkeep.index.schema import Part
+from everkeep.text.document import PlacedText
+from everkeep.text.formatting import printable
+from everkeep.text.markdown.canvas import is_canvas, links_of
+from everkeep.text.markdown.link_targets import name_keys
+from everkeep.text.markdown.links import Link
+from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES, Note, as_date, read_note
+from everkeep.vault.paths import VaultPath
+
+_CUE_CHARS = 120
+_VALUE_CHARS = 500
+_NO_NOTE = read_note("")
+
+SCHEMA = """
+CREATE TABLE notes (
+    id INTEGER PRIMARY KEY,  -- as in files
+    day REAL,                -- the local midnight of the date in its front matter
+    title TEXT,
+    cue TEXT NOT NULL,
+    problem TEXT
+);
+CREATE INDEX notes_with_problems ON notes (id) WHERE problem IS NOT NULL;
+CREATE TABLE note_tags (id INTEGER NOT NULL, tag TEXT NOT NULL);
+CREATE INDEX note_tags_by_id ON note_tags (id);
+CREATE INDEX note_tags_by_tag ON note_tags (tag, id);
+CREATE TABLE note_properties (
+    id INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    comparable NOT NULL  -- see comparable
+);
+CREATE INDEX note_properties_by_id ON note_properties (id, key);
+CREATE INDEX note_properties_by_value ON note_properties (key, comparable, id);
+CREATE TABLE note_tasks (
+    id INTEGER NOT NULL, line INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (id, line)
+) WITHOUT ROWID;
+CREATE TABLE note_links (
+    id INTEGER NOT NULL,
+    name TEXT NOT NULL,  -- see link_key
+    link TEXT NOT NULL   -- a Link as JSON
+);
+CREATE INDEX note_links_by_id ON note_links (id);
+CREATE INDEX note_links_by_name ON note_links (name);
+"""
+_TABLES = ("notes", "note_tags", "note_properties", "note_tasks", "note_links")
+
+
+def is_markdown(path: VaultPath) -> bool:
+    return path.suffix.lower() in MARKDOWN_SUFFIXES
+
+
+def comparable(value: str) -> str | float:
+    """A property's value as filters and sorting see it: a number, a day, or folded text without [[ ]]."""
+    plain = unicodedata.normalize("NFC", printable(value[:_VALUE_CHARS])).casefold().strip()
+    if plain.startswith("[[") and plain.endswith("]]"):
+        plain = plain[2:-2].partition("|")[0]
+    if len(plain) <= len("2030-01-31") and (day := as_date(plain)):
+        return day.isoformat()
+    # A float would take long account numbers for one another.
+    if len(plain) <= 15 and plain.removeprefix("-").replace(".", "", 1).isdecimal():
+        return float(plain)
+    return plain
+
+
+def link_key(name: str) -> str:
+    """A `name_key` as stored: without .md, since a link may leave that out."""
+    while name.endswith(".md"):
+        name = name.removesuffix(".md")
+    return printable(name)
+
+
+class Parsed(NamedTuple):
+    note: Note
+    links: list[Link]
+
+
+def prepare(path: VaultPath, placed: PlacedText) -> Parsed | None:
+    """None for a document."""
+    if placed.format is not None:
+        return None
+    if is_markdown(path):
+        return Parsed(read_note(placed.text), links_of(path.name, placed.text))
+    if is_canvas(path.name):
+        return Parsed(_NO_NOTE, links_of(path.name, placed.text))
+    # In code and tables, a # starts neither a heading nor a tag.
+    cue = " ".join(placed.text[: 5 * _CUE_CHARS].split())[:_CUE_CHARS]
+    return Parsed(replace(_NO_NOTE, cue=cue), [])
+
+
+def add(connection: apsw.Connection, file_id: int, _: VaultPath, parsed: Parsed | None) -> None:
+    if parsed is None:
+        return
+    _add_note(connection, file_id, parsed.note)
+    links = (link for link in parsed.links if link.target)
+    rows = ((file_id, link_key(name_keys(link)[0]), json.dumps(_fields(link))) for link in links)
+    connection.executemany("INSERT INTO note_links VALUES (?, ?, ?)", rows)
+
+
+def remove(connection: apsw.Connection, file_id: int) -> None:
+    for table in _TABLES:
+        connection.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))
+
+
+PART = Part(schema=SCHEMA, version=3, prepare=prepare, add=add, remove=remove)
+
+
+def label_of(connection: apsw.Connection, file_id: int) -> list[str]:
+    """A note's title, tags and aliases."""
+    rows = connection.execute(
+        "SELECT title FROM notes WHERE id = ?1 AND title IS NOT NULL "
+        "UNION ALL SELECT tag FROM note_tags WHERE id = ?1 "
+        "UNION ALL SELECT value FROM note_properties WHERE id = ?1 AND key IN ('alias', 'aliases')",
+        (file_id,),
+    )
+    return [words for (words,) in rows]
+
+
+def _add_note(connection: apsw.Connection, file_id: int, note: Note) -> None:
+    title, problem = (words and printable(words) for words in (note.title, note.problem))
+    connection.execute(
+        "INSERT INTO notes VALUES (?, ?, ?, ?, ?)",
+        (file_id, _midnight(note.date), title, printable(note.cue), problem),
+    )
+    tags = ((file_id, printable(tag)) for tag in note.tags)
+    connection.executemany("INSERT INTO note_tags VALUES (?, ?)", tags)
+    properties = (
+        (file_id, printable(key), printable(value[:_VALUE_CHARS]), comparable(value))
+        for key, values in note.properties.items()
+        for value in values
+    )
+    connection.executemany("INSERT INTO note_properties VALUES (?, ?, ?, ?)", properties)
+    tasks = ((file_id, task.line, printable(task.text[:_VALUE_CHARS])) for task in note.tasks)
+    connection.executemany("INSERT OR IGNORE INTO note_tasks VALUES (?, ?, ?)", tasks)
+
+
+def _fields(link: Link) -> list[object]:
+    return [link.style.name, *(getattr(link, field.name) for field in fields(link)[1:])]
+
+
+def _midnight(day: date | None) -> float | None:
+    with suppress(ValueError, OverflowError):  # The years 1 and 9999 lie outside some time zones.
+        return datetime.combine(day, time()).timestamp() if day else None
+    return None

@@ -1,0 +1,1 @@
+"""The owner of history.db: changes, and the old versions of files."""

@@ -1,0 +1,69 @@
+"""A change that has been announced and may be under way. After a crash it tells what to take back."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from everkeep.journal.models import Kind, Step
+from everkeep.state.files import StateError
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    time: float
+    client: str
+    action: str
+    steps: tuple[Step, ...]
+    drafts: dict[int, str]
+    """By a writing step's position: the folder in which its new bytes wait."""
+    requests: tuple[str, ...] = ()
+    key: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    def dump(self) -> str:
+        steps = [
+            (step.kind, step.path, step.origin, *(d and d.hex() for d in (step.before, step.after)))
+            for step in self.steps
+        ]
+        return json.dumps([self.time, self.client, self.action, steps, self.drafts, self.requests, self.key])
+
+    @classmethod
+    def load(cls, text: str) -> "Intent":
+        time, client, action, rows, drafts, requests, key = json.loads(text)
+        steps = tuple(
+            Step(Kind(kind), path, origin, *(d and bytes.fromhex(d) for d in digests))
+            for kind, path, origin, *digests in rows
+        )
+        return cls(
+            time, client, action, steps, {int(at): to for at, to in drafts.items()}, tuple(requests), key
+        )
+
+
+class Progress:
+    """How far an intent has come. The file is overwritten in place, which a full disk still allows."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def get(self, intent: Intent) -> int:
+        with self._opened() as fd:
+            key, _, stage = os.pread(fd, 100, 0).partition(b" ")
+        return int(stage) if key == intent.key.encode() else 0
+
+    def set(self, intent: Intent, stage: int) -> None:
+        with self._opened() as fd:
+            os.pwrite(fd, f"{intent.key} {stage:12}".encode(), 0)
+
+    @contextmanager
+    def _opened(self) -> Iterator[int]:
+        try:
+            fd = os.open(self._path, os.O_RDWR | os.O_CREAT | os.O_DSYNC, 0o600)
+            try:
+                yield fd
+            finally:
+                os.close(fd)
+        except OSError as err:
+            raise StateError(self._path, err.strerror) from err

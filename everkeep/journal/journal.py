@@ -1,0 +1,145 @@
+"""The journal as the write path uses it: announce a change, then record or drop it."""
+
+import itertools
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import apsw
+
+from everkeep.errors import EverkeepError
+from everkeep.journal.blobs import holds_version, load_chunk, store_version, verified
+from everkeep.journal.intent import Intent, Progress
+from everkeep.journal.models import Change
+from everkeep.journal.recording import record, record_outside, unnoticed
+from everkeep.journal.schema import MIGRATIONS, migrate
+
+
+class HistoryError(EverkeepError):
+    def __init__(self, path: Path, cause: apsw.Error) -> None:
+        self.is_damaged = isinstance(cause, apsw.CorruptError | apsw.NotADBError)
+        if self.is_damaged:
+            trouble = "is damaged. The owner can restore it from a backup, or run `everkeep history reset`"
+        elif isinstance(cause, apsw.FullError):
+            trouble = "cannot grow: the disk is full. Free some space and try again"
+        else:
+            trouble = f"cannot be used ({cause}). Check its disk space and permissions"
+        super().__init__(f"The history in {path} {trouble}. Nothing was written; reading still works.")
+
+
+class Journal:
+    """One vault's history. Whoever changes it holds the vault's write lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "history.db"
+        self.progress = Progress(folder / "history.progress")
+        self._lock = threading.RLock()
+        self._db: apsw.Connection | None = None
+        self._inode: int | None = None
+
+    @contextmanager
+    def reading(self) -> Iterator[apsw.Connection]:
+        with self._lock:
+            try:
+                if self._db is None or self._inode != self._current_inode():
+                    self.close()
+                    self._db, self._inode = self._open(), self._current_inode()
+                yield self._db
+            except apsw.Error as err:
+                raise HistoryError(self.path, err) from err
+
+    @contextmanager
+    def writing(self, *, durable: bool = True) -> Iterator[apsw.Connection]:
+        """One transaction. One that is not `durable` outlives the process, but maybe not a power cut."""
+        with self.reading() as db:
+            db.execute("PRAGMA synchronous = FULL" if durable else "PRAGMA synchronous = NORMAL")
+            with db:
+                yield db
+
+    def close(self) -> None:
+        with self._lock:
+            if self._db:
+                self._db.close()
+            self._db = None
+
+    def set_aside(self, suffix: str) -> Path:
+        """Start afresh, keeping the old files under another name. Other processes follow by themselves."""
+        aside = self.path.with_name(f"{self.path.name}.{suffix}")
+        with self._lock:
+            self.close()
+            for ending in ("-wal", "-shm", ""):
+                with suppress(FileNotFoundError):
+                    os.rename(f"{self.path}{ending}", f"{aside}{ending}")
+        return aside
+
+    def announce(self, intent: Intent, versions: Mapping[bytes, Iterable[bytes]]) -> None:
+        """Put the intent and the versions safely on disk, before the vault is touched."""
+        with self.writing() as db:
+            for digest, chunks in versions.items():
+                store_version(db, digest, chunks)
+            db.execute("INSERT INTO intent VALUES (1, ?)", (intent.dump(),))
+
+    def announced(self) -> Intent | None:
+        with self.reading() as db:
+            text = db.execute("SELECT json FROM intent").get
+        return Intent.load(text) if text else None
+
+    def confirm(self, intent: Intent, *, durable: bool) -> Change:
+        with self.writing(durable=durable) as db:
+            db.execute("DELETE FROM intent")
+            for step in unnoticed(db, intent.steps):
+                record_outside(db, intent.time, [step])
+            change = record(db, intent.time, intent.client, intent.action, intent.steps)
+            for key in intent.requests:
+                db.execute(
+                    "INSERT OR REPLACE INTO requests VALUES (?, ?, ?)", (intent.client, key, change.number)
+                )
+            return change
+
+    def withdraw(self) -> None:
+        with self.writing() as db:
+            db.execute("DELETE FROM intent")
+
+    def answered(self, client: str, request: str) -> int | None:
+        """The change that this request of this client has already made."""
+        with self.reading() as db:
+            query = "SELECT change FROM requests WHERE client = ? AND key = ?"
+            number: int | None = db.execute(query, (client, request)).get
+        return number
+
+    def holds(self, digest: bytes) -> bool:
+        with self.reading() as db:
+            return holds_version(db, digest)
+
+    def version(self, digest: bytes) -> Iterator[bytes]:
+        """A stored version in chunks, checked against its digest once the last has been taken."""
+        return verified(digest, self._chunks(digest))
+
+    def _chunks(self, digest: bytes) -> Iterator[bytes]:
+        for position in itertools.count():
+            with self.reading() as db:
+                chunk = load_chunk(db, digest, position)
+            if chunk is None:
+                return
+            yield chunk
+
+    def _current_inode(self) -> int | None:
+        try:
+            return os.stat(self.path).st_ino
+        except OSError:
+            return None
+
+    def _open(self) -> apsw.Connection:
+        db = apsw.Connection(str(self.path))
+        db.set_busy_timeout(30_000)
+        db.transaction_mode = "IMMEDIATE"
+        db.pragma("secure_delete", True)
+        if db.pragma("user_version") != len(MIGRATIONS):
+            db.pragma("auto_vacuum", "incremental")
+            with db:
+                migrate(db)
+        db.pragma("journal_mode", "wal")
+        db.pragma("journal_size_limit", 4 * 1024 * 1024)
+        return db

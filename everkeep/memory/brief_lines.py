@@ -1,0 +1,49 @@
+"""The lines that the brief and the check-up have in common."""
+
+from collections.abc import Iterator, Sequence
+
+from everkeep.index.queries.notes import OpenTask, Summary, front_matter_problems
+from everkeep.index.queries.warnings import broken_markers, sync_conflicts
+from everkeep.index.snapshot import View
+from everkeep.memory.budget import clip
+from everkeep.policy.names import MARKER
+from everkeep.vault.vault import Vault
+
+_WORK_KEYS = ("priority", "due", "state", "status", "project")
+
+
+def note(vault: Vault, summary: Summary, *, as_work: bool = False, with_cue: bool = True) -> str:
+    """A task or a handoff comes with its rev, so that closing it takes one call."""
+    facts = [vault.show(summary.path)]
+    if as_work:
+        values = {key: clip(", ".join(summary.properties.get(key, ())), 24) for key in _WORK_KEYS}
+        facts.append(f"rev {summary.rev}")
+        facts += [f"{key}={value}" for key, value in values.items() if value and value != "open"]
+    if not (as_work and with_cue):
+        facts.append(summary.date.date().isoformat())
+    is_the_name = (summary.title or "").casefold() == summary.path.name.rpartition(".")[0].casefold()
+    words = ["" if is_the_name else clip(summary.title or "", 50), summary.cue if with_cue else ""]
+    if gist := clip(": ".join(filter(None, words)), 70):
+        facts.append(f'"{gist}"')
+    return f"- {' · '.join(facts)}"
+
+
+def boxes(vault: Vault, tasks: Sequence[OpenTask]) -> list[str]:
+    return [f'- {vault.show(task.path)}:{task.line} · "{clip(task.text, 70)}"' for task in tasks]
+
+
+def warnings(vault: Vault, view: View, named: int = 1) -> Iterator[str]:
+    """One line for each kind of trouble, which names the first few files."""
+    troubles = {
+        "BROKEN MARKER, which locks its folder until the owner repairs it": [
+            folder / MARKER for folder in broken_markers(vault, view)
+        ],
+        "Sync conflict, to compare with its original": sync_conflicts(view),
+        "Front matter that cannot be read": list(front_matter_problems(view)),
+    }
+    for trouble, paths in troubles.items():
+        if paths:
+            more = f" and {len(paths) - named} more" if len(paths) > named else ""
+            yield f"⚠ {trouble}: {', '.join(map(vault.show, paths[:named]))}{more}"
+    if gaps := view.gaps():
+        yield f"⚠ Not covered: {gaps}"

@@ -1,1 +1,0 @@
-"""Bringing in what other tools exported. Nothing is overwritten, so a second import adds nothing."""

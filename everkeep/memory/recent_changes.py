@@ -1,0 +1,86 @@
+"""What others have changed since a client last asked."""
+
+import json
+from contextlib import suppress
+from datetime import timedelta
+from typing import NamedTuple
+
+from everkeep.errors import EverkeepError
+from everkeep.journal.models import Kind
+from everkeep.journal.queries import MOST_NEWS_STEPS, latest_by_others, latest_number
+from everkeep.policy.names import MARKER
+from everkeep.state.files import JsonFile
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+
+FIRST_VISIT = timedelta(days=7)
+_MOST_BOOKMARKS = 200
+_VERSION = 1
+_VERBS = {Kind.WRITE: "edited", Kind.MOVE: "moved", Kind.MOVE_FOLDER: "moved"}
+
+
+class Item(NamedTuple):
+    """The last thing that someone else did to one path."""
+
+    path: VaultPath
+    change: int
+    client: str
+    verb: str
+
+
+class News(NamedTuple):
+    items: list[Item]
+    """The latest first."""
+    after: int | None
+    """The last change that the client had been told of, if that is what they follow."""
+
+
+def news_since(vault: Vault, folder: VaultPath, since: float) -> News:
+    return News(_items(vault, folder, 0, since), None)
+
+
+def take_news(vault: Vault, folder: VaultPath, project: str) -> News:
+    """What is new to this client, which it will not be told again.
+
+    Each folder and project has its own bookmark, so a narrow brief hides nothing from a wide one. Bookmarks
+    are written on a first visit and when there was news: asking again costs the disk nothing.
+    """
+    file = JsonFile(vault.state / "briefed.json")
+    own, widest = (json.dumps([vault.actor.name, *scope]) for scope in ((str(folder), project), _all(vault)))
+    with vault.journal.reading() as db:
+        latest = latest_number(db)
+    bookmarks = {}
+    with suppress(EverkeepError):
+        bookmarks = file.read().get("bookmarks", {})
+    # A bookmark past the latest change is from before the history was reset.
+    after = max(
+        (bookmarks[key] for key in (own, widest) if bookmarks.get(key, latest + 1) <= latest), default=None
+    )
+    since = (vault.clock() - FIRST_VISIT).timestamp() if after is None else 0
+    items = _items(vault, folder, after or 0, since)
+    if items or after is None or latest - after > MOST_NEWS_STEPS:
+        with suppress(EverkeepError), file.editing() as stored:
+            others = [pair for pair in stored.get("bookmarks", {}).items() if pair[0] != own]
+            stored |= {"version": _VERSION, "bookmarks": dict([*others, (own, latest)][-_MOST_BOOKMARKS:])}
+    return News(items, after)
+
+
+def _all(vault: Vault) -> tuple[str, str]:
+    return str(vault.actor.folder), ""
+
+
+def _items(vault: Vault, folder: VaultPath, after: int, since: float) -> list[Item]:
+    actor = vault.actor
+    with vault.journal.reading() as db:
+        steps = latest_by_others(
+            db, str(folder), actor.name, after=after, since=since, private=actor.is_owner
+        )
+    items = (
+        Item(VaultPath.of(path), change, client, _verb(kind, is_new))
+        for path, change, client, kind, is_new in steps
+    )
+    return [item for item in items if item.path.name != MARKER]
+
+
+def _verb(kind: Kind, is_new: bool) -> str:
+    return "added" if is_new and kind in _VERBS else _VERBS.get(kind, "removed")

@@ -1,0 +1,102 @@
+"""Getting the lines that grep looks at, from a note, a page's source or a document's text."""
+
+import os
+from collections import Counter
+from typing import NamedTuple
+
+from everkeep.errors import EverkeepError
+from everkeep.extraction.extractor import format_of, note_bytes
+from everkeep.extraction.file_kinds import is_grepped_raw
+from everkeep.index.index import Index
+from everkeep.index.indexer import judge
+from everkeep.index.rereading import UTF_8, as_text, read_unchanged
+from everkeep.index.schema import State, path_of
+from everkeep.text.document import PlacedText
+from everkeep.text.encoding import NotTextError, decode
+from everkeep.text.patterns.folding import Traits
+from everkeep.text.patterns.matcher import Matcher
+from everkeep.vault.errors import NotFoundError
+from everkeep.vault.files import rev_of
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reader import Reader
+
+
+class Candidate(NamedTuple):
+    key: bytes
+    stamp: str | None = None
+    """None if the index does not have the file as it is now."""
+    rev: str | None = None
+    encoding: str | None = None
+    traits: int = Traits.UNKNOWN
+
+
+class Lines(NamedTuple):
+    text: PlacedText
+    rev: str | None = None
+    traits: Traits = Traits.UNKNOWN
+
+
+class Sources:
+    """Reads for one search, and counts what it cannot read."""
+
+    def __init__(
+        self, index: Index, vault: Reader, matcher: Matcher, *, deadline: float, documents_until: float | None
+    ) -> None:
+        """Without `documents_until`, documents are skipped."""
+        self.size = self.skipped = self.pending = 0
+        self.problems: Counter[str] = Counter()
+        self._index = index
+        self._vault = vault
+        self._root = os.fsencode(vault.root)
+        self._matcher = matcher
+        self._deadline = deadline
+        self._documents_until = documents_until
+
+    def read(self, candidate: Candidate, *, must: bool) -> Lines | None:
+        """None if the file has no match, or cannot be searched. If it `must` be, that is an error."""
+        key, stamp, rev, encoding, traits = candidate
+        if encoding and (data := read_unchanged(self._root, key, stamp)) is not None:
+            self.size += len(data)
+            known = Traits(traits)
+            if encoding == UTF_8 and self._matcher.rules_out(data, known):
+                return None
+            return Lines(PlacedText(as_text(data, encoding)), rev, known)
+        try:
+            return self._read_afresh(path_of(key), stamp is not None)
+        except EverkeepError as err:
+            if must:
+                raise
+            if isinstance(err, NotTextError | NotFoundError):
+                self.skipped += 1
+            else:
+                self.problems[State.UNREADABLE] += 1
+            return None
+
+    def _read_afresh(self, path: VaultPath, is_indexed: bool) -> Lines | None:
+        with self._vault.open(path) as file:
+            if is_grepped_raw(format_of(file)):
+                data = note_bytes(file, self._index.max_text_bytes)
+                self.size += len(data)
+                return (
+                    None if self._has_no_match(data) else Lines(PlacedText(decode(data).text), rev_of(data))
+                )
+        if self._documents_until is None:
+            self.skipped += 1
+            return None
+        if (text := self._index.extractor.lookup(file.path, deadline=self._documents_until)) is None:
+            self.pending += 1
+            return None
+        state, problem = judge(text)
+        self.problems[state] += bool(problem) and not is_indexed
+        self.size += len(text.text)
+        return Lines(text)
+
+    def _has_no_match(self, data: bytes) -> bool:
+        """Rule out most files that are not indexed yet, for less than it costs to detect their encoding."""
+        # UTF-16, ISO-2022 and lines that end in a carriage return alone would pass for plain UTF-8.
+        if b"\0" in data or b"\x1b" in data or (b"\r" in data and b"\n" not in data):
+            return False
+        text = as_text(data, UTF_8)
+        if "\ufffd" in text or self._matcher.may_need_much_memory(text):
+            return False
+        return not any(self._matcher.lines(text, self._deadline))

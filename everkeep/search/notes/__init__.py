@@ -1,1 +1,0 @@
-"""What each note says of itself, in tables: title, date, tags, properties, tasks and links."""

@@ -1,0 +1,161 @@
+"""BM25 with its textbook constants, added up for a file as a whole, its best passage and its label."""
+
+import heapq
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
+from typing import NamedTuple
+
+from everkeep.index.tables.passages import FILE_SHIFT, LENGTHS, NUMBER_BITS, NUMBER_MASK
+from everkeep.search.ranked.postings import Collection, Occurrences, Rows, shared_rows
+from everkeep.search.ranked.query import Question, Term
+
+K1 = 1.2
+B = 0.75
+_LONGEST = 4
+"""No file counts as more than this many average ones, or a word in a long contract would be lost."""
+
+# How many occurrences each kind counts as.
+_REPEATED = 2.5
+_HEADING = 2
+_LABEL = 3
+
+_ROWS_FOR_A_FILE = 60
+"""So many rows are worth scoring for each file that is asked for."""
+
+
+class Score(NamedTuple):
+    value: float
+    passage: int
+    """The number of the best passage; 0 if only the label matches."""
+
+
+class Scores(NamedTuple):
+    of_files: dict[int, Score]
+    is_complete: bool
+    """Whether all files that match are among them."""
+
+
+def score_best_files(collection: Collection, question: Question, depth: int) -> Scores:
+    """Score the files that match; if there are very many, only the likely best `depth` or so."""
+    found = _found(collection, question)
+    if question.quotations:
+        found = _within(found, _may_hold_phrases(collection, question))
+    if sum(len(each.loose) for each in found) <= _ROWS_FOR_A_FILE * depth:
+        return Scores(_scores(collection, found), is_complete=True)
+    ids = _contenders(collection, found, depth)
+    return Scores(_scores(collection, _within(found, ids)), is_complete=len(ids) < depth)
+
+
+def score_files(collection: Collection, question: Question, ids: Set[int]) -> dict[int, Score]:
+    return _scores(collection, _within(_found(collection, question), ids))
+
+
+def files_with_all_words(collection: Collection, question: Question) -> set[int]:
+    """Or, failing that, with as many of the rarer ones as any has."""
+    found = _found(collection, question)
+    if question.quotations:
+        ids = _may_hold_phrases(collection, question)
+    else:
+        ids = _files(found[0].loose if found else ())
+    for each in found:
+        ids = ids & _files(each.loose) or ids
+    return ids
+
+
+def _found(collection: Collection, question: Question) -> list[Occurrences]:
+    """The rarest first."""
+    found = map(collection.occurrences, question.terms)
+    return sorted((each for each in found if each.loose), key=lambda each: len(each.loose))
+
+
+def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, Score]:
+    """A key is a row without its passage number: the file's id and its length class."""
+    norms = _norms(collection)
+    of_row: dict[int, float] = defaultdict(float)
+    of_file: dict[int, float] = defaultdict(float)
+    for each in found:
+        for rows, weight in _levels(each):
+            counts = dict.fromkeys(rows, 1.0) | dict.fromkeys(each.repeated, _REPEATED)
+            counts |= {row: _LABEL for row in rows if not row & NUMBER_MASK}
+            totals: dict[int, float] = defaultdict(float)
+            for row, count in counts.items():
+                totals[row >> NUMBER_BITS] += count
+            for key, count in totals.items():
+                of_file[key] += weight * count / (count + norms[key % len(norms)])
+            for row in each.in_headings:
+                counts[row] += _HEADING if row & NUMBER_MASK else 0
+            for row, count in counts.items():
+                of_row[row] += weight * count / (count + K1)
+    best: dict[int, int] = {}
+    for row in sorted(of_row, key=of_row.__getitem__, reverse=True):
+        if row & NUMBER_MASK:
+            best.setdefault(row >> NUMBER_BITS, row)
+    scores = {}
+    for key, value in of_file.items():
+        label, passage = key << NUMBER_BITS, best.get(key, 0)
+        total = (K1 + 1) * (value + of_row[passage] + of_row[label])
+        scores[label >> FILE_SHIFT] = Score(total, passage & NUMBER_MASK)
+    return scores
+
+
+def _norms(collection: Collection) -> list[float]:
+    """For each length class, the count at which a word earns half of what it can."""
+    return [K1 * (1 - B + B * min(length / collection.average_length, _LONGEST)) for length in LENGTHS]
+
+
+def _levels(each: Occurrences) -> list[tuple[Sequence[int], float]]:
+    """An exact match is a loose one too, and earns both weights."""
+    if len(each.exact) == len(each.loose):
+        return [(each.exact, each.exact_weight + each.loose_weight)]
+    return [(each.exact, each.exact_weight), (each.loose, each.loose_weight)]
+
+
+def _contenders(collection: Collection, found: Sequence[Occurrences], depth: int) -> set[int]:
+    """The files that lead on the rarest words, and those with the most words in one passage or the label."""
+    norms = _norms(collection)
+    rough: dict[int, float] = defaultdict(float)
+    levels = sorted((level for each in found for level in _levels(each)), key=lambda level: len(level[0]))
+    spent = 0
+    for rows, weight in levels:
+        if len(rough) >= depth and spent + len(rows) > 2 * _ROWS_FOR_A_FILE * depth:
+            break
+        spent += len(rows)
+        for key, count in Counter([row >> NUMBER_BITS for row in rows]).items():
+            file_id, length_class = divmod(key, len(norms))
+            rough[file_id] += weight * count / (count + norms[length_class])
+    titled = Counter(row >> FILE_SHIFT for each in found for row in each.in_headings if not row & NUMBER_MASK)
+    return {
+        *heapq.nlargest(depth, rough, key=rough.__getitem__),
+        *heapq.nlargest(depth // 2, _files(_together(found)), key=rough.__getitem__),
+        *heapq.nlargest(depth // 2, titled, key=lambda file_id: (titled[file_id], rough[file_id])),
+    }
+
+
+def _together(found: Sequence[Occurrences]) -> Rows:
+    """The passages with every word, passing over each word that would leave none."""
+    common = found[0].loose
+    for each in found[1:]:
+        common = shared_rows(common, each.loose) or common
+    return common
+
+
+def _may_hold_phrases(collection: Collection, question: Question) -> set[int]:
+    return set.intersection(*(_may_hold(collection, terms) for terms, _ in question.quotations))
+
+
+def _may_hold(collection: Collection, terms: Sequence[Term]) -> set[int]:
+    """The files with all words of the phrase in passages that adjoin. Only their text can tell for sure."""
+    rarest, *others = sorted((collection.occurrences(term).exact for term in terms), key=len)
+    reach = 1 + len(terms) // 10
+    for rows in others:
+        rarest = [row for row in rarest if bisect_left(rows, row - reach) < bisect_right(rows, row + reach)]
+    return _files(rarest)
+
+
+def _within(found: Sequence[Occurrences], ids: Set[int]) -> list[Occurrences]:
+    return [each.within(ids) for each in found]
+
+
+def _files(rows: Iterable[int]) -> set[int]:
+    return {row >> FILE_SHIFT for row in rows}

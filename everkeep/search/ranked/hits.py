@@ -1,0 +1,138 @@
+"""Reading a file that scored: checking its phrases, and choosing the lines to show."""
+
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from everkeep.index.queries.notes import Summary, summary_of
+from everkeep.index.schema import path_of
+from everkeep.index.snapshot import View
+from everkeep.index.tables.passages import NUMBER_MASK
+from everkeep.search.ranked.bm25 import Score
+from everkeep.search.ranked.highlight import Marker, densest
+from everkeep.search.ranked.postings import Collection, rows_of_files
+from everkeep.search.ranked.query import Question, Quotation, Span
+from everkeep.search.ranked.snippets import Line, around, lines_of
+from everkeep.text.document import Format, PlacedText
+from everkeep.text.markdown.frontmatter import body_start
+from everkeep.vault.paths import VaultPath
+
+_OTHER_PHRASINGS = 0.3
+"""A file scores by the phrasing that suits it best, and by this share of the others."""
+
+_MARGIN_CHARS = 75
+
+TextOf = Callable[[VaultPath], tuple[PlacedText, str]]
+"""A file's current text and rev, as `Index.text_of` gives them."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Hit:
+    file: Summary
+    rev: str
+    format: Format | None
+    """None for a note."""
+    lines: tuple[Line, ...]
+    start: int
+    """Where those lines begin in the file's text."""
+    score: float
+
+
+class Reading(NamedTuple):
+    """What one phrasing makes of one file."""
+
+    score: Score
+    question: Question
+
+
+class _Cuts(NamedTuple):
+    """Where a file's passages lie."""
+
+    file_id: int
+    path: VaultPath
+    offsets: Sequence[int]
+
+    def span(self, passage: int) -> Span:
+        return (self.offsets[passage - 1], self.offsets[passage]) if passage else (0, 0)
+
+
+def value_of(readings: Sequence[Reading]) -> float:
+    values = [reading.score.value for reading in readings]
+    return max(values) + _OTHER_PHRASINGS * (sum(values) - max(values))
+
+
+class HitReader:
+    def __init__(
+        self, view: View, text_of: TextOf, collection: Collection, questions: Sequence[Question]
+    ) -> None:
+        self._view = view
+        self._text_of = text_of
+        self._collection = collection
+        self._marker = Marker(
+            {term: collection.occurrences(term) for each in questions for term in each.terms}
+        )
+
+    def read(self, file_id: int, readings: Sequence[Reading]) -> Hit | None:
+        """None if the file lacks a quoted phrase, or has changed. Raises EverkeepError if unreadable."""
+        cuts = self._cuts(file_id)
+        if cuts is None:
+            return None
+        placed, rev = self._text_of(cuts.path)
+        for (_, passage), question in sorted(readings, key=lambda reading: -reading.score.value):
+            quoted = self._find_phrases(question, placed.text, cuts, passage)
+            if quoted is not None and (file := summary_of(self._view, file_id)):
+                closeness, extent = self._weigh(file, placed.text, cuts.span(passage), quoted)
+                marks = [(mark.start, mark.end) for mark in self._marker.marks(placed.text, *extent)]
+                return Hit(
+                    file=file,
+                    rev=rev,
+                    format=placed.format,
+                    lines=lines_of(placed, extent, [*marks, *quoted]),
+                    start=extent[0],
+                    score=value_of(readings) + closeness,
+                )
+        return None
+
+    def _cuts(self, file_id: int) -> _Cuts | None:
+        query = "SELECT path, offsets FROM passage_cuts JOIN files USING (id) WHERE id = ?"
+        found = self._view.connection.execute(f"{query} AND {self._view.scope}", (file_id,)).get
+        return _Cuts(file_id, path_of(found[0]), array("I", found[1])) if found else None
+
+    def _weigh(self, file: Summary, text: str, passage: Span, quoted: Sequence[Span]) -> tuple[float, Span]:
+        """What the closeness of the words is worth, and the stretch of text to show."""
+        inside = self._marker.marks(text, *_widened(text, passage))
+        # The words of the name and title count as close to every passage.
+        named = self._marker.marks(f"{file.path.name} {file.title or ''}")
+        in_name = {mark.term for mark in named}
+        closeness = densest(named)[0] + densest([mark for mark in inside if mark.term not in in_name])[0]
+        if quoted or inside:
+            return closeness, around(text, quoted[0] if quoted else densest(inside)[1])
+        start = max(passage[0], body_start(text))
+        return closeness, (start, around(text, (start, start))[1])
+
+    def _find_phrases(self, question: Question, text: str, cuts: _Cuts, best: int) -> list[Span] | None:
+        """Where each phrase stands, if possible in the best passage. None if one is not in text or path."""
+        spans = []
+        for quotation in question.quotations:
+            passages = sorted(self._passages_for(quotation, cuts.file_id), key=lambda number: number != best)
+            found = (quotation.phrase.find(text, cuts.span(number)) for number in passages)
+            if span := next(filter(None, found), None):
+                spans.append(span)
+            elif not quotation.phrase.find(str(cuts.path)):
+                return None
+        return spans
+
+    def _passages_for(self, quotation: Quotation, file_id: int) -> list[int]:
+        """Those that hold the rarest word of the phrase."""
+        rarest = min((self._collection.occurrences(term).exact for term in quotation.terms), key=len)
+        return [row & NUMBER_MASK for row in rows_of_files(rarest, {file_id})]
+
+
+def _widened(text: str, passage: Span) -> Span:
+    """With a few more words on each side, since a cut may part two that belong together."""
+    start, end = passage
+    if not end:
+        return passage
+    before = text.find(" ", max(0, start - _MARGIN_CHARS), start)
+    return start if before < 0 else before, max(end, text.rfind(" ", end, end + _MARGIN_CHARS))

@@ -1,0 +1,117 @@
+"""The files that one search covers, and where a term occurs in them."""
+
+import json
+import math
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from everkeep.index.queries.filters import FILES, Filter
+from everkeep.index.snapshot import View
+from everkeep.index.tables.passages import FILE_SHIFT, HEADING, REPEATED, TAIL, rows_matching
+from everkeep.search.ranked.query import Term
+from everkeep.vault.paths import ROOT
+
+_FEW_FILES = 20
+_ROWS_FOR_A_BISECTION = 12
+"""Going through so many rows takes as long as looking one up."""
+_PLENTY_OF_ROWS = 2000
+"""A word in this many passages fills any answer by itself, and its relatives are not looked up."""
+
+Rows = Sequence[int]
+"""In ascending order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrences:
+    exact: Rows
+    loose: Rows
+    """Those with a related word as well."""
+    repeated: Rows
+    in_headings: Rows
+    exact_weight: float
+    loose_weight: float
+
+    def within(self, ids: Set[int]) -> "Occurrences":
+        def kept(rows: Rows) -> Rows:
+            return array("q", rows_of_files(rows, ids))
+
+        exact = kept(self.exact)
+        return replace(
+            self,
+            exact=exact,
+            loose=exact if self.loose is self.exact else kept(self.loose),
+            repeated=kept(self.repeated),
+            in_headings=kept(self.in_headings),
+        )
+
+
+class Collection:
+    """Rarity and length are judged within it, so that files outside have no bearing on an answer."""
+
+    def __init__(self, view: View, only: Filter) -> None:
+        self._connection = view.connection
+        self._known: dict[Term, Occurrences] = {}
+        self._ids: Set[int] | None = None
+        self._bounds = (0, 1 << 40)
+        # Listing every file takes time. The rows of a few changed files do no harm, as each hit is checked.
+        if view.folder == ROOT and not (only or view.away) and len(view.changed) <= _FEW_FILES:
+            totals = self._connection.execute("SELECT files, length, passages FROM passage_totals").get
+        else:
+            condition = only.condition()
+            listed, *totals = self._connection.execute(
+                "SELECT json_group_array(id), count(*), total(length), total(passages) "
+                f"FROM {FILES} JOIN passage_files USING (id) WHERE {view.scope} AND {condition.text}",
+                condition.parameters,
+            ).get
+            self._ids = set(json.loads(listed))
+            self._bounds = (min(self._ids, default=0), max(self._ids, default=-1))
+        self.files: int = totals[0]
+        self.average_length: float = (totals[1] + 1) / (self.files + 1)
+        self._rows: float = totals[2] + self.files
+
+    def occurrences(self, term: Term) -> Occurrences:
+        if term not in self._known:
+            exact = loose = self._find(_any_of(term.tokens))
+            if term.beginnings and len(exact) < _PLENTY_OF_ROWS:
+                starts = [*term.beginnings, *(TAIL + inside for inside in term.insides)]
+                whole_words = _any_of([*term.tokens, *term.parts])
+                loose = self._find(" OR ".join([whole_words, *(f'"{start}"*' for start in starts)]))
+            repeated, in_headings = (
+                self._find(_any_of(mark + token for token in term.tokens)) for mark in (REPEATED, HEADING)
+            )
+            weights = self._rarity(exact), self._rarity(loose)
+            self._known[term] = Occurrences(exact, loose, repeated, in_headings, *weights)
+        return self._known[term]
+
+    def _find(self, match: str) -> Rows:
+        rows = array("q")
+        for page in rows_matching(self._connection, match, *self._bounds):
+            rows.fromlist(page if self._ids is None else rows_of_files(page, self._ids))
+        return rows
+
+    def _rarity(self, rows: Rows) -> float:
+        return math.log(1 + (self._rows - len(rows) + 0.5) / (len(rows) + 0.5))
+
+
+def rows_of_files(rows: Rows, ids: Set[int]) -> list[int]:
+    if len(rows) < _ROWS_FOR_A_BISECTION * len(ids):
+        return [row for row in rows if row >> FILE_SHIFT in ids]
+    slices = (
+        rows[bisect_left(rows, file_id << FILE_SHIFT) : bisect_left(rows, (file_id + 1) << FILE_SHIFT)]
+        for file_id in sorted(ids)
+    )
+    return list(chain.from_iterable(slices))
+
+
+def shared_rows(few: Rows, many: Rows) -> list[int]:
+    if len(many) < _ROWS_FOR_A_BISECTION * len(few):
+        return sorted(set(few).intersection(many))
+    return [row for row in few if (at := bisect_left(many, row)) < len(many) and many[at] == row]
+
+
+def _any_of(tokens: Iterable[str]) -> str:
+    # A token holds only letters, digits and marks, so nothing in it can end its quotes.
+    return " OR ".join(f'"{token}"' for token in tokens)

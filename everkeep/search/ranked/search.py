@@ -1,0 +1,145 @@
+"""One ranked search, from the question to its hits."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from everkeep.errors import EverkeepError
+from everkeep.index.queries.filters import EVERYTHING, FILES, Filter, order_by
+from everkeep.index.snapshot import View
+from everkeep.search.ranked.bm25 import Scores, files_with_all_words, score_best_files, score_files
+from everkeep.search.ranked.hits import Hit, HitReader, Reading, TextOf, value_of
+from everkeep.search.ranked.postings import Collection
+from everkeep.search.ranked.query import parse_question, unquoted
+
+RELEVANCE = "relevance"
+PATIENCE_S = 10
+
+# Neither of these depends on `limit` or `offset`, so that pages of any size follow one order.
+_BLOCK = 10
+"""Hits are read, and put in their final order, so many at a time."""
+_FIRST_DEPTH = 60
+"""Of very many files, so many are scored at first, and eight times as many whenever those run out."""
+
+_Readings = dict[int, list[Reading]]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Request:
+    phrasings: Sequence[str]
+    """The question, and other ways to put it."""
+    only: Filter = EVERYTHING
+    sort: str = RELEVANCE
+    """Any order of `filters.order_by` lists the files that have all the words."""
+    limit: int = 10
+    offset: int = 0
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Results:
+    hits: list[Hit]
+    found: bool
+    """Whether there is any hit, before `offset` included."""
+    has_more: bool
+    searched: int
+    """How many files."""
+    gaps: str
+    """What was not searched; empty if nothing."""
+    ignores_quotes: bool = False
+
+
+def search(view: View, text_of: TextOf, request: Request) -> Results:
+    """Quotes in a sentence may mark a name in another form: they are dropped if they leave no hit."""
+    results = _Search(view, text_of, request).run()
+    relaxed = [unquoted(phrasing) for phrasing in request.phrasings]
+    if results.found or relaxed == list(request.phrasings):
+        return results
+    return replace(_Search(view, text_of, replace(request, phrasings=relaxed)).run(), ignores_quotes=True)
+
+
+class _Search:
+    def __init__(self, view: View, text_of: TextOf, request: Request) -> None:
+        self._view = view
+        self._request = request
+        self._collection = Collection(view, request.only)
+        self._questions = [parse_question(phrasing) for phrasing in dict.fromkeys(request.phrasings)]
+        self._reader = HitReader(view, text_of, self._collection, self._questions)
+        self._deadline = time.monotonic() + PATIENCE_S
+        self._gaps: list[str] = []
+        self._has_candidates = True
+
+    def run(self) -> Results:
+        request = self._request
+        wanted = request.offset + request.limit
+        found = self._hits()
+        hits: list[Hit] = []
+        while len(hits) < wanted and (block := list(islice(found, _BLOCK))):
+            hits += sorted(block, key=lambda hit: -hit.score) if request.sort == RELEVANCE else block
+        return Results(
+            hits=hits[request.offset : wanted],
+            found=bool(hits),
+            has_more=len(hits) > wanted or self._has_candidates,
+            searched=self._collection.files,
+            gaps=", ".join(filter(None, dict.fromkeys([self._view.gaps(), *self._gaps]))),
+        )
+
+    def _hits(self) -> Iterator[Hit]:
+        for file_id, readings, is_last in self._candidates():
+            if time.monotonic() > self._deadline:
+                self._gaps.append(f"the files that were not read within {PATIENCE_S} s; narrow the search")
+                break
+            self._has_candidates = not is_last
+            try:
+                if hit := self._reader.read(file_id, readings):
+                    yield hit
+            except EverkeepError:
+                self._gaps.append("some matching files could not be read just now")
+        self._has_candidates = False
+
+    def _candidates(self) -> Iterator[tuple[int, list[Reading], bool]]:
+        """Each file that may be a hit, once, and whether it is the last."""
+        taken: set[int] = set()
+        depth, is_complete = _FIRST_DEPTH, False
+        while not is_complete:
+            scores = self._best(depth) if self._request.sort == RELEVANCE else self._first(depth)
+            readings, is_complete = self._readings(scores), all(each.is_complete for each in scores)
+            ids = [file_id for file_id in self._ordered(readings) if file_id not in taken]
+            # Further down, files that have not been scored would belong in between.
+            for file_id in ids if is_complete else ids[: depth // 2]:
+                taken.add(file_id)
+                yield file_id, readings[file_id], is_complete and file_id == ids[-1]
+            depth *= 8
+
+    def _best(self, depth: int) -> list[Scores]:
+        return [score_best_files(self._collection, question, depth) for question in self._questions]
+
+    def _first(self, depth: int) -> list[Scores]:
+        """In another order than relevance, scores only choose the passage to show."""
+        matching = [files_with_all_words(self._collection, question) for question in self._questions]
+        ordered = self._sorted(set().union(*matching))
+        return [
+            Scores(score_files(self._collection, question, ids & {*ordered[:depth]}), len(ordered) <= depth)
+            for question, ids in zip(self._questions, matching, strict=True)
+        ]
+
+    def _readings(self, scores: Sequence[Scores]) -> _Readings:
+        readings: _Readings = {}
+        for question, each in zip(self._questions, scores, strict=True):
+            for file_id, score in each.of_files.items():
+                readings.setdefault(file_id, []).append(Reading(score, question))
+        return readings
+
+    def _ordered(self, readings: _Readings) -> list[int]:
+        if self._request.sort == RELEVANCE:
+            return sorted(readings, key=lambda file_id: (-value_of(readings[file_id]), -file_id))
+        return self._sorted(readings)
+
+    def _sorted(self, ids: Iterable[int]) -> list[int]:
+        order = order_by(self._request.sort)
+        rows = self._view.connection.execute(
+            f"SELECT id FROM {FILES} WHERE id IN (SELECT value FROM json_each(?)) ORDER BY {order.text}",
+            (json.dumps(list(ids)), *order.parameters),
+        )
+        return [file_id for (file_id,) in rows]

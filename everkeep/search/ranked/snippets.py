@@ -1,0 +1,77 @@
+"""The few lines that are shown for a hit."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from everkeep.search.ranked.query import Span
+from everkeep.text.document import Place, PlacedText
+
+SNIPPET_CHARS = 450
+MAX_LINES = 8
+_CONTEXT_LINES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    place: Place | None
+    text: str
+    """With … where it was cut."""
+    spans: tuple[Span, ...]
+    """Where it matches, in order and without overlap."""
+
+    def pieces(self) -> Iterator[tuple[str, bool]]:
+        """The text from start to end, each piece with whether it matches."""
+        position = 0
+        for start, end in self.spans:
+            yield self.text[position:start], False
+            yield self.text[start:end], True
+            position = end
+        yield self.text[position:], False
+
+
+def around(text: str, focus: Span) -> Span:
+    """The focus with its context, in whole lines where they fit and else in whole words."""
+    first, last = focus[0], min(focus[1], focus[0] + SNIPPET_CHARS)
+    start = max(0, first - (SNIPPET_CHARS - (last - first)) // 2)
+    before = text[start:first].split("\n")
+    if start and len(before) == 1:
+        start += before[0].find(" ") + 1
+    else:
+        start = first - len("\n".join(before[bool(start) :][-1 - _CONTEXT_LINES :]))
+    end = max(last, start + SNIPPET_CHARS)
+    if end >= len(text):
+        return start, len(text)
+    ends = (text.rfind("\n", last, end), text.find("\n", end, end + 80), text.rfind(" ", last, end))
+    return start, next((at for at in ends if at >= 0), end)
+
+
+def lines_of(placed: PlacedText, extent: Span, matches: Iterable[Span]) -> tuple[Line, ...]:
+    """The lines of `extent` that are not blank."""
+    text, (start, end), spans = placed.text, extent, _merged(matches)
+    lines = []
+    for number, line in enumerate(text[start:end].split("\n"), text.count("\n", 0, start) + 1):
+        stop = start + len(line.rstrip())
+        if stop > start:
+            opening = "…" if start and text[start - 1] != "\n" else ""
+            closing = "…" if start + len(line) == end and text[end : end + 1] not in "\r\n" else ""
+            shift = len(opening) - start
+            inside = [
+                (max(a, start) + shift, min(b, stop) + shift) for a, b in spans if a < stop and b > start
+            ]
+            lines.append(
+                Line(number, placed.place_of(number), opening + line.rstrip() + closing, tuple(inside))
+            )
+        start += len(line) + 1
+    last_match = max((index for index, line in enumerate(lines) if line.spans), default=0)
+    return tuple(lines[: max(MAX_LINES, min(last_match + 1 + _CONTEXT_LINES, 2 * MAX_LINES))])
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged

@@ -1,1 +1,0 @@
-"""Ranked search: words, passages, their index, scores and snippets."""

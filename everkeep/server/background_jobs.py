@@ -1,0 +1,73 @@
+"""Work in the background of a serving process, and the signal that ends it."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from everkeep.errors import EverkeepError
+from everkeep.state.files import BusyError, locked
+
+_LOGGER = logging.getLogger(__name__)
+_RETRY_S = 10
+
+Job = Callable[[], Awaitable[None]]
+
+
+@asynccontextmanager
+async def running(jobs: Iterable[Job]) -> AsyncIterator[None]:
+    """Run the jobs beside the block. One that fails is logged and started again."""
+    tasks = [asyncio.create_task(_persist(job)) for job in jobs]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def leading(lock: Path, jobs: Iterable[Job]) -> Job:
+    """Run the jobs in only one of the processes that serve a vault. When it ends, another takes over."""
+
+    async def lead() -> None:
+        while True:
+            with suppress(BusyError), locked(lock, timeout=0):
+                async with running(jobs):
+                    await asyncio.Future()
+            await asyncio.sleep(_RETRY_S)
+
+    return lead
+
+
+def every(seconds: float, work: Callable[[], object]) -> Job:
+    """Do blocking work now, and again after each pause."""
+
+    async def repeat() -> None:
+        while True:
+            try:
+                await asyncio.to_thread(work)
+            except EverkeepError as err:
+                _LOGGER.warning("%s", err)
+            await asyncio.sleep(seconds)
+
+    return repeat
+
+
+def on_stop_signal(stop: Callable[[], None]) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop)
+
+
+async def _persist(job: Job) -> None:
+    pause = _RETRY_S
+    while True:
+        try:
+            return await job()
+        except EverkeepError as err:
+            _LOGGER.warning("%s", err)
+        except Exception:
+            _LOGGER.exception("A background job failed, and starts again in %d s", pause)
+        await asyncio.sleep(pause)
+        pause = min(2 * pause, 600)

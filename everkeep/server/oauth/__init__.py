@@ -1,0 +1,1 @@
+"""The OAuth authorization server: endpoints, the SDK's provider and the consent page."""

@@ -1,0 +1,116 @@
+"""The page that a person sees while an OAuth sign-in waits for the owner."""
+
+import asyncio
+import secrets
+from functools import cache
+from typing import Any
+from urllib.parse import parse_qsl
+
+import jinja2
+from aiohttp import hdrs, web
+from mcp.server.auth.provider import construct_redirect_uri
+
+from everkeep.access.oauth import redirects
+from everkeep.access.oauth.approvals import Approvals
+from everkeep.access.oauth.sign_ins import Decision, SignIn
+from everkeep.access.public_urls import issuer_of
+from everkeep.i18n.translator import Words, language_of
+from everkeep.server.auth import Gate
+
+MAX_BODY_BYTES = 32 * 1024
+_PRIVATE = {hdrs.CACHE_CONTROL: "no-store", "Referrer-Policy": "no-referrer"}
+# No form-action: browsers apply it to the redirects after a form too, and those are the client's to choose.
+_POLICY = (
+    "default-src 'none'; style-src 'nonce-{0}'; script-src 'nonce-{0}'; connect-src 'self'; img-src data:; "
+    "base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+class Consent:
+    """The page itself grants nothing: it waits for the owner's approval, or takes the owner's code."""
+
+    def __init__(self, gate: Gate, approvals: Approvals) -> None:
+        self._gate = gate
+        self._approvals = approvals
+
+    async def show(self, request: web.Request) -> web.Response:
+        sign_in = self._approvals.sign_in_of(request.query.get("ticket", ""))
+        decision = sign_in and self._approvals.decision_on(sign_in.id)
+        if sign_in and not decision:
+            self._approvals.show(sign_in)
+        if "poll" in request.query:
+            return web.json_response({"waiting": bool(sign_in and not decision)}, headers=_PRIVATE)
+        if not sign_in:
+            return notice(request, "expired", status=400)
+        return self._finish(request, decision) if decision else _form(request, sign_in)
+
+    async def answer(self, request: web.Request) -> web.Response:
+        form = await read_form(request)
+        if not (sign_in := self._approvals.sign_in_of(request.query.get("ticket", ""))):
+            return notice(request, "expired", status=400)
+        if "cancel" in form:
+            self._approvals.hide(sign_in)
+            return _send_back(sign_in, error="access_denied")
+        if decision := await asyncio.to_thread(self._approvals.use_code, sign_in, form.get("code", "")):
+            return self._finish(request, decision)
+        try:
+            self._gate.fail(request, "A wrong or expired code was typed into the consent page.")
+        except web.HTTPTooManyRequests as limit:
+            page = _form(request, sign_in, status=429, wrong=True)
+            page.headers[hdrs.RETRY_AFTER] = limit.headers[hdrs.RETRY_AFTER]
+            return page
+        return _form(request, sign_in, status=403, wrong=True)
+
+    def _finish(self, request: web.Request, decision: Decision) -> web.Response:
+        if not decision.rights:
+            return _send_back(decision.sign_in, error="access_denied")
+        if decision.client_id:
+            # Handing out the spent code again would look like theft, and revoke the new client.
+            return notice(request, "done", status=200)
+        return _send_back(decision.sign_in, code=self._approvals.seal("code", decision.sign_in.id))
+
+
+async def read_form(request: web.Request) -> dict[str, str]:
+    if request.content_type != "application/x-www-form-urlencoded":
+        raise web.HTTPBadRequest(
+            text='{"error": "invalid_request", "error_description": "Send a URL-encoded form."}',
+            content_type="application/json",
+        )
+    return dict(parse_qsl((await request.read()).decode(errors="replace"), keep_blank_values=True))
+
+
+def return_address(address: str, base: str, **fields: str | None) -> web.Response:
+    """Send the browser back to the client, naming the issuer (RFC 9207). After 307 it would post again."""
+    location = construct_redirect_uri(address, **fields, iss=issuer_of(base))
+    return web.Response(status=303, headers={hdrs.LOCATION: location, **_PRIVATE})
+
+
+def notice(request: web.Request, kind: str, *, status: int) -> web.Response:
+    return _page(request, status, notice=kind)
+
+
+def _send_back(sign_in: SignIn, **fields: str) -> web.Response:
+    return return_address(sign_in.redirect, sign_in.base, **fields, state=sign_in.state)
+
+
+def _form(request: web.Request, sign_in: SignIn, *, status: int = 200, wrong: bool = False) -> web.Response:
+    is_local = redirects.is_loopback(sign_in.redirect)
+    return _page(request, status, notice=None, sign_in=sign_in, is_local=is_local, wrong=wrong)
+
+
+def _page(request: web.Request, status: int, **values: Any) -> web.Response:
+    language, nonce = language_of(request.headers.get(hdrs.ACCEPT_LANGUAGE, "")), secrets.token_hex(16)
+    return web.Response(
+        status=status,
+        text=_template().render(t=Words(language), language=language, nonce=nonce, **values),
+        content_type="text/html",
+        headers={"Content-Security-Policy": _POLICY.format(nonce), **_PRIVATE},
+    )
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("everkeep.server"), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    return environment.get_template("consent.html")

@@ -1,0 +1,135 @@
+"""Plain HTTP for automations and curl: the same tools, and the feed of changes.
+
+Where the Home Assistant integration tells the add-on the public addresses of its relay.
+"""
+
+import asyncio
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+
+import voluptuous as vol
+from aiohttp import web
+
+from everkeep.access.public_urls import RELAY_PREFIX, Addresses
+from everkeep.access.rights import INTEGRATION
+from everkeep.errors import EverkeepError
+from everkeep.history.service import History
+from everkeep.journal.models import Change, Kind
+from everkeep.journal.queries import Filter
+from everkeep.server.auth import Doors, Gate
+from everkeep.text.formatting import printable
+from everkeep.tools.definition import Answer
+from everkeep.tools.registry import PROFILES
+from everkeep.tools.toolbox import Toolbox
+from everkeep.vault.actors import Actor
+from everkeep.vault.vault import Vault
+
+_MOST_CHANGES = 200
+SCHEMA_POLL = vol.Schema(
+    {
+        vol.Optional("after"): vol.All(vol.Coerce(int), vol.Range(0, 2**53)),
+        vol.Optional("wait", default=0): vol.All(vol.Coerce(int), vol.Clamp(0, 50)),
+    }
+)
+
+
+class Api:
+    def __init__(self, toolbox: Toolbox, vault: Vault, history: History) -> None:
+        self._toolbox = toolbox
+        self._vault = vault
+        self._history = history
+        self._polls: set[asyncio.Task[int]] = set()
+
+    def add_to(self, app: web.Application, doors: Doors) -> None:
+        doors.add("POST", "/tools/{name}", self._call)
+        doors.add("POST", "/write", self._write)
+        doors.add("GET", "/changes", self._changes)
+        app.on_shutdown.append(self._end_polls)
+
+    async def _call(self, request: web.Request, actor: Actor) -> web.Response:
+        name, script = request.match_info["name"], replace(actor, is_script=True)
+        return _response(await self._toolbox.call(script, name, await _arguments(request)))
+
+    async def _write(self, request: web.Request, actor: Actor) -> web.Response:
+        return _response(await self._toolbox.call(actor, "write_file", await _arguments(request)))
+
+    async def _changes(self, request: web.Request, actor: Actor) -> web.Response:
+        if "get_history" not in PROFILES[actor.profile]:
+            raise _refusal(web.HTTPForbidden, f"The profile {actor.profile} does not include the history.")
+        try:
+            asked = SCHEMA_POLL(dict(request.query))
+            latest = await self._wait(asked["after"], asked["wait"]) if "after" in asked else None
+            if latest is None:
+                return web.json_response(
+                    {"cursor": await asyncio.to_thread(self._history.latest), "changes": []}
+                )
+            vault, wanted = self._vault.seen_by(actor), Filter(after=asked["after"], before=latest + 1)
+            changes = await asyncio.to_thread(
+                self._history.changes, vault, actor.folder, wanted, _MOST_CHANGES
+            )
+        except vol.Invalid as err:
+            raise _refusal(web.HTTPBadRequest, "/changes takes the numbers after and wait.") from err
+        except EverkeepError as err:
+            raise _refusal(web.HTTPServiceUnavailable, str(err)) from err
+        cursor = changes[-1].number if len(changes) == _MOST_CHANGES else latest
+        return web.json_response({"cursor": cursor, "changes": [_described(change) for change in changes]})
+
+    async def _wait(self, after: int, seconds: int) -> int:
+        poll = asyncio.create_task(self._history.wait(after, seconds))
+        self._polls.add(poll)
+        poll.add_done_callback(self._polls.discard)
+        await asyncio.wait([poll])
+        return after if poll.cancelled() else poll.result()
+
+    async def _end_polls(self, _: web.Application) -> None:
+        for poll in self._polls:
+            poll.cancel()
+
+
+async def _arguments(request: web.Request) -> object:
+    """JSON whatever the Content-Type says, since curl and rest_command send others by default."""
+    try:
+        return json.loads(await request.read() or b"{}", strict=False)
+    except (ValueError, RecursionError) as err:
+        raise _refusal(web.HTTPBadRequest, f"The body must be a JSON object of arguments: {err}.") from err
+
+
+def _refusal(kind: type[web.HTTPError], message: str) -> web.HTTPError:
+    return kind(text=json.dumps({"ok": False, "text": f"Error: {message}"}), content_type="application/json")
+
+
+def _response(answer: Answer) -> web.Response:
+    return web.json_response(answer.as_json(), status=422 if answer.is_error else 200)
+
+
+def _described(change: Change) -> Mapping[str, object]:
+    steps = [step for step in change.steps if not step.is_of_folder] or change.steps
+    paths = (step.origin if step.kind is Kind.DISCARD and step.origin else step.path for step in steps)
+    return {
+        "change": change.number,
+        "time": change.time.isoformat(timespec="seconds"),
+        "client": change.client,
+        "action": change.action,
+        "paths": [printable(path) for path in dict.fromkeys(paths)],
+    }
+
+
+_ADDRESS = vol.Match(rf"https?://[A-Za-z0-9._:\[\]-]{{1,260}}{RELAY_PREFIX}\Z")
+SCHEMA_ANNOUNCEMENT = vol.Schema(
+    {vol.Required("addresses"): vol.All([_ADDRESS], vol.Length(max=8))}, extra=vol.REMOVE_EXTRA
+)
+
+
+def add_relay_route(app: web.Application, gate: Gate, addresses: Addresses) -> None:
+    async def announce(request: web.Request) -> web.Response:
+        if gate.admit(request, None).name != INTEGRATION:
+            raise web.HTTPForbidden(text="Only the Home Assistant integration may announce addresses.")
+        try:
+            announcement = SCHEMA_ANNOUNCEMENT(await request.json())
+        except (ValueError, vol.Invalid) as err:
+            raise web.HTTPBadRequest(text=f'Send {{"addresses": ["https://HOST{RELAY_PREFIX}"]}}.') from err
+        await asyncio.to_thread(addresses.announce, announcement["addresses"])
+        return web.Response(status=204)
+
+    app.router.add_put("/relay", announce)

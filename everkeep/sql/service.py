@@ -1,0 +1,63 @@
+"""Queries in a worker: one call of an SQL function can outlast any limit that SQLite itself checks."""
+
+import secrets
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from everkeep.sql.errors import DatabaseError, QueryTimeoutError
+from everkeep.workers import JobMemoryError, JobTimeoutError, WorkerError, WorkerPool
+
+_SCHEMA_TIMEOUT_S = 10
+# For the worker's start, and for SQLite to stop by itself, which keeps the worker warm.
+_GRACE_S = 2.5
+_QUEUE_WAIT_S = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Database:
+    fd: int
+    path: Path
+    """Where the open file lies, with no symlink on the way."""
+    shown: str
+    scratch: Path
+    """A private folder outside the vault."""
+
+
+class Databases:
+    """Answers are JSON text of at most `room` characters."""
+
+    def __init__(self) -> None:
+        self._pool = WorkerPool(size=2, memory_mb=256)
+
+    def schema(self, database: Database, *, counts: bool, offset: int, room: int) -> str:
+        return self._run("schema", database, _SCHEMA_TIMEOUT_S, room, counts, offset)
+
+    def query(self, database: Database, sql: str, *, limit: int, seconds: float, room: int) -> str:
+        return self._run("query", database, seconds, room, sql, limit)
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _run(self, job: str, database: Database, seconds: float, *arguments: object) -> str:
+        failure = f"Cannot query {database.shown}."
+        scratch = database.scratch / f"sqlite-{secrets.token_hex(8)}"
+        try:
+            answer: str = self._pool.run(
+                f"everkeep.sql.worker:{job}",
+                *(str(database.path), str(scratch), seconds, *arguments),
+                fds=[database.fd],
+                timeout=seconds + _GRACE_S,
+                deadline=time.monotonic() + _QUEUE_WAIT_S + seconds + _GRACE_S,
+            )
+        except JobTimeoutError as err:
+            raise DatabaseError(f"{failure} {QueryTimeoutError(seconds)}") from err
+        except JobMemoryError as err:
+            raise DatabaseError(f"{failure} {err} Narrow the query.") from err
+        except WorkerError as err:
+            raise DatabaseError(f"{failure} {err}") from err
+        finally:
+            # Removed here, since a worker that is killed cleans nothing up.
+            shutil.rmtree(scratch, ignore_errors=True)
+        return answer

@@ -1,0 +1,145 @@
+"""What runs inside the worker. Each job gives JSON text of at most `room` characters."""
+
+import json
+import math
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+import apsw
+
+from everkeep.sql.authorizer import Statement, only_query, stop_after
+from everkeep.sql.errors import DatabaseError, QueryTimeoutError
+from everkeep.sql.sqlite_source import is_wal, read_database
+
+_PRAGMAS = ("user_version", "application_id", "encoding", "page_size", "page_count")
+_FRAME_CHARS = 450
+_BLOB_BYTES = 32
+_ADVICE: dict[type[Exception], str] = {
+    apsw.BusyError: "Another program keeps it locked. Try again shortly.",
+    apsw.CorruptError: "It is damaged or incomplete ({}). Copy it again, or restore a backup.",
+    apsw.NotADBError: "It is not an SQLite database, or it is encrypted. Check the path.",
+    apsw.ReadOnlyError: "It needs recovery after an interrupted write ({}). Open it once in its program.",
+    apsw.BindingsError: "The statement has parameters. Write their values into it.",
+    apsw.TooBigError: "A value is too large ({}). Select its length() or a substr().",
+    apsw.SQLError: "SQLite says: {}. Correct the statement; sqlite_schema shows the tables.",
+}
+
+
+def query(fd: int, path: str, scratch: str, seconds: float, room: int, sql: str, limit: int) -> str:
+    def answer(connection: apsw.Connection) -> dict[str, Any]:
+        statement = only_query(connection, sql)
+        try:
+            return _result(statement, connection.execute(statement.sql), limit, room)
+        except UnicodeDecodeError:
+            return _result(statement, _lenient_rows(connection, statement), limit, room)
+
+    return _run(fd, path, scratch, seconds, answer)
+
+
+def schema(fd: int, path: str, scratch: str, seconds: float, room: int, counts: bool, offset: int) -> str:
+    def answer(connection: apsw.Connection) -> dict[str, Any]:
+        pragmas = {name: connection.pragma(name) for name in _PRAGMAS}
+        pragmas["journal_mode"] = "wal" if is_wal(fd) else "delete"
+        rows = connection.execute(
+            "SELECT type, name, tbl_name, sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'"
+            " ORDER BY type != 'table', type != 'view', name LIMIT -1 OFFSET ?",
+            (offset,),
+        ).fetchall()
+        objects: list[dict[str, Any]] = []
+        left = room - _FRAME_CHARS
+        for kind, name, table, sql in rows:
+            entry = {"type": kind, "name": name, "table": table, "sql": _cell(sql, room // 3)}
+            if (left := left - len(_json(entry)) - len(_json(name)) - 16) < 0 and objects:
+                break
+            objects.append(entry)
+        result: dict[str, Any] = {"objects": objects, "pragmas": pragmas}
+        if counts:
+            result["counts"] = _counts(connection, [o["name"] for o in objects if o["type"] == "table"])
+            if None in result["counts"].values():
+                result["note"] = "A count of null took too long, or the table needs an extension."
+        if len(objects) < len(rows):
+            result |= {"truncated": True, "next_offset": offset + len(objects)}
+        return result
+
+    return _run(fd, path, scratch, seconds, answer)
+
+
+def _run(
+    fd: int, path: str, scratch: str, seconds: float, answer: Callable[[apsw.Connection], dict[str, Any]]
+) -> str:
+    def timed(connection: apsw.Connection) -> dict[str, Any]:
+        stop_after(connection, seconds)
+        return answer(connection)
+
+    try:
+        return _json(read_database(fd, path, scratch, timed))
+    except apsw.InterruptError as err:
+        raise QueryTimeoutError(seconds) from err
+    except (apsw.Error, OSError, ValueError) as err:
+        raise DatabaseError(_ADVICE.get(type(err), "It cannot be read: {}.").format(err)) from err
+
+
+def _counts(connection: apsw.Connection, tables: list[str]) -> dict[str, int | None]:
+    counts: dict[str, int | None] = dict.fromkeys(tables)
+    for table in tables:
+        quoted = table.replace('"', '""')
+        try:
+            counts[table] = connection.execute(f'SELECT count(*) FROM "{quoted}"').get
+        except apsw.SQLError:
+            continue
+        except apsw.InterruptError:
+            break
+    return counts
+
+
+def _result(statement: Statement, rows: Iterator[Any], limit: int, room: int) -> dict[str, Any]:
+    room -= _FRAME_CHARS + len(_json(statement.columns))
+    share = room // len(statement.columns)
+    if share < 12:
+        raise DatabaseError("The result has too many columns for one answer. Select fewer.")
+    kept: list[list[Any]] = []
+    notes = {}
+    for row in islice(rows, limit + 1):
+        cells = [_cell(value, share - 2) for value in row]
+        room -= len(_json(cells)) + 1
+        if len(kept) == limit or (room < 0 and kept):
+            notes["rows"] = (
+                f"There are more rows: go on with LIMIT and OFFSET {len(kept)}, or narrow the query."
+            )
+            break
+        if any(isinstance(value, str) and value != cell for value, cell in zip(row, cells, strict=True)):
+            notes["cells"] = "Values that end in … were cut: read on with substr()."
+        kept.append(cells)
+    result = {"columns": statement.columns, "rows": kept, "row_count": len(kept), "truncated": bool(notes)}
+    return result | ({"note": " ".join(notes.values())} if notes else {})
+
+
+def _lenient_rows(connection: apsw.Connection, statement: Statement) -> Iterator[list[Any]]:
+    """Old programs stored text that is not UTF-8, which apsw refuses. Fetch all text as bytes instead."""
+    names = [f"c{index}" for index in range(len(statement.columns))]
+    pairs = ", ".join(f"typeof({c}), iif(typeof({c}) = 'text', CAST({c} AS BLOB), {c})" for c in names)
+    inner = statement.sql.strip("; \t\r\n")
+    for row in connection.execute(f"WITH asked({', '.join(names)}) AS ({inner}\n) SELECT {pairs} FROM asked"):
+        kinds_and_values = zip(row[::2], row[1::2], strict=True)
+        yield [
+            value.decode(errors="replace") if kind == "text" else value for kind, value in kinds_and_values
+        ]
+
+
+def _cell(value: Any, most: int) -> Any:
+    """A value that JSON can carry, in at most about `most` characters."""
+    if isinstance(value, bytes):
+        value = f"<blob, {len(value)} bytes: {value[:_BLOB_BYTES].hex()}{'…' * (len(value) > _BLOB_BYTES)}>"
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    if not isinstance(value, str) or (len(value) < most and len(_json(value)) <= most):
+        return value
+    value = value[: most - 3]
+    while (size := len(_json(value))) >= most:
+        value = value[: len(value) * (most - 1) // size]
+    return value + "…"
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,1 @@
+"""Everkeep's own files in the state folder."""

@@ -1,0 +1,1 @@
+"""Markdown: blocks, front matter, outlines, links and metadata."""

@@ -1,0 +1,189 @@
+"""The links from a note to other files: wiki links, Markdown and HTML links, and links in properties."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from urllib.parse import unquote
+
+from everkeep.text.lines import line_numbers
+from everkeep.text.markdown.blocks import MASK, Kind, blocks, without_code_spans
+from everkeep.text.markdown.frontmatter import read_front_matter
+
+_BARE = r"[^\s()\\\0]++|\\\S"
+_DESTINATION = (
+    r"(?:<(?P<angled>[^<>\n\0]*+)>"
+    rf"|(?P<bare>(?!<)(?>{_BARE}|\((?>{_BARE}|\((?>{_BARE})*+\))*+\))++))"
+    r"""(?:\s++(?:"[^"]*+"|'[^']*+'|\([^()]*+\)))?"""
+)
+_INLINE_TAIL = re.compile(rf"\(\s*+{_DESTINATION}\s*+\)")
+_DEFINITION = re.compile(
+    rf"[ \t>]*+(?P<link>\[(?!\^)(?P<label>[^\[\]]++)\]:\s*+{_DESTINATION})[ \t\r]*+(?:\n|\Z)"
+)
+# [[1]](https://…) is a Markdown link whose label is [1].
+_TOKEN = re.compile(r"\\.|\[\[(?P<wiki>[^\[\]\n]++)\]\](?!\(\w+://)|\[|\]")
+_HTML_LINK = re.compile(
+    r"""<(?:a|audio|embed|iframe|img|source|video)(?=\s)[^<>]*?\s(?P<key>href|src) ?= ?(?P<mark>["'])"""
+    r"(?P<path>(?>&#|(?!(?P=mark))[^<>?#\0\n])*+)"
+    r"(?:\?(?>(?!(?P=mark))[^<>#\n])*+)?(?:#(?P<fragment>(?>(?!(?P=mark))[^<>\n])*+))?(?P=mark)",
+    re.IGNORECASE,
+)
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//|www\.[^/]+\.[^/]")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_MAX_LABEL = 1000
+
+
+class Style(Enum):
+    WIKI = auto()
+    MARKDOWN = auto()
+    ANGLED = auto()
+    """A Markdown link whose destination stands in <angle brackets>."""
+    HTML = auto()
+    CANVAS = auto()
+    """A canvas's card that shows a file."""
+
+
+@dataclass(slots=True)
+class Link:
+    style: Style
+    target: str
+    """The name or path, decoded. Empty for a link within the note."""
+    fragment: str
+    """What follows the #: a heading, "^block" or "page=3"."""
+    alias: str
+    start: int
+    end: int
+    """`text[start:end]` is the whole link."""
+    target_start: int
+    spelling: str
+    """The target as it stands in the text, from `target_start`."""
+    is_embed: bool = False
+    line: int = 0
+    relation: str | None = None
+    """The key of the property that holds the link."""
+    quote: str = ""
+    """The YAML or JSON quote that the link stands in, if any."""
+
+
+def find_links(text: str) -> list[Link]:
+    """The links in order, without web addresses and without anything in code."""
+    tags = [tag.start() for tag in _HTML_LINK.finditer(text)]
+    last = max(text.rfind("[["), text.rfind("]("), text.rfind("]:"), *tags[-1:])
+    if last < 0:
+        return []
+    links = list(_property_links(text))
+    for block in blocks(text):
+        if block.start > last:
+            break
+        if block.kind is not Kind.CODE and ("[" in (prose := text[block.start : block.end]) or tags):
+            prose = without_code_spans(prose)
+            links += _links_in(text, prose, block.start)
+            links += _html_links(prose, block.start) if tags else ()
+    return with_lines(text, links)
+
+
+def with_lines(text: str, links: list[Link]) -> list[Link]:
+    """Put the links in order, and give each its line."""
+    links.sort(key=lambda link: link.start)
+    for link, line in zip(links, line_numbers(text, (link.start for link in links)), strict=True):
+        link.line = line
+    return links
+
+
+def _property_links(text: str) -> Iterator[Link]:
+    for key, (_, value) in read_front_matter(text).entries.items():
+        for scalar in value.scalars():
+            for link in _links_in(text, text[scalar.start : scalar.end], scalar.start):
+                link.relation = key
+                if scalar.style in ("'", '"'):
+                    link.quote, spelling = scalar.style, _unquoted(link.spelling, scalar.style)
+                    link.target = spelling if link.style is Style.WIKI else _decoded(spelling)
+                yield link
+
+
+def _unquoted(target: str, quote: str) -> str:
+    """Undo YAML's escapes, such as the doubled apostrophe in '[[Ann''s car]]'."""
+    if ("''" if quote == "'" else "\\") not in target:
+        return target
+    return str(read_front_matter(f"---\nk: {quote}{target}{quote}\n---").properties.get("k", target))
+
+
+def _decoded(destination: str) -> str:
+    return unquote(_ESCAPED.sub(r"\1", destination), errors="surrogateescape")
+
+
+def _links_in(text: str, prose: str, base: int) -> Iterator[Link]:
+    """`prose` is the part of `text` from `base` on, with its code masked."""
+    position = 0
+    while definition := _DEFINITION.match(prose, position):
+        position = definition.end()
+        yield from _markdown_link(definition, base, definition.span("link"), definition["label"])
+    brackets: list[int] = []
+    while token := _TOKEN.search(prose, position):
+        position = token.end()
+        if token["wiki"]:
+            yield from _wiki_link(text, token, base)
+        elif token[0] == "[":
+            brackets.append(token.start())
+        elif token[0] == "]" and brackets:
+            start = brackets.pop()
+            if tail := _INLINE_TAIL.match(prose, position):
+                position = tail.end()
+                label = text[base + start + 1 : base + min(token.start(), start + _MAX_LABEL)]
+                yield from _markdown_link(tail, base, (start, position), label)
+
+
+def _html_links(prose: str, base: int) -> Iterator[Link]:
+    for tag in _HTML_LINK.finditer(prose):
+        if tag["path"] and not _EXTERNAL.match(tag["path"]):
+            yield Link(
+                style=Style.HTML,
+                target=unquote(html.unescape(tag["path"]), errors="surrogateescape"),
+                fragment=unquote(tag["fragment"] or ""),
+                alias="",
+                start=base + tag.start(),
+                end=base + tag.end(),
+                target_start=base + tag.start("path"),
+                spelling=tag["path"],
+                is_embed=tag["key"].lower() == "src",
+            )
+
+
+def _wiki_link(text: str, token: re.Match[str], base: int) -> Iterator[Link]:
+    start, end = base + token.start(), base + token.end()
+    address, bar, alias = text[start + 2 : end - 2].partition("|")
+    # In a table the bar is written \|.
+    name, _, fragment = (address.removesuffix("\\") if bar else address).partition("#")
+    target = name.strip()
+    if (target or fragment) and MASK not in token["wiki"][: len(name)]:
+        is_embed = token.string.endswith("!", 0, token.start())
+        yield Link(
+            style=Style.WIKI,
+            target=target,
+            fragment=fragment.strip(),
+            alias=alias.strip(),
+            start=start - is_embed,
+            end=end,
+            target_start=start + 2 + len(name) - len(name.lstrip()),
+            spelling=target,
+            is_embed=is_embed,
+        )
+
+
+def _markdown_link(match: re.Match[str], base: int, span: tuple[int, int], label: str) -> Iterator[Link]:
+    group, style = ("bare", Style.MARKDOWN) if match["bare"] else ("angled", Style.ANGLED)
+    if match[group] and not _EXTERNAL.match(match[group]):
+        spelling, _, fragment = match[group].partition("#")
+        is_embed = match.string.endswith("!", 0, span[0])
+        yield Link(
+            style=style,
+            target=_decoded(spelling),
+            fragment=unquote(fragment),
+            alias=label,
+            start=base + span[0] - is_embed,
+            end=base + span[1],
+            target_start=base + match.start(group),
+            spelling=spelling,
+            is_embed=is_embed,
+        )

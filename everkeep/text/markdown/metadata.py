@@ -1,0 +1,167 @@
+"""What a note says of itself: title, tags, properties, date, open tasks and a cue."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import regex
+
+from everkeep.text.lines import end_of_line, line_numbers
+from everkeep.text.markdown.blocks import Block, Kind, blocks, without_code_spans
+from everkeep.text.markdown.frontmatter import FrontMatter, read_front_matter
+from everkeep.text.markdown.outline import title_of
+from everkeep.text.markdown.yaml_tree import Value
+
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
+_MAX_TITLE = 200
+_MAX_CUE = 120
+_MAX_KEY = 200
+_TAG_KEYS = ("tags", "tag")
+_DATE_KEYS = ("date", "updated", "modified", "created")
+_DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_DOTTED_DATE = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})(?!\d)")
+_MAYBE_TAG = re.compile(r"#(?<!\S#)[^\s#]")
+_MAYBE_HEADING = re.compile(r"#[ \t]")
+_MAYBE_UNDERLINE = re.compile(r"\n {0,3}[=-]++[ \t\r]*+(?:\n|\Z)")
+_TAG = regex.compile(r"#(?<!\S#)([\w/\-\p{Extended_Pictographic}]+)")
+_TAGS_IN_COMMENT = re.compile(r"(?:^[ \t]*-|\A:)[ \t]+(#[^\s#].*)", re.MULTILINE)
+_COMMENT = re.compile(r"%%.*?(?:%%|$)")
+_NOT_PROSE = re.compile(r"\[\[[^\[\]\n]*+\]\]|\]\([^()\n]*+\)|<[A-Za-z!][^<>]*+>")
+_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|!?\[([^\[\]]*+)\]\([^()]*+\)")
+_DECORATION = re.compile(r"^\[(?:[ xX]|![\w-]+)\][+-]?|\*\*|`|</?[A-Za-z][^<>]*+>")
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    title: str | None
+    """From the front matter, else the first heading."""
+    tags: tuple[str, ...]
+    """Each once, as `tag_key` spells it; the front matter's come first."""
+    properties: dict[str, tuple[str, ...]]
+    """Flat: keys in lower case, nested ones joined by dots, and a string for each item of a list."""
+    date: datetime.date | None
+    """The first of the properties date, updated, modified and created that holds one."""
+    tasks: tuple[Task, ...]
+    """Those that are still open."""
+    cue: str
+    """The description or summary property, else the opening words."""
+    problem: str | None
+    """Why the front matter cannot be read."""
+
+
+def read_note(text: str) -> Note:
+    """Never raises, and takes linear time."""
+    front = read_front_matter(text)
+    flat: dict[str, list[str]] = {}
+    for key, value in _flattened("", front.properties):
+        flat.setdefault(key, []).append(value)
+    title = " ".join(flat.get("title", ()))
+    cue = _cue(" ".join(flat.get("description") or flat.get("summary", ())))
+    tags = list(_property_tags(text, front))
+    tasks: list[Block] = []
+    # Most notes have no task or inline tag, and need to be parsed no further than their first lines.
+    last = max([text.rfind("[ ]"), *(match.start() for match in _MAYBE_TAG.finditer(text, front.end))])
+    seeks_title = not title and bool(_MAYBE_HEADING.search(text) or _MAYBE_UNDERLINE.search(text, front.end))
+    for block in blocks(text):
+        if block.kind is Kind.PARAGRAPH:
+            cue = cue or _cue(_opening_words(text, block))
+            if block.opens_item and block.lead.startswith("[ ] "):
+                tasks.append(block)
+        elif seeks_title and block.kind is Kind.HEADING and not block.is_nested:
+            title = title_of(text, block)
+            seeks_title = not title
+        tags += _inline_tags(text, block)
+        if block.end > last and cue and not seeks_title:
+            break
+    lines = line_numbers(text, (block.start for block in tasks))
+    return Note(
+        title=_shortened(title, _MAX_TITLE) or None,
+        tags=tuple(dict.fromkeys(filter(None, map(tag_key, tags)))),
+        properties={key: tuple(values) for key, values in flat.items()},
+        date=next(filter(None, (as_date(value) for key in _DATE_KEYS for value in flat.get(key, ()))), None),
+        tasks=tuple(Task(line, block.lead[4:].strip()) for line, block in zip(lines, tasks, strict=True)),
+        cue=cue,
+        problem=front.problem,
+    )
+
+
+def as_date(value: str) -> datetime.date | None:
+    """The day that a value starts with: 2030-01-31, 2030/1/31 or 31.01.2030. 01/02/2030 could be two."""
+    with suppress(ValueError):
+        if match := _DATE.match(value):
+            return datetime.date(int(match[1]), int(match[2]), int(match[3]))
+        if match := _DOTTED_DATE.match(value):
+            return datetime.date(int(match[3]), int(match[2]), int(match[1]))
+    return None
+
+
+def tag_key(tag: str) -> str:
+    """A tag as it is compared: in lower case and without its #."""
+    return unicodedata.normalize("NFC", tag[:_MAX_KEY]).lower().strip().lstrip("#").strip("/")
+
+
+def split_tags(items: Iterable[str]) -> list[str]:
+    """The tags in a list whose items may hold several, as "a, b" or "#a #b"."""
+    return [tag.strip() for item in items for tag in re.split(r",|\s#", item) if tag.strip()]
+
+
+def _property_tags(text: str, front: FrontMatter) -> Iterator[str]:
+    for name, (key, node) in front.entries.items():
+        if name.lower() in _TAG_KEYS:
+            # To YAML, `tags: #a #b` is a comment. Whoever typed it meant tags.
+            typed = _TAGS_IN_COMMENT.findall(text[key.end : end_of_line(text, node.end)])
+            yield from _tags(node.value) or split_tags(typed)
+
+
+def _tags(value: Value) -> list[str]:
+    """From a list, "a, b", "#a #b" or "a b". Spaces part tags only where nothing else does."""
+    if isinstance(value, str) and "," not in value:
+        return [] if value in ("null", "~") else value.split()
+    return split_tags(item for _, item in _flattened("", value))
+
+
+def _flattened(key: str, value: Value) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _flattened((f"{key}.{name}" if key else name)[:_MAX_KEY].lower(), item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _flattened(key, item)
+    elif value:
+        yield key, value
+
+
+def _inline_tags(text: str, block: Block) -> list[str]:
+    if block.kind not in (Kind.PARAGRAPH, Kind.HEADING) or not _MAYBE_TAG.search(
+        text, block.start, block.end
+    ):
+        return []
+    prose = _NOT_PROSE.sub("|", without_code_spans(text[block.start : block.end]))
+    return [tag for tag in _TAG.findall(prose) if not tag.replace("/", "").replace("-", "").isdigit()]
+
+
+def _opening_words(text: str, block: Block) -> str:
+    """Empty for a paragraph of only pictures, tags or Obsidian's comments."""
+    opening = text[block.start : min(block.end, block.start + 5 * _MAX_CUE)]
+    further = [line.lstrip("> \t") for line in opening.split("\n")[1:]]
+    words = _COMMENT.sub("", " ".join([block.lead[: 5 * _MAX_CUE], *further]))
+    words = _LINK.sub(lambda link: "" if link[0][0] == "!" else link[1] or link[2] or "", words)
+    return "" if all(word.startswith("#") for word in words.split()) else words
+
+
+def _cue(words: str) -> str:
+    return _shortened(_DECORATION.sub("", words[: 5 * _MAX_CUE]), _MAX_CUE)
+
+
+def _shortened(words: str, limit: int) -> str:
+    line = " ".join(words[: 5 * limit].split())
+    return line if len(line) <= limit else line[: limit - 1].rsplit(" ", 1)[0] + "…"

@@ -1,0 +1,217 @@
+"""A note's headings and the sections under them."""
+
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from everkeep.errors import EverkeepError
+from everkeep.text.lines import (
+    count_lines,
+    end_of_line,
+    line_end_of,
+    line_numbers,
+    start_of_line,
+    with_line_ends,
+)
+from everkeep.text.markdown.blocks import Block, Kind, blocks
+
+_LISTED_HEADINGS = 60
+_COMPARED_CHARS = 1000
+_MARKS = re.compile(r"(#{1,6})\s*")
+_BY_LINE = re.compile(r"(.*) \(line (\d{1,9})\)")
+_BOARD_SETTINGS = "\n%% kanban:settings"
+_ITEM = re.compile(r"[ \t]*(?:[-+*]|\d{1,9}[.)])\s")
+
+
+@dataclass(slots=True)
+class Section:
+    """A heading with all that is under it, subsections included."""
+
+    level: int
+    title: str
+    line: int
+    end_line: int
+    start: int
+    end: int
+    """`text[start:end]` is the section, with its heading."""
+    parent: "Section | None"
+
+    @property
+    def size(self) -> int:
+        """In characters."""
+        return self.end - self.start
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The titles from the outermost heading down to this one."""
+        return (*self.parent.path, self.title) if self.parent else (self.title,)
+
+
+class SectionError(EverkeepError):
+    def __init__(self, reason: str, sections: Sequence[Section]) -> None:
+        listed = [f"{' > '.join(s.path)[-200:]} (line {s.line})" for s in sections[:_LISTED_HEADINGS]]
+        if len(sections) > _LISTED_HEADINGS:
+            listed.append(f"… and {len(sections) - _LISTED_HEADINGS} more")
+        advice = "Give one of these:" if sections else "The note has no headings, so leave out the section."
+        super().__init__("\n".join([f"{reason} {advice}", *listed]))
+
+
+class UnclosedBlockError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The text would swallow the heading below it, so nothing was written. "
+            "Close its code fence or comment, and try again."
+        )
+
+
+def outline(text: str) -> list[Section]:
+    """The sections in order. A heading inside a quote or a list starts none."""
+    headings = list(filter(_starts_section, blocks(text)))
+    last_line = count_lines(text)
+    sections: list[Section] = []
+    for heading, line in zip(headings, line_numbers(text, (h.start for h in headings)), strict=True):
+        parent = sections[-1] if sections else None
+        while parent and parent.level >= heading.level:
+            parent.end, parent.end_line = heading.start, line - 1
+            parent = parent.parent
+        title = title_of(text, heading)
+        sections.append(Section(heading.level, title, line, last_line, heading.start, len(text), parent))
+    return sections
+
+
+def title_of(text: str, heading: Block) -> str:
+    """An underlined heading may run over several lines."""
+    further = text[heading.start : heading.end].rstrip().split("\n")[1:-1]
+    return " ".join([heading.lead, *(line.strip() for line in further)])
+
+
+def find_section(text: str, heading: str) -> Section:
+    """Find "Title", "## Title", "Parent > Title" or "Title (line 12)", in any case. Raises SectionError."""
+    sections = outline(text)
+    wanted = heading.strip()
+    found = _named(sections, wanted)
+    if not found and (by_line := _BY_LINE.fullmatch(wanted)):
+        found = [section for section in _named(sections, by_line[1]) if section.line == int(by_line[2])]
+    if not found:
+        raise SectionError(f"There is no heading {wanted[:200]!r}.", sections)
+    if len(found) > 1:
+        raise SectionError(f"{len(found)} headings match {wanted[:200]!r}.", found)
+    return found[0]
+
+
+def _named(sections: list[Section], wanted: str) -> list[Section]:
+    """The matches of the strictest reading that has any."""
+    marks = _MARKS.match(wanted)
+    for fold in (_fold, _fold_to_words):
+        whole = fold(wanted[marks.end() :] if marks else wanted)
+        steps = [fold(step.strip().lstrip("#")) for step in wanted.split(">")]
+        titles = {section.line: fold(section.title) for section in sections}
+        found = [s for s in sections if titles[s.line] == whole or titles[s.line] == fold(wanted) != ""]
+        found = found or [s for s in sections if _lies_on(steps, s, titles)]
+        if found and (whole or fold is _fold):
+            return [s for s in found if marks and s.level == len(marks[1])] or found
+    return []
+
+
+def _lies_on(steps: list[str], section: Section, titles: dict[int, str]) -> bool:
+    """Whether the last step is the section and the others are among its ancestors, in order."""
+    if titles[section.line] != steps[-1]:
+        return False
+    index, ancestor = len(steps) - 2, section.parent
+    while ancestor and index >= 0:
+        index -= titles[ancestor.line] == steps[index]
+        ancestor = ancestor.parent
+    return index < 0
+
+
+def _fold(title: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", title[:_COMPARED_CHARS]).casefold().split())
+
+
+def _fold_to_words(title: str) -> str:
+    """So that "Tasks" finds "✅ **Tasks:**"."""
+    return " ".join(re.findall(r"[^\W_]+|>", _fold(title)))
+
+
+def new_heading(heading: str) -> str:
+    """The line that `find_section` would find under this name."""
+    title = " ".join(heading.split())
+    return f"{title}\n" if re.match(r"#{1,6} ", title) else f"## {title}\n"
+
+
+def append_text(text: str, addition: str, section: str | None = None, *, markdown: bool = True) -> str:
+    """Add whole lines at the end, or under a heading. Nothing that is there changes.
+
+    Under a heading, text goes above the subsections, unless it starts with a heading itself, and above a
+    dividing rule.
+    In Markdown, a blank line is put in where the addition would merge into the block above.
+    """
+    line_end = line_end_of(text)
+    first = next(blocks("\n" + addition), None)
+    if section is None:
+        return _extended(text, addition, first, line_end, markdown=markdown) if addition else text
+    found = find_section(text, section)
+    if not addition:
+        return text
+    end = end_of_line(text, len(text[: _end_of_own_text(text, found, first)].rstrip()))
+    head, below = text[: found.start], text[end:]
+    own = _extended(text[found.start : end], addition, first, line_end, markdown=markdown)
+    if not below.strip():
+        return head + own + below
+    # A rule, an underlined heading, or any heading after HTML, needs a blank line above it.
+    kind, blank = next(blocks("\n" + below)).kind, start_of_line(below, len(below) - len(below.lstrip()))
+    for edited in (own, own + line_end):
+        start = len(edited) + blank
+        after = next((block for block in blocks(edited + below) if block.end > start), None)
+        if after and (after.start, after.kind, after.is_nested) == (start, kind, False):
+            return head + edited + below
+    raise UnclosedBlockError
+
+
+def _extended(text: str, addition: str, first: Block | None, line_end: str, *, markdown: bool) -> str:
+    """`first` is the addition's first block. An item joins the list above, across blank lines at the end."""
+    above = _last_block(text) if markdown else None
+    continues_list = above and above.is_nested and _ITEM.match(addition)
+    end = end_of_line(text, len(text.rstrip())) if continues_list else len(text)
+    before = text[:end]
+    if before and not before.endswith("\n"):
+        before += line_end
+    if above and above.end == end and first and _needs_gap(above, first, addition):
+        before += line_end
+    return (
+        before
+        + with_line_ends(addition if addition.endswith("\n") else addition + "\n", line_end)
+        + text[end:]
+    )
+
+
+def _end_of_own_text(text: str, section: Section, first: Block | None) -> int:
+    own = text[section.start : section.end]
+    if not (first and _starts_section(first)):
+        headings = filter(_starts_section, blocks(own))
+        own = own[: next((heading.start for heading in headings if heading.start), None)]
+    if (end := section.start + len(own)) == len(text):
+        # The Kanban plugin finds its settings only at the very end.
+        return text.find(_BOARD_SETTINGS, section.start) + 1 or end
+    last = _last_block(own)
+    return section.start + last.start if last and last.kind is Kind.RULE and not last.is_nested else end
+
+
+def _starts_section(block: Block) -> bool:
+    return block.kind is Kind.HEADING and not block.is_nested
+
+
+def _last_block(text: str) -> Block | None:
+    return next(iter(deque(blocks(text), maxlen=1)), None)
+
+
+def _needs_gap(above: Block, first: Block, addition: str) -> bool:
+    if addition[0].isspace():
+        return False
+    if above.kind is Kind.HTML or first.kind in (Kind.HEADING, Kind.RULE):
+        return True
+    if above.kind is not Kind.PARAGRAPH or first.is_nested:
+        return False
+    return above.is_nested or above.lead.startswith("|") != first.lead.startswith("|")

@@ -1,0 +1,59 @@
+"""Values spelled as YAML on one line, with quotes only where a reader would take them otherwise."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from everkeep.errors import EverkeepError
+from everkeep.text.markdown.yaml_tree import MAX_DEPTH, Value
+
+_UNPRINTABLE = "\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
+_NEEDS_ESCAPE = re.compile(f"[{_UNPRINTABLE}]")
+_SYNTAX = re.compile(
+    rf"""^(?:[\s\-?:,\[\]{{}}#&*!|>'"%@`]|\.\.\.|$)|[\s:]$|:\s|\s#|[\x00-\x1f{_UNPRINTABLE}]"""
+)
+_FLOW_SYNTAX = re.compile(r"[,\[\]{}?:]")
+# What YAML 1.1 or 1.2 takes for a number, boolean or null. Dates stay bare, as Obsidian writes them.
+_TYPED = re.compile(
+    r"true|false|yes|no|on|off|null|~|=|<<|\+?\.(?:inf|nan)|\+?0[xob][\da-f_]+"
+    r"|\+?(?:\d[\d_:]*+(?:\.[\d_]*+)?|\.[\d_]++)(?:e[-+]?\d+)?",
+    re.IGNORECASE,
+)
+
+
+class UnspellableValueError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__(f"A property is nested more than {MAX_DEPTH - 2} deep. Flatten it and try again.")
+
+
+def spell(value: object, *, in_flow: bool = False) -> str:
+    """A JSON-like value that `as_read` has accepted, as YAML."""
+    if isinstance(value, Mapping):
+        pairs = (f"{spell(str(k), in_flow=True)}: {spell(v, in_flow=True)}" for k, v in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        # The space keeps a list in a list from reading as a [[link]].
+        items = ", ".join(spell(item, in_flow=True) for item in value)
+        return f"[ {items} ]" if items.startswith("[") else f"[{items}]"
+    if not isinstance(value, str):
+        return _literal(value)
+    if _SYNTAX.search(value) or _TYPED.fullmatch(value) or (in_flow and _FLOW_SYNTAX.search(value)):
+        return _NEEDS_ESCAPE.sub(lambda m: f"\\u{ord(m[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return value
+
+
+def as_read(value: object, depth: int = 2) -> Value:
+    """What reading the spelled value gives back: the same shape, with strings for scalars."""
+    if depth > MAX_DEPTH:
+        raise UnspellableValueError
+    if isinstance(value, Mapping):
+        return {str(key): as_read(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_read(item, depth + 1) for item in value]
+    return value if isinstance(value, str) else _literal(value)
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, float) and "." not in str(value):
+        return str(value).replace("e", ".0e")  # YAML 1.1 takes 1e-05 for text.
+    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)

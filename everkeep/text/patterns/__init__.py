@@ -1,0 +1,1 @@
+"""Regular expressions for grep: parsing, prefiltering and matching."""

@@ -1,0 +1,122 @@
+"""Simplified forms of a text, each with the way that a pattern's characters look in it."""
+
+import re
+import string
+import unicodedata
+from dataclasses import dataclass
+from enum import IntFlag
+
+import regex
+
+from everkeep.text.patterns.literals import Need
+from everkeep.text.patterns.parser import DIGIT, SPACE, WORD
+
+_OTHER_DIGIT = regex.compile(r"[^\D0-9]")
+_ZERO = ord("0")
+_HAS_CASE = regex.compile(r"\p{Changes_When_Casemapped}")
+
+# All characters beyond ASCII look alike in a shape, so one stands for them.
+_SAMPLES = {DIGIT: "0", SPACE: " \xa0", WORD: "0aA_é"}
+
+
+class Traits(IntFlag):
+    """What is known of a text beforehand. Each saves a pass over it."""
+
+    UNKNOWN = 0
+    COMPOSED = 1
+    WESTERN_DIGITS = 2
+    PLAIN_CASE = 4
+    """It is composed, and folding it brings forth no ASCII, as "ß" would."""
+
+
+def traits_of(text: str) -> Traits:
+    if text.isascii():
+        return ~Traits.UNKNOWN
+    traits = Traits.UNKNOWN if _OTHER_DIGIT.search(text) else Traits.WESTERN_DIGITS
+    if len(spellings(text)) > 1:
+        return traits
+    is_plain = "\u0307" not in text and fold_ascii(fold(text)) == fold_ascii(text)
+    return traits | Traits.COMPOSED | (Traits.PLAIN_CASE if is_plain else Traits.UNKNOWN)
+
+
+def spellings(text: str, traits: Traits = Traits.UNKNOWN) -> tuple[str, ...]:
+    """The text, and its composed form if that differs: macOS may store "ü" as "u" and two dots."""
+    composed = text if text.isascii() or Traits.COMPOSED in traits else unicodedata.normalize("NFC", text)
+    return (text,) if composed == text else (text, composed)
+
+
+def fold(text: str) -> str:
+    """One form for all letter cases, the Turkish dotted and dotless i included."""
+    if text.isascii():
+        return text.lower()
+    # U+1DF95 is a form of "ß" that Python does not know yet.
+    return text.casefold().replace("\u0307", "").replace("ı", "i").replace("\U0001df95", "ss")
+
+
+def fold_ascii(text: str) -> str:
+    """Several times quicker than `fold`, with "?" for every character beyond ASCII."""
+    return text.encode("ascii", "replace").lower().decode()
+
+
+def spell_as_written(member: str) -> Need | None:
+    return frozenset([member]) if len(member) == 1 else None
+
+
+def spell_folded(member: str) -> Need | None:
+    # `regex` knows a later Unicode than Python does, in which more letters have a second case.
+    if len(member) > 1 or (member.upper() == member.lower() and _HAS_CASE.match(member)):
+        return None
+    return frozenset([fold(member)])
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """A text with "0" for each chosen character and "x" for the others. Digits of any script are chosen."""
+
+    name: str
+    table: bytes
+    telling_zeros: int
+    """A stretch with fewer is on too many lines to be worth looking for."""
+    run: re.Pattern[bytes]
+    """The stretches that are indexed, in pieces of these `lengths`."""
+    lengths: tuple[int, ...]
+
+    def render(self, text: str, traits: Traits = Traits.UNKNOWN) -> bytes:
+        text = text if text.isascii() or Traits.WESTERN_DIGITS in traits else _OTHER_DIGIT.sub("0", text)
+        return text.encode("ascii", "replace").translate(self.table)
+
+    def spell(self, member: str, *, ignores_case: bool) -> Need:
+        if len(member) > 1:
+            return frozenset(self.render(_SAMPLES.get(member, "0 ")).decode())
+        if not ignores_case:
+            return frozenset(self.render(member).decode())
+        # These three have forms beyond ASCII, such as the Kelvin sign.
+        foreign = "?" if fold(member) in ("i", "k", "s") else ""
+        return frozenset(self.render(member + fold(member) + fold(member).upper() + foreign).decode())
+
+    def grams(self, rendered: bytes) -> set[bytes]:
+        """Those of a part of a text are among those of the whole."""
+        windows = {
+            run[at : at + self.lengths[-1]]
+            for run in set(self.run.findall(rendered))
+            for at in range(len(run) - self.lengths[0] + 1)
+            if run[at] == _ZERO
+        }
+        return {window[:length] for window in windows for length in self.lengths if length <= len(window)}
+
+
+def _choosing(chosen: str) -> bytes:
+    return "".join(
+        "0" if chr(code) in chosen else "\n" if code == 10 else "x" for code in range(256)
+    ).encode()
+
+
+_GROUPED = re.compile(b"0(?:x?0){3}0*(?:x0+)*"), (6, 8, 10, 12, 16)
+_UNBROKEN = re.compile(b"0" * 16 + b"0*"), (16, 24, 32)
+SHAPES = (
+    # Dates and phone numbers, then codes such as IBANs, then keys and hashes, then long words of any script.
+    Shape("n", _choosing(string.digits), 3, *_GROUPED),
+    Shape("c", _choosing(string.digits + string.ascii_uppercase), 6, *_GROUPED),
+    Shape("k", _choosing(string.digits + string.ascii_letters + "+/=_-"), 16, *_UNBROKEN),
+    Shape("w", _choosing(string.digits + string.ascii_letters + "_?"), 16, *_UNBROKEN),
+)

@@ -1,0 +1,134 @@
+"""The lines of a text that a pattern matches."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+from heapq import merge
+from itertools import groupby, islice
+
+import regex
+
+from everkeep.errors import EverkeepError
+from everkeep.text.formatting import printable
+from everkeep.text.lines import end_of_line
+from everkeep.text.patterns.folding import SHAPES, Traits, spell_as_written, spell_folded, spellings
+from everkeep.text.patterns.literals import Need, Spelling, needs_of
+from everkeep.text.patterns.parser import Outline
+from everkeep.text.patterns.prefilter import choose_needles, choose_silhouette, lines_where
+
+MAX_PATTERN_CHARS = 10_000
+_MAX_SIZE = 50_000
+_LONG_LINE = 100_000
+_MAY_HAVE_A_SHAPE = regex.compile(r"[\d\[]|\\[dw]")
+_IGNORED_IF_VERBOSE = regex.compile(r"(?<!\\)(?:\s|#.*)")
+
+
+class BadPatternError(EverkeepError):
+    def __init__(self, reason: object) -> None:
+        super().__init__(
+            f"The pattern is not a usable regular expression: {printable(str(reason))}. "
+            r"To look for one of \ . * + ? ( ) [ ] { } | ^ $ itself, put a backslash before it."
+        )
+
+
+class Matcher:
+    """A regular expression that is tried on each line by itself, without its line end."""
+
+    def __init__(self, pattern: str, *, ignore_case: bool = False) -> None:
+        if len(pattern) > MAX_PATTERN_CHARS:
+            raise BadPatternError(f"it is longer than {MAX_PATTERN_CHARS} characters")
+        self.pattern, self.ignore_case = pattern, ignore_case
+        try:
+            self.outline = outline = Outline(pattern, ignore_case=ignore_case)
+            _check_size(outline)
+            if not outline.is_understood:
+                _check_size(Outline(_IGNORED_IF_VERBOSE.sub("", pattern), ignore_case=ignore_case))
+            flags = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
+            self._regex = regex.compile(pattern, flags, cache_pattern=False)
+            self.folded_needs = self._needs(spell_folded)
+            self.written_needs = [] if outline.ignores_case else self._needs(spell_as_written)
+            self.shape_needs = {
+                shape: self._needs(partial(shape.spell, ignores_case=outline.ignores_case))
+                for shape in (SHAPES if _MAY_HAVE_A_SHAPE.search(pattern) else ())
+            }
+        except RecursionError as err:
+            raise BadPatternError("its groups are nested too deeply") from err
+        except (regex.error, ValueError, KeyError, OverflowError) as err:
+            raise BadPatternError(err) from err
+        self._needles = choose_needles(self.folded_needs if outline.ignores_case else self.written_needs)
+        self._silhouette = None if self._needles.are_telling else choose_silhouette(self.shape_needs)
+
+    def rules_out(self, data: bytes, traits: Traits) -> bool:
+        """A quick test of a text in UTF-8, which need not be decoded for it."""
+        needles = self._needles
+        if self.outline.ignores_case:
+            if not needles.are_ascii or Traits.PLAIN_CASE not in traits:
+                return False
+            data = data.lower()
+        elif not (needles.need_no_composing or Traits.COMPOSED in traits):
+            return False
+        return bool(needles.encoded) and not any(map(data.__contains__, needles.encoded))
+
+    def may_need_much_memory(self, text: str) -> bool:
+        """Each turn of a repeated group costs about a hundred bytes, for as long as its line goes on."""
+        if len(text) <= _LONG_LINE or (self.outline.is_understood and not self.outline.repeats_a_group):
+            return False
+        return any(
+            text.find("\n", at, at + _LONG_LINE) < 0 for at in range(0, len(text) - _LONG_LINE, _LONG_LINE)
+        )
+
+    def lines(self, text: str, deadline: float, traits: Traits = Traits.UNKNOWN) -> Iterator[tuple[int, int]]:
+        """The number of each matching line, from 1, and the column where its first match starts.
+
+        Raises:
+            TimeoutError: `deadline`, a `time.monotonic()` value, has passed.
+        """
+        if "\r" in text:
+            text = text.replace("\r\n", "\n")
+        if Traits.COMPOSED in traits or (self._needles.need_no_composing and not self._silhouette):
+            return self._lines(text, deadline, traits)
+        found = merge(*(self._lines(spelling, deadline, traits) for spelling in spellings(text)))
+        return (next(same) for _, same in groupby(found, key=lambda hit: hit[0]))
+
+    def _needs(self, spelling: Spelling) -> list[Need]:
+        return needs_of(self.outline.root, spelling) if self.outline.is_understood else []
+
+    def _lines(self, text: str, deadline: float, traits: Traits) -> Iterator[tuple[int, int]]:
+        number, counted = 1, 0
+        for start in self._suspects(text, deadline, traits):
+            line = text[start : end_of_line(text, start)].removesuffix("\n")
+            for spelling in spellings(line, traits):
+                if (column := self._find(spelling, deadline, 0)) >= 0:
+                    number, counted = number + text.count("\n", counted, start), start
+                    yield number, column
+                    break
+
+    def _suspects(self, text: str, deadline: float, traits: Traits) -> Iterator[int]:
+        """The starts of the lines that may match, found by the quickest means that loses none."""
+        if self._silhouette:
+            return self._silhouette.lines_in(text, traits)
+        if self._needles.texts:
+            return self._needles.lines_in(text, traits, folded=self.outline.ignores_case)
+        if self.outline.is_understood and not self.outline.needs_single_lines:
+            return lines_where(text, partial(self._find, text, deadline))
+        return lines_where(text, lambda at: at)
+
+    def _find(self, text: str, deadline: float, at: int) -> int:
+        if (left := deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        # `concurrent` lets go of the interpreter lock, so that a runaway delays no other call.
+        match = self._regex.search(text, at, concurrent=True, timeout=left)
+        return match.start() if match else -1
+
+
+def first_lines(pattern: str, ignore_case: bool, text: str, count: int) -> list[tuple[int, int]]:
+    """The job of a worker process, whose pool limits its time and memory."""
+    return list(islice(Matcher(pattern, ignore_case=ignore_case).lines(text, time.monotonic() + 3600), count))
+
+
+def _check_size(outline: Outline) -> None:
+    """Either would take gigabytes, where no deadline can stop it."""
+    if outline.size > _MAX_SIZE:
+        raise BadPatternError("its repeat counts are too large")
+    if outline.calls_itself:
+        raise BadPatternError("recursive groups are not supported")

@@ -1,0 +1,99 @@
+"""Jumping to the lines that hold what a match needs, which is far quicker than running the pattern."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from heapq import merge
+from itertools import accumulate, groupby
+
+from everkeep.text.lines import end_of_line, line_numbers, start_of_line
+from everkeep.text.patterns.folding import Shape, Traits, fold, fold_ascii
+from everkeep.text.patterns.literals import Need
+
+_MOST_NEEDLES = 32
+_EVERYWHERE = re.compile(r"[A-Za-z0-9 ./,:_-]")
+
+
+@dataclass(frozen=True)
+class Needles:
+    """A matching line holds one of these texts, if there are any."""
+
+    texts: Need = frozenset()
+    encoded: tuple[bytes, ...] = ()
+
+    @property
+    def are_telling(self) -> bool:
+        return bool(self.encoded) and min(map(len, self.encoded)) >= 3
+
+    @cached_property
+    def need_no_composing(self) -> bool:
+        """Composing a text cannot bring forth one of them. It does turn the Kelvin sign into "K"."""
+        return self.are_ascii and not {*"K;`"} & {*"".join(self.texts)}
+
+    @cached_property
+    def are_ascii(self) -> bool:
+        return bool(self.texts) and all(text.isascii() for text in self.texts)
+
+    def lines_in(self, text: str, traits: Traits, *, folded: bool) -> Iterator[int]:
+        haystack = text
+        if folded:
+            haystack = fold_ascii(text) if self.are_ascii and Traits.PLAIN_CASE in traits else fold(text)
+        found = [lines_where(haystack, partial(haystack.find, needle)) for needle in self.texts]
+        starts = found[0] if len(found) == 1 else (start for start, _ in groupby(merge(*found)))
+        if not folded or (len(haystack) == len(text) and "\u0307" not in text):
+            return starts
+        # Folding has shifted the offsets, as "ß" does, but not the lines.
+        return _starts_of(text, line_numbers(haystack, starts))
+
+
+@dataclass(frozen=True, slots=True)
+class Silhouette:
+    """A matching line has a stretch of this shape."""
+
+    shape: Shape
+    stretch: re.Pattern[bytes]
+
+    def lines_in(self, text: str, traits: Traits) -> Iterator[int]:
+        rendered = self.shape.render(text, traits)
+        return lines_where(
+            text, lambda at: found.start() if (found := self.stretch.search(rendered, at)) else -1
+        )
+
+
+def choose_needles(needs: list[Need]) -> Needles:
+    """Each needle costs a pass over the text, and each false alarm a look at a line."""
+    usable = [
+        need for need in needs if len(need) <= _MOST_NEEDLES and not any(map(_EVERYWHERE.fullmatch, need))
+    ]
+    options = [Needles(need, tuple(text.encode(errors="replace") for text in need)) for need in usable]
+    return min(
+        options, key=lambda each: sum(1 + 4.0 ** (5 - len(text)) for text in each.encoded), default=Needles()
+    )
+
+
+def choose_silhouette(needs: Mapping[Shape, list[Need]]) -> Silhouette | None:
+    def worth(option: tuple[Shape, Need]) -> float:
+        shape, need = option
+        return min(text.count("0") for text in need) / shape.telling_zeros
+
+    best = max(((shape, need) for shape in needs for need in needs[shape]), key=worth, default=None)
+    if best is None or worth(best) < 1:
+        return None
+    shape, need = best
+    return Silhouette(shape, re.compile("|".join(sorted({text.strip("x") for text in need})).encode()))
+
+
+def lines_where(text: str, find: Callable[[int], int]) -> Iterator[int]:
+    """The start of each line in which `find`, given an offset to begin at, finds something."""
+    at = 0
+    while at < len(text) and (found := find(at)) >= 0 and (start := start_of_line(text, found)) < len(text):
+        yield start
+        at = end_of_line(text, found)
+
+
+def _starts_of(text: str, numbers: Iterator[int]) -> Iterator[int]:
+    lengths: list[int] = []
+    for number in numbers:
+        lengths = lengths or list(accumulate(map(len, text.split("\n")), initial=0))
+        yield lengths[number - 1] + number - 1

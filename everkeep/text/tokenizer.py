@@ -1,0 +1,181 @@
+"""From text in any language to tokens, with no setting and no guess at the language.
+
+A token is a word's stem, a whole identifier, or a few characters of a script that has no spaces.
+
+English forms that no rule leads back to their word: "When did we buy it?" must find "bought".
+"""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Callable
+from operator import add
+from typing import TypeVar
+
+import regex
+import Stemmer
+
+# Forms that are common words in their own right, such as "left", "saw" and "found", are left out.
+_FORMS = """
+    become became, begin began begun, break broke broken, bring brought, build built, buy bought,
+    catch caught, child children, choose chose chosen, come came, deal dealt, dig dug, draw drew drawn,
+    drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought,
+    fly flew flown, foot feet, forget forgot forgotten, freeze froze frozen, get got gotten, give gave given,
+    go went gone goes, grow grew grown, hang hung, hear heard, hide hid hidden, hold held, keep kept,
+    know knew known, lend lent, lose lost, make made, man men, mean meant, meet met, mouse mice, pay paid,
+    ride rode ridden, run ran, say said, see seen, seek sought, sell sold, send sent, show shown,
+    sing sang sung, sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, swim swam,
+    take took taken, teach taught, tell told, think thought, throw threw thrown, tooth teeth,
+    understand understood, wake woke woken, wear wore worn, win won, withdraw withdrew withdrawn, woman women,
+    write wrote written
+"""
+
+BASE_FORMS = {form: group.split()[0] for group in _FORMS.split(",") for form in group.split()[1:]}
+BASE_FORMS |= {f"{day}{ending}": str(day) for day in range(1, 32) for ending in ("st", "nd", "rd", "th")}
+
+
+MAX_WORD_CHARS = 48
+_Value = TypeVar("_Value")
+
+# Leaving separators out is several times faster than naming letters. `split_word` does the exact work.
+_LETTER = r"[^\x00-/:-@\[-`{-\xa9«»¿\u2000-\u200a\u2012-\u205f\u3000-\u3004\u3008-\u3011！（），：；？]"
+WORD = re.compile(rf"[0-9]{{1,3}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?(?![0-9])|{_LETTER}+(?:[-_.]{_LETTER}+)*")
+"""A word, an identifier such as DEC-0054, an amount such as 1,250.00, or a clause without spaces."""
+_THOUSANDS = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+)(?:\.[0-9]+)?|([1-9][0-9]{0,2}(?:\.[0-9]{3})+)")
+
+_SYLLABIC = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー"
+_RUN_ON = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = regex.compile(rf"[{_SYLLABIC}{_RUN_ON}]")
+_IS_RUN_ON = regex.compile(rf"[{_RUN_ON}]").match
+_PART = regex.compile(
+    rf"(?V1)[{_SYLLABIC}]+|[[{_RUN_ON}]&&[\pL\pM]]+|[\pL\pN][[\pL\pM\pN]--[{_SYLLABIC}{_RUN_ON}]]*"
+    r"|\p{Emoji_Presentation}"
+)
+_ASCII_PART = re.compile(r"[a-z0-9]+")
+
+# Accents, vowel points and invisible characters, which people type or leave out as they please.
+# The marks of Indic scripts, Thai and kana tell words apart, and so does the breve of й.
+_OPTIONAL = regex.compile(
+    r"(?V1)[[\u0300-\u036f]--\u0306]|(?<!и)\u0306|[\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\u0640\u093c]"
+    r"|[\p{Cf}--\u200b]|[\ufe00-\ufe0f]"
+)
+_NEEDS_NO_FOLDING = re.compile("[ -~А-я\u4e00-\u9fff]+")
+_PLAIN_LETTERS = str.maketrans(
+    {"ı": "i", "ł": "l", "đ": "d", "ø": "o", "æ": "ae", "œ": "oe", "ى": "ي", "ی": "ي", "ک": "ك"}
+    | {chr(zero + n): str(n) for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xE50) for n in range(10)}
+)
+_UMLAUT = re.compile("[äöüøå\u0308\u030a]", re.IGNORECASE)
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+
+# Latin words all go to the English stemmer. The endings of other languages are met by loose matches.
+_STEMMER_OF_BLOCK = {0x03: "greek", 0x04: "russian", 0x09: "hindi", 0x0B: "tamil"}
+# Snowball's Arabic stemmer often cuts a word one way with the article and another way without it.
+# This takes off only the article, with what is joined to it, and the endings of number and gender.
+_ARABIC_BLOCK = 0x06
+_ARABIC_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=..)")
+_ARABIC_ENDING = re.compile("(?<=...)(?:ي?(?:ات|ان|ون|ين|ة|ه)|ها|ي)$")
+
+
+class _Stemmers(threading.local):
+    """A stemmer keeps state while it works, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.english = Stemmer.Stemmer("english", 0)
+        self.of_block = {block: Stemmer.Stemmer(name, 0) for block, name in _STEMMER_OF_BLOCK.items()}
+
+
+_stemmers = _Stemmers()
+
+
+def fold(text: str) -> str:
+    """Text without the differences that a searcher ignores: letter case, accents and width."""
+    if text.isascii() or _NEEDS_NO_FOLDING.fullmatch(text):
+        return text.lower()
+    bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+class Memo(dict[str, _Value]):
+    """The results of a function of short words. Under `map`, a hit runs no Python code."""
+
+    def __init__(self, function: Callable[[str], _Value], most: int) -> None:
+        self._function = function
+        self._most = most
+
+    def __missing__(self, word: str) -> _Value:
+        value = self._function(word)
+        # Clauses seldom repeat, and their results are long.
+        if len(word) <= (MAX_WORD_CHARS if word[-1] < "\u0e00" else 3):
+            if len(self) >= self._most:
+                self.clear()
+            self[word] = value
+        return value
+
+
+def split_word(word: str) -> list[tuple[str, ...]]:
+    """The units of one match of `WORD`, each in its spellings: Küche is both "kuch" and "kuech"."""
+    units = _units(_parts(word))
+    others = _spelled_out_units(word) or units
+    return [tuple(dict.fromkeys(pair)) for pair in zip(units, others, strict=False)]
+
+
+def identifier_of(word: str) -> str | None:
+    """The token for a word of several parts as a whole, which DEC-0054 shares with DEC0054."""
+    return _identifier(word, _parts(word))
+
+
+def tokens_of_word(word: str) -> tuple[str, ...]:
+    """Every token of one match of `WORD`."""
+    if word.isascii() and word.isalnum():
+        return (_stem(word.lower()),)
+    parts = _parts(word)
+    tokens = _units(parts)
+    if others := _spelled_out_units(word):
+        tokens += set(others).difference(tokens)
+    if identifier := _identifier(word, parts):
+        tokens.append(identifier)
+    return tuple(tokens)
+
+
+def _identifier(word: str, parts: list[str]) -> str | None:
+    if len(parts) < 2 or len(word) > MAX_WORD_CHARS or (not word.isascii() and UNSPACED.search(word)):
+        return None
+    if not (parts[0].isdigit() and parts[1].isdigit()):
+        return _stem("".join(parts))
+    if amount := _THOUSANDS.fullmatch(word):
+        return re.sub("[.,]", "", amount[1] or amount[2])
+    # Other numbers keep a separator, or 1.25 would be 125.
+    return ".".join(parts)
+
+
+def _spelled_out_units(word: str) -> list[str]:
+    """With ae, oe and ue for umlauts; empty if the word has none."""
+    if word.isascii() or not _UMLAUT.search(word):
+        return []
+    return _units(_parts(unicodedata.normalize("NFC", word).lower().translate(_SPELLED_OUT)))
+
+
+def _parts(word: str) -> list[str]:
+    if word.isascii():
+        return _ASCII_PART.findall(word.lower())
+    return _PART.findall(fold(word))
+
+
+def _units(parts: list[str]) -> list[str]:
+    units = []
+    for part in parts:
+        if part.isascii() or not UNSPACED.match(part):
+            units.append(_stem(part))
+        elif _IS_RUN_ON(part):
+            units += [*map(add, part, part[1:]), *(part[at : at + 3] for at in range(len(part) - 2))]
+        else:
+            units += [*part, *map(add, part, part[1:])]
+    return units
+
+
+def _stem(word: str) -> str:
+    word = BASE_FORMS.get(word) or word[:MAX_WORD_CHARS]
+    block = ord(word[0]) >> 8
+    if block == _ARABIC_BLOCK:
+        return _ARABIC_ENDING.sub("", _ARABIC_ARTICLE.sub("", word))
+    return _stemmers.of_block.get(block, _stemmers.english).stemWord(word) or word

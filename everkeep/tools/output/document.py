@@ -1,0 +1,140 @@
+"""The text that a reading tool is asked for, and the parts that it has."""
+
+import hashlib
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from everkeep.errors import EverkeepError
+from everkeep.extraction.errors import UnreadableError
+from everkeep.extraction.extractor import Extractor, format_of, note_bytes
+from everkeep.extraction.file_kinds import is_read_raw
+from everkeep.history.service import History
+from everkeep.settings import Settings
+from everkeep.text.document import Place, PlacedText
+from everkeep.text.encoding import NotTextError
+from everkeep.text.lines import count_lines
+from everkeep.text.markdown.outline import find_section, outline
+from everkeep.tools.output.excerpts import Excerpt, Span, document_excerpt, note_excerpt, offset_of
+from everkeep.tools.output.warnings import remarks
+from everkeep.vault.files import rev_of, short_rev
+from everkeep.vault.vault import Vault
+
+# Clients give up after a minute. The work goes on, and the next call finds it done.
+_PATIENCE_S = 45
+_BINARY = (
+    "It is binary data, not text or a known document. Try read_media_file for a picture or sound, and "
+    "sqlite_schema for a database. The owner must unpack an archive, and export Pages or Numbers as PDF."
+)
+
+
+class NoSuchPlaceError(EverkeepError):
+    def __init__(self, wanted: str, places: tuple[Place, ...]) -> None:
+        listed = "; ".join(place.heading for place in places[:30]) + ("; …" if len(places) > 30 else "")
+        super().__init__(f"The document has no part {wanted[:200]!r}. Give one of these: {listed}")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    shown: str
+    text: PlacedText
+    label: str
+    """A note's rev, or a document's format."""
+    again: str = ""
+    """The arguments that lead to this same text again."""
+    ocr_problem: str | None = None
+
+    @property
+    def is_note(self) -> bool:
+        return self.text.format is None
+
+    @property
+    def title(self) -> str:
+        return f"{self.shown} · {self.label}"
+
+    def everything(self) -> Span:
+        total = count_lines(self.text.text)
+        return Span(1, total, total)
+
+    def excerpt(self, span: Span, room: int) -> Excerpt:
+        if self.is_note:
+            return note_excerpt(self.text.text, span, room, self.again)
+        return document_excerpt(self.text, span, room, self.again)
+
+    def block(self, title: str, span: Span, room: int, pages: range | None = None) -> str:
+        """The lines under a heading, and after them whatever the reader must know."""
+        said = "" if self.is_note else "\n".join(remarks(self.text, self.ocr_problem, pages))[: room // 3]
+        excerpt = self.excerpt(span, room - len(title) - len(said))
+        parts = (f"{title} · {excerpt.extent}", excerpt.body.removesuffix("\n"), said, excerpt.way_on)
+        return "\n".join(filter(None, parts))
+
+    def parts(self) -> Iterator[tuple[str, int, int]]:
+        """The name, first and last line of each page, sheet or slide."""
+        places = self.text.places
+        ends = [*(place.line - 1 for place in places[1:]), count_lines(self.text.text)]
+        return ((place.heading, place.line, end) for place, end in zip(places, ends, strict=False))
+
+    def outline(self) -> Iterator[tuple[str, int, int, int]]:
+        """The parts, or else the headings, each with its number of characters."""
+        text, end = self.text.text, 0
+        if not self.text.places:
+            yield from ((f"{'#' * s.level} {s.title}", s.line, s.end_line, s.size) for s in outline(text))
+        line = 1
+        for name, first, last in self.parts():
+            start = offset_of(text, first, line, end)
+            line, end = last + 1, offset_of(text, last + 1, first, start)
+            yield name, first, last, end - start
+
+    def section(self, wanted: str) -> tuple[int, int]:
+        if not self.text.places:
+            found = find_section(self.text.text, wanted)
+            return found.line, found.end_line
+        for place, (heading, first, last) in zip(self.text.places, self.parts(), strict=True):
+            names = (heading, place.citation, place.label, place.name or heading)
+            if wanted.strip().casefold() in map(str.casefold, names):
+                return first, last
+        raise NoSuchPlaceError(wanted, self.text.places)
+
+
+def load(
+    vault: Vault,
+    extractor: Extractor,
+    settings: Settings,
+    path: str,
+    *,
+    extract: bool = False,
+    since: float = 0,
+) -> Source:
+    """A call that loads several files passes the monotonic time `since` which its client has waited."""
+    with vault.open(vault.parse(path)) as file, _naming_binary(file.shown):
+        found = format_of(file)
+        if is_read_raw(found, extract=extract):
+            # Text and rev must come from the same bytes.
+            data = note_bytes(file, settings.max_text_bytes)
+            digest = hashlib.sha256(data).digest()
+            return Source(file.shown, extractor.decode(data, digest), f"rev {short_rev(digest)}")
+        text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _PATIENCE_S)
+        again = ", extract=true" if found and found.is_text else ""
+        problem = extractor.ocr_problem if text.image_pages else None
+        return Source(file.shown, text, text.format.label if text.format else "", again, problem)
+
+
+def load_version(
+    vault: Vault, extractor: Extractor, history: History, path: str, change: int, *, extract: bool
+) -> Source:
+    place = vault.parse(path)
+    data = history.version(vault, place, change)
+    with _naming_binary(vault.show(place)):
+        text = extractor.read_version(data, place, extract=extract)
+    label = f"{text.format.label if text.format else f'rev {rev_of(data)}'} · change {change}"
+    again = f", change={change}" + (", extract=true" if extract else "")
+    return Source(vault.show(place), text, label, again, "it does not run on old versions.")
+
+
+@contextmanager
+def _naming_binary(shown: str) -> Iterator[None]:
+    try:
+        yield
+    except NotTextError as err:
+        raise UnreadableError(shown, _BINARY) from err

@@ -1,0 +1,105 @@
+"""A stretch of a note or document, as much as fits one answer, with the way to go on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from everkeep.text.document import PlacedText
+from everkeep.text.lines import count_lines, end_of_line
+
+_STRIDE = 16384
+# For the line numbers in the heading, and for the line that says how to go on.
+_FRAME_CHARS = 220
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Lines `first` to `last` of `total`, all from 1, starting at `column` of the first."""
+
+    first: int
+    last: int
+    total: int
+    column: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    body: str
+    span: Span
+    """The lines that `body` has."""
+    way_on: str = ""
+    """The closing line, if less was given than was asked for."""
+
+    @property
+    def extent(self) -> str:
+        span = self.span
+        if span.last < span.first:
+            return f"{'none of ' if span.total else ''}{span.total} lines"
+        start = f", from column {span.column}" if span.column > 1 else ""
+        return f"lines {span.first}-{span.last} of {span.total}{start}"
+
+
+def note_excerpt(text: str, span: Span, room: int, again: str) -> Excerpt:
+    """The lines as they are. `again` holds the further arguments that a call to go on must repeat."""
+    start = _start_of(text, span)
+    end = len(text) if span.last == span.total else offset_of(text, span.last + 1)
+    room = max(room - _FRAME_CHARS, 1)
+    if end - start <= room:
+        return Excerpt(text[start:end], span)
+    if whole_lines := text.rfind("\n", start, start + room) + 1:
+        body = text[start:whole_lines]
+        return _cut(body, span, span.first + count_lines(body) - 1, 0, again)
+    return _cut(text[start : start + room], span, span.first, span.column + room, again)
+
+
+def document_excerpt(text: PlacedText, span: Span, room: int, again: str) -> Excerpt:
+    """Numbered lines, under the headings of their pages, sheets or slides."""
+    room = max(room - _FRAME_CHARS, 1)
+    parts: list[str] = []
+    for number, lead, line in _numbered(text, span):
+        room -= len(lead)
+        if len(line) > room and parts:
+            return _cut("".join(parts), span, number - 1, 0, again)
+        if len(line) > (room := max(room, 1)):
+            return _cut(lead + line[:room], span, number, span.column + room, again)
+        room -= len(line)
+        parts += (lead, line)
+    return Excerpt("".join(parts), span)
+
+
+def _numbered(text: PlacedText, span: Span) -> Iterator[tuple[int, str, str]]:
+    """Each line's number, what goes before it, and the line with its end."""
+    start, place = _start_of(text.text, span), None
+    for number in range(span.first, span.last + 1):
+        end = end_of_line(text.text, start)
+        above, place = place, text.place_of(number)
+        heading = f"--- {place.heading[:200]} ---\n" if place and place is not above else ""
+        yield number, f"{heading}{number}| ", text.text[start:end]
+        start = end
+
+
+def _cut(body: str, asked: Span, last: int, column: int, again: str) -> Excerpt:
+    """`column` is where line `last` goes on, if that line is itself cut."""
+    first_left = last if column else last + 1
+    arguments = f"offset={first_left}" + (f", column={column}" if column else "")
+    if asked.last < asked.total:
+        arguments += f", limit={asked.last - first_left + 1}"
+    where = f"in the middle of line {last}" if column else f"after line {last}"
+    way_on = f"⚠ TRUNCATED {where}. To go on, call read_text_file with {arguments}{again}."
+    return Excerpt(body, Span(asked.first, last, asked.total, asked.column), way_on)
+
+
+def _start_of(text: str, span: Span) -> int:
+    start = offset_of(text, span.first)
+    if span.column == 1:
+        return start
+    return min(start + span.column - 1, max(start, end_of_line(text, start) - 1))
+
+
+def offset_of(text: str, line: int, known_line: int = 1, offset: int = 0) -> int:
+    """Where a line starts, given the `offset` of an earlier one. Counting is far quicker than splitting."""
+    left = line - known_line
+    while offset < len(text) and (ends := text.count("\n", offset, offset + _STRIDE)) < left:
+        offset, left = offset + _STRIDE, left - ends
+    for _ in range(left):
+        offset = end_of_line(text, offset)
+    return min(offset, len(text))

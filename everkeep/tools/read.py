@@ -1,0 +1,151 @@
+"""Tools that read notes and documents as text."""
+
+import time
+from dataclasses import replace
+
+from voluptuous import Required
+
+from everkeep.errors import EverkeepError
+from everkeep.extraction.extractor import Extractor
+from everkeep.history.service import History
+from everkeep.settings import Settings
+from everkeep.text.lines import without_line_end
+from everkeep.tools.arguments import FLAG, TEXT, ArgumentError, list_of, whole
+from everkeep.tools.definition import Reply, tool
+from everkeep.tools.output.document import Source, load, load_version
+from everkeep.tools.output.excerpts import Span
+from everkeep.vault.paths import one_line
+from everkeep.vault.vault import Vault
+
+_LEAST_SHARE = 600
+_CLOSING_CHARS = 200
+
+
+@tool(
+    "Read a file",
+    "Read a note with its rev, or a document (PDF, Office, mail, e-book) as numbered lines. For long files: "
+    "outline, then section; or offset (from 1) and limit. extract reads HTML, RTF or mail as a document. "
+    "change=N reads it as it was after change N.",
+    {
+        Required("path"): TEXT,
+        **dict.fromkeys(("head", "tail", "offset", "limit", "column"), whole(1)),
+        "extract": FLAG,
+        "outline": FLAG,
+        "section": TEXT,
+        "change": whole(0),
+    },
+)
+def read_text_file(
+    vault: Vault,
+    extractor: Extractor,
+    history: History,
+    settings: Settings,
+    *,
+    path: str,
+    head: int | None = None,
+    tail: int | None = None,
+    offset: int | None = None,
+    limit: int | None = None,
+    column: int | None = None,
+    extract: bool = False,
+    outline: bool = False,
+    section: str = "",
+    change: int | None = None,
+) -> Reply:
+    is_range = bool(offset or limit or column)
+    if bool(head) + bool(tail) + is_range > 1:
+        raise ArgumentError("Give only one of head, tail, and offset with limit.")
+    if change is not None:
+        source = load_version(vault, extractor, history, path, change, extract=extract)
+    else:
+        source = load(vault, extractor, settings, path, extract=extract)
+    everything = span = source.everything()
+    if section:
+        span = Span(*source.section(section), span.total)
+    span = _narrowed(span, offset, head or limit, tail, column or 1)
+    room = settings.max_result_chars
+    if outline:
+        return _outline(source, span, room)
+    if is_range or section or not source.is_note:
+        return source.block(source.title, span, room)
+    footer = f"{source.title} · {span.total} lines"
+    if span == everything and len(source.text.text) <= room and not (head or tail):
+        return [source.text.text, footer]
+    excerpt = source.excerpt(span, room - len(footer))
+    if excerpt.way_on:
+        return [excerpt.body, f"{source.title} · {excerpt.extent}\n{excerpt.way_on}"]
+    return [without_line_end(excerpt.body), footer]
+
+
+read_file = replace(
+    read_text_file,
+    name="read_file",
+    title="Read a file (deprecated)",
+    description="Deprecated: use read_text_file.",
+)
+
+
+@tool(
+    "Read several files",
+    "Read several notes or documents at once, each with its rev. One failure does not stop the rest.",
+    {Required("paths"): list_of(TEXT, least=1)},
+)
+def read_multiple_files(vault: Vault, extractor: Extractor, settings: Settings, *, paths: list[str]) -> str:
+    started = time.monotonic()
+
+    def entry(path: str, room: int) -> str:
+        try:
+            source = load(vault, extractor, settings, path, since=started)
+        except EverkeepError as err:
+            return f"=== {_shown(vault, path)} ===\nError: {err}"
+        return source.block(f"=== {source.shown} ===\n{source.label}", source.everything(), room)
+
+    room = settings.max_result_chars - _CLOSING_CHARS
+    entries: list[str] = []
+    needed = 0
+    for path in paths:
+        first_try = entry(path, room)
+        needed += min(len(first_try), _LEAST_SHARE) + 2
+        if entries and needed > room:
+            break
+        entries.append(first_try)
+    # Short files come whole, and long ones share what is left.
+    for done, at in enumerate(sorted(range(len(entries)), key=lambda at: len(entries[at]))):
+        if len(entries[at]) > (share := max(room // (len(entries) - done) - 2, _LEAST_SHARE)):
+            entries[at] = entry(paths[at], share)
+        room -= len(entries[at]) + 2
+    if left := paths[len(entries) :]:
+        entries.append(
+            f"⚠ TRUNCATED: ask again for the last {len(left)} path(s), from {left[0][-100:]!r} on."
+        )
+    return "\n\n".join(entries)
+
+
+def _shown(vault: Vault, path: str) -> str:
+    try:
+        return vault.show(vault.parse(path))
+    except EverkeepError:
+        return one_line(path[:200])
+
+
+def _narrowed(span: Span, offset: int | None, most: int | None, tail: int | None, column: int) -> Span:
+    if offset and offset > max(span.last, span.first):
+        raise ArgumentError(f"offset {offset} is past the end: the last line is {span.last}.")
+    first = max(span.first, span.last - tail + 1 if tail else offset or 1)
+    return Span(first, min(span.last, first + most - 1) if most else span.last, span.total, column)
+
+
+def _outline(source: Source, span: Span, room: int) -> str:
+    lines = [f"{source.title} · {span.total} lines · outline"]
+    room -= len(lines[0]) + _CLOSING_CHARS
+    for name, first, last, size in source.outline():
+        if span.first <= first <= span.last:
+            extent = f"lines {first}-{last} · {size:,} chars"
+            line = f"{name[:200]} · {extent if first <= last else 'no text'}"
+            if (room := room - len(line) - 1) < 0:
+                way_on = f"⚠ TRUNCATED. To go on, repeat with offset={first}."
+                return "\n".join((*lines, way_on))
+            lines.append(line)
+    return "\n".join(
+        lines if len(lines) > 1 else (*lines, "There are no headings. Read by offset and limit.")
+    )

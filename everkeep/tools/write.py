@@ -1,0 +1,100 @@
+"""Tools that write a file's text or copy it."""
+
+from typing import Any
+
+from voluptuous import Required
+
+from everkeep.text.diffs import unified_diff
+from everkeep.text.edits import LineEdit, TextEdit, apply_edits
+from everkeep.text.lines import count_lines, with_line_ends
+from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, fields, list_of, whole
+from everkeep.tools.definition import Effect, tool
+from everkeep.tools.output.write_result import WriteResult
+from everkeep.vault.write.plan import Edited, Plan
+
+_EDIT = fields(
+    {
+        "oldText": TEXT,
+        Required("newText"): TEXT,
+        "replaceAll": FLAG,
+        "startLine": whole(1),
+        "endLine": whole(1),
+    }
+)
+_NO_REV = "Line edits need rev, since line numbers shift. Nothing was written. Read the file for its rev."
+_SHIFTED = "An earlier operation has shifted this file's lines. Put its line edits first, in one edit_file."
+
+
+def text_written(plan: Plan, edited: Edited, verb: str, *detail: str) -> WriteResult:
+    verb = "Created" if edited.before is None else verb
+    return WriteResult(
+        f"{verb} {plan.show(edited.path)}", edited.rev, f"{count_lines(edited.after)} lines", detail
+    )
+
+
+@tool(
+    "Write a file",
+    "Create a text file and its folders, or replace one whole (pass its rev). Prefer edit_file for changes.",
+    {Required("path"): TEXT, Required("content"): TEXT, "rev": REV},
+    effect=Effect.CHANGES,
+    idempotent=True,
+)
+def write_file(plan: Plan, *, path: str, content: str, rev: str | None = None) -> WriteResult:
+    def replacement(old: str) -> str:
+        is_crlf = 0 < old.count("\n") == old.count("\r\n")
+        return with_line_ends(content, "\r\n") if is_crlf else content
+
+    return text_written(
+        plan, plan.edit(plan.parse(path), replacement, rev=rev, create=True, whole=True), "Replaced"
+    )
+
+
+@tool(
+    "Edit a file",
+    "Change parts of a text file, all or none; answers a diff. Each edit is either {oldText, newText} "
+    "(literal, must match once unless replaceAll) or {startLine, endLine, newText} (needs rev; lines count "
+    "from the file as read; no endLine inserts before startLine; empty newText deletes).",
+    {Required("path"): TEXT, Required("edits"): list_of(_EDIT, least=1), "rev": REV, "dryRun": FLAG},
+    effect=Effect.CHANGES,
+)
+def edit_file(
+    plan: Plan, *, path: str, edits: list[dict[str, Any]], rev: str | None = None, dry_run: bool = False
+) -> WriteResult:
+    changes = [_edit(given, number) for number, given in enumerate(edits, 1)]
+
+    place = plan.parse(path)
+
+    def transform(text: str) -> str:
+        if any(isinstance(change, LineEdit) for change in changes) and rev != plan.content(place).rev:
+            raise ArgumentError(_SHIFTED if rev else _NO_REV)
+        return apply_edits(text, changes)
+
+    edited = plan.edit(place, transform, rev=rev)
+    diff = unified_diff(edited.before or "", edited.after, plan.show(edited.path))
+    if dry_run:  # Its new rev would only be mistaken for the one to pass next.
+        return WriteResult(diff or "No difference.")
+    return text_written(plan, edited, "Edited", diff)
+
+
+def _edit(given: dict[str, Any], number: int) -> TextEdit | LineEdit:
+    if "oldText" in given and not given.keys() & {"startLine", "endLine"}:
+        return TextEdit(given["oldText"], given["newText"], given.get("replaceAll", False))
+    if "startLine" in given and "oldText" not in given and not given.get("replaceAll"):
+        return LineEdit(given["startLine"], given.get("endLine"), given["newText"])
+    raise ArgumentError(
+        f"Edit {number} must have either oldText or startLine, and not both. Nothing was written."
+    )
+
+
+@tool(
+    "Copy a file",
+    "Copy a file. To replace a text file at the destination, pass that file's rev.",
+    {Required("source"): TEXT, Required("destination"): TEXT, "rev": REV},
+    effect=Effect.CHANGES,
+    idempotent=True,
+)
+def copy_file(plan: Plan, *, source: str, destination: str, rev: str | None = None) -> WriteResult:
+    origin = plan.parse(source)
+    content = plan.content(origin)
+    copy = plan.put(plan.parse(destination), content, rev=rev)
+    return WriteResult(f"Copied {plan.show(origin)} to {plan.show(copy)}", content.rev)

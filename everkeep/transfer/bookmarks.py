@@ -1,0 +1,64 @@
+"""A JSON list of links: addresses, or objects as bookmark services export them. Nothing is fetched."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from everkeep.text.formatting import printable, utc_stamp
+from everkeep.text.markdown.metadata import split_tags
+from everkeep.transfer.items import Item, Skipped, note
+from everkeep.web.file_names import file_name, fingerprint
+
+_SPELLINGS = {
+    "url": ("url", "href", "link", "uri"),
+    "title": ("title", "name"),
+    "tags": ("tags", "labels"),
+    "created": ("created", "createdat", "savedat", "addedat", "dateadded", "timeadded", "date", "time"),
+    "text": ("description", "extended", "summary", "excerpt", "note", "notes", "content", "contentmarkdown"),
+}
+_ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
+
+
+def read_links(links: Sequence[Any]) -> Iterator[Item | Skipped]:
+    for number, link in enumerate(links, 1):
+        found = _fields(link if isinstance(link, dict) else {"url": link})
+        url = str(next(iter(found["url"]), "")).strip()
+        if not _ADDRESS.fullmatch(url):
+            yield Skipped(f"link {number}", "it has no http or https address")
+            continue
+        title = " ".join(str(next(iter(found["title"]), url.partition("://")[2])).split())
+        properties = {
+            "title": title,
+            "source": url,
+            "tags": split_tags([printable(_tag(tag)) for tags in found["tags"] for tag in _listed(tags)]),
+            "created": _time(next(iter(found["created"]), None)),
+        }
+        body = "\n\n".join([f"<{url}>", *map(str, found["text"])])
+        yield note((f"{file_name(title)} {fingerprint(url, 6)}.md",), body, properties)
+
+
+def _fields(link: Mapping[str, Any]) -> dict[str, list[Any]]:
+    given = {key.lower().replace("_", ""): value for key, value in link.items() if value}
+    return {field: [given[name] for name in names if name in given] for field, names in _SPELLINGS.items()}
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _tag(tag: object) -> str:
+    return str(tag.get("name", "") if isinstance(tag, dict) else tag)
+
+
+def _time(value: object) -> str | None:
+    """A number counts seconds, milliseconds or microseconds since 1970."""
+    if isinstance(value, str) and re.fullmatch(r"[0-9]{9,16}", value):
+        value = int(value)
+    if not isinstance(value, int | float):
+        return None if value is None else str(value)
+    with suppress(OverflowError, ValueError, OSError):
+        seconds = value / (1e6 if value > 1e14 else 1e3 if value > 1e11 else 1)
+        return utc_stamp(datetime.fromtimestamp(seconds, UTC))
+    return None

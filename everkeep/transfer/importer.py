@@ -1,0 +1,99 @@
+"""Telling an export's kind, and writing its items through the one write path."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from everkeep.errors import EverkeepError
+from everkeep.settings import Settings
+from everkeep.transfer.bookmarks import read_links
+from everkeep.transfer.items import BadExportError, Item, Skipped
+from everkeep.transfer.memory_keeper import read_keeper
+from everkeep.transfer.zip import read_archive
+from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath, split_path
+from everkeep.vault.vault import Vault
+from everkeep.vault.write.plan import Plan
+from everkeep.web.save_page import open_folder
+
+_FILES_A_CHANGE = 500
+_BYTES_A_CHANGE = 32 * 1024 * 1024
+_LINK_LISTS = ("items", "links", "bookmarks")
+
+
+@dataclass(slots=True)
+class Imported:
+    added: int = 0
+    already_there: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    changes: list[int] = field(default_factory=list)
+
+
+def import_file(vault: Vault, settings: Settings, file: Path, folder: VaultPath) -> Imported:
+    imported = Imported()
+    open_folder(vault, folder)
+    with ExitStack() as opened:
+        items = _read(file, opened, settings.max_doc_bytes)
+        while batch := _next_batch(items):
+            with vault.writing("import") as plan:
+                for item in batch:
+                    _add(plan, folder, item, imported)
+            imported.changes += filter(None, [plan.change])
+    return imported
+
+
+def _read(file: Path, opened: ExitStack, most_bytes: int) -> Iterator[Item | Skipped]:
+    try:
+        if zipfile.is_zipfile(file):
+            return read_archive(opened.enter_context(zipfile.ZipFile(file)), most_bytes)
+        if file.stat().st_size > most_bytes:
+            raise BadExportError(f"{file} is larger than max_doc_bytes. Nothing was imported.")
+        return iter(list(_read_json(json.loads(file.read_bytes()))))
+    except OSError as err:
+        raise BadExportError(f"{file} cannot be read: {err.strerror}.") from err
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zipfile.BadZipFile) as err:
+        raise BadExportError(
+            f"{file} is not a whole ZIP, a JSON list of links or an export of mcp-memory-keeper "
+            f"({str(err)[:120]}). Nothing was imported."
+        ) from err
+
+
+def _read_json(content: Any) -> Iterator[Item | Skipped]:
+    if isinstance(content, dict) and "contextItems" in content:
+        return read_keeper(content)
+    for links in map(content.get, _LINK_LISTS) if isinstance(content, dict) else [content]:
+        if isinstance(links, list):
+            return read_links(links)
+    raise ValueError("it holds no list")
+
+
+def _next_batch(items: Iterator[Item | Skipped]) -> list[Item | Skipped]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(item.data) if isinstance(item, Item) else 0
+        if len(batch) == _FILES_A_CHANGE or size > _BYTES_A_CHANGE:
+            break
+    return batch
+
+
+def _add(plan: Plan, folder: VaultPath, item: Item | Skipped, imported: Imported) -> None:
+    if isinstance(item, Skipped):
+        imported.skipped.append(item)
+        return
+    name, content = "/".join(item.parts), Content.of(item.data)
+    try:
+        path = VaultPath(split_path(f"{folder}/{name}"))
+        if plan.find(path).node is None:
+            plan.create(path, content)
+            imported.added += 1
+        elif plan.content(path).digest == content.digest:
+            imported.already_there += 1
+        else:
+            imported.skipped.append(Skipped(name, "another file has that name; import into another folder"))
+    except EverkeepError as err:
+        imported.skipped.append(Skipped(name, err.gist))

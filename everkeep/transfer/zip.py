@@ -1,0 +1,59 @@
+"""A ZIP of notes with their attachments. Files keep their bytes and names, so their links keep working."""
+
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+
+from everkeep.policy.names import portable_name
+from everkeep.transfer.items import BadExportError, Item, Skipped
+
+MOST_FILES = 200_000
+_MOST_GROWTH = 100
+_SMALL_BYTES = 64 * 1024 * 1024
+_UTF8_NAME = 0x800
+
+
+def read_archive(archive: zipfile.ZipFile, most_file_bytes: int) -> Iterator[Item | Skipped]:
+    members = [each for each in archive.infolist() if not each.is_dir() and "__MACOSX/" not in each.filename]
+    packed, unpacked = (
+        sum(getattr(each, size) for each in members) for size in ("compress_size", "file_size")
+    )
+    if len(members) > MOST_FILES or unpacked > max(_SMALL_BYTES, _MOST_GROWTH * packed):
+        raise BadExportError(
+            f"The archive unpacks to {len(members):,} files and {unpacked:,} bytes. The limits are "
+            f"{MOST_FILES:,} files and {_MOST_GROWTH} times its size. Nothing was imported."
+        )
+    for member in members:
+        name = _name_of(member)
+        parts = [part for part in re.split(r"[/\\]", name) if part != "."]
+        if ".." in parts or not all(parts) or re.match(r"[A-Za-z]:[/\\]", name):
+            yield Skipped(name, "its path leads out of the archive")
+        elif stat.S_ISLNK(member.external_attr >> 16):
+            yield Skipped(name, "it is a symlink")
+        elif member.file_size > most_file_bytes:
+            yield Skipped(name, "it is larger than max_doc_bytes")
+        else:
+            yield _unpacked(archive, member, tuple(map(portable_name, parts)))
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, parts: tuple[str, ...]) -> Item | Skipped:
+    if member.flag_bits & 1:
+        return Skipped(member.filename, "it is password-protected")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return Skipped(member.filename, "it is not packed with the usual Deflate")
+    try:
+        with archive.open(member) as file:
+            return Item(parts, file.read(member.file_size + 1))
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError):
+        return Skipped(member.filename, "it is damaged")
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 names without the flag that says so."""
+    with suppress(UnicodeError):
+        if not member.flag_bits & _UTF8_NAME:
+            return member.filename.encode("cp437").decode()
+    return member.filename

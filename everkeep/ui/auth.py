@@ -1,0 +1,146 @@
+"""Who may open the pages: one Home Assistant user behind ingress, or else whoever had a one-time link.
+
+One-time links, and the browser sessions that they start. Only digests are stored.
+"""
+
+import hmac
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from everkeep.access.token import digest, new_secret
+from everkeep.settings import Settings
+from everkeep.state.files import JsonFile
+from everkeep.ui.client_setup import is_at_home
+from everkeep.ui.errors import PageError
+
+LINK_LIFE_S = 10 * 60
+SESSION_LIFE_S = 7 * 24 * 3600
+
+
+class Logins:
+    """Shared through the vault's state folder by `everkeep ui` and the server."""
+
+    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
+        self._file = JsonFile(folder / "logins.json")
+        self._clock = clock
+
+    def note_port(self, port: int) -> None:
+        """Tell `everkeep ui` where the pages listen."""
+        with self._editing() as stored:
+            stored["port"] = port
+
+    def port(self) -> int | None:
+        return self._file.read().get("port")
+
+    def new_code(self) -> str:
+        code = new_secret()
+        with self._editing() as stored:
+            stored["codes"][digest(code)] = self._clock() + LINK_LIFE_S
+        return code
+
+    def redeem(self, code: str, host: str) -> str | None:
+        """Spend a code on a session that holds under this host name alone. None if the code is no good."""
+        session = new_secret()
+        with self._editing() as stored:
+            if not stored["codes"].pop(digest(code), None):
+                return None
+            stored["sessions"][_key(session, host)] = self._clock() + SESSION_LIFE_S
+        return session
+
+    def is_open(self, session: str, host: str) -> bool:
+        expires: float = self._file.read().get("sessions", {}).get(_key(session, host), 0)
+        return expires > self._clock()
+
+    def end_all(self) -> None:
+        with self._editing() as stored:
+            stored.update(codes={}, sessions={})
+
+    @contextmanager
+    def _editing(self) -> Iterator[dict[str, Any]]:
+        with self._file.editing() as stored:
+            for kind in ("codes", "sessions"):
+                stored[kind] = {key: end for key, end in stored.get(kind, {}).items() if end > self._clock()}
+            yield stored
+
+
+def _key(session: str, host: str) -> str:
+    return digest(f"{session} {host.lower()}")
+
+
+# A second slash at the start would turn every link into one to another host.
+_PREFIX = re.compile(r"(/[\w-][\w.~-]*)+", re.ASCII)
+
+
+class Door:
+    def __init__(self, settings: Settings, logins: Logins, cookie: str) -> None:
+        self._peer = settings.ingress_peer
+        self._users = settings.ui_users
+        self._hosts = {host.lower() for host in settings.allowed_hosts}
+        self._logins = logins
+        self._cookie = cookie
+        # Not kept per vault: choosing another folder must not hand the pages to the next visitor.
+        self._file = JsonFile(settings.state_dir / "owner.json")
+
+    def allows_peer(self, request: web.Request) -> bool:
+        """Headers prove nothing unless the ingress proxy sent them."""
+        return self._peer is None or request.remote == self._peer
+
+    def prefix(self, request: web.Request) -> str:
+        """What the browser has in front of our paths."""
+        sent = request.headers.get("X-Ingress-Path", "")
+        return sent if self._peer and _PREFIX.fullmatch(sent) else ""
+
+    def admit(self, request: web.Request) -> str:
+        """The visitor's form token, which no other visitor and no other site can know."""
+        visitor = self._user(request) if self._peer else self._session(request)
+        return hmac.new(self._key, visitor.encode(errors="replace"), "sha256").hexdigest()
+
+    def sign_in(self, request: web.Request, response: web.StreamResponse) -> None:
+        """Spend the link's code on a cookie. A browser that is signed in may open a spent link again."""
+        session = None if self._peer else self._logins.redeem(request.query.get("code", ""), request.host)
+        if session:
+            response.set_cookie(self._cookie, session, max_age=SESSION_LIFE_S, httponly=True, samesite="Lax")
+        else:
+            self.admit(request)
+
+    def _session(self, request: web.Request) -> str:
+        session = request.cookies.get(self._cookie, "")
+        if not self._logins.is_open(session, request.host):
+            raise PageError("link_spent" if "code" in request.query else "link_needed", status=403)
+        return session
+
+    def _user(self, request: web.Request) -> str:
+        if self._may_be_rebound(request):
+            raise PageError("foreign_host", status=403)
+        user = request.headers.get("X-Remote-User-Id", "").strip()
+        if not user:
+            raise PageError("no_user", status=403)
+        if user not in (self._users or [self._first("user", user)]):
+            raise PageError("other_user", status=403, user=user)
+        return user
+
+    def _may_be_rebound(self, request: web.Request) -> bool:
+        """A proxy on this machine shares its address with browsers, whose pages can forge its headers."""
+        host = request.host.lower()
+        name = re.sub(r":\d*$", "", host).strip("[]")
+        is_known = is_at_home(name) or name.endswith(".ui.nabu.casa") or {host, name} & self._hosts
+        return self._peer in ("127.0.0.1", "::1") and not is_known
+
+    @cached_property
+    def _key(self) -> bytes:
+        return self._first("form_key", new_secret()).encode()
+
+    def _first(self, name: str, offered: str) -> str:
+        """The value that was first offered under this name."""
+        stored = self._file.read()
+        if name not in stored:
+            with self._file.editing() as stored:
+                stored.setdefault(name, offered)
+        return str(stored[name])

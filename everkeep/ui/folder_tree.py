@@ -1,0 +1,51 @@
+"""The vault's folders, cut down to what one page can show."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from everkeep.errors import EverkeepError
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.reader import Reader, Zone
+
+BRANCHES_A_PAGE = 200
+_MOST_ROWS = 400
+_MOST_CHOICES = 500
+
+
+@dataclass(slots=True)
+class Branch:
+    zone: Zone
+    children: list["Branch"] = field(default_factory=list)
+    markers_below: int = 0
+    is_open: bool = False
+
+
+def grow_tree(zones: Iterable[Zone]) -> Branch:
+    """Opened as far as the folders with rules of their own, while there is room."""
+    trail: list[Branch] = []
+    for zone in zones:
+        branch = Branch(zone)
+        if trail:
+            del trail[len(zone.path.parts) - len(trail[0].zone.path.parts) :]
+            trail[-1].children.append(branch)
+        if zone.marker is not None:
+            for above in trail:
+                above.markers_below += 1
+        trail.append(branch)
+    room, queue = _MOST_ROWS, [trail[0]]
+    for branch in queue:
+        shown = branch.children[:BRANCHES_A_PAGE]
+        if len(shown) <= room:
+            branch.is_open, room = True, room - len(shown)
+            queue += [child for child in shown if child.markers_below]
+    return trail[0]
+
+
+def folder_choices(vault: Reader, chosen: VaultPath = ROOT) -> list[VaultPath]:
+    """For a menu: the shallowest folders, and always the chosen one, even if it is gone."""
+    folders: list[VaultPath] = []
+    with suppress(EverkeepError):
+        folders = sorted((zone.path for zone in vault.zones(ROOT)), key=lambda path: len(path.parts))
+    choices = {ROOT, chosen, *folders[:_MOST_CHOICES]}
+    return sorted(choices, key=lambda path: [part.casefold() for part in path.parts])

@@ -1,0 +1,90 @@
+"""One request as a handler sees it, and the answers that it can give."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from aiohttp import web
+
+from everkeep.i18n.translator import Words
+from everkeep.ui.errors import PageError, Problem
+from everkeep.ui.services import Backend
+from everkeep.ui.templating import render
+from everkeep.ui.url_ids import path_of
+from everkeep.vault.paths import VaultPath
+
+Handover = dict[tuple[str, str], Any]
+"""What a form leaves for the page that follows it, by form token and purpose. It is never on disk."""
+
+
+@dataclass(kw_only=True, slots=True)
+class Visit:
+    request: web.Request
+    backend: Backend
+    words: Words
+    prefix: str
+    handover: Handover
+    form_token: str = ""
+    """Empty until the door has admitted the visitor."""
+    parts: Mapping[str, str] = field(default_factory=dict)
+    """What the route's placeholders matched."""
+    form: Mapping[str, str] = field(default_factory=dict)
+    nonce: str = field(default_factory=secrets.token_urlsafe)
+
+    @property
+    def is_scripted(self) -> bool:
+        """Whether the page's script asks, and will show the answer in place."""
+        return "X-Everkeep-Script" in self.request.headers
+
+    def value(self, name: str) -> str:
+        """A part of the address, or else a field of the form or the query."""
+        return self.parts.get(name) or self.form.get(name) or self.request.query.get(name, "")
+
+    def path(self, name: str = "path", default: VaultPath | None = None) -> VaultPath:
+        return default if default is not None and not self.value(name) else path_of(self.value(name))
+
+    def number(self, name: str, default: int | None = None) -> int:
+        text = self.value(name).strip()
+        if not text and default is not None:
+            return default
+        if not (text.isascii() and text.isdigit() and len(text) < 16):
+            raise PageError("not_a_number")
+        return int(text)
+
+    def leave(self, purpose: str, value: object) -> None:
+        self.handover[self.form_token, purpose] = value
+
+    def take(self, purpose: str) -> Any:
+        """What was left, once."""
+        return self.handover.pop((self.form_token, purpose), None)
+
+    def page(self, template: str, /, **values: object) -> web.Response:
+        html = render(
+            f"{template}.html",
+            t=self.words,
+            prefix=self.prefix,
+            here=self.request.rel_url.raw_path_qs,
+            nonce=self.nonce,
+            is_addon=self.backend.addon is not None,
+            form_token=self.form_token,
+            notice=None if self.is_scripted else self.take("notice"),
+            warning=None if self.is_scripted else self.take("warning"),
+            **values,
+        )
+        return web.Response(text=html, content_type="text/html")
+
+    def go_to(self, address: str, notice: str | None = None, /, **values: object) -> web.Response:
+        """Lead on to one of our pages, which says `done.<notice>` once."""
+        if notice:
+            self.leave("notice", self.words(f"done.{notice}", **values))
+        if self.is_scripted:
+            return web.json_response({"location": self.prefix + address})
+        return web.Response(status=303, headers={"Location": self.prefix + address})
+
+    def refuse(self, problem: Problem) -> web.Response:
+        if self.is_scripted:
+            return web.json_response({"error": problem.text, "detail": problem.detail}, status=problem.status)
+        response = self.page("problem", problem=problem)
+        response.set_status(problem.status)
+        return response

@@ -1,1 +1,0 @@
-"""Looking back and going back: the feed of changes, restores, checkpoints and outside edits."""

@@ -1,0 +1,55 @@
+"""Telling an unmounted disk from an empty folder, by remembering which ones have held files."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from everkeep.state.files import JsonFile, StateError
+from everkeep.vault.paths import ROOT, VaultPath
+
+
+class Presence:
+    """Knows the root, and each mount below it, that has been seen with something in it."""
+
+    def __init__(self, root: Path, state: Path) -> None:
+        self._root = root
+        self._file = JsonFile(
+            state / "vault.json", lambda stored: list(map(VaultPath.of, stored.get("filled", [])))
+        )
+
+    def filled(self) -> list[VaultPath]:
+        return self._file.read()
+
+    def unavailable(self) -> list[VaultPath]:
+        """The folders that held files and are now missing or empty. A mount's deleted folder is just gone."""
+        missing = [] if self._root.is_dir() else [ROOT]
+        return missing or [folder for folder in self.filled() if self._is_empty(folder)]
+
+    def hides(self, folder: VaultPath) -> bool:
+        return folder in self.filled() and self._is_empty(folder) is True
+
+    def notice(self, folder: VaultPath) -> None:
+        """Remember the folder if it holds something now. A full state disk must not stop a read."""
+        if folder not in self.filled() and self._is_empty(folder) is False:
+            with suppress(StateError):
+                self._store(folder, filled=True)
+
+    def accept_empty(self, folder: VaultPath) -> None:
+        if self.hides(folder):
+            self.forget(folder)
+
+    def forget(self, folder: VaultPath) -> None:
+        self._store(folder, filled=False)
+
+    def _store(self, folder: VaultPath, *, filled: bool) -> None:
+        with self._file.editing() as stored:
+            others = [other for other in stored.get("filled", []) if other != str(folder)]
+            stored.update(path=str(self._root), filled=[*others, str(folder)] if filled else others)
+
+    def _is_empty(self, folder: VaultPath) -> bool | None:
+        """None if that cannot be told."""
+        try:
+            with os.scandir(self._root.joinpath(*folder.parts)) as entries:
+                return next(entries, None) is None
+        except OSError:
+            return None

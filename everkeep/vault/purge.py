@@ -1,0 +1,109 @@
+"""What lies in the trashes, and deleting what has lain there long enough."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cache
+
+from everkeep.errors import EverkeepError
+from everkeep.policy.names import DEFAULT_TRASH
+from everkeep.vault.errors import DiskError
+from everkeep.vault.files import Entry
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.reader import Reader
+from everkeep.vault.trash import read_trash_path
+from everkeep.vault.vault import Vault
+
+_ITEMS_A_CHANGE = 500
+_PAUSE_S = 0.005
+
+
+@dataclass(frozen=True, slots=True)
+class TrashItem:
+    entry: Entry
+    trash: VaultPath
+    origin: VaultPath
+    discarded: datetime
+    expires: datetime | None
+
+
+def trash_items(vault: Reader) -> Iterator[TrashItem]:
+    """Every stamped file and folder in every trash, also in one that its marker no longer names."""
+    for zone in list(vault.zones(ROOT)):
+        if zone.marker is not None or zone.path == ROOT:
+            named = zone.policy.trash if zone.policy.trash_in == zone.path.parts else None
+            for name in {DEFAULT_TRASH, named or DEFAULT_TRASH}:
+                with suppress(EverkeepError):
+                    yield from _items_in(vault, zone.path / name)
+
+
+def _items_in(vault: Reader, trash: VaultPath) -> Iterator[TrashItem]:
+    if vault.stat(trash).path != trash:
+        return  # A symlink.
+    days = _purge_days(vault)
+    for entry in list(vault.scan(trash, everything=True)):
+        if (entry.is_file or entry.is_folder) and (found := read_trash_path(entry.path, trash)):
+            expires = _expiry(found.time, days(trash, found.origin.parent))
+            yield TrashItem(entry, trash, found.origin, found.time, expires)
+
+
+def purge(vault: Vault) -> list[VaultPath]:
+    """Delete what has expired, and the folders in the trash that this leaves empty.
+
+    Other writers get their turn in between. What cannot be deleted is named at the end, and stops nothing.
+    """
+    now = vault.clock()
+    expired = [item for item in trash_items(vault) if item.expires and item.expires <= now]
+    waiting = [expired[at : at + _ITEMS_A_CHANGE] for at in range(0, len(expired), _ITEMS_A_CHANGE)]
+    purged, failure = [], None
+    while waiting:
+        try:
+            purged += _purge_some(vault, items := waiting.pop())
+        except DiskError as err:
+            failure = err
+            waiting += [[item] for item in items if len(items) > 1]
+        time.sleep(_PAUSE_S if waiting else 0)
+    if failure:
+        raise failure
+    return purged
+
+
+def _purge_some(vault: Vault, items: list[TrashItem]) -> list[VaultPath]:
+    purged = []
+    with vault.writing("purge") as plan:
+        days = _purge_days(vault)  # Asked again, since the owner may have changed a policy meanwhile.
+        for item in items:
+            with suppress(EverkeepError):
+                expires = _expiry(item.discarded, days(item.trash, item.origin.parent))
+                if expires and expires <= plan.now:
+                    plan.remove(item.entry.path, keep_version=False)
+                    purged.append(item)
+        folders = {folder for item in purged for folder in _folders_between(item.trash, item.entry.path)}
+        for folder in sorted(folders, reverse=True):
+            with suppress(EverkeepError):
+                plan.remove(folder)
+    return [item.entry.path for item in purged]
+
+
+def _purge_days(vault: Reader) -> Callable[[VaultPath, VaultPath], int | None]:
+    """By trash and folder of origin: the days that the listing of that folder promises."""
+
+    @cache
+    def days(trash: VaultPath, folder: VaultPath) -> int | None:
+        policy = vault.policy_unfollowed(folder)
+        if policy.trash_folder != trash.parts and not policy.damage:
+            policy = vault.policy_unfollowed(trash.parent)
+        return policy.purge_days if policy.trash_folder == trash.parts else None
+
+    return days
+
+
+def _expiry(discarded: datetime, days: int | None) -> datetime | None:
+    return discarded + timedelta(days) if days and discarded.year < 9000 else None
+
+
+def _folders_between(trash: VaultPath, path: VaultPath) -> Iterator[VaultPath]:
+    while (path := path.parent) != trash:
+        yield path

@@ -1,0 +1,210 @@
+"""Reading the vault: files, listings and whole subtrees. Nothing here writes."""
+
+import difflib
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from everkeep.errors import EverkeepError
+from everkeep.policy.marker import Marker
+from everkeep.policy.names import DRAFT_PREFIX, MARKER, is_skipped_folder
+from everkeep.policy.rules import Policy
+from everkeep.vault.errors import IsAFolderError, NotAFolderError, NotFoundError, SpecialFileError
+from everkeep.vault.files import Entry, OpenFile
+from everkeep.vault.paths import MAX_DEPTH, ROOT, VaultPath
+from everkeep.vault.resolver import Confinement
+from everkeep.vault.walk import FILE_FLAGS, FOLDER_FLAGS, Spot, read_marker
+
+_MOST_NAMES_COMPARED = 5000
+
+Entries = list[Entry]
+Names = list[tuple[str, bool]]
+Sizes = list[tuple[str, int | None]]
+
+
+class Zone(NamedTuple):
+    path: VaultPath
+    policy: Policy
+    marker: Marker | None
+    """The folder's own."""
+
+
+class Reader(Confinement):
+    """Cheap to make, and safe to use from many threads."""
+
+    def stat(self, path: VaultPath) -> Entry:
+        """The entry under its real path, symlinks followed."""
+        with self.spot(path) as spot:
+            return Entry(spot.path, self._found(spot))
+
+    @contextmanager
+    def open(self, path: VaultPath) -> Iterator[OpenFile]:
+        with self.spot(path) as spot:
+            shown = self.show(spot.path)
+            _check_regular(self._found(spot), shown)
+            fd = os.open(spot.path.name, FILE_FLAGS, dir_fd=spot.parent_fd)
+            try:
+                yield OpenFile(spot.path, shown, fd, _check_regular(os.fstat(fd), shown))
+            finally:
+                os.close(fd)
+
+    def names(self, folder: VaultPath) -> Names:
+        """Each name in a folder, and whether it is a folder. Quicker than `list`, and as unordered."""
+        with self._folder(folder) as spot:
+            return [
+                (item.name, self._leads_to_folder(spot, item) if item.is_symlink() else item.is_dir())
+                for item in _items(spot.folders[-1])
+            ]
+
+    def sizes(self, folder: VaultPath) -> Sizes:
+        """Each name in a folder with its size, which is None for a folder."""
+        with self._folder(folder) as spot:
+            return [
+                (name, None if stat.S_ISDIR(found.st_mode) else found.st_size)
+                for name, found in self._stats(spot)
+            ]
+
+    def list(self, folder: VaultPath) -> Entries:
+        """A folder's entries. A symlink that stays inside has its own path and its target's stat."""
+        with self._folder(folder) as spot:
+            return [Entry(spot.path / name, found) for name, found in self._stats(spot)]
+
+    def marker(self, folder: VaultPath) -> Marker | None:
+        """A folder's own marker."""
+        with self._folder(folder) as spot:
+            return read_marker(spot.folders[-1])
+
+    def is_searched(self, path: VaultPath, *, is_folder: bool = False) -> bool:
+        """Whether a scan of the whole vault comes to this path, if it exists."""
+        folders = path.parts if is_folder else path.parent.parts
+        if any(map(is_skipped_folder, folders)) or path.name == MARKER or path.name.startswith(DRAFT_PREFIX):
+            return False
+        return self.policy(VaultPath(folders)).inside_trash is None
+
+    def scan(self, folder: VaultPath, *, everything: bool = False) -> Iterator[Entry]:
+        """The regular files and the folders below `folder`, each folder before its contents.
+
+        Hidden folders, node_modules, trashes, markers and symlinks are left out, unless `everything` is
+        asked for. A folder that cannot be entered is given without contents, or is then an error.
+        """
+        with self._folder(folder) as spot:
+            self._notice(ROOT)
+            yield from self._scan(spot.folders[-1], spot.path, spot.policy(), everything)
+
+    def zones(self, folder: VaultPath) -> Iterator[Zone]:
+        """`folder` and the folders that a scan of it enters, sorted by name, each with its policy."""
+        with self._folder(folder) as spot:
+            fd = spot.folders[-1]
+            yield from _zones(fd, Zone(spot.path, spot.policy(), read_marker(fd)))
+
+    def _scan(self, fd: int, folder: VaultPath, policy: Policy, everything: bool) -> Iterator[Entry]:
+        device = os.fstat(fd).st_dev
+        for item in _items(fd, drafts=everything):
+            try:
+                found = item.stat(follow_symlinks=False)
+            except OSError:
+                continue
+            path = folder / item.name
+            if not stat.S_ISDIR(found.st_mode):
+                if everything or (stat.S_ISREG(found.st_mode) and item.name != MARKER):
+                    yield Entry(path, found)
+            elif everything or _is_entered(path, policy):
+                yield Entry(path, found)
+                if found.st_dev != device:
+                    self._notice(path)
+                for child in _enter(fd, path, must=everything):
+                    below = policy.with_marker(path.parts, read_marker(child))
+                    yield from self._scan(child, path, below, everything)
+
+    def _notice(self, mount: VaultPath) -> None:
+        if self._presence:
+            self._presence.notice(mount)
+
+    @contextmanager
+    def _folder(self, path: VaultPath) -> Iterator[Spot]:
+        with self.spot(path) as spot:
+            self._found(spot)
+            if not spot.is_folder:
+                raise NotAFolderError(self.show(spot.path))
+            yield spot
+
+    def _stats(self, spot: Spot) -> Iterator[tuple[str, os.stat_result]]:
+        for item in _items(spot.folders[-1]):
+            try:
+                yield item.name, self._target(spot, item) or item.stat(follow_symlinks=False)
+            except FileNotFoundError:
+                continue
+
+    def _target(self, spot: Spot, item: os.DirEntry[str]) -> os.stat_result | None:
+        """What a symlink leads to, if the actor may follow it."""
+        if item.is_symlink():
+            with suppress(EverkeepError):
+                return self.stat(spot.path / item.name).stat
+        return None
+
+    def _leads_to_folder(self, spot: Spot, link: os.DirEntry[str]) -> bool:
+        target = self._target(spot, link)
+        return target is not None and stat.S_ISDIR(target.st_mode)
+
+    def _found(self, spot: Spot) -> os.stat_result:
+        if spot.found is None:
+            # Background work acts as the owner, meets deleted files by the thousand and reads no message.
+            similar = self._similar(spot.path, spot.stopped_at)
+            raise NotFoundError(self.show(spot.path), similar if self.actor.is_owner else [*similar])
+        return spot.found
+
+    def _similar(self, path: VaultPath, missing: VaultPath) -> Iterator[str]:
+        with suppress(EverkeepError), self.spot(missing.parent) as spot:
+            items = _items(spot.folders[-1])[:_MOST_NAMES_COMPARED] if spot.is_folder else []
+            names = {item.name.casefold(): item.name for item in items}
+            for close in difflib.get_close_matches(missing.name.casefold(), names, n=2, cutoff=0.75):
+                yield self.show(path.moved(missing, missing.parent / names[close]))
+
+
+def _zones(fd: int, zone: Zone) -> Iterator[Zone]:
+    yield zone
+    with os.scandir(fd) as items:
+        names = [item.name for item in items if item.is_dir(follow_symlinks=False)]
+    for name in sorted(names, key=str.casefold):
+        path = zone.path / name
+        for child in _enter(fd, path, must=False) if _is_entered(path, zone.policy) else ():
+            marker = read_marker(child)
+            yield from _zones(child, Zone(path, zone.policy.with_marker(path.parts, marker), marker))
+
+
+def _is_entered(folder: VaultPath, above: Policy) -> bool:
+    if is_skipped_folder(folder.name):
+        return False
+    return above.inside_trash is not None or above.entering(folder.parts).inside_trash is None
+
+
+def _enter(parent: int, folder: VaultPath, *, must: bool) -> Iterator[int]:
+    """The folder's descriptor for one turn of a loop, or no turn if it is gone, closed to us or too deep."""
+    try:
+        if len(folder.parts) >= MAX_DEPTH:
+            raise NotADirectoryError(errno.ENAMETOOLONG, "its folders are nested too deeply")
+        fd = os.open(folder.name, FOLDER_FLAGS, dir_fd=parent)
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        if must:
+            raise
+        return
+    try:
+        yield fd
+    finally:
+        os.close(fd)
+
+
+def _items(folder: int, *, drafts: bool = False) -> list[os.DirEntry[str]]:
+    with os.scandir(folder) as items:
+        return [item for item in items if drafts or not item.name.startswith(DRAFT_PREFIX)]
+
+
+def _check_regular(found: os.stat_result, shown: str) -> os.stat_result:
+    if stat.S_ISDIR(found.st_mode):
+        raise IsAFolderError(shown)
+    if not stat.S_ISREG(found.st_mode):
+        raise SpecialFileError(shown)
+    return found

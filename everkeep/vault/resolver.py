@@ -1,0 +1,150 @@
+"""From a typed path to a spot on the disk that the caller may reach."""
+
+import copy
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from everkeep.policy.names import DRAFT_PREFIX
+from everkeep.policy.rules import Policy
+from everkeep.vault.actors import OWNER, Actor
+from everkeep.vault.availability import Presence
+from everkeep.vault.errors import BadLinkError, DiskError, NotAFolderError, OutsideError, UnavailableError
+from everkeep.vault.paths import ROOT, VaultPath, one_line, split_path
+from everkeep.vault.walk import Spot, same_spelling, walk
+
+MAX_LINKS = 8
+
+
+class Confinement:
+    """One vault as one actor sees it: nothing beyond the root, nor beyond the actor's folder."""
+
+    def __init__(self, root: Path, state: Path | None = None) -> None:
+        """Without `state`, only a missing root counts as unavailable, and not an emptied one."""
+        self.root = root
+        self.actor = OWNER
+        self._prefix = str(root).rstrip("/") + "/"
+        self._presence = Presence(root, state) if state else None
+
+    def seen_by(self, actor: Actor) -> Self:
+        view = copy.copy(self)
+        view.actor = actor
+        return view
+
+    def show(self, path: VaultPath) -> str:
+        """The absolute path, for answers."""
+        return one_line(self._prefix + str(path) if path.parts else str(self.root))
+
+    def parse(self, text: str) -> VaultPath:
+        """Read an absolute or vault-relative path. A bare "." stands for the caller's own folder."""
+        path = self._inside(text)
+        if path is None:
+            raise self._outside(one_line(text[:200]))
+        return path if path.parts or text.startswith("/") else self.actor.folder
+
+    def may_see(self, path: VaultPath) -> bool:
+        return path.is_within(self.actor.folder) or any(map(path.is_within, self.visible_folders()))
+
+    def visible_folders(self) -> list[VaultPath]:
+        """The actor's folder, and that folder's part of a trash above it."""
+        folder = self.actor.folder
+        trash = self.policy_unfollowed(folder).trash_folder if folder.parts else None
+        return [folder, folder.moved(VaultPath(trash[:-1]), VaultPath(trash))] if trash else [folder]
+
+    def policy(self, path: VaultPath) -> Policy:
+        """The policy in force at a file or folder, which need not exist."""
+        with self.spot(path) as spot:
+            return spot.policy()
+
+    def policy_unfollowed(self, path: VaultPath) -> Policy:
+        """The policy for a path as it is spelled, even if a file or a symlink has come to lie on the way."""
+        try:
+            with self._walk(path) as spot:
+                return spot.policy()
+        except OSError as err:
+            raise DiskError(self.show(path), err) from err
+
+    def unavailable(self) -> list[VaultPath]:
+        """The root, or the mounts below it, whose disks seem to be away. Forget nothing under them."""
+        if self._presence:
+            return self._presence.unavailable()
+        return [] if self.root.is_dir() else [ROOT]
+
+    def check_available(self) -> None:
+        if ROOT in self.unavailable():
+            raise UnavailableError(str(self.root))
+
+    @contextmanager
+    def spot(self, path: VaultPath) -> Iterator[Spot]:
+        """Walk to a path, through symlinks that stay inside. Errors of the system become ours."""
+        try:
+            with self._follow(path) as spot:
+                if spot.found is None or spot.is_folder:
+                    self._check_mounted(spot.reached)
+                elif spot.stopped_at != spot.path:
+                    raise NotAFolderError(self.show(spot.stopped_at))
+                yield spot
+        except OSError as err:
+            if err.errno is None:  # Not the system's: a caller's TimeoutError, say.
+                raise
+            raise DiskError(self.show(path), err) from err
+
+    def _follow(self, asked: VaultPath) -> Spot:
+        path = asked
+        for hops in range(MAX_LINKS + 1):
+            if not self._may_approach(path):
+                break
+            spot = self._walk(path)
+            if spot.found is None or not stat.S_ISLNK(spot.found.st_mode):
+                if self.may_see(spot.path) and not path.name.startswith(DRAFT_PREFIX):
+                    return spot
+                spot.close()
+                break
+            with spot:
+                link = spot.stopped_at
+                target = os.readlink(link.name, dir_fd=spot.folders[-1])
+            rest = path.parts[len(link.parts) :]
+            inside = self._inside(os.path.join(self.root.resolve(), *link.parent.parts, target, *rest))
+            if inside is None:
+                raise BadLinkError(self.show(asked), "leads outside the allowed folder")
+            if hops == MAX_LINKS:
+                raise BadLinkError(self.show(asked), "leads in a circle")
+            path = inside
+        if path is not asked:
+            raise BadLinkError(self.show(asked), "leads outside the allowed folder")
+        raise self._outside(self.show(asked))
+
+    def _walk(self, path: VaultPath) -> Spot:
+        try:
+            return walk(self.root, path)
+        except (FileNotFoundError, NotADirectoryError):
+            self.check_available()
+            raise
+
+    def _may_approach(self, path: VaultPath) -> bool:
+        """Asked before the disk is, so that no error tells what lies beyond the actor's folder."""
+        folder = self.actor.folder.parts
+        return self.may_see(path) or list(map(same_spelling, path.parts[: len(folder)])) == list(
+            map(same_spelling, folder)
+        )
+
+    def _check_mounted(self, folder: VaultPath) -> None:
+        if self._presence and self._presence.hides(folder):
+            raise UnavailableError(self.show(folder))
+
+    def _inside(self, text: str) -> VaultPath | None:
+        parts = split_path(text)
+        if not text.startswith("/"):
+            return None if parts[:1] == ("..",) else VaultPath(parts)
+        # The root may be a symlink, and then both of its spellings are right.
+        for spell in (Path, Path.resolve):
+            root = spell(self.root).parts[1:]
+            if parts[: len(root)] == root:
+                return VaultPath(parts[len(root) :])
+        return None
+
+    def _outside(self, shown: str) -> OutsideError:
+        return OutsideError(shown, self.show(self.actor.folder))

@@ -1,0 +1,231 @@
+"""Learning which files may have changed, whoever changed them."""
+
+import errno
+import logging
+import os
+import select
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from inotify_simple import Event, INotify, flags
+
+from everkeep.errors import EverkeepError
+from everkeep.policy.names import DRAFT_PREFIX, MARKER, is_skipped_folder
+from everkeep.vault.errors import DiskError, UnavailableError
+from everkeep.vault.mounts import MOUNT_TABLE, MountTable
+from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.reader import Reader
+
+_LOGGER = logging.getLogger(__name__)
+
+_PATIENCE_S = 10
+_GATHER_S = 0.1
+_MOST_CHANGES = 5000
+_MOST_WATCHES = 30_000
+_WRITTEN = flags.MODIFY | flags.CLOSE_WRITE | flags.ATTRIB
+_WATCHED = _WRITTEN | flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
+
+
+class SlowVaultError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Everkeep is still looking through the vault for changes. Try again shortly. "
+            "If this lasts, check the disk or network share that holds the vault."
+        )
+
+
+@contextmanager
+def patiently(lock: threading.Lock) -> Iterator[None]:
+    """Hold a lock whose last holder may be stuck on a dead mount."""
+    if not lock.acquire(timeout=_PATIENCE_S):
+        raise SlowVaultError
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Subscription:
+    """One follower's share of the news."""
+
+    def __init__(self, watcher: "Watcher") -> None:
+        self._watcher = watcher
+        self._changed = {ROOT}
+        self.news = threading.Event()
+        """Sleep on it. It is set at first, at each change and on closing. The sleeper clears it."""
+        self.news.set()
+
+    def take(self, within: VaultPath = ROOT) -> set[VaultPath]:
+        """The paths that may have changed since the last call, each with all that lies below it.
+
+        Every write that was over before this call is covered. The first answer holds the root. Folders
+        that cannot be watched are in every answer, as far as they lie `within`. A path may be gone, or
+        be one that scans pass over, such as a trash: ask `Reader.is_searched`.
+        """
+        with self._watcher.caught_up():
+            changed, self._changed = self._changed, set()
+            for folder in self._watcher.unwatched:
+                if folder.is_within(within) or within.is_within(folder):
+                    changed.add(max(folder, within))
+        return changed
+
+    def tell(self, paths: Iterable[VaultPath]) -> None:
+        self._changed.update(paths)
+        if len(self._changed) > _MOST_CHANGES:
+            self._changed = {ROOT}
+        self.news.set()
+
+
+class Watcher:
+    """Follows what `Reader.scan` covers, from the first `take` on. It uses no CPU while nothing happens."""
+
+    def __init__(
+        self, reader: Reader, *, mount_table: Path = MOUNT_TABLE, most_watches: int = _MOST_WATCHES
+    ) -> None:
+        self.unwatched: frozenset[VaultPath] = frozenset([ROOT])
+        """Folders whose changes bring no news: network mounts, and those past the limit on watches."""
+        self._reader = reader
+        self._mount_table = mount_table
+        self._most_watches = most_watches
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._subscriptions: list[Subscription] = []
+        self._kernel: tuple[INotify, MountTable] | None = None
+        self._stop = -1
+        self._is_started = False
+        self._root_id: tuple[int, int] | None = None
+        self._mounts: dict[VaultPath, tuple[bytes, bool]] = {}
+        self._watches: dict[int, tuple[str, ...]] = {}
+
+    def subscribe(self) -> Subscription:
+        self._subscriptions.append(subscription := Subscription(self))
+        return subscription
+
+    @contextmanager
+    def caught_up(self) -> Iterator[None]:
+        """Hand out all that the kernel has queued. It queues an event before the writer's call returns."""
+        with patiently(self._lock):
+            if not self._is_started and not self._closed.is_set():
+                self._start()
+            if self._kernel:
+                self._drain(*self._kernel)
+            yield
+
+    def close(self) -> None:
+        self._closed.set()
+        with suppress(SlowVaultError), patiently(self._lock):
+            if self._kernel:
+                for handle in self._kernel:
+                    handle.close()
+                os.close(self._stop)
+            self._kernel, self.unwatched = None, frozenset([ROOT])
+        for subscription in self._subscriptions:
+            subscription.news.set()
+
+    def _start(self) -> None:
+        self._is_started = True
+        try:
+            self._kernel = INotify(), MountTable(self._mount_table)
+        except (OSError, AttributeError) as err:
+            _LOGGER.warning("The vault cannot be watched (%s), so each search checks every file", err)
+            return
+        stopped, self._stop = os.pipe()
+        threading.Thread(target=self._listen, args=(self._kernel[0].fileno(), stopped), daemon=True).start()
+
+    def _listen(self, events: int, stopped: int) -> None:
+        poller = select.poll()
+        poller.register(events, select.POLLIN)
+        poller.register(stopped, select.POLLIN)
+        while poller.poll() and not self._closed.wait(_GATHER_S):
+            with suppress(SlowVaultError), self.caught_up():
+                pass
+        os.close(stopped)
+
+    def _drain(self, inotify: INotify, table: MountTable) -> None:
+        changed: set[VaultPath] = set()
+        rearranged: set[VaultPath] = set()
+        for event in inotify.read(timeout=0):
+            self._sort(event, changed, rearranged)
+        root_id = None
+        with suppress(OSError):
+            found = os.stat(self._reader.root)
+            root_id = found.st_dev, found.st_ino
+        if root_id != self._root_id:
+            rearranged.add(ROOT)
+        if table.has_changed() or ROOT in rearranged:
+            mounts = table.of(self._reader.root)
+            # From the parent, since a scan that crosses into a mount remembers it as one.
+            rearranged.update(place.parent for place, _ in mounts.items() ^ self._mounts.items())
+            self._root_id, self._mounts = root_id, mounts
+        if rearranged:
+            self._watch_afresh(inotify, {ROOT} if ROOT in rearranged else rearranged)
+        for subscription in self._subscriptions if changed or rearranged else ():
+            subscription.tell(changed | rearranged)
+
+    def _sort(self, event: Event, changed: set[VaultPath], rearranged: set[VaultPath]) -> None:
+        if event.mask & flags.Q_OVERFLOW:
+            rearranged.add(ROOT)
+        for watched in map(VaultPath.of, self._watches.get(event.wd, ())):
+            path = watched / event.name if event.name else watched
+            if event.name == MARKER or event.mask & flags.IGNORED:
+                rearranged.add(watched)  # A marker decides which folder is a trash.
+            elif event.name.startswith(DRAFT_PREFIX):
+                continue
+            elif not event.mask & flags.ISDIR:
+                changed.add(path)
+                if event.mask & (flags.CREATE | flags.MOVED_TO) and self._has_other_names(path):
+                    rearranged.add(ROOT)
+            elif not is_skipped_folder(event.name):
+                rearranged.add(path)
+
+    def _has_other_names(self, path: VaultPath) -> bool:
+        try:
+            return os.lstat(f"{self._reader.root}/{path}").st_nlink > 1
+        except OSError:
+            return False
+
+    def _watch_afresh(self, inotify: INotify, places: set[VaultPath]) -> None:
+        prefixes = tuple(f"{place}/" if place.parts else "" for place in places)
+        for watch, paths in list(self._watches.items()):
+            self._watches[watch] = tuple(path for path in paths if not f"{path}/".startswith(prefixes))
+        unwatched = {folder for folder in self.unwatched if not f"{folder}/".startswith(prefixes)}
+        unwatched.update(place for place, (_, is_local) in self._mounts.items() if not is_local)
+        if self._root_id is None:
+            unwatched.add(ROOT)
+        for place in places:
+            if not any(map(place.is_within, unwatched)) and not self._watch(inotify, place):
+                unwatched.add(place)
+        for watch in [watch for watch, paths in self._watches.items() if not paths]:
+            del self._watches[watch]
+            with suppress(OSError):
+                inotify.rm_watch(watch)
+        self.unwatched = frozenset(unwatched)
+
+    def _watch(self, inotify: INotify, place: VaultPath) -> bool:
+        """False if changes below the place could go unnoticed."""
+        try:
+            if place.parts and not self._reader.is_searched(place, is_folder=True):
+                return True
+            self._add(inotify, place)
+            for entry in self._reader.scan(place):
+                # A write through another hard link is told to the file itself, not to this folder.
+                if entry.is_folder or entry.stat.st_nlink > 1:
+                    self._add(inotify, entry.path)
+        except OSError:
+            return False
+        except DiskError as err:
+            return bool(place.parts) and isinstance(err.__cause__, PermissionError)
+        except UnavailableError:
+            return any(str(place) in paths for paths in self._watches.values())
+        except EverkeepError:
+            pass  # It is gone, or no folder. The watch on its parent tells of the rest.
+        return True
+
+    def _add(self, inotify: INotify, path: VaultPath) -> None:
+        if len(self._watches) >= self._most_watches:
+            raise OSError(errno.ENOSPC, "Other programs need watches too")
+        with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+            watch = inotify.add_watch(f"{self._reader.root}/{path}", _WATCHED | flags.DONT_FOLLOW)
+            self._watches[watch] = (*{*self._watches.get(watch, ()), str(path)},)

@@ -1,0 +1,157 @@
+"""One step of a change on the disk: taking it, telling whether it was taken, and taking it back."""
+
+import errno
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from everkeep.journal.models import Kind, Step
+from everkeep.vault.errors import ChangedMeanwhileError, DiskError, UnavailableError
+from everkeep.vault.files import Content, Entry
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reader import Reader
+from everkeep.vault.walk import FILE_FLAGS, lstat_or_none, walk
+from everkeep.vault.write import syscalls
+
+_RENAMES = (Kind.MOVE, Kind.DISCARD, Kind.MOVE_FOLDER)
+
+
+class Disk:
+    """Acts on real paths only: a symlink that has appeared on the way since planning is an error."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
+    def write_draft(
+        self, draft: VaultPath, content: Content, model: VaultPath | None, *, reserve: bool
+    ) -> None:
+        with self._at(draft, blame=model or draft.parent) as folder, ExitStack() as files:
+            if reserve:
+                syscalls.check_room(folder, content.size)
+            try:
+                replaces = files.enter_context(self._opened(model)) if model else None
+            except DiskError as err:
+                if model and not self._exists(model):
+                    raise ChangedMeanwhileError(self._reader.show(model)) from err
+                raise
+            syscalls.write_draft(folder, draft.name, content, replaces=replaces)
+
+    def drop_draft(self, draft: VaultPath) -> None:
+        if self._exists(draft):
+            with self._at(draft) as folder:
+                os.unlink(draft.name, dir_fd=folder)
+
+    def check_unchanged(self, path: VaultPath, planned: Entry) -> None:
+        """Other programs ignore our lock."""
+        with self._at(path) as folder:
+            now = lstat_or_none(folder, path.name)
+        if not now or not planned.is_unchanged(now):
+            raise ChangedMeanwhileError(self._reader.show(path))
+
+    def take(self, step: Step, draft: VaultPath) -> None:
+        path = VaultPath.of(step.path)
+        if step.kind is Kind.WRITE:
+            self._rename(draft, path, replace=step.before is not None)
+        elif step.kind in _RENAMES:
+            self._rename(VaultPath.of(step.origin or ""), path)
+        else:
+            with self._at(path) as folder:
+                if step.kind is Kind.MAKE_FOLDER:
+                    syscalls.make_folder(folder, path.name)
+                elif step.kind is Kind.REMOVE_FOLDER:
+                    os.rmdir(path.name, dir_fd=folder)
+                else:
+                    os.unlink(path.name, dir_fd=folder)
+
+    def was_taken(self, step: Step) -> bool:
+        path = VaultPath.of(step.path)
+        if step.kind is Kind.WRITE:
+            return self._exists(path) and self._digest(path) == step.after
+        if step.kind in _RENAMES:
+            return self._exists(path) and not self._exists(VaultPath.of(step.origin or ""))
+        return self._exists(path) == (step.kind is Kind.MAKE_FOLDER)
+
+    def take_back(self, step: Step, old: Content | None, draft: VaultPath) -> None:
+        """Does nothing if the step was not taken, so it can be repeated."""
+        path = VaultPath.of(step.path)
+        if not self._is_folder(VaultPath.of(step.origin or step.path).parent):
+            return  # Another program has moved or deleted it since, and that stands.
+        # SMB deletes the old file before it retries a failed rename, so a missing one is brought back too.
+        if old and not self._exists(path):
+            self._put_back(path, old, draft, replace=False)
+        elif not self.was_taken(step):
+            return
+        elif old:
+            self._put_back(path, old, draft, replace=True)
+        elif step.kind is Kind.WRITE:
+            self.take(Step(Kind.REMOVE, step.path), draft)
+        elif step.kind in _RENAMES:
+            self._rename(path, VaultPath.of(step.origin or ""))
+        elif step.kind is Kind.REMOVE_FOLDER:
+            self.take(Step(Kind.MAKE_FOLDER, step.path), draft)
+        elif step.kind is Kind.MAKE_FOLDER:
+            with suppress(DiskError):  # Another program may have put something in it.
+                self.take(Step(Kind.REMOVE_FOLDER, step.path), draft)
+
+    def check_mounted(self, steps: Iterable[Step]) -> None:
+        """What a disk that is away holds can be neither told nor taken back."""
+        for mount in self._reader.unavailable():
+            if any(folder.is_within(mount) for folder in _folders(steps)):
+                raise UnavailableError(self._reader.show(mount))
+
+    def sync(self, steps: Iterable[Step]) -> None:
+        for folder in _folders(steps):
+            with self._errors(folder), walk(self._reader.root, folder) as spot:
+                syscalls.sync_folder(spot.folders[-1])
+
+    def _put_back(self, path: VaultPath, old: Content, draft: VaultPath, *, replace: bool) -> None:
+        self.write_draft(draft, old, path if replace else None, reserve=False)
+        self._rename(draft, path, replace=replace)
+
+    def _rename(self, source: VaultPath, path: VaultPath, *, replace: bool = False) -> None:
+        with self._at(source) as source_folder, self._at(path) as folder:
+            if replace:
+                os.replace(source.name, path.name, src_dir_fd=source_folder, dst_dir_fd=folder)
+            else:
+                syscalls.rename_new(source_folder, source.name, folder, path.name)
+
+    def _exists(self, path: VaultPath) -> bool:
+        with self._errors(path), walk(self._reader.root, path.parent) as spot:
+            return spot.is_folder and lstat_or_none(spot.folders[-1], path.name) is not None
+
+    def _is_folder(self, path: VaultPath) -> bool:
+        with self._errors(path), walk(self._reader.root, path) as spot:
+            return spot.is_folder
+
+    def _digest(self, path: VaultPath) -> bytes | None:
+        with suppress(DiskError), self._opened(path) as fd:
+            return Content.of_descriptor(fd).digest
+        return None
+
+    @contextmanager
+    def _opened(self, path: VaultPath) -> Iterator[int]:
+        with self._at(path) as folder:
+            fd = os.open(path.name, FILE_FLAGS, dir_fd=folder)
+            try:
+                yield fd
+            finally:
+                os.close(fd)
+
+    @contextmanager
+    def _at(self, path: VaultPath, blame: VaultPath | None = None) -> Iterator[int]:
+        """The descriptor of the folder that holds `path`."""
+        with self._errors(blame or path), walk(self._reader.root, path.parent) as spot:
+            if not spot.is_folder:
+                raise FileNotFoundError(errno.ENOENT, "its folder has just gone")
+            yield spot.folders[-1]
+
+    @contextmanager
+    def _errors(self, path: VaultPath) -> Iterator[None]:
+        try:
+            yield
+        except OSError as err:
+            raise DiskError(self._reader.show(path), err) from err
+
+
+def _folders(steps: Iterable[Step]) -> set[VaultPath]:
+    return {VaultPath.of(path).parent for step in steps for path in (step.path, step.origin) if path}

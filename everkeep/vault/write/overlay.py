@@ -1,0 +1,253 @@
+"""The vault as it will be once the steps planned so far have been taken. No rules, and no writing."""
+
+import secrets
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from everkeep.journal.models import Kind, Step
+from everkeep.policy.rules import Policy
+from everkeep.vault.actors import OWNER
+from everkeep.vault.errors import (
+    ChangedMeanwhileError,
+    IsAFolderError,
+    NotAFolderError,
+    NotFoundError,
+    SpecialFileError,
+)
+from everkeep.vault.files import CHUNK_BYTES, Content, Entry
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reader import Reader
+from everkeep.vault.walk import lstat_or_none
+
+_MOST_READ_BYTES_HELD = 32 * 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A file or folder of the planned vault."""
+
+    is_folder: bool
+    disk: Entry | None = None
+    """Where it lies now, unless it is new."""
+    content: Content | None = None
+    """The bytes planned for it, if they differ from the disk's."""
+
+    @property
+    def is_link(self) -> bool:
+        return self.disk is not None and stat.S_ISLNK(self.disk.stat.st_mode)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What a path leads to."""
+
+    path: VaultPath
+    node: Node | None
+    policy: Policy
+    parent: VaultPath
+    """The nearest folder above that exists, planned or real."""
+    anchor: VaultPath
+    """The nearest folder above that is on the disk and that no step has moved."""
+    is_alias: bool = False
+    """The disk takes this free name for that of the file that is to move here."""
+
+    @property
+    def is_folder(self) -> bool:
+        return self.node is not None and self.node.is_folder
+
+
+@dataclass(frozen=True, slots=True)
+class Planned:
+    """A step, with what it takes to carry it out."""
+
+    step: Step
+    target: Target
+    """What the step acts on: for a move, its source."""
+    content: Content | None = None
+    old: Content | None = None
+    """The version that the history must hold first."""
+    by_detour: bool = False
+    """A move that needs another name in between."""
+
+
+class Staging:
+    def __init__(self, reader: Reader) -> None:
+        self.planned: list[Planned] = []
+        self.held_bytes = 0
+        """About how much memory the planned contents take."""
+        self._reader = reader
+        self._nodes: dict[VaultPath, Node | None] = {}
+        self._children: dict[VaultPath, set[VaultPath]] = {}
+        """The ways down to the planned nodes."""
+        self._on_disk: dict[VaultPath, tuple[Entry, Content]] = {}
+        self._room_for_read = _MOST_READ_BYTES_HELD
+
+    def find(self, path: VaultPath) -> Target:
+        """What is at a path by now, if anything, and under which policy. Symlinks are followed."""
+        known = self._untouched_part(path)
+        if known != path and not self._reader.may_see(path):
+            known = path
+        # A planned folder may hang from one above the actor's own, as a new trash does.
+        with (self._reader if known == path else self._reader.seen_by(OWNER)).spot(known) as spot:
+            real = path.moved(known, spot.path)
+            if self._untouched_part(real) != spot.path:
+                return self.find(real)
+            if known == path:
+                parent = spot.reached.parent if spot.is_folder else spot.reached
+                node = spot.found and Node(spot.is_folder, Entry(real, spot.found))
+                return Target(real, node, spot.policy(), parent, parent)
+            parent = anchor = spot.reached
+            policy = spot.policy(real)
+        for name in real.parent.parts[len(anchor.parts) :]:
+            if (above := self._nodes.get(parent / name)) is None:
+                break
+            parent /= name
+            if not above.is_folder:
+                raise NotAFolderError(self._reader.show(parent))
+        return Target(real, self._nodes.get(real), policy, parent, anchor)
+
+    def find_unfollowed(self, path: VaultPath) -> Target:
+        """The entry on the disk, even if it is a symlink."""
+        with self._reader.seen_by(OWNER).spot(path.parent) as spot:
+            real = spot.path / path.name
+            found = lstat_or_none(spot.folders[-1], path.name) if spot.is_folder else None
+            node = found and Node(stat.S_ISDIR(found.st_mode), Entry(real, found))
+            return Target(real, node, spot.policy(real), spot.reached, spot.reached)
+
+    def content(self, target: Target) -> Content:
+        """A file's bytes as planned so far. Small ones are read once and held; big ones are streamed."""
+        node, shown = target.node, self._reader.show(target.path)
+        if node and node.content:
+            return node.content
+        if node is None and target.path not in self._nodes:
+            self._reader.stat(target.path)  # Its error suggests similar names.
+        if node is None:
+            raise NotFoundError(shown)
+        if node.disk is None or node.is_folder:
+            raise IsAFolderError(shown)
+        if not stat.S_ISREG(node.disk.stat.st_mode):
+            raise SpecialFileError(shown)
+        if node.disk.path not in self._on_disk:
+            self._on_disk[node.disk.path] = node.disk, self._read(node.disk)
+        as_read, content = self._on_disk[node.disk.path]
+        if not as_read.is_unchanged(node.disk.stat):
+            raise ChangedMeanwhileError(shown)
+        return content
+
+    def rev_as_read(self, target: Target) -> str | None:
+        """The rev that a file had before this plan, which is the only one that a caller can know."""
+        disk = target.node and target.node.disk
+        return self._on_disk[disk.path][1].rev if disk and disk.path in self._on_disk else None
+
+    def below(self, folder: Target) -> dict[VaultPath, Node]:
+        """Everything in a folder at any depth, hidden things too."""
+        nodes: dict[VaultPath, Node | None] = {}
+        if folder.path not in self._nodes:
+            for entry in self._reader.scan(folder.path, everything=True):
+                nodes[entry.path] = Node(entry.is_folder, entry)
+        nodes |= {path: self._nodes[path] for path in self._planned_below(folder.path) if path in self._nodes}
+        return {path: node for path, node in nodes.items() if node}
+
+    def is_empty(self, folder: Target) -> bool:
+        """Whether `below` would give nothing. It looks no further than the first thing that it finds."""
+        on_disk = () if folder.path in self._nodes else self._reader.scan(folder.path, everything=True)
+        planned = map(self._nodes.get, self._children.get(folder.path, ()))
+        return not any(planned) and all(entry.path in self._nodes for entry in on_disk)
+
+    def net(self) -> list[Planned]:
+        """The steps to take: writes to a file that follow one another become one, or none."""
+        merged: list[Planned] = []
+        written: dict[str | None, int] = {}
+        for item in self.planned:
+            step = item.step
+            if step.kind is not Kind.WRITE:
+                written.pop(step.origin or step.path, None)
+            elif (at := written.setdefault(step.path, len(merged))) < len(merged):
+                first = merged[at]
+                merged[at] = replace(first, step=replace(first.step, after=step.after), content=item.content)
+                continue
+            merged += _detour(item) if item.by_detour else [item]
+        return [item for item in merged if not item.content or item.step.before != item.step.after]
+
+    def write(self, target: Target, content: Content) -> None:
+        old = self.content(target) if target.node else None
+        if old and old.digest == content.digest:
+            return
+        self.make_parents(target)
+        step = Step(Kind.WRITE, str(target.path), None, old.digest if old else None, content.digest)
+        self.planned.append(Planned(step, target, content, old))
+        self.held_bytes += content.size if content.is_in_memory else 0
+        self._set(target.path, replace(target.node or Node(False), content=content))
+
+    def move_file(self, kind: Kind, source: Target, destination: Target) -> None:
+        digest = self.content(source).digest
+        self._move(Step(kind, str(destination.path), str(source.path), digest, digest), source, destination)
+
+    def move_folder(self, source: Target, destination: Target, inside: dict[VaultPath, Node]) -> None:
+        self._move(Step(Kind.MOVE_FOLDER, str(destination.path), str(source.path)), source, destination)
+        for path, node in inside.items():
+            moved = path.moved(source.path, destination.path)
+            self._set(path, None)
+            self._set(moved, node)
+            if not node.is_folder:
+                self.planned.append(Planned(Step(Kind.CARRY, str(moved), str(path)), source))
+
+    def remove(self, target: Target, *, keep_version: bool) -> None:
+        if target.is_folder:
+            self.planned.append(Planned(Step(Kind.REMOVE_FOLDER, str(target.path)), target))
+        else:
+            old = self.content(target) if keep_version else None
+            step = Step(Kind.REMOVE, str(target.path), None, old.digest if old else None)
+            self.planned.append(Planned(step, target, old=old))
+        self._set(target.path, None)
+
+    def make_parents(self, target: Target, *, and_itself: bool = False) -> None:
+        for depth in range(len(target.parent.parts) + 1, len(target.path.parts) + and_itself):
+            folder = VaultPath(target.path.parts[:depth])
+            self.planned.append(Planned(Step(Kind.MAKE_FOLDER, str(folder)), target))
+            self._set(folder, Node(True))
+
+    def _move(self, step: Step, source: Target, destination: Target) -> None:
+        self.make_parents(destination)
+        self.planned.append(Planned(step, source, by_detour=destination.is_alias))
+        self._set(source.path, None)
+        self._set(destination.path, source.node)
+
+    def _set(self, path: VaultPath, node: Node | None) -> None:
+        self._nodes[path] = node
+        while path.parts and path not in (
+            siblings := self._children.setdefault(parent := path.parent, set())
+        ):
+            siblings.add(path)
+            path = parent
+
+    def _planned_below(self, folder: VaultPath) -> Iterator[VaultPath]:
+        for path in sorted(self._children.get(folder, ())):
+            yield path
+            yield from self._planned_below(path)
+
+    def _untouched_part(self, path: VaultPath) -> VaultPath:
+        """The longest start of the path for which the disk is still right."""
+        for depth in range(len(path.parts) if self._nodes else 0):
+            if VaultPath(path.parts[: depth + 1]) in self._nodes:
+                return VaultPath(path.parts[:depth])
+        return path
+
+    def _read(self, file: Entry) -> Content:
+        if file.stat.st_size > min(CHUNK_BYTES, self._room_for_read):
+            return Content.streamed(lambda: self._chunks(file.path))
+        self._room_for_read -= file.stat.st_size
+        return Content.of(b"".join(self._chunks(file.path)))
+
+    def _chunks(self, path: VaultPath) -> Iterator[bytes]:
+        with self._reader.open(path) as file:
+            yield from file.chunks()
+
+
+def _detour(move: Planned) -> list[Planned]:
+    between = move.target.path.parent / f"renaming-{secrets.token_hex(4)}"
+    return [
+        Planned(replace(move.step, path=str(between)), move.target),
+        Planned(replace(move.step, origin=str(between)), replace(move.target, path=between)),
+    ]

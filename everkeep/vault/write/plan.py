@@ -1,0 +1,247 @@
+"""Planning a change. Every rule is checked here, before anything touches the disk."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from everkeep.documents.formats import HEAD_BYTES, identify
+from everkeep.errors import EverkeepError
+from everkeep.journal.models import Kind
+from everkeep.policy.names import DEFAULT_TRASH, MARKER, fold
+from everkeep.policy.rules import ForbiddenError
+from everkeep.settings import Settings
+from everkeep.text.encoding import Decoded, NotTextError, decode, encode
+from everkeep.vault.errors import ExistsError, NotAFolderError, NotFoundError, TooLargeError
+from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reader import Reader
+from everkeep.vault.trash import read_trash_path, trash_path
+from everkeep.vault.write.checks import Guard
+from everkeep.vault.write.overlay import Node, Staging, Target
+
+
+class NotEditableError(EverkeepError):
+    def __init__(self, path: str, kind: str) -> None:
+        super().__init__(
+            f"{path} is {kind}, and only text files are edited or overwritten. Nothing was written. "
+            "Write a new file instead."
+        )
+
+
+class NoTrashError(ForbiddenError):
+    def __init__(self, path: str) -> None:
+        super().__init__(
+            f"{path} has no trash to go to, so it cannot be discarded. Nothing was changed. The owner can "
+            "set one on the Vault policies page or with `everkeep policy set DIR --trash`."
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    path: VaultPath
+    before: str | None
+    """None for a new file."""
+    after: str
+    rev: str
+
+
+class Plan:
+    """The steps of one change. Each call sees those before it, and a refused call plans nothing.
+
+    A caller that needs no rev from its user, such as link repair, passes `rev=plan.content(path).rev`.
+    """
+
+    def __init__(self, reader: Reader, settings: Settings, now: datetime) -> None:
+        self.now = now
+        self.staging = Staging(reader)
+        self.requests: list[str] = []
+        """The client's own ids for what this change does, by which `Journal.answered` knows a repeat."""
+        self.change: int | None = None
+        """Its number in the history, once it has been applied."""
+        self.actor, self.parse, self.show = reader.actor, reader.parse, reader.show
+        self.find = self.staging.find
+        self._policy_unfollowed = reader.policy_unfollowed
+        self._guard = Guard(reader, settings.max_result_chars)
+        self._most_text_bytes = settings.max_text_bytes
+
+    def content(self, path: VaultPath) -> Content:
+        return self.staging.content(self.find(path))
+
+    def text(self, path: VaultPath) -> str:
+        return self._decoded(self.find(path)).text
+
+    def create(self, path: VaultPath, content: Content) -> VaultPath:
+        """Add a file where nothing is."""
+        target = self._vacant(path, is_folder=False)
+        self.staging.write(target, content)
+        return target.path
+
+    def put(self, path: VaultPath, content: Content, *, rev: str | None = None) -> VaultPath:
+        """Add a file, or replace a text file whole. The owner may replace any file."""
+        target = self._writable(self.find(path), rev)
+        if target.node and not self.actor.is_owner:
+            self._guard.check_seen_whole(target, self._decoded(target).text)
+        self.staging.write(target, content)
+        return target.path
+
+    def edit(
+        self,
+        path: VaultPath,
+        transform: Callable[[str], str],
+        *,
+        rev: str | None = None,
+        create: bool = False,
+        whole: bool = False,
+    ) -> Edited:
+        """Change a file's text, keeping its encoding. `whole` says that the old text is thrown away."""
+        target = self.find(path)
+        old = self._decoded(target) if target.node or not create else None
+        self._writable(target, rev)
+        if old and whole:
+            self._guard.check_seen_whole(target, old.text)
+        text = transform(old.text if old else "")
+        content = Content.of(old.encode(text) if old else encode(text))
+        self._check_size(target, content.size)
+        self.staging.write(target, content)
+        return Edited(target.path, old.text if old else None, text, content.rev)
+
+    def revert(self, path: VaultPath, content: Content) -> None:
+        """Bring back an old version of any kind of file. The policy holds, but asks for no rev."""
+        target = self.find(path)
+        self.staging.write(
+            self._writable(target, self.staging.content(target).rev if target.node else None), content
+        )
+
+    def make_folder(self, path: VaultPath) -> VaultPath:
+        target = self.find(path)
+        if target.node is None:
+            self._guard.check_add(target, is_folder=True)
+            self.staging.make_parents(target, and_itself=True)
+        elif not target.is_folder:
+            raise NotAFolderError(self.show(target.path))
+        return target.path
+
+    def move(self, source: VaultPath, destination: VaultPath, *, rev: str | None = None) -> VaultPath:
+        """Move a file or folder to a path that is free. Moving out of the trash needs no rev."""
+        origin = self._movable(source, rev, restoring=True)
+        if respelled := self._respelled(origin, source, destination):
+            self._guard.check_add(target := respelled, is_folder=origin.is_folder)
+        else:
+            target = self._vacant(destination, is_folder=origin.is_folder)
+        if target.path.is_within(origin.path):
+            raise ForbiddenError(f"{self.show(origin.path)} cannot be moved into itself. Name another place.")
+        if origin.is_folder:
+            inside = self._unzoned_contents(origin)
+            if inside:
+                self._guard.check_folder_move(origin, target)
+            self.staging.move_folder(origin, target, inside)
+        else:
+            self.staging.move_file(Kind.MOVE, origin, target)
+        return target.path
+
+    def discard(self, path: VaultPath, *, rev: str | None = None) -> VaultPath:
+        """Move a file or an empty folder into its zone's trash."""
+        origin = self._movable(path, rev, restoring=False)
+        shown, trash = self.show(origin.path), origin.policy.trash_folder
+        if trash is None or origin.policy.inside_trash or origin.path.parts == trash[:-1]:
+            raise NoTrashError(shown)
+        self._check_empty(origin)
+        places = (trash_path(origin.path, VaultPath(trash), self.now, n) for n in itertools.count())
+        target = next(found for found in map(self.find, places) if found.node is None)
+        if target.policy.inside_trash is None:
+            raise ForbiddenError(f"The trash of {shown} is a symlink. The owner must make it a real folder.")
+        if origin.is_folder:
+            self.staging.move_folder(origin, target, {})
+        else:
+            self.staging.move_file(Kind.DISCARD, origin, target)
+        return target.path
+
+    def remove(self, path: VaultPath, *, keep_version: bool = True) -> None:
+        """Delete a file, whose bytes go to the history, or an empty folder. For undo and purge only."""
+        target = self.find(path)
+        if target.node is None:
+            raise NotFoundError(self.show(target.path))
+        self._guard.check_alter(target)
+        self._check_empty(target)
+        self.staging.remove(target, keep_version=keep_version)
+
+    def _writable(self, target: Target, rev: str | None) -> Target:
+        current = self.staging.content(target) if target.node else None
+        if current:
+            self._guard.check_rewrite(target)
+        else:
+            self._guard.check_add(target, is_folder=False)
+        self._check_rev(target, current, rev)
+        return target
+
+    def _vacant(self, path: VaultPath, *, is_folder: bool) -> Target:
+        target = self.find(path)
+        self._guard.check_add(target, is_folder=is_folder)
+        if target.node:
+            raise ExistsError(self.show(target.path))
+        return target
+
+    def _respelled(self, origin: Target, source: VaultPath, destination: VaultPath) -> Target | None:
+        """The free place of a name that now leads to the origin itself, as another letter case may."""
+        name = destination.name
+        if name in (source.name, origin.path.name) or fold(name) != fold(origin.path.name):
+            return None
+        if self.find(destination).path != origin.path:
+            return None
+        return replace(origin, path=origin.path.parent / name, node=None, is_alias=True)
+
+    def _movable(self, path: VaultPath, rev: str | None, *, restoring: bool) -> Target:
+        target = self.find(path)
+        shown, trash = self.show(target.path), target.policy.inside_trash
+        if self.actor.folder.is_within(target.path):
+            raise ForbiddenError(f"{shown} is the allowed folder itself, and stays where it is.")
+        if target.path != path and (typed := self.staging.find_unfollowed(path).node) and typed.is_link:
+            raise ForbiddenError(f"{self.show(path)} is a symlink. Nothing was moved. Name {shown} itself.")
+        current = None if target.is_folder else self.staging.content(target)
+        if restoring and trash and (discarded := read_trash_path(target.path, VaultPath(trash))):
+            self._guard.check_restore(target, trash, self._policy_unfollowed(discarded.origin))
+        elif restoring and trash and current:
+            self._guard.check_restore(target, trash, target.policy)
+        else:
+            self._guard.check_alter(target)
+        if current:
+            self._check_rev(target, current, rev)
+        return target
+
+    def _unzoned_contents(self, folder: Target) -> dict[VaultPath, Node]:
+        inside = self.staging.below(folder)
+        for path in inside:
+            if fold(path.name) in (MARKER, DEFAULT_TRASH):
+                raise ForbiddenError(
+                    f"{self.show(folder.path)} holds {self.show(path)}, and a folder with a policy marker or "
+                    "a trash cannot be moved. Nothing was moved. Move its files one by one."
+                )
+        return inside
+
+    def _check_rev(self, target: Target, current: Content | None, rev: str | None) -> None:
+        """Once this plan has written a file, its rev from before still counts: none, if it is new."""
+        if not (target.node and target.node.content and rev == self.staging.rev_as_read(target)):
+            self._guard.check_rev(target, current, rev)
+
+    def _check_empty(self, target: Target) -> None:
+        if target.is_folder and not self.staging.is_empty(target):
+            raise ForbiddenError(
+                f"The folder {self.show(target.path)} is not empty. Nothing was changed. "
+                "Discard its files first."
+            )
+
+    def _check_size(self, target: Target, size: int) -> None:
+        if size > self._most_text_bytes:
+            raise TooLargeError(self.show(target.path), size, self._most_text_bytes)
+
+    def _decoded(self, target: Target) -> Decoded:
+        content, shown = self.staging.content(target), self.show(target.path)
+        document = identify(target.path.name, next(content.chunks(), b"")[:HEAD_BYTES])
+        if document and not document.is_text:
+            raise NotEditableError(shown, f"a document, {document.label}")
+        self._check_size(target, content.size)
+        try:
+            return decode(content.read())
+        except NotTextError as err:
+            raise NotEditableError(shown, "binary data") from err

@@ -1,0 +1,1 @@
+"""HTML and feeds to Markdown. This runs in a worker."""

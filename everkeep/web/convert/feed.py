@@ -1,0 +1,144 @@
+"""The entries of an RSS or Atom feed.
+
+Faults that sites really publish, and that would spoil a whole page or feed.
+"""
+
+import html
+import io
+import os
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+import feedparser
+
+from everkeep.errors import EverkeepError
+from everkeep.web.convert.markdown import TooDeepError, absolute, drop_invisible, parse, to_markdown
+from everkeep.web.convert.models import HTML_TYPES, Entry, one_line
+
+MOST_ENTRIES = 1000
+_CLOSED = re.compile(r"</(\w+:)?(rss|feed|rdf)\s*>", re.IGNORECASE)
+_FIRST_YEAR = 1971
+"""Programs write the year 1 or 1970 where they know no date."""
+
+
+class NoFeedError(EverkeepError):
+    def __init__(self, offered: str | None) -> None:
+        advice = f"The page names this feed: {offered[:300]}" if offered else "Check the address."
+        super().__init__(f"The address gives no RSS or Atom feed. {advice}")
+
+
+def read(fd: int, url: str, _media_type: str, charset: str | None) -> list[dict[str, Any]]:
+    """The newest entries, oldest first."""
+    data = mend_references(mend_utf8(os.pread(fd, os.fstat(fd).st_size, 0)))
+    headers = {"content-type": "application/xml" + (f"; charset={charset}" if charset else "")}
+    feed = feedparser.parse(
+        io.BytesIO(data), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+    )
+    text = data.decode(feed.get("encoding") or "utf-8", errors="replace")
+    if not feed.get("version"):
+        offers = parse(text).xpath("//link[@rel='alternate'][contains(@type, '+xml')]")
+        raise NoFeedError(next((absolute(url, offer.get("href", "")) for offer in offers), None))
+    if feed.bozo and not _CLOSED.search(text):
+        raise EverkeepError(
+            "The feed is cut off or malformed, so nothing was saved. It is tried again later."
+        )
+    newest = sorted(feed.entries, key=_published, reverse=True)[:MOST_ENTRIES]
+    different = {(_label(item), item.get("title"), item.get("summary")) for item in newest}
+    labels = Counter(label for label, *_ in different)
+    site = feed.feed.get("link")
+
+    def is_labelled(item: Any) -> bool:
+        has_own = item.get("id") or item.get("link", site) != site
+        return bool(has_own) and labels[_label(item)] == 1
+
+    return [asdict(_entry(item, url, is_labelled=is_labelled(item))) for item in reversed(newest)]
+
+
+def _label(item: Any) -> str:
+    return str(item.get("id") or f"{item.get('link')} {item.get('title')}")
+
+
+def _entry(item: Any, feed_url: str, *, is_labelled: bool) -> Entry:
+    """Where its id, or else its link and title, do not tell it from others, its text does."""
+    link = _link(item, feed_url)
+    title = one_line(parse(_as_html(item.get("title_detail"))).text_content())
+    fullest = max([*item.get("content", ()), item.get("summary_detail")], key=lambda d: len(_as_html(d)))
+    text = _as_html(fullest)
+    for enclosure in item.get("enclosures", ()):
+        text += f'<p><a href="{html.escape(enclosure.get("href", ""))}">Attachment</a></p>'
+    heading = f"<body><h1>{html.escape(title)}</h1>" if title else "<body>"
+    body = parse(heading + text)
+    drop_invisible(body)
+    words = " ".join(body.text_content().split())
+    base = absolute(feed_url, fullest.base) if fullest and fullest.get("base") else link
+    try:
+        markdown = to_markdown(body, base or feed_url)
+    except TooDeepError:  # One such entry must not hold up its feed.
+        markdown = to_markdown(parse(heading + html.escape(words.removeprefix(title))), feed_url)
+    properties = {
+        "source": link,
+        "author": one_line(item.get("author", "")),
+        "published": _published(item)[:10],
+    }
+    return Entry(
+        _label(item) if is_labelled else f"{_label(item)} {link} {words}",
+        title or one_line(words)[:80] or "Untitled",
+        markdown,
+        {key: value for key, value in properties.items() if value},
+    )
+
+
+def _link(item: Any, feed_url: str) -> str | None:
+    """An id stands in for a missing link only if it is a whole address."""
+    base = "" if item.get("guidislink") and not item.get("links") else feed_url
+    return absolute(base, item.link) if item.get("link") else None
+
+
+def _as_html(detail: Any) -> str:
+    if not detail or detail.type in HTML_TYPES:
+        return str(detail.value) if detail else ""
+    return "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in detail.value.split("\n\n"))
+
+
+def _published(item: Any) -> str:
+    """In the owner's time zone."""
+    moment = item.get("published_parsed") or ("updated_parsed" in item and item.updated_parsed)
+    with suppress(ValueError, OverflowError):
+        if moment and moment.tm_year >= _FIRST_YEAR:
+            year, month, day, hour, minute, second, *_ = moment
+            return datetime(year, month, day, hour, minute, second, tzinfo=UTC).astimezone().isoformat()
+    return ""
+
+
+_WHOLE_PER_BROKEN = 5
+_PAIR = re.compile(rb"&#(5[56]\d{3});&#(5[67]\d{3});")
+_REFERENCE = re.compile(rb"&#(?:\d{5,}|[xX][\da-fA-F]{4,});")
+
+
+def mend_utf8(data: bytes) -> bytes:
+    """A teaser that was cut in the middle of a character must not make all the rest read as a code page."""
+    text = data.decode(errors="replace")
+    broken = text.count("\ufffd")
+    whole = len(text) - len(text.encode("ascii", "ignore")) - broken
+    return text.encode() if broken and whole >= _WHOLE_PER_BROKEN * broken else data
+
+
+def mend_references(data: bytes) -> bytes:
+    """Some programs spell an emoji as its two halves in UTF-16, which XML does not allow."""
+
+    def joined(pair: re.Match[bytes]) -> bytes:
+        halves = "".join(chr(int(half)) for half in pair.groups())
+        return _spelled(halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+    def valid(reference: re.Match[bytes]) -> bytes:
+        return _spelled(html.unescape(reference[0][:20].decode()))
+
+    return _REFERENCE.sub(valid, _PAIR.sub(joined, data))
+
+
+def _spelled(text: str) -> bytes:
+    return b"".join(b"&#%d;" % ord(character) for character in text)

@@ -1,0 +1,39 @@
+"""Hands what was fetched to a worker process, which alone loads the parsers."""
+
+import asyncio
+import os
+from typing import Any
+
+from everkeep.net.response import Response
+from everkeep.net.url_rules import WebError
+from everkeep.web.convert.models import Entry, Page
+from everkeep.workers import JobRefusedError, WorkerError, WorkerPool
+
+_TIMEOUT_S = 60
+
+
+class Converter:
+    def __init__(self) -> None:
+        self._workers = WorkerPool(size=2, memory_mb=768)
+
+    async def page(self, response: Response) -> Page:
+        return Page(**await asyncio.to_thread(self._run, "everkeep.web.convert.page:read", response))
+
+    async def entries(self, response: Response) -> list[Entry]:
+        listed = await asyncio.to_thread(self._run, "everkeep.web.convert.feed:read", response)
+        return [Entry(**entry) for entry in listed]
+
+    def close(self) -> None:
+        self._workers.close()
+
+    def _run(self, function: str, response: Response) -> Any:
+        with open(os.memfd_create("fetched"), "w+b") as body:
+            body.write(response.body)
+            body.seek(0)
+            about = (str(response.url), response.media_type, response.charset)
+            try:
+                return self._workers.run(function, *about, fds=[body.fileno()], timeout=_TIMEOUT_S)
+            except JobRefusedError as err:
+                raise WebError(str(err)) from err
+            except WorkerError as err:
+                raise WebError(f"What {response.url.host} sent cannot be read. {err}") from err

@@ -1,0 +1,174 @@
+"""One crawl from its first page to its last."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from everkeep.errors import EverkeepError
+from everkeep.net.client import Fetcher
+from everkeep.net.response import StatusError
+from everkeep.net.url_rules import WebError, parse_url
+from everkeep.settings import MB
+from everkeep.state.records import Record
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+from everkeep.vault.write.checks import RevError
+from everkeep.web.converter import Converter
+from everkeep.web.crawl.frontier import Frontier, Visit
+from everkeep.web.crawl.politeness import Guest, UnwelcomeError
+from everkeep.web.file_names import fingerprint, mirrored
+from everkeep.web.save_page import Clipping, NotAPageError, Outcome, clip, file_clipping
+
+MAX_DEPTH = 10
+MAX_PAGES = 500
+MOST_BYTES = 500 * MB
+LONGEST_S = 3 * 3600
+_FAILURES_IN_A_ROW = 10
+_PROBLEMS_SHOWN = 10
+_NEEDS_REV = "It differs from its note, which is under overwrite=rev. Save it alone with that note's rev."
+_BATCH_S = 2.5
+_BATCH_BYTES = 8 * MB
+
+
+@dataclass(kw_only=True, slots=True)
+class Crawl(Record):
+    """What was asked for, and how far it has come."""
+
+    url: str
+    client: str
+    client_id: str | None
+    """A named client's, whose rights are looked up again for each write."""
+    wall: str
+    folder: str
+    is_whole_path: bool
+    """Whether file names repeat all of an address's path, or only what follows the crawled part."""
+    tags: list[str]
+    max_depth: int
+    max_pages: int
+    overwrite: bool
+    starts: int = 0
+    ended: float | None = None
+    is_reported: bool = False
+    stopped_by: str | None = None
+    counts: dict[str, int] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    changes: list[int] = field(default_factory=list)
+    waiting: int = 0
+    part: str = "/"
+    outside: int = 0
+
+    def count(self, what: str) -> None:
+        self.counts[what] = self.counts.get(what, 0) + 1
+
+    def fail(self, url: object, reason: str) -> None:
+        self.count("failed")
+        if len(self.problems) < _PROBLEMS_SHOWN:
+            self.problems.append((reason if reason.startswith(str(url)) else f"{url}: {reason}")[:500])
+
+
+class Crawler:
+    """Pages are written in batches, each one change, which spares the disk and keeps the history short."""
+
+    def __init__(
+        self,
+        crawl: Crawl,
+        web: Fetcher,
+        converter: Converter,
+        vault: Callable[[], Vault],
+        report: Callable[[Crawl], None],
+    ) -> None:
+        """`vault` gives the caller's view as it is now. `report` is told of the progress."""
+        self._crawl = crawl
+        self._web = web
+        self._converter = converter
+        self._vault = vault
+        self._report = report
+        self._guest = Guest(web)
+        self._frontier = Frontier(parse_url(crawl.url), crawl.max_depth)
+        self._batch: list[Clipping] = []
+        self._texts: set[str] = set()
+        self._pages = self._bytes = self._written_bytes = self._failures = 0
+
+    async def run(self) -> None:
+        """Raises EverkeepError if it cannot go on. What was fetched until then is saved."""
+        try:
+            await self._visit_all()
+        except WebError:
+            await asyncio.to_thread(self._write)
+            raise
+        await asyncio.to_thread(self._write)
+
+    async def _visit_all(self) -> None:
+        started = written = time.monotonic()
+        visits_left = 4 * self._crawl.max_pages + 20
+        while self._frontier.waiting and self._pages < self._crawl.max_pages:
+            if not visits_left or self._bytes > MOST_BYTES or time.monotonic() - started > LONGEST_S:
+                raise WebError("It reached its limit of requests, bytes or time. Crawl a smaller part.")
+            visit = self._frontier.waiting.popleft()
+            if await self._guest.may_fetch(visit.url):
+                visits_left -= 1
+                await self._try(visit)
+            elif visit.depth:
+                self._crawl.count("barred by robots.txt")
+            else:
+                raise UnwelcomeError(f"The site's robots.txt bars crawlers from {visit.url}.")
+            if time.monotonic() - written > _BATCH_S or self._bytes - self._written_bytes > _BATCH_BYTES:
+                await asyncio.to_thread(self._write)
+                written, self._written_bytes = time.monotonic(), self._bytes
+
+    async def _try(self, visit: Visit) -> None:
+        try:
+            await self._visit(visit)
+            self._failures = 0
+        except WebError as err:
+            if not visit.depth or isinstance(err, UnwelcomeError):
+                raise
+            if isinstance(err, NotAPageError):
+                self._crawl.count("not pages")
+                return
+            self._crawl.fail(visit.url, str(err))
+            is_dead_link = isinstance(err, StatusError) and err.response.status in (404, 410)
+            self._failures += not is_dead_link
+            if self._failures >= _FAILURES_IN_A_ROW:
+                raise WebError(f"{self._failures} pages in a row failed.") from err
+
+    async def _visit(self, visit: Visit) -> None:
+        response = await self._guest.get(visit.url)
+        self._bytes += len(response.body)
+        if response.location:
+            self._frontier.redirect(visit, self._web.step(visit.url, response.location))
+            return
+        clipping = await clip(self._web, self._converter, response)
+        if clipping.forwards_to:
+            self._frontier.redirect(visit, self._web.step(visit.url, clipping.forwards_to))
+            return
+        self._frontier.extend(visit, clipping.page.links if clipping.page else ())
+        text = fingerprint(clipping.page.markdown if clipping.page else str(clipping.url), 32)
+        if text in self._texts:
+            self._crawl.count("duplicates")
+            return
+        self._texts.add(text)
+        self._pages += 1
+        self._batch.append(clipping)
+
+    def _write(self) -> None:
+        crawl, frontier, outcomes = self._crawl, self._frontier, list[Outcome]()
+        with self._vault().writing("save_url") as plan:
+            for clipping in self._batch:
+                names = mirrored(clipping.url, "/" if crawl.is_whole_path else frontier.folder)
+                wish = clipping.place_in(VaultPath.of(crawl.folder), names)
+                try:
+                    filed = file_clipping(plan, clipping, wish, tags=crawl.tags, overwrite=crawl.overwrite)
+                    outcomes.append(filed.outcome)
+                except RevError:  # Its message holds a file's text and rev.
+                    crawl.fail(clipping.url, _NEEDS_REV)
+                except EverkeepError as err:
+                    crawl.fail(clipping.url, str(err))
+        self._batch.clear()
+        for outcome in outcomes:
+            crawl.count(outcome)
+        crawl.changes += [plan.change] if plan.change else []
+        crawl.waiting, crawl.outside = len(frontier.waiting), len(frontier.outside)
+        crawl.part = frontier.folder
+        self._report(crawl)

@@ -1,0 +1,70 @@
+"""How a crawl treats a site: it obeys robots.txt, asks one thing at a time, and backs off when told to."""
+
+import asyncio
+import time
+from typing import TYPE_CHECKING
+
+from yarl import URL
+
+from everkeep.net.client import Fetcher
+from everkeep.net.response import AGENT, Response, StatusError
+from everkeep.net.url_rules import WebError
+from everkeep.web.save_page import ACCEPT
+
+if TYPE_CHECKING:
+    from protego import Protego
+
+PAUSE_S = 0.1
+"""From the start of one request to the start of the next."""
+LONGEST_PAUSE_S = 60
+_BUSY = (429, 503)
+_TRIES = 3
+_MOST_ROBOTS_BYTES = 500 * 1024
+
+
+class UnwelcomeError(WebError):
+    """The site does not want to be crawled now."""
+
+
+class Guest:
+    def __init__(self, web: Fetcher) -> None:
+        self._web = web
+        self._robots: dict[URL, Protego] = {}
+        self._pause_s = PAUSE_S
+        self._last = 0.0
+
+    async def may_fetch(self, url: URL) -> bool:
+        if (site := url.origin()) not in self._robots:
+            self._robots[site] = await self._read_robots(site)
+        return bool(self._robots[site].can_fetch(str(url), AGENT))
+
+    async def get(self, url: URL) -> Response:
+        """Redirects are not followed, since the rules hold for their targets too."""
+        pause = self._pause_s
+        for _ in range(_TRIES):
+            await asyncio.sleep(self._last + pause - time.monotonic())
+            self._last = time.monotonic()
+            response = await self._web.get(url, ACCEPT, follow=False)
+            if response.status not in _BUSY:
+                return response
+            self._pause_s = max(self._pause_s, min(2 * self._pause_s, 2))
+            pause = max(self._pause_s, response.retry_after_s or 1)
+            if pause > LONGEST_PAUSE_S:
+                break
+        raise UnwelcomeError(str(StatusError(response)))
+
+    async def _read_robots(self, site: URL) -> "Protego":
+        """As in RFC 9309: with no such file everything is allowed, and with a failing server nothing."""
+        from protego import Protego
+
+        response = await self._web.get(site / "robots.txt")
+        if response.status >= 500 or response.status in _BUSY:
+            raise UnwelcomeError(f"Its robots.txt cannot be read: {StatusError(response)}")
+        robots = Protego.parse(response.body[:_MOST_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
+        self._pause_s = max(self._pause_s, robots.crawl_delay(AGENT) or 0)
+        self._last = time.monotonic()
+        if self._pause_s > LONGEST_PAUSE_S:
+            raise UnwelcomeError(
+                f"Its robots.txt asks for {self._pause_s:g} s between pages. Save single pages."
+            )
+        return robots

@@ -1,0 +1,181 @@
+"""The owner's RSS and Atom feeds, each fetched on a schedule into a folder of notes."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from everkeep.errors import EverkeepError
+from everkeep.net.client import Fetcher
+from everkeep.net.url_rules import check_url, parse_url
+from everkeep.settings import Settings
+from everkeep.state.files import JsonFile
+from everkeep.state.records import Record, SetupError, Shelf
+from everkeep.text.markdown.metadata import split_tags
+from everkeep.vault.actors import Actor
+from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+from everkeep.vault.write.plan import Plan
+from everkeep.web.convert.models import Entry
+from everkeep.web.converter import Converter
+from everkeep.web.file_names import file_name, fingerprint, site_name
+from everkeep.web.save_page import free_place, note_text, open_folder
+
+_LOGGER = logging.getLogger(__name__)
+
+DEFAULT_MINUTES = 60
+MINUTES = range(5, 7 * 24 * 60 + 1)
+_REMEMBERED = 10_000
+_FIRST_FETCH_S = 60
+"""Whoever adds a feed gets the time to fetch it first, and so to see what it brings."""
+_BATCH = 100
+_NOT_MODIFIED = 304
+_ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*;q=0.5"
+
+
+@dataclass(kw_only=True, slots=True)
+class Feed(Record):
+    id: str
+    url: str
+    folder: str
+    """Relative to the vault."""
+    minutes: int
+    tags: list[str]
+    created: float
+    checked: float | None = None
+    """The Unix time of the last fetch."""
+    added: int = 0
+    """How many notes the last fetch wrote."""
+    problem: str | None = None
+    """Why the last fetch failed."""
+    etag: str | None = None
+    modified: str | None = None
+
+
+class Feeds:
+    def __init__(self, vault: Vault, settings: Settings) -> None:
+        self._vault = vault
+        self._private_hosts = settings.web_private_hosts
+        self._converter = Converter()
+        self._shelf = Shelf(vault.state, "feed", Feed)
+
+    def all(self) -> list[Feed]:
+        return list(self._shelf.all().values())
+
+    def add(
+        self,
+        url: str,
+        *,
+        name: str = "",
+        folder: str = "",
+        minutes: int = DEFAULT_MINUTES,
+        tags: Iterable[str] = (),
+    ) -> Feed:
+        """Nothing is fetched yet. Without a folder, its notes go to feeds/NAME."""
+        address = parse_url(url)
+        check_url(address, self._private_hosts)
+        if minutes not in MINUTES:
+            raise SetupError(f"A feed is fetched every {MINUTES[0]} to {MINUTES[-1]} minutes, not {minutes}.")
+        if same := next((feed for feed in self.all() if feed.url == str(address)), None):
+            raise SetupError(f"The feed {same.name!r} already follows that address.")
+        default = VaultPath(("feeds", file_name(name) if name.strip() else site_name(address)))
+        place = self._vault.parse(folder.strip()) if folder.strip() else default
+        feed = Feed(
+            name=name,
+            id=secrets.token_hex(8),
+            url=str(address),
+            folder=str(open_folder(self._vault.seen_by(Actor("feed")), place)),
+            minutes=minutes,
+            tags=split_tags(tags),
+            created=self._vault.clock().timestamp(),
+        )
+        return self._shelf.add(feed, address.host or "")
+
+    def remove(self, name: str) -> Feed:
+        """Its notes stay."""
+        feed = self._shelf.remove(name)
+        for suffix in (".json", ".lock"):
+            self._seen(feed).path.with_suffix(suffix).unlink(missing_ok=True)
+        return feed
+
+    async def fetch(self, name: str) -> Feed:
+        """Fetch it now. The outcome is in `added` and `problem`."""
+        feed = await asyncio.to_thread(self._shelf.get, name)
+        feed.added, feed.problem = 0, None
+        conditions = {"If-None-Match": feed.etag, "If-Modified-Since": feed.modified, "Accept": _ACCEPT}
+        try:
+            async with Fetcher(self._private_hosts) as web:
+                response = await web.get(parse_url(feed.url), {k: v for k, v in conditions.items() if v})
+            if response.status != _NOT_MODIFIED:
+                entries = await self._converter.entries(response.check())
+                for start in range(0, len(entries), _BATCH):
+                    feed.added += await asyncio.to_thread(self._file, feed, entries[start : start + _BATCH])
+                feed.etag, feed.modified = map(response.headers.get, ("ETag", "Last-Modified"))
+        except EverkeepError as err:
+            feed.problem = str(err)
+        feed.checked = self._vault.clock().timestamp()
+        await asyncio.to_thread(self._store, feed)
+        return feed
+
+    async def run(self) -> None:
+        """The leading process's job."""
+        async with self._shelf.watching() as wait:
+            while True:
+                feed = min(await asyncio.to_thread(self.all), key=self._due_in, default=None)
+                if feed is None or self._due_in(feed) > 0:
+                    await wait(self._due_in(feed) if feed else None)
+                    continue
+                with suppress(SetupError):  # It was removed just now.
+                    if problem := (await self.fetch(feed.name)).problem:
+                        _LOGGER.warning("The feed %s failed: %s", feed.name, problem)
+
+    def close(self) -> None:
+        self._converter.close()
+
+    def _due_in(self, feed: Feed) -> float:
+        """A fetch that seems to lie in the future, after the clock was set back, does not count."""
+        age = self._vault.clock().timestamp() - (feed.checked or feed.created)
+        return (feed.minutes * 60 if feed.checked else _FIRST_FETCH_S) - age if age >= 0 else 0
+
+    def _store(self, feed: Feed) -> None:
+        with self._shelf.editing() as feeds:
+            if feed.name in feeds and feeds[feed.name].id == feed.id:
+                feeds[feed.name] = feed
+
+    def _seen(self, feed: Feed) -> JsonFile[dict[str, Any]]:
+        return JsonFile(self._shelf.folder / f"seen-{feed.id}.json")
+
+    def _file(self, feed: Feed, entries: list[Entry]) -> int:
+        """Entries are remembered, so a note that the owner moved or deleted does not come back."""
+        vault = self._vault.seen_by(Actor(f"feed {feed.name}", VaultPath.of(feed.folder)))
+        with self._seen(feed).editing() as stored:
+            seen = dict.fromkeys(stored.get("entries", ()))
+            new = {key: entry for entry in entries if (key := fingerprint(entry.id, 16)) not in seen}
+            if not new:
+                return 0
+            with vault.writing("feed") as plan:
+                added = sum(_add_note(plan, feed, key, entry) for key, entry in new.items())
+            stored["entries"] = [*seen, *new][-_REMEMBERED:]
+        return added
+
+
+def _add_note(plan: Plan, feed: Feed, key: str, entry: Entry) -> bool:
+    day = entry.properties.get("published", "")[:10]
+    wish = VaultPath.of(feed.folder) / f"{file_name(f'{day} {entry.title}')}.md"
+    path, is_there = free_place(plan, wish, key, lambda properties: properties.get("entry") == key)
+    if not is_there:
+        properties = {
+            "title": entry.title,
+            **entry.properties,
+            "saved": plan.now.astimezone().date().isoformat(),
+            "feed": feed.name,
+            "entry": key,
+            "tags": feed.tags or None,
+            "state": "unread",
+        }
+        plan.create(path, Content.of(note_text(properties, entry.markdown).encode()))
+    return not is_there

@@ -1,0 +1,181 @@
+"""One page or PDF, from the server's answer to its file in the vault.
+
+Putting what was fetched into the vault, without ever replacing something else.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from yarl import URL
+
+from everkeep.errors import EverkeepError
+from everkeep.net.client import Fetcher
+from everkeep.net.response import Response
+from everkeep.net.url_rules import WebError, parse_url
+from everkeep.text.markdown.frontmatter import body_start, read_front_matter, set_properties
+from everkeep.text.markdown.metadata import read_note, tag_key
+from everkeep.vault.errors import ExistsError
+from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+from everkeep.vault.write.checks import Guard
+from everkeep.vault.write.plan import Plan
+from everkeep.web.chromium import find_chromium, render
+from everkeep.web.convert.models import HTML_TYPES, TEXT_TYPES, Page
+from everkeep.web.converter import Converter
+from everkeep.web.file_names import fingerprint, gives_instructions, mirrored, page_key
+
+ACCEPT = {"Accept": "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.5"}
+
+
+class NotAPageError(WebError):
+    def __init__(self, response: Response) -> None:
+        super().__init__(
+            f"{response.url} is {response.media_type[:60]}. Only pages, text and PDFs are saved."
+        )
+
+
+class Outcome(StrEnum):
+    SAVED = "saved"
+    UPDATED = "updated"
+    KEPT = "already there"
+
+
+@dataclass(frozen=True, slots=True)
+class Clipping:
+    url: URL
+    page: Page | None
+    pdf: bytes = b""
+
+    @property
+    def suffix(self) -> str:
+        return ".md" if self.page else ".pdf"
+
+    @property
+    def title(self) -> str:
+        return (self.page and self.page.title) or mirrored(self.url)[-1]
+
+    @property
+    def forwards_to(self) -> str | None:
+        return self.page.forwards_to if self.page else None
+
+    def place_in(self, folder: VaultPath, names: Sequence[str]) -> VaultPath:
+        return VaultPath((*folder.parts, *names[:-1], names[-1] + self.suffix))
+
+
+@dataclass(frozen=True, slots=True)
+class Filed:
+    path: VaultPath
+    outcome: Outcome
+    rev: str
+
+
+async def clip(web: Fetcher, converter: Converter, response: Response) -> Clipping:
+    """Raises WebError if the answer holds nothing to save, and names no other page."""
+    if response.check().is_pdf:
+        return Clipping(response.url, None, response.body)
+    if response.media_type not in (*HTML_TYPES, *TEXT_TYPES):
+        raise NotAPageError(response)
+    page = await converter.page(response)
+    if page.needs_scripts and not page.forwards_to:
+        if (chromium := find_chromium()) is None:
+            raise WebError(f"{response.url} needs JavaScript, and Chromium is not installed to run it.")
+        page = await converter.page(await render(chromium, web, response))
+    if not page.forwards_to and not page.markdown.strip():
+        raise WebError(f"{response.url} shows no text.")
+    return Clipping(response.url, page)
+
+
+def file_clipping(
+    plan: Plan,
+    clipping: Clipping,
+    wish: VaultPath,
+    *,
+    tags: Sequence[str],
+    overwrite: bool,
+    rev: str | None = None,
+    is_exact: bool = False,
+) -> Filed:
+    """Unless the caller named this very file, one that came from elsewhere is left alone."""
+    mark = fingerprint(page_key(clipping.url))
+    if clipping.page is None:
+        return _file_pdf(plan, Content.of(clipping.pdf), [wish] if is_exact else [wish, marked(wish, mark)])
+
+    def is_same(properties: Mapping[str, object]) -> bool:
+        with suppress(WebError):
+            return page_key(parse_url(str(properties.get("source")))) == page_key(clipping.url)
+        return False
+
+    if is_exact and overwrite:
+        path, is_there = wish, plan.find(wish).node is not None
+    else:
+        path, is_there = free_place(plan, wish, None if is_exact else mark, is_same)
+    real = plan.find(path).path
+    if gives_instructions(real.name.removesuffix(real.suffix)):
+        raise WebError(
+            f"Assistants obey a note called {real.name}, so no web page is saved as one. Choose another name."
+        )
+    if is_there and not overwrite:
+        return Filed(path, Outcome.KEPT, plan.content(path).rev)
+    page, today = clipping.page, plan.now.astimezone().date().isoformat()
+    properties = {"title": clipping.title, "source": str(clipping.url), **page.properties}
+    if not is_there:
+        content = Content.of(
+            note_text(properties | {"saved": today, "tags": tags or None}, page.markdown).encode()
+        )
+        return Filed(plan.create(path, content), Outcome.SAVED, content.rev)
+    old = plan.text(path)
+    if (new := _renewed(old, properties, tags, page.markdown)) == old:
+        return Filed(path, Outcome.KEPT, plan.content(path).rev)
+    edited = plan.edit(path, lambda _: set_properties(new, {"updated": today}), rev=rev, whole=True)
+    return Filed(edited.path, Outcome.UPDATED, edited.rev)
+
+
+def _renewed(old: str, properties: Mapping[str, object], tags: Sequence[str], markdown: str) -> str:
+    """The properties and tags that the owner has added stay."""
+    front = old[: body_start(old)]
+    had = read_note(front).properties.get("tags", ())
+    if more := [tag for tag in tags if tag_key(tag) not in map(tag_key, had)]:
+        properties = {**properties, "tags": [*had, *more]}
+    return f"{set_properties(front, properties)}\n{markdown}"
+
+
+def _file_pdf(plan: Plan, content: Content, places: list[VaultPath]) -> Filed:
+    """A document is never replaced, and does not say where it came from: a different one goes beside it."""
+    for path in places:
+        found = plan.find(path)
+        if found.node is None:
+            return Filed(plan.create(path, content), Outcome.SAVED, content.rev)
+        if not found.is_folder and plan.content(path).digest == content.digest:
+            return Filed(path, Outcome.KEPT, content.rev)
+    raise ExistsError(plan.show(places[-1]))
+
+
+def note_text(properties: Mapping[str, object], markdown: str) -> str:
+    return f"{set_properties('', properties)}\n{markdown}"
+
+
+def open_folder(vault: Vault, folder: VaultPath) -> VaultPath:
+    """The real path of a folder, present or not, to which the actor may add. Ask before fetching."""
+    with vault.writing("check", dry_run=True) as plan:
+        Guard(vault, answer_chars=0).check_add(plan.find(folder), is_folder=True)
+        return plan.make_folder(folder)
+
+
+def free_place(
+    plan: Plan, wish: VaultPath, mark: str | None, is_same: Callable[[Mapping[str, object]], bool]
+) -> tuple[VaultPath, bool]:
+    """Where a note belongs, and whether it is there already. A name that is taken gets `mark` added."""
+    for path in (wish, marked(wish, mark)) if mark else (wish,):
+        if plan.find(path).node is None:
+            return path, False
+        with suppress(EverkeepError):  # It is no note.
+            if is_same(read_front_matter(plan.text(path)).properties):
+                return path, True
+    raise ExistsError(plan.show(path))
+
+
+def marked(path: VaultPath, mark: str) -> VaultPath:
+    return path.parent / f"{path.name.removesuffix(path.suffix)} {mark[:8]}{path.suffix}"
