@@ -23,7 +23,7 @@ _TOOL_NAME = re.compile(r"[a-z_]{1,30}")
 _LOGGER = logging.getLogger(__name__)
 
 
-class Call(NamedTuple):
+class AuditEntry(NamedTuple):
     time: int
     client: str
     tool: str
@@ -41,14 +41,14 @@ class AuditLog:
         self._newer = folder / "audit.jsonl"
         self._older = folder / "audit.old.jsonl"
         self._clock = clock
-        self._waiting: deque[Call] = deque(maxlen=MAX_WAITING)
+        self._waiting: deque[AuditEntry] = deque(maxlen=MAX_WAITING)
         self._timer: threading.Timer | None = None
         self._memory_lock = threading.Lock()
         self._disk_lock = threading.Lock()
 
     def record(self, client: str, tool: str, result: str) -> None:
         """Never touches the disk. The caller chose `tool`, so what is no tool's name is left out."""
-        call = Call(int(self._clock()), client, tool if _TOOL_NAME.fullmatch(tool) else "?", result)
+        call = AuditEntry(int(self._clock()), client, tool if _TOOL_NAME.fullmatch(tool) else "?", result)
         with self._memory_lock:
             self._waiting.append(call)
             if self._timer is None:
@@ -56,7 +56,7 @@ class AuditLog:
                 self._timer.daemon = True
                 self._timer.start()
 
-    def latest(self, limit: int = 100, client: str | None = None) -> list[Call]:
+    def latest(self, limit: int = 100, client: str | None = None) -> list[AuditEntry]:
         """Newest first, with the calls that this process has not written yet."""
         with self._disk_lock:
             with self._memory_lock:
@@ -80,7 +80,7 @@ class AuditLog:
                 except (OSError, EverkeepError) as err:
                     _LOGGER.warning("%d calls are missing from the audit log: %s", len(calls), err)
 
-    def _append(self, calls: list[Call]) -> None:
+    def _append(self, calls: list[AuditEntry]) -> None:
         # Each line opens with its line break, so one that a power cut tore does not spoil the next.
         lines = "".join(f"\n{json.dumps([VERSION, *call])}" for call in calls).encode()
         with locked(self._newer.with_suffix(".lock")):
@@ -91,10 +91,10 @@ class AuditLog:
                 file.write(lines)
 
 
-def _read(path: Path) -> Iterator[Call]:
+def _read(path: Path) -> Iterator[AuditEntry]:
     with suppress(FileNotFoundError), path.open("rb") as file:
         for line in file:
             with suppress(ValueError):
                 match json.loads(line):
                     case [1, int(when), str(client), str(tool), str(result)]:
-                        yield Call(when, client, tool, result)
+                        yield AuditEntry(when, client, tool, result)

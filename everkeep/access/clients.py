@@ -79,7 +79,7 @@ class Client:
         return self.name in MANAGED
 
 
-class Roster:
+class ClientList:
     """The clients at one moment."""
 
     def __init__(self, values: dict[str, Any]) -> None:
@@ -124,11 +124,11 @@ class Clients:
     """The named clients of one vault. Every change holds for the next request, in every process."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
-        self._file = JsonFile(folder / "clients.json", Roster, UnreadableRecordError)
+        self._file = JsonFile(folder / "clients.json", ClientList, UnreadableRecordError)
         self._clock = clock
         self.seen = LastSeen(folder / "seen", clock)
 
-    def roster(self) -> Roster:
+    def roster(self) -> ClientList:
         return self._file.read()
 
     def list(self) -> list[Client]:
@@ -189,10 +189,10 @@ class Clients:
         return Client(id=secrets.token_hex(8), name=name, rights=rights, created=int(self._clock()))
 
     @contextmanager
-    def editing(self) -> Iterator[Roster]:
+    def editing(self) -> Iterator[ClientList]:
         """A roster to change under the lock. It is saved unless something is raised."""
         with self._file.editing() as values:
-            before, roster = self._file.read(), Roster(values)
+            before, roster = self._file.read(), ClientList(values)
             yield roster
             values["clients"] = [_dump(client) for client in roster.clients.values()]
             values["banned"] = sorted(roster.banned)
@@ -200,7 +200,7 @@ class Clients:
             self.seen.forget(gone)
 
 
-def _give_token(roster: Roster, client: Client) -> str:
+def _give_token(roster: ClientList, client: Client) -> str:
     token = new_secret()
     roster.put(replace(client, token_digest=digest(token)))
     return token

@@ -34,7 +34,7 @@ def well_known(name: str, url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}/.well-known/{name}{parts.path}"
 
 
-class Addresses:
+class PublicUrls:
     """The owner's `public_url`, and what the Home Assistant integration announced for its relay."""
 
     def __init__(self, folder: Path, public_url: str | None) -> None:

@@ -11,7 +11,7 @@ _LOGGER = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Refusal:
+class RejectedRequest:
     reason: str
     visitor: str
     """The address of the latest caller, as a tunnel reported it."""
@@ -19,26 +19,28 @@ class Refusal:
     count: int
 
 
-class Refusals:
+class RejectedRequests:
     """One entry per reason, in memory, so that a flood of one kind hides no other and writes nothing."""
 
     def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self._clock = clock
         self._lock = threading.Lock()
-        self._entries: dict[str, Refusal] = {}
+        self._entries: dict[str, RejectedRequest] = {}
 
-    def note(self, reason: str, visitor: str) -> None:
+    def record(self, reason: str, visitor: str) -> None:
         """`reason` must hold no secret. Only its first occurrence is logged."""
         with self._lock:
             earlier = self._entries.pop(reason, None)
             count = earlier.count + 1 if earlier else 1
-            self._entries[reason] = Refusal(reason=reason, visitor=visitor, time=self._clock(), count=count)
+            self._entries[reason] = RejectedRequest(
+                reason=reason, visitor=visitor, time=self._clock(), count=count
+            )
             if len(self._entries) > MAX_REFUSALS:
                 del self._entries[next(iter(self._entries))]
         if not earlier:
             _LOGGER.info("Refused a request from %s: %s", visitor, reason)
 
-    def latest(self) -> list[Refusal]:
+    def latest(self) -> list[RejectedRequest]:
         """Newest first."""
         with self._lock:
             return list(reversed(self._entries.values()))

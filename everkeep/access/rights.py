@@ -10,7 +10,7 @@ from everkeep.settings import PROFILES
 from everkeep.vault.actors import Actor
 from everkeep.vault.errors import NotAFolderError
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 
 MAIN = "main"
 INTEGRATION = "ha-integration"
@@ -60,13 +60,13 @@ class Rights:
         return Actor(name, folder=self.folder, read_only=self.read_only, profile=self.profile)
 
 
-def wall_at(vault: Reader, text: str) -> VaultPath:
+def resolve_client_folder(vault: VaultReader, text: str) -> VaultPath:
     """The real folder that the owner means. A slip of the keys must not open the whole vault."""
     if not text.strip():
         raise BlankFolderError
     entry = vault.stat(vault.parse(text))
     if not entry.is_folder:
-        raise NotAFolderError(vault.show(entry.path))
+        raise NotAFolderError(vault.display_path(entry.path))
     return entry.path
 
 

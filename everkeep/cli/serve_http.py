@@ -18,7 +18,7 @@ from everkeep.cli.serve_stdio import in_service
 from everkeep.cli.services import Services
 from everkeep.server import background_jobs, memory_tuning
 from everkeep.server.app import create_app
-from everkeep.server.auth import Gate
+from everkeep.server.auth import Authenticator
 from everkeep.server.listen import listening
 from everkeep.server.logs import start_logging
 from everkeep.server.rest import Api, add_relay_route
@@ -28,7 +28,7 @@ from everkeep.supervisor.api import Supervisor
 from everkeep.supervisor.options import is_addon
 from everkeep.ui import app as ui
 from everkeep.ui.auth import Logins
-from everkeep.ui.services import Backend
+from everkeep.ui.services import UiServices
 
 
 def run_http(settings: Settings, token: MainToken) -> None:
@@ -58,18 +58,18 @@ async def _serve(services: Services, token: MainToken) -> None:
             )
             Logins(services.vault.state).note_port(ui_port)
         await stack.enter_async_context(background_jobs.running([addon.run] if addon else []))
-        memory_tuning.settle()
+        memory_tuning.freeze_gc()
         greet(settings, token, port, ui_port)
         await stop.wait()
 
 
 def _client_app(services: Services, token: MainToken) -> web.Application:
     settings = services.settings
-    gate = Gate(settings, token, services.clients, services.addresses, services.refusals)
+    gate = Authenticator(settings, token, services.clients, services.public_urls, services.rejected_requests)
     app, doors = create_app(settings, services.toolbox, gate)
     Api(services.toolbox, services.vault, services.history).add_to(app, doors)
     if is_addon(os.environ):
-        add_relay_route(app, gate, services.addresses)
+        add_relay_route(app, gate, services.public_urls)
     if settings.oauth:
         from everkeep.server.oauth.routes import add_oauth_routes
 
@@ -78,7 +78,7 @@ def _client_app(services: Services, token: MainToken) -> web.Application:
 
 
 def _owner_app(services: Services, token: MainToken, addon: Addon | None, mcp_port: int) -> web.Application:
-    backend = Backend(
+    backend = UiServices(
         settings=services.settings,
         vault=services.vault,
         extractor=services.extractor,
@@ -87,9 +87,9 @@ def _owner_app(services: Services, token: MainToken, addon: Addon | None, mcp_po
         feeds=services.feeds,
         webhooks=services.webhooks,
         clients=services.clients,
-        addresses=services.addresses,
+        public_urls=services.public_urls,
         approvals=services.approvals,
-        refusals=services.refusals,
+        rejected_requests=services.rejected_requests,
         audit=services.audit,
         token=token,
         addon=addon,

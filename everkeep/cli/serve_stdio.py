@@ -11,7 +11,7 @@ from everkeep.memory.instructions import start_vault
 from everkeep.server import background_jobs, memory_tuning
 from everkeep.server.logs import start_logging
 from everkeep.server.mcp import create_server
-from everkeep.server.stdio import Pipes, serve_stdio
+from everkeep.server.stdio import StdioStreams, serve_stdio
 from everkeep.settings import Settings
 from everkeep.vault.actors import Actor
 from everkeep.vault.purge import purge
@@ -24,10 +24,10 @@ _FIRST_LOOK_S = 0.25
 
 def run_stdio(settings: Settings) -> None:
     async def serve(services: Services) -> None:
-        pipes = Pipes()
+        pipes = StdioStreams()
         background_jobs.on_stop_signal(pipes.end)
         async with in_service(services):
-            memory_tuning.settle()
+            memory_tuning.freeze_gc()
             await serve_stdio(
                 create_server(services.toolbox, Actor("stdio", profile=settings.profile)), pipes
             )
@@ -46,7 +46,7 @@ async def in_service(services: Services) -> AsyncIterator[None]:
     is_new = False
     try:
         with vault.write_lock():  # Taking it settles a change that a crash interrupted.
-            is_new = not history.keeper.has_baseline
+            is_new = not history.maintainer.has_baseline
     except EverkeepError as err:
         _LOGGER.warning("%s", err)
     services.extractor.resume()
@@ -59,10 +59,10 @@ async def in_service(services: Services) -> AsyncIterator[None]:
     async with background_jobs.running(
         [
             services.index.run,
-            services.saver.crawls.run,
+            services.web.crawls.run,
             background_jobs.leading(vault.state / LEADER_LOCK, once_a_vault),
         ]
     ):
         if is_new:  # A small vault is then protected from the first answer on.
-            await asyncio.to_thread(history.keeper.baseline_taken.wait, _FIRST_LOOK_S)
+            await asyncio.to_thread(history.maintainer.baseline_taken.wait, _FIRST_LOOK_S)
         yield

@@ -16,16 +16,16 @@ if TYPE_CHECKING:
     from everkeep.access.audit import AuditLog
     from everkeep.access.clients import Clients
     from everkeep.access.oauth.approvals import Approvals
-    from everkeep.access.public_urls import Addresses
-    from everkeep.access.rejected_requests import Refusals
+    from everkeep.access.public_urls import PublicUrls
+    from everkeep.access.rejected_requests import RejectedRequests
     from everkeep.extraction.extractor import Extractor
     from everkeep.history.service import History
     from everkeep.index.index import Index
-    from everkeep.sql.service import Databases
+    from everkeep.sql.service import SqlService
     from everkeep.tools.toolbox import Toolbox
     from everkeep.vault.watcher import Watcher
     from everkeep.web.feeds import Feeds
-    from everkeep.web.service import Saver
+    from everkeep.web.service import WebService
     from everkeep.webhooks.delivery import Webhooks
 
 
@@ -69,16 +69,16 @@ class Services:
         return self._opened.enter_context(closing(History(self.vault, self.settings, self.watcher)))
 
     @cached_property
-    def databases(self) -> Databases:
-        from everkeep.sql.service import Databases
+    def sql(self) -> SqlService:
+        from everkeep.sql.service import SqlService
 
-        return self._opened.enter_context(closing(Databases()))
+        return self._opened.enter_context(closing(SqlService()))
 
     @cached_property
-    def saver(self) -> Saver:
-        from everkeep.web.service import Saver
+    def web(self) -> WebService:
+        from everkeep.web.service import WebService
 
-        return self._opened.enter_context(closing(Saver(self.vault, self.settings, self.clients)))
+        return self._opened.enter_context(closing(WebService(self.vault, self.settings, self.clients)))
 
     @cached_property
     def feeds(self) -> Feeds:
@@ -99,10 +99,10 @@ class Services:
         return Clients(self.vault.state)
 
     @cached_property
-    def addresses(self) -> Addresses:
-        from everkeep.access.public_urls import Addresses
+    def public_urls(self) -> PublicUrls:
+        from everkeep.access.public_urls import PublicUrls
 
-        return Addresses(self.vault.state, self.settings.public_url)
+        return PublicUrls(self.vault.state, self.settings.public_url)
 
     @cached_property
     def approvals(self) -> Approvals:
@@ -111,10 +111,10 @@ class Services:
         return Approvals(self.vault.state, self.clients)
 
     @cached_property
-    def refusals(self) -> Refusals:
-        from everkeep.access.rejected_requests import Refusals
+    def rejected_requests(self) -> RejectedRequests:
+        from everkeep.access.rejected_requests import RejectedRequests
 
-        return Refusals()
+        return RejectedRequests()
 
     @cached_property
     def audit(self) -> AuditLog:
@@ -126,7 +126,7 @@ class Services:
     def toolbox(self) -> Toolbox:
         from everkeep.tools.toolbox import Toolbox
 
-        services = [self.extractor, self.index, self.history, self.databases, self.saver]
+        services = [self.extractor, self.index, self.history, self.sql, self.web]
         return self._opened.enter_context(
             closing(Toolbox(self.vault, self.settings, services, audit=self.audit.record))
         )

@@ -18,7 +18,7 @@ from everkeep.vault.actors import Actor
 COMMAND_LINE = Actor("cli", is_script=True)
 """Agents run these commands too, so the policies bind them."""
 _EXIT_REFUSED, _EXIT_NO_ANSWER = 1, 3
-_PATIENCE_S = 60
+_TIMEOUT_S = 60
 
 TEXT_MAY_START_WITH_A_DASH = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 """Context settings for a command that takes a note's text, such as a list item."""
@@ -98,7 +98,7 @@ async def _remotely(tool: str, arguments: Mapping[str, object]) -> dict[str, Any
     base = os.environ[URL_VARIABLE].strip().rstrip("/").removesuffix("/mcp")
     token = os.environ.get("EVERKEEP_TOKEN", "").strip()
     headers = {"Authorization": f"Bearer {token}"} if token and "/private_" not in base else {}
-    timeout = aiohttp.ClientTimeout(_PATIENCE_S, sock_connect=10)
+    timeout = aiohttp.ClientTimeout(_TIMEOUT_S, sock_connect=10)
     url = f"{base}/tools/{quote(tool, safe='')}"
     try:
         async with aiohttp.request(

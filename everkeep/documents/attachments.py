@@ -6,11 +6,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 
-from everkeep.documents.builder import Transcript, one_line, transcribe
+from everkeep.documents.builder import DocumentBuilder, collapse_spaces, transcribe
 from everkeep.documents.dispatch import read_document
-from everkeep.documents.errors import DocumentError, DocumentTooLargeError, explained
+from everkeep.documents.errors import DocumentError, DocumentTooLargeError, translate_errors
 from everkeep.documents.formats import ZIP_SIGNATURE, identify
-from everkeep.text.document import PlacedText, PlaceKind
+from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import NotTextError, decode
 
 MAX_DEPTH = 8
@@ -29,11 +29,13 @@ class _Allowance:
 _ALLOWANCE: ContextVar[_Allowance | None] = ContextVar("allowance", default=None)
 
 
-def attach(transcript: Transcript, name: str, content: bytes | Callable[[], bytes | PlacedText]) -> None:
+def attach(
+    transcript: DocumentBuilder, name: str, content: bytes | Callable[[], bytes | DocumentText]
+) -> None:
     """Add an attachment as a place. `content` is its bytes, or a function that fetches or reads it."""
-    name = one_line(name)[:200] or "unnamed"
+    name = collapse_spaces(name)[:200] or "unnamed"
     try:
-        with _nested() as allowance, explained():
+        with _nested() as allowance, translate_errors():
             found = content() if callable(content) else content
             if isinstance(found, bytes):
                 allowance.size += len(found)
@@ -44,7 +46,7 @@ def attach(transcript: Transcript, name: str, content: bytes | Callable[[], byte
     if inner is None:
         transcript.omit(f"The attachment {name} is a picture or another file without text, and was not read.")
         return
-    transcript.include(inner, PlaceKind.ATTACHMENT, name=name)
+    transcript.include(inner, LocationKind.ATTACHMENT, name=name)
 
 
 @contextmanager
@@ -64,7 +66,7 @@ def _nested() -> Iterator[_Allowance]:
         _ALLOWANCE.reset(token)
 
 
-def _read(data: bytes, name: str) -> PlacedText | None:
+def _read(data: bytes, name: str) -> DocumentText | None:
     if identify(name, data):
         return read_document(data, name)
     if data.startswith(ZIP_SIGNATURE):
@@ -77,10 +79,10 @@ def _read(data: bytes, name: str) -> PlacedText | None:
         return picture_pages(data) if may_hold_writing(data) else None
 
 
-def _read_zip(data: bytes) -> PlacedText:
+def _read_zip(data: bytes) -> DocumentText:
     from everkeep.documents.zip import Archive
 
-    archive, transcript = Archive(data), Transcript()
+    archive, transcript = Archive(data), DocumentBuilder()
     for name in archive.names():
         if not name.startswith("__MACOSX/"):
             attach(transcript, name, partial(archive.read, name))

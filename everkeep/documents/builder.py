@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError, explained
+from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError, translate_errors
 from everkeep.documents.ocr_inputs import Scan, TextWithScans, scans_of
-from everkeep.text.document import Place, PlacedText, PlaceKind
+from everkeep.text.document import DocumentText, Location, LocationKind
 
 MAX_CHARACTERS = 64_000_000
 MAX_OMISSIONS = 20
@@ -21,7 +21,7 @@ _INVISIBLE = re.compile(
 )
 
 
-def one_line(text: str) -> str:
+def collapse_spaces(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
@@ -36,12 +36,12 @@ def check_length(characters: int) -> None:
         raise DocumentTooLargeError(f"it holds more than {MAX_CHARACTERS:,} characters")
 
 
-class Transcript:
+class DocumentBuilder:
     def __init__(self) -> None:
         self._blocks: list[str] = []
         self._lines = 0
         self._characters = 0
-        self._places: list[Place] = []
+        self._places: list[Location] = []
         self._omissions: dict[str, None] = {}
         self._scans: dict[int, Scan] = {}
         self._pictures: list[bytes] = []
@@ -60,10 +60,16 @@ class Transcript:
         self._lines += block.count("\n") + 1
 
     def start(
-        self, kind: PlaceKind, number: int, name: str = "", *, hidden: bool = False, scan: Scan | None = None
+        self,
+        kind: LocationKind,
+        number: int,
+        name: str = "",
+        *,
+        hidden: bool = False,
+        scan: Scan | None = None,
     ) -> None:
         self.place_pictures()
-        self._places.append(Place.of(self._lines + 1, kind, number, one_line(name), hidden=hidden))
+        self._places.append(Location.of(self._lines + 1, kind, number, collapse_spaces(name), hidden=hidden))
         if scan:
             self._scans[len(self._places)] = scan
 
@@ -84,53 +90,53 @@ class Transcript:
         pictures, self._pictures = self._pictures, []
         outer = self._places[-1] if within and self._places else None
         for number, data in enumerate(pictures, 1):
-            place = Place.of(self._lines + 1, PlaceKind.PICTURE, number)
+            place = Location.of(self._lines + 1, LocationKind.PICTURE, number)
             self._places.append(outer.holding(place, place.line) if outer else place)
             self._scans[len(self._places)] = Scan(data)
 
     def omit(self, sentence: str) -> None:
-        self._omissions[one_line(sentence)] = None
+        self._omissions[collapse_spaces(sentence)] = None
 
     @contextmanager
     def part(self, name: str) -> Iterator[None]:
         """Let damage in this part cost only the part, and say so."""
         try:
-            with explained():
+            with translate_errors():
                 yield
         except DamagedDocumentError as err:
             self.omit(f"{name} {err.cause}.")
 
-    def include(self, inner: PlacedText, kind: PlaceKind, number: int = 0, name: str = "") -> None:
+    def include(self, inner: DocumentText, kind: LocationKind, number: int = 0, name: str = "") -> None:
         """Append another document as a place. Its own pages or sheets become places within that one."""
         self.place_pictures()
-        outer, places = Place.of(self._lines + 1, kind, number, one_line(name)), inner.places
-        if len(places) == 1 and places[0].line == 1 and places[0].kind is not PlaceKind.ATTACHMENT:
+        outer, places = Location.of(self._lines + 1, kind, number, collapse_spaces(name)), inner.locations
+        if len(places) == 1 and places[0].line == 1 and places[0].kind is not LocationKind.ATTACHMENT:
             places = ()
         if not places or places[0].line > 1:
             self._places.append(outer)
         self._places += (outer.holding(place, self._lines + place.line) for place in places)
-        before = len(self._places) - len(inner.places)
+        before = len(self._places) - len(inner.locations)
         self._scans |= {before + number: scan for number, scan in scans_of(inner).items()}
         self.add([inner.text.removesuffix("\n")])
         for sentence in inner.omissions:
             self.omit(f"In {outer.citation}: {sentence}")
 
-    def finish(self) -> PlacedText:
+    def finish(self) -> DocumentText:
         self.place_pictures()
         omissions = list(self._omissions)
         if len(omissions) > MAX_OMISSIONS + 1:
             omissions[MAX_OMISSIONS:] = [f"{len(omissions) - MAX_OMISSIONS} more parts were not read."]
         return TextWithScans(
             "\n".join(self._blocks),
-            places=tuple(self._places),
+            locations=tuple(self._places),
             omissions=tuple(omissions),
             image_pages=tuple(self._scans),
             scans=self._scans,
         )
 
 
-def transcribe(lines: Iterable[str]) -> PlacedText:
+def transcribe(lines: Iterable[str]) -> DocumentText:
     """For a document without places."""
-    transcript = Transcript()
+    transcript = DocumentBuilder()
     transcript.add(lines)
     return transcript.finish()

@@ -21,7 +21,7 @@ _OLE_STREAMS = {
 _MAIN_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 
 
-def look_inside(data: bytes, name: str) -> Format:
+def identify_container(data: bytes, name: str) -> Format:
     found = _inside_zip(data) if data.startswith(ZIP_SIGNATURE) else _inside_ole(data)
     if found is None:
         raise UnsupportedDocumentError("it is an archive or container with no document of a known format")

@@ -14,10 +14,10 @@ from everkeep.documents.errors import (
     HeicError,
     PasswordProtectedError,
     UnsupportedDocumentError,
-    explained,
+    translate_errors,
 )
 from everkeep.documents.formats import FORMATS, HEIC, OLE_SIGNATURE, ZIP_SIGNATURE, identify
-from everkeep.text.document import Format, PlacedText
+from everkeep.text.document import DocumentText, Format
 
 
 class ReaderSpec(NamedTuple):
@@ -56,7 +56,7 @@ _TRIED: ContextVar[set[str]] = ContextVar("tried")
 _ANCIENT = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\xdb\xa5", b"\x9b\xa5", b"\xffWPC")
 
 
-def read_document(data: bytes, name: str) -> PlacedText:
+def read_document(data: bytes, name: str) -> DocumentText:
     """The words of a document, or a `DocumentError`. Call it in a worker with caps on time and memory."""
     found = identify(name, data)
     if found is None:
@@ -68,7 +68,7 @@ def read_document(data: bytes, name: str) -> PlacedText:
     # An attachment adds its reader to the outer document's set, even if that reader fails.
     token = _TRIED.set(tried := _TRIED.get(set()))
     try:
-        with explained():
+        with translate_errors():
             found, data = _settle(found, data, name)
             tried.add(found.reader)
             document = read_as(found, data)
@@ -79,24 +79,24 @@ def read_document(data: bytes, name: str) -> PlacedText:
     return replace(document, readers=tuple(sorted(tried)))
 
 
-def read_as(found: Format, data: bytes) -> PlacedText:
-    document: PlacedText = resolve_name(READERS[found.reader].function)(data)
+def read_as(found: Format, data: bytes) -> DocumentText:
+    document: DocumentText = resolve_name(READERS[found.reader].function)(data)
     return replace(document, format=found, readers=(found.reader,))
 
 
 def _settle(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
     """Only the whole file tells what a container holds."""
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
-        from everkeep.documents.containers import look_inside
+        from everkeep.documents.containers import identify_container
         from everkeep.documents.office.decrypt import unlock
 
         try:
-            return look_inside(data, name), data
+            return identify_container(data, name), data
         except PasswordProtectedError:
             if found.reader not in ("xlsx", "xlsb"):
                 raise
             data = unlock(data)
-            return look_inside(data, name), data
+            return identify_container(data, name), data
     if found.is_text or found.reader == "pdf" or found not in FORMATS.values():
         return found, data
     if data.startswith(_ANCIENT):

@@ -58,7 +58,7 @@ class HeicError(DocumentError):
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def translate_errors() -> Iterator[None]:
     """Turn whatever a parser raises into a `DocumentError`. They fail in more ways than they declare."""
     try:
         yield

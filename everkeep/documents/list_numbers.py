@@ -9,7 +9,7 @@ _ROMAN = (
 _ALPHABETS = {"a": "abcdefghijklmnopqrstuvwxyz", "а": "абвгдежзиклмнопрстуфхцчшщыэюя"}
 
 
-def spell(number: int, style: str) -> str:
+def format_list_number(number: int, style: str) -> str:
     """Write a number in the style whose first number is `style`: 1, 01, a, A, i, I, or Cyrillic а, А."""
     kind = style.lower()
     if kind == "01":

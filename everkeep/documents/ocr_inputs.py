@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 
 
 class Scan(NamedTuple):
@@ -14,12 +14,12 @@ class Scan(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class TextWithScans(PlacedText):
+class TextWithScans(DocumentText):
     """Its `image_pages` are numbers of places, from 1. In a PDF those are the page numbers too."""
 
     scans: Mapping[int, Scan] = field(default_factory=dict, repr=False)
     """What to recognise for each of the `image_pages`. These never leave the worker."""
 
 
-def scans_of(text: PlacedText) -> Mapping[int, Scan]:
+def scans_of(text: DocumentText) -> Mapping[int, Scan]:
     return text.scans if isinstance(text, TextWithScans) else {}

@@ -33,7 +33,7 @@ def row_lines(cells: Sequence[Sequence[str]]) -> list[str]:
     return [" ".join(f"{text} |".lstrip() for text in texts).removesuffix(" |")] if texts else []
 
 
-class Flow:
+class ParagraphWriter:
     """Keeps each sentence whole: a footnote or a text box waits until its paragraph or row has ended."""
 
     def __init__(self) -> None:

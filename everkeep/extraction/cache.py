@@ -49,7 +49,7 @@ _EVICTIONS = (
 )
 
 
-class Known(NamedTuple):
+class CacheEntry(NamedTuple):
     """Either a packed text, or why there is none."""
 
     packed: bytes = b""
@@ -72,7 +72,7 @@ class TextCache:
         self._connection: apsw.Connection | None = None
         self._inode = 0
 
-    def get(self, path: VaultPath, current: str) -> Known | None:
+    def get(self, path: VaultPath, current: str) -> CacheEntry | None:
         """What was stored under an edition whose words are all among the `current` ones."""
         now = self._clock()
         for edition, failure, used, checksum, packed in self._run(
@@ -84,11 +84,17 @@ class TextCache:
                 # Noting every use would wear an SD card.
                 if used < now - _DAY:
                     self._run("UPDATE texts SET used = ? WHERE path = ?", (now, _key(path)))
-                return Known(packed, failure)
+                return CacheEntry(packed, failure)
         return None
 
     def put(
-        self, path: VaultPath, edition: str, known: Known, *, digest: str = "", lasts: float | None = None
+        self,
+        path: VaultPath,
+        edition: str,
+        known: CacheEntry,
+        *,
+        digest: str = "",
+        lasts: float | None = None,
     ) -> None:
         if len(known.packed) > 0.9 * self._max_bytes:
             self.drop(path)

@@ -18,18 +18,18 @@ from everkeep.errors import EverkeepError
 from everkeep.extraction.cache import is_current
 from everkeep.extraction.errors import StillReadingError
 from everkeep.extraction.file_kinds import PICTURE, identify_file, is_read_raw, picture_kind
-from everkeep.extraction.memory_cache import Memo
+from everkeep.extraction.memory_cache import TextLru
 from everkeep.extraction.ocr_queue import OcrQueue
-from everkeep.extraction.queue import Backlog
-from everkeep.extraction.runner import Documents
+from everkeep.extraction.queue import ExtractionQueue
+from everkeep.extraction.runner import ExtractionRunner
 from everkeep.extraction.serialization import Extract, unpack
 from everkeep.settings import Settings
-from everkeep.text.document import Format, PlacedText
+from everkeep.text.document import DocumentText, Format
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.lines import count_lines
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.workers import WorkerUnavailableError
 
 _SETTINGS = ("max_doc_bytes", "max_text_bytes", "extract_timeout_s", "cache_max_mb", "ocr_languages")
@@ -39,7 +39,7 @@ _SWEEP_INTERVAL_S = 3600
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class ExtractionStatus:
     pending: int
     """Files that wait to be extracted, or are being so, in this process."""
     awaiting_ocr: int
@@ -61,7 +61,7 @@ class Extractor:
 
     def __init__(
         self,
-        reader: Reader,
+        reader: VaultReader,
         cache: Path,
         settings: Settings,
         *,
@@ -72,11 +72,11 @@ class Extractor:
         self._reader = reader
         self._folder = cache
         self._settings = settings
-        self._memo = Memo()
-        self._documents = Documents(cache, settings, clock, patient=patient)
+        self._memo = TextLru()
+        self._documents = ExtractionRunner(cache, settings, clock, patient=patient)
         self._cache = self._documents.cache
         self._ocr = OcrQueue(reader, self._documents, cache / "ocr.lock", settings.ocr_languages)
-        self._backlog = Backlog(self._extract_later, self._idle_step, automatic=automatic)
+        self._backlog = ExtractionQueue(self._extract_later, self._idle_step, automatic=automatic)
         self._clock = clock
         self._next_sweep = 0.0
 
@@ -88,7 +88,7 @@ class Extractor:
 
     @classmethod
     def from_recipe(cls, recipe: dict[str, Any]) -> Self:
-        reader = Reader(Path(recipe["root"]))
+        reader = VaultReader(Path(recipe["root"]))
         return cls(
             reader, Path(recipe["cache"]), Settings(**recipe["settings"]), automatic=False, patient=True
         )
@@ -108,7 +108,7 @@ class Extractor:
     def ocr_problem(self) -> str | None:
         return self._ocr.tesseract.problem
 
-    def read(self, file: OpenFile, *, extract: bool = False, deadline: float | None = None) -> PlacedText:
+    def read(self, file: OpenFile, *, extract: bool = False, deadline: float | None = None) -> DocumentText:
         """The text of a note, document or picture. HTML, RTF and mail count as notes unless `extract`.
 
         Raises:
@@ -120,26 +120,26 @@ class Extractor:
             return self._note(file)
         deadline = deadline or time.monotonic() + self._documents.timeout() + _QUEUE_WAIT_S
         if (text := self._document(file, deadline)) is None:
-            raise StillReadingError(file.shown)
+            raise StillReadingError(file.display_path)
         return text
 
-    def read_version(self, data: bytes, path: VaultPath, *, extract: bool = False) -> PlacedText:
+    def read_version(self, data: bytes, path: VaultPath, *, extract: bool = False) -> DocumentText:
         """The same for bytes that the file at `path` once had."""
         if is_read_raw(identify_file(path.name, data[:HEAD_BYTES]), extract=extract):
             return self.decode(data)
         with tempfile.TemporaryFile(dir=self._folder) as copy:
             copy.write(data)
             copy.flush()
-            file = OpenFile(path, self._reader.show(path), copy.fileno(), os.fstat(copy.fileno()))
+            file = OpenFile(path, self._reader.display_path(path), copy.fileno(), os.fstat(copy.fileno()))
             packed = self._documents.run("extract", file, path.name, self._settings.max_text_bytes)
         return self._ocr.complete(unpack(packed))
 
-    def decode(self, data: bytes, digest: bytes | None = None) -> PlacedText:
+    def decode(self, data: bytes, digest: bytes | None = None) -> DocumentText:
         """A note's text. Pass the SHA-256 of the bytes if you have it."""
         digest = digest or hashlib.sha256(data).digest()
-        return self._memo.get(digest) or self._memo.keep(digest, PlacedText(decode(data).text))
+        return self._memo.get(digest) or self._memo.keep(digest, DocumentText(decode(data).text))
 
-    def lookup(self, path: VaultPath, *, deadline: float = 0) -> PlacedText | None:
+    def lookup(self, path: VaultPath, *, deadline: float = 0) -> DocumentText | None:
         """For searches: `read` with `extract`, but None if that would last past the monotonic `deadline`.
 
         The work then goes on in the background. Pictures are too many to be waited for.
@@ -186,11 +186,11 @@ class Extractor:
         self._memo.clear()
         self._cache.erase(path)
 
-    def status(self) -> Status:
+    def status(self) -> ExtractionStatus:
         awaiting = len(self._cache.awaiting_ocr())
         pending = len(self._backlog) + len(self._documents.running)
         failures = {path: reason for path, reason in self._cache.failures().items() if self._exists(path)}
-        return Status(pending, awaiting, failures, self.ocr_problem if awaiting else None)
+        return ExtractionStatus(pending, awaiting, failures, self.ocr_problem if awaiting else None)
 
     def resume(self) -> None:
         """Take up, in the background, the OCR that an earlier run or another process has queued."""
@@ -209,10 +209,10 @@ class Extractor:
         self._backlog.close()
         self._documents.close()
 
-    def _note(self, file: OpenFile) -> PlacedText:
+    def _note(self, file: OpenFile) -> DocumentText:
         return self.decode(note_bytes(file, self._settings.max_text_bytes))
 
-    def _document(self, file: OpenFile, deadline: float) -> PlacedText | None:
+    def _document(self, file: OpenFile, deadline: float) -> DocumentText | None:
         if text := self._memo.get((file.path, file.stamp)):
             return text
         if extract := self._documents.known(file):
@@ -224,7 +224,7 @@ class Extractor:
             self._backlog.add(file.path)
         return None
 
-    def _complete(self, file: OpenFile, extract: Extract) -> PlacedText:
+    def _complete(self, file: OpenFile, extract: Extract) -> DocumentText:
         text = self._ocr.complete(extract)
         if not text.image_pages:
             return self._memo.keep((file.path, file.stamp), text)

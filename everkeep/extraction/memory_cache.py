@@ -4,24 +4,24 @@ import sys
 import threading
 from collections.abc import Hashable
 
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 
 _BUDGET_BYTES = 6 * 1024 * 1024
 _OVERHEAD_BYTES = 400
 
 
-class Memo:
+class TextLru:
     """The newest text is always kept, and older ones for as long as all fit the budget."""
 
     def __init__(self) -> None:
-        self._texts: dict[Hashable, PlacedText] = {}
+        self._texts: dict[Hashable, DocumentText] = {}
         self._size = 0
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable) -> PlacedText | None:
+    def get(self, key: Hashable) -> DocumentText | None:
         return self._texts.get(key)
 
-    def keep(self, key: Hashable, text: PlacedText) -> PlacedText:
+    def keep(self, key: Hashable, text: DocumentText) -> DocumentText:
         with self._lock:
             if key not in self._texts:
                 self._texts[key] = text
@@ -36,5 +36,5 @@ class Memo:
             self._size = 0
 
 
-def _size_of(text: PlacedText) -> int:
-    return sys.getsizeof(text.text) + _OVERHEAD_BYTES * (1 + len(text.places))
+def _size_of(text: DocumentText) -> int:
+    return sys.getsizeof(text.text) + _OVERHEAD_BYTES * (1 + len(text.locations))

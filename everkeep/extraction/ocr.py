@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from everkeep.extraction.cache import RecognisedPage
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.lines import split_lines
 
 
@@ -47,15 +47,15 @@ class Tesseract:
         return None
 
 
-def with_recognised(text: PlacedText, pages: Mapping[int, RecognisedPage]) -> PlacedText:
+def with_recognised(text: DocumentText, pages: Mapping[int, RecognisedPage]) -> DocumentText:
     """Put each place's recognised lines after those that it has of its own, such as a stamp or a comment."""
     if not pages:
         return text
     own = [line.removesuffix("\n") for line in split_lines(text.text)]
-    lines = own[: text.places[0].line - 1]
+    lines = own[: text.locations[0].line - 1]
     places, omissions = [], list(text.omissions)
-    ends = [*(place.line for place in text.places[1:]), len(own) + 1]
-    for number, (place, end) in enumerate(zip(text.places, ends, strict=True), 1):
+    ends = [*(place.line for place in text.locations[1:]), len(own) + 1]
+    for number, (place, end) in enumerate(zip(text.locations, ends, strict=True), 1):
         kept = own[place.line - 1 : end - 1]
         page = pages.get(number, RecognisedPage())
         added = [line for line in page.text.split("\n") if line and line not in kept]
@@ -65,4 +65,4 @@ def with_recognised(text: PlacedText, pages: Mapping[int, RecognisedPage]) -> Pl
         if page.failure:
             omissions.append(f"OCR failed on {place.heading}, which is only a picture. {page.failure}")
     waiting = tuple(page for page in text.image_pages if page not in pages)
-    return PlacedText("\n".join(lines), text.format, tuple(places), tuple(omissions), waiting, text.readers)
+    return DocumentText("\n".join(lines), text.format, tuple(places), tuple(omissions), waiting, text.readers)

@@ -8,13 +8,13 @@ from everkeep.errors import EverkeepError
 from everkeep.extraction.cache import RecognisedPage
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.ocr import Tesseract, with_recognised
-from everkeep.extraction.runner import Documents, has_changed
+from everkeep.extraction.runner import ExtractionRunner, has_changed
 from everkeep.extraction.serialization import Extract
 from everkeep.state.files import BusyError, locked
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.workers import WorkerUnavailableError
 
 # Generous, since a Raspberry Pi may have little time to spare for this.
@@ -22,7 +22,7 @@ _PAGE_TIMEOUT_S = 600
 
 
 class OcrQueue:
-    def __init__(self, reader: Reader, documents: Documents, lock: Path, languages: str) -> None:
+    def __init__(self, reader: VaultReader, documents: ExtractionRunner, lock: Path, languages: str) -> None:
         self.tesseract = Tesseract(languages)
         self.listeners: list[Callable[[VaultPath], None]] = []
         self._reader = reader
@@ -30,7 +30,7 @@ class OcrQueue:
         self._cache = documents.cache
         self._lock = lock
 
-    def complete(self, extract: Extract) -> PlacedText:
+    def complete(self, extract: Extract) -> DocumentText:
         """The text with every page that has been recognised so far."""
         if not extract.text.image_pages:
             return extract.text
@@ -66,7 +66,7 @@ class OcrQueue:
 
     def _recognise(self, file: OpenFile, extract: Extract, page: int, *, background: bool) -> bool:
         languages = self.tesseract.languages
-        is_own_page = extract.text.places[page - 1].page is not None
+        is_own_page = extract.text.locations[page - 1].page is not None
         job = ("recognise_page" if is_own_page else "recognise_part", file, file.path.name, page, languages)
         try:
             result = RecognisedPage(self._documents.run(*job, background=background, timeout=_PAGE_TIMEOUT_S))

@@ -9,7 +9,7 @@ from everkeep.vault.paths import VaultPath
 _LOGGER = logging.getLogger(__name__)
 
 
-class Backlog:
+class ExtractionQueue:
     """Files to extract come first. When there are none, `idle_step` runs until it returns False."""
 
     def __init__(

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from everkeep.documents.dispatch import READERS, reader_versions
-from everkeep.extraction.cache import Known, TextCache
+from everkeep.extraction.cache import CacheEntry, TextCache
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.serialization import PACKING_VERSION, Extract, unpack
 from everkeep.settings import MB, Settings
-from everkeep.vault.files import COARSE_TICK_S, OpenFile, Stamp, may_change_unseen, stamp_of
+from everkeep.vault.files import COARSE_TICK_S, OpenFile, StatSignature, may_change_unseen, stat_signature
 from everkeep.vault.paths import VaultPath
 from everkeep.workers import JobRefusedError, JobTimeoutError, WorkerError, WorkerPool, WorkerUnavailableError
 
@@ -25,14 +25,14 @@ _MISHAP_LASTS_S = 3600
 
 
 def has_changed(file: OpenFile) -> bool:
-    return stamp_of(os.fstat(file.fd)) != file.stamp
+    return stat_signature(os.fstat(file.fd)) != file.stamp
 
 
 def _edition(file: OpenFile, version: str) -> str:
     return f"{','.join(map(str, file.stamp))} {version}"
 
 
-class Documents:
+class ExtractionRunner:
     def __init__(
         self, folder: Path, settings: Settings, clock: Callable[[], float], *, patient: bool
     ) -> None:
@@ -42,7 +42,7 @@ class Documents:
         self._settings = settings
         self._clock = clock
         self._is_patient = patient
-        self._running: dict[tuple[VaultPath, Stamp], Future[Extract]] = {}
+        self._running: dict[tuple[VaultPath, StatSignature], Future[Extract]] = {}
         self._lock = threading.Lock()
 
     @cached_property
@@ -68,7 +68,7 @@ class Documents:
         """What the cache has of the file as it is now. A remembered failure is raised."""
         known = self.cache.get(file.path, _edition(file, self.version))
         if known and known.failure:
-            raise UnreadableError(file.shown, known.failure)
+            raise UnreadableError(file.display_path, known.failure)
         return unpack(known.packed) if known else None
 
     def get(self, file: OpenFile, *, background: bool = False) -> Extract:
@@ -81,14 +81,16 @@ class Documents:
             )
         except UnreadableError as err:
             if has_changed(file):
-                raise UnreadableError(file.shown, "It is still being written. Try again shortly.") from err
+                raise UnreadableError(
+                    file.display_path, "It is still being written. Try again shortly."
+                ) from err
             # There is no telling which readers were tried, so a change to any is worth another attempt.
             edition = _edition(file, self.version)
-            self.cache.put(file.path, edition, Known(failure=err.reason), lasts=self._lasts(file, err))
+            self.cache.put(file.path, edition, CacheEntry(failure=err.reason), lasts=self._lasts(file, err))
             raise
         extract = unpack(packed)
         edition = _edition(file, self.version_of(extract.text.readers))
-        self.cache.put(file.path, edition, Known(packed), digest=extract.digest)
+        self.cache.put(file.path, edition, CacheEntry(packed), digest=extract.digest)
         return extract
 
     def start(self, file: OpenFile) -> Future[Extract]:
@@ -109,7 +111,7 @@ class Documents:
             reason = (
                 f"It is too large: {size:,} bytes, and max_doc_bytes is {limit:,}. Split it, or raise that."
             )
-            raise UnreadableError(file.shown, reason)
+            raise UnreadableError(file.display_path, reason)
         pool = self._background if background else self._interactive
         timeout = timeout or self.timeout(background=background)
         try:
@@ -117,11 +119,11 @@ class Documents:
         except WorkerUnavailableError:
             raise
         except JobRefusedError as err:
-            raise UnreadableError(file.shown, str(err)) from err
+            raise UnreadableError(file.display_path, str(err)) from err
         except JobTimeoutError as err:
-            raise UnreadableError(file.shown, f"{err} Split it, or raise extract_timeout_s.") from err
+            raise UnreadableError(file.display_path, f"{err} Split it, or raise extract_timeout_s.") from err
         except WorkerError as err:
-            raise UnreadableError(file.shown, f"{err} Split it, or open it and save it anew.") from err
+            raise UnreadableError(file.display_path, f"{err} Split it, or open it and save it anew.") from err
 
     def close(self) -> None:
         self._interactive.close()

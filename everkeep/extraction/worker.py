@@ -10,7 +10,7 @@ from everkeep.documents.dispatch import read_as, read_document
 from everkeep.documents.ocr_inputs import Scan, scans_of
 from everkeep.extraction.file_kinds import PICTURE, identify_file, picture_kind
 from everkeep.extraction.serialization import Extract, pack
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.lines import count_lines
 
 _PAGE_PIXELS = 1400
@@ -69,13 +69,13 @@ def _scans(fd: int, name: str, _stamp: tuple[int, ...]) -> Mapping[int, Scan]:
     return scans_of(read_document(_content(fd), name))
 
 
-def _digest(data: bytes, text: PlacedText) -> str:
+def _digest(data: bytes, text: DocumentText) -> str:
     """OCR is kept by place number, so a reader that numbers the parts anew must not find it."""
     if not text.image_pages:
         return ""
     digest = hashlib.sha256(data)
     for number in text.image_pages:
-        if (place := text.places[number - 1]).page is None:
+        if (place := text.locations[number - 1]).page is None:
             digest.update(f"{number} {place.citation}".encode())
     return digest.hexdigest()
 
@@ -86,12 +86,12 @@ def _content(fd: int) -> bytes:
         return file.read()
 
 
-def _shortened(text: PlacedText, max_chars: int) -> PlacedText:
+def _shortened(text: DocumentText, max_chars: int) -> DocumentText:
     if len(text.text) <= max_chars:
         return text
     kept = text.text[: text.text.rfind("\n", 0, max_chars) + 1 or max_chars]
     last = count_lines(kept)
-    places = tuple(place for place in text.places if place.line <= last)
+    places = tuple(place for place in text.locations if place.line <= last)
     omission = (
         f"The text after line {last} of {count_lines(text.text)} is left out: it passes max_text_bytes."
     )

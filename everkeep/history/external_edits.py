@@ -15,7 +15,7 @@ from everkeep.documents.formats import HEAD_BYTES, identify
 from everkeep.errors import EverkeepError
 from everkeep.journal import recording
 from everkeep.journal.blobs import store_version
-from everkeep.journal.models import Kind, Step
+from everkeep.journal.models import Step, StepKind
 from everkeep.journal.queries import key_range
 from everkeep.journal.recording import last_digest, last_seen, record_outside
 from everkeep.journal.retention import current_bytes, used_bytes
@@ -40,7 +40,7 @@ Vanished = dict[bytes | None, list[VaultPath]]
 
 
 @dataclass(frozen=True, slots=True)
-class _Look:
+class _ScannedFile:
     """A file as it is now."""
 
     path: str
@@ -49,18 +49,18 @@ class _Look:
     note: bytes | None
 
 
-def fingerprint(found: os.stat_result) -> bytes:
+def stat_digest(found: os.stat_result) -> bytes:
     """Stands in for the digest of a big file."""
     return hashlib.sha256(f"{found.st_size} {found.st_mtime_ns}".encode()).digest()[:_FINGERPRINT_BYTES]
 
 
-class OutsideEdits:
+class ExternalEditScanner:
     """Compares without the write lock, then looks again under it at what differs."""
 
-    def __init__(self, vault: Vault, most_bytes: int) -> None:
+    def __init__(self, vault: Vault, max_bytes: int) -> None:
         self._vault = vault
         self._journal = vault.journal
-        self._most_bytes = most_bytes
+        self._max_bytes = max_bytes
 
     @property
     def has_baseline(self) -> bool:
@@ -68,7 +68,7 @@ class OutsideEdits:
         with self._journal.reading() as db:
             return recording.has_baseline(db)
 
-    def note(self, places: Iterable[VaultPath], missing: set[VaultPath]) -> Iterator[set[VaultPath]]:
+    def record(self, places: Iterable[VaultPath], missing: set[VaultPath]) -> Iterator[set[VaultPath]]:
         """Record what is new, edited or moved at or below the places, yielding each batch's edited files.
 
         Files that are not in their place are added to `missing`, for `note_gone` to record as deleted.
@@ -84,24 +84,24 @@ class OutsideEdits:
             while batch:
                 yield self._note_some(batch, vanished)
 
-    def note_gone(self, paths: Iterable[VaultPath]) -> None:
+    def record_deleted(self, paths: Iterable[VaultPath]) -> None:
         with self._journal.reading() as db:
             known = sorted(path for path in paths if last_digest(db, str(path)))
         if not known:
             return
         with self._vault.write_lock(), self._journal.writing() as db:
             steps = [
-                Step(Kind.REMOVE, str(path), None, digest)
+                Step(StepKind.REMOVE, str(path), None, digest)
                 for path in known
                 if (digest := last_digest(db, str(path))) and self._is_gone(path)
             ]
             if steps:
                 record_outside(db, self._vault.clock().timestamp(), steps)
 
-    def note_emptied_trash(self) -> None:
+    def record_emptied_trash(self) -> None:
         with self._journal.reading() as db:
             keys = recording.seen_in_trash(db)
-        self.note_gone(list(self._gone_of(keys)))
+        self.record_deleted(list(self._gone_of(keys)))
 
     def finish_baseline(self) -> None:
         with self._journal.writing() as db:
@@ -144,7 +144,7 @@ class OutsideEdits:
     def _is_gone(self, path: VaultPath) -> bool:
         """Not if it merely cannot be reached, as on a disk that is away. A respelled file has moved."""
         try:
-            with self._vault.spot(path) as spot:
+            with self._vault.resolve(path) as spot:
                 return spot.found is None or spot.is_folder or spot.path != path
         except (NotAFolderError, BadLinkError):
             return True
@@ -162,23 +162,23 @@ class OutsideEdits:
             with self._journal.writing(durable=False) as db:
                 return self._record(db, looks, vanished)
 
-    def _look(self, path: VaultPath) -> _Look | None:
+    def _look(self, path: VaultPath) -> _ScannedFile | None:
         try:
             with self._vault.open(path) as file:
                 if file.path != path:
                     return None
                 stamp = str(file.stamp)
                 if file.stat.st_size > KEPT_NEW_BYTES:
-                    return _Look(str(path), fingerprint(file.stat), stamp, None)
+                    return _ScannedFile(str(path), stat_digest(file.stat), stamp, None)
                 data = file.read(KEPT_NEW_BYTES)
         except EverkeepError:
             return None
         is_settled = abs(time.time() - file.stat.st_ctime) > _COARSE_CLOCK_S
         note = data if _is_note(path.name, data[:HEAD_BYTES]) else None
-        return _Look(str(path), hashlib.sha256(data).digest(), stamp if is_settled else None, note)
+        return _ScannedFile(str(path), hashlib.sha256(data).digest(), stamp if is_settled else None, note)
 
-    def _record(self, db: apsw.Connection, looks: list[_Look], vanished: Vanished) -> set[VaultPath]:
-        half = self._most_bytes // 2
+    def _record(self, db: apsw.Connection, looks: list[_ScannedFile], vanished: Vanished) -> set[VaultPath]:
+        half = self._max_bytes // 2
         has_room = used_bytes(db) < half or current_bytes(db) < half
         has_baseline, now = self.has_baseline, self._vault.clock().timestamp()
         created, moved, edited = [], [], set()
@@ -191,25 +191,27 @@ class OutsideEdits:
                 store_version(db, look.digest, [look.note])
             if row := last_seen(db, look.path):
                 if self._is_edited(look, *row):
-                    record_outside(db, now, [Step(Kind.WRITE, look.path, None, row[0], look.digest)])
+                    record_outside(db, now, [Step(StepKind.WRITE, look.path, None, row[0], look.digest)])
                     edited.add(VaultPath.of(look.path))
             elif origin := self._take_origin(db, look, twins):
-                moved.append(Step(Kind.MOVE, look.path, str(origin), look.digest, look.digest))
+                moved.append(Step(StepKind.MOVE, look.path, str(origin), look.digest, look.digest))
             elif has_baseline:
-                created.append(Step(Kind.WRITE, look.path, None, None, look.digest))
+                created.append(Step(StepKind.WRITE, look.path, None, None, look.digest))
         for steps in filter(None, (moved, created)):
             record_outside(db, now, steps)
         recording.mark_seen(db, [(look.path, look.digest, look.stamp) for look in looks])
         return edited
 
-    def _is_edited(self, look: _Look, digest: bytes, stamp: str | None) -> bool:
+    def _is_edited(self, look: _ScannedFile, digest: bytes, stamp: str | None) -> bool:
         if len(look.digest) < len(digest) and stamp is None:
             # A big file that a tool wrote is known by its digest, and must be read once to compare.
             with suppress(EverkeepError), self._vault.open(VaultPath.of(look.path)) as file:
                 return Content.of_descriptor(file.fd).digest != digest
         return look.digest != digest
 
-    def _take_origin(self, db: apsw.Connection, look: _Look, twins: list[VaultPath]) -> VaultPath | None:
+    def _take_origin(
+        self, db: apsw.Connection, look: _ScannedFile, twins: list[VaultPath]
+    ) -> VaultPath | None:
         """Which of the files that had its content this new one is, going by its name."""
         name = look.path.rpartition("/")[2]
         if not twins or _EDITORS_COPY.search(name):

@@ -12,7 +12,7 @@ from everkeep.vault.vault import Vault
 
 def forget(vault: Vault, history: History, index: Index, path: VaultPath) -> list[VaultPath]:
     """Gives the files that still exist under its names, in the trash too: their present text stays known."""
-    with vault.spot(path) as spot:
+    with vault.resolve(path) as spot:
         path = spot.path
     names = history.forget(path) | {path}
     for name in names:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from everkeep.errors import EverkeepError
-from everkeep.history.external_edits import OutsideEdits
+from everkeep.history.external_edits import ExternalEditScanner
 from everkeep.journal.retention import expire, oldest_time, shrink, used_bytes
 from everkeep.settings import MB, Settings
 from everkeep.vault.paths import ROOT, VaultPath
@@ -24,10 +24,10 @@ _GRACE_S = 10
 """Editors and sync jobs delete a file and then make it again, or bring a move's second half later."""
 _SWEEP_S = 300
 _EXPIRY_S = 3600
-_PATIENCE_S = 30
+_TIMEOUT_S = 30
 
 
-class Keeper:
+class HistoryMaintainer:
     """Every process catches up when asked. Only the leading one also runs `keep`."""
 
     def __init__(self, vault: Vault, settings: Settings, watcher: Watcher) -> None:
@@ -35,7 +35,7 @@ class Keeper:
         self._settings = settings
         self._watcher = watcher
         self._changes = watcher.subscribe()
-        self._outside = OutsideEdits(vault, settings.history_max_mb * MB)
+        self._outside = ExternalEditScanner(vault, settings.history_max_mb * MB)
         self._due: set[VaultPath] = set()
         self._resting: dict[VaultPath, float] = {}
         self._missing: dict[VaultPath, float] = {}
@@ -51,25 +51,25 @@ class Keeper:
     def has_baseline(self) -> bool:
         return self._outside.has_baseline
 
-    def catch_up(self, *, trash_too: bool = False, patience: float = _PATIENCE_S) -> None:
+    def catch_up(self, *, trash_too: bool = False, patience: float = _TIMEOUT_S) -> None:
         """Record all that other programs have done until now."""
         with self._turn(patience):
             self._due |= self._changes.take()
-            self._note(set(self._due))
+            self._scan(set(self._due))
             if self._missing:  # One of them may have moved during that look.
                 self._due |= self._changes.take()
-                self._note(set(self._due))
-                self._note_deleted(set(self._missing))
+                self._scan(set(self._due))
+                self._record_deleted(set(self._missing))
             if trash_too:
-                self._outside.note_emptied_trash()
+                self._outside.record_emptied_trash()
 
-    def keep(self) -> None:
+    def run(self) -> None:
         """Runs until `close`, and sleeps while nothing happens."""
         expired_at = -float(_EXPIRY_S)
         while not self._closed.is_set():
-            self._changes.news.clear()
+            self._changes.changed.clear()
             try:
-                self._note_rested()
+                self._scan_debounced()
                 if self._is_over_size() or time.monotonic() - expired_at >= _EXPIRY_S:
                     self.expire()
                     expired_at = time.monotonic()
@@ -77,7 +77,7 @@ class Keeper:
                 _LOGGER.warning("The history is not up to date: %s", err)
                 self._closed.wait(_REST_S)
             pause = _SWEEP_S if self._watcher.unwatched else _EXPIRY_S
-            self._changes.news.wait(_GRACE_S if self._missing else _REST_S if self._due else pause)
+            self._changes.changed.wait(_GRACE_S if self._missing else _REST_S if self._due else pause)
             self._closed.wait(_GATHER_S)
 
     def expire(self) -> None:
@@ -91,32 +91,32 @@ class Keeper:
     def close(self) -> None:
         """Where only commands write and no server ever leads, this is what keeps the limits."""
         self._closed.set()
-        self._changes.news.set()
-        with self._turn(_PATIENCE_S), suppress(EverkeepError):
+        self._changes.changed.set()
+        with self._turn(_TIMEOUT_S), suppress(EverkeepError):
             if self._has_written.is_set() and (self._is_over_size() or self._is_overdue()):
                 self.expire()
 
-    def _note_rested(self) -> None:
-        with self._turn(_PATIENCE_S):
+    def _scan_debounced(self) -> None:
+        with self._turn(_TIMEOUT_S):
             now = time.monotonic()
             self._resting = {path: until for path, until in self._resting.items() if until > now}
             self._due |= self._changes.take()
             places = self._due - self._resting.keys()
-            self._resting |= dict.fromkeys(self._note(places), now + _REST_S)
-            self._note_deleted({path for path, due in self._missing.items() if due <= now})
+            self._resting |= dict.fromkeys(self._scan(places), now + _REST_S)
+            self._record_deleted({path for path, due in self._missing.items() if due <= now})
 
-    def _note_deleted(self, paths: set[VaultPath]) -> None:
+    def _record_deleted(self, paths: set[VaultPath]) -> None:
         if not self._closed.is_set():  # A look that was cut short has not found where they went.
-            self._outside.note_gone(paths)
+            self._outside.record_deleted(paths)
         self._missing = {path: due for path, due in self._missing.items() if path not in paths}
 
-    def _note(self, places: set[VaultPath]) -> set[VaultPath]:
+    def _scan(self, places: set[VaultPath]) -> set[VaultPath]:
         """Gives the files that were found edited."""
-        self._vault.settle()
+        self._vault.recover()
         if not (self._outside.has_baseline or self._closed.is_set()):
             places = {ROOT}
         edited, missing = set(), set(self._missing)
-        for batch in self._outside.note(places, missing):
+        for batch in self._outside.record(places, missing):
             edited |= batch
             if self._closed.is_set():
                 return edited

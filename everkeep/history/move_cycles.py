@@ -2,22 +2,24 @@
 
 from collections.abc import Collection, Container, Iterator
 
-from everkeep.journal.net_changes import Thread
+from everkeep.journal.net_changes import NetChange
 
 
-def one_of_each_circle(waiting: Collection[Thread], tried: Container[Thread]) -> list[Thread]:
+def find_cycle_breakers(waiting: Collection[NetChange], tried: Container[NetChange]) -> list[NetChange]:
     """Those to move aside. A file that waits for something that will never leave is in no circle."""
-    at = {file.now: file for file in waiting}
-    below = {folder: file for file in waiting for folder in _way_up(file.now)}
+    at = {file.new_path: file for file in waiting}
+    below = {folder: file for file in waiting for folder in _way_up(file.new_path)}
 
-    def in_the_way_of(file: Thread) -> Thread | None:
-        return next((at[path] for path in _way_up(file.then) if path in at), below.get(file.then or ""))
+    def in_the_way_of(file: NetChange) -> NetChange | None:
+        return next(
+            (at[path] for path in _way_up(file.old_path) if path in at), below.get(file.old_path or "")
+        )
 
-    chosen: list[Thread] = []
-    seen: set[Thread] = set()
+    chosen: list[NetChange] = []
+    seen: set[NetChange] = set()
     for first in waiting:
-        trail: list[Thread] = []
-        file: Thread | None = first
+        trail: list[NetChange] = []
+        file: NetChange | None = first
         while file and file not in seen:
             seen.add(file)
             trail.append(file)

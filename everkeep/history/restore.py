@@ -5,17 +5,17 @@ import os
 from collections.abc import Iterable, Iterator
 
 from everkeep.errors import EverkeepError
-from everkeep.history.restore_planner import Outcome, Rewinder
-from everkeep.history.view import Feed
+from everkeep.history.restore_planner import RestorePlanner, RestoreResult
+from everkeep.history.view import HistoryView
 from everkeep.journal.checkpoints import Checkpoint
-from everkeep.journal.net_changes import Thread, Threads
+from everkeep.journal.net_changes import NetChange, NetChanges
 from everkeep.journal.queries import events_after, events_of, relocations_after
 from everkeep.policy.names import MARKER
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.plan import Plan
 
-_MOST_DIFF_CHARS = 20_000
+_MAX_DIFF_CHARS = 20_000
 
 
 class CannotRestoreError(EverkeepError):
@@ -35,53 +35,63 @@ class LaterEditsError(EverkeepError):
         )
 
 
-def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> Outcome:
+def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> RestoreResult:
     """Take back one change, or its part at or below `only`, wherever its files have gone since."""
-    feed = Feed(vault)
+    feed = HistoryView(vault)
     feed.events(number)
     with vault.journal.reading() as db:
-        threads = Threads(events_of(db, number))
-        chosen = [each for each in threads.all if feed.may_see(each.then) or feed.may_see(each.now)]
-        paths = {each: (each.then, each.now) for each in chosen}
+        threads = NetChanges(events_of(db, number))
+        chosen = [each for each in threads.all if feed.may_see(each.old_path) or feed.may_see(each.new_path)]
+        paths = {each: (each.old_path, each.new_path) for each in chosen}
         threads.follow(relocations_after(db, number))
-    chosen = [each for each in chosen if _touches(only, *paths[each], each.now) and _may_know(vault, each)]
+    chosen = [
+        each for each in chosen if _touches(only, *paths[each], each.new_path) and _may_know(vault, each)
+    ]
     if not chosen:
-        raise CannotRestoreError([f"Change {number} did not touch {vault.show(only)}."])
+        raise CannotRestoreError([f"Change {number} did not touch {vault.display_path(only)}."])
     for each in chosen:
         then, was = paths[each]
         if then is not None and then == was:
-            if each.now is None or vault.policy_unfollowed(VaultPath.of(each.now)).inside_trash:
-                gone = f"{vault.show(VaultPath.of(then))} has been discarded since. Undo that change first."
+            if each.new_path is None or vault.policy_unfollowed(VaultPath.of(each.new_path)).inside_trash:
+                gone = f"{vault.display_path(VaultPath.of(then))} has been discarded since. Undo that change first."
                 raise CannotRestoreError([gone])
-            if not feed.may_see(each.now):
-                raise CannotRestoreError([_crossed_the_wall(vault, then)])
-            each.then = each.now  # This change did not move it, so it stays where it is.
+            if not feed.may_see(each.new_path):
+                raise CannotRestoreError([_left_client_folder(vault, then)])
+            each.old_path = each.new_path  # This change did not move it, so it stays where it is.
     return _rewind(vault, plan, chosen, whole=True)
 
 
-def plan_return(vault: Vault, plan: Plan, checkpoint: Checkpoint, only: VaultPath = ROOT) -> Outcome:
+def plan_checkpoint_restore(
+    vault: Vault, plan: Plan, checkpoint: Checkpoint, only: VaultPath = ROOT
+) -> RestoreResult:
     """Return a checkpoint's folder, or its part at or below `only`. Policies stay as they are."""
     folder = VaultPath.of(checkpoint.folder)
     if not (only.is_within(folder) or folder.is_within(only)):
-        raise CannotRestoreError([f"The checkpoint is of {vault.show(folder)}, not of {vault.show(only)}."])
+        raise CannotRestoreError(
+            [f"The checkpoint is of {vault.display_path(folder)}, not of {vault.display_path(only)}."]
+        )
     folder = max(folder, only)
     with vault.journal.reading() as db:
-        threads = Threads(events_after(db, checkpoint.change)).all
+        threads = NetChanges(events_after(db, checkpoint.change)).all
     chosen = [
         each
         for each in threads
-        if _touches(folder, each.then, each.now) and os.path.basename(each.then or each.now or "") != MARKER
+        if _touches(folder, each.old_path, each.new_path)
+        and os.path.basename(each.old_path or each.new_path or "") != MARKER
     ]
     # A file that the owner deleted is passed over in silence, unless another has taken its place.
     withheld = [
-        f"{vault.show(VaultPath.of(each.now))} was replaced from outside. Only the owner can take that back."
+        f"{vault.display_path(VaultPath.of(each.new_path))} was replaced from outside. Only the owner can take that back."
         for each in chosen
-        if not _may_know(vault, each) and each.now and each.last != each.first and _touches(folder, each.now)
+        if not _may_know(vault, each)
+        and each.new_path
+        and each.new_digest != each.old_digest
+        and _touches(folder, each.new_path)
     ]
     chosen = [each for each in chosen if _may_know(vault, each)]
     for each in chosen:
-        each.last = each.first  # Whatever came after the checkpoint is a later edit.
-        if each.then is not None and not _touches(folder, each.then):
+        each.new_digest = each.old_digest  # Whatever came after the checkpoint is a later edit.
+        if each.old_path is not None and not _touches(folder, each.old_path):
             each.is_edited = False  # It goes back to where it came from, as it is.
     return _rewind(vault, plan, chosen, whole=False, left=withheld)
 
@@ -90,49 +100,49 @@ def plan_rev(plan: Plan) -> str:
     """Stands for the whole plan and the files that it replaces, but not for the time of its discards."""
     facts = [
         (item.step.origin or item.step.path, item.step.before, item.step.after)
-        for item in plan.staging.planned
+        for item in plan.overlay.planned
     ]
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:8]
 
 
-def check_losses(vault: Vault, plan: Plan, outcome: Outcome, rev: str | None) -> None:
+def check_losses(vault: Vault, plan: Plan, outcome: RestoreResult, rev: str | None) -> None:
     if outcome.losses and rev != (expected := plan_rev(plan)):
         raise LaterEditsError(expected, "\n".join(_losses(vault, outcome)), stale=rev is not None)
 
 
 def _rewind(
-    vault: Vault, plan: Plan, threads: list[Thread], *, whole: bool, left: Iterable[str] = ()
-) -> Outcome:
-    feed, rewinder, reachable = Feed(vault), Rewinder(vault, plan, whole=whole), []
-    rewinder.outcome.left += left
+    vault: Vault, plan: Plan, threads: list[NetChange], *, whole: bool, left: Iterable[str] = ()
+) -> RestoreResult:
+    feed, rewinder, reachable = HistoryView(vault), RestorePlanner(vault, plan, whole=whole), []
+    rewinder.result.left += left
     for each in threads:
-        ends = [path for path in (each.then, each.now) if path is not None]
+        ends = [path for path in (each.old_path, each.new_path) if path is not None]
         if all(map(feed.may_see, ends)):
             reachable.append(each)
         elif seen := next(filter(feed.may_see, ends), None):
-            rewinder.outcome.left.append(_crossed_the_wall(vault, seen))
+            rewinder.result.left.append(_left_client_folder(vault, seen))
     rewinder.rewind(reachable)
-    if rewinder.outcome.left and not plan.staging.planned:
-        raise CannotRestoreError(rewinder.outcome.left)
-    return rewinder.outcome
+    if rewinder.result.left and not plan.overlay.planned:
+        raise CannotRestoreError(rewinder.result.left)
+    return rewinder.result
 
 
-def _losses(vault: Vault, outcome: Outcome) -> Iterator[str]:
-    room = _MOST_DIFF_CHARS
+def _losses(vault: Vault, outcome: RestoreResult) -> Iterator[str]:
+    room = _MAX_DIFF_CHARS
     for loss in outcome.losses:
-        shown = vault.show(loss.path)
-        diff = Feed(vault).diff_since(loss.since, loss.current, shown) if room > 0 else None
+        shown = vault.display_path(loss.path)
+        diff = HistoryView(vault).diff_since(loss.since, loss.current, shown) if room > 0 else None
         yield diff if diff and len(diff) <= room else f"{shown} has changed since."
         room -= len(diff or "")
 
 
-def _crossed_the_wall(vault: Vault, path: str) -> str:
-    return f"{vault.show(VaultPath.of(path))} was moved into or out of the allowed folder."
+def _left_client_folder(vault: Vault, path: str) -> str:
+    return f"{vault.display_path(VaultPath.of(path))} was moved into or out of the allowed folder."
 
 
 def _touches(place: VaultPath, *paths: str | None) -> bool:
     return any(path is not None and VaultPath.of(path).is_within(place) for path in paths)
 
 
-def _may_know(vault: Vault, thread: Thread) -> bool:
+def _may_know(vault: Vault, thread: NetChange) -> bool:
     return vault.actor.is_owner or not thread.is_private

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from everkeep.errors import EverkeepError
-from everkeep.history.external_edits import fingerprint
-from everkeep.history.move_cycles import one_of_each_circle
+from everkeep.history.external_edits import stat_digest
+from everkeep.history.move_cycles import find_cycle_breakers
 from everkeep.journal.models import OUTSIDE
-from everkeep.journal.net_changes import Thread
+from everkeep.journal.net_changes import NetChange
 from everkeep.policy.names import MARKER
 from everkeep.vault.actors import OWNER
 from everkeep.vault.errors import ExistsError, NotAFolderError
@@ -39,155 +39,167 @@ class Loss:
 
 
 @dataclass(slots=True)
-class Outcome:
+class RestoreResult:
     done: list[str] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     """What cannot be put back, each with its reason."""
     losses: list[Loss] = field(default_factory=list)
 
 
-class Rewinder:
+class RestorePlanner:
     """With `whole`, the first refusal stops everything. Without, it leaves just that file as it is."""
 
     def __init__(self, vault: Vault, plan: Plan, *, whole: bool) -> None:
-        self.outcome = Outcome()
+        self.result = RestoreResult()
         self._plan = plan
         self._policy = cache(vault.policy_unfollowed)
         self._journal = vault.journal
         self._whole = whole
 
-    def rewind(self, threads: list[Thread]) -> None:
+    def rewind(self, threads: list[NetChange]) -> None:
         """Each thread's `last` is the content that may be replaced without a loss."""
         files = [thread for thread in threads if not thread.is_folder]
         folders = [thread for thread in threads if thread.is_folder]
         for thread in files:
-            if thread.now and (thread.then is None or self._is_trashed(thread.then)):
+            if thread.new_path and (thread.old_path is None or self._is_trashed(thread.old_path)):
                 with self._attempt():
-                    self._vanish(thread)
+                    self._remove_created(thread)
         self._drop_new_folders(folders)
         for thread in reversed(folders):
             self._move_folder_back(thread, threads)
-        files = [thread for thread in files if thread.then and not self._is_trashed(thread.then)]
+        files = [thread for thread in files if thread.old_path and not self._is_trashed(thread.old_path)]
         self._move_files_back(files, folders)
         for thread in files:
             with self._attempt():
                 self._bring_back_content(thread)
         for thread in folders:
-            if thread.then and not (thread.now or self._is_trashed(thread.then) or self._find(thread.then)):
+            if thread.old_path and not (
+                thread.new_path or self._is_trashed(thread.old_path) or self._find(thread.old_path)
+            ):
                 with self._attempt():
-                    self._say("Made again", self._plan.make_folder(VaultPath.of(thread.then)))
+                    self._say("Made again", self._plan.make_folder(VaultPath.of(thread.old_path)))
 
-    def _vanish(self, thread: Thread) -> None:
-        target = self._find(thread.now)
+    def _remove_created(self, thread: NetChange) -> None:
+        target = self._find(thread.new_path)
         if target is None or target.is_folder or target.policy.inside_trash:
             return
         plan, path = self._plan, target.path
         current = plan.content(path)
         by_tool = thread.client != OUTSIDE and (thread.client != OWNER.name or plan.actor.is_owner)
         if target.policy.trash and path.name != MARKER:
-            self._say("Moved to the trash:", path, f"to {plan.show(plan.discard(path, rev=current.rev))}")
+            self._say(
+                "Moved to the trash:", path, f"to {plan.display_path(plan.discard(path, rev=current.rev))}"
+            )
         elif by_tool:
             plan.remove(path)
             self._say("Removed", path, "(the history holds its bytes)")
         else:
-            self.outcome.left.append(
-                f"{plan.show(path)} stays: no tool made it, and its folder has no trash."
+            self.result.left.append(
+                f"{plan.display_path(path)} stays: no tool made it, and its folder has no trash."
             )
             return
         self._note_loss(thread, target, current)
 
-    def _move_folder_back(self, thread: Thread, threads: list[Thread]) -> None:
+    def _move_folder_back(self, thread: NetChange, threads: list[NetChange]) -> None:
         """If that is refused, its files still go back one by one."""
-        if thread.then is None or thread.now is None or thread.then == thread.now:
+        if thread.old_path is None or thread.new_path is None or thread.old_path == thread.new_path:
             return
-        old, new = thread.now, thread.then
+        old, new = thread.new_path, thread.old_path
         with suppress(EverkeepError):
             if self._is_trashed(new):
                 self._say("Moved to the trash:", self._plan.discard(VaultPath.of(old)))
                 return
             self._plan.move(VaultPath.of(old), VaultPath.of(new))
-            self._say("Moved", VaultPath.of(old), f"back to {self._plan.show(VaultPath.of(new))}")
+            self._say("Moved", VaultPath.of(old), f"back to {self._plan.display_path(VaultPath.of(new))}")
             for other in threads:
-                if other.now and f"{other.now}/".startswith(f"{old}/"):
-                    other.now = new + other.now.removeprefix(old)
+                if other.new_path and f"{other.new_path}/".startswith(f"{old}/"):
+                    other.new_path = new + other.new_path.removeprefix(old)
 
-    def _move_files_back(self, files: list[Thread], folders: list[Thread]) -> None:
+    def _move_files_back(self, files: list[NetChange], folders: list[NetChange]) -> None:
         """One file's old place may be held by another that has yet to leave it."""
-        waiting = {file: file.now for file in files if file.now != file.then and self._find(file.now)}
-        aside: set[Thread] = set()
+        waiting = {
+            file: file.new_path
+            for file in files
+            if file.new_path != file.old_path and self._find(file.new_path)
+        }
+        aside: set[NetChange] = set()
         while True:
             self._drop_new_folders(folders)
             if self._move_chains_back(waiting):
                 continue
-            if not (circling := one_of_each_circle(waiting, aside)):
+            if not (circling := find_cycle_breakers(waiting, aside)):
                 break
             aside |= set(circling)
             for file in circling:
-                beside = file.then if f"{file.now}".startswith(f"{file.then}/") else file.now
+                beside = (
+                    file.old_path if f"{file.new_path}".startswith(f"{file.old_path}/") else file.new_path
+                )
                 with self._attempt():
                     self._move(file, VaultPath.of(f"{beside} (restoring)"))
         for file in waiting:
             with self._attempt():
-                self._move(file, VaultPath.of(file.then or ""))
+                self._move(file, VaultPath.of(file.old_path or ""))
 
-    def _move_chains_back(self, waiting: dict[Thread, str | None]) -> bool:
+    def _move_chains_back(self, waiting: dict[NetChange, str | None]) -> bool:
         """As a file leaves, the one that wants its place follows. Tells whether any is done waiting."""
-        count, wanting = len(waiting), {file.then: file for file in waiting}
+        count, wanting = len(waiting), {file.old_path: file for file in waiting}
         for first in list(waiting):
-            file: Thread | None = first
+            file: NetChange | None = first
             while file and file in waiting:
-                left = file.now
+                left = file.new_path
                 if not self._move_back(file, waiting[file]):
                     break
                 del waiting[file]
                 file = wanting.get(left)
         return len(waiting) < count
 
-    def _move_back(self, thread: Thread, source: str | None) -> bool:
+    def _move_back(self, thread: NetChange, source: str | None) -> bool:
         """False if its place is still taken."""
-        then = VaultPath.of(thread.then or "")
+        then = VaultPath.of(thread.old_path or "")
         with self._attempt():
             try:
                 self._move(thread, then)
             except (ExistsError, NotAFolderError):
                 return False
-            self._say("Moved", VaultPath.of(source or ""), f"back to {self._plan.show(then)}")
+            self._say("Moved", VaultPath.of(source or ""), f"back to {self._plan.display_path(then)}")
         return True
 
-    def _move(self, thread: Thread, destination: VaultPath) -> None:
-        source = VaultPath.of(thread.now or "")
-        thread.now = str(self._plan.move(source, destination, rev=self._plan.content(source).rev))
+    def _move(self, thread: NetChange, destination: VaultPath) -> None:
+        source = VaultPath.of(thread.new_path or "")
+        thread.new_path = str(self._plan.move(source, destination, rev=self._plan.content(source).rev))
 
-    def _drop_new_folders(self, folders: list[Thread]) -> None:
+    def _drop_new_folders(self, folders: list[NetChange]) -> None:
         """Those that hold anything stay."""
-        for path in sorted((each.now for each in folders if each.now and each.then is None), reverse=True):
+        for path in sorted(
+            (each.new_path for each in folders if each.new_path and each.old_path is None), reverse=True
+        ):
             if (target := self._find(path)) and target.is_folder:
                 with suppress(EverkeepError):
                     self._plan.remove(target.path)
                     self._say("Removed the empty folder", target.path)
 
-    def _bring_back_content(self, thread: Thread) -> None:
-        plan, path = self._plan, VaultPath.of(thread.then or "")
-        if self._find(thread.now) and (thread.now != thread.then or not thread.is_edited):
+    def _bring_back_content(self, thread: NetChange) -> None:
+        plan, path = self._plan, VaultPath.of(thread.old_path or "")
+        if self._find(thread.new_path) and (thread.new_path != thread.old_path or not thread.is_edited):
             return
         target = plan.find(path)
         current = target.node and plan.content(path)
-        if current and current.digest == thread.first:
+        if current and current.digest == thread.old_digest:
             return
-        if current and thread.now != thread.then:
-            raise ExistsError(plan.show(path))
-        if thread.first is None or not self._journal.holds(thread.first):
-            raise NotKeptError(plan.show(path))
-        old = Content.streamed(partial(self._journal.version, thread.first))
+        if current and thread.new_path != thread.old_path:
+            raise ExistsError(plan.display_path(path))
+        if thread.old_digest is None or not self._journal.holds(thread.old_digest):
+            raise NotKeptError(plan.display_path(path))
+        old = Content.streamed(partial(self._journal.version, thread.old_digest))
         plan.revert(path, old)
         self._say("Restored", path, f"· rev {old.rev}")
         if current:
             self._note_loss(thread, target, current)
 
-    def _note_loss(self, thread: Thread, target: Target, current: Content) -> None:
+    def _note_loss(self, thread: NetChange, target: Target, current: Content) -> None:
         disk = target.node and target.node.disk
-        if thread.last != current.digest and not (disk and thread.last == fingerprint(disk.stat)):
-            self.outcome.losses.append(Loss(target.path, thread.last, current))
+        if thread.new_digest != current.digest and not (disk and thread.new_digest == stat_digest(disk.stat)):
+            self.result.losses.append(Loss(target.path, thread.new_digest, current))
 
     def _find(self, path: str | None) -> Target | None:
         with suppress(NotAFolderError):
@@ -200,7 +212,7 @@ class Rewinder:
         return self._policy(place.parent).entering(place.parts).inside_trash is not None
 
     def _say(self, verb: str, path: VaultPath, rest: str = "") -> None:
-        self.outcome.done.append(f"{verb} {self._plan.show(path)} {rest}".rstrip())
+        self.result.done.append(f"{verb} {self._plan.display_path(path)} {rest}".rstrip())
 
     @contextmanager
     def _attempt(self) -> Iterator[None]:
@@ -209,4 +221,4 @@ class Rewinder:
         except EverkeepError as err:
             if self._whole:
                 raise
-            self.outcome.left.append(f"{err.gist}.")
+            self.result.left.append(f"{err.cause}.")

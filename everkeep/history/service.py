@@ -9,12 +9,12 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
-from everkeep.history.maintenance import Keeper
-from everkeep.history.view import Feed
+from everkeep.history.maintenance import HistoryMaintainer
+from everkeep.history.view import HistoryView
 from everkeep.journal import retention
 from everkeep.journal.checkpoints import Checkpoint, add_checkpoint, checkpoints, drop_checkpoint
 from everkeep.journal.models import Change
-from everkeep.journal.queries import Filter, count_between
+from everkeep.journal.queries import ChangeFilter, count_between
 from everkeep.settings import Settings
 from everkeep.state.files import BusyError
 from everkeep.text.formatting import printable
@@ -23,9 +23,9 @@ from everkeep.vault.vault import Vault
 from everkeep.vault.watcher import SlowVaultError, Watcher
 from everkeep.vault.write.plan import Plan
 
-_LOOK_PATIENCE_S = 1
+_LOOK_TIMEOUT_S = 1
 _POLL_S = 1
-MOST_CHECKPOINTS = 1000
+MAX_CHECKPOINTS = 1000
 
 
 class CheckpointError(EverkeepError):
@@ -34,36 +34,36 @@ class CheckpointError(EverkeepError):
 
 class History:
     def __init__(self, vault: Vault, settings: Settings, watcher: Watcher) -> None:
-        self.keeper = Keeper(vault, settings, watcher)
+        self.maintainer = HistoryMaintainer(vault, settings, watcher)
         self._vault = vault
-        self._most_bytes = settings.max_doc_bytes
+        self._max_bytes = settings.max_doc_bytes
 
     async def run(self) -> None:
         """The leading process's job: notice outside changes, and let old ones expire."""
-        threading.Thread(target=self.keeper.keep, name="history", daemon=True).start()
+        threading.Thread(target=self.maintainer.run, name="history", daemon=True).start()
         await asyncio.Event().wait()
 
     def close(self) -> None:
-        self.keeper.close()
+        self.maintainer.close()
 
-    def feed(self, vault: Vault, *, with_contents: bool = False) -> Feed:
+    def view(self, vault: Vault, *, with_contents: bool = False) -> HistoryView:
         """Up to date with what other programs did. Say so if old contents will be shown."""
         if with_contents:  # They must not be those of a file that the owner has just deleted.
-            self.keeper.catch_up(trash_too=True)
-            return Feed(vault)
+            self.maintainer.catch_up(trash_too=True)
+            return HistoryView(vault)
         try:
-            self.keeper.catch_up(patience=_LOOK_PATIENCE_S)
+            self.maintainer.catch_up(patience=_LOOK_TIMEOUT_S)
         except SlowVaultError:
             # While the first look through the vault goes on, there are no outside changes to miss.
-            return Feed(vault, is_behind=self.keeper.has_baseline)
-        return Feed(vault)
+            return HistoryView(vault, is_behind=self.maintainer.has_baseline)
+        return HistoryView(vault)
 
-    def changes(self, vault: Vault, place: VaultPath, wanted: Filter, limit: int) -> list[Change]:
+    def changes(self, vault: Vault, place: VaultPath, wanted: ChangeFilter, limit: int) -> list[Change]:
         """What the journal has now, without a look at the vault: for followers that `wait`."""
-        return Feed(vault).changes(place, wanted, limit)
+        return HistoryView(vault).changes(place, wanted, limit)
 
     def latest(self) -> int:
-        return Feed(self._vault).latest()
+        return HistoryView(self._vault).latest()
 
     def changes_by_day(self, days: int) -> dict[date, int]:
         """For the owner: how many changes each of the last local days had, oldest first."""
@@ -83,12 +83,12 @@ class History:
             await asyncio.sleep(min(_POLL_S, left))
 
     def version(self, vault: Vault, path: VaultPath, change: int) -> bytes:
-        return self.feed(vault, with_contents=True).version(path, change, self._most_bytes)
+        return self.view(vault, with_contents=True).version(path, change, self._max_bytes)
 
     @contextmanager
     def restoring(self, vault: Vault, *, dry_run: bool = False) -> Iterator[Plan]:
         """A plan for the functions of `restoring`, with the journal brought up to date first."""
-        self.keeper.catch_up(trash_too=True)
+        self.maintainer.catch_up(trash_too=True)
         with vault.writing("restore", dry_run=dry_run) as plan:
             yield plan
 
@@ -106,7 +106,7 @@ class History:
         if len(named) > 1 and folder is not None:
             named = [each for each in named if each.folder == str(folder)] or named
         if len(named) > 1:
-            folders = ", ".join(vault.show(VaultPath.of(each.folder)) for each in named)
+            folders = ", ".join(vault.display_path(VaultPath.of(each.folder)) for each in named)
             raise CheckpointError(f"Several folders have a checkpoint {name!r}. Give one as path: {folders}.")
         if not named:
             names = ", ".join(repr(each.name) for each in known[:30]) or "none"
@@ -121,12 +121,12 @@ class History:
             )
         folder = vault.stat(folder).path
         vault.marker(folder)  # It refuses what is no folder.
-        self.keeper.catch_up()
+        self.maintainer.catch_up()
         with vault.writing("create_checkpoint"):
             known = self.checkpoints(vault)
             if any(each.name.casefold() == name.casefold() for each in known):
                 raise CheckpointError(f"A checkpoint {name!r} already exists. Choose another name.")
-            if len(known) >= MOST_CHECKPOINTS:
+            if len(known) >= MAX_CHECKPOINTS:
                 raise CheckpointError(
                     f"There are {len(known)} checkpoints. The owner must remove some first."
                 )
@@ -141,7 +141,7 @@ class History:
 
     def forget(self, path: VaultPath) -> set[VaultPath]:
         """The owner's act: erase the past of a file or folder from the journal's files. Gives its names."""
-        self.keeper.catch_up(trash_too=True)
+        self.maintainer.catch_up(trash_too=True)
         with self._vault.write_lock(), self._vault.journal.reading() as connection:
             with self._vault.journal.writing() as db:
                 names = retention.forget(db, str(path))

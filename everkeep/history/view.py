@@ -12,8 +12,8 @@ import apsw
 from everkeep.errors import EverkeepError
 from everkeep.journal import queries
 from everkeep.journal.blobs import VersionGoneError
-from everkeep.journal.models import Change, Event, Kind, Step
-from everkeep.journal.queries import Filter
+from everkeep.journal.models import Change, Event, Step, StepKind
+from everkeep.journal.queries import ChangeFilter
 from everkeep.journal.recording import last_digest
 from everkeep.text.diffs import unified_diff
 from everkeep.text.encoding import NotTextError, decode
@@ -21,7 +21,7 @@ from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
-MOST_DIFFED_BYTES = 4 * 1024 * 1024
+MAX_DIFFED_BYTES = 4 * 1024 * 1024
 
 
 class UnknownChangeError(EverkeepError):
@@ -58,7 +58,7 @@ class TextDiff(NamedTuple):
         return f"(no diff: {reason})" if self.text is None else self.text
 
 
-class Feed:
+class HistoryView:
     def __init__(self, vault: Vault, *, is_behind: bool = False) -> None:
         self.is_behind = is_behind
         """Whether changes from outside may still be missing."""
@@ -70,7 +70,7 @@ class Feed:
         with self._journal.reading() as db:
             return queries.latest_number(db)
 
-    def changes(self, place: VaultPath, wanted: Filter, limit: int) -> list[Change]:
+    def changes(self, place: VaultPath, wanted: ChangeFilter, limit: int) -> list[Change]:
         """Of a file, following its renames, or of all that is below a folder."""
         place, is_folder = self._resolve(place)
         with self._journal.reading() as db:
@@ -90,7 +90,7 @@ class Feed:
     def change(self, number: int) -> Change:
         return _change([shown for event in self.events(number) if (shown := self._masked(event))])
 
-    def version(self, path: VaultPath, number: int, most_bytes: int) -> bytes:
+    def version(self, path: VaultPath, number: int, max_bytes: int) -> bytes:
         """A file as it stood just after a change. If that change removed it, then as it stood before."""
         path, _ = self._resolve(path)
         with self._journal.reading() as db:
@@ -105,37 +105,37 @@ class Feed:
                 if event.number <= number and (known := step.after or step.before):
                     digest = known
                     break
-                if step.kind is not Kind.CARRY:
+                if step.kind is not StepKind.CARRY:
                     digest = step.before
         if digest is None:
-            raise NoVersionError(self._vault.show(path), number)
-        return self.read(digest, most_bytes)
+            raise NoVersionError(self._vault.display_path(path), number)
+        return self.read(digest, max_bytes)
 
-    def read(self, digest: bytes, most_bytes: int) -> bytes:
+    def read(self, digest: bytes, max_bytes: int) -> bytes:
         data = bytearray()
         for chunk in self._journal.version(digest):
             data += chunk
-            if len(data) > most_bytes:
-                raise EverkeepError(f"That version has over {most_bytes:,} bytes. It can only be restored.")
+            if len(data) > max_bytes:
+                raise EverkeepError(f"That version has over {max_bytes:,} bytes. It can only be restored.")
         return bytes(data)
 
     def diff(self, step: Step) -> TextDiff:
         """What a step did to a file's text, or why that cannot be shown. Empty if it did nothing to it."""
-        if step.kind not in (Kind.WRITE, Kind.REMOVE):
+        if step.kind not in (StepKind.WRITE, StepKind.REMOVE):
             return TextDiff("")
         try:
-            before, after = (self.read(d, MOST_DIFFED_BYTES) if d else b"" for d in (step.before, step.after))
+            before, after = (self.read(d, MAX_DIFFED_BYTES) if d else b"" for d in (step.before, step.after))
         except VersionGoneError:
             return TextDiff(None, NoDiff.VERSION_GONE)
         except EverkeepError as err:
             return TextDiff(None, err)
-        return compare(before, after, self._vault.show(VaultPath.of(step.path)))
+        return compare(before, after, self._vault.display_path(VaultPath.of(step.path)))
 
     def diff_since(self, digest: bytes | None, current: Content, label: str = "") -> str | None:
         """From a stored version, or from nothing, to what a file holds now. None if it cannot be shown."""
         with suppress(EverkeepError):
-            if current.size <= MOST_DIFFED_BYTES:
-                before = self.read(digest, MOST_DIFFED_BYTES) if digest else b""
+            if current.size <= MAX_DIFFED_BYTES:
+                before = self.read(digest, MAX_DIFFED_BYTES) if digest else b""
                 return compare(before, current.read(), label).text
         return None
 
@@ -144,10 +144,10 @@ class Feed:
 
     def _resolve(self, place: VaultPath) -> tuple[VaultPath, bool]:
         """The real path, and whether it is a folder. It need not exist, but must be the actor's to see."""
-        with self._vault.spot(place) as spot:
+        with self._vault.resolve(place) as spot:
             return spot.path, spot.is_folder
 
-    def _of_file(self, db: apsw.Connection, path: VaultPath, wanted: Filter, limit: int) -> list[Event]:
+    def _of_file(self, db: apsw.Connection, path: VaultPath, wanted: ChangeFilter, limit: int) -> list[Event]:
         oldest = max(wanted.after or 0, queries.expired_to(db))
         trail = itertools.takewhile(lambda event: event.number > oldest, self._lineage(db, path))
         events = (event for event in trail if wanted.admits(event) and not event.step.is_of_folder)
@@ -156,7 +156,7 @@ class Feed:
         groups = itertools.islice(itertools.groupby(events, lambda event: event.number), limit)
         return [event for _, group in groups for event in reversed(list(group))]
 
-    def _of_folder(self, db: apsw.Connection, folder: VaultPath, wanted: Filter) -> Iterator[Event]:
+    def _of_folder(self, db: apsw.Connection, folder: VaultPath, wanted: ChangeFilter) -> Iterator[Event]:
         prefix = _prefix(folder)
         for number in queries.numbers(db, str(folder), wanted, private=self._vault.actor.is_owner):
             for event in queries.events_of(db, number):
@@ -180,10 +180,10 @@ class Feed:
         if here and (there or step.origin is None):
             return event
         if here:
-            kind = Kind.MAKE_FOLDER if step.is_of_folder else Kind.WRITE
+            kind = StepKind.MAKE_FOLDER if step.is_of_folder else StepKind.WRITE
             return replace(event, step=Step(kind, step.path, None, None, step.after))
         if there and step.origin:
-            kind = Kind.REMOVE_FOLDER if step.is_of_folder else Kind.REMOVE
+            kind = StepKind.REMOVE_FOLDER if step.is_of_folder else StepKind.REMOVE
             return replace(event, step=Step(kind, step.origin, None, step.before))
         return None
 
@@ -193,7 +193,7 @@ def diff_of(before: bytes, after: bytes, label: str) -> str:
 
 
 def compare(before: bytes, after: bytes, label: str) -> TextDiff:
-    if max(len(before), len(after)) > MOST_DIFFED_BYTES:
+    if max(len(before), len(after)) > MAX_DIFFED_BYTES:
         return TextDiff(None, NoDiff.TOO_LARGE)
     try:
         return TextDiff(unified_diff(decode(before).text, decode(after).text, label))
@@ -203,9 +203,9 @@ def compare(before: bytes, after: bytes, label: str) -> TextDiff:
 
 def main_steps(change: Change) -> list[Step]:
     """The steps worth a line: not the folders made on the way, nor the files that went along with one."""
-    steps = [step for step in change.steps if step.kind not in (Kind.MAKE_FOLDER, Kind.REMOVE_FOLDER)]
-    if any(step.kind is Kind.MOVE_FOLDER for step in steps):
-        steps = [step for step in steps if step.kind is not Kind.CARRY]
+    steps = [step for step in change.steps if step.kind not in (StepKind.MAKE_FOLDER, StepKind.REMOVE_FOLDER)]
+    if any(step.kind is StepKind.MOVE_FOLDER for step in steps):
+        steps = [step for step in steps if step.kind is not StepKind.CARRY]
     return steps or list(change.steps[-1:])
 
 

@@ -44,7 +44,7 @@ def _sayings() -> dict[str, re.Pattern[str]]:
     }
 
 
-class Words:
+class Translator:
     """Gives plain text, which templates escape like any other."""
 
     def __init__(self, language: str) -> None:

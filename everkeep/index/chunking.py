@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.markdown.outline import Section
 
 PASSAGE_CHARS = 600
@@ -23,7 +23,7 @@ class Passage(NamedTuple):
     """Those that it holds or stands under, and the name of its sheet or attachment."""
 
 
-def split_passages(placed: PlacedText, sections: Sequence[Section] = ()) -> Iterator[Passage]:
+def split_passages(placed: DocumentText, sections: Sequence[Section] = ()) -> Iterator[Passage]:
     """Cover the whole text, cutting by preference at a heading or page, a paragraph, a line, a sentence."""
     text = placed.text
     # Very long texts get longer passages, so that their number stays within MAX_PASSAGES.
@@ -39,14 +39,14 @@ def split_passages(placed: PlacedText, sections: Sequence[Section] = ()) -> Iter
         held |= dict.fromkeys(titles.get(offset, ()))
 
 
-def _names_of_places(placed: PlacedText) -> dict[int, tuple[str, ...]]:
+def _names_of_places(placed: DocumentText) -> dict[int, tuple[str, ...]]:
     """By where each starts."""
-    if not placed.places:
+    if not placed.locations:
         return {}
     lengths = [0, *accumulate(map(len, placed.text.split("\n")))]
     return {
         lengths[place.line - 1] + place.line - 1: (place.name,) if place.name else ()
-        for place in placed.places
+        for place in placed.locations
         if place.line < len(lengths)
     }
 

@@ -25,9 +25,9 @@ _VERSION = 1
 _SCHEMA = ";\n".join((schema.SCHEMA, trigrams.SCHEMA, *(part.schema for part in PARTS)))
 _LAYOUT = repr((_VERSION, _SCHEMA, trigrams.VERSION, [part.version for part in PARTS]))
 _FILE_NAME = f"index-{hashlib.sha256(_LAYOUT.encode()).hexdigest()[:8]}.db"
-_MOST_IDLE = 3
-_PATIENCE_S = 60
-_WORKERS_PATIENCE_S = 600
+_MAX_IDLE = 3
+_TIMEOUT_S = 60
+_WORKERS_TIMEOUT_S = 600
 _SIGNS_OF_DAMAGE = ("no such table", "vtable constructor", "file format")
 
 
@@ -43,7 +43,7 @@ class Connection(apsw.Connection):
     """Differs for each index that was started from nothing."""
 
 
-class Database:
+class IndexDatabase:
     def __init__(self, cache: Path) -> None:
         self.path = cache / _FILE_NAME
         self._idle: list[Connection] = []
@@ -74,7 +74,7 @@ class Database:
             raise
         # A cursor that was not read to its end would tie the next user to this snapshot.
         is_spent = connection.inode is None or connection.txn_state() != apsw.SQLITE_TXN_NONE
-        if is_spent or self._is_closed or len(self._idle) >= _MOST_IDLE:
+        if is_spent or self._is_closed or len(self._idle) >= _MAX_IDLE:
             connection.close(force=True)
         else:
             self._idle.append(connection)
@@ -83,7 +83,7 @@ class Database:
     def writing(self, deadline: float | None = None) -> Iterator[Connection]:
         """One transaction. Raises BusyError if another writer does not finish in time."""
         with self._stored() as connection:
-            patience_s = _WORKERS_PATIENCE_S if deadline is None else deadline - time.monotonic()
+            patience_s = _WORKERS_TIMEOUT_S if deadline is None else deadline - time.monotonic()
             connection.set_busy_timeout(max(1, int(patience_s * 1000)))
             connection.execute("BEGIN IMMEDIATE")
             yield connection
@@ -98,7 +98,7 @@ class Database:
     def erase_deleted(self) -> None:
         """Words of deleted rows linger in full-text segments, in free pages and in the log. Remove them."""
         with self._stored() as connection:
-            connection.set_busy_timeout(_PATIENCE_S * 1000)
+            connection.set_busy_timeout(_TIMEOUT_S * 1000)
             for name in _full_text_tables(connection):
                 connection.execute(f"INSERT INTO {name} ({name}) VALUES ('optimize')")
             connection.execute("VACUUM")

@@ -9,19 +9,19 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from everkeep.extraction.extractor import Extractor
-from everkeep.index.database import Connection, DamagedIndexError, Database
+from everkeep.index.database import Connection, DamagedIndexError, IndexDatabase
 from everkeep.index.indexer import TICK_S, Indexer
 from everkeep.index.queries.links import paths_named
 from everkeep.index.rereading import as_text, read_unchanged
-from everkeep.index.scheduler import WORKERS, Builder
-from everkeep.index.schema import State, fold_name, key_of, path_of, stamp_text
-from everkeep.index.snapshot import View
-from everkeep.index.stale_paths import Backlog, Mark
+from everkeep.index.scheduler import WORKERS, IndexScheduler
+from everkeep.index.schema import FileState, fold_name, key_of, path_of, stamp_text
+from everkeep.index.snapshot import IndexSnapshot
+from everkeep.index.stale_paths import PathState, StalePaths
 from everkeep.settings import Settings
 from everkeep.state.files import BusyError
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.vault import Vault
 from everkeep.vault.watcher import Watcher
 from everkeep.workers import WorkerPool
@@ -32,7 +32,7 @@ _FORGET_WAIT_S = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class IndexStatus:
     indexed: int
     """Files that are up to date in the index, those without text included."""
     size: int
@@ -58,14 +58,14 @@ class Index:
         self._watcher = watcher or Watcher(vault)
         self._owns_watcher = watcher is None
         self._has_recalled_scans = False
-        self._database = Database(vault.cache)
+        self._database = IndexDatabase(vault.cache)
         changes = self._watcher.subscribe()
-        self._backlog = Backlog(vault, changes, extractor.version)
-        self._builder = Builder(
+        self._backlog = StalePaths(vault, changes, extractor.version)
+        self._builder = IndexScheduler(
             self._backlog,
             Indexer(vault, self._database, extractor, self.max_text_bytes),
             refresh=self._refresh,
-            news=changes.news,
+            news=changes.changed,
             job=(
                 *map(str, (vault.root, vault.state, self._database.path)),
                 extractor.recipe,
@@ -89,16 +89,16 @@ class Index:
 
     @contextmanager
     def reading(
-        self, vault: Reader, folder: VaultPath | None = None, *, wait: float = _WAIT_S
-    ) -> Iterator[View]:
+        self, vault: VaultReader, folder: VaultPath | None = None, *, wait: float = _WAIT_S
+    ) -> Iterator[IndexSnapshot]:
         """A view of a folder or file. What has changed there is indexed first, for up to `wait` seconds."""
         entry = vault.stat(vault.actor.folder if folder is None else folder)
         # A single file that need not be indexed first is quicker read than looked up.
         if not (wait or entry.is_folder) or not vault.is_searched(entry.path, is_folder=entry.is_folder):
             found = vault.scan(entry.path) if entry.is_folder else [entry]
-            everything = {key_of(each.path): Mark(is_file=each.is_file) for each in found}
+            everything = {key_of(each.path): PathState(is_file=each.is_file) for each in found}
             with self._database.connection() as connection:
-                yield View(connection, entry.path, everything, is_indexed=False)
+                yield IndexSnapshot(connection, entry.path, everything, is_indexed=False)
             return
         with self._database.connection() as connection:
             self._backlog.refresh(connection, entry.path)
@@ -106,15 +106,20 @@ class Index:
                 self._builder.catch_up(entry.path, wait)
             # Before the snapshot is taken: a file that is indexed in between then just counts as changed.
             changed = self._backlog.within(entry.path)
-            self._builder.relieve(len(changed))
-            with connection, closing(View(connection, entry.path, changed, away=self._backlog.away)) as view:
+            self._builder.wake_if_behind(len(changed))
+            with (
+                connection,
+                closing(
+                    IndexSnapshot(connection, entry.path, changed, away=self._backlog.unavailable)
+                ) as view,
+            ):
                 yield view
 
     def query(
         self,
-        vault: Reader,
+        vault: VaultReader,
         folder: VaultPath | None,
-        ask: Callable[[View], _Result],
+        ask: Callable[[IndexSnapshot], _Result],
         *,
         wait: float = _WAIT_S,
     ) -> _Result:
@@ -124,7 +129,7 @@ class Index:
         with self.reading(vault, folder, wait=wait) as view:
             return ask(view)
 
-    def text_of(self, vault: Reader, path: VaultPath) -> tuple[PlacedText, str]:
+    def text_of(self, vault: VaultReader, path: VaultPath) -> tuple[DocumentText, str]:
         """The current text of a note or document, as ranking sees it, and its rev."""
         key, row = key_of(path), None
         with suppress(DamagedIndexError), self._database.connection() as connection:
@@ -132,36 +137,36 @@ class Index:
             row = connection.execute(known, (key,)).get
         stamp, rev, encoding = row or ("", "", None)
         if encoding and vault.may_see(path) and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
-            return PlacedText(as_text(data, encoding)), rev
+            return DocumentText(as_text(data, encoding)), rev
         with vault.open(path) as file:
             is_known = rev and stamp == stamp_text(file.stat)
             return self.extractor.read(file, extract=True), rev if is_known else file.rev()
 
-    def paths_named(self, vault: Reader, name: str) -> list[VaultPath]:
+    def paths_named(self, vault: VaultReader, name: str) -> list[VaultPath]:
         """The files with this name, in any letter case."""
         folded = fold_name(name)
 
-        def ask(view: View) -> list[VaultPath]:
+        def ask(view: IndexSnapshot) -> list[VaultPath]:
             paths = paths_named(view, name)
             changed = (path_of(key) for key, mark in view.changed.items() if mark.is_file)
             return sorted((*paths, *(path for path in changed if fold_name(path.name) == folded)))
 
         return self.query(vault, None, ask, wait=0)
 
-    def status(self) -> Status:
+    def status(self) -> IndexStatus:
         """For the owner. Raises UnavailableError while the vault's disk is away."""
 
-        def ask(view: View) -> Status:
+        def ask(view: IndexSnapshot) -> IndexStatus:
             count = f"SELECT count(*), total(size) FROM files WHERE state != ? AND {view.scope}"
             problems = f"SELECT path, state, problem FROM files WHERE problem IS NOT NULL AND {view.scope}"
             rows: list[Any] = view.connection.execute(problems).fetchall()
-            indexed, size = view.connection.execute(count, (State.FOLDER,)).get
-            return Status(
+            indexed, size = view.connection.execute(count, (FileState.FOLDER,)).get
+            return IndexStatus(
                 indexed=indexed,
                 size=int(size),
                 pending=view.pending,
-                unreadable={path_of(key): why for key, state, why in rows if state == State.UNREADABLE},
-                incomplete={path_of(key): why for key, state, why in rows if state == State.TEXT},
+                unreadable={path_of(key): why for key, state, why in rows if state == FileState.UNREADABLE},
+                incomplete={path_of(key): why for key, state, why in rows if state == FileState.TEXT},
                 awaiting_ocr=view.scans,
             )
 
@@ -176,7 +181,7 @@ class Index:
         progress(0, total)
         with closing(WorkerPool(size=WORKERS)) as pool:
             self._builder.catch_up_few()
-            self._builder.work_off(pool, lambda: progress(max(0, total - len(self._backlog)), total))
+            self._builder.drain(pool, lambda: progress(max(0, total - len(self._backlog)), total))
 
     def check(self) -> None:
         """Look for damage that no search has met yet. A damaged index is dropped, to be built again."""
@@ -204,7 +209,7 @@ class Index:
         if not self._has_recalled_scans:
             self._has_recalled_scans = True
             partial = connection.execute(
-                "SELECT path FROM files WHERE problem IS NOT NULL AND state = ?", (State.PARTIAL,)
+                "SELECT path FROM files WHERE problem IS NOT NULL AND state = ?", (FileState.PARTIAL,)
             )
             for path in {path_of(key) for (key,) in partial} - self.extractor.awaiting_ocr():
                 self._backlog.add_file(path)

@@ -11,18 +11,18 @@ from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
 from everkeep.extraction.file_kinds import is_grepped_raw
-from everkeep.index.database import PARTS, Connection, Database
+from everkeep.index.database import PARTS, Connection, IndexDatabase
 from everkeep.index.rereading import as_text
-from everkeep.index.schema import Source, State, fold_name, path_of, stamp_text
+from everkeep.index.schema import FileState, GrepSource, fold_name, path_of, stamp_text
 from everkeep.index.stale_paths import find, is_denied
 from everkeep.index.tables import trigrams
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.formatting import printable
-from everkeep.text.patterns.folding import Traits, traits_of
+from everkeep.text.patterns.folding import TextFlags, flags_of
 from everkeep.vault.errors import DiskError, NotFoundError, UnavailableError
 from everkeep.vault.files import Entry, OpenFile, may_change_unseen, rev_of
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.workers import WorkerUnavailableError
 
 # Each commit rewrites parts of the index, so few large ones spare an SD card.
@@ -34,7 +34,7 @@ _SMALL_DOCUMENT_BYTES = 20_000_000
 _WAITING_FOR_OCR = "Some of its pages are pictures that have not been through OCR."
 
 
-class _Outcome(NamedTuple):
+class _FileResult(NamedTuple):
     state: str
     stamp: str
     rev: str | None
@@ -42,23 +42,23 @@ class _Outcome(NamedTuple):
     read_by: str | None
 
 
-class _PutOffError(Exception):
+class _DeferredError(Exception):
     """The file stays in the backlog, for the worker."""
 
 
 @dataclass(slots=True)
 class _Update:
     key: bytes
-    before: _Outcome | None
+    before: _FileResult | None
     """What its row said before the file was read."""
     columns: dict[str, Any] = field(default_factory=dict)
     """Empty if the row must go."""
     keeps_words: bool = False
-    text: PlacedText | None = None
+    text: DocumentText | None = None
     """What ranking sees."""
     lines: str = ""
     """What grep sees."""
-    words: trigrams.Words | None = None
+    words: trigrams.Vocabulary | None = None
     prepared: list[Any] = field(default_factory=list)
     """By each of the `PARTS`."""
 
@@ -72,7 +72,9 @@ class _Update:
 
 
 class Indexer:
-    def __init__(self, reader: Reader, database: Database, extractor: Extractor, max_text_bytes: int) -> None:
+    def __init__(
+        self, reader: VaultReader, database: IndexDatabase, extractor: Extractor, max_text_bytes: int
+    ) -> None:
         self._reader = reader
         self._database = database
         self._extractor = extractor
@@ -90,11 +92,11 @@ class Indexer:
         """Record a file as unreadable, so that it is not tried again until it changes."""
         update = _Update(key, self._outcome(key))
         if entry := find(self._reader, path_of(key)):
-            update.columns = self._columns(entry, State.UNREADABLE, problem=reason)
+            update.columns = self._columns(entry, FileState.UNREADABLE, problem=reason)
         with self._database.writing() as connection:
             _store(connection, [update])
 
-    def _index(self, keys: Iterable[bytes], deadline: float | None, most_chars: int) -> list[bytes]:
+    def _index(self, keys: Iterable[bytes], deadline: float | None, max_chars: int) -> list[bytes]:
         # Files are read and analysed before the transaction begins, which locks other workers out.
         updates, done, chars = [], [], 0
         end = deadline or time.monotonic() + _BATCH_S
@@ -103,13 +105,13 @@ class Indexer:
             try:
                 self._read(update, deadline)
                 updates.append(update)
-            except _PutOffError:
+            except _DeferredError:
                 pass
             except (DiskError, UnavailableError):
                 done.append(key)  # Its row stays, and the sweep that finds its disk again compares it.
             chars += len(update.lines)
             update.prepare()
-            if chars >= most_chars or time.monotonic() >= end:
+            if chars >= max_chars or time.monotonic() >= end:
                 break
         if updates:
             with self._database.writing(deadline) as connection:
@@ -121,7 +123,7 @@ class Indexer:
         is_new = update.before is None and bool(update.columns)
         return is_new and not os.path.lexists(os.fsencode(self._reader.root) + update.key[:-1])
 
-    def _outcome(self, key: bytes) -> _Outcome | None:
+    def _outcome(self, key: bytes) -> _FileResult | None:
         with self._database.connection() as connection:
             return _outcome(connection, key)
 
@@ -132,7 +134,7 @@ class Indexer:
         try:
             if entry.is_folder:
                 self._reader.names(entry.path)
-                update.columns = self._columns(entry, State.FOLDER)
+                update.columns = self._columns(entry, FileState.FOLDER)
             else:
                 with self._reader.open(entry.path) as file:
                     self._read_file(update, file, deadline)
@@ -141,13 +143,13 @@ class Indexer:
         except UnavailableError:
             raise
         except WorkerUnavailableError as err:
-            raise _PutOffError from err
+            raise _DeferredError from err
         except NotTextError:
-            update.columns = self._columns(entry, State.BINARY)
+            update.columns = self._columns(entry, FileState.BINARY)
         except EverkeepError as err:
             reason = err.reason if isinstance(err, UnreadableError) else str(err)
             source = update.columns.get("source")
-            update.columns = self._columns(entry, State.UNREADABLE, problem=reason) | {"source": source}
+            update.columns = self._columns(entry, FileState.UNREADABLE, problem=reason) | {"source": source}
             if isinstance(err, DiskError) and not is_denied(err):
                 update.columns["stamp"] = ""  # A failing disk may recover without a change to the file.
 
@@ -155,11 +157,11 @@ class Indexer:
         kind = format_of(file)
         is_raw = is_grepped_raw(kind)
         if deadline and file.stat.st_size > (_SMALL_CHARS if is_raw else _SMALL_DOCUMENT_BYTES):
-            raise _PutOffError
-        columns = update.columns = self._columns(Entry(file.path, file.stat), State.TEXT)
+            raise _DeferredError
+        columns = update.columns = self._columns(Entry(file.path, file.stat), FileState.TEXT)
         data = note_bytes(file, self._max_text_bytes) if is_raw else b""
         columns["rev"] = rev_of(data) if is_raw else None
-        if (before := update.before) and before.state == State.TEXT:
+        if (before := update.before) and before.state == FileState.TEXT:
             is_same = before.rev == columns["rev"] if is_raw else before.stamp == columns["stamp"] != ""
             if is_same and (not before.read_by or self._extractor.is_current(before.read_by)):
                 columns["reader"] = before.reader and self._extractor.version
@@ -168,33 +170,33 @@ class Indexer:
         if is_raw:
             decoded = decode(data)
             update.lines = decoded.text
-            columns.update(source=Source.TEXT, traits=traits_of(decoded.text))
+            columns.update(source=GrepSource.TEXT, traits=flags_of(decoded.text))
             if as_text(data, decoded.encoding) == decoded.text:
                 columns["encoding"] = decoded.encoding
         if kind is None:
-            update.text = PlacedText(update.lines)
+            update.text = DocumentText(update.lines)
             return
         text = update.text = self._extract(file, deadline)
         if not is_raw:
             update.lines = text.text
-            columns.update(source=Source.DOCUMENT, rev=file.rev() if text.text else None)
+            columns.update(source=GrepSource.DOCUMENT, rev=file.rev() if text.text else None)
         columns.update(format=text.format and text.format.label, reader=self._extractor.version)
         columns["read_by"] = self._extractor.version_of(text.readers)
-        columns["state"], columns["problem"] = judge(text)
+        columns["state"], columns["problem"] = state_of(text)
 
-    def _extract(self, file: OpenFile, deadline: float | None) -> PlacedText:
+    def _extract(self, file: OpenFile, deadline: float | None) -> DocumentText:
         if deadline is None:
             return self._extractor.read(file, extract=True)
         text = self._extractor.lookup(file.path, deadline=deadline)
         if text is None or len(text.text) > _SMALL_CHARS:
-            raise _PutOffError
+            raise _DeferredError
         return text
 
-    def _columns(self, entry: Entry, state: State, *, problem: str | None = None) -> dict[str, Any]:
+    def _columns(self, entry: Entry, state: FileState, *, problem: str | None = None) -> dict[str, Any]:
         is_unsettled = entry.is_file and may_change_unseen(entry.stat, time.time(), TICK_S)
         return {
             **dict.fromkeys(("rev", "format", "source", "encoding")),
-            "traits": Traits.UNKNOWN,
+            "traits": TextFlags.UNKNOWN,
             "name": fold_name(entry.path.name),
             "state": state,
             "stamp": "" if is_unsettled else stamp_text(entry.stat),
@@ -205,15 +207,15 @@ class Indexer:
         }
 
 
-def judge(text: PlacedText) -> tuple[State, str | None]:
+def state_of(text: DocumentText) -> tuple[FileState, str | None]:
     """The state of a file with this text, and what is missing from it."""
     problems = (*text.omissions, *[_WAITING_FOR_OCR] * bool(text.image_pages))
-    return State.PARTIAL if text.image_pages else State.TEXT, printable(" ".join(problems)) or None
+    return FileState.PARTIAL if text.image_pages else FileState.TEXT, printable(" ".join(problems)) or None
 
 
-def _outcome(connection: Connection, key: bytes) -> _Outcome | None:
-    row = connection.execute(f"SELECT {', '.join(_Outcome._fields)} FROM files WHERE path = ?", (key,)).get
-    return _Outcome(*row) if row else None
+def _outcome(connection: Connection, key: bytes) -> _FileResult | None:
+    row = connection.execute(f"SELECT {', '.join(_FileResult._fields)} FROM files WHERE path = ?", (key,)).get
+    return _FileResult(*row) if row else None
 
 
 def _store(connection: Connection, updates: list[_Update]) -> list[bytes]:
@@ -254,12 +256,14 @@ def _add(connection: Connection, update: _Update) -> None:
 _in_worker: dict[str, Indexer] = {}
 
 
-def work(root: str, state: str, file: str, recipe: Any, max_text_bytes: int, paths: list[str]) -> list[str]:
+def index_batch_job(
+    root: str, state: str, file: str, recipe: Any, max_text_bytes: int, paths: list[str]
+) -> list[str]:
     """The job of a worker process: `index_batch`, with keys as text."""
     if root not in _in_worker:
-        database = Database(Path(file).parent)
+        database = IndexDatabase(Path(file).parent)
         if database.path != Path(file):
             raise EverkeepError("Everkeep has been updated since this process started. Restart it.")
-        reader = Reader(Path(root), Path(state))
+        reader = VaultReader(Path(root), Path(state))
         _in_worker[root] = Indexer(reader, database, Extractor.from_recipe(recipe), max_text_bytes)
     return [os.fsdecode(key) for key in _in_worker[root].index_batch(map(os.fsencode, paths))]

@@ -10,7 +10,7 @@ from itertools import islice
 
 from everkeep.errors import EverkeepError
 from everkeep.index.indexer import Indexer
-from everkeep.index.stale_paths import Backlog, Marks
+from everkeep.index.stale_paths import Marks, StalePaths
 from everkeep.vault.paths import VaultPath
 from everkeep.workers import JobCrashedError, JobMemoryError, WorkerPool
 
@@ -28,10 +28,10 @@ _QUIET_S = 2
 _LONGEST_DELAY_S = 60
 
 
-class Builder:
+class IndexScheduler:
     def __init__(
         self,
-        backlog: Backlog,
+        backlog: StalePaths,
         indexer: Indexer,
         *,
         refresh: Callable[[], None],
@@ -68,20 +68,20 @@ class Builder:
             self.start()
         elif not self._index_in_place(marks, deadline):
             self.start()
-            self._hurry_up()
+            self._wake()
             self._backlog.wait_until_settled(folder, deadline - time.monotonic())
 
-    def relieve(self, changed: int) -> None:
+    def wake_if_behind(self, changed: int) -> None:
         """A query has had to read this many files itself. If that is more than a few, spare the next one."""
         if changed > _FEW_FILES:
-            self._hurry_up()
+            self._wake()
 
     def catch_up_few(self) -> None:
         """Spare a worker's start if there is next to nothing to do."""
         if len(self._backlog) <= _FEW_FILES:
             self._index_in_place(self._backlog.latest(_FEW_FILES), time.monotonic() + 1)
 
-    def work_off(self, pool: WorkerPool, report: Callable[[], None] = lambda: None) -> None:
+    def drain(self, pool: WorkerPool, report: Callable[[], None] = lambda: None) -> None:
         """Run workers until the backlog is empty, or holds only files that changed as they were read."""
         is_over = threading.Event()
         second = threading.Thread(target=self._work_from_the_back, args=(pool, is_over), daemon=True)
@@ -94,12 +94,12 @@ class Builder:
 
     def close(self) -> None:
         self._is_closed = True
-        self._hurry_up()
+        self._wake()
         self._pool.close()
         if self._thread.is_alive():
             self._thread.join(5)
 
-    def _hurry_up(self) -> None:
+    def _wake(self) -> None:
         self._hurry.set()
         self._news.set()
 
@@ -122,7 +122,7 @@ class Builder:
                     continue
                 self._index_in_worker(pool, {})  # Raises if the worker fails on no file at all.
                 self._indexer.give_up(next(iter(marks)), f"It could not be indexed. {err}")
-                self._backlog.settle(marks)
+                self._backlog.mark_indexed(marks)
                 most = _BATCH_FILES
             stalls = stalls + 1 if len(self._backlog) >= before else 0
             self._after_batch()
@@ -137,7 +137,7 @@ class Builder:
             while left and time.monotonic() < deadline:
                 if not (done := self._indexer.index_small(left, deadline)):
                     break
-                self._backlog.settle({key: left.pop(key) for key in done})
+                self._backlog.mark_indexed({key: left.pop(key) for key in done})
         except EverkeepError as err:
             _LOGGER.debug("Indexing is left to the worker: %s", err)
         except Exception:
@@ -149,8 +149,8 @@ class Builder:
     def _index_in_worker(self, pool: WorkerPool, marks: Marks) -> bool:
         """Whether any of them is done."""
         paths = [os.fsdecode(key) for key in marks]
-        done = pool.run("everkeep.index.indexer:work", *self._job, paths, timeout=None)
-        self._backlog.settle({key: marks[key] for key in map(os.fsencode, done)})
+        done = pool.run("everkeep.index.indexer:index_batch_job", *self._job, paths, timeout=None)
+        self._backlog.mark_indexed({key: marks[key] for key in map(os.fsencode, done)})
         return bool(done)
 
     def _run(self) -> None:
@@ -160,7 +160,7 @@ class Builder:
             try:
                 if not self._is_closed:
                     self._refresh()
-                    self.work_off(self._pool)
+                    self.drain(self._pool)
                 if self._backlog:
                     self._news.set()
                 pause = 1

@@ -10,10 +10,10 @@ from typing import Any
 
 import apsw
 
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.formatting import printable
-from everkeep.text.patterns.folding import fold
-from everkeep.vault.files import stamp_of
+from everkeep.text.patterns.folding import casefold_for_grep
+from everkeep.vault.files import stat_signature
 from everkeep.vault.paths import VaultPath
 
 SCHEMA = """
@@ -40,7 +40,7 @@ CREATE INDEX files_with_problems ON files (path, state) WHERE problem IS NOT NUL
 """
 
 
-class State(StrEnum):
+class FileState(StrEnum):
     FOLDER = "folder"
     TEXT = "text"
     """A note or a document whose words are in the index."""
@@ -51,7 +51,7 @@ class State(StrEnum):
     UNREADABLE = "unreadable"
 
 
-class Source(StrEnum):
+class GrepSource(StrEnum):
     """Where grep gets a file's lines."""
 
     TEXT = "text"
@@ -59,13 +59,13 @@ class Source(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Part:
+class IndexTable:
     """Tables that are filled from each file's text, in the transaction that updates its row in `files`."""
 
     schema: str
     version: int
     """Raise it when `add` would store something else. That, or another schema, rebuilds the index."""
-    prepare: Callable[[VaultPath, PlacedText], Any] = lambda path, text: text
+    prepare: Callable[[VaultPath, DocumentText], Any] = lambda path, text: text
     """The work that needs no database, which one worker can do while another writes."""
     add: Callable[[apsw.Connection, int, VaultPath, Any], None]
     """Stores what `prepare` gave."""
@@ -90,11 +90,11 @@ def within(path: VaultPath) -> str:
 
 def fold_name(name: str) -> str:
     """One spelling for every letter case, and for accents that are composed or not."""
-    return fold(unicodedata.normalize("NFC", printable(name)))
+    return casefold_for_grep(unicodedata.normalize("NFC", printable(name)))
 
 
 def stamp_text(found: os.stat_result) -> str:
     """A folder's own times change with its contents, which have rows of their own."""
     if stat.S_ISDIR(found.st_mode):
         return f"folder {found.st_mode} {found.st_uid} {found.st_gid}"
-    return str(stamp_of(found))
+    return str(stat_signature(found))

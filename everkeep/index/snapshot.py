@@ -7,15 +7,15 @@ from functools import cached_property
 
 import apsw
 
-from everkeep.index.schema import State, within
+from everkeep.index.schema import FileState, within
 from everkeep.index.stale_paths import Marks
 from everkeep.vault.paths import VaultPath
 
-_MOST_LISTED = 200
+_MAX_LISTED = 200
 _PAGE_ROWS = 5000
 
 
-class View:
+class IndexSnapshot:
     def __init__(
         self,
         connection: apsw.Connection,
@@ -36,7 +36,7 @@ class View:
         conditions = [within(folder), *(f"NOT ({within(place)})" for place in self.away)]
         if not is_indexed:
             conditions.append("0")
-        elif len(changed) > _MOST_LISTED:
+        elif len(changed) > _MAX_LISTED:
             connection.create_scalar_function("has_changed", lambda *key: key[0] in changed, 1)
             conditions.append("NOT has_changed(files.path)")
         elif changed:
@@ -50,14 +50,14 @@ class View:
 
     @property
     def unreadable(self) -> int:
-        return self._problems[State.UNREADABLE]
+        return self._problems[FileState.UNREADABLE]
 
     @property
     def scans(self) -> int:
         """Files with pages that have not been through OCR."""
-        return self._problems[State.PARTIAL]
+        return self._problems[FileState.PARTIAL]
 
-    def gaps(self) -> str:
+    def coverage_warnings(self) -> str:
         """What a search of the index alone leaves out; empty if nothing."""
         if not self.is_indexed:
             return "hidden folders and trashes are not indexed, but grep_files can search them"
@@ -81,7 +81,7 @@ class View:
             yield _split(b"".join(keys[start : start + _PAGE_ROWS]))
 
     def close(self) -> None:
-        if len(self.changed) > _MOST_LISTED:
+        if len(self.changed) > _MAX_LISTED:
             self.connection.create_scalar_function("has_changed", None, 1)
 
     @cached_property
@@ -99,9 +99,9 @@ def describe_gaps(pending: int, problems: Counter[str], away: int) -> str:
     """`problems` counts the files that have one, by state."""
     gaps = {
         "file(s) waiting to be indexed": pending,
-        "unreadable": problems[State.UNREADABLE],
-        "only partly readable": problems[State.TEXT],
-        "with scanned pages waiting for OCR": problems[State.PARTIAL],
+        "unreadable": problems[FileState.UNREADABLE],
+        "only partly readable": problems[FileState.TEXT],
+        "with scanned pages waiting for OCR": problems[FileState.PARTIAL],
         "folder(s) on an unavailable disk": away,
     }
     return ", ".join(f"{count} {what}" for what, count in gaps.items() if count)

@@ -13,25 +13,25 @@ from everkeep.policy.names import is_skipped_folder
 from everkeep.vault.errors import DiskError, NotAFolderError, NotFoundError, UnavailableError
 from everkeep.vault.files import Entry
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import Reader
-from everkeep.vault.watcher import Subscription, patiently
+from everkeep.vault.reader import VaultReader
+from everkeep.vault.watcher import Subscription, acquire_or_raise
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Mark:
+class PathState:
     """What is at a path now. Each look makes new marks, so an index run cannot clear a later change."""
 
     is_file: bool = False
     is_gone: bool = False
 
 
-Marks = dict[bytes, Mark]
+Marks = dict[bytes, PathState]
 """By key, the latest change last."""
 
 
-class Backlog:
-    def __init__(self, reader: Reader, changes: Subscription, reader_version: str) -> None:
-        self.away: tuple[VaultPath, ...] = ()
+class StalePaths:
+    def __init__(self, reader: VaultReader, changes: Subscription, reader_version: str) -> None:
+        self.unavailable: tuple[VaultPath, ...] = ()
         """Folders whose disk is missing or failing. Their rows stay as they are."""
         self._reader = reader
         self._changes = changes
@@ -44,7 +44,7 @@ class Backlog:
 
     def refresh(self, connection: Connection, folder: VaultPath = ROOT) -> None:
         """Take in every change within `folder` that was over before this call."""
-        with patiently(self._looking):
+        with acquire_or_raise(self._looking):
             self._unseen |= self._changes.take(folder)
             if connection.generation != self._generation:
                 self._generation = connection.generation
@@ -56,12 +56,12 @@ class Backlog:
             for path in sorted(self._unseen, reverse=True):
                 try:
                     if not any(map(path.is_within, away)):
-                        self._look(connection, path, away)
+                        self._compare(connection, path, away)
                 except (DiskError, UnavailableError):
                     away.add(path)
-            self._unseen, self.away = away, tuple(away)
+            self._unseen, self.unavailable = away, tuple(away)
             if self._marks:
-                self._changes.news.set()
+                self._changes.changed.set()
 
     def within(self, folder: VaultPath) -> Marks:
         prefix = key_of(folder)
@@ -85,10 +85,10 @@ class Backlog:
         """Have a file read again although it has not changed."""
         key = key_of(path)
         with self._settled:
-            self._marks[key] = replace(self._marks.get(key, Mark(is_file=True)))
-        self._changes.news.set()
+            self._marks[key] = replace(self._marks.get(key, PathState(is_file=True)))
+        self._changes.changed.set()
 
-    def settle(self, done: Marks) -> None:
+    def mark_indexed(self, done: Marks) -> None:
         with self._settled:
             for key, mark in done.items():
                 if self._marks.get(key) is mark:
@@ -101,9 +101,9 @@ class Backlog:
         with self._settled:
             self._settled.wait_for(lambda: not self.within(folder), seconds)
 
-    def _look(self, connection: Connection, path: VaultPath, away: set[VaultPath]) -> None:
+    def _compare(self, connection: Connection, path: VaultPath, away: set[VaultPath]) -> None:
         entry = find(self._reader, path)
-        file, folder, gone = Mark(is_file=True), Mark(), Mark(is_gone=True)
+        file, folder, gone = PathState(is_file=True), PathState(), PathState(is_gone=True)
         # Going through a long backlog for each file that is saved would take too long.
         is_plain = entry is not None and entry.is_file and self._marks.get(key_of(path), file).is_file
         missing = set() if is_plain else set(self.within(path))
@@ -139,13 +139,13 @@ class Backlog:
                 if not is_denied(err):
                     raise
 
-    def _mark(self, key: bytes, mark: Mark) -> None:
+    def _mark(self, key: bytes, mark: PathState) -> None:
         with self._settled:
             self._marks.pop(key, None)
             self._marks[key] = mark
 
 
-def find(reader: Reader, path: VaultPath) -> Entry | None:
+def find(reader: VaultReader, path: VaultPath) -> Entry | None:
     """The entry that a scan of the vault would give for this path.
 
     Raises:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from everkeep.journal.models import Kind, Step
+from everkeep.journal.models import Step, StepKind
 from everkeep.state.files import StateError
 
 
@@ -34,7 +34,7 @@ class Intent:
     def load(cls, text: str) -> "Intent":
         time, client, action, rows, drafts, requests, key = json.loads(text)
         steps = tuple(
-            Step(Kind(kind), path, origin, *(d and bytes.fromhex(d) for d in digests))
+            Step(StepKind(kind), path, origin, *(d and bytes.fromhex(d) for d in digests))
             for kind, path, origin, *digests in rows
         )
         return cls(

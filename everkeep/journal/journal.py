@@ -74,19 +74,19 @@ class Journal:
                     os.rename(f"{self.path}{ending}", f"{aside}{ending}")
         return aside
 
-    def announce(self, intent: Intent, versions: Mapping[bytes, Iterable[bytes]]) -> None:
+    def begin(self, intent: Intent, versions: Mapping[bytes, Iterable[bytes]]) -> None:
         """Put the intent and the versions safely on disk, before the vault is touched."""
         with self.writing() as db:
             for digest, chunks in versions.items():
                 store_version(db, digest, chunks)
             db.execute("INSERT INTO intent VALUES (1, ?)", (intent.dump(),))
 
-    def announced(self) -> Intent | None:
+    def pending(self) -> Intent | None:
         with self.reading() as db:
             text = db.execute("SELECT json FROM intent").get
         return Intent.load(text) if text else None
 
-    def confirm(self, intent: Intent, *, durable: bool) -> Change:
+    def commit(self, intent: Intent, *, durable: bool) -> Change:
         with self.writing(durable=durable) as db:
             db.execute("DELETE FROM intent")
             for step in unnoticed(db, intent.steps):
@@ -98,7 +98,7 @@ class Journal:
                 )
             return change
 
-    def withdraw(self) -> None:
+    def abort(self) -> None:
         with self.writing() as db:
             db.execute("DELETE FROM intent")
 

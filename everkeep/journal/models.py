@@ -12,7 +12,7 @@ OUTSIDE = "outside"
 """The client name of changes that other programs made."""
 
 
-class Kind(StrEnum):
+class StepKind(StrEnum):
     WRITE = "write"
     MOVE = "move"
     DISCARD = "discard"
@@ -29,7 +29,7 @@ class Kind(StrEnum):
 class Step:
     """One thing that happened to one path."""
 
-    kind: Kind
+    kind: StepKind
     path: str
     origin: str | None = None
     """Where a moved file or folder came from."""
@@ -39,7 +39,7 @@ class Step:
 
     @property
     def is_of_folder(self) -> bool:
-        return self.kind in (Kind.MAKE_FOLDER, Kind.MOVE_FOLDER, Kind.REMOVE_FOLDER)
+        return self.kind in (StepKind.MAKE_FOLDER, StepKind.MOVE_FOLDER, StepKind.REMOVE_FOLDER)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,17 +9,17 @@ from typing import Any
 
 import apsw
 
-from everkeep.journal.models import Event, Kind, Step
+from everkeep.journal.models import Event, Step, StepKind
 
 _COLUMNS = "change, position, time, client, action, kind, path, origin, before, after, private"
 _EVENTS = f"SELECT {_COLUMNS} FROM steps CROSS JOIN changes ON number = change"
 NO_END = 2**62
 _PAGE = 200
-MOST_NEWS_STEPS = 10_000
+MAX_NEWS_STEPS = 10_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Filter:
+class ChangeFilter:
     """Which changes are wanted."""
 
     after: int | None = None
@@ -66,7 +66,7 @@ def relocations_after(db: apsw.Connection, number: int) -> Iterator[Event]:
     return map(_event, db.execute(query, (number,)))
 
 
-def numbers(db: apsw.Connection, folder: str, wanted: Filter, *, private: bool) -> Iterator[int]:
+def numbers(db: apsw.Connection, folder: str, wanted: ChangeFilter, *, private: bool) -> Iterator[int]:
     """The changes that touched something below a folder. `private` includes those only the owner sees."""
     # The rarer condition is tested first: the folder if there is one, and else the client and the time.
     key, tables = ("change", "steps CROSS JOIN changes") if folder else ("number", "changes CROSS JOIN steps")
@@ -127,7 +127,7 @@ def count_between(db: apsw.Connection, edges: Sequence[datetime]) -> list[int]:
 
 def latest_by_others(
     db: apsw.Connection, folder: str, client: str, *, after: int, since: float, private: bool
-) -> list[tuple[str, int, str, Kind, bool]]:
+) -> list[tuple[str, int, str, StepKind, bool]]:
     """For each path below a folder, the last step that this client did not take. The newest come first.
 
     Each is the path, the change, its client, the kind of step, and whether the file is new to the folder.
@@ -137,19 +137,19 @@ def latest_by_others(
     rows = db.execute(
         f"""SELECT iif(is_here, path, origin) AS place, max(change), client, kind, is_here, is_new FROM (
             SELECT path, origin, change, client, kind,
-                +path >= ?1 AND +path < ?2 AND kind != '{Kind.DISCARD}' AS is_here,
+                +path >= ?1 AND +path < ?2 AND kind != '{StepKind.DISCARD}' AS is_here,
                 +origin >= ?1 AND +origin < ?2 AS was_here,
                 origin IS NULL AND before IS NULL OR NOT (+origin >= ?1 AND +origin < ?2) AS is_new
             FROM changes CROSS JOIN steps ON change = number
             WHERE number > ?3 AND time >= ?4 AND client != ?5 AND private <= ?6
-            AND kind NOT IN ('{Kind.CARRY}', '{Kind.MAKE_FOLDER}', '{Kind.REMOVE_FOLDER}')
+            AND kind NOT IN ('{StepKind.CARRY}', '{StepKind.MAKE_FOLDER}', '{StepKind.REMOVE_FOLDER}')
             AND (is_here OR was_here)
-            ORDER BY number DESC LIMIT {MOST_NEWS_STEPS}
+            ORDER BY number DESC LIMIT {MAX_NEWS_STEPS}
         ) GROUP BY place ORDER BY 2 DESC, place""",
         (low, high, max(after, expired_to(db)), since, client, private),
     )
     return [
-        (os.fsdecode(place), change, author, Kind(kind) if is_here else Kind.REMOVE, bool(is_new))
+        (os.fsdecode(place), change, author, StepKind(kind) if is_here else StepKind.REMOVE, bool(is_new))
         for place, change, author, kind, is_here, is_new in rows
     ]
 
@@ -171,5 +171,5 @@ def _page_at(db: apsw.Connection, path: str, place: tuple[int, int]) -> list[Eve
 
 def _event(row: Any) -> Event:
     number, position, time, client, action, kind, path, origin, before, after, private = row
-    step = Step(Kind(kind), os.fsdecode(path), origin and os.fsdecode(origin), before, after)
+    step = Step(StepKind(kind), os.fsdecode(path), origin and os.fsdecode(origin), before, after)
     return Event(number, position, datetime.fromtimestamp(time, UTC), client, action, step, bool(private))

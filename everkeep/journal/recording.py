@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import apsw
 
-from everkeep.journal.models import OUTSIDE, Change, Kind, Step
+from everkeep.journal.models import OUTSIDE, Change, Step, StepKind
 from everkeep.journal.queries import latest_number, own_past
 
 IN_TRASH = "trash"
@@ -26,12 +26,12 @@ def record(
         path, origin = os.fsencode(step.path), None if step.origin is None else os.fsencode(step.origin)
         row = (number, position, step.kind.value, path, origin, step.before, step.after)
         db.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, 0)", row)
-        if step.kind is Kind.CARRY:
+        if step.kind is StepKind.CARRY:
             db.execute("UPDATE OR REPLACE last_seen SET path = ? WHERE path = ?", (path, origin))
-        elif step.kind in (Kind.MOVE, Kind.DISCARD, Kind.REMOVE):
+        elif step.kind in (StepKind.MOVE, StepKind.DISCARD, StepKind.REMOVE):
             db.execute("DELETE FROM last_seen WHERE path = ?", (origin or path,))
         if step.after:
-            stamp = IN_TRASH if step.kind is Kind.DISCARD else None
+            stamp = IN_TRASH if step.kind is StepKind.DISCARD else None
             db.execute("INSERT OR REPLACE INTO last_seen VALUES (?, ?, ?)", (path, step.after, stamp))
     return Change(number, datetime.fromtimestamp(time, UTC), client, action, tuple(steps))
 
@@ -39,9 +39,11 @@ def record(
 def record_outside(db: apsw.Connection, time: float, steps: Sequence[Step]) -> None:
     """Steps of one kind that another program took. Deleting a file makes its whole past private."""
     first = steps[0]
-    action = {Kind.REMOVE: "delete", Kind.MOVE: "move"}.get(first.kind, "edit" if first.before else "create")
+    action = {StepKind.REMOVE: "delete", StepKind.MOVE: "move"}.get(
+        first.kind, "edit" if first.before else "create"
+    )
     record(db, time, OUTSIDE, action, steps)
-    if first.kind is Kind.REMOVE:
+    if first.kind is StepKind.REMOVE:
         past = [(event.number, event.position) for step in steps for event in own_past(db, step.path)]
         db.executemany("UPDATE steps SET private = 1 WHERE change = ? AND position = ?", past)
         # The folders that were made for it would give it away.
@@ -57,15 +59,15 @@ def unnoticed(db: apsw.Connection, steps: Sequence[Step]) -> list[Step]:
     found, touched = [], set()
     for step in steps:
         path = step.origin or step.path
-        if path not in touched and (step.before or step.kind is Kind.WRITE):
+        if path not in touched and (step.before or step.kind is StepKind.WRITE):
             seen = last_digest(db, path)
             if seen and not step.before:
-                found.append(Step(Kind.REMOVE, path, None, seen))
+                found.append(Step(StepKind.REMOVE, path, None, seen))
             elif seen and step.before and len(seen) == len(step.before) and seen != step.before:
-                found.append(Step(Kind.WRITE, path, None, seen, step.before))
+                found.append(Step(StepKind.WRITE, path, None, seen, step.before))
         touched.add(path)
         if step.origin and step.path not in touched and (seen := last_digest(db, step.path)):
-            found.append(Step(Kind.REMOVE, step.path, None, seen))
+            found.append(Step(StepKind.REMOVE, step.path, None, seen))
         touched.add(step.path)
     return found
 

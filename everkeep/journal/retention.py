@@ -7,7 +7,7 @@ from datetime import datetime
 import apsw
 
 from everkeep.journal.checkpoints import Checkpoint, checkpoints
-from everkeep.journal.models import Kind
+from everkeep.journal.models import StepKind
 from everkeep.journal.queries import events_after, expired_to, key_range, latest_number
 
 _ROW_BYTES = 250
@@ -33,13 +33,13 @@ def oldest_time(db: apsw.Connection) -> float | None:
     return time
 
 
-def expire(db: apsw.Connection, older_than: datetime, most_bytes: int) -> bool:
+def expire(db: apsw.Connection, older_than: datetime, max_bytes: int) -> bool:
     """Let old changes go, and then more until the rest fits. Tells whether any went."""
     was = expired_to(db)
     young = db.execute("SELECT number FROM changes WHERE time >= ? LIMIT 1", (older_than.timestamp(),)).get
     last = max(was, young - 1 if young else latest_number(db))
-    if used_bytes(db) > most_bytes:
-        last = max(last, _last_too_many(db, most_bytes))
+    if used_bytes(db) > max_bytes:
+        last = max(last, _last_too_many(db, max_bytes))
     if last > was:
         db.execute("UPDATE facts SET expired_to = ?", (last,))
         collect(db)
@@ -106,13 +106,13 @@ def _pinned(db: apsw.Connection, points: list[Checkpoint], after: int, last: int
         held = held or is_held(source, since, event.number)
         if held and step.before:
             pinned.add(step.before)
-        files[step.path] = event.number, held and step.kind not in (Kind.WRITE, Kind.REMOVE)
+        files[step.path] = event.number, held and step.kind not in (StepKind.WRITE, StepKind.REMOVE)
     return pinned
 
 
-def _last_too_many(db: apsw.Connection, most_bytes: int) -> int:
+def _last_too_many(db: apsw.Connection, max_bytes: int) -> int:
     """The newest change that no longer fits. The latest always stays, and old versions get half the room."""
-    room = max(most_bytes - current_bytes(db), most_bytes // 2) * 0.9
+    room = max(max_bytes - current_bytes(db), max_bytes // 2) * 0.9
     counted = {digest for (digest,) in db.execute("SELECT digest FROM last_seen")}
     steps = "SELECT change, before, after FROM steps WHERE change > ? ORDER BY change DESC"
     for number, *digests in db.execute(steps, (expired_to(db),)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from everkeep.index.queries.notes import OpenTask, Summary, front_matter_problems
 from everkeep.index.queries.warnings import broken_markers, sync_conflicts
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.memory.budget import clip
 from everkeep.policy.names import MARKER
 from everkeep.vault.vault import Vault
@@ -14,7 +14,7 @@ _WORK_KEYS = ("priority", "due", "state", "status", "project")
 
 def note(vault: Vault, summary: Summary, *, as_work: bool = False, with_cue: bool = True) -> str:
     """A task or a handoff comes with its rev, so that closing it takes one call."""
-    facts = [vault.show(summary.path)]
+    facts = [vault.display_path(summary.path)]
     if as_work:
         values = {key: clip(", ".join(summary.properties.get(key, ())), 24) for key in _WORK_KEYS}
         facts.append(f"rev {summary.rev}")
@@ -29,10 +29,10 @@ def note(vault: Vault, summary: Summary, *, as_work: bool = False, with_cue: boo
 
 
 def boxes(vault: Vault, tasks: Sequence[OpenTask]) -> list[str]:
-    return [f'- {vault.show(task.path)}:{task.line} · "{clip(task.text, 70)}"' for task in tasks]
+    return [f'- {vault.display_path(task.path)}:{task.line} · "{clip(task.text, 70)}"' for task in tasks]
 
 
-def warnings(vault: Vault, view: View, named: int = 1) -> Iterator[str]:
+def warnings(vault: Vault, view: IndexSnapshot, named: int = 1) -> Iterator[str]:
     """One line for each kind of trouble, which names the first few files."""
     troubles = {
         "BROKEN MARKER, which locks its folder until the owner repairs it": [
@@ -44,6 +44,6 @@ def warnings(vault: Vault, view: View, named: int = 1) -> Iterator[str]:
     for trouble, paths in troubles.items():
         if paths:
             more = f" and {len(paths) - named} more" if len(paths) > named else ""
-            yield f"⚠ {trouble}: {', '.join(map(vault.show, paths[:named]))}{more}"
-    if gaps := view.gaps():
+            yield f"⚠ {trouble}: {', '.join(map(vault.display_path, paths[:named]))}{more}"
+    if gaps := view.coverage_warnings():
         yield f"⚠ Not covered: {gaps}"

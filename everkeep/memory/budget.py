@@ -6,7 +6,7 @@ from itertools import accumulate
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class BriefSection:
     heading: str
     lines: Sequence[str]
     """The most important first."""
@@ -24,7 +24,7 @@ class Section:
         )
 
 
-def fit(sections: Sequence[Section], room: int) -> list[str]:
+def fit(sections: Sequence[BriefSection], room: int) -> list[str]:
     """The sections that have lines, in about `room` bytes. What one does not need goes to the others.
 
     Each keeps its first line. Bytes follow tokens more closely than characters do, in any script.

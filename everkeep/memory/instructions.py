@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
-from everkeep.history.view import Feed
+from everkeep.history.view import HistoryView
 from everkeep.journal.models import OUTSIDE
-from everkeep.journal.queries import Filter
+from everkeep.journal.queries import ChangeFilter
 from everkeep.text.encoding import decode
 from everkeep.text.markdown.frontmatter import body_start
 from everkeep.vault.actors import OWNER
@@ -33,7 +33,7 @@ Say who you are and how you like to be answered: your name, household, language,
 - Keep passwords and keys out of the notes.
 """
 
-_MOST_BYTES = 1024 * 1024
+_MAX_BYTES = 1024 * 1024
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.DOTALL)
 _IMPORT_OF_AGENTS = f"@{STARTER_NAME}"
 
@@ -54,7 +54,7 @@ def standing_instructions(vault: Vault, folder: VaultPath) -> Iterator[Instructi
         for path in instruction_files(vault, VaultPath(folder.parts[:depth])):
             try:
                 with vault.open(path) as file:
-                    text = decode(file.read(_MOST_BYTES)).text
+                    text = decode(file.read(_MAX_BYTES)).text
             except EverkeepError as err:
                 yield Instructions(path, "", None, str(err))
                 continue
@@ -84,6 +84,6 @@ def write_starter(vault: Vault) -> VaultPath:
 
 def _last_editor(vault: Vault, path: VaultPath) -> str | None:
     with suppress(EverkeepError):
-        for change in Feed(vault).changes(path, Filter(), 1):
+        for change in HistoryView(vault).changes(path, ChangeFilter(), 1):
             return None if change.client in (OWNER.name, OUTSIDE) else change.client
     return None

@@ -22,26 +22,26 @@ from everkeep.index.queries.links import (
     unreadable_paths,
 )
 from everkeep.index.schema import path_of
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.metadata import is_markdown, link_key
-from everkeep.journal.models import Kind
+from everkeep.journal.models import StepKind
 from everkeep.policy.names import is_skipped_folder
 from everkeep.text.encoding import decode
 from everkeep.text.markdown.canvas import is_canvas, links_of
 from everkeep.text.markdown.link_targets import literal_place, name_key, resolve
 from everkeep.text.markdown.links import Link
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.vault import Vault
-from everkeep.vault.write.overlay import Planned
+from everkeep.vault.write.overlay import PlannedStep
 
 LinksByName = dict[str, list[Link]]
 
 
-class LinkMap:
+class LinkGraph:
     """Knows nothing beyond the view's folder. What it says of a note's links is a lead: read the note."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: IndexSnapshot) -> None:
         self.view = view
         """May be replaced by a later view of the same folder."""
         self._named: dict[str, set[str]] = {}
@@ -53,7 +53,7 @@ class LinkMap:
         self._on_disk: dict[VaultPath, VaultPath] = {}
         self._steps_followed = 0
 
-    def catch_up(self, vault: Reader, most_bytes: int, may_go_on: Callable[[], bool]) -> int:
+    def catch_up(self, vault: VaultReader, max_bytes: int, may_go_on: Callable[[], bool]) -> int:
         """Read the notes that the index does not have as they are now. Gives how many were left unread."""
         left = 0
         for path in (path_of(key) for key, mark in self.view.changed.items() if mark.is_file):
@@ -66,7 +66,7 @@ class LinkMap:
             self._looked_at.add(path)
             try:
                 with vault.open(path) as file:
-                    links = _links_by_name(path, file.read(most_bytes))
+                    links = _links_by_name(path, file.read(max_bytes))
             except EverkeepError:
                 self._unreadable.add(path)
                 continue
@@ -74,13 +74,13 @@ class LinkMap:
                 self._read.setdefault(now, links)
         return left
 
-    def follow(self, steps: Sequence[Planned]) -> None:
+    def follow(self, steps: Sequence[PlannedStep]) -> None:
         """Take in the steps of a plan that are new since the last call."""
         for planned in steps[self._steps_followed :]:
             step, path = planned.step, VaultPath.of(planned.step.path)
-            is_kept = step.kind not in (Kind.DISCARD, Kind.REMOVE) and is_linkable(path)
+            is_kept = step.kind not in (StepKind.DISCARD, StepKind.REMOVE) and is_linkable(path)
             if not step.is_of_folder:
-                if step.kind is not Kind.WRITE:
+                if step.kind is not StepKind.WRITE:
                     self._move(VaultPath.of(step.origin or step.path), path if is_kept else None)
                 if is_kept:
                     self.paths_named(name_key(path.name)).add(step.path)
@@ -145,7 +145,7 @@ def _links_by_name(path: VaultPath, data: bytes) -> LinksByName:
     return links
 
 
-_MOST_NOTES_READ = 200
+_MAX_NOTES_READ = 200
 
 
 class Outgoing(NamedTuple):
@@ -155,23 +155,23 @@ class Outgoing(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Connections:
+class FileLinks:
     outgoing: list[Outgoing]
     incoming: list[NoteLink]
     unchecked: int
     """Notes that may link here too, but are not indexed yet."""
 
 
-def connections_of(vault: Vault, index: Index, path: VaultPath, own_links: list[Link]) -> Connections:
-    def ask(view: View) -> Connections:
-        links, notes_read = LinkMap(view), count()
-        unchecked = links.catch_up(vault, index.max_text_bytes, lambda: next(notes_read) < _MOST_NOTES_READ)
+def connections_of(vault: Vault, index: Index, path: VaultPath, own_links: list[Link]) -> FileLinks:
+    def ask(view: IndexSnapshot) -> FileLinks:
+        links, notes_read = LinkGraph(view), count()
+        unchecked = links.catch_up(vault, index.max_text_bytes, lambda: next(notes_read) < _MAX_NOTES_READ)
         incoming = [
             NoteLink(source, link)
             for source, link in links.links_naming([path])
             if source != path and resolve(link, str(source), links.paths_named) == str(path)
         ]
-        return Connections(
+        return FileLinks(
             [Outgoing(link, _target(vault, links, link, path)) for link in own_links if link.target],
             sorted(incoming, key=lambda found: (found.source, found.link.start)),
             unchecked,
@@ -183,25 +183,25 @@ def connections_of(vault: Vault, index: Index, path: VaultPath, own_links: list[
 def broken_links(vault: Vault, index: Index, folder: VaultPath) -> list[NoteLink]:
     """Those in the indexed notes of a folder. They may lead anywhere in the caller's own."""
 
-    def ask(view: View) -> list[NoteLink]:
-        links = LinkMap(view)
+    def ask(view: IndexSnapshot) -> list[NoteLink]:
+        links = LinkGraph(view)
         links.catch_up(vault, index.max_text_bytes, lambda: False)
         return list(_broken(vault, links, folder))
 
     return index.query(vault, None, ask)
 
 
-def _broken(vault: Vault, links: LinkMap, folder: VaultPath) -> Iterator[NoteLink]:
+def _broken(vault: Vault, links: LinkGraph, folder: VaultPath) -> Iterator[NoteLink]:
     for source, link in all_links(links.view):
         if source.is_within(folder) and _target(vault, links, link, source) is None:
             yield NoteLink(source, link)
 
 
-def _target(vault: Vault, links: LinkMap, link: Link, source: VaultPath) -> VaultPath | None:
+def _target(vault: Vault, links: LinkGraph, link: Link, source: VaultPath) -> VaultPath | None:
     if (found := resolve(link, str(source), links.paths_named)) is not None:
         return VaultPath.of(found)
     # Folders, symlinks and hidden files are not in the index.
     if place := literal_place(link, str(source)):
-        with suppress(EverkeepError), vault.spot(vault.parse(place)) as spot:
+        with suppress(EverkeepError), vault.resolve(vault.parse(place)) as spot:
             return spot.path if spot.found else None
     return None

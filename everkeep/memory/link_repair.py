@@ -9,31 +9,31 @@ from weakref import WeakKeyDictionary
 
 from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
-from everkeep.index.snapshot import View
-from everkeep.memory.link_graph import LinkMap, holds_links, is_linkable
+from everkeep.index.snapshot import IndexSnapshot
+from everkeep.memory.link_graph import LinkGraph, holds_links, is_linkable
 from everkeep.text.markdown.canvas import links_of
 from everkeep.text.markdown.link_targets import (
-    Route,
+    LinkEnds,
     UnlinkableError,
     literal_place,
     name_key,
     name_keys,
-    repoint,
     resolve,
-    respell,
+    rewrite_link,
+    rewrite_literal_link,
 )
-from everkeep.text.markdown.links import Link, Style
+from everkeep.text.markdown.links import Link, LinkStyle
 from everkeep.text.splicing import Splice, apply_splices
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
-from everkeep.vault.write.overlay import Planned
+from everkeep.vault.write.overlay import PlannedStep
 from everkeep.vault.write.plan import Plan
 
 _READING_S = 15
 """How long one plan may spend on notes that the index does not have yet. Other writers wait meanwhile."""
 
 # A batch of moves reads each note once, and not once for every move.
-_MAPS: WeakKeyDictionary[Plan, tuple[LinkMap, float]] = WeakKeyDictionary()
+_MAPS: WeakKeyDictionary[Plan, tuple[LinkGraph, float]] = WeakKeyDictionary()
 
 
 class LinksUnknownError(EverkeepError):
@@ -53,15 +53,15 @@ class Repair:
     unreadable: list[VaultPath] = field(default_factory=list)
 
 
-def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[Planned]) -> Repair:
+def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[PlannedStep]) -> Repair:
     """Add to the plan the edits that its latest `steps`, those of one move, call for."""
 
-    def ask(view: View) -> Repair:
-        links, deadline = _MAPS.setdefault(plan, (LinkMap(view), time.monotonic() + _READING_S))
+    def ask(view: IndexSnapshot) -> Repair:
+        links, deadline = _MAPS.setdefault(plan, (LinkGraph(view), time.monotonic() + _READING_S))
         links.view = view
         if unread := links.catch_up(vault, index.max_text_bytes, lambda: time.monotonic() < deadline):
             raise LinksUnknownError(unread)
-        links.follow(plan.staging.planned)
+        links.follow(plan.overlay.planned)
         repair = Repair(unreadable=links.unreadable())
         move = _Move(plan, links, steps)
         for note in move.affected_notes():
@@ -72,7 +72,7 @@ def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[Planned
 
 
 class _Move:
-    def __init__(self, plan: Plan, links: LinkMap, steps: Sequence[Planned]) -> None:
+    def __init__(self, plan: Plan, links: LinkGraph, steps: Sequence[PlannedStep]) -> None:
         self._plan, self._links = plan, links
         moves = [(step.origin, step) for step in (planned.step for planned in steps) if step.origin]
         self._whole = VaultPath.of(moves[0][0]), VaultPath.of(moves[0][1].path)
@@ -109,14 +109,14 @@ class _Move:
         target = resolve(link, former, self._before)
         if target is None:
             return self._follow_place(link, former, source)
-        old, new = Route(former, target), Route(source, self._new.get(target, target))
+        old, new = LinkEnds(former, target), LinkEnds(source, self._new.get(target, target))
         if old == new and resolve(link, source, after) == target:
             return None
-        return respell(link, old, new, after)
+        return rewrite_link(link, old, new, after)
 
     def _is_by_unique_name(self, link: Link) -> bool:
         """Most links are, and find their file in any folder. Knowing so speeds up a big move."""
-        is_bare = link.style is Style.WIKI and "/" not in link.target
+        is_bare = link.style is LinkStyle.WIKI and "/" not in link.target
         return is_bare and sum(len(self._links.paths_named(key)) for key in name_keys(link)) <= 1
 
     def _before(self, key: str) -> list[str]:
@@ -129,7 +129,7 @@ class _Move:
             return None
         place = VaultPath.of(spelled)
         place = place.moved(*self._whole) if place.is_within(self._whole[0]) else place
-        splice = repoint(link, Route(source, str(place)))
+        splice = rewrite_literal_link(link, LinkEnds(source, str(place)))
         return splice if splice and self._may_exist(place) else None
 
     def _may_exist(self, place: VaultPath) -> bool:
@@ -153,7 +153,7 @@ def _repair_note(plan: Plan, move: _Move, note: VaultPath, repair: Repair) -> No
     try:
         plan.edit(note, transform, rev=plan.content(note).rev)
     except EverkeepError as err:
-        cause = str(err).replace(plan.show(note), "it").partition(". ")[0]
+        cause = str(err).replace(plan.display_path(note), "it").partition(". ")[0]
         repair.skipped[note] = cause[:1].lower() + cause[1:]
     else:
         if splices:

@@ -54,8 +54,8 @@ def note_path(plan: Plan, typed: VaultPath) -> VaultPath:
     if is_markdown(typed) or target.is_folder:
         return typed
     if target.node or _EXTENSION.fullmatch(typed.suffix):
-        raise NotANoteError(plan.show(typed))
-    return plan.parse(plan.show(typed) + ".md")
+        raise NotANoteError(plan.display_path(typed))
+    return plan.parse(plan.display_path(typed) + ".md")
 
 
 def file_or_note(plan: Plan, typed: VaultPath) -> VaultPath:

@@ -6,20 +6,20 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
-from everkeep.journal.models import Kind
-from everkeep.journal.queries import MOST_NEWS_STEPS, latest_by_others, latest_number
+from everkeep.journal.models import StepKind
+from everkeep.journal.queries import MAX_NEWS_STEPS, latest_by_others, latest_number
 from everkeep.policy.names import MARKER
 from everkeep.state.files import JsonFile
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
 FIRST_VISIT = timedelta(days=7)
-_MOST_BOOKMARKS = 200
+_MAX_BOOKMARKS = 200
 _VERSION = 1
-_VERBS = {Kind.WRITE: "edited", Kind.MOVE: "moved", Kind.MOVE_FOLDER: "moved"}
+_VERBS = {StepKind.WRITE: "edited", StepKind.MOVE: "moved", StepKind.MOVE_FOLDER: "moved"}
 
 
-class Item(NamedTuple):
+class ChangedFile(NamedTuple):
     """The last thing that someone else did to one path."""
 
     path: VaultPath
@@ -28,18 +28,18 @@ class Item(NamedTuple):
     verb: str
 
 
-class News(NamedTuple):
-    items: list[Item]
+class RecentChanges(NamedTuple):
+    items: list[ChangedFile]
     """The latest first."""
     after: int | None
     """The last change that the client had been told of, if that is what they follow."""
 
 
-def news_since(vault: Vault, folder: VaultPath, since: float) -> News:
-    return News(_items(vault, folder, 0, since), None)
+def news_since(vault: Vault, folder: VaultPath, since: float) -> RecentChanges:
+    return RecentChanges(_items(vault, folder, 0, since), None)
 
 
-def take_news(vault: Vault, folder: VaultPath, project: str) -> News:
+def consume_changes(vault: Vault, folder: VaultPath, project: str) -> RecentChanges:
     """What is new to this client, which it will not be told again.
 
     Each folder and project has its own bookmark, so a narrow brief hides nothing from a wide one. Bookmarks
@@ -58,29 +58,29 @@ def take_news(vault: Vault, folder: VaultPath, project: str) -> News:
     )
     since = (vault.clock() - FIRST_VISIT).timestamp() if after is None else 0
     items = _items(vault, folder, after or 0, since)
-    if items or after is None or latest - after > MOST_NEWS_STEPS:
+    if items or after is None or latest - after > MAX_NEWS_STEPS:
         with suppress(EverkeepError), file.editing() as stored:
             others = [pair for pair in stored.get("bookmarks", {}).items() if pair[0] != own]
-            stored |= {"version": _VERSION, "bookmarks": dict([*others, (own, latest)][-_MOST_BOOKMARKS:])}
-    return News(items, after)
+            stored |= {"version": _VERSION, "bookmarks": dict([*others, (own, latest)][-_MAX_BOOKMARKS:])}
+    return RecentChanges(items, after)
 
 
 def _all(vault: Vault) -> tuple[str, str]:
     return str(vault.actor.folder), ""
 
 
-def _items(vault: Vault, folder: VaultPath, after: int, since: float) -> list[Item]:
+def _items(vault: Vault, folder: VaultPath, after: int, since: float) -> list[ChangedFile]:
     actor = vault.actor
     with vault.journal.reading() as db:
         steps = latest_by_others(
             db, str(folder), actor.name, after=after, since=since, private=actor.is_owner
         )
     items = (
-        Item(VaultPath.of(path), change, client, _verb(kind, is_new))
+        ChangedFile(VaultPath.of(path), change, client, _verb(kind, is_new))
         for path, change, client, kind, is_new in steps
     )
     return [item for item in items if item.path.name != MARKER]
 
 
-def _verb(kind: Kind, is_new: bool) -> str:
+def _verb(kind: StepKind, is_new: bool) -> str:
     return "added" if is_new and kind in _VERBS else _VERBS.get(kind, "removed")

@@ -27,9 +27,9 @@ class Fetcher:
         self._timeout_s = timeout_s
 
     async def __aenter__(self) -> Self:
-        from everkeep.net.connector import Connections
+        from everkeep.net.connector import HttpSessions
 
-        self._connections = Connections(self._private_hosts)
+        self._connections = HttpSessions(self._private_hosts)
         return self
 
     async def __aexit__(self, *_: object) -> None:

@@ -18,7 +18,7 @@ class _NotPublicError(OSError):
     """Only an OSError makes aiohttp go on to a name's next address."""
 
 
-class Connections:
+class HttpSessions:
     """They use no proxy and keep no cookies."""
 
     def __init__(self, private_hosts: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from everkeep.errors import EverkeepError
 
 MARKER = ".vault-policy"
 DEFAULT_TRASH = ".vault-trash"
-DRAFT_PREFIX = ".everkeep-"
+TEMP_PREFIX = ".everkeep-"
 
 _PROGRAM_FOLDERS = frozenset({"node_modules", "__pycache__"})
 _HARMLESS_DOT_FILES = re.compile(r"\.(gitignore|gitkeep|keep|.+\.(md|txt))")
@@ -30,7 +30,7 @@ class UnportableNameError(EverkeepError):
         )
 
 
-def fold(name: str) -> str:
+def filesystem_key(name: str) -> str:
     """One spelling for all those that some file system takes for the same name."""
     if not name.isascii():
         name = "".join(c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf")
@@ -46,9 +46,9 @@ def is_skipped_folder(name: str) -> bool:
 def check_unprotected(parts: tuple[str, ...], *, is_folder: bool) -> None:
     """Refuse a path that tools must not write. Every program's own dot names are covered, known or not."""
     for depth, name in enumerate(parts, 1):
-        folded = fold(name)
+        folded = filesystem_key(name)
         is_file = depth == len(parts) and not is_folder
-        harmless = is_file and _HARMLESS_DOT_FILES.fullmatch(folded) and not folded.startswith(DRAFT_PREFIX)
+        harmless = is_file and _HARMLESS_DOT_FILES.fullmatch(folded) and not folded.startswith(TEMP_PREFIX)
         if is_skipped_folder(folded) and not harmless:
             raise ProtectedNameError(name)
 
@@ -66,8 +66,8 @@ def is_trash_name(name: str) -> bool:
     """Whether a marker may name this folder as its trash."""
     if not name.strip() or "/" in name or _UNPORTABLE.search(name) or len(name.encode()) > 255:
         return False
-    folded = fold(name)
-    return not folded.startswith(DRAFT_PREFIX) and folded not in (
+    folded = filesystem_key(name)
+    return not folded.startswith(TEMP_PREFIX) and folded not in (
         MARKER,
         *_PROGRAM_FOLDERS,
         *(".git", ".obsidian", ".claude", ".stversions", ".stfolder", ".ssh", ".vscode", ".github"),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from everkeep.errors import EverkeepError
 from everkeep.policy.marker import Damage, Marker, Mode
-from everkeep.policy.names import DEFAULT_TRASH, MARKER, fold
+from everkeep.policy.names import DEFAULT_TRASH, MARKER, filesystem_key
 
 Parts = tuple[str, ...]
 
@@ -57,8 +57,8 @@ class Policy:
 
     def entering(self, parts: Parts) -> "Policy":
         """Step from a folder to one of its entries."""
-        name = fold(parts[-1])
-        named = self.trash is not None and parts[:-1] == self.trash_in and name == fold(self.trash)
+        name = filesystem_key(parts[-1])
+        named = self.trash is not None and parts[:-1] == self.trash_in and name == filesystem_key(self.trash)
         if self.inside_trash is None and (named or name == DEFAULT_TRASH):
             return replace(self, inside_trash=parts)
         return self

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 
 from everkeep.index.schema import fold_name, key_of
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.search.globs import ALL_FOLDERS, BadGlobError, compile_globs
 from everkeep.vault.paths import VaultPath
 
@@ -31,7 +31,7 @@ class PathFilter:
         ]
 
 
-def find_names(view: View, pattern: str, unwanted: Sequence[str]) -> Iterator[VaultPath]:
+def find_names(view: IndexSnapshot, pattern: str, unwanted: Sequence[str]) -> Iterator[VaultPath]:
     """The files and folders below the view's own whose name holds the pattern, or fits it as a glob."""
     # Names such as "[draft] plan.md" are found as they are typed, too.
     wanted = f".*{re.escape(fold_name(pattern.rstrip('/')))}[^/]*"

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from everkeep.errors import EverkeepError
 from everkeep.index.schema import fold_name
 
-_MOST_GLOBS = 500
-_MOST_DESCENTS = 3
+_MAX_GLOBS = 500
+_MAX_DESCENTS = 3
 _ANY_FOLDERS = "(?:.*/)?"
 ALL_FOLDERS = f"(?>{_ANY_FOLDERS})"
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
@@ -41,8 +41,8 @@ def compile_globs(globs: Iterable[str], *, with_contents: bool = False) -> re.Pa
 def _expand(globs: list[str]) -> list[str]:
     plain: list[str] = []
     while globs:
-        if len(globs) + len(plain) > _MOST_GLOBS:
-            raise BadGlobError(f"it stands for more than {_MOST_GLOBS} patterns")
+        if len(globs) + len(plain) > _MAX_GLOBS:
+            raise BadGlobError(f"it stands for more than {_MAX_GLOBS} patterns")
         if braces := _BRACES.search(glob := globs.pop()):
             globs += [glob[: braces.start()] + each + glob[braces.end() :] for each in braces[1].split(",")]
         else:
@@ -53,8 +53,8 @@ def _expand(globs: list[str]) -> list[str]:
 def _translate(glob: str, with_contents: bool) -> str:
     glob = glob.rstrip("/")
     *folders, name = (glob.removeprefix("./").lstrip("/") if "/" in glob else f"**/{glob}").split("/")
-    if folders.count("**") > _MOST_DESCENTS:
-        raise BadGlobError(f"it holds ** more than {_MOST_DESCENTS} times")
+    if folders.count("**") > _MAX_DESCENTS:
+        raise BadGlobError(f"it holds ** more than {_MAX_DESCENTS} times")
     way = "".join(_ANY_FOLDERS if folder == "**" else _translate_name(folder) + "/" for folder in folders)
     if name == "**":
         return way.removesuffix("/") if with_contents and folders and folders[-1] != "**" else f"{way}.*"

@@ -11,17 +11,17 @@ from itertools import islice
 
 from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
-from everkeep.index.schema import Source, State, key_of, path_of
-from everkeep.index.snapshot import View, describe_gaps
-from everkeep.index.stale_paths import Mark
+from everkeep.index.schema import FileState, GrepSource, key_of, path_of
+from everkeep.index.snapshot import IndexSnapshot, describe_gaps
+from everkeep.index.stale_paths import PathState
 from everkeep.index.tables import trigrams
 from everkeep.search.filenames import PathFilter
 from everkeep.search.globs import compile_globs
-from everkeep.search.grep_reader import Candidate, Lines, Sources
-from everkeep.text.document import PlacedText
+from everkeep.search.grep_reader import Candidate, CandidateReader, Lines
+from everkeep.text.document import DocumentText
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.workers import JobCrashedError, JobMemoryError, JobTimeoutError
 
 TIME_LIMIT_S = 10
@@ -37,7 +37,7 @@ class RunawayPatternError(EverkeepError):
         )
 
 
-class GreedyPatternError(EverkeepError):
+class PatternMemoryError(EverkeepError):
     def __init__(self, shown: str) -> None:
         super().__init__(
             f"The pattern needs too much memory on a very long line in {shown}. Repeat a set instead of a "
@@ -46,7 +46,7 @@ class GreedyPatternError(EverkeepError):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Request:
+class GrepQuery:
     matcher: Matcher
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
@@ -58,7 +58,7 @@ class Request:
 @dataclass(frozen=True, slots=True)
 class FileHits:
     path: VaultPath
-    text: PlacedText
+    text: DocumentText
     rev: str | None
     """None for a document."""
     columns: dict[int, int]
@@ -66,7 +66,7 @@ class FileHits:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Tally:
+class GrepStats:
     """What a search covered. Files that the index ruled out count as scanned, but add nothing to `size`."""
 
     total: int
@@ -80,14 +80,14 @@ class Tally:
 class Grep:
     """One search. Go through `hits` as far as wanted, then ask for `tally`."""
 
-    def __init__(self, index: Index, vault: Reader, view: View, request: Request) -> None:
+    def __init__(self, index: Index, vault: VaultReader, view: IndexSnapshot, request: GrepQuery) -> None:
         self._index = index
         self._vault = vault
         self._view = view
         self._request = request
         started = time.monotonic()
         self._deadline = started + request.seconds
-        self._sources = Sources(
+        self._sources = CandidateReader(
             index,
             vault,
             request.matcher,
@@ -95,11 +95,11 @@ class Grep:
             documents_until=started + _DOCUMENT_SHARE * request.seconds if request.documents else None,
         )
         self._own_key = key_of(view.folder)
-        is_file = view.changed.get(self._own_key, Mark()).is_file
+        is_file = view.changed.get(self._own_key, PathState()).is_file
         include = compile_globs(request.include) if request.include else None
         self._filter = PathFilter(view.folder.parent if is_file else view.folder, include, request.exclude)
         self._changed = sorted(key for key, mark in view.changed.items() if mark.is_file and self._takes(key))
-        self._has_lines = "source IS NOT NULL" if request.documents else f"source != '{Source.DOCUMENT}'"
+        self._has_lines = "source IS NOT NULL" if request.documents else f"source != '{GrepSource.DOCUMENT}'"
         self._reached: bytes | None = None
         self._has_more = self._ran_out_of_time = False
 
@@ -117,7 +117,7 @@ class Grep:
             except TimeoutError as err:
                 is_stuck = time.monotonic() - since > request.seconds / 10
                 if is_stuck or (room == request.max_results and len(self._changed) < _FEW_CANDIDATES):
-                    shown = self._vault.show(path_of(candidate.key))
+                    shown = self._vault.display_path(path_of(candidate.key))
                     raise RunawayPatternError(request.seconds, shown) from err
                 self._ran_out_of_time = True
                 return
@@ -131,18 +131,20 @@ class Grep:
                 return
         self._reached = None
 
-    def tally(self) -> Tally:
+    def tally(self) -> GrepStats:
         view, sources = self._view, self._sources
         known = view.connection.execute(
             f"""SELECT path, state FROM files WHERE problem IS NOT NULL AND {view.scope}
-            AND coalesce(source, '{Source.DOCUMENT}') = '{Source.DOCUMENT}'"""
+            AND coalesce(source, '{GrepSource.DOCUMENT}') = '{GrepSource.DOCUMENT}'"""
         )
         states = (state for key, state in known if self._takes(key))
-        problems = Counter(state for state in states if self._request.documents or state == State.UNREADABLE)
+        problems = Counter(
+            state for state in states if self._request.documents or state == FileState.UNREADABLE
+        )
         passed, ahead = self._count_around(self._reached or b"\xff")
-        return Tally(
-            total=passed + ahead - sources.skipped + problems[State.UNREADABLE],
-            scanned=passed - sources.skipped - sources.pending - sources.problems[State.UNREADABLE],
+        return GrepStats(
+            total=passed + ahead - sources.skipped + problems[FileState.UNREADABLE],
+            scanned=passed - sources.skipped - sources.pending - sources.problems[FileState.UNREADABLE],
             size=sources.size,
             gaps=describe_gaps(sources.pending, problems + sources.problems, len(view.away)),
             has_more=self._has_more,
@@ -165,7 +167,7 @@ class Grep:
         except JobTimeoutError as err:
             raise TimeoutError from err
         except (JobMemoryError, JobCrashedError) as err:
-            raise GreedyPatternError(self._vault.show(path_of(key))) from err
+            raise PatternMemoryError(self._vault.display_path(path_of(key))) from err
 
     def _indexed(self) -> Iterator[Candidate]:
         connection, tables = self._view.connection, "files INDEXED BY files_by_source"

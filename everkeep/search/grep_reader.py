@@ -8,17 +8,17 @@ from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import format_of, note_bytes
 from everkeep.extraction.file_kinds import is_grepped_raw
 from everkeep.index.index import Index
-from everkeep.index.indexer import judge
+from everkeep.index.indexer import state_of
 from everkeep.index.rereading import UTF_8, as_text, read_unchanged
-from everkeep.index.schema import State, path_of
-from everkeep.text.document import PlacedText
+from everkeep.index.schema import FileState, path_of
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError, decode
-from everkeep.text.patterns.folding import Traits
+from everkeep.text.patterns.folding import TextFlags
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.vault.errors import NotFoundError
 from everkeep.vault.files import rev_of
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 
 
 class Candidate(NamedTuple):
@@ -27,20 +27,26 @@ class Candidate(NamedTuple):
     """None if the index does not have the file as it is now."""
     rev: str | None = None
     encoding: str | None = None
-    traits: int = Traits.UNKNOWN
+    traits: int = TextFlags.UNKNOWN
 
 
 class Lines(NamedTuple):
-    text: PlacedText
+    text: DocumentText
     rev: str | None = None
-    traits: Traits = Traits.UNKNOWN
+    traits: TextFlags = TextFlags.UNKNOWN
 
 
-class Sources:
+class CandidateReader:
     """Reads for one search, and counts what it cannot read."""
 
     def __init__(
-        self, index: Index, vault: Reader, matcher: Matcher, *, deadline: float, documents_until: float | None
+        self,
+        index: Index,
+        vault: VaultReader,
+        matcher: Matcher,
+        *,
+        deadline: float,
+        documents_until: float | None,
     ) -> None:
         """Without `documents_until`, documents are skipped."""
         self.size = self.skipped = self.pending = 0
@@ -57,10 +63,10 @@ class Sources:
         key, stamp, rev, encoding, traits = candidate
         if encoding and (data := read_unchanged(self._root, key, stamp)) is not None:
             self.size += len(data)
-            known = Traits(traits)
+            known = TextFlags(traits)
             if encoding == UTF_8 and self._matcher.rules_out(data, known):
                 return None
-            return Lines(PlacedText(as_text(data, encoding)), rev, known)
+            return Lines(DocumentText(as_text(data, encoding)), rev, known)
         try:
             return self._read_afresh(path_of(key), stamp is not None)
         except EverkeepError as err:
@@ -69,7 +75,7 @@ class Sources:
             if isinstance(err, NotTextError | NotFoundError):
                 self.skipped += 1
             else:
-                self.problems[State.UNREADABLE] += 1
+                self.problems[FileState.UNREADABLE] += 1
             return None
 
     def _read_afresh(self, path: VaultPath, is_indexed: bool) -> Lines | None:
@@ -78,7 +84,7 @@ class Sources:
                 data = note_bytes(file, self._index.max_text_bytes)
                 self.size += len(data)
                 return (
-                    None if self._has_no_match(data) else Lines(PlacedText(decode(data).text), rev_of(data))
+                    None if self._has_no_match(data) else Lines(DocumentText(decode(data).text), rev_of(data))
                 )
         if self._documents_until is None:
             self.skipped += 1
@@ -86,7 +92,7 @@ class Sources:
         if (text := self._index.extractor.lookup(file.path, deadline=self._documents_until)) is None:
             self.pending += 1
             return None
-        state, problem = judge(text)
+        state, problem = state_of(text)
         self.problems[state] += bool(problem) and not is_indexed
         self.size += len(text.text)
         return Lines(text)

@@ -8,7 +8,7 @@ from aiohttp.typedefs import Handler
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from everkeep.server import asgi_bridge
-from everkeep.server.auth import Doors, Gate
+from everkeep.server.auth import AuthenticatedRoutes, Authenticator
 from everkeep.server.mcp import create_server
 from everkeep.server.origins import Origins
 from everkeep.settings import MB, Settings
@@ -21,12 +21,14 @@ _REFUSED = re.compile(r";\s*q=0(\.0*)?\s*$", re.IGNORECASE)
 _ACCEPT_BOTH = {b"accept": b"application/json, text/event-stream"}
 
 
-def create_app(settings: Settings, toolbox: Toolbox, gate: Gate) -> tuple[web.Application, Doors]:
+def create_app(
+    settings: Settings, toolbox: Toolbox, gate: Authenticator
+) -> tuple[web.Application, AuthenticatedRoutes]:
     """The app with /mcp and /health, and the means to add further routes that need a token."""
     origins = Origins(settings)
-    most_bytes = 2 * settings.max_text_bytes + MB
+    max_bytes = 2 * settings.max_text_bytes + MB
     manager = StreamableHTTPSessionManager(
-        create_server(toolbox), stateless=True, json_response=True, max_request_body_size=most_bytes
+        create_server(toolbox), stateless=True, json_response=True, max_request_body_size=max_bytes
     )
 
     @web.middleware
@@ -58,10 +60,10 @@ def create_app(settings: Settings, toolbox: Toolbox, gate: Gate) -> tuple[web.Ap
         async with manager.run():
             yield
 
-    app = web.Application(client_max_size=most_bytes, middlewares=[screen])
+    app = web.Application(client_max_size=max_bytes, middlewares=[screen])
     app.cleanup_ctx.append(running)
     app.router.add_get("/health", _health)
-    doors = Doors(app, gate, origins)
+    doors = AuthenticatedRoutes(app, gate, origins)
     doors.add("POST", "/mcp", mcp)
     return app, doors
 

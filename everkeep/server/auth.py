@@ -12,9 +12,9 @@ from aiohttp import hdrs, web
 
 from everkeep.access import rate_limits
 from everkeep.access.clients import Client, Clients
-from everkeep.access.public_urls import RELAY_PREFIX, Addresses, resource_of, well_known
+from everkeep.access.public_urls import RELAY_PREFIX, PublicUrls, resource_of, well_known
 from everkeep.access.rate_limits import Limiter
-from everkeep.access.rejected_requests import Refusals
+from everkeep.access.rejected_requests import RejectedRequests
 from everkeep.access.rights import MAIN
 from everkeep.access.token import MainToken, digest
 from everkeep.errors import EverkeepError
@@ -24,7 +24,7 @@ from everkeep.settings import Settings
 from everkeep.vault.actors import Actor
 
 
-class Gate:
+class Authenticator:
     """Lives on the event loop. A valid token is never held up by other people's failures."""
 
     def __init__(
@@ -32,8 +32,8 @@ class Gate:
         settings: Settings,
         main_token: MainToken,
         clients: Clients,
-        addresses: Addresses,
-        refusals: Refusals,
+        addresses: PublicUrls,
+        refusals: RejectedRequests,
         *,
         calls: rate_limits.Rate = rate_limits.CALLS,
         clock: Callable[[], float] = time.time,
@@ -48,7 +48,7 @@ class Gate:
         self._calls = Limiter(calls)
         self._failures = Limiter(rate_limits.FAILURES)
 
-    def admit(self, request: web.Request, path_token: str | None) -> Actor:
+    def authenticate(self, request: web.Request, path_token: str | None) -> Actor:
         """Who is calling. With a token in the path, the Authorization header is not looked at.
 
         Raises:
@@ -66,7 +66,7 @@ class Gate:
 
     def note(self, request: web.Request, reason: str) -> None:
         """Tell the owner of a refusal. `reason` must hold no secret."""
-        self._refusals.note(reason, visitor_of(request))
+        self._refusals.record(reason, client_ip(request))
 
     def fail(self, request: web.Request, reason: str) -> None:
         """Count a wrong credential, and raise 429 if this visitor has sent too many."""
@@ -139,7 +139,7 @@ def too_many(wait: int) -> web.HTTPTooManyRequests:
     )
 
 
-def visitor_of(request: web.Request) -> str:
+def client_ip(request: web.Request) -> str:
     """The caller's address, as the nearest tunnel reports it. It can be forged, so it opens no door."""
     reported = request.headers.getall(hdrs.X_FORWARDED_FOR, [""])[-1].rpartition(",")[2]
     try:
@@ -150,7 +150,7 @@ def visitor_of(request: web.Request) -> str:
 
 def source_of(request: web.Request) -> str:
     """The key for limits. Visitors of one tunnel differ in it, and other peers cannot take theirs."""
-    return f"{request.remote} {visitor_of(request)}"
+    return f"{request.remote} {client_ip(request)}"
 
 
 def _bearer_of(request: web.Request) -> str | None:
@@ -161,8 +161,8 @@ def _bearer_of(request: web.Request) -> str | None:
 Admitted = Callable[[web.Request, Actor], Awaitable[web.StreamResponse]]
 
 
-class Doors:
-    def __init__(self, app: web.Application, gate: Gate, origins: Origins) -> None:
+class AuthenticatedRoutes:
+    def __init__(self, app: web.Application, gate: Authenticator, origins: Origins) -> None:
         self._router = app.router
         self._gate = gate
         self._origins = origins
@@ -174,7 +174,7 @@ class Doors:
             if not self._origins.allows_origin(request.headers.get(hdrs.ORIGIN)):
                 self._gate.note(request, "A request came from a web page that is not in allowed_hosts.")
                 raise web.HTTPForbidden(text="This Origin is not allowed. Add its name to allowed_hosts.")
-            request[ACTOR] = actor = self._gate.admit(request, request.match_info.get("token"))
+            request[ACTOR] = actor = self._gate.authenticate(request, request.match_info.get("token"))
             if request.method != method:
                 raise web.HTTPMethodNotAllowed(request.method, [method])
             try:

@@ -15,7 +15,7 @@ def keep_small() -> None:
         mallopt(_M_MMAP_THRESHOLD, 512 * 1024)
 
 
-def settle() -> None:
+def freeze_gc() -> None:
     """Call it once all is imported. A full collection then no longer walks the SDK's many classes."""
     gc.collect()
     gc.freeze()

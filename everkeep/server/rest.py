@@ -11,13 +11,13 @@ from dataclasses import replace
 import voluptuous as vol
 from aiohttp import web
 
-from everkeep.access.public_urls import RELAY_PREFIX, Addresses
+from everkeep.access.public_urls import RELAY_PREFIX, PublicUrls
 from everkeep.access.rights import INTEGRATION
 from everkeep.errors import EverkeepError
 from everkeep.history.service import History
-from everkeep.journal.models import Change, Kind
-from everkeep.journal.queries import Filter
-from everkeep.server.auth import Doors, Gate
+from everkeep.journal.models import Change, StepKind
+from everkeep.journal.queries import ChangeFilter
+from everkeep.server.auth import AuthenticatedRoutes, Authenticator
 from everkeep.text.formatting import printable
 from everkeep.tools.definition import Answer
 from everkeep.tools.registry import PROFILES
@@ -25,7 +25,7 @@ from everkeep.tools.toolbox import Toolbox
 from everkeep.vault.actors import Actor
 from everkeep.vault.vault import Vault
 
-_MOST_CHANGES = 200
+_MAX_CHANGES = 200
 SCHEMA_POLL = vol.Schema(
     {
         vol.Optional("after"): vol.All(vol.Coerce(int), vol.Range(0, 2**53)),
@@ -41,7 +41,7 @@ class Api:
         self._history = history
         self._polls: set[asyncio.Task[int]] = set()
 
-    def add_to(self, app: web.Application, doors: Doors) -> None:
+    def add_to(self, app: web.Application, doors: AuthenticatedRoutes) -> None:
         doors.add("POST", "/tools/{name}", self._call)
         doors.add("POST", "/write", self._write)
         doors.add("GET", "/changes", self._changes)
@@ -64,15 +64,18 @@ class Api:
                 return web.json_response(
                     {"cursor": await asyncio.to_thread(self._history.latest), "changes": []}
                 )
-            vault, wanted = self._vault.seen_by(actor), Filter(after=asked["after"], before=latest + 1)
+            vault, wanted = (
+                self._vault.for_actor(actor),
+                ChangeFilter(after=asked["after"], before=latest + 1),
+            )
             changes = await asyncio.to_thread(
-                self._history.changes, vault, actor.folder, wanted, _MOST_CHANGES
+                self._history.changes, vault, actor.folder, wanted, _MAX_CHANGES
             )
         except vol.Invalid as err:
             raise _refusal(web.HTTPBadRequest, "/changes takes the numbers after and wait.") from err
         except EverkeepError as err:
             raise _refusal(web.HTTPServiceUnavailable, str(err)) from err
-        cursor = changes[-1].number if len(changes) == _MOST_CHANGES else latest
+        cursor = changes[-1].number if len(changes) == _MAX_CHANGES else latest
         return web.json_response({"cursor": cursor, "changes": [_described(change) for change in changes]})
 
     async def _wait(self, after: int, seconds: int) -> int:
@@ -105,7 +108,7 @@ def _response(answer: Answer) -> web.Response:
 
 def _described(change: Change) -> Mapping[str, object]:
     steps = [step for step in change.steps if not step.is_of_folder] or change.steps
-    paths = (step.origin if step.kind is Kind.DISCARD and step.origin else step.path for step in steps)
+    paths = (step.origin if step.kind is StepKind.DISCARD and step.origin else step.path for step in steps)
     return {
         "change": change.number,
         "time": change.time.isoformat(timespec="seconds"),
@@ -121,9 +124,9 @@ SCHEMA_ANNOUNCEMENT = vol.Schema(
 )
 
 
-def add_relay_route(app: web.Application, gate: Gate, addresses: Addresses) -> None:
+def add_relay_route(app: web.Application, gate: Authenticator, addresses: PublicUrls) -> None:
     async def announce(request: web.Request) -> web.Response:
-        if gate.admit(request, None).name != INTEGRATION:
+        if gate.authenticate(request, None).name != INTEGRATION:
             raise web.HTTPForbidden(text="Only the Home Assistant integration may announce addresses.")
         try:
             announcement = SCHEMA_ANNOUNCEMENT(await request.json())

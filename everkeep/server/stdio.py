@@ -16,7 +16,7 @@ _LAST_ANSWERS_S = 55
 _READ_BYTES = 65536
 
 
-class Pipes:
+class StdioStreams:
     """The process's own streams, in the shape that the SDK's transport takes.
 
     The SDK's default changes threads three times a call, and drops the answers still due when the input ends.
@@ -82,7 +82,7 @@ class Pipes:
         return False
 
 
-async def serve_stdio(server: Server[Any], pipes: Pipes) -> None:
+async def serve_stdio(server: Server[Any], pipes: StdioStreams) -> None:
     streams = cast(anyio.AsyncFile[str], pipes)
     async with stdio_server(streams, streams) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

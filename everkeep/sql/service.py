@@ -16,7 +16,7 @@ _QUEUE_WAIT_S = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Database:
+class DatabaseFile:
     fd: int
     path: Path
     """Where the open file lies, with no symlink on the way."""
@@ -25,22 +25,22 @@ class Database:
     """A private folder outside the vault."""
 
 
-class Databases:
+class SqlService:
     """Answers are JSON text of at most `room` characters."""
 
     def __init__(self) -> None:
         self._pool = WorkerPool(size=2, memory_mb=256)
 
-    def schema(self, database: Database, *, counts: bool, offset: int, room: int) -> str:
+    def schema(self, database: DatabaseFile, *, counts: bool, offset: int, room: int) -> str:
         return self._run("schema", database, _SCHEMA_TIMEOUT_S, room, counts, offset)
 
-    def query(self, database: Database, sql: str, *, limit: int, seconds: float, room: int) -> str:
+    def query(self, database: DatabaseFile, sql: str, *, limit: int, seconds: float, room: int) -> str:
         return self._run("query", database, seconds, room, sql, limit)
 
     def close(self) -> None:
         self._pool.close()
 
-    def _run(self, job: str, database: Database, seconds: float, *arguments: object) -> str:
+    def _run(self, job: str, database: DatabaseFile, seconds: float, *arguments: object) -> str:
         failure = f"Cannot query {database.shown}."
         scratch = database.scratch / f"sqlite-{secrets.token_hex(8)}"
         try:

@@ -14,7 +14,7 @@ from inotify_simple import INotify, flags
 from everkeep.errors import EverkeepError
 from everkeep.state.files import JsonFile, private_folder
 
-_MOST_RECORDS = 200
+_MAX_RECORDS = 200
 _POLL_S = 5
 
 Wait = Callable[[float | None], Awaitable[None]]
@@ -32,7 +32,7 @@ class Record:
 R = TypeVar("R", bound=Record)
 
 
-class Shelf(Generic[R]):
+class RecordStore(Generic[R]):
     """Every read is fresh. A record's fields are JSON values, and new ones need a default."""
 
     def __init__(self, state: Path, noun: str, kind: type[R]) -> None:
@@ -60,7 +60,7 @@ class Shelf(Generic[R]):
                 )
             if record.name.casefold() in taken:
                 raise SetupError(f"A {self._noun} {record.name!r} already exists. Choose another name.")
-            if len(records) >= _MOST_RECORDS:
+            if len(records) >= _MAX_RECORDS:
                 raise SetupError(f"There are {len(records)} {self._noun}s already. Remove one first.")
             records[record.name] = record
         return record

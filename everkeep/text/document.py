@@ -20,7 +20,7 @@ class Format:
         return f"{self.title} (.{self.suffix})" if self.suffix else self.title
 
 
-class PlaceKind(StrEnum):
+class LocationKind(StrEnum):
     PAGE = auto()
     SHEET = auto()
     SLIDE = auto()
@@ -31,12 +31,12 @@ class PlaceKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Location:
     """A page, sheet, slide or attachment. It runs until the next place starts."""
 
     line: int
     """Its first line, from 1. An empty place shares that number with the next."""
-    kind: PlaceKind
+    kind: LocationKind
     """For a place within another, the outer one's."""
     label: str
     """Such as "page 3", "sheet 1" or "attachment"."""
@@ -49,17 +49,19 @@ class Place:
     ocr: bool = False
 
     @classmethod
-    def of(cls, line: int, kind: PlaceKind, number: int, name: str = "", *, hidden: bool = False) -> "Place":
+    def of(
+        cls, line: int, kind: LocationKind, number: int, name: str = "", *, hidden: bool = False
+    ) -> "Location":
         label, remark = f"{kind} {number}" if number else kind, " (hidden)" * hidden
         if name:
             return cls(line, kind, label, name + remark, f"{kind} {name}")
-        return cls(line, kind, label + remark, "", f"p.{number}" if kind is PlaceKind.PAGE else label)
+        return cls(line, kind, label + remark, "", f"p.{number}" if kind is LocationKind.PAGE else label)
 
     @property
     def heading(self) -> str:
         return f"{self.label}: {self.name}" if self.name else self.label
 
-    def holding(self, inner: "Place", line: int) -> "Place":
+    def holding(self, inner: "Location", line: int) -> "Location":
         """A place within this one: "attachment: a.pdf, page 2"."""
         both = replace(self, line=line, citation=f"{self.citation}, {inner.citation}")
         if self.name:
@@ -68,13 +70,13 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class PlacedText:
+class DocumentText:
     """The words of one file. Only a line feed ends a line."""
 
     text: str
     format: Format | None = None
     """None for a note, whose text is the file's own."""
-    places: tuple[Place, ...] = ()
+    locations: tuple[Location, ...] = ()
     omissions: tuple[str, ...] = ()
     """A sentence for each part that could not be read."""
     image_pages: tuple[int, ...] = ()
@@ -82,6 +84,6 @@ class PlacedText:
     readers: tuple[str, ...] = ()
     """Those that were tried on the file or on its attachments."""
 
-    def place_of(self, line: int) -> Place | None:
-        index = bisect_right(self.places, line, key=lambda place: place.line)
-        return self.places[index - 1] if index else None
+    def location_of(self, line: int) -> Location | None:
+        index = bisect_right(self.locations, line, key=lambda place: place.line)
+        return self.locations[index - 1] if index else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from everkeep.errors import EverkeepError
-from everkeep.text.find_quote import Folded, nearest_lines
+from everkeep.text.find_quote import NormalizedText, nearest_lines
 from everkeep.text.lines import line_end_of, line_numbers, split_lines, with_line_ends, without_line_end
 from everkeep.text.splicing import Splice, apply_splices, common_ends
 
@@ -55,7 +55,7 @@ def apply_edits(text: str, edits: Sequence[TextEdit | LineEdit]) -> str:
 def _edit_text(text: str, edit: TextEdit, number: int, line_end: str) -> str:
     if not edit.old:
         raise EditError(number, "oldText is empty. Quote the text to replace, or insert with startLine.")
-    folded, old, new = Folded(text), Folded(edit.old).text, with_line_ends(edit.new, "\n")
+    folded, old, new = NormalizedText(text), NormalizedText(edit.old).text, with_line_ends(edit.new, "\n")
     starts = _matches(folded, old, number, replace_all=edit.replace_all)
     if len(starts) * (len(new) - len(old)) > _MAX_GROWTH:
         raise EditError(number, f"{len(starts):,} replacements would make the file too large. Replace fewer.")
@@ -72,7 +72,7 @@ def _edit_text(text: str, edit: TextEdit, number: int, line_end: str) -> str:
     return apply_splices(text, splices)
 
 
-def _matches(folded: Folded, old: str, number: int, *, replace_all: bool) -> list[int]:
+def _matches(folded: NormalizedText, old: str, number: int, *, replace_all: bool) -> list[int]:
     found = folded.find(old, overlapping=not replace_all)
     starts = list(found if replace_all else islice(found, _LISTED_MATCHES + 1))
     if not starts:

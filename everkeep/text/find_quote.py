@@ -20,7 +20,7 @@ _SHOWN_LINES = 12
 _SHOWN_WIDTH = 200
 
 
-class Folded:
+class NormalizedText:
     """A text with LF line ends and composed accents, and the way back to its own offsets."""
 
     def __init__(self, original: str) -> None:

@@ -87,7 +87,7 @@ class _Stemmers(threading.local):
 _stemmers = _Stemmers()
 
 
-def fold(text: str) -> str:
+def normalize_for_search(text: str) -> str:
     """Text without the differences that a searcher ignores: letter case, accents and width."""
     if text.isascii() or _NEEDS_NO_FOLDING.fullmatch(text):
         return text.lower()
@@ -95,7 +95,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
-class Memo(dict[str, _Value]):
+class WordCache(dict[str, _Value]):
     """The results of a function of short words. Under `map`, a hit runs no Python code."""
 
     def __init__(self, function: Callable[[str], _Value], most: int) -> None:
@@ -158,7 +158,7 @@ def _spelled_out_units(word: str) -> list[str]:
 def _parts(word: str) -> list[str]:
     if word.isascii():
         return _ASCII_PART.findall(word.lower())
-    return _PART.findall(fold(word))
+    return _PART.findall(normalize_for_search(word))
 
 
 def _units(parts: list[str]) -> list[str]:

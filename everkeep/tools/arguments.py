@@ -23,7 +23,7 @@ class ArgumentError(EverkeepError):
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class ArgumentType:
     """A voluptuous validator with its JSON schema."""
 
     schema: Json
@@ -37,8 +37,8 @@ class Kind:
                 value = decoded
         return self.check(value)
 
-    def about(self, description: str) -> "Kind":
-        return Kind({**self.schema, "description": description}, self.check)
+    def about(self, description: str) -> "ArgumentType":
+        return ArgumentType({**self.schema, "description": description}, self.check)
 
 
 def _from_json(text: str) -> object:
@@ -65,13 +65,13 @@ def _rev(value: object) -> str | None:
     return None if rev in ("", "null") else rev
 
 
-TEXT = Kind({"type": "string"}, _typed(str, "a string"))
-FLAG = Kind({"type": "boolean"}, _typed(bool, "true or false"))
-OBJECT = Kind({"type": "object"}, _typed(dict, "an object"))
-REV = Kind({"type": "string"}, _rev)
+TEXT = ArgumentType({"type": "string"}, _typed(str, "a string"))
+FLAG = ArgumentType({"type": "boolean"}, _typed(bool, "true or false"))
+OBJECT = ArgumentType({"type": "object"}, _typed(dict, "an object"))
+REV = ArgumentType({"type": "string"}, _rev)
 
 
-def whole(least: int = 0, most: int | None = None) -> Kind:
+def integer(least: int = 0, most: int | None = None) -> ArgumentType:
     def check(value: object) -> int:
         if isinstance(value, float) and value.is_integer():
             value = int(value)
@@ -79,16 +79,16 @@ def whole(least: int = 0, most: int | None = None) -> Kind:
             raise vol.Invalid(f"must be a whole number from {least}" + (f" to {most}" if most else " up"))
         return value
 
-    return Kind({"type": "integer"} | ({"maximum": most} if most else {}), check)
+    return ArgumentType({"type": "integer"} | ({"maximum": most} if most else {}), check)
 
 
-def choice(*values: str) -> Kind:
-    return Kind(
+def choice(*values: str) -> ArgumentType:
+    return ArgumentType(
         {"type": "string", "enum": list(values)}, vol.In(values, f"must be one of {', '.join(values)}")
     )
 
 
-def list_of(item: Kind, *, least: int = 0, most: int = 1000) -> Kind:
+def list_of(item: ArgumentType, *, least: int = 0, most: int = 1000) -> ArgumentType:
     """A lone item is taken for a list of one."""
     items = vol.Schema([item])
 
@@ -99,10 +99,10 @@ def list_of(item: Kind, *, least: int = 0, most: int = 1000) -> Kind:
             raise vol.Invalid(f"must have {least} to {most} items")
         return items(value)
 
-    return Kind({"type": "array", "items": item.schema}, check)
+    return ArgumentType({"type": "array", "items": item.schema}, check)
 
 
-def fields(kinds: Mapping[Any, Kind]) -> Kind:
+def fields(kinds: Mapping[Any, ArgumentType]) -> ArgumentType:
     """An object with these keys and no others. A key is a name, `vol.Required` or `vol.Optional`."""
     validate = vol.Schema(dict(kinds))
     by_name = {str(key): kind for key, kind in kinds.items()}
@@ -117,12 +117,12 @@ def fields(kinds: Mapping[Any, Kind]) -> Kind:
 
     properties = {str(key): kind.schema | _default(key) for key, kind in kinds.items()}
     required = [str(key) for key in kinds if isinstance(key, vol.Required)]
-    return Kind(
+    return ArgumentType(
         {"type": "object", "properties": properties} | ({"required": required} if required else {}), check
     )
 
 
-def _is_absent(value: object, kind: Kind) -> bool:
+def _is_absent(value: object, kind: ArgumentType) -> bool:
     is_free_text = kind.schema["type"] == "string" and "enum" not in kind.schema
     return value is None or (not is_free_text and value in ("null", ""))
 
@@ -132,7 +132,7 @@ def _default(key: object) -> Json:
     return {"default": default()} if callable(default) else {}
 
 
-def validate(tool: str, kind: Kind, arguments: object) -> Json:
+def validate(tool: str, kind: ArgumentType, arguments: object) -> Json:
     """The arguments under Python's names: `dryRun` becomes `dry_run`."""
     try:
         checked = kind(arguments)

@@ -8,11 +8,11 @@ from everkeep.errors import EverkeepError
 from everkeep.tools.arguments import FLAG, OBJECT, TEXT, ArgumentError, fields, list_of
 from everkeep.tools.definition import Effect, tool
 from everkeep.tools.output.write_result import WriteResult, planned_diffs
-from everkeep.tools.toolbox import Call
+from everkeep.tools.toolbox import ToolCall
 from everkeep.vault.write.plan import Plan
 
 _OPERATION = fields({Required("tool"): TEXT, Required("arguments"): OBJECT})
-_MOST_PLANNED_BYTES = 256 * 1024 * 1024
+_MAX_PLANNED_BYTES = 256 * 1024 * 1024
 
 
 class BatchError(EverkeepError):
@@ -30,7 +30,7 @@ class BatchError(EverkeepError):
     effect=Effect.CHANGES,
 )
 def batch_write(
-    plan: Plan, call: Call, *, operations: list[dict[str, Any]], dry_run: bool = False
+    plan: Plan, call: ToolCall, *, operations: list[dict[str, Any]], dry_run: bool = False
 ) -> WriteResult:
     results = []
     for number, operation in enumerate(operations, 1):
@@ -49,14 +49,14 @@ def batch_write(
     return WriteResult(f"Applied {len(results)} operation(s)", detail=lines)
 
 
-def _run(plan: Plan, call: Call, name: str, given: object) -> WriteResult:
+def _run(plan: Plan, call: ToolCall, name: str, given: object) -> WriteResult:
     inner = call.toolbox.find(call.actor, name)
-    if Plan not in inner.needs or Call in inner.needs:
+    if Plan not in inner.needs or ToolCall in inner.needs:
         raise ArgumentError(f"{name} cannot be part of a batch. Call it on its own.")
     arguments = inner.validate(given)
     if arguments.get("dry_run"):
         raise ArgumentError("dryRun belongs to the whole batch. Pass it beside operations.")
     result: WriteResult = call.run(inner, arguments)
-    if plan.staging.held_bytes > _MOST_PLANNED_BYTES:
-        raise ArgumentError(f"A batch may rewrite {_MOST_PLANNED_BYTES >> 20} MB of text. Split it.")
+    if plan.overlay.held_bytes > _MAX_PLANNED_BYTES:
+        raise ArgumentError(f"A batch may rewrite {_MAX_PLANNED_BYTES >> 20} MB of text. Split it.")
     return result

@@ -4,7 +4,7 @@ from everkeep.history.service import History
 from everkeep.index.index import Index
 from everkeep.index.queries.filters import parse_since
 from everkeep.memory.brief import brief
-from everkeep.memory.tidy import checkup
+from everkeep.memory.tidy import tidy_report
 from everkeep.tools.arguments import FLAG, TEXT
 from everkeep.tools.definition import tool
 from everkeep.vault.vault import Vault
@@ -35,5 +35,5 @@ def get_brief(
     folder = entry.path if entry.is_folder else entry.path.parent
     start = parse_since(since) if since.strip() else None
     if tidy:
-        return checkup(vault, index, folder, project.strip(), start)
+        return tidy_report(vault, index, folder, project.strip(), start)
     return brief(vault, index, history, folder, project.strip(), start)

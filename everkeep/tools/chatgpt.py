@@ -10,11 +10,11 @@ from voluptuous import Required
 from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
 from everkeep.index.queries.notes import Summary, list_notes
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.metadata import is_markdown
 from everkeep.search.ranked import search as ranking
 from everkeep.settings import Settings
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.formatting import printable
 from everkeep.text.markdown.metadata import read_note
 from everkeep.tools.arguments import TEXT, Json
@@ -50,10 +50,12 @@ def search(vault: Vault, index: Index, settings: Settings, *, query: str) -> Ans
         start = max(0, start - part_chars // 4) if start > part_chars // 2 else 0
         return _item(vault, file.path, start, file.title, text)
 
-    def answer(view: View) -> Answer:
+    def answer(view: IndexSnapshot) -> Answer:
         if query.strip() in ("", "*"):
-            return _answer({"results": [result(note, note.cue) for note in list_notes(view)]}, view.gaps())
-        found = ranking.search(view, partial(index.text_of, vault), ranking.Request(phrasings=[query]))
+            return _answer(
+                {"results": [result(note, note.cue) for note in list_notes(view)]}, view.coverage_warnings()
+            )
+        found = ranking.search(view, partial(index.text_of, vault), ranking.SearchQuery(phrasings=[query]))
         results = [
             result(hit.file, "\n".join(line.text for line in hit.lines), hit.start) for hit in found.hits
         ]
@@ -73,13 +75,13 @@ def fetch(vault: Vault, index: Index, settings: Settings, *, id: str) -> Answer:
     path, start = (vault.parse(part[1]), int(part[2])) if part else (vault.parse(id), 0)
     placed, rev = index.text_of(vault, path)
     if start > len(placed.text):
-        raise NoSuchPartError(vault.show(path))
+        raise NoSuchPartError(vault.display_path(path))
     title = read_note(placed.text).title if placed.format is None and is_markdown(path) else None
     metadata = {
         "rev": rev,
         "format": placed.format and placed.format.label,
         "not_read": " ".join(placed.omissions),
-        "waiting_for_ocr": "; ".join(placed.places[n - 1].citation for n in placed.image_pages[:100]),
+        "waiting_for_ocr": "; ".join(placed.locations[n - 1].citation for n in placed.image_pages[:100]),
     }
 
     def part_of(size: int) -> Json:
@@ -100,10 +102,10 @@ def _part_chars(settings: Settings) -> int:
     return settings.max_result_chars * 3 // 4
 
 
-def _with_places(placed: PlacedText, start: int, end: int) -> str:
+def _with_places(placed: DocumentText, start: int, end: int) -> str:
     lines, current = [], None
     for number, line in enumerate(placed.text[start:end].split("\n"), placed.text.count("\n", 0, start) + 1):
-        if (place := placed.place_of(number)) and place != current:
+        if (place := placed.location_of(number)) and place != current:
             lines.append(f"--- {place.heading} ---")
             current = place
         lines.append(line)
@@ -111,12 +113,12 @@ def _with_places(placed: PlacedText, start: int, end: int) -> str:
 
 
 def _id(vault: Vault, path: VaultPath, start: int) -> str:
-    shown = vault.show(path)
+    shown = vault.display_path(path)
     return f"{shown}#char={start}" if start or _ID.fullmatch(shown) else shown
 
 
 def _item(vault: Vault, path: VaultPath, start: int, title: str | None, text: str) -> Json:
-    url = "file://" + quote(printable(vault.show(path)))
+    url = "file://" + quote(printable(vault.display_path(path)))
     item = {"id": _id(vault, path, start), "title": title or path.name, "text": text, "url": url}
     return {key: printable(value) for key, value in item.items()}
 

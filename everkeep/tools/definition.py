@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from everkeep.tools.arguments import Json, Kind, fields, validate
+from everkeep.tools.arguments import ArgumentType, Json, fields, validate
 
 
 class Effect(Enum):
@@ -69,7 +69,7 @@ class Tool:
     name: str
     title: str
     description: str
-    arguments: Kind
+    arguments: ArgumentType
     function: Callable[..., Any]
     needs: tuple[type, ...]
     effect: Effect = Effect.READS
@@ -84,7 +84,7 @@ class Tool:
 def tool(
     title: str,
     description: str,
-    arguments: Mapping[Any, Kind],
+    arguments: Mapping[Any, ArgumentType],
     *,
     effect: Effect = Effect.READS,
     idempotent: bool | None = None,

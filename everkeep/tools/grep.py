@@ -7,16 +7,16 @@ from itertools import islice, tee
 from voluptuous import Optional, Required
 
 from everkeep.index.index import Index
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.search.filenames import find_names
 from everkeep.search.globs import split_globs
-from everkeep.search.grep import FileHits, Grep, Request, Tally
+from everkeep.search.grep import FileHits, Grep, GrepQuery, GrepStats
 from everkeep.settings import Settings
 from everkeep.text.lines import count_lines
 from everkeep.text.patterns.matcher import Matcher
-from everkeep.tools.arguments import FLAG, TEXT, list_of, whole
+from everkeep.tools.arguments import FLAG, TEXT, integer, list_of
 from everkeep.tools.definition import tool
-from everkeep.tools.output.paging import fitting, size_in_words
+from everkeep.tools.output.paging import lines_that_fit, size_in_words
 from everkeep.vault.errors import NotAFolderError
 from everkeep.vault.vault import Vault
 
@@ -34,9 +34,9 @@ _NARROW = "Narrow the pattern, path or include."
         "ignore_case": FLAG,
         "include": TEXT.about("globs, such as *.md,*.pdf"),
         "exclude": TEXT,
-        "context": whole().about("lines around each match"),
-        Optional("max_results", default=50): whole(1, 1000),
-        Optional("max_line_length", default=200): whole(1),
+        "context": integer().about("lines around each match"),
+        Optional("max_results", default=50): integer(1, 1000),
+        Optional("max_line_length", default=200): integer(1),
         Optional("documents", default=True): FLAG,
     },
 )
@@ -57,18 +57,18 @@ def grep_files(
 ) -> str:
     started = time.monotonic()
     folder = vault.parse(path)
-    request = Request(
+    request = GrepQuery(
         matcher=Matcher(pattern, ignore_case=ignore_case),
-        include=[_anchored(glob, vault.show(folder)) for glob in split_globs(include)],
-        exclude=[_anchored(glob, vault.show(folder)) for glob in split_globs(exclude)],
+        include=[_anchored(glob, vault.display_path(folder)) for glob in split_globs(include)],
+        exclude=[_anchored(glob, vault.display_path(folder)) for glob in split_globs(exclude)],
         documents=documents,
         max_results=max_results,
     )
 
-    def answer(view: View) -> str:
+    def answer(view: IndexSnapshot) -> str:
         grep = Grep(index, vault, view, request)
-        page = _Page(settings.max_result_chars - _FOOTER_CHARS, context, max_line_length)
-        is_whole = all(page.add(vault.show(hits.path), hits) for hits in grep.hits())
+        page = _ResultPage(settings.max_result_chars - _FOOTER_CHARS, context, max_line_length)
+        is_whole = all(page.add(vault.display_path(hits.path), hits) for hits in grep.hits())
         tally = grep.tally()
         footer = [
             f"— {page.matches} match(es) in {page.files} file(s)",
@@ -97,24 +97,24 @@ def search_files(
     exclude_patterns: Sequence[str] = (),
 ) -> str:
     start = vault.parse(path)
-    wanted, *unwanted = (_anchored(glob, vault.show(start)) for glob in (pattern, *exclude_patterns))
+    wanted, *unwanted = (_anchored(glob, vault.display_path(start)) for glob in (pattern, *exclude_patterns))
 
-    def answer(view: View) -> str:
+    def answer(view: IndexSnapshot) -> str:
         if not vault.stat(view.folder).is_folder:
-            raise NotAFolderError(vault.show(view.folder))
+            raise NotAFolderError(vault.display_path(view.folder))
         found, ahead = tee(find_names(view, wanted, unwanted))
-        lines = fitting(map(vault.show, found), settings.max_result_chars)
+        lines = lines_that_fit(map(vault.display_path, found), settings.max_result_chars)
         if next(islice(ahead, len(lines), None), None):
             lines.append("⚠ TRUNCATED: more names match. Narrow the pattern or the path.")
         lines = lines or ["No matches found. Hidden folders, node_modules and trashes were not searched."]
         return "\n".join(
-            lines + [f"⚠ Not searched: {vault.show(folder)} is unavailable." for folder in view.away]
+            lines + [f"⚠ Not searched: {vault.display_path(folder)} is unavailable." for folder in view.away]
         )
 
     return index.query(vault, start, answer, wait=0)
 
 
-class _Page:
+class _ResultPage:
     """The matches that fit one answer."""
 
     def __init__(self, room: int, context: int, width: int) -> None:
@@ -158,7 +158,7 @@ class _Page:
             start = max(0, min(hits.columns.get(number, 0) - self._width // 4, len(line) - self._width))
             end = start + self._width
             line = "…" * (start > 0) + line[start:end] + "…" * (end < len(line))
-        place = hits.text.place_of(number)
+        place = hits.text.location_of(number)
         label = f"L{number}" if hits.text.format else str(number)
         label += f" ({place.citation})" if place else ""
         mark = ":" if number in hits.columns else "-"
@@ -170,7 +170,7 @@ def _anchored(glob: str, folder: str) -> str:
     return glob.removeprefix(folder) if glob.startswith(f"{folder}/") else glob
 
 
-def _no_matches(request: Request, tally: Tally) -> str:
+def _no_matches(request: GrepQuery, tally: GrepStats) -> str:
     pattern = request.matcher.pattern
     if not tally.total and (request.include or request.exclude):
         return "No matches: include and exclude leave no file. They take globs, such as *.md or wiki/**."
@@ -181,7 +181,7 @@ def _no_matches(request: Request, tally: Tally) -> str:
     return "No matches. Hidden folders, node_modules and trashes are searched only when given as the path."
 
 
-def _why_cut(tally: Tally, request: Request, *, is_whole: bool) -> list[str]:
+def _why_cut(tally: GrepStats, request: GrepQuery, *, is_whole: bool) -> list[str]:
     if not is_whole:
         return [f"⚠ TRUNCATED: no more fits one answer. {_NARROW}"]
     if tally.has_more:

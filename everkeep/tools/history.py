@@ -5,22 +5,22 @@ from datetime import UTC, datetime
 
 from voluptuous import Optional, Required
 
-from everkeep.history.restore import check_losses, plan_return, plan_rev, plan_undo
+from everkeep.history.restore import check_losses, plan_checkpoint_restore, plan_rev, plan_undo
 from everkeep.history.service import History
-from everkeep.history.view import Feed, main_steps
+from everkeep.history.view import HistoryView, main_steps
 from everkeep.index.queries.filters import parse_since
-from everkeep.journal.models import Change, Kind, Step
-from everkeep.journal.queries import NO_END, Filter
+from everkeep.journal.models import Change, Step, StepKind
+from everkeep.journal.queries import NO_END, ChangeFilter
 from everkeep.settings import Settings
 from everkeep.text.formatting import utc_stamp
-from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, whole
+from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, integer
 from everkeep.tools.definition import Effect, tool
-from everkeep.tools.output.paging import fitting
+from everkeep.tools.output.paging import lines_that_fit
 from everkeep.tools.output.write_result import planned_diffs, with_outcome
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
-_MOST_STEPS_SHOWN = 20
+_MAX_STEPS_SHOWN = 20
 _BEHIND = "⚠ Changes from outside are still being recorded. Ask again shortly for the newest."
 
 
@@ -31,11 +31,11 @@ _BEHIND = "⚠ Changes from outside are still being recorded. Ask again shortly 
     {
         "path": TEXT,
         "since": TEXT,
-        "after": whole(),
-        "before": whole(1),
+        "after": integer(),
+        "before": integer(1),
         "client": TEXT,
         "diff": FLAG,
-        Optional("limit", default=20): whole(1, 1000),
+        Optional("limit", default=20): integer(1, 1000),
     },
 )
 def get_history(
@@ -52,11 +52,11 @@ def get_history(
     diff: bool = False,
 ) -> str:
     start = datetime.fromtimestamp(parse_since(since), UTC) if since.strip() else None
-    wanted = Filter(after=after, before=before, since=start, client=client or None)
-    feed = history.feed(vault, with_contents=diff)
+    wanted = ChangeFilter(after=after, before=before, since=start, client=client or None)
+    feed = history.view(vault, with_contents=diff)
     changes = feed.changes(vault.parse(path), wanted, limit + 1)
     room = settings.max_result_chars
-    blocks = fitting((_block(vault, feed, change, diff, room) for change in changes[:limit]), room)
+    blocks = lines_that_fit((_block(vault, feed, change, diff, room) for change in changes[:limit]), room)
     behind = f"{_BEHIND}\n" if feed.is_behind else ""
     if not blocks:
         return behind + ("No changes." if after is None else f"No changes. Continue with after={after}.")
@@ -68,26 +68,26 @@ def get_history(
     return behind + "\n".join(blocks)
 
 
-def _block(vault: Vault, feed: Feed, change: Change, diff: bool, room: int) -> str:
+def _block(vault: Vault, feed: HistoryView, change: Change, diff: bool, room: int) -> str:
     def lines() -> Iterator[str]:
-        for step in steps[:_MOST_STEPS_SHOWN]:
+        for step in steps[:_MAX_STEPS_SHOWN]:
             yield f"{prefix} · {_place(vault, step)}"
             yield from str(feed.diff(step)).split("\n") if diff else ()
 
     prefix = f"change {change.number} · {utc_stamp(change.time)} · {change.client} · {change.action}"
     steps = main_steps(change)
-    shown = fitting(filter(None, lines()), room - 300)
-    if len(steps) > _MOST_STEPS_SHOWN or sum(map(len, shown)) + len(shown) > room - 1000:
+    shown = lines_that_fit(filter(None, lines()), room - 300)
+    if len(steps) > _MAX_STEPS_SHOWN or sum(map(len, shown)) + len(shown) > room - 1000:
         shown.append(f"  … cut: it touched {len(steps)} path(s). Ask for one with path.")
     return "\n".join(shown)
 
 
 def _place(vault: Vault, step: Step) -> str:
-    shown = vault.show(VaultPath.of(step.path))
+    shown = vault.display_path(VaultPath.of(step.path))
     if step.origin is None:
-        return f"{shown} (removed)" if step.kind in (Kind.REMOVE, Kind.REMOVE_FOLDER) else shown
-    origin = vault.show(VaultPath.of(step.origin))
-    return f"{origin} (to {shown})" if step.kind is Kind.DISCARD else f"{shown} (from {origin})"
+        return f"{shown} (removed)" if step.kind in (StepKind.REMOVE, StepKind.REMOVE_FOLDER) else shown
+    origin = vault.display_path(VaultPath.of(step.origin))
+    return f"{origin} (to {shown})" if step.kind is StepKind.DISCARD else f"{shown} (from {origin})"
 
 
 @tool(
@@ -99,7 +99,7 @@ def _place(vault: Vault, step: Step) -> str:
 )
 def create_checkpoint(vault: Vault, history: History, *, name: str, path: str = "", note: str = "") -> str:
     point = history.create_checkpoint(vault, name, vault.parse(path), note)
-    folder = vault.show(VaultPath.of(point.folder))
+    folder = vault.display_path(VaultPath.of(point.folder))
     return f"Checkpoint {point.name!r} holds {folder} as of change {point.change}."
 
 
@@ -107,7 +107,7 @@ def create_checkpoint(vault: Vault, history: History, *, name: str, path: str = 
     "Undo or restore",
     "Undo one change by its number, or return to a checkpoint; path narrows either. If later edits would be "
     "lost it shows them and a rev: call again with that rev to go ahead. Can itself be undone.",
-    {"change": whole(1), "checkpoint": TEXT, "path": TEXT, "rev": REV, "dryRun": FLAG},
+    {"change": integer(1), "checkpoint": TEXT, "path": TEXT, "rev": REV, "dryRun": FLAG},
     effect=Effect.CHANGES,
 )
 def restore(
@@ -122,12 +122,12 @@ def restore(
 ) -> str:
     if (change is None) == (not checkpoint):
         raise ArgumentError("restore takes either change or checkpoint. get_history lists the changes.")
-    with vault.spot(vault.parse(path)) as spot:
+    with vault.resolve(vault.parse(path)) as spot:
         only = spot.path
     with history.restoring(vault, dry_run=dry_run) as plan:
         if change is None:
             point = history.checkpoint(vault, checkpoint, only)
-            outcome, what = plan_return(vault, plan, point, only), f"to checkpoint {point.name!r}"
+            outcome, what = plan_checkpoint_restore(vault, plan, point, only), f"to checkpoint {point.name!r}"
         else:
             outcome, what = plan_undo(vault, plan, change, only), f"to before #{change}"
         lines = [*outcome.done, *(f"Not restored: {reason}" for reason in outcome.left)]

@@ -11,7 +11,7 @@ from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import Extractor
 from everkeep.index.index import Index
 from everkeep.index.tables.metadata import is_markdown
-from everkeep.memory.link_graph import Connections, connections_of, holds_links
+from everkeep.memory.link_graph import FileLinks, connections_of, holds_links
 from everkeep.settings import Settings
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.formatting import utc_stamp
@@ -35,7 +35,7 @@ _LIST_LENGTHS = (200, 50, 10, 0)
 def get_file_info(vault: Vault, extractor: Extractor, index: Index, settings: Settings, *, path: str) -> str:
     entry = vault.stat(vault.parse(path))
     facts: Json = {
-        "path": vault.show(entry.path),
+        "path": vault.display_path(entry.path),
         "size": entry.stat.st_size,
         "isFile": entry.is_file,
         "isDirectory": entry.is_folder,
@@ -70,15 +70,19 @@ def _note_facts(text: str) -> Json:
     return facts | ({"frontMatterProblem": note.problem} if note.problem else {})
 
 
-def _link_facts(vault: Vault, found: Connections, *, is_note: bool) -> Json:
+def _link_facts(vault: Vault, found: FileLinks, *, is_note: bool) -> Json:
     facts: Json = {}
     if is_note:
-        facts["links"] = [{"path": vault.show(to), **_about(link)} for link, to in found.outgoing if to]
+        facts["links"] = [
+            {"path": vault.display_path(to), **_about(link)} for link, to in found.outgoing if to
+        ]
         facts["brokenLinks"] = [
             {"target": link.target, **_about(link)} for link, to in found.outgoing if not to
         ]
     if is_note or found.incoming:
-        facts["backlinks"] = [{"path": vault.show(note), **_about(link)} for note, link in found.incoming]
+        facts["backlinks"] = [
+            {"path": vault.display_path(note), **_about(link)} for note, link in found.incoming
+        ]
     return facts | ({"notesNotCheckedForBacklinks": found.unchecked} if found.unchecked else {})
 
 

@@ -12,13 +12,13 @@ from everkeep.policy.names import is_skipped_folder
 from everkeep.policy.summary import policy_line
 from everkeep.search.globs import compile_globs
 from everkeep.settings import Settings
-from everkeep.tools.arguments import TEXT, choice, list_of, whole
+from everkeep.tools.arguments import TEXT, choice, integer, list_of
 from everkeep.tools.definition import tool
-from everkeep.tools.output.paging import fitting, size_in_words
-from everkeep.vault.paths import VaultPath, one_line
+from everkeep.tools.output.paging import lines_that_fit, size_in_words
+from everkeep.vault.paths import VaultPath, escape_name
 from everkeep.vault.vault import Vault
 
-_OFFSET = whole().about("entries to skip")
+_OFFSET = integer().about("entries to skip")
 
 
 @tool(
@@ -57,16 +57,16 @@ def list_directory_with_sizes(
 @tool(
     "Show a folder tree",
     "Show a folder as an indented tree, without trashes or the contents of hidden folders.",
-    {Required("path"): TEXT, Optional("depth", default=2): whole(1), "excludePatterns": list_of(TEXT)},
+    {Required("path"): TEXT, Optional("depth", default=2): integer(1), "excludePatterns": list_of(TEXT)},
 )
 def directory_tree(
     vault: Vault, settings: Settings, *, path: str, depth: int, exclude_patterns: Iterable[str] = ()
 ) -> str:
     folder = vault.stat(vault.parse(path)).path
     excluded = compile_globs(exclude_patterns, with_contents=True)
-    heading = [_policy(vault, folder), f"{vault.show(folder)}/"]
+    heading = [_policy(vault, folder), f"{vault.display_path(folder)}/"]
     branches = _branches(vault, folder, folder, depth, excluded)
-    lines = fitting(chain(heading, branches, [""]), settings.max_result_chars)
+    lines = lines_that_fit(chain(heading, branches, [""]), settings.max_result_chars)
     if lines[-1]:  # The empty line stands for the end.
         lines.append("⚠ TRUNCATED: ask for a smaller depth or a subfolder.")
     return "\n".join(filter(None, lines))
@@ -75,7 +75,7 @@ def directory_tree(
 @tool("Show the allowed folder", "Give the folder that this client may use. Paths lie under it.", {})
 def list_allowed_directories(vault: Vault) -> str:
     access = " (read-only)" if vault.actor.read_only else ""
-    return f"Allowed directories{access}:\n{vault.show(vault.actor.folder)}"
+    return f"Allowed directories{access}:\n{vault.display_path(vault.actor.folder)}"
 
 
 def _policy(vault: Vault, folder: VaultPath) -> str:
@@ -83,13 +83,13 @@ def _policy(vault: Vault, folder: VaultPath) -> str:
 
 
 def _labelled(name: str, is_folder: bool) -> str:
-    return f"[{'DIR' if is_folder else 'FILE'}] {one_line(name)}"
+    return f"[{'DIR' if is_folder else 'FILE'}] {escape_name(name)}"
 
 
 def _page(
     policy: str, lines: Iterable[str], offset: int, total: int, settings: Settings, *footer: str
 ) -> str:
-    shown = fitting(lines, settings.max_result_chars - len(policy))
+    shown = lines_that_fit(lines, settings.max_result_chars - len(policy))
     end = offset + len(shown)
     if not shown:
         shown.append(f"(nothing at offset {offset}: it has {total} entries)" if total else "(empty)")
@@ -111,9 +111,9 @@ def _branches(
         if excluded.fullmatch(fold_name("/".join(path.parts[len(top.parts) :]))):
             continue
         if not is_folder:
-            yield f"{indent}{one_line(name)}"
+            yield f"{indent}{escape_name(name)}"
         elif policy.inside_trash or not policy.entering(path.parts).inside_trash:
-            yield f"{indent}{one_line(name)}/"
+            yield f"{indent}{escape_name(name)}/"
             try:
                 if depth > 1 and not is_skipped_folder(name) and vault.stat(path).path == path:
                     yield from _branches(vault, top, path, depth - 1, excluded)

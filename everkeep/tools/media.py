@@ -10,7 +10,7 @@ from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of
 from everkeep.extraction.file_kinds import picture_kind, sound_type
 from everkeep.settings import Settings
-from everkeep.tools.arguments import TEXT, ArgumentError, whole
+from everkeep.tools.arguments import TEXT, ArgumentError, integer
 from everkeep.tools.definition import Media, Reply, tool
 from everkeep.tools.output.document import load
 from everkeep.tools.output.excerpts import Span
@@ -40,13 +40,13 @@ def read_media_file(vault: Vault, extractor: Extractor, settings: Settings, *, p
             return [Media(*extractor.fit_picture(file, kind, page))]
         if media_type := sound_type(file.path.name):
             return [Media(file.read(settings.max_text_bytes), media_type)]
-        raise UnreadableError(file.shown, str(HeicError()) if format_of(file) == HEIC else _NO_MEDIA)
+        raise UnreadableError(file.display_path, str(HeicError()) if format_of(file) == HEIC else _NO_MEDIA)
 
 
 @tool(
     "Read a PDF's text",
     "Read pages of a PDF as numbered lines, the same as read_text_file's.",
-    {Required("path"): TEXT, "first_page": whole(1), "last_page": whole(1)},
+    {Required("path"): TEXT, "first_page": integer(1), "last_page": integer(1)},
 )
 def read_pdf_text(
     vault: Vault,
@@ -60,7 +60,7 @@ def read_pdf_text(
     with vault.open(vault.parse(path)) as file:
         _check_pdf(file)
     source = load(vault, extractor, settings, path)
-    pages = list(source.parts())[: sum(place.page is not None for place in source.text.places)]
+    pages = list(source.parts())[: sum(place.page is not None for place in source.text.locations)]
     if first_page > len(pages):
         raise ArgumentError(f"There is no page {first_page}: {source.shown} has {len(pages)} page(s).")
     if last_page and last_page < first_page:
@@ -75,7 +75,7 @@ def read_pdf_text(
 @tool(
     "Show a PDF's page",
     "See one page of a PDF as a picture: for scans, drawings, tables and signatures.",
-    {Required("path"): TEXT, Required("page"): whole(1)},
+    {Required("path"): TEXT, Required("page"): integer(1)},
 )
 def read_pdf_page(vault: Vault, extractor: Extractor, *, path: str, page: int) -> Reply:
     with vault.open(vault.parse(path)) as file:
@@ -101,4 +101,4 @@ def _is_pdf(file: OpenFile) -> bool:
 
 def _check_pdf(file: OpenFile) -> None:
     if not _is_pdf(file):
-        raise UnreadableError(file.shown, "It is not a PDF. Use read_text_file or read_media_file.")
+        raise UnreadableError(file.display_path, "It is not a PDF. Use read_text_file or read_media_file.")

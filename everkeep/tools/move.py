@@ -15,8 +15,8 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.plan import Plan
 
-_MOST_REPAIRED_SHOWN = 10
-_MOST_SKIPPED_SHOWN = 50
+_MAX_REPAIRED_SHOWN = 10
+_MAX_SKIPPED_SHOWN = 50
 
 
 @tool(
@@ -27,7 +27,7 @@ _MOST_SKIPPED_SHOWN = 50
     idempotent=True,
 )
 def create_directory(plan: Plan, *, path: str) -> WriteResult:
-    return WriteResult(f"Folder {plan.show(plan.make_folder(plan.parse(path)))} is there")
+    return WriteResult(f"Folder {plan.display_path(plan.make_folder(plan.parse(path)))} is there")
 
 
 @tool(
@@ -52,33 +52,37 @@ def move_file(
     update_links: bool,
     rev: str | None = None,
 ) -> WriteResult:
-    origin, first_step = plan.find(plan.parse(source)), len(plan.staging.planned)
+    origin, first_step = plan.find(plan.parse(source)), len(plan.overlay.planned)
     moved = plan.move(plan.parse(source), plan.parse(destination), rev=rev)
     # The links of a discarded note were written for the place that it returns to.
     repairs = update_links and not origin.policy.inside_trash
-    repair = repair_links(plan, vault, index, plan.staging.planned[first_step:]) if repairs else Repair()
+    repair = repair_links(plan, vault, index, plan.overlay.planned[first_step:]) if repairs else Repair()
     extent, warnings = None, list(_repair_warnings(plan, repair))
     if repair.repaired:
         extent = f"repaired {sum(repair.repaired.values())} link(s) in {len(repair.repaired)} note(s)"
     if not origin.is_folder and is_markdown(origin.path) and not moved.suffix:
         warnings.append("Without .md it is no longer a note. Move it again if that was not meant.")
-    summary = f"Moved {plan.show(origin.path)} to {plan.show(moved)}"
+    summary = f"Moved {plan.display_path(origin.path)} to {plan.display_path(moved)}"
     return WriteResult(summary, _rev(plan, moved), extent, list(_repaired_notes(plan, repair)), warnings)
 
 
 def _repaired_notes(plan: Plan, repair: Repair) -> Iterator[str]:
-    for note in islice(repair.repaired, _MOST_REPAIRED_SHOWN):
-        yield f"  {plan.show(note)} · rev {plan.content(note).rev}"
-    if len(repair.repaired) > _MOST_REPAIRED_SHOWN:
-        yield f"  … and {len(repair.repaired) - _MOST_REPAIRED_SHOWN} more"
+    for note in islice(repair.repaired, _MAX_REPAIRED_SHOWN):
+        yield f"  {plan.display_path(note)} · rev {plan.content(note).rev}"
+    if len(repair.repaired) > _MAX_REPAIRED_SHOWN:
+        yield f"  … and {len(repair.repaired) - _MAX_REPAIRED_SHOWN} more"
 
 
 def _repair_warnings(plan: Plan, repair: Repair) -> Iterator[str]:
-    left = [f"Links not repaired in {plan.show(note)}: {why}." for note, why in repair.skipped.items()]
-    left += [f"Links not checked in {plan.show(path)}: it cannot be read." for path in repair.unreadable]
-    yield from left[:_MOST_SKIPPED_SHOWN]
-    if len(left) > _MOST_SKIPPED_SHOWN:
-        yield f"… and in {len(left) - _MOST_SKIPPED_SHOWN} more."
+    left = [
+        f"Links not repaired in {plan.display_path(note)}: {why}." for note, why in repair.skipped.items()
+    ]
+    left += [
+        f"Links not checked in {plan.display_path(path)}: it cannot be read." for path in repair.unreadable
+    ]
+    yield from left[:_MAX_SKIPPED_SHOWN]
+    if len(left) > _MAX_SKIPPED_SHOWN:
+        yield f"… and in {len(left) - _MAX_SKIPPED_SHOWN} more."
 
 
 @tool(
@@ -90,7 +94,9 @@ def _repair_warnings(plan: Plan, repair: Repair) -> Iterator[str]:
 def trash_file(plan: Plan, *, path: str, rev: str | None = None) -> WriteResult:
     origin = plan.parse(path)
     trashed = plan.discard(origin, rev=rev)
-    return WriteResult(f"Moved {plan.show(origin)} to the trash: {plan.show(trashed)}", _rev(plan, trashed))
+    return WriteResult(
+        f"Moved {plan.display_path(origin)} to the trash: {plan.display_path(trashed)}", _rev(plan, trashed)
+    )
 
 
 def _rev(plan: Plan, path: VaultPath) -> str | None:

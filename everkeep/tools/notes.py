@@ -84,7 +84,7 @@ def append_file(
     place, heading = target.path, (section or "").strip() or None
     if request_id and (earlier := claim_request(plan, vault.journal, place, request_id)):
         current = plan.content(place).rev if target.node else None
-        return WriteResult(f"Already added to {plan.show(place)} by {earlier}", current)
+        return WriteResult(f"Already added to {plan.display_path(place)} by {earlier}", current)
     if rev is None and target.node and plan.actor.is_script:
         rev = plan.content(place).rev
 
@@ -103,4 +103,4 @@ def _naming(plan: Plan, path: VaultPath, advice: str = "") -> Iterator[None]:
     try:
         yield
     except (FrontMatterError, SectionError) as err:
-        raise EverkeepError(f"{plan.show(path)}: {err}{advice}") from err
+        raise EverkeepError(f"{plan.display_path(path)}: {err}{advice}") from err

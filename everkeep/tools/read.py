@@ -10,14 +10,14 @@ from everkeep.extraction.extractor import Extractor
 from everkeep.history.service import History
 from everkeep.settings import Settings
 from everkeep.text.lines import without_line_end
-from everkeep.tools.arguments import FLAG, TEXT, ArgumentError, list_of, whole
+from everkeep.tools.arguments import FLAG, TEXT, ArgumentError, integer, list_of
 from everkeep.tools.definition import Reply, tool
-from everkeep.tools.output.document import Source, load, load_version
+from everkeep.tools.output.document import LoadedText, load, load_version
 from everkeep.tools.output.excerpts import Span
-from everkeep.vault.paths import one_line
+from everkeep.vault.paths import escape_name
 from everkeep.vault.vault import Vault
 
-_LEAST_SHARE = 600
+_MIN_SHARE = 600
 _CLOSING_CHARS = 200
 
 
@@ -28,11 +28,11 @@ _CLOSING_CHARS = 200
     "change=N reads it as it was after change N.",
     {
         Required("path"): TEXT,
-        **dict.fromkeys(("head", "tail", "offset", "limit", "column"), whole(1)),
+        **dict.fromkeys(("head", "tail", "offset", "limit", "column"), integer(1)),
         "extract": FLAG,
         "outline": FLAG,
         "section": TEXT,
-        "change": whole(0),
+        "change": integer(0),
     },
 )
 def read_text_file(
@@ -72,8 +72,8 @@ def read_text_file(
     if span == everything and len(source.text.text) <= room and not (head or tail):
         return [source.text.text, footer]
     excerpt = source.excerpt(span, room - len(footer))
-    if excerpt.way_on:
-        return [excerpt.body, f"{source.title} · {excerpt.extent}\n{excerpt.way_on}"]
+    if excerpt.continuation:
+        return [excerpt.body, f"{source.title} · {excerpt.extent}\n{excerpt.continuation}"]
     return [without_line_end(excerpt.body), footer]
 
 
@@ -105,13 +105,13 @@ def read_multiple_files(vault: Vault, extractor: Extractor, settings: Settings, 
     needed = 0
     for path in paths:
         first_try = entry(path, room)
-        needed += min(len(first_try), _LEAST_SHARE) + 2
+        needed += min(len(first_try), _MIN_SHARE) + 2
         if entries and needed > room:
             break
         entries.append(first_try)
     # Short files come whole, and long ones share what is left.
     for done, at in enumerate(sorted(range(len(entries)), key=lambda at: len(entries[at]))):
-        if len(entries[at]) > (share := max(room // (len(entries) - done) - 2, _LEAST_SHARE)):
+        if len(entries[at]) > (share := max(room // (len(entries) - done) - 2, _MIN_SHARE)):
             entries[at] = entry(paths[at], share)
         room -= len(entries[at]) + 2
     if left := paths[len(entries) :]:
@@ -123,9 +123,9 @@ def read_multiple_files(vault: Vault, extractor: Extractor, settings: Settings, 
 
 def _shown(vault: Vault, path: str) -> str:
     try:
-        return vault.show(vault.parse(path))
+        return vault.display_path(vault.parse(path))
     except EverkeepError:
-        return one_line(path[:200])
+        return escape_name(path[:200])
 
 
 def _narrowed(span: Span, offset: int | None, most: int | None, tail: int | None, column: int) -> Span:
@@ -135,7 +135,7 @@ def _narrowed(span: Span, offset: int | None, most: int | None, tail: int | None
     return Span(first, min(span.last, first + most - 1) if most else span.last, span.total, column)
 
 
-def _outline(source: Source, span: Span, room: int) -> str:
+def _outline(source: LoadedText, span: Span, room: int) -> str:
     lines = [f"{source.title} · {span.total} lines · outline"]
     room -= len(lines[0]) + _CLOSING_CHARS
     for name, first, last, size in source.outline():

@@ -7,16 +7,16 @@ from voluptuous import Optional
 
 from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
-from everkeep.index.queries.filters import Filter, parse_since, sorted_property
+from everkeep.index.queries.filters import MetadataFilter, parse_since, sorted_property
 from everkeep.index.queries.notes import Summary, count_keys, count_notes, count_tags, list_notes
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.search.ranked.hits import Hit
-from everkeep.search.ranked.search import RELEVANCE, Request, search
+from everkeep.search.ranked.search import RELEVANCE, SearchQuery, search
 from everkeep.search.ranked.snippets import Line
 from everkeep.settings import Settings
-from everkeep.tools.arguments import TEXT, list_of, whole
+from everkeep.tools.arguments import TEXT, integer, list_of
 from everkeep.tools.definition import tool
-from everkeep.tools.output.paging import fitting
+from everkeep.tools.output.paging import lines_that_fit
 from everkeep.vault.vault import Vault
 
 _SHOWN_PROPERTIES = ("kind", "state", "priority", "project", "due")
@@ -44,8 +44,8 @@ class UnknownOrderError(EverkeepError):
         "where": list_of(TEXT, most=50).about("Properties: key=value, also != < >"),
         "since": TEXT.about("Date, or age like 7d"),
         "sort": TEXT.about("newest, oldest, modified, path or a property"),
-        Optional("limit", default=10): whole(1, 200),
-        "offset": whole(),
+        Optional("limit", default=10): integer(1, 200),
+        "offset": integer(),
     },
 )
 def search_vault(
@@ -65,18 +65,18 @@ def search_vault(
 ) -> str:
     sort = sort.strip().lower() or RELEVANCE
     moment = parse_since(since) if since.strip() else None
-    request = Request(
+    request = SearchQuery(
         phrasings=[phrasing for phrasing in (query, *also) if phrasing.strip() not in ("", "*")],
-        only=Filter(tags=tags, where=where, since=moment, by_last_change=sort == "modified"),
+        only=MetadataFilter(tags=tags, where=where, since=moment, by_last_change=sort == "modified"),
         sort=sort,
         limit=limit,
         offset=offset,
     )
     room = settings.max_result_chars - _FOOTER_CHARS
 
-    def answer(view: View) -> str:
+    def answer(view: IndexSnapshot) -> str:
         key = None if request.sort == RELEVANCE else sorted_property(request.sort)
-        if key is not None and not count_notes(view, Filter(where=[f"{key}!="])):
+        if key is not None and not count_notes(view, MetadataFilter(where=[f"{key}!="])):
             raise UnknownOrderError(key)
         if request.phrasings:
             return _ranked(vault, index, view, request, room)
@@ -85,10 +85,10 @@ def search_vault(
     return index.query(vault, vault.parse(path) if path else vault.actor.folder, answer)
 
 
-def _ranked(vault: Vault, index: Index, view: View, request: Request, room: int) -> str:
+def _ranked(vault: Vault, index: Index, view: IndexSnapshot, request: SearchQuery, room: int) -> str:
     results = search(view, partial(index.text_of, vault), request)
-    entries = fitting((_hit(vault, hit) for hit in results.hits), room)
-    searched = f"searched {results.searched} file(s) in {vault.show(view.folder)}"
+    entries = lines_that_fit((_hit(vault, hit) for hit in results.hits), room)
+    searched = f"searched {results.searched} file(s) in {vault.display_path(view.folder)}"
     if entries:
         has_more = results.has_more or len(entries) < len(results.hits)
         footer = [f"— hits {_range(request, entries)} · {searched}{_more(request, entries, has_more)}"]
@@ -110,11 +110,11 @@ def _ranked(vault: Vault, index: Index, view: View, request: Request, room: int)
     return "\n\n".join([*entries, "\n".join([*footer, *_left_out(results.gaps)])])
 
 
-def _listed(vault: Vault, view: View, request: Request, room: int) -> str:
+def _listed(vault: Vault, view: IndexSnapshot, request: SearchQuery, room: int) -> str:
     sort = "newest" if request.sort == RELEVANCE else request.sort
     notes = list_notes(view, request.only, sort=sort, limit=request.limit, offset=request.offset)
-    entries = fitting((_note(vault, note) for note in notes), room)
-    total, place = count_notes(view, request.only), vault.show(view.folder)
+    entries = lines_that_fit((_note(vault, note) for note in notes), room)
+    total, place = count_notes(view, request.only), vault.display_path(view.folder)
     if entries:
         more = _more(request, entries, request.offset + len(entries) < total)
         footer = [f"— notes {_range(request, entries)} of {total} in {place}, by {sort}{more}"]
@@ -127,14 +127,14 @@ def _listed(vault: Vault, view: View, request: Request, room: int) -> str:
             "Documents are not listed; a query finds them.",
             *_what_there_is(view, request.only),
         ]
-    return "\n".join([*entries, *([""] if entries else ()), *footer, *_left_out(view.gaps())])
+    return "\n".join([*entries, *([""] if entries else ()), *footer, *_left_out(view.coverage_warnings())])
 
 
 def _hit(vault: Vault, hit: Hit) -> str:
     facts = [hit.format.label] if hit.format else _facts(hit.file)
     if hit.format and hit.format.is_text:
         facts.append("lines as read with extract=true")
-    opening = " · ".join([vault.show(hit.file.path), f"rev {hit.rev}", *facts])
+    opening = " · ".join([vault.display_path(hit.file.path), f"rev {hit.rev}", *facts])
     return "\n".join([opening, *(_line(line, hit) for line in hit.lines)])
 
 
@@ -146,7 +146,7 @@ def _line(line: Line, hit: Hit) -> str:
 
 
 def _note(vault: Vault, note: Summary) -> str:
-    opening = " · ".join([vault.show(note.path), f"rev {note.rev}", *_facts(note)])
+    opening = " · ".join([vault.display_path(note.path), f"rev {note.rev}", *_facts(note)])
     return f"{opening}\n  {note.cue}" if note.cue else opening
 
 
@@ -159,7 +159,7 @@ def _facts(note: Summary) -> list[str]:
     return [fact for fact in facts if fact]
 
 
-def _what_there_is(view: View, only: Filter) -> list[str]:
+def _what_there_is(view: IndexSnapshot, only: MetadataFilter) -> list[str]:
     """After a filter has found nothing, the names that would work."""
     tags = _counts("Tags here", count_tags(view), "#") if only.tags else []
     return tags + (_counts("Properties here", count_keys(view)) if only.where else [])
@@ -170,11 +170,11 @@ def _counts(heading: str, counts: dict[str, int], mark: str = "") -> list[str]:
     return [f"{heading}: {listed}"] if counts else []
 
 
-def _range(request: Request, entries: list[str]) -> str:
+def _range(request: SearchQuery, entries: list[str]) -> str:
     return f"{request.offset + 1}-{request.offset + len(entries)}"
 
 
-def _more(request: Request, entries: list[str], has_more: bool) -> str:
+def _more(request: SearchQuery, entries: list[str], has_more: bool) -> str:
     return f" · more with offset={request.offset + len(entries)}" if has_more else ""
 
 

@@ -3,8 +3,8 @@
 from voluptuous import Required
 
 from everkeep.settings import Settings
-from everkeep.sql.service import Database, Databases
-from everkeep.tools.arguments import FLAG, TEXT, whole
+from everkeep.sql.service import DatabaseFile, SqlService
+from everkeep.tools.arguments import FLAG, TEXT, integer
 from everkeep.tools.definition import tool
 from everkeep.vault.files import OpenFile
 from everkeep.vault.vault import Vault
@@ -13,11 +13,11 @@ from everkeep.vault.vault import Vault
 @tool(
     "Describe an SQLite database",
     "List an SQLite file's tables, views and indexes with their DDL. counts adds row counts.",
-    {Required("path"): TEXT, "counts": FLAG, "offset": whole()},
+    {Required("path"): TEXT, "counts": FLAG, "offset": integer()},
 )
 def sqlite_schema(
     vault: Vault,
-    databases: Databases,
+    databases: SqlService,
     settings: Settings,
     *,
     path: str,
@@ -33,11 +33,16 @@ def sqlite_schema(
 @tool(
     "Query an SQLite database",
     "Run one read-only SELECT, WITH, VALUES or EXPLAIN on an SQLite file. Defaults: 100 rows, 5000 ms.",
-    {Required("path"): TEXT, Required("sql"): TEXT, "limit": whole(1, 1000), "timeout_ms": whole(1, 30_000)},
+    {
+        Required("path"): TEXT,
+        Required("sql"): TEXT,
+        "limit": integer(1, 1000),
+        "timeout_ms": integer(1, 30_000),
+    },
 )
 def sqlite_query(
     vault: Vault,
-    databases: Databases,
+    databases: SqlService,
     settings: Settings,
     *,
     path: str,
@@ -55,5 +60,7 @@ def sqlite_query(
         )
 
 
-def _database(vault: Vault, file: OpenFile) -> Database:
-    return Database(file.fd, vault.root.resolve().joinpath(*file.path.parts), file.shown, vault.cache)
+def _database(vault: Vault, file: OpenFile) -> DatabaseFile:
+    return DatabaseFile(
+        file.fd, vault.root.resolve().joinpath(*file.path.parts), file.display_path, vault.cache
+    )

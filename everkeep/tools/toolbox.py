@@ -38,7 +38,7 @@ class WebAccessOffError(EverkeepError):
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class ToolCall:
     """One call in progress. A tool that runs other tools asks for this."""
 
     toolbox: "Toolbox"
@@ -46,7 +46,7 @@ class Call:
     actor: Actor
 
     def run(self, tool: Tool, arguments: Json) -> Any:
-        services = [self if need is Call else self.services[need] for need in tool.needs]
+        services = [self if need is ToolCall else self.services[need] for need in tool.needs]
         return tool.function(*services, **arguments)
 
 
@@ -102,8 +102,8 @@ class Toolbox:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     async def _run(self, actor: Actor, tool: Tool, arguments: Json) -> Reply:
-        vault = self._vault.seen_by(actor)
-        call = Call(self, {**self._services, Vault: vault}, actor)
+        vault = self._vault.for_actor(actor)
+        call = ToolCall(self, {**self._services, Vault: vault}, actor)
         work = partial(_write, call, vault) if Plan in tool.needs else call.run
         try:
             async with asyncio.timeout(self._deadline_s) as deadline:
@@ -131,7 +131,7 @@ class Toolbox:
         return replace(answer, blocks=[bounded(b) if isinstance(b, str) else b for b in answer.blocks])
 
 
-def _write(call: Call, vault: Vault, tool: Tool, arguments: Json) -> str:
+def _write(call: ToolCall, vault: Vault, tool: Tool, arguments: Json) -> str:
     dry_run = arguments.get("dry_run", False)
     with vault.writing(tool.name, dry_run=dry_run) as plan:
         call.services[Plan] = plan

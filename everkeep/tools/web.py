@@ -7,14 +7,14 @@ from voluptuous import Optional, Required
 
 from everkeep.net.url_rules import WebError, parse_url
 from everkeep.text.markdown.metadata import split_tags
-from everkeep.tools.arguments import FLAG, REV, TEXT, list_of, whole
+from everkeep.tools.arguments import FLAG, REV, TEXT, integer, list_of
 from everkeep.tools.definition import Answer, Effect, tool
 from everkeep.tools.output.write_result import WriteResult
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.web.crawl.crawler import MAX_DEPTH, MAX_PAGES, Crawl
-from everkeep.web.save_page import Outcome
-from everkeep.web.service import Order, Saver
+from everkeep.web.save_page import SaveStatus
+from everkeep.web.service import SaveRequest, WebService
 
 
 @tool(
@@ -26,8 +26,8 @@ from everkeep.web.service import Order, Saver
         Required("url"): TEXT,
         "path": TEXT,
         "tags": list_of(TEXT, most=50),
-        Optional("max_depth", default=0): whole(0, MAX_DEPTH),
-        Optional("max_pages", default=100): whole(1, MAX_PAGES),
+        Optional("max_depth", default=0): integer(0, MAX_DEPTH),
+        Optional("max_pages", default=100): integer(1, MAX_PAGES),
         "overwrite": FLAG,
         "rev": REV,
     },
@@ -37,7 +37,7 @@ from everkeep.web.service import Order, Saver
 )
 def save_url(
     vault: Vault,
-    saver: Saver,
+    saver: WebService,
     *,
     url: str,
     max_depth: int,
@@ -47,7 +47,7 @@ def save_url(
     overwrite: bool = False,
     rev: str | None = None,
 ) -> str | Answer:
-    order = Order(
+    order = SaveRequest(
         url=parse_url(url),
         path=vault.parse(path) if path else None,
         tags=[tag.lstrip("#") for tag in split_tags(tags or ())],
@@ -59,8 +59,8 @@ def save_url(
     if crawl := saver.crawl(vault, order):
         return Answer([crawl_report(vault, crawl)], in_progress=crawl.ended is None)
     clipping, filed, change = saver.save_page(vault, order)
-    file = vault.show(filed.path)
-    if filed.outcome is not Outcome.KEPT:
+    file = vault.display_path(filed.path)
+    if filed.outcome is not SaveStatus.KEPT:
         source = f"{clipping.title} · {clipping.url}"
         return WriteResult(f"{filed.outcome.capitalize()} {file}", filed.rev, detail=[source]).text(change)
     advice = "It is up to date." if overwrite or not clipping.page else "Pass overwrite to replace it."
@@ -77,8 +77,8 @@ def crawl_report(vault: Vault, crawl: Crawl) -> str:
 def _report_lines(vault: Vault, crawl: Crawl) -> Iterator[str]:
     state = "is running" if crawl.ended is None else "stopped early" if crawl.stopped_by else "finished"
     when = f" at {datetime.fromtimestamp(crawl.ended).astimezone():%Y-%m-%d %H:%M}" if crawl.ended else ""
-    yield f"The crawl of {crawl.url} {state}{when} · {vault.show(VaultPath.of(crawl.folder))}"
-    counts = ", ".join(f"{n} {what}" for what, n in ({Outcome.SAVED.value: 0} | crawl.counts).items())
+    yield f"The crawl of {crawl.url} {state}{when} · {vault.display_path(VaultPath.of(crawl.folder))}"
+    counts = ", ".join(f"{n} {what}" for what, n in ({SaveStatus.SAVED.value: 0} | crawl.counts).items())
     changes = f"change {', '.join(map(str, crawl.changes))}" if crawl.changes else "nothing changed"
     yield f"Pages: {counts} · {changes}"
     yield from (f"⚠ {problem}" for problem in filter(None, (crawl.stopped_by, *crawl.problems)))

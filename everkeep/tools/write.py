@@ -7,7 +7,7 @@ from voluptuous import Required
 from everkeep.text.diffs import unified_diff
 from everkeep.text.edits import LineEdit, TextEdit, apply_edits
 from everkeep.text.lines import count_lines, with_line_ends
-from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, fields, list_of, whole
+from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, fields, integer, list_of
 from everkeep.tools.definition import Effect, tool
 from everkeep.tools.output.write_result import WriteResult
 from everkeep.vault.write.plan import Edited, Plan
@@ -17,8 +17,8 @@ _EDIT = fields(
         "oldText": TEXT,
         Required("newText"): TEXT,
         "replaceAll": FLAG,
-        "startLine": whole(1),
-        "endLine": whole(1),
+        "startLine": integer(1),
+        "endLine": integer(1),
     }
 )
 _NO_REV = "Line edits need rev, since line numbers shift. Nothing was written. Read the file for its rev."
@@ -28,7 +28,7 @@ _SHIFTED = "An earlier operation has shifted this file's lines. Put its line edi
 def text_written(plan: Plan, edited: Edited, verb: str, *detail: str) -> WriteResult:
     verb = "Created" if edited.before is None else verb
     return WriteResult(
-        f"{verb} {plan.show(edited.path)}", edited.rev, f"{count_lines(edited.after)} lines", detail
+        f"{verb} {plan.display_path(edited.path)}", edited.rev, f"{count_lines(edited.after)} lines", detail
     )
 
 
@@ -70,7 +70,7 @@ def edit_file(
         return apply_edits(text, changes)
 
     edited = plan.edit(place, transform, rev=rev)
-    diff = unified_diff(edited.before or "", edited.after, plan.show(edited.path))
+    diff = unified_diff(edited.before or "", edited.after, plan.display_path(edited.path))
     if dry_run:  # Its new rev would only be mistaken for the one to pass next.
         return WriteResult(diff or "No difference.")
     return text_written(plan, edited, "Edited", diff)
@@ -97,4 +97,4 @@ def copy_file(plan: Plan, *, source: str, destination: str, rev: str | None = No
     origin = plan.parse(source)
     content = plan.content(origin)
     copy = plan.put(plan.parse(destination), content, rev=rev)
-    return WriteResult(f"Copied {plan.show(origin)} to {plan.show(copy)}", content.rev)
+    return WriteResult(f"Copied {plan.display_path(origin)} to {plan.display_path(copy)}", content.rev)

@@ -8,8 +8,8 @@ from typing import Any
 
 from everkeep.text.formatting import printable, utc_stamp
 from everkeep.text.markdown.metadata import split_tags
-from everkeep.transfer.items import Item, Skipped, note
-from everkeep.web.file_names import file_name, fingerprint
+from everkeep.transfer.items import ImportItem, Skipped, note
+from everkeep.web.file_names import file_name, short_hash
 
 _SPELLINGS = {
     "url": ("url", "href", "link", "uri"),
@@ -21,7 +21,7 @@ _SPELLINGS = {
 _ADDRESS = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 
 
-def read_links(links: Sequence[Any]) -> Iterator[Item | Skipped]:
+def read_links(links: Sequence[Any]) -> Iterator[ImportItem | Skipped]:
     for number, link in enumerate(links, 1):
         found = _fields(link if isinstance(link, dict) else {"url": link})
         url = str(next(iter(found["url"]), "")).strip()
@@ -36,7 +36,7 @@ def read_links(links: Sequence[Any]) -> Iterator[Item | Skipped]:
             "created": _time(next(iter(found["created"]), None)),
         }
         body = "\n\n".join([f"<{url}>", *map(str, found["text"])])
-        yield note((f"{file_name(title)} {fingerprint(url, 6)}.md",), body, properties)
+        yield note((f"{file_name(title)} {short_hash(url, 6)}.md",), body, properties)
 
 
 def _fields(link: Mapping[str, Any]) -> dict[str, list[Any]]:

@@ -11,11 +11,11 @@ from typing import IO
 from urllib.parse import quote
 
 from everkeep.errors import EverkeepError
-from everkeep.policy.names import DRAFT_PREFIX
+from everkeep.policy.names import TEMP_PREFIX
 from everkeep.vault.errors import UnavailableError
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 
 _PACKED = re.compile(r"\.(7z|docx|epub|gz|heic|jpe?g|m4a|mov|mp[34]|png|pptx|webp|xlsx|zip)", re.IGNORECASE)
 _UNSPELLABLE = re.compile(r"[\x00-\x1f\udc80-\udcff]")
@@ -29,16 +29,16 @@ class Exported:
     """A sentence for each entry that the archive lacks."""
 
 
-def export_zip(vault: Reader, folder: VaultPath, output: IO[bytes]) -> Exported:
+def export_zip(vault: VaultReader, folder: VaultPath, output: IO[bytes]) -> Exported:
     """Everything but the trashes, hidden files and markers included. `output` need not be seekable."""
     folder, exported = vault.stat(folder).path, Exported()
     for away in vault.unavailable():
         if away.is_within(folder):
-            raise UnavailableError(vault.show(away))
+            raise UnavailableError(vault.display_path(away))
     trashes: list[VaultPath] = []
     with zipfile.ZipFile(output, "w") as archive:
         for entry in vault.scan(folder, everything=True):
-            if entry.path.name.startswith(DRAFT_PREFIX) or (trashes and entry.path.is_within(trashes[-1])):
+            if entry.path.name.startswith(TEMP_PREFIX) or (trashes and entry.path.is_within(trashes[-1])):
                 continue
             name = _UNSPELLABLE.sub(_escaped, "/".join(entry.path.parts[len(folder.parts) :]))
             if entry.is_folder and vault.policy(entry.path).inside_trash == entry.path.parts:
@@ -46,7 +46,7 @@ def export_zip(vault: Reader, folder: VaultPath, output: IO[bytes]) -> Exported:
             elif entry.is_folder:
                 archive.mkdir(name, 0o755)
             elif stat.S_ISLNK(entry.stat.st_mode) and _leads_to_folder(vault, entry.path):
-                exported.left_out.append(f"{vault.show(entry.path)} is a symlink to a folder")
+                exported.left_out.append(f"{vault.display_path(entry.path)} is a symlink to a folder")
             else:
                 _add_file(vault, entry.path, archive, name, exported)
     return exported
@@ -57,21 +57,21 @@ def _escaped(character: re.Match[str]) -> str:
     return quote(os.fsencode(character[0]))
 
 
-def _leads_to_folder(vault: Reader, link: VaultPath) -> bool:
+def _leads_to_folder(vault: VaultReader, link: VaultPath) -> bool:
     with suppress(EverkeepError):
         return vault.stat(link).is_folder
     return False
 
 
 def _add_file(
-    vault: Reader, path: VaultPath, archive: zipfile.ZipFile, name: str, exported: Exported
+    vault: VaultReader, path: VaultPath, archive: zipfile.ZipFile, name: str, exported: Exported
 ) -> None:
     """A file that cannot be opened is named. Any later failure ends the export, lest a file be cut short."""
     with ExitStack() as stack:
         try:
             file = stack.enter_context(vault.open(path))
         except EverkeepError as err:
-            exported.left_out.append(err.gist)
+            exported.left_out.append(err.cause)
             return
         with archive.open(_member(name, file), "w") as member:
             for chunk in file.chunks():

@@ -11,7 +11,7 @@ from typing import Any
 from everkeep.errors import EverkeepError
 from everkeep.settings import Settings
 from everkeep.transfer.bookmarks import read_links
-from everkeep.transfer.items import BadExportError, Item, Skipped
+from everkeep.transfer.items import BadExportError, ImportItem, Skipped
 from everkeep.transfer.memory_keeper import read_keeper
 from everkeep.transfer.zip import read_archive
 from everkeep.vault.files import Content
@@ -46,11 +46,11 @@ def import_file(vault: Vault, settings: Settings, file: Path, folder: VaultPath)
     return imported
 
 
-def _read(file: Path, opened: ExitStack, most_bytes: int) -> Iterator[Item | Skipped]:
+def _read(file: Path, opened: ExitStack, max_bytes: int) -> Iterator[ImportItem | Skipped]:
     try:
         if zipfile.is_zipfile(file):
-            return read_archive(opened.enter_context(zipfile.ZipFile(file)), most_bytes)
-        if file.stat().st_size > most_bytes:
+            return read_archive(opened.enter_context(zipfile.ZipFile(file)), max_bytes)
+        if file.stat().st_size > max_bytes:
             raise BadExportError(f"{file} is larger than max_doc_bytes. Nothing was imported.")
         return iter(list(_read_json(json.loads(file.read_bytes()))))
     except OSError as err:
@@ -62,7 +62,7 @@ def _read(file: Path, opened: ExitStack, most_bytes: int) -> Iterator[Item | Ski
         ) from err
 
 
-def _read_json(content: Any) -> Iterator[Item | Skipped]:
+def _read_json(content: Any) -> Iterator[ImportItem | Skipped]:
     if isinstance(content, dict) and "contextItems" in content:
         return read_keeper(content)
     for links in map(content.get, _LINK_LISTS) if isinstance(content, dict) else [content]:
@@ -71,17 +71,17 @@ def _read_json(content: Any) -> Iterator[Item | Skipped]:
     raise ValueError("it holds no list")
 
 
-def _next_batch(items: Iterator[Item | Skipped]) -> list[Item | Skipped]:
+def _next_batch(items: Iterator[ImportItem | Skipped]) -> list[ImportItem | Skipped]:
     batch, size = [], 0
     for item in items:
         batch.append(item)
-        size += len(item.data) if isinstance(item, Item) else 0
+        size += len(item.data) if isinstance(item, ImportItem) else 0
         if len(batch) == _FILES_A_CHANGE or size > _BYTES_A_CHANGE:
             break
     return batch
 
 
-def _add(plan: Plan, folder: VaultPath, item: Item | Skipped, imported: Imported) -> None:
+def _add(plan: Plan, folder: VaultPath, item: ImportItem | Skipped, imported: Imported) -> None:
     if isinstance(item, Skipped):
         imported.skipped.append(item)
         return
@@ -96,4 +96,4 @@ def _add(plan: Plan, folder: VaultPath, item: Item | Skipped, imported: Imported
         else:
             imported.skipped.append(Skipped(name, "another file has that name; import into another folder"))
     except EverkeepError as err:
-        imported.skipped.append(Skipped(name, err.gist))
+        imported.skipped.append(Skipped(name, err.cause))

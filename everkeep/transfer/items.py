@@ -13,7 +13,7 @@ class BadExportError(EverkeepError):
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ImportItem:
     parts: tuple[str, ...]
     """Its path below the folder that it is imported into."""
     data: bytes
@@ -25,11 +25,11 @@ class Skipped:
     reason: str
 
 
-def note(parts: tuple[str, ...], body: str, properties: Mapping[str, object]) -> Item:
+def note(parts: tuple[str, ...], body: str, properties: Mapping[str, object]) -> ImportItem:
     """The front matter is made apart, so that a body that starts with dashes stays a body."""
     given = {
         key: printable(value) if isinstance(value, str) else value
         for key, value in properties.items()
         if value not in (None, "", [])
     }
-    return Item(parts, (set_properties("", given) + printable(body).rstrip("\n") + "\n").encode())
+    return ImportItem(parts, (set_properties("", given) + printable(body).rstrip("\n") + "\n").encode())

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from everkeep.transfer.items import Item, note
-from everkeep.web.file_names import file_name, fingerprint
+from everkeep.transfer.items import ImportItem, note
+from everkeep.web.file_names import file_name, short_hash
 
 Record = Mapping[str, Any]
 
 
-def read_keeper(export: Record) -> Iterator[Item]:
+def read_keeper(export: Record) -> Iterator[ImportItem]:
     session = export.get("session") or {}
     project = str(session.get("name") or "session")
     folder = file_name(project)
 
     def named(record: Record, title: object, *folders: str) -> tuple[str, ...]:
         # Keys repeat across sessions, and differ in letter case alone.
-        mark = fingerprint(f"{record.get('session_id')}\n{title}", 6)
+        mark = short_hash(f"{record.get('session_id')}\n{title}", 6)
         return (folder, *map(file_name, folders), f"{file_name(str(title))} {mark}.md")
 
     def common(record: Record) -> dict[str, object]:

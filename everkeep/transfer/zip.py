@@ -8,23 +8,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from everkeep.policy.names import portable_name
-from everkeep.transfer.items import BadExportError, Item, Skipped
+from everkeep.transfer.items import BadExportError, ImportItem, Skipped
 
-MOST_FILES = 200_000
-_MOST_GROWTH = 100
+MAX_FILES = 200_000
+_MAX_GROWTH = 100
 _SMALL_BYTES = 64 * 1024 * 1024
 _UTF8_NAME = 0x800
 
 
-def read_archive(archive: zipfile.ZipFile, most_file_bytes: int) -> Iterator[Item | Skipped]:
+def read_archive(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[ImportItem | Skipped]:
     members = [each for each in archive.infolist() if not each.is_dir() and "__MACOSX/" not in each.filename]
     packed, unpacked = (
         sum(getattr(each, size) for each in members) for size in ("compress_size", "file_size")
     )
-    if len(members) > MOST_FILES or unpacked > max(_SMALL_BYTES, _MOST_GROWTH * packed):
+    if len(members) > MAX_FILES or unpacked > max(_SMALL_BYTES, _MAX_GROWTH * packed):
         raise BadExportError(
             f"The archive unpacks to {len(members):,} files and {unpacked:,} bytes. The limits are "
-            f"{MOST_FILES:,} files and {_MOST_GROWTH} times its size. Nothing was imported."
+            f"{MAX_FILES:,} files and {_MAX_GROWTH} times its size. Nothing was imported."
         )
     for member in members:
         name = _name_of(member)
@@ -33,20 +33,22 @@ def read_archive(archive: zipfile.ZipFile, most_file_bytes: int) -> Iterator[Ite
             yield Skipped(name, "its path leads out of the archive")
         elif stat.S_ISLNK(member.external_attr >> 16):
             yield Skipped(name, "it is a symlink")
-        elif member.file_size > most_file_bytes:
+        elif member.file_size > max_file_bytes:
             yield Skipped(name, "it is larger than max_doc_bytes")
         else:
             yield _unpacked(archive, member, tuple(map(portable_name, parts)))
 
 
-def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, parts: tuple[str, ...]) -> Item | Skipped:
+def _unpacked(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, parts: tuple[str, ...]
+) -> ImportItem | Skipped:
     if member.flag_bits & 1:
         return Skipped(member.filename, "it is password-protected")
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return Skipped(member.filename, "it is not packed with the usual Deflate")
     try:
         with archive.open(member) as file:
-            return Item(parts, file.read(member.file_size + 1))
+            return ImportItem(parts, file.read(member.file_size + 1))
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError):
         return Skipped(member.filename, "it is damaged")
 

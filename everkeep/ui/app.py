@@ -10,13 +10,13 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from everkeep.errors import EverkeepError
-from everkeep.i18n.translator import Words, language_of
+from everkeep.i18n.translator import Translator, language_of
 from everkeep.ui import pages
-from everkeep.ui.auth import Door, Logins
-from everkeep.ui.errors import PageError, explain
-from everkeep.ui.request import Handover, Visit
+from everkeep.ui.auth import Logins, OwnerAuth
+from everkeep.ui.errors import PageError, render_error
+from everkeep.ui.request import Handover, PageRequest
 from everkeep.ui.routing import VISIT
-from everkeep.ui.services import Backend
+from everkeep.ui.services import UiServices
 from everkeep.ui.templating import STATIC_TYPES, static_file
 
 _LOGGER = logging.getLogger(__name__)
@@ -33,18 +33,18 @@ _HEADERS = {
 }
 
 
-def create_app(backend: Backend) -> web.Application:
+def create_app(backend: UiServices) -> web.Application:
     # Browsers share cookies between ports, so each vault's has a name of its own.
-    door = Door(backend.settings, Logins(backend.vault.state), f"everkeep_{backend.vault.state.name}")
+    door = OwnerAuth(backend.settings, Logins(backend.vault.state), f"everkeep_{backend.vault.state.name}")
     handover: Handover = {}
 
     @web.middleware
     async def receive(request: web.Request, handler: Handler) -> web.StreamResponse:
         if not door.allows_peer(request):
             raise web.HTTPForbidden(text="Open Everkeep from Home Assistant's sidebar.")
-        words = Words(language_of(request.headers.get(hdrs.ACCEPT_LANGUAGE, "")))
-        visit = request[VISIT] = Visit(
-            request=request, backend=backend, words=words, prefix=door.prefix(request), handover=handover
+        words = Translator(language_of(request.headers.get(hdrs.ACCEPT_LANGUAGE, "")))
+        visit = request[VISIT] = PageRequest(
+            http=request, services=backend, translator=words, prefix=door.prefix(request), handover=handover
         )
         try:
             if request.match_info.handler not in (_static, sign_in):
@@ -53,7 +53,7 @@ def create_app(backend: Backend) -> web.Application:
         except Exception as err:
             if request.writer.output_size:
                 raise  # A download is under way. Only a broken connection tells the browser that it is cut.
-            return await asyncio.to_thread(visit.refuse, explain(_as_ours(err), words))
+            return await asyncio.to_thread(visit.refuse, render_error(_as_ours(err), words))
 
     async def sign_in(request: web.Request) -> web.Response:
         response = request[VISIT].go_to("/")

@@ -78,7 +78,7 @@ def _key(session: str, host: str) -> str:
 _PREFIX = re.compile(r"(/[\w-][\w.~-]*)+", re.ASCII)
 
 
-class Door:
+class OwnerAuth:
     def __init__(self, settings: Settings, logins: Logins, cookie: str) -> None:
         self._peer = settings.ingress_peer
         self._users = settings.ui_users

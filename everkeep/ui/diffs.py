@@ -6,33 +6,33 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from everkeep.history.restore_planner import Loss
-from everkeep.history.view import Feed
-from everkeep.journal.models import Kind, Step
+from everkeep.history.view import HistoryView
+from everkeep.journal.models import Step, StepKind
 from everkeep.policy.names import MARKER
 from everkeep.text.splicing import common_ends
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.trash import read_trash_path
 
-_MOST_ROWS = 400
-_MOST_ROW_CHARS = 5000
+_MAX_ROWS = 400
+_MAX_ROW_CHARS = 5000
 _VERBS = {
-    Kind.MOVE: "moved",
-    Kind.CARRY: "moved",
-    Kind.MOVE_FOLDER: "moved",
-    Kind.REMOVE: "removed",
-    Kind.REMOVE_FOLDER: "removed",
-    Kind.MAKE_FOLDER: "made_folder",
+    StepKind.MOVE: "moved",
+    StepKind.CARRY: "moved",
+    StepKind.MOVE_FOLDER: "moved",
+    StepKind.REMOVE: "removed",
+    StepKind.REMOVE_FOLDER: "removed",
+    StepKind.MAKE_FOLDER: "made_folder",
 }
 
 
-class Deed(NamedTuple):
+class ChangeLabel(NamedTuple):
     verb: str
     """Its text is `deed.<verb>`."""
     path: VaultPath
     origin: VaultPath | None = None
 
 
-class Row(NamedTuple):
+class DiffRow(NamedTuple):
     """A line of a diff. Where it replaces one other line, `changed` is the part that differs."""
 
     mark: str
@@ -43,28 +43,28 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Diff:
-    rows: list[Row]
+    rows: list[DiffRow]
     is_cut: bool = False
     is_missing: bool = False
     """The file is no text or too large, or a version was not kept."""
 
 
-def deed_of(step: Step) -> Deed:
+def deed_of(step: Step) -> ChangeLabel:
     path, origin = VaultPath.of(step.path), None if step.origin is None else VaultPath.of(step.origin)
     if path.name == MARKER:
-        return Deed("rules", path.parent)
-    if origin and (step.kind is Kind.DISCARD or _is_stamped(path)):
-        return Deed("discarded", origin)
+        return ChangeLabel("rules", path.parent)
+    if origin and (step.kind is StepKind.DISCARD or _is_stamped(path)):
+        return ChangeLabel("discarded", origin)
     if origin and _is_stamped(origin):
-        return Deed("restored", path)
-    return Deed(_VERBS.get(step.kind, "edited" if step.before else "created"), path, origin)
+        return ChangeLabel("restored", path)
+    return ChangeLabel(_VERBS.get(step.kind, "edited" if step.before else "created"), path, origin)
 
 
-def diff_of_step(feed: Feed, step: Step) -> Diff:
+def diff_of_step(feed: HistoryView, step: Step) -> Diff:
     return _parsed(feed.diff(step).text)
 
 
-def diff_of_loss(feed: Feed, loss: Loss) -> Diff:
+def diff_of_loss(feed: HistoryView, loss: Loss) -> Diff:
     return _parsed(feed.diff_since(loss.since, loss.current))
 
 
@@ -75,13 +75,13 @@ def _is_stamped(path: VaultPath) -> bool:
 def _parsed(unified: str | None) -> Diff:
     if not unified:
         return Diff([], is_missing=unified is None)
-    lines = (line for line in unified.split("\n", _MOST_ROWS + 3)[2:-1] if not line.startswith("\\"))
-    shown = list(islice(lines, _MOST_ROWS))
-    is_cut = unified.count("\n") > _MOST_ROWS + 2 or any(len(line) > _MOST_ROW_CHARS for line in shown)
-    return Diff(list(_rows(line[:_MOST_ROW_CHARS] for line in shown)), is_cut=is_cut)
+    lines = (line for line in unified.split("\n", _MAX_ROWS + 3)[2:-1] if not line.startswith("\\"))
+    shown = list(islice(lines, _MAX_ROWS))
+    is_cut = unified.count("\n") > _MAX_ROWS + 2 or any(len(line) > _MAX_ROW_CHARS for line in shown)
+    return Diff(list(_rows(line[:_MAX_ROW_CHARS] for line in shown)), is_cut=is_cut)
 
 
-def _rows(lines: Iterable[str]) -> Iterator[Row]:
+def _rows(lines: Iterable[str]) -> Iterator[DiffRow]:
     for is_change, group in groupby(lines, lambda line: line[0] in "+-"):
         run = list(group)
         old, new = ([line[1:] for line in run if line[0] == mark] for mark in "-+")
@@ -90,7 +90,8 @@ def _rows(lines: Iterable[str]) -> Iterator[Row]:
             yield from (_marked("+", line, other) for line, other in zip(new, old, strict=True))
         else:
             yield from (
-                Row("@", _first_line(line)) if line[0] == "@" else Row(line[0], line[1:]) for line in run
+                DiffRow("@", _first_line(line)) if line[0] == "@" else DiffRow(line[0], line[1:])
+                for line in run
             )
 
 
@@ -98,11 +99,13 @@ def _first_line(hunk_header: str) -> str:
     return hunk_header.partition("+")[2].partition(",")[0]
 
 
-def _marked(mark: str, line: str, other: str) -> Row:
+def _marked(mark: str, line: str, other: str) -> DiffRow:
     """In whole words."""
     head, tail = common_ends(line, other)
     start = line.rfind(" ", 0, head) + 1
     end = space if (space := line.find(" ", len(line) - tail)) >= 0 else len(line)
     return (
-        Row(mark, line[:start], line[start:end], line[end:]) if start or end < len(line) else Row(mark, line)
+        DiffRow(mark, line[:start], line[start:end], line[end:])
+        if start or end < len(line)
+        else DiffRow(mark, line)
     )

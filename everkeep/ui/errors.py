@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
-from everkeep.i18n.translator import Words
+from everkeep.i18n.translator import Translator
 
 _STATUS = {"NotFoundError": 404, "ExistsError": 409, "UnavailableError": 503}
 
@@ -24,7 +24,7 @@ class Problem(NamedTuple):
     """A service's own message, where it is in English only."""
 
 
-def explain(error: EverkeepError, words: Words) -> Problem:
+def render_error(error: EverkeepError, words: Translator) -> Problem:
     """The services write for assistants and terminals, so the usual errors have words of their own here."""
     if isinstance(error, PageError):
         return Problem(error.status, words(f"problem.{error.key}", **error.values))

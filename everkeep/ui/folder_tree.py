@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from everkeep.errors import EverkeepError
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import Reader, Zone
+from everkeep.vault.reader import VaultReader, Zone
 
 BRANCHES_A_PAGE = 200
-_MOST_ROWS = 400
-_MOST_CHOICES = 500
+_MAX_ROWS = 400
+_MAX_CHOICES = 500
 
 
 @dataclass(slots=True)
@@ -33,7 +33,7 @@ def grow_tree(zones: Iterable[Zone]) -> Branch:
             for above in trail:
                 above.markers_below += 1
         trail.append(branch)
-    room, queue = _MOST_ROWS, [trail[0]]
+    room, queue = _MAX_ROWS, [trail[0]]
     for branch in queue:
         shown = branch.children[:BRANCHES_A_PAGE]
         if len(shown) <= room:
@@ -42,10 +42,10 @@ def grow_tree(zones: Iterable[Zone]) -> Branch:
     return trail[0]
 
 
-def folder_choices(vault: Reader, chosen: VaultPath = ROOT) -> list[VaultPath]:
+def folder_choices(vault: VaultReader, chosen: VaultPath = ROOT) -> list[VaultPath]:
     """For a menu: the shallowest folders, and always the chosen one, even if it is gone."""
     folders: list[VaultPath] = []
     with suppress(EverkeepError):
         folders = sorted((zone.path for zone in vault.zones(ROOT)), key=lambda path: len(path.parts))
-    choices = {ROOT, chosen, *folders[:_MOST_CHOICES]}
+    choices = {ROOT, chosen, *folders[:_MAX_CHOICES]}
     return sorted(choices, key=lambda path: [part.casefold() for part in path.parts])

@@ -6,11 +6,11 @@ import os
 from everkeep.policy.names import check_new_name, check_unprotected
 from everkeep.ui.errors import PageError
 from everkeep.vault.paths import VaultPath, split_path
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.write.plan import Plan
 
 
-def new_path(vault: Reader, folder: VaultPath, typed: str, *, is_folder: bool) -> VaultPath:
+def new_path(vault: VaultReader, folder: VaultPath, typed: str, *, is_folder: bool) -> VaultPath:
     """Policies do not bind the owner. Still, no upload may become a marker or vanish into a trash."""
     parts = split_path(typed)
     if not parts or "/".join(parts) != typed or ".." in parts:

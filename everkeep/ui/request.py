@@ -7,9 +7,9 @@ from typing import Any
 
 from aiohttp import web
 
-from everkeep.i18n.translator import Words
+from everkeep.i18n.translator import Translator
 from everkeep.ui.errors import PageError, Problem
-from everkeep.ui.services import Backend
+from everkeep.ui.services import UiServices
 from everkeep.ui.templating import render
 from everkeep.ui.url_ids import path_of
 from everkeep.vault.paths import VaultPath
@@ -19,10 +19,10 @@ Handover = dict[tuple[str, str], Any]
 
 
 @dataclass(kw_only=True, slots=True)
-class Visit:
-    request: web.Request
-    backend: Backend
-    words: Words
+class PageRequest:
+    http: web.Request
+    services: UiServices
+    translator: Translator
     prefix: str
     handover: Handover
     form_token: str = ""
@@ -35,11 +35,11 @@ class Visit:
     @property
     def is_scripted(self) -> bool:
         """Whether the page's script asks, and will show the answer in place."""
-        return "X-Everkeep-Script" in self.request.headers
+        return "X-Everkeep-Script" in self.http.headers
 
     def value(self, name: str) -> str:
         """A part of the address, or else a field of the form or the query."""
-        return self.parts.get(name) or self.form.get(name) or self.request.query.get(name, "")
+        return self.parts.get(name) or self.form.get(name) or self.http.query.get(name, "")
 
     def path(self, name: str = "path", default: VaultPath | None = None) -> VaultPath:
         return default if default is not None and not self.value(name) else path_of(self.value(name))
@@ -62,11 +62,11 @@ class Visit:
     def page(self, template: str, /, **values: object) -> web.Response:
         html = render(
             f"{template}.html",
-            t=self.words,
+            t=self.translator,
             prefix=self.prefix,
-            here=self.request.rel_url.raw_path_qs,
+            here=self.http.rel_url.raw_path_qs,
             nonce=self.nonce,
-            is_addon=self.backend.addon is not None,
+            is_addon=self.services.addon is not None,
             form_token=self.form_token,
             notice=None if self.is_scripted else self.take("notice"),
             warning=None if self.is_scripted else self.take("warning"),
@@ -77,7 +77,7 @@ class Visit:
     def go_to(self, address: str, notice: str | None = None, /, **values: object) -> web.Response:
         """Lead on to one of our pages, which says `done.<notice>` once."""
         if notice:
-            self.leave("notice", self.words(f"done.{notice}", **values))
+            self.leave("notice", self.translator(f"done.{notice}", **values))
         if self.is_scripted:
             return web.json_response({"location": self.prefix + address})
         return web.Response(status=303, headers={"Location": self.prefix + address})

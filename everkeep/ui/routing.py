@@ -10,11 +10,13 @@ from typing import TypeVar
 from aiohttp import web
 
 from everkeep.ui.errors import PageError
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 
-VISIT = web.RequestKey("visit", Visit)
+VISIT = web.RequestKey("visit", PageRequest)
 
-_Handler = TypeVar("_Handler", bound=Callable[[Visit], web.StreamResponse | Awaitable[web.StreamResponse]])
+_Handler = TypeVar(
+    "_Handler", bound=Callable[[PageRequest], web.StreamResponse | Awaitable[web.StreamResponse]]
+)
 
 
 class Routes(list[web.RouteDef]):
@@ -44,9 +46,9 @@ class Routes(list[web.RouteDef]):
         return add
 
 
-async def _read_form(visit: Visit) -> None:
+async def _read_form(visit: PageRequest) -> None:
     """An upload's body is the file, so it has the token in a header. Ingress sends no usable Origin."""
-    request = visit.request
+    request = visit.http
     if request.content_type == "application/x-www-form-urlencoded":
         try:
             visit.form = {name: str(value) for name, value in (await request.post()).items()}

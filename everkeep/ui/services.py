@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from everkeep.access.audit import AuditLog
 from everkeep.access.clients import Clients
 from everkeep.access.oauth.approvals import Approvals
-from everkeep.access.public_urls import Addresses
-from everkeep.access.rejected_requests import Refusals
+from everkeep.access.public_urls import PublicUrls
+from everkeep.access.rejected_requests import RejectedRequests
 from everkeep.access.token import MainToken
 from everkeep.extraction.extractor import Extractor
 from everkeep.history.service import History
@@ -19,7 +19,7 @@ from everkeep.webhooks.delivery import Webhooks
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Backend:
+class UiServices:
     settings: Settings
     vault: Vault
     extractor: Extractor
@@ -29,9 +29,9 @@ class Backend:
     webhooks: Webhooks
     token: MainToken
     clients: Clients
-    addresses: Addresses
+    public_urls: PublicUrls
     approvals: Approvals
-    refusals: Refusals
+    rejected_requests: RejectedRequests
     audit: AuditLog
     addon: Addon | None
     """None outside Home Assistant."""

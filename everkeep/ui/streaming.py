@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from everkeep.vault.paths import one_line
+from everkeep.vault.paths import escape_name
 
 INERT = {"Content-Security-Policy": "default-src 'none'; sandbox"}
 _CHUNK_BYTES = 256 * 1024
@@ -52,7 +52,7 @@ async def send_attachment(
     request: web.Request, name: str, write: Callable[[IO[bytes]], None]
 ) -> web.StreamResponse:
     """What goes wrong before the first chunk is sent can still become a page."""
-    name = one_line(name)
+    name = escape_name(name)
     plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
     response = web.StreamResponse(headers={**INERT, "Content-Disposition": disposition})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from everkeep.text.formatting import printable
 from everkeep.ui.url_ids import id_of
-from everkeep.vault.paths import one_line
+from everkeep.vault.paths import escape_name
 
 if TYPE_CHECKING:
     import jinja2
@@ -45,7 +45,7 @@ def _environment() -> "jinja2.Environment":
         auto_reload=False,
     )
     environment.globals["static"] = _static_address
-    environment.filters.update(id=id_of, name=lambda name: one_line(str(name)))
+    environment.filters.update(id=id_of, name=lambda name: escape_name(str(name)))
     return environment
 
 

@@ -8,7 +8,7 @@ from everkeep.state.files import JsonFile, StateError
 from everkeep.vault.paths import ROOT, VaultPath
 
 
-class Presence:
+class MountTracker:
     """Knows the root, and each mount below it, that has been seen with something in it."""
 
     def __init__(self, root: Path, state: Path) -> None:
@@ -17,25 +17,25 @@ class Presence:
             state / "vault.json", lambda stored: list(map(VaultPath.of, stored.get("filled", [])))
         )
 
-    def filled(self) -> list[VaultPath]:
+    def known_nonempty(self) -> list[VaultPath]:
         return self._file.read()
 
     def unavailable(self) -> list[VaultPath]:
         """The folders that held files and are now missing or empty. A mount's deleted folder is just gone."""
         missing = [] if self._root.is_dir() else [ROOT]
-        return missing or [folder for folder in self.filled() if self._is_empty(folder)]
+        return missing or [folder for folder in self.known_nonempty() if self._is_empty(folder)]
 
-    def hides(self, folder: VaultPath) -> bool:
-        return folder in self.filled() and self._is_empty(folder) is True
+    def is_unmounted(self, folder: VaultPath) -> bool:
+        return folder in self.known_nonempty() and self._is_empty(folder) is True
 
-    def notice(self, folder: VaultPath) -> None:
+    def remember(self, folder: VaultPath) -> None:
         """Remember the folder if it holds something now. A full state disk must not stop a read."""
-        if folder not in self.filled() and self._is_empty(folder) is False:
+        if folder not in self.known_nonempty() and self._is_empty(folder) is False:
             with suppress(StateError):
                 self._store(folder, filled=True)
 
     def accept_empty(self, folder: VaultPath) -> None:
-        if self.hides(folder):
+        if self.is_unmounted(folder):
             self.forget(folder)
 
     def forget(self, folder: VaultPath) -> None:

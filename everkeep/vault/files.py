@@ -14,10 +14,10 @@ CHUNK_BYTES = 1024 * 1024
 COARSE_TICK_S = 2.1
 """FAT tells time in steps of 2 s."""
 
-Stamp = tuple[int, int, int, int]
+StatSignature = tuple[int, int, int, int]
 
 
-def stamp_of(found: os.stat_result) -> Stamp:
+def stat_signature(found: os.stat_result) -> StatSignature:
     """Changes whenever the file does. Sync tools restore the mtime, but cannot restore the ctime."""
     return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
 
@@ -48,8 +48,8 @@ class Entry(NamedTuple):
         return stat.S_ISREG(self.stat.st_mode)
 
     @property
-    def stamp(self) -> Stamp:
-        return stamp_of(self.stat)
+    def stamp(self) -> StatSignature:
+        return stat_signature(self.stat)
 
     def is_unchanged(self, now: os.stat_result) -> bool:
         """Not by its stamp: renaming changes the ctime, and SMB makes up inode numbers."""
@@ -98,13 +98,13 @@ class OpenFile:
     """A regular file in the vault, open for reading."""
 
     path: VaultPath
-    shown: str
+    display_path: str
     fd: int
     stat: os.stat_result
 
     @property
-    def stamp(self) -> Stamp:
-        return stamp_of(self.stat)
+    def stamp(self) -> StatSignature:
+        return stat_signature(self.stat)
 
     def head(self, size: int) -> bytes:
         return os.pread(self.fd, size, 0)
@@ -117,7 +117,7 @@ class OpenFile:
             offset += len(part)
             size = max(size, offset)
         if size > limit:
-            raise TooLargeError(self.shown, size, limit)
+            raise TooLargeError(self.display_path, size, limit)
         return b"".join(parts)
 
     def chunks(self) -> Iterator[bytes]:

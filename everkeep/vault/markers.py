@@ -41,14 +41,14 @@ def _marker_path(plan: Plan, folder: VaultPath) -> VaultPath:
 
 def _remove(plan: Plan, path: VaultPath) -> None:
     """Whatever bears the name goes; a folder is only renamed, since it may hold files."""
-    target = plan.staging.find_unfollowed(path)
+    target = plan.overlay.find_unfollowed(path)
     if target.is_folder:
         aside = plan.find(path.parent / f"vault-policy-{plan.now:%Y%m%dT%H%M%SZ}")
-        plan.staging.move_folder(target, aside, plan.staging.below(target))
+        plan.overlay.move_folder(target, aside, plan.overlay.below(target))
         return
     try:
-        plan.staging.remove(
+        plan.overlay.remove(
             target, keep_version=bool(target.node and target.node.disk and target.node.disk.is_file)
         )
     except DiskError:
-        plan.staging.remove(target, keep_version=False)
+        plan.overlay.remove(target, keep_version=False)

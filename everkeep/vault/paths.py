@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from everkeep.errors import EverkeepError
+from everkeep.text.formatting import printable
 
 MAX_NAME_BYTES = 255
 MAX_PATH_CHARS = 4096
@@ -81,6 +82,6 @@ def split_path(text: str) -> tuple[str, ...]:
     return parts
 
 
-def one_line(name: str) -> str:
+def escape_name(name: str) -> str:
     """A name as answers show it, so that it cannot pose as a line of its own. It can be typed back."""
     return name if name.isprintable() else _UNSHOWABLE.sub("\ufffd", name)

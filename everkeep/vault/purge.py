@@ -12,7 +12,7 @@ from everkeep.policy.names import DEFAULT_TRASH
 from everkeep.vault.errors import DiskError
 from everkeep.vault.files import Entry
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.trash import read_trash_path
 from everkeep.vault.vault import Vault
 
@@ -29,7 +29,7 @@ class TrashItem:
     expires: datetime | None
 
 
-def trash_items(vault: Reader) -> Iterator[TrashItem]:
+def trash_items(vault: VaultReader) -> Iterator[TrashItem]:
     """Every stamped file and folder in every trash, also in one that its marker no longer names."""
     for zone in list(vault.zones(ROOT)):
         if zone.marker is not None or zone.path == ROOT:
@@ -39,7 +39,7 @@ def trash_items(vault: Reader) -> Iterator[TrashItem]:
                     yield from _items_in(vault, zone.path / name)
 
 
-def _items_in(vault: Reader, trash: VaultPath) -> Iterator[TrashItem]:
+def _items_in(vault: VaultReader, trash: VaultPath) -> Iterator[TrashItem]:
     if vault.stat(trash).path != trash:
         return  # A symlink.
     days = _purge_days(vault)
@@ -87,7 +87,7 @@ def _purge_some(vault: Vault, items: list[TrashItem]) -> list[VaultPath]:
     return [item.entry.path for item in purged]
 
 
-def _purge_days(vault: Reader) -> Callable[[VaultPath, VaultPath], int | None]:
+def _purge_days(vault: VaultReader) -> Callable[[VaultPath, VaultPath], int | None]:
     """By trash and folder of origin: the days that the listing of that folder promises."""
 
     @cache

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
 from everkeep.policy.marker import Marker
-from everkeep.policy.names import DRAFT_PREFIX, MARKER, is_skipped_folder
+from everkeep.policy.names import MARKER, TEMP_PREFIX, is_skipped_folder
 from everkeep.policy.rules import Policy
 from everkeep.vault.errors import IsAFolderError, NotAFolderError, NotFoundError, SpecialFileError
 from everkeep.vault.files import Entry, OpenFile
 from everkeep.vault.paths import MAX_DEPTH, ROOT, VaultPath
-from everkeep.vault.resolver import Confinement
-from everkeep.vault.walk import FILE_FLAGS, FOLDER_FLAGS, Spot, read_marker
+from everkeep.vault.resolver import PathResolver
+from everkeep.vault.walk import FILE_FLAGS, FOLDER_FLAGS, ResolvedPath, read_marker
 
-_MOST_NAMES_COMPARED = 5000
+_MAX_NAMES_COMPARED = 5000
 
 Entries = list[Entry]
 Names = list[tuple[str, bool]]
@@ -32,18 +32,18 @@ class Zone(NamedTuple):
     """The folder's own."""
 
 
-class Reader(Confinement):
+class VaultReader(PathResolver):
     """Cheap to make, and safe to use from many threads."""
 
     def stat(self, path: VaultPath) -> Entry:
         """The entry under its real path, symlinks followed."""
-        with self.spot(path) as spot:
+        with self.resolve(path) as spot:
             return Entry(spot.path, self._found(spot))
 
     @contextmanager
     def open(self, path: VaultPath) -> Iterator[OpenFile]:
-        with self.spot(path) as spot:
-            shown = self.show(spot.path)
+        with self.resolve(path) as spot:
+            shown = self.display_path(spot.path)
             _check_regular(self._found(spot), shown)
             fd = os.open(spot.path.name, FILE_FLAGS, dir_fd=spot.parent_fd)
             try:
@@ -80,7 +80,7 @@ class Reader(Confinement):
     def is_searched(self, path: VaultPath, *, is_folder: bool = False) -> bool:
         """Whether a scan of the whole vault comes to this path, if it exists."""
         folders = path.parts if is_folder else path.parent.parts
-        if any(map(is_skipped_folder, folders)) or path.name == MARKER or path.name.startswith(DRAFT_PREFIX):
+        if any(map(is_skipped_folder, folders)) or path.name == MARKER or path.name.startswith(TEMP_PREFIX):
             return False
         return self.policy(VaultPath(folders)).inside_trash is None
 
@@ -121,47 +121,47 @@ class Reader(Confinement):
 
     def _notice(self, mount: VaultPath) -> None:
         if self._presence:
-            self._presence.notice(mount)
+            self._presence.remember(mount)
 
     @contextmanager
-    def _folder(self, path: VaultPath) -> Iterator[Spot]:
-        with self.spot(path) as spot:
+    def _folder(self, path: VaultPath) -> Iterator[ResolvedPath]:
+        with self.resolve(path) as spot:
             self._found(spot)
             if not spot.is_folder:
-                raise NotAFolderError(self.show(spot.path))
+                raise NotAFolderError(self.display_path(spot.path))
             yield spot
 
-    def _stats(self, spot: Spot) -> Iterator[tuple[str, os.stat_result]]:
+    def _stats(self, spot: ResolvedPath) -> Iterator[tuple[str, os.stat_result]]:
         for item in _items(spot.folders[-1]):
             try:
                 yield item.name, self._target(spot, item) or item.stat(follow_symlinks=False)
             except FileNotFoundError:
                 continue
 
-    def _target(self, spot: Spot, item: os.DirEntry[str]) -> os.stat_result | None:
+    def _target(self, spot: ResolvedPath, item: os.DirEntry[str]) -> os.stat_result | None:
         """What a symlink leads to, if the actor may follow it."""
         if item.is_symlink():
             with suppress(EverkeepError):
                 return self.stat(spot.path / item.name).stat
         return None
 
-    def _leads_to_folder(self, spot: Spot, link: os.DirEntry[str]) -> bool:
+    def _leads_to_folder(self, spot: ResolvedPath, link: os.DirEntry[str]) -> bool:
         target = self._target(spot, link)
         return target is not None and stat.S_ISDIR(target.st_mode)
 
-    def _found(self, spot: Spot) -> os.stat_result:
+    def _found(self, spot: ResolvedPath) -> os.stat_result:
         if spot.found is None:
             # Background work acts as the owner, meets deleted files by the thousand and reads no message.
             similar = self._similar(spot.path, spot.stopped_at)
-            raise NotFoundError(self.show(spot.path), similar if self.actor.is_owner else [*similar])
+            raise NotFoundError(self.display_path(spot.path), similar if self.actor.is_owner else [*similar])
         return spot.found
 
     def _similar(self, path: VaultPath, missing: VaultPath) -> Iterator[str]:
-        with suppress(EverkeepError), self.spot(missing.parent) as spot:
-            items = _items(spot.folders[-1])[:_MOST_NAMES_COMPARED] if spot.is_folder else []
+        with suppress(EverkeepError), self.resolve(missing.parent) as spot:
+            items = _items(spot.folders[-1])[:_MAX_NAMES_COMPARED] if spot.is_folder else []
             names = {item.name.casefold(): item.name for item in items}
             for close in difflib.get_close_matches(missing.name.casefold(), names, n=2, cutoff=0.75):
-                yield self.show(path.moved(missing, missing.parent / names[close]))
+                yield self.display_path(path.moved(missing, missing.parent / names[close]))
 
 
 def _zones(fd: int, zone: Zone) -> Iterator[Zone]:
@@ -199,7 +199,7 @@ def _enter(parent: int, folder: VaultPath, *, must: bool) -> Iterator[int]:
 
 def _items(folder: int, *, drafts: bool = False) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as items:
-        return [item for item in items if drafts or not item.name.startswith(DRAFT_PREFIX)]
+        return [item for item in items if drafts or not item.name.startswith(TEMP_PREFIX)]
 
 
 def _check_regular(found: os.stat_result, shown: str) -> os.stat_result:

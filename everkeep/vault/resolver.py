@@ -8,18 +8,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from everkeep.policy.names import DRAFT_PREFIX
+from everkeep.policy.names import TEMP_PREFIX
 from everkeep.policy.rules import Policy
 from everkeep.vault.actors import OWNER, Actor
-from everkeep.vault.availability import Presence
+from everkeep.vault.availability import MountTracker
 from everkeep.vault.errors import BadLinkError, DiskError, NotAFolderError, OutsideError, UnavailableError
-from everkeep.vault.paths import ROOT, VaultPath, one_line, split_path
-from everkeep.vault.walk import Spot, same_spelling, walk
+from everkeep.vault.paths import ROOT, VaultPath, escape_name, split_path
+from everkeep.vault.walk import ResolvedPath, same_spelling, walk
 
 MAX_LINKS = 8
 
 
-class Confinement:
+class PathResolver:
     """One vault as one actor sees it: nothing beyond the root, nor beyond the actor's folder."""
 
     def __init__(self, root: Path, state: Path | None = None) -> None:
@@ -27,22 +27,22 @@ class Confinement:
         self.root = root
         self.actor = OWNER
         self._prefix = str(root).rstrip("/") + "/"
-        self._presence = Presence(root, state) if state else None
+        self._presence = MountTracker(root, state) if state else None
 
-    def seen_by(self, actor: Actor) -> Self:
+    def for_actor(self, actor: Actor) -> Self:
         view = copy.copy(self)
         view.actor = actor
         return view
 
-    def show(self, path: VaultPath) -> str:
+    def display_path(self, path: VaultPath) -> str:
         """The absolute path, for answers."""
-        return one_line(self._prefix + str(path) if path.parts else str(self.root))
+        return escape_name(self._prefix + str(path) if path.parts else str(self.root))
 
     def parse(self, text: str) -> VaultPath:
         """Read an absolute or vault-relative path. A bare "." stands for the caller's own folder."""
         path = self._inside(text)
         if path is None:
-            raise self._outside(one_line(text[:200]))
+            raise self._outside(escape_name(text[:200]))
         return path if path.parts or text.startswith("/") else self.actor.folder
 
     def may_see(self, path: VaultPath) -> bool:
@@ -56,7 +56,7 @@ class Confinement:
 
     def policy(self, path: VaultPath) -> Policy:
         """The policy in force at a file or folder, which need not exist."""
-        with self.spot(path) as spot:
+        with self.resolve(path) as spot:
             return spot.policy()
 
     def policy_unfollowed(self, path: VaultPath) -> Policy:
@@ -65,7 +65,7 @@ class Confinement:
             with self._walk(path) as spot:
                 return spot.policy()
         except OSError as err:
-            raise DiskError(self.show(path), err) from err
+            raise DiskError(self.display_path(path), err) from err
 
     def unavailable(self) -> list[VaultPath]:
         """The root, or the mounts below it, whose disks seem to be away. Forget nothing under them."""
@@ -78,28 +78,28 @@ class Confinement:
             raise UnavailableError(str(self.root))
 
     @contextmanager
-    def spot(self, path: VaultPath) -> Iterator[Spot]:
+    def resolve(self, path: VaultPath) -> Iterator[ResolvedPath]:
         """Walk to a path, through symlinks that stay inside. Errors of the system become ours."""
         try:
             with self._follow(path) as spot:
                 if spot.found is None or spot.is_folder:
                     self._check_mounted(spot.reached)
                 elif spot.stopped_at != spot.path:
-                    raise NotAFolderError(self.show(spot.stopped_at))
+                    raise NotAFolderError(self.display_path(spot.stopped_at))
                 yield spot
         except OSError as err:
             if err.errno is None:  # Not the system's: a caller's TimeoutError, say.
                 raise
-            raise DiskError(self.show(path), err) from err
+            raise DiskError(self.display_path(path), err) from err
 
-    def _follow(self, asked: VaultPath) -> Spot:
+    def _follow(self, asked: VaultPath) -> ResolvedPath:
         path = asked
         for hops in range(MAX_LINKS + 1):
             if not self._may_approach(path):
                 break
             spot = self._walk(path)
             if spot.found is None or not stat.S_ISLNK(spot.found.st_mode):
-                if self.may_see(spot.path) and not path.name.startswith(DRAFT_PREFIX):
+                if self.may_see(spot.path) and not path.name.startswith(TEMP_PREFIX):
                     return spot
                 spot.close()
                 break
@@ -109,15 +109,15 @@ class Confinement:
             rest = path.parts[len(link.parts) :]
             inside = self._inside(os.path.join(self.root.resolve(), *link.parent.parts, target, *rest))
             if inside is None:
-                raise BadLinkError(self.show(asked), "leads outside the allowed folder")
+                raise BadLinkError(self.display_path(asked), "leads outside the allowed folder")
             if hops == MAX_LINKS:
-                raise BadLinkError(self.show(asked), "leads in a circle")
+                raise BadLinkError(self.display_path(asked), "leads in a circle")
             path = inside
         if path is not asked:
-            raise BadLinkError(self.show(asked), "leads outside the allowed folder")
-        raise self._outside(self.show(asked))
+            raise BadLinkError(self.display_path(asked), "leads outside the allowed folder")
+        raise self._outside(self.display_path(asked))
 
-    def _walk(self, path: VaultPath) -> Spot:
+    def _walk(self, path: VaultPath) -> ResolvedPath:
         try:
             return walk(self.root, path)
         except (FileNotFoundError, NotADirectoryError):
@@ -132,8 +132,8 @@ class Confinement:
         )
 
     def _check_mounted(self, folder: VaultPath) -> None:
-        if self._presence and self._presence.hides(folder):
-            raise UnavailableError(self.show(folder))
+        if self._presence and self._presence.is_unmounted(folder):
+            raise UnavailableError(self.display_path(folder))
 
     def _inside(self, text: str) -> VaultPath | None:
         parts = split_path(text)
@@ -147,4 +147,4 @@ class Confinement:
         return None
 
     def _outside(self, shown: str) -> OutsideError:
-        return OutsideError(shown, self.show(self.actor.folder))
+        return OutsideError(shown, self.display_path(self.actor.folder))

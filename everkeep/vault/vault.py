@@ -8,16 +8,16 @@ from pathlib import Path
 
 from everkeep.errors import EverkeepError
 from everkeep.journal.journal import Journal
-from everkeep.journal.models import Change, Kind
+from everkeep.journal.models import Change, StepKind
 from everkeep.settings import Settings
 from everkeep.state.files import BusyError, locked, vault_cache, vault_state
-from everkeep.vault.availability import Presence
+from everkeep.vault.availability import MountTracker
 from everkeep.vault.errors import DiskError
 from everkeep.vault.paths import ROOT
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.walk import forget_listings
 from everkeep.vault.write.commit import Committer
-from everkeep.vault.write.operations import Disk
+from everkeep.vault.write.operations import StepExecutor
 from everkeep.vault.write.plan import Plan
 
 _LOCK_WAIT_S = 30
@@ -33,7 +33,7 @@ def _now() -> datetime:
     return datetime.now(UTC)
 
 
-class Vault(Reader):
+class Vault(VaultReader):
     """Acts as the owner until `seen_by` names someone else."""
 
     def __init__(self, settings: Settings, clock: Callable[[], datetime] = _now) -> None:
@@ -42,12 +42,12 @@ class Vault(Reader):
         super().__init__(settings.vault_root, self.state)
         self.clock = clock
         self.journal = Journal(self.state)
-        self.presence = Presence(self.root, self.state)
+        self.mount_tracker = MountTracker(self.root, self.state)
         self._settings = settings
-        self._committer = Committer(Disk(Reader(self.root, self.state)), self.journal)
-        self._turn = threading.Lock()
+        self._committer = Committer(StepExecutor(VaultReader(self.root, self.state)), self.journal)
+        self._thread_lock = threading.Lock()
         self._subscribers: list[Callable[[Change], None]] = []
-        self.presence.notice(ROOT)
+        self.mount_tracker.remember(ROOT)
 
     def subscribe(self, callback: Callable[[Change], None]) -> None:
         """Be told of each change that this process makes, under the write lock. Do not block or raise."""
@@ -61,7 +61,7 @@ class Vault(Reader):
         jobs and file shares do not see it.
         """
         # Threads queue here, which is fairer than polling the file lock.
-        if not self._turn.acquire(timeout=_LOCK_WAIT_S):
+        if not self._thread_lock.acquire(timeout=_LOCK_WAIT_S):
             raise BusyError
         try:
             self.check_available()
@@ -72,11 +72,11 @@ class Vault(Reader):
                 yield
         finally:
             forget_listings()
-            self._turn.release()
+            self._thread_lock.release()
 
-    def settle(self) -> None:
+    def recover(self) -> None:
         """Wait for a change that is under way, or take back one whose writer was killed."""
-        if self.journal.announced():
+        if self.journal.pending():
             with self.write_lock():
                 pass
 
@@ -91,9 +91,9 @@ class Vault(Reader):
             if dry_run or not (change := self._committer.commit(plan, action)):
                 return
             plan.change = change.number
-            if any(step.kind in (Kind.REMOVE, Kind.REMOVE_FOLDER) for step in change.steps):
-                self.presence.accept_empty(ROOT)
-            self.presence.notice(ROOT)
+            if any(step.kind in (StepKind.REMOVE, StepKind.REMOVE_FOLDER) for step in change.steps):
+                self.mount_tracker.accept_empty(ROOT)
+            self.mount_tracker.remember(ROOT)
             for callback in self._subscribers:
                 callback(change)
 
@@ -101,7 +101,12 @@ class Vault(Reader):
         """Make the folder, if it has never been there and does not look like one on an absent drive."""
         parent = self.root.parent
         on_absent_drive = parent.parent in _MOUNT_PARENTS and not parent.exists()
-        if self.root.is_symlink() or self.root.exists() or on_absent_drive or ROOT in self.presence.filled():
+        if (
+            self.root.is_symlink()
+            or self.root.exists()
+            or on_absent_drive
+            or ROOT in self.mount_tracker.known_nonempty()
+        ):
             return False
         try:
             self.root.mkdir(parents=True)
@@ -113,14 +118,14 @@ class Vault(Reader):
 
     def confirm_empty(self) -> None:
         """The owner's word that what is unavailable is meant to be empty."""
-        for folder in self.presence.filled():
-            self.presence.accept_empty(folder)
+        for folder in self.mount_tracker.known_nonempty():
+            self.mount_tracker.accept_empty(folder)
         if not self.root.exists():
-            self.presence.forget(ROOT)
+            self.mount_tracker.forget(ROOT)
             self.create_root()
 
     def close(self) -> None:
         """Wait for a write in progress."""
-        if self._turn.acquire(timeout=_LOCK_WAIT_S):
+        if self._thread_lock.acquire(timeout=_LOCK_WAIT_S):
             self.journal.close()
-            self._turn.release()
+            self._thread_lock.release()

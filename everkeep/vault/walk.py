@@ -11,10 +11,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from everkeep.policy.marker import MAX_MARKER_BYTES, Damage, Marker, parse_marker
-from everkeep.policy.names import MARKER, fold
+from everkeep.policy.names import MARKER, filesystem_key
 from everkeep.policy.rules import Policy
 from everkeep.vault.errors import SpellingError
-from everkeep.vault.paths import VaultPath, one_line
+from everkeep.vault.paths import VaultPath, escape_name
 
 FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 # Without O_NONBLOCK, opening a FIFO waits for a writer that may never come.
@@ -22,7 +22,7 @@ FILE_FLAGS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY
 
 
 @dataclass(slots=True)
-class Spot:
+class ResolvedPath:
     """How far a walk came. It stops at whatever is missing or is no folder; symlinks are not followed."""
 
     path: VaultPath
@@ -61,7 +61,7 @@ class Spot:
                 policy = policy.with_marker(parts[:depth], read_marker(self.folders[depth]))
         return policy
 
-    def __enter__(self) -> "Spot":
+    def __enter__(self) -> "ResolvedPath":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -72,9 +72,9 @@ class Spot:
             os.close(self.folders.pop())
 
 
-def walk(root: Path, path: VaultPath) -> Spot:
+def walk(root: Path, path: VaultPath) -> ResolvedPath:
     """The root is opened afresh: a kept descriptor would miss a later mount and block an unmount."""
-    spot = Spot(path, [os.open(root, os.O_RDONLY | os.O_DIRECTORY)], None)
+    spot = ResolvedPath(path, [os.open(root, os.O_RDONLY | os.O_DIRECTORY)], None)
     try:
         if not path.parts:
             spot.found = os.fstat(spot.folders[0])
@@ -100,7 +100,7 @@ def lstat_or_none(folder: int, name: str) -> os.stat_result | None:
 
 def same_spelling(name: str) -> str:
     """Equal for names that look the same in an answer: macOS stores accents decomposed."""
-    return unicodedata.normalize("NFC", one_line(name))
+    return unicodedata.normalize("NFC", escape_name(name))
 
 
 def _look_up(folder: int, name: str) -> tuple[str, os.stat_result | None]:
@@ -111,7 +111,7 @@ def _look_up(folder: int, name: str) -> tuple[str, os.stat_result | None]:
             return name, None
         key = same_spelling
     elif _may_be_alias(folder, name):
-        key = fold
+        key = filesystem_key
     else:
         return name, found
     matches = _spelled_like(folder, name, key)
@@ -120,7 +120,7 @@ def _look_up(folder: int, name: str) -> tuple[str, os.stat_result | None]:
         matches = _spelled_like(folder, name, key)
     if name in matches:
         return name, found
-    if found and len(matches) > 1:  # No disk takes "Maße" for "Masse", though `fold` does.
+    if found and len(matches) > 1:  # No disk takes "Maße" for "Masse", though `filesystem_key` does.
         matches = [other for other in matches if other.lower() == name.lower()] or matches
     if len(matches) == 1:
         return matches[0], lstat_or_none(folder, matches[0])

@@ -12,18 +12,18 @@ from pathlib import Path
 from inotify_simple import Event, INotify, flags
 
 from everkeep.errors import EverkeepError
-from everkeep.policy.names import DRAFT_PREFIX, MARKER, is_skipped_folder
+from everkeep.policy.names import MARKER, TEMP_PREFIX, is_skipped_folder
 from everkeep.vault.errors import DiskError, UnavailableError
 from everkeep.vault.mounts import MOUNT_TABLE, MountTable
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 
 _LOGGER = logging.getLogger(__name__)
 
-_PATIENCE_S = 10
+_TIMEOUT_S = 10
 _GATHER_S = 0.1
-_MOST_CHANGES = 5000
-_MOST_WATCHES = 30_000
+_MAX_CHANGES = 5000
+_MAX_WATCHES = 30_000
 _WRITTEN = flags.MODIFY | flags.CLOSE_WRITE | flags.ATTRIB
 _WATCHED = _WRITTEN | flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
 
@@ -37,9 +37,9 @@ class SlowVaultError(EverkeepError):
 
 
 @contextmanager
-def patiently(lock: threading.Lock) -> Iterator[None]:
+def acquire_or_raise(lock: threading.Lock) -> Iterator[None]:
     """Hold a lock whose last holder may be stuck on a dead mount."""
-    if not lock.acquire(timeout=_PATIENCE_S):
+    if not lock.acquire(timeout=_TIMEOUT_S):
         raise SlowVaultError
     try:
         yield
@@ -53,9 +53,9 @@ class Subscription:
     def __init__(self, watcher: "Watcher") -> None:
         self._watcher = watcher
         self._changed = {ROOT}
-        self.news = threading.Event()
+        self.changed = threading.Event()
         """Sleep on it. It is set at first, at each change and on closing. The sleeper clears it."""
-        self.news.set()
+        self.changed.set()
 
     def take(self, within: VaultPath = ROOT) -> set[VaultPath]:
         """The paths that may have changed since the last call, each with all that lies below it.
@@ -73,22 +73,22 @@ class Subscription:
 
     def tell(self, paths: Iterable[VaultPath]) -> None:
         self._changed.update(paths)
-        if len(self._changed) > _MOST_CHANGES:
+        if len(self._changed) > _MAX_CHANGES:
             self._changed = {ROOT}
-        self.news.set()
+        self.changed.set()
 
 
 class Watcher:
     """Follows what `Reader.scan` covers, from the first `take` on. It uses no CPU while nothing happens."""
 
     def __init__(
-        self, reader: Reader, *, mount_table: Path = MOUNT_TABLE, most_watches: int = _MOST_WATCHES
+        self, reader: VaultReader, *, mount_table: Path = MOUNT_TABLE, max_watches: int = _MAX_WATCHES
     ) -> None:
         self.unwatched: frozenset[VaultPath] = frozenset([ROOT])
         """Folders whose changes bring no news: network mounts, and those past the limit on watches."""
         self._reader = reader
         self._mount_table = mount_table
-        self._most_watches = most_watches
+        self._max_watches = max_watches
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._subscriptions: list[Subscription] = []
@@ -106,7 +106,7 @@ class Watcher:
     @contextmanager
     def caught_up(self) -> Iterator[None]:
         """Hand out all that the kernel has queued. It queues an event before the writer's call returns."""
-        with patiently(self._lock):
+        with acquire_or_raise(self._lock):
             if not self._is_started and not self._closed.is_set():
                 self._start()
             if self._kernel:
@@ -115,14 +115,14 @@ class Watcher:
 
     def close(self) -> None:
         self._closed.set()
-        with suppress(SlowVaultError), patiently(self._lock):
+        with suppress(SlowVaultError), acquire_or_raise(self._lock):
             if self._kernel:
                 for handle in self._kernel:
                     handle.close()
                 os.close(self._stop)
             self._kernel, self.unwatched = None, frozenset([ROOT])
         for subscription in self._subscriptions:
-            subscription.news.set()
+            subscription.changed.set()
 
     def _start(self) -> None:
         self._is_started = True
@@ -171,7 +171,7 @@ class Watcher:
             path = watched / event.name if event.name else watched
             if event.name == MARKER or event.mask & flags.IGNORED:
                 rearranged.add(watched)  # A marker decides which folder is a trash.
-            elif event.name.startswith(DRAFT_PREFIX):
+            elif event.name.startswith(TEMP_PREFIX):
                 continue
             elif not event.mask & flags.ISDIR:
                 changed.add(path)
@@ -224,7 +224,7 @@ class Watcher:
         return True
 
     def _add(self, inotify: INotify, path: VaultPath) -> None:
-        if len(self._watches) >= self._most_watches:
+        if len(self._watches) >= self._max_watches:
             raise OSError(errno.ENOSPC, "Other programs need watches too")
         with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
             watch = inotify.add_watch(f"{self._reader.root}/{path}", _WATCHED | flags.DONT_FOLLOW)

@@ -32,8 +32,8 @@ _FLAGS = (
 _WITH_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1'
 _NEEDED = ("Document", "Script", "XHR", "Fetch")
 _TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
-_MOST_REQUESTS = 200
-_MOST_BYTES = 50 * MB
+_MAX_REQUESTS = 200
+_MAX_BYTES = 50 * MB
 _PARALLEL_REQUESTS = 4
 _TIMEOUT_S = 25
 _SETTLE_S = 10
@@ -151,7 +151,7 @@ class _Tab:
     def _take(self, paused: Any) -> None:
         """Scripts may read, as a visitor's browser would. They send no form, and load no picture."""
         is_needed = paused["request"]["method"] == "GET" and paused["resourceType"] in _NEEDED
-        if is_needed and len(self._requests) < _MOST_REQUESTS:
+        if is_needed and len(self._requests) < _MAX_REQUESTS:
             self._requests.append(
                 self._group.create_task(self._answer(paused["requestId"], paused["request"]))
             )
@@ -182,7 +182,7 @@ class _Tab:
         if (url := self._web.step(self._page.url, address)) == self._page.url:
             return self._page
         async with self._turns:
-            if self._bytes > _MOST_BYTES:
+            if self._bytes > _MAX_BYTES:
                 raise WebError
             response = await self._web.get(url, follow=False)
             self._bytes += len(response.body)

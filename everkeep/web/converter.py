@@ -6,7 +6,7 @@ from typing import Any
 
 from everkeep.net.response import Response
 from everkeep.net.url_rules import WebError
-from everkeep.web.convert.models import Entry, Page
+from everkeep.web.convert.models import ConvertedPage, FeedEntry
 from everkeep.workers import JobRefusedError, WorkerError, WorkerPool
 
 _TIMEOUT_S = 60
@@ -16,12 +16,12 @@ class Converter:
     def __init__(self) -> None:
         self._workers = WorkerPool(size=2, memory_mb=768)
 
-    async def page(self, response: Response) -> Page:
-        return Page(**await asyncio.to_thread(self._run, "everkeep.web.convert.page:read", response))
+    async def page(self, response: Response) -> ConvertedPage:
+        return ConvertedPage(**await asyncio.to_thread(self._run, "everkeep.web.convert.page:read", response))
 
-    async def entries(self, response: Response) -> list[Entry]:
+    async def entries(self, response: Response) -> list[FeedEntry]:
         listed = await asyncio.to_thread(self._run, "everkeep.web.convert.feed:read", response)
-        return [Entry(**entry) for entry in listed]
+        return [FeedEntry(**entry) for entry in listed]
 
     def close(self) -> None:
         self._workers.close()

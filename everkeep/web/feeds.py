@@ -13,16 +13,16 @@ from everkeep.net.client import Fetcher
 from everkeep.net.url_rules import check_url, parse_url
 from everkeep.settings import Settings
 from everkeep.state.files import JsonFile
-from everkeep.state.records import Record, SetupError, Shelf
+from everkeep.state.records import Record, RecordStore, SetupError
 from everkeep.text.markdown.metadata import split_tags
 from everkeep.vault.actors import Actor
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.plan import Plan
-from everkeep.web.convert.models import Entry
+from everkeep.web.convert.models import FeedEntry
 from everkeep.web.converter import Converter
-from everkeep.web.file_names import file_name, fingerprint, site_name
+from everkeep.web.file_names import file_name, short_hash, site_name
 from everkeep.web.save_page import free_place, note_text, open_folder
 
 _LOGGER = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ class Feeds:
         self._vault = vault
         self._private_hosts = settings.web_private_hosts
         self._converter = Converter()
-        self._shelf = Shelf(vault.state, "feed", Feed)
+        self._shelf = RecordStore(vault.state, "feed", Feed)
 
     def all(self) -> list[Feed]:
         return list(self._shelf.all().values())
@@ -88,7 +88,7 @@ class Feeds:
             name=name,
             id=secrets.token_hex(8),
             url=str(address),
-            folder=str(open_folder(self._vault.seen_by(Actor("feed")), place)),
+            folder=str(open_folder(self._vault.for_actor(Actor("feed")), place)),
             minutes=minutes,
             tags=split_tags(tags),
             created=self._vault.clock().timestamp(),
@@ -149,12 +149,12 @@ class Feeds:
     def _seen(self, feed: Feed) -> JsonFile[dict[str, Any]]:
         return JsonFile(self._shelf.folder / f"seen-{feed.id}.json")
 
-    def _file(self, feed: Feed, entries: list[Entry]) -> int:
+    def _file(self, feed: Feed, entries: list[FeedEntry]) -> int:
         """Entries are remembered, so a note that the owner moved or deleted does not come back."""
-        vault = self._vault.seen_by(Actor(f"feed {feed.name}", VaultPath.of(feed.folder)))
+        vault = self._vault.for_actor(Actor(f"feed {feed.name}", VaultPath.of(feed.folder)))
         with self._seen(feed).editing() as stored:
             seen = dict.fromkeys(stored.get("entries", ()))
-            new = {key: entry for entry in entries if (key := fingerprint(entry.id, 16)) not in seen}
+            new = {key: entry for entry in entries if (key := short_hash(entry.id, 16)) not in seen}
             if not new:
                 return 0
             with vault.writing("feed") as plan:
@@ -163,7 +163,7 @@ class Feeds:
         return added
 
 
-def _add_note(plan: Plan, feed: Feed, key: str, entry: Entry) -> bool:
+def _add_note(plan: Plan, feed: Feed, key: str, entry: FeedEntry) -> bool:
     day = entry.properties.get("published", "")[:10]
     wish = VaultPath.of(feed.folder) / f"{file_name(f'{day} {entry.title}')}.md"
     path, is_there = free_place(plan, wish, key, lambda properties: properties.get("entry") == key)

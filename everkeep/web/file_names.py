@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 from yarl import URL
 
-from everkeep.policy.names import fold, is_skipped_folder
+from everkeep.policy.names import filesystem_key, is_skipped_folder
 
-_MOST_NAME_BYTES = 120
-_MOST_FOLDERS = 8
+_MAX_NAME_BYTES = 120
+_MAX_FOLDERS = 8
 # Obsidian cannot link to a name with any of the last four.
 _UNSAFE = re.compile(r'[\s/\\:*?"<>|#^\[\]]+')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
@@ -24,19 +24,19 @@ _INDEX = re.compile(r"(?<=/)index\.html?$")
 def file_name(title: str) -> str:
     """Without an extension."""
     visible = "".join(c for c in unicodedata.normalize("NFC", title) if c.isprintable() or c.isspace())
-    name = _UNSAFE.sub(" ", visible).strip(". ").encode()[:_MOST_NAME_BYTES].decode(errors="ignore")
+    name = _UNSAFE.sub(" ", visible).strip(". ").encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
     name = name.strip(". ") or "untitled"
-    folded = fold(name)
+    folded = filesystem_key(name)
     is_special = is_skipped_folder(folded) or _DEVICE.fullmatch(folded) or gives_instructions(name)
     return f"_{name}" if is_special else name
 
 
 def gives_instructions(name: str) -> bool:
     """Whether a note of this name, without its extension, would be obeyed."""
-    return fold(name) in _INSTRUCTIONS
+    return filesystem_key(name) in _INSTRUCTIONS
 
 
-def fingerprint(text: str, length: int = 8) -> str:
+def short_hash(text: str, length: int = 8) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
 
 
@@ -54,8 +54,8 @@ def mirrored(url: URL, below: str = "/") -> tuple[str, ...]:
     *folders, last = map(unquote, url.raw_path[len(below) :].split("/"))
     name = file_name(_PAGE_SUFFIX.sub("", last) or "index")
     if query := _query(url):
-        name = f"{name} {fingerprint(query)}"
-    return (*map(file_name, [folder for folder in folders if folder][:_MOST_FOLDERS]), name)
+        name = f"{name} {short_hash(query)}"
+    return (*map(file_name, [folder for folder in folders if folder][:_MAX_FOLDERS]), name)
 
 
 def _query(url: URL) -> str:

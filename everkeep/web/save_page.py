@@ -20,12 +20,12 @@ from everkeep.vault.errors import ExistsError
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
-from everkeep.vault.write.checks import Guard
+from everkeep.vault.write.checks import WriteChecks
 from everkeep.vault.write.plan import Plan
 from everkeep.web.chromium import find_chromium, render
-from everkeep.web.convert.models import HTML_TYPES, TEXT_TYPES, Page
+from everkeep.web.convert.models import HTML_TYPES, TEXT_TYPES, ConvertedPage
 from everkeep.web.converter import Converter
-from everkeep.web.file_names import fingerprint, gives_instructions, mirrored, page_key
+from everkeep.web.file_names import gives_instructions, mirrored, page_key, short_hash
 
 ACCEPT = {"Accept": "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.5"}
 
@@ -37,16 +37,16 @@ class NotAPageError(WebError):
         )
 
 
-class Outcome(StrEnum):
+class SaveStatus(StrEnum):
     SAVED = "saved"
     UPDATED = "updated"
     KEPT = "already there"
 
 
 @dataclass(frozen=True, slots=True)
-class Clipping:
+class FetchedPage:
     url: URL
-    page: Page | None
+    page: ConvertedPage | None
     pdf: bytes = b""
 
     @property
@@ -66,16 +66,16 @@ class Clipping:
 
 
 @dataclass(frozen=True, slots=True)
-class Filed:
+class SavedFile:
     path: VaultPath
-    outcome: Outcome
+    outcome: SaveStatus
     rev: str
 
 
-async def clip(web: Fetcher, converter: Converter, response: Response) -> Clipping:
+async def clip(web: Fetcher, converter: Converter, response: Response) -> FetchedPage:
     """Raises WebError if the answer holds nothing to save, and names no other page."""
     if response.check().is_pdf:
-        return Clipping(response.url, None, response.body)
+        return FetchedPage(response.url, None, response.body)
     if response.media_type not in (*HTML_TYPES, *TEXT_TYPES):
         raise NotAPageError(response)
     page = await converter.page(response)
@@ -85,21 +85,21 @@ async def clip(web: Fetcher, converter: Converter, response: Response) -> Clippi
         page = await converter.page(await render(chromium, web, response))
     if not page.forwards_to and not page.markdown.strip():
         raise WebError(f"{response.url} shows no text.")
-    return Clipping(response.url, page)
+    return FetchedPage(response.url, page)
 
 
 def file_clipping(
     plan: Plan,
-    clipping: Clipping,
+    clipping: FetchedPage,
     wish: VaultPath,
     *,
     tags: Sequence[str],
     overwrite: bool,
     rev: str | None = None,
     is_exact: bool = False,
-) -> Filed:
+) -> SavedFile:
     """Unless the caller named this very file, one that came from elsewhere is left alone."""
-    mark = fingerprint(page_key(clipping.url))
+    mark = short_hash(page_key(clipping.url))
     if clipping.page is None:
         return _file_pdf(plan, Content.of(clipping.pdf), [wish] if is_exact else [wish, marked(wish, mark)])
 
@@ -118,19 +118,19 @@ def file_clipping(
             f"Assistants obey a note called {real.name}, so no web page is saved as one. Choose another name."
         )
     if is_there and not overwrite:
-        return Filed(path, Outcome.KEPT, plan.content(path).rev)
+        return SavedFile(path, SaveStatus.KEPT, plan.content(path).rev)
     page, today = clipping.page, plan.now.astimezone().date().isoformat()
     properties = {"title": clipping.title, "source": str(clipping.url), **page.properties}
     if not is_there:
         content = Content.of(
             note_text(properties | {"saved": today, "tags": tags or None}, page.markdown).encode()
         )
-        return Filed(plan.create(path, content), Outcome.SAVED, content.rev)
+        return SavedFile(plan.create(path, content), SaveStatus.SAVED, content.rev)
     old = plan.text(path)
     if (new := _renewed(old, properties, tags, page.markdown)) == old:
-        return Filed(path, Outcome.KEPT, plan.content(path).rev)
+        return SavedFile(path, SaveStatus.KEPT, plan.content(path).rev)
     edited = plan.edit(path, lambda _: set_properties(new, {"updated": today}), rev=rev, whole=True)
-    return Filed(edited.path, Outcome.UPDATED, edited.rev)
+    return SavedFile(edited.path, SaveStatus.UPDATED, edited.rev)
 
 
 def _renewed(old: str, properties: Mapping[str, object], tags: Sequence[str], markdown: str) -> str:
@@ -142,15 +142,15 @@ def _renewed(old: str, properties: Mapping[str, object], tags: Sequence[str], ma
     return f"{set_properties(front, properties)}\n{markdown}"
 
 
-def _file_pdf(plan: Plan, content: Content, places: list[VaultPath]) -> Filed:
+def _file_pdf(plan: Plan, content: Content, places: list[VaultPath]) -> SavedFile:
     """A document is never replaced, and does not say where it came from: a different one goes beside it."""
     for path in places:
         found = plan.find(path)
         if found.node is None:
-            return Filed(plan.create(path, content), Outcome.SAVED, content.rev)
+            return SavedFile(plan.create(path, content), SaveStatus.SAVED, content.rev)
         if not found.is_folder and plan.content(path).digest == content.digest:
-            return Filed(path, Outcome.KEPT, content.rev)
-    raise ExistsError(plan.show(places[-1]))
+            return SavedFile(path, SaveStatus.KEPT, content.rev)
+    raise ExistsError(plan.display_path(places[-1]))
 
 
 def note_text(properties: Mapping[str, object], markdown: str) -> str:
@@ -160,7 +160,7 @@ def note_text(properties: Mapping[str, object], markdown: str) -> str:
 def open_folder(vault: Vault, folder: VaultPath) -> VaultPath:
     """The real path of a folder, present or not, to which the actor may add. Ask before fetching."""
     with vault.writing("check", dry_run=True) as plan:
-        Guard(vault, answer_chars=0).check_add(plan.find(folder), is_folder=True)
+        WriteChecks(vault, answer_chars=0).check_add(plan.find(folder), is_folder=True)
         return plan.make_folder(folder)
 
 
@@ -174,7 +174,7 @@ def free_place(
         with suppress(EverkeepError):  # It is no note.
             if is_same(read_front_matter(plan.text(path)).properties):
                 return path, True
-    raise ExistsError(plan.show(path))
+    raise ExistsError(plan.display_path(path))
 
 
 def marked(path: VaultPath, mark: str) -> VaultPath:

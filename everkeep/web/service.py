@@ -15,16 +15,16 @@ from everkeep.vault.vault import Vault
 from everkeep.web.converter import Converter
 from everkeep.web.crawl.crawler import Crawl
 from everkeep.web.crawl.jobs import Crawls
-from everkeep.web.file_names import file_name, fingerprint, mirrored, page_key, site_name
-from everkeep.web.save_page import ACCEPT, Clipping, Filed, clip, file_clipping, open_folder
+from everkeep.web.file_names import file_name, mirrored, page_key, short_hash, site_name
+from everkeep.web.save_page import ACCEPT, FetchedPage, SavedFile, clip, file_clipping, open_folder
 
 DEFAULT_FOLDER = "web"
-_PATIENCE_S = 3
+_TIMEOUT_S = 3
 _PAGE_TIMEOUT_S = 45
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Order:
+class SaveRequest:
     url: URL
     path: VaultPath | None = None
     """A folder, or for one page a file that ends in .md or .pdf."""
@@ -39,7 +39,7 @@ class Order:
         return self.path if self.path and self.path.suffix.lower() in (".md", ".pdf") else None
 
 
-class Saver:
+class WebService:
     """Each method takes the caller's own view of the vault."""
 
     def __init__(self, vault: Vault, settings: Settings, clients: Clients) -> None:
@@ -47,7 +47,7 @@ class Saver:
         self._converter = Converter()
         self.crawls = Crawls(vault, settings, clients, self._converter)
 
-    def save_page(self, vault: Vault, order: Order) -> tuple[Clipping, Filed, int | None]:
+    def save_page(self, vault: Vault, order: SaveRequest) -> tuple[FetchedPage, SavedFile, int | None]:
         """Also gives the change's number, if there was one."""
         folder = self._folder(vault, order)
         clipping = asyncio.run(self._clip(order.url))
@@ -72,14 +72,14 @@ class Saver:
             )
         return clipping, filed, plan.change
 
-    def crawl(self, vault: Vault, order: Order) -> Crawl | None:
+    def crawl(self, vault: Vault, order: SaveRequest) -> Crawl | None:
         """Start a crawl, or tell how the caller's crawl of that address stands. None for a single page."""
         actor = vault.actor
-        name = fingerprint(f"{actor.name}\n{actor.folder}\n{page_key(order.url)}", 16)
+        name = short_hash(f"{actor.name}\n{actor.folder}\n{page_key(order.url)}", 16)
         known = self.crawls.unreported(name)
         if not order.max_depth:
             is_a_look = known and (order.path is None or str(order.path) == known.folder)
-            return self.crawls.progress(name, _PATIENCE_S) if is_a_look else None
+            return self.crawls.progress(name, _TIMEOUT_S) if is_a_look else None
         if order.file:
             raise WebError("A crawl saves many files. Give a folder as path.")
         crawl = Crawl(
@@ -101,20 +101,20 @@ class Saver:
                     "A crawl of that address is running with other arguments. Pass url alone to follow it."
                 )
             self.crawls.start(crawl)
-        return self.crawls.progress(name, _PATIENCE_S)
+        return self.crawls.progress(name, _TIMEOUT_S)
 
     def close(self) -> None:
         """A process that does not serve waits here for its crawls, since no other may come to finish them."""
         self.crawls.wait()
         self._converter.close()
 
-    def _folder(self, vault: Vault, order: Order) -> VaultPath:
+    def _folder(self, vault: Vault, order: SaveRequest) -> VaultPath:
         """Refuse before anything leaves the house, if nothing could be saved."""
         check_url(order.url, self._private_hosts)
         default = vault.actor.folder / DEFAULT_FOLDER / site_name(order.url)
         return open_folder(vault, order.file.parent if order.file else order.path or default)
 
-    async def _clip(self, url: URL) -> Clipping:
+    async def _clip(self, url: URL) -> FetchedPage:
         try:
             async with asyncio.timeout(_PAGE_TIMEOUT_S), Fetcher(self._private_hosts) as web:
                 for _ in range(MAX_REDIRECTS):

@@ -9,18 +9,18 @@ from dataclasses import dataclass, field, replace
 
 from everkeep.errors import EverkeepError
 from everkeep.history.service import History
-from everkeep.journal.queries import Filter
+from everkeep.journal.queries import ChangeFilter
 from everkeep.net.client import Fetcher
 from everkeep.net.response import StatusError
 from everkeep.net.url_rules import WebError, check_url, parse_url
 from everkeep.settings import Settings
-from everkeep.state.records import Record, SetupError, Shelf
+from everkeep.state.records import Record, RecordStore, SetupError
 from everkeep.text.markdown.metadata import split_tags, tag_key
 from everkeep.vault.actors import OWNER
 from everkeep.vault.errors import NotAFolderError
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
-from everkeep.web.file_names import fingerprint
+from everkeep.web.file_names import short_hash
 from everkeep.webhooks.payload import ACTIONS, change_message, message
 from everkeep.webhooks.signature import new_secret, signed_headers
 
@@ -67,7 +67,7 @@ class Webhooks:
         self._vault = vault
         self._private_hosts = settings.web_private_hosts
         self._history = history
-        self._shelf = Shelf(vault.state, "webhook", Webhook)
+        self._shelf = RecordStore(vault.state, "webhook", Webhook)
 
     def all(self) -> list[Webhook]:
         return list(self._shelf.all().values())
@@ -88,7 +88,7 @@ class Webhooks:
             raise SetupError(f"There is no action {min(unknown)!r}. The actions are: {', '.join(ACTIONS)}.")
         entry = self._vault.stat(self._vault.parse(folder.strip()))
         if not entry.is_folder:
-            raise NotAFolderError(self._vault.show(entry.path))
+            raise NotAFolderError(self._vault.display_path(entry.path))
         hook = Webhook(
             name=name,
             id=secrets.token_hex(8),
@@ -151,8 +151,8 @@ class Webhooks:
     def _next_message(self, hook: Webhook, after: int) -> tuple[int, bytes | None]:
         folder = VaultPath.of(hook.folder)
         # The wall hides paths outside the folder. Only the owner learns of what was deleted by hand.
-        view = self._vault.seen_by(replace(OWNER, folder=folder))
-        wanted = Filter(after=after, before=self._history.latest() + 1)
+        view = self._vault.for_actor(replace(OWNER, folder=folder))
+        wanted = ChangeFilter(after=after, before=self._history.latest() + 1)
         changes = self._history.changes(view, folder, wanted, _PAGE)
         for change in changes:
             if body := change_message(view, change, hook.actions, hook.tags):
@@ -163,7 +163,7 @@ class Webhooks:
         """Try until the receiver has it. False if the webhook was paused or removed first."""
         with suppress(SetupError):
             while not (hook := await self._when_due(hook.name)).is_paused:
-                failure = await self._send(hook, f"msg_{hook.id}_{change}_{fingerprint(body.decode())}", body)
+                failure = await self._send(hook, f"msg_{hook.id}_{change}_{short_hash(body.decode())}", body)
                 await asyncio.to_thread(self._note, hook, failure, change)
                 if failure is None:
                     return True

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import datetime
 
 from everkeep.errors import EverkeepError
-from everkeep.history.view import Feed
-from everkeep.journal.models import Change, Kind, Step
+from everkeep.history.view import HistoryView
+from everkeep.journal.models import Change, Step, StepKind
 from everkeep.policy.names import MARKER
 from everkeep.settings import MB
 from everkeep.text.encoding import decode
@@ -18,8 +18,8 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
 ACTIONS = ("created", "updated", "moved", "deleted")
-MOST_FILES = 1000
-_MOST_NOTE_BYTES = 4 * MB
+MAX_FILES = 1000
+_MAX_NOTE_BYTES = 4 * MB
 
 
 def message(kind: str, time: datetime, data: dict[str, object]) -> bytes:
@@ -41,7 +41,7 @@ def change_message(
         "change": change.number,
         "client": change.client,
         "tool": change.action,
-        "files": files[:MOST_FILES],
+        "files": files[:MAX_FILES],
         "file_count": len(files),
     }
     return message("vault.changed", change.time, data) if files else None
@@ -51,11 +51,11 @@ def _action(vault: Vault, step: Step) -> str | None:
     """The trash counts as gone: a move out of it creates a file, and a purge is no news."""
     if step.is_of_folder or VaultPath.of(step.path).name == MARKER:
         return None
-    if step.kind is Kind.DISCARD:
+    if step.kind is StepKind.DISCARD:
         return "deleted"
     if _is_trashed(vault, step.path):
         return None
-    if step.kind is Kind.REMOVE:
+    if step.kind is StepKind.REMOVE:
         return "deleted"
     if step.origin:
         return "created" if _is_trashed(vault, step.origin) else "moved"
@@ -67,7 +67,10 @@ def _is_trashed(vault: Vault, path: str) -> bool:
 
 
 def _file(step: Step, action: str) -> dict[str, str]:
-    file = {"action": action, "path": step.origin if step.kind is Kind.DISCARD and step.origin else step.path}
+    file = {
+        "action": action,
+        "path": step.origin if step.kind is StepKind.DISCARD and step.origin else step.path,
+    }
     if action == "moved" and step.origin:
         file["from"] = step.origin
     if action != "deleted" and step.after and len(step.after) == 32:
@@ -83,12 +86,12 @@ def _has_tag(vault: Vault, step: Step, wanted: Collection[str]) -> bool:
     versions = []
     for digest in filter(None, {step.before, step.after}):
         with suppress(EverkeepError):
-            versions.append(Feed(vault).read(digest, _MOST_NOTE_BYTES))
+            versions.append(HistoryView(vault).read(digest, _MAX_NOTE_BYTES))
     tags: list[str] = []
     with suppress(EverkeepError):  # It is gone, too large, or no text.
         for data in versions:
             tags += read_note(decode(data).text).tags
         if len(versions) < len({step.before, step.after} - {None}) or not versions:
             with vault.open(path) as file:
-                tags += read_note(decode(file.read(_MOST_NOTE_BYTES)).text).tags
+                tags += read_note(decode(file.read(_MAX_NOTE_BYTES)).text).tags
     return any(f"{tag}/".startswith(f"{key}/") for tag in tags for key in wanted)

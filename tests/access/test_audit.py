@@ -1,14 +1,14 @@
 import threading
 
 from everkeep.access import audit
-from everkeep.access.audit import AuditLog, Call
+from everkeep.access.audit import AuditEntry, AuditLog
 
 
 def test_calls_wait_in_memory_until_the_close(tmp_path):
     log = AuditLog(tmp_path, lambda: 7)
     log.record("Laptop", "read_text_file", "ok")
     log.record("Phone", "write_file", "error")
-    calls = [Call(7, "Phone", "write_file", "error"), Call(7, "Laptop", "read_text_file", "ok")]
+    calls = [AuditEntry(7, "Phone", "write_file", "error"), AuditEntry(7, "Laptop", "read_text_file", "ok")]
 
     assert log.latest() == calls
     assert not any(tmp_path.iterdir())

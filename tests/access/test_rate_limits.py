@@ -1,5 +1,5 @@
 from everkeep.access.rate_limits import MAX_KEYS, Limiter, Rate
-from everkeep.access.rejected_requests import MAX_REFUSALS, Refusals
+from everkeep.access.rejected_requests import MAX_REFUSALS, RejectedRequests
 
 
 def test_waiting_as_told_earns_a_turn_however_often_one_knocked():
@@ -21,17 +21,17 @@ def test_only_so_many_visitors_are_remembered():
 
 
 def test_flood_of_one_refusal_hides_no_other():
-    refusals = Refusals()
-    refusals.note("rare", "192.0.2.1")
+    refusals = RejectedRequests()
+    refusals.record("rare", "192.0.2.1")
     for number in range(500):
-        refusals.note("common", f"192.0.2.{number % 250}")
+        refusals.record("common", f"192.0.2.{number % 250}")
 
     assert [(entry.reason, entry.count) for entry in refusals.latest()] == [("common", 500), ("rare", 1)]
 
 
 def test_refusals_are_bounded():
-    refusals = Refusals()
+    refusals = RejectedRequests()
     for number in range(100):
-        refusals.note(str(number), "192.0.2.1")
+        refusals.record(str(number), "192.0.2.1")
 
     assert len(refusals.latest()) == MAX_REFUSALS

@@ -10,7 +10,7 @@ import statistics
 import time
 
 from everkeep.cli.services import Services
-from everkeep.journal.models import Kind, Step
+from everkeep.journal.models import Step, StepKind
 from everkeep.journal.recording import record
 from everkeep.settings import Settings
 from everkeep.vault.paths import VaultPath
@@ -41,7 +41,7 @@ def fill_journal(vault, paths):
     with vault.journal.writing() as db:
         for number in range(100_000):
             digest = hashlib.sha256(NOTE.encode()).digest()
-            step = Step(Kind.WRITE, paths[number % len(paths)], None, digest, digest)
+            step = Step(StepKind.WRITE, paths[number % len(paths)], None, digest, digest)
             record(db, time.time() - 100_000 + number, f"client {number % 5}", "edit_file", [step])
 
 

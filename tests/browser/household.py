@@ -85,14 +85,14 @@ def furnish(services):
         ROOF,
         ROOF.replace("12 March", "19 April").replace("loft\n", "loft\n- [ ] Tell the neighbours\n"),
     ):
-        with services.vault.seen_by(Actor("claude.ai", is_owner=True)).writing("write_file") as plan:
+        with services.vault.for_actor(Actor("claude.ai", is_owner=True)).writing("write_file") as plan:
             plan.put(roof, Content.of(text.encode()))
 
 
 def _live_a_month(vault):
     now = vault.clock()
     for age in (28, 26, 26, 23, 19, 19, 19, 18, 14, 12, 12, 9, 5, 5, 5, 5, 2, 1, 1):
-        then = vault.seen_by(Actor("claude.ai", is_owner=True))
+        then = vault.for_actor(Actor("claude.ai", is_owner=True))
         then.clock = lambda age=age: now - timedelta(age, age * 977)
         with then.writing("append_file") as plan:
             day = VaultPath.of(f"Diary/{plan.now:%Y-%m-%d}.md")

@@ -9,7 +9,7 @@ from tests.documents.printed import LETTER, locked_pdf, make_pdf, sheet
 
 
 def cited(text):
-    return [(text.place_of(n).citation, line) for n, line in enumerate(text.text.split("\n"), 1)]
+    return [(text.location_of(n).citation, line) for n, line in enumerate(text.text.split("\n"), 1)]
 
 
 def test_lines_keep_their_pages_and_only_scans_count_as_pictures():
@@ -96,7 +96,7 @@ def test_an_embedded_file_is_read_after_the_pages():
     text = read_pdf(make_pdf([["Invoice"]], catalog=catalog, objects=objects))
 
     assert cited(text) == [("p.1", "Invoice"), ("attachment terms.txt", "small print")]
-    assert [place.page for place in text.places] == [1, None]
+    assert [place.page for place in text.locations] == [1, None]
 
 
 def drawn(*runs, setup="", objects=None):

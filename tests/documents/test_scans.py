@@ -8,7 +8,7 @@ import pptx
 import pytest
 from PIL import Image
 
-from everkeep.documents.builder import MAX_PICTURES, Transcript
+from everkeep.documents.builder import MAX_PICTURES, DocumentBuilder
 from everkeep.documents.dispatch import read_document
 from tests.documents import printed
 from tests.documents.builders import email, odf, ppt, record, saved, xls, zipped
@@ -72,7 +72,7 @@ def test_a_picture_in_a_document_waits_for_ocr_once_and_in_its_place(name):
     text = read_document(make(), name)
 
     [number] = text.image_pages
-    assert (text.places[number - 1].citation, text.scans[number].data) == (citation, RECEIPT)
+    assert (text.locations[number - 1].citation, text.scans[number].data) == (citation, RECEIPT)
     assert text.omissions == ()
 
 
@@ -81,13 +81,13 @@ def test_only_the_scanned_pages_of_an_attachment_wait():
 
     text = read_document(email("Hi", "See", {"a.pdf": pdf}), "a.eml")
 
-    assert {text.places[n - 1].citation: scan for n, scan in text.scans.items()} == {
+    assert {text.locations[n - 1].citation: scan for n, scan in text.scans.items()} == {
         "attachment a.pdf, p.2": (pdf, 2)
     }
 
 
 def test_pictures_past_the_limit_are_declared():
-    transcript = Transcript()
+    transcript = DocumentBuilder()
     for number in range(MAX_PICTURES + 1):
         transcript.add_picture(RECEIPT + bytes(number))
 

@@ -47,7 +47,7 @@ def test_a_workbook_reads_as_it_is_shown():
         ("sheet Data", "[footer] Private & secret"),
         ("sheet Old", "[1] <kept> & hidden"),
     ]
-    assert read_document(data, "a.xlsx").places[1].heading == "sheet 2: Old (hidden)"
+    assert read_document(data, "a.xlsx").locations[1].heading == "sheet 2: Old (hidden)"
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from everkeep.extraction.cache import Known, RecognisedPage, TextCache
+from everkeep.extraction.cache import CacheEntry, RecognisedPage, TextCache
 from everkeep.vault.paths import VaultPath
 
 A = VaultPath.of("a.pdf")
@@ -31,9 +31,9 @@ def test_the_least_used_text_goes_first_and_ocr_last(cache, folder, now):
     paths = [VaultPath.of(f"{n}.pdf") for n in range(12)]
     for path in paths:
         now[0] += 100_000
-        cache.put(path, "1", Known(bytes(100_000)))
+        cache.put(path, "1", CacheEntry(bytes(100_000)))
         assert cache.get(paths[0], "1")
-    cache.put(A, "1", Known(bytes(2 * LIMIT)))
+    cache.put(A, "1", CacheEntry(bytes(2 * LIMIT)))
 
     assert [path for path in (*paths, A) if cache.get(path, "1")] == [paths[0], *paths[-3:]]
     assert cache.pages("digest", "eng")
@@ -42,7 +42,7 @@ def test_the_least_used_text_goes_first_and_ocr_last(cache, folder, now):
 
 
 def test_another_edition_or_an_expired_failure_is_unknown(cache, now):
-    cache.put(A, "1", Known(failure="slow"), lasts=10)
+    cache.put(A, "1", CacheEntry(failure="slow"), lasts=10)
 
     assert cache.get(A, "1").failure == "slow"
     assert cache.get(A, "2") is None
@@ -53,7 +53,7 @@ def test_another_edition_or_an_expired_failure_is_unknown(cache, now):
 def test_dropping_a_folder_spares_its_neighbours_and_its_ocr_lasts_a_day(cache, now):
     paths = [VaultPath.of(name) for name in ("tax/é.pdf", "tax/b/\udcff.pdf", "taxi.pdf", "tax 2/a.pdf")]
     for path in paths:
-        cache.put(path, "1", Known(b"text"), digest=path.parts[0])
+        cache.put(path, "1", CacheEntry(b"text"), digest=path.parts[0])
     cache.put_page("tax", "eng", 1, RecognisedPage("words"))
     now[0] += 1e6
 
@@ -72,32 +72,32 @@ def test_dropping_a_folder_spares_its_neighbours_and_its_ocr_lasts_a_day(cache, 
     [lambda data: b"x" * len(data), lambda data: data[:5000], lambda data: data.replace(b"rent", b"tent")],
 )
 def test_a_damaged_cache_gives_nothing_wrong_and_works_again(cache, folder, spoil):
-    cache.put(A, "1", Known(b"rent"))
+    cache.put(A, "1", CacheEntry(b"rent"))
     cache.close()
     [file] = folder.glob("*.sqlite")
     file.write_bytes(spoil(file.read_bytes()))
 
     assert cache.get(A, "1") is None
-    cache.put(A, "1", Known(b"rent"))
-    assert cache.get(A, "1") == Known(b"rent")
+    cache.put(A, "1", CacheEntry(b"rent"))
+    assert cache.get(A, "1") == CacheEntry(b"rent")
 
 
 def test_it_can_be_deleted_while_in_use(cache, folder):
-    cache.put(A, "1", Known(b"old"))
+    cache.put(A, "1", CacheEntry(b"old"))
     shutil.rmtree(folder)
 
-    cache.put(A, "2", Known(b"new"))
+    cache.put(A, "2", CacheEntry(b"new"))
 
     with closing(TextCache(folder, LIMIT)) as other:
-        assert other.get(A, "2") == Known(b"new")
+        assert other.get(A, "2") == CacheEntry(b"new")
 
 
 @pytest.mark.parametrize("length", [1, 5000])
 def test_erasing_leaves_no_word_in_any_file(cache, folder, length):
     for edition in ("old", "new"):
-        cache.put(A, edition, Known(b"salary " * length), digest=edition)
+        cache.put(A, edition, CacheEntry(b"salary " * length), digest=edition)
         cache.put_page(edition, "eng", 1, RecognisedPage("salary " * length))
-        cache.put(VaultPath.of(edition), "1", Known(b"other " * length))
+        cache.put(VaultPath.of(edition), "1", CacheEntry(b"other " * length))
 
     cache.erase(A)
 

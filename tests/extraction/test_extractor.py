@@ -11,7 +11,7 @@ from everkeep.extraction.cache import TextCache
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from tests.documents.builders import email
 from tests.documents.printed import LETTER, landscape, locked_pdf, make_pdf, needs_tesseract, saved, sheet
 from tests.support import create_tree, read_tree
@@ -26,7 +26,7 @@ def start(root, settings, tmp_path):
 
         def start(automatic=False, clock=time.time, **changes):
             made = Extractor(
-                Reader(root),
+                VaultReader(root),
                 tmp_path / "cache",
                 replace(settings, **changes),
                 automatic=automatic,
@@ -99,7 +99,7 @@ def test_text_past_the_limit_is_declared(start, root):
 
     text = read(start(max_text_bytes=8))
 
-    assert (text.text, len(text.places)) == ("first\n", 1)
+    assert (text.text, len(text.locations)) == ("first\n", 1)
     assert "after line 1 of 2 is left out" in text.omissions[0]
 
 
@@ -158,7 +158,7 @@ def test_ocr_resumes_after_a_restart_and_survives_a_move(start, root):
     assert finished.get(timeout=170) == A
     text = restarted.lookup(A)
     assert text.text.split("\n") == ["cover", *LETTER[:2], "end"]
-    assert [(place.line, place.ocr) for place in text.places] == [(1, False), (2, True), (4, False)]
+    assert [(place.line, place.ocr) for place in text.locations] == [(1, False), (2, True), (4, False)]
     assert "klingon" in restarted.ocr_problem
 
     shutil.move(root / "a.pdf", root / "b.pdf")

@@ -12,7 +12,7 @@ from everkeep.cli.services import Services
 from everkeep.documents import dispatch
 from everkeep.documents.dispatch import READERS, reader_versions
 from everkeep.documents.formats import FORMATS
-from everkeep.extraction.runner import Documents
+from everkeep.extraction.runner import ExtractionRunner
 from everkeep.index import indexer
 from everkeep.vault.paths import ROOT
 from tests.documents.builders import email, simple_docx
@@ -31,7 +31,7 @@ def restart(settings, root, monkeypatch):
     }
     create_tree(root, files)
     time.sleep(2 * indexer.TICK_S)
-    extracted, indexed, run, add = set(), set(), Documents.run, indexer._add
+    extracted, indexed, run, add = set(), set(), ExtractionRunner.run, indexer._add
 
     def noting_run(self, job, file, *arguments, **options):
         extracted.add(file.path.name)
@@ -48,7 +48,7 @@ def restart(settings, root, monkeypatch):
             services.index.query(services.vault, ROOT, lambda view: None, wait=60)
         return extracted, indexed
 
-    monkeypatch.setattr(Documents, "run", noting_run)
+    monkeypatch.setattr(ExtractionRunner, "run", noting_run)
     monkeypatch.setattr(indexer, "_add", noting_add)
     assert restart() == (files.keys() - {"note.md"}, files.keys())
     return restart

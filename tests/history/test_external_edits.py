@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from everkeep.history import maintenance
-from everkeep.journal.queries import Filter
+from everkeep.journal.queries import ChangeFilter
 from everkeep.vault.paths import ROOT
 from tests.support import change_in, create_tree, wait_until
 
@@ -15,7 +15,7 @@ def recorded(services):
     """Each step so far, without a look at the vault."""
 
     def steps():
-        changes = services.history.changes(services.vault, ROOT, Filter(after=0), 1000)
+        changes = services.history.changes(services.vault, ROOT, ChangeFilter(after=0), 1000)
         return [(change.action, step.origin, step.path) for change in changes for step in change.steps]
 
     return steps
@@ -25,8 +25,8 @@ def recorded(services):
 def leading(services, root, monkeypatch):
     create_tree(root, {"a.md": "first", "b.md": "b"})
     monkeypatch.setattr(maintenance, "_GATHER_S", 0.01)
-    threading.Thread(target=services.history.keeper.keep, daemon=True).start()
-    assert services.history.keeper.baseline_taken.wait(30)
+    threading.Thread(target=services.history.maintainer.run, daemon=True).start()
+    assert services.history.maintainer.baseline_taken.wait(30)
 
 
 @pytest.mark.parametrize("aside", [None, "a.md~", "~WRL0001.tmp"])
@@ -106,5 +106,5 @@ async def test_a_history_that_is_behind_says_so(assistant, services, root):
     create_tree(root, {"a.md": "a"})
     assert await assistant.call("get_history") == "No changes."
 
-    with services.history.keeper._turn(1):
+    with services.history.maintainer._turn(1):
         assert "still being recorded" in await assistant.call("get_history")

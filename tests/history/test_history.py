@@ -94,7 +94,7 @@ async def test_old_changes_expire_but_a_checkpoint_keeps_its_versions(assistant,
         await assistant.call("write_file", path="a.md", content=text)
     vault.clock = lambda: datetime.now(UTC) + timedelta(days=91)
 
-    services.history.keeper.expire()
+    services.history.maintainer.expire()
 
     assert "expired" in await assistant.refused("restore", change=1)
     with vault.journal.reading() as db:
@@ -115,7 +115,7 @@ async def test_each_checkpoint_keeps_just_its_own_versions_across_moves(assistan
     await assistant.call("write_file", path="r/a.md", content="last")
     vault.clock = lambda: datetime.now(UTC) + timedelta(days=91)
 
-    services.history.keeper.expire()
+    services.history.maintainer.expire()
 
     held = {"one": True, "two": True, "passing": False, "elsewhere": False}
     assert {text: vault.journal.holds(Content.of(text.encode()).digest) for text in held} == held
@@ -143,7 +143,7 @@ async def test_the_history_keeps_to_its_size_and_to_the_latest_change(assistant,
     for _ in range(20):
         last = change_in(await assistant.call("write_file", path="a.md", content=os.urandom(100_000).hex()))
 
-    services.history.keeper.expire()
+    services.history.maintainer.expire()
 
     assert vault.journal.path.stat().st_size < 1024 * 1024
     assert 2 < len(numbers(await assistant.call("get_history"))) < 10

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import everkeep.ui
-from everkeep.i18n.translator import LANGUAGES, Words, catalogue, language_of
+from everkeep.i18n.translator import LANGUAGES, Translator, catalogue, language_of
 from everkeep.vault.errors import DiskError
 
 PACKAGE = Path(everkeep.ui.__file__).parent
@@ -59,12 +59,12 @@ def test_every_retold_sentence_is_one_that_a_service_says():
 def test_a_message_is_retold_whole_or_not_at_all():
     full = str(DiskError("/share/{a}. b.md", OSError(errno.ENOSPC, "")))
 
-    assert Words("en").retell(full) == full
-    assert Words("de").retell(full) == (
+    assert Translator("en").retell(full) == full
+    assert Translator("de").retell(full) == (
         "/share/{a}. b.md lässt sich nicht nutzen: Das Laufwerk ist voll. "
         "Schaffe Platz und versuche es noch einmal. Nichts wurde geändert."
     )
-    assert Words("de").retell(f"{full} Something else.") is None
+    assert Translator("de").retell(f"{full} Something else.") is None
 
 
 @pytest.mark.parametrize(
@@ -76,11 +76,11 @@ def test_the_language_follows_the_browser(header, language):
 
 
 def test_numbers_and_plurals_are_local():
-    assert [Words("ru")("refusals.count", n=n)[-4:] for n in (1, 3, 12, 22)] == [
+    assert [Translator("ru")("refusals.count", n=n)[-4:] for n in (1, 3, 12, 22)] == [
         " раз",
         "раза",
         " раз",
         "раза",
     ]
-    assert [Words(each).size(1_300_000) for each in LANGUAGES] == ["1.2\xa0MB", "1,2\xa0MB", "1,2\xa0МБ"]
-    assert Words("en").moment(1e18) == "–"
+    assert [Translator(each).size(1_300_000) for each in LANGUAGES] == ["1.2\xa0MB", "1,2\xa0MB", "1,2\xa0МБ"]
+    assert Translator("en").moment(1e18) == "–"

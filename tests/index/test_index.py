@@ -13,11 +13,11 @@ import pytest
 
 from everkeep.cli.services import Services
 from everkeep.errors import EverkeepError
-from everkeep.index.database import Database
+from everkeep.index.database import IndexDatabase
 from everkeep.index.index import Index
 from everkeep.index.indexer import Indexer
 from everkeep.search.filenames import find_names
-from everkeep.search.grep import Grep, Request
+from everkeep.search.grep import Grep, GrepQuery
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.vault.actors import Actor
 from everkeep.vault.errors import UnavailableError
@@ -38,7 +38,7 @@ def index(request, services, vault, settings, tmp_path):
 
 
 def holding(index, vault, pattern):
-    request = Request(matcher=Matcher(pattern), max_results=1000)
+    request = GrepQuery(matcher=Matcher(pattern), max_results=1000)
     return index.query(
         vault, ROOT, lambda view: [str(hit.path) for hit in Grep(index, vault, view, request).hits()], wait=0
     )
@@ -91,7 +91,7 @@ def test_file_deleted_while_a_worker_has_it_in_hand_leaves_no_row(services, sett
         (root / "a.md").unlink()
         services.index.update()
 
-    with closing(Database(vault.cache)) as database:
+    with closing(IndexDatabase(vault.cache)) as database:
         Indexer(vault, database, services.extractor, settings.max_text_bytes).index_batch(keys())
 
     assert names(services.index, vault) == ["b.md"]
@@ -124,7 +124,7 @@ def test_text_of_a_known_note_is_refused_beyond_the_callers_folder(services, vau
 
     with pytest.raises(EverkeepError):
         services.index.text_of(
-            vault.seen_by(Actor("child", folder=VaultPath.of("kids"))), VaultPath.of("a.md")
+            vault.for_actor(Actor("child", folder=VaultPath.of("kids"))), VaultPath.of("a.md")
         )
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from everkeep.errors import EverkeepError
 from everkeep.index.queries import notes
-from everkeep.index.queries.filters import Filter, parse_since
+from everkeep.index.queries.filters import MetadataFilter, parse_since
 from everkeep.index.queries.links import all_links, links_naming
 from everkeep.text.markdown.links import find_links
 from everkeep.vault.actors import Actor
@@ -32,7 +32,7 @@ def view(root, services):
 
 
 def listed(view, sort="newest", **only):
-    return [note.path.name for note in notes.list_notes(view, Filter(**only), sort=sort)]
+    return [note.path.name for note in notes.list_notes(view, MetadataFilter(**only), sort=sort)]
 
 
 def test_filters_choose_by_tag_property_and_date(view):
@@ -80,7 +80,9 @@ def test_nothing_beyond_the_wall_is_listed_or_counted(root, services):
     create_tree(root, NOTES | {"home2/bad.md": "---\na: [\n---\n"})
     services.index.query(services.vault, None, notes.count_notes, wait=60)
 
-    with services.index.reading(services.vault.seen_by(Actor("guest", folder=VaultPath.of("home")))) as view:
+    with services.index.reading(
+        services.vault.for_actor(Actor("guest", folder=VaultPath.of("home")))
+    ) as view:
         assert notes.count_notes(view) == 2
         assert notes.count_tags(view) == {"house/roof": 1}
         assert "due" not in notes.count_keys(view)

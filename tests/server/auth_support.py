@@ -13,11 +13,11 @@ from everkeep.access import rate_limits
 from everkeep.access.clients import Clients
 from everkeep.access.oauth.approvals import Approvals
 from everkeep.access.oauth.grants import Grants
-from everkeep.access.public_urls import Addresses
-from everkeep.access.rejected_requests import Refusals
+from everkeep.access.public_urls import PublicUrls
+from everkeep.access.rejected_requests import RejectedRequests
 from everkeep.access.rights import Rights
 from everkeep.access.token import MainToken
-from everkeep.server.auth import Gate
+from everkeep.server.auth import Authenticator
 from everkeep.server.oauth.routes import add_oauth_routes
 from everkeep.server.rest import add_relay_route
 from everkeep.settings import Settings
@@ -55,10 +55,10 @@ class Site:
         self.headers = {}
         self.main_token = MainToken(folder, None, {})
         self.clients = Clients(folder)
-        self.refusals = Refusals()
-        self.addresses = Addresses(folder, settings.public_url)
+        self.refusals = RejectedRequests()
+        self.addresses = PublicUrls(folder, settings.public_url)
         self.approvals = Approvals(folder, self.clients, self.now)
-        gate = self.gate = Gate(
+        gate = self.gate = Authenticator(
             settings,
             self.main_token,
             self.clients,
@@ -69,7 +69,7 @@ class Site:
         )
 
         async def mcp(request):
-            return web.Response(text=gate.admit(request, request.match_info.get("token")).name)
+            return web.Response(text=gate.authenticate(request, request.match_info.get("token")).name)
 
         self.app = web.Application()
         self.app.add_routes([web.post("/mcp", mcp), web.post("/private_{token}/mcp", mcp)])

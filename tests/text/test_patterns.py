@@ -10,7 +10,7 @@ import pytest
 import regex
 
 from everkeep.index.tables import trigrams
-from everkeep.text.patterns.folding import Traits, fold, spell_folded, traits_of
+from everkeep.text.patterns.folding import TextFlags, casefold_for_grep, flags_of, spell_folded
 from everkeep.text.patterns.matcher import BadPatternError, Matcher
 
 
@@ -84,7 +84,7 @@ def indexed(texts):
     connection = apsw.Connection(":memory:")
     connection.execute(trigrams.SCHEMA)
     for file_id, text in enumerate(texts):
-        trigrams.add(connection, file_id, trigrams.words_of(text, traits_of(text)))
+        trigrams.add(connection, file_id, trigrams.words_of(text, flags_of(text)))
     return connection
 
 
@@ -95,9 +95,9 @@ def candidates(connection, matcher, texts):
 
 def matching_lines(matcher, text):
     """The same whether the text's traits are known or not."""
-    deadline, traits = time.monotonic() + 60, traits_of(text)
+    deadline, traits = time.monotonic() + 60, flags_of(text)
     lines = [number for number, _ in matcher.lines(text, deadline, traits)]
-    assert lines == [number for number, _ in matcher.lines(text, deadline, Traits.UNKNOWN)]
+    assert lines == [number for number, _ in matcher.lines(text, deadline, TextFlags.UNKNOWN)]
     return [] if matcher.rules_out(text.encode(), traits) else lines
 
 
@@ -129,7 +129,9 @@ def test_letters_that_match_each_other_fold_alike():
 
     for letter in cased:
         if spelled := spell_folded(letter):
-            assert {fold(twin) for twin in regex.findall(f"(?i){letter}", cased)} == spelled, hex(ord(letter))
+            assert {casefold_for_grep(twin) for twin in regex.findall(f"(?i){letter}", cased)} == spelled, (
+                hex(ord(letter))
+            )
 
 
 @pytest.mark.parametrize(

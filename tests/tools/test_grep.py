@@ -8,7 +8,7 @@ import docx
 import openpyxl
 import pytest
 
-from everkeep.search.grep import Grep, Request, RunawayPatternError
+from everkeep.search.grep import Grep, GrepQuery, RunawayPatternError
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import ROOT, VaultPath
@@ -204,7 +204,7 @@ async def test_invalid_pattern_is_explained(assistant):
 
 async def test_runaway_pattern_ends_in_an_error_while_other_calls_go_on(root, services, vault, grep):
     create_tree(root, {"a.md": "a" * 80 + "!"})
-    request = Request(matcher=Matcher("(a|aa)+$"), seconds=1.5)
+    request = GrepQuery(matcher=Matcher("(a|aa)+$"), seconds=1.5)
 
     def run_away(view):
         return list(Grep(services.index, vault, view, request).hits())
@@ -232,7 +232,7 @@ def test_slow_search_keeps_its_matches(root, services, vault):
     services.index.update()
 
     with services.index.reading(vault, wait=0) as view:
-        search = Grep(services.index, vault, view, Request(matcher=Matcher("hit"), seconds=0.5))
+        search = Grep(services.index, vault, view, GrepQuery(matcher=Matcher("hit"), seconds=0.5))
         found = [time.sleep(0.5) or str(hits.path) for hits in search.hits()]
 
         assert found == ["a.md"]

@@ -23,9 +23,9 @@ def bring_in(vault, settings, root, tmp_path):
             file.write_text(json.dumps(content), encoding="utf-8-sig")
         elif content is not None:
             file.write_bytes(content)
-        first = import_file(vault.seen_by(ASSISTANT), settings, file, VaultPath.of("in"))
+        first = import_file(vault.for_actor(ASSISTANT), settings, file, VaultPath.of("in"))
         tree = read_tree(root)
-        assert import_file(vault.seen_by(ASSISTANT), settings, file, VaultPath.of("in")).added == 0
+        assert import_file(vault.for_actor(ASSISTANT), settings, file, VaultPath.of("in")).added == 0
         assert read_tree(root) == tree
         return first
 

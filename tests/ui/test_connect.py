@@ -94,19 +94,19 @@ async def test_a_client_is_changed_rotated_and_revoked(owner, services):
 
 async def test_refusals_are_listed_with_their_reason(owner, services):
     for _ in range(2):
-        services.refusals.note("A request had a <wrong> token.", "203.0.113.9")
+        services.rejected_requests.record("A request had a <wrong> token.", "203.0.113.9")
 
     assert re.search(r"<wrong> token\. .* 203.0.113.9 · 2 times", (await owner.get("/connect")).text)
 
 
 async def test_a_refusal_is_told_in_the_browsers_language(services):
-    services.refusals.note('"Cursor" sent too many requests.', "203.0.113.9")
+    services.rejected_requests.record('"Cursor" sent too many requests.', "203.0.113.9")
     async with as_owner(services, Accept_Language="de") as owner:
         assert "„Cursor“ hat zu viele Anfragen gesendet." in (await owner.get("/connect")).text
 
 
 async def test_a_new_address_for_the_cloud_is_a_public_one(owner, services):
-    services.addresses.announce([NABU_CASA])
+    services.public_urls.announce([NABU_CASA])
     services.clients.add("claude.ai 2", Rights())
 
     page = await owner.press(await owner.follow(await owner.get("/connect"), "claude.ai 2"), "New address")
@@ -138,7 +138,7 @@ async def test_without_a_public_address_the_way_to_one_is_shown(addon_owner):
 
 
 async def test_nabu_casa_offers_sign_in_and_switches_it_on(addon_owner, services, supervisor):
-    services.addresses.announce([NABU_CASA])
+    services.public_urls.announce([NABU_CASA])
 
     offer = await addon_owner.get("/connect/new/claude")
     page = await addon_owner.press(offer, "Switch on sign-in")
@@ -152,7 +152,7 @@ async def test_nabu_casa_offers_sign_in_and_switches_it_on(addon_owner, services
 async def test_the_cloud_gets_the_relay_and_a_code_and_a_computer_the_published_port(
     addon_owner, services, supervisor
 ):
-    services.addresses.announce([NABU_CASA])
+    services.public_urls.announce([NABU_CASA])
     supervisor.ports["3100/tcp"] = 4100
 
     cloud = await addon_owner.press("/connect/new/claude", "Continue with sign-in")

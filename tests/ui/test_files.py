@@ -121,7 +121,7 @@ async def test_a_pdf_shows_each_page_beside_its_own_text(owner, root):
 async def test_a_document_that_takes_long_does_not_keep_its_page_waiting(owner, root, monkeypatch):
     create_tree(root, {"a.pdf": make_pdf([["Sheet 1"]])})
     with monkeypatch.context() as patched:
-        patched.setattr(files, "PATIENCE_S", 0)
+        patched.setattr(files, "TIMEOUT_S", 0)
         page = await owner.get(page_of("a.pdf"))
 
     assert (page.status, page.html.xpath("//@data-await")) == (503, [page_of("a.pdf")])

@@ -10,7 +10,7 @@ from aiohttp.test_utils import TestServer
 from everkeep.access.token import MainToken
 from everkeep.ui.app import create_app
 from everkeep.ui.auth import Logins
-from everkeep.ui.services import Backend
+from everkeep.ui.services import UiServices
 from everkeep.ui.url_ids import id_of
 
 
@@ -78,9 +78,9 @@ class Visitor:
 async def pages_of(services, addon=None):
     given = {"token": MainToken(services.settings.state_dir, None, {}), "addon": addon, "mcp_port": 3100}
     wired = {
-        field.name: getattr(services, field.name) for field in fields(Backend) if field.name not in given
+        field.name: getattr(services, field.name) for field in fields(UiServices) if field.name not in given
     }
-    async with TestServer(create_app(Backend(**given, **wired))) as server:
+    async with TestServer(create_app(UiServices(**given, **wired))) as server:
         yield server
 
 

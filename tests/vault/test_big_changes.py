@@ -6,7 +6,7 @@ import os
 import pytest
 
 from everkeep.errors import EverkeepError
-from everkeep.journal.models import Kind, Step
+from everkeep.journal.models import Step, StepKind
 from everkeep.vault import purge
 from everkeep.vault.write.stages import stages_of
 from tests.support import create_tree, read_tree
@@ -14,14 +14,14 @@ from tests.support import create_tree, read_tree
 
 def test_steps_wait_only_for_those_that_they_depend_on():
     steps = [
-        Step(Kind.MAKE_FOLDER, "a"),
-        Step(Kind.WRITE, "a/x"),
-        Step(Kind.MAKE_FOLDER, "b"),
-        Step(Kind.MOVE, "b/y", "y"),
-        Step(Kind.MOVE_FOLDER, "c", "a"),
-        Step(Kind.CARRY, "c/x", "a/x"),
-        Step(Kind.WRITE, "Y"),
-        Step(Kind.REMOVE, "z"),
+        Step(StepKind.MAKE_FOLDER, "a"),
+        Step(StepKind.WRITE, "a/x"),
+        Step(StepKind.MAKE_FOLDER, "b"),
+        Step(StepKind.MOVE, "b/y", "y"),
+        Step(StepKind.MOVE_FOLDER, "c", "a"),
+        Step(StepKind.CARRY, "c/x", "a/x"),
+        Step(StepKind.WRITE, "Y"),
+        Step(StepKind.REMOVE, "z"),
     ]
 
     assert stages_of(steps) == [[0, 2, 7], [1, 3], [4, 6]]

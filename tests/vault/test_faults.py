@@ -266,7 +266,7 @@ def test_a_crash_on_a_disk_that_is_now_away_writes_nothing_in_its_place(settings
         subprocess.run(["umount", small_disk], check=True)
 
         with pytest.raises(EverkeepError, match="unavailable"):
-            vault.settle()
+            vault.recover()
     assert read_tree(small_disk) == {}
 
 

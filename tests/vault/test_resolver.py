@@ -12,7 +12,7 @@ from everkeep.errors import EverkeepError
 from everkeep.settings import Settings
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.vault import Vault
 from tests.support import REV_ZONE, Assistant, create_tree, read_tree
 
@@ -38,7 +38,7 @@ async def test_nothing_outside_is_read_or_written(assistant, root, secret, path)
 def test_a_folder_swapped_for_a_symlink_never_leads_outside(root, secret):
     create_tree(root, {"real/secret.md": "inside"})
     (root / "link").symlink_to(secret)
-    reader, done, seen = Reader(root), threading.Event(), set()
+    reader, done, seen = VaultReader(root), threading.Event(), set()
 
     def swap():
         while not done.is_set():
@@ -76,7 +76,7 @@ async def test_a_symlink_inside_works_and_takes_the_policy_of_its_target(assista
 
 def test_both_spellings_work_when_the_vault_is_a_symlink(tmp_path, root):
     (tmp_path / "alias").symlink_to(root)
-    reader = Reader(tmp_path / "alias")
+    reader = VaultReader(tmp_path / "alias")
 
     assert reader.parse(f"{tmp_path}/alias/a.md") == reader.parse(f"{root}/a.md") == VaultPath(("a.md",))
 
@@ -84,7 +84,7 @@ def test_both_spellings_work_when_the_vault_is_a_symlink(tmp_path, root):
 @given(st.lists(st.sampled_from(["/", "..", ".", "a", "v", "\0", "\\", "\udc80", "\ud800", "é" * 130])))
 def test_any_text_is_refused_or_lies_inside(pieces):
     with suppress(EverkeepError):
-        parts = Reader(Path("/v")).parse("".join(pieces)).parts
+        parts = VaultReader(Path("/v")).parse("".join(pieces)).parts
         assert not {"", ".", ".."} & set(parts)
         assert all("/" not in part and "\0" not in part and len(os.fsencode(part)) <= 255 for part in parts)
 

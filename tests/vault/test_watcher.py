@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.watcher import Watcher
 
 
@@ -20,7 +20,7 @@ def root(tmp_path):
 
 @pytest.fixture
 def watcher(root):
-    with closing(Watcher(Reader(root))) as watcher:
+    with closing(Watcher(VaultReader(root))) as watcher:
         yield watcher
 
 
@@ -53,11 +53,11 @@ def test_write_to_a_file_that_stays_open_is_heard(root, changes):
 
 
 def test_sleeper_wakes_without_anyone_asking(root, changes):
-    changes.news.clear()
+    changes.changed.clear()
 
     (root / "b.md").write_text("b")
 
-    assert changes.news.wait(30)
+    assert changes.changed.wait(30)
 
 
 def test_moved_folder_is_followed_under_its_new_name_and_not_beyond_the_vault(root, changes):
@@ -110,7 +110,7 @@ def test_flood_of_changes_becomes_one_sweep(root, changes):
 
 
 def test_past_the_limit_on_watches_everything_is_swept(root):
-    with closing(Watcher(Reader(root), most_watches=2)) as watcher:
+    with closing(Watcher(VaultReader(root), max_watches=2)) as watcher:
         changes = watcher.subscribe()
 
         assert changes.take() == changes.take() == {ROOT}
@@ -122,7 +122,7 @@ def test_network_mount_below_the_root_is_in_every_answer(root, tmp_path, kind):
     spelled = str(root / "wiki").replace(" ", r"\040")
     table.write_text(f"1 0 8:1 / / rw - ext4 /dev/sda rw\n2 1 0:9 / {spelled} rw shared:1 - {kind} nas rw\n")
 
-    with closing(Watcher(Reader(root), mount_table=table)) as watcher:
+    with closing(Watcher(VaultReader(root), mount_table=table)) as watcher:
         changes = watcher.subscribe()
         changes.take()
 

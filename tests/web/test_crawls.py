@@ -145,7 +145,7 @@ async def test_a_crawl_reports_progress_and_ends_with_its_client(services, root,
     services.clients.revoke("helper")
     gate.set()
 
-    (ended,) = services.saver.crawls.wait()
+    (ended,) = services.web.crawls.wait()
     assert "revoked" in ended.stopped_by
     assert read_tree(root) == {"mine/": None}
 
@@ -179,7 +179,7 @@ async def test_a_crawl_that_was_left_does_not_go_on_without_web_access(home, set
     gate.set()
 
     with Services(replace(settings, web_access=False)) as services:
-        await asyncio.wait_for(services.saver.crawls.run(), 10)
+        await asyncio.wait_for(services.web.crawls.run(), 10)
 
     assert site.asked == asked
 

@@ -100,10 +100,10 @@ async def test_filters_choose_by_folder_tag_and_action(assistant, root, site, we
 
 async def test_a_file_that_the_owner_deletes_by_hand_is_told_of(services, root, site, webhooks):
     create_tree(root, {"a.md": "one", "b.md": "two"})
-    services.history.feed(services.vault, with_contents=True)
+    services.history.view(services.vault, with_contents=True)
     webhooks.add(site.url("/hook"))
     (root / "a.md").unlink()
-    services.history.feed(services.vault, with_contents=True)
+    services.history.view(services.vault, with_contents=True)
 
     async with running([webhooks.run]):
         assert await eventually(lambda: told(site)) == [("deleted", "a.md")]

@@ -34,7 +34,7 @@ class SignInGoneError(EverkeepError):
         super().__init__("This sign-in has expired or was answered already. Start it again in the assistant.")
 
 
-class _Book:
+class _OAuthState:
     def __init__(self, values: dict[str, Any]) -> None:
         self.key: str | None = values.get("key")
         self.codes: dict[str, dict[str, Any]] = dict(values.get("codes", {}))
@@ -43,7 +43,7 @@ class _Book:
 
 class Approvals:
     def __init__(self, folder: Path, clients: Clients, clock: Callable[[], float] = time.time) -> None:
-        self._file = JsonFile(folder / "oauth.json", _Book, UnreadableRecordError)
+        self._file = JsonFile(folder / "oauth.json", _OAuthState, UnreadableRecordError)
         self._clients = clients
         self._clock = clock
         self._waiting = WaitingList()
@@ -82,11 +82,11 @@ class Approvals:
 
     def ticket_of(self, sign_in: SignIn) -> str:
         """The sign-in as text for a link or a form. It holds across a restart."""
-        return self.seal("sign-in", asdict(sign_in))
+        return self.sign("sign-in", asdict(sign_in))
 
     def sign_in_of(self, ticket: str) -> SignIn | None:
         """None if the ticket is not ours, or has run out with no decision."""
-        if not (values := self.unseal("sign-in", ticket)):
+        if not (values := self.verify("sign-in", ticket)):
             return None
         sign_in = SignIn(**values)
         decision = self.decision_on(sign_in.id)
@@ -115,11 +115,11 @@ class Approvals:
             book.decisions[sign_in_id] = replace(decision, client_id=client.id)
             return tokens
 
-    def seal(self, purpose: str, value: Any) -> str:
-        return signing.seal(self._key(), purpose, value)
+    def sign(self, purpose: str, value: Any) -> str:
+        return signing.sign(self._key(), purpose, value)
 
-    def unseal(self, purpose: str, text: str) -> Any:
-        return signing.unseal(self._key(), purpose, text)
+    def verify(self, purpose: str, text: str) -> Any:
+        return signing.verify(self._key(), purpose, text)
 
     def deadline(self, seconds: int) -> int:
         return int(self._clock()) + seconds
@@ -134,7 +134,7 @@ class Approvals:
     def _wanted(self, name: str) -> str:
         return self._clients.roster().unused(name) if name.strip() else ""
 
-    def _is_open(self, sign_in: SignIn, book: _Book) -> bool:
+    def _is_open(self, sign_in: SignIn, book: _OAuthState) -> bool:
         return sign_in.expires > self._clock() and sign_in.id not in book.decisions
 
     def _decide(self, ticket: str, name: str, rights: Rights | None) -> None:
@@ -144,16 +144,16 @@ class Approvals:
                 raise SignInGoneError
             self._record(book, sign_in, name, rights)
 
-    def _record(self, book: _Book, sign_in: SignIn, name: str, rights: Rights | None) -> None:
+    def _record(self, book: _OAuthState, sign_in: SignIn, name: str, rights: Rights | None) -> None:
         book.decisions[sign_in.id] = Decision(
             sign_in=sign_in, name=name or sign_in.name, rights=rights, expires=self.deadline(CODE_LIFE_S)
         )
         self.hide(sign_in)
 
     @contextmanager
-    def _editing(self) -> Iterator[_Book]:
+    def _editing(self) -> Iterator[_OAuthState]:
         with self._file.editing() as values:
-            book, now = _Book(values), self._clock()
+            book, now = _OAuthState(values), self._clock()
             book.codes = {key: offer for key, offer in book.codes.items() if offer["expires"] > now}
             yield book
             decisions = {

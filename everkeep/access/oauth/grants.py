@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from everkeep.access.clients import Client, Clients, Grant, Roster
+from everkeep.access.clients import Client, ClientList, Clients, Grant
 from everkeep.access.oauth.sign_ins import SignIn
 from everkeep.access.public_urls import resource_of
 from everkeep.access.rights import Rights
@@ -108,7 +108,7 @@ def _family(refresh_token: str) -> str:
     return refresh_token.partition(".")[0]
 
 
-def _holder(roster: Roster, refresh_token: str) -> Client | None:
+def _holder(roster: ClientList, refresh_token: str) -> Client | None:
     family = digest(_family(refresh_token))
     clients = roster.clients.values()
     return next((client for client in clients if client.grant and client.grant.family == family), None)

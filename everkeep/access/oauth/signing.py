@@ -6,13 +6,13 @@ import json
 from typing import Any
 
 
-def seal(key: str, purpose: str, value: Any) -> str:
+def sign(key: str, purpose: str, value: Any) -> str:
     """JSON as URL-safe text that anyone can read and only the key's holder can make."""
     body = _encode(json.dumps(value, separators=(",", ":")).encode())
     return f"{body}.{_signature(key, purpose, body)}"
 
 
-def unseal(key: str, purpose: str, text: str) -> Any:
+def verify(key: str, purpose: str, text: str) -> Any:
     """What was sealed for this purpose, or None."""
     body, _, signature = text.partition(".")
     if not text.isascii() or not hmac.compare_digest(signature, _signature(key, purpose, body)):

@@ -65,16 +65,16 @@ def _token(settings: Settings) -> Iterator[str]:
 def _vault(settings: Settings) -> Iterator[str | _Problem]:
     with Services(settings) as services:
         vault = services.vault
-        if not vault.root.exists() and not vault.presence.filled():
+        if not vault.root.exists() and not vault.mount_tracker.known_nonempty():
             yield _Problem(f"{vault.root} does not exist. Check the path; `everkeep serve` creates it.")
             return
         for folder in vault.unavailable():
-            raise UnavailableError(vault.show(folder))
+            raise UnavailableError(vault.display_path(folder))
         for zone in vault.zones(ROOT):
             if isinstance(zone.marker, Damage):
-                marker = vault.show(zone.path / MARKER)
+                marker = vault.display_path(zone.path / MARKER)
                 yield _Problem(f"BROKEN MARKER {marker}: {zone.marker.reason}. Use `everkeep policy set`.")
-        vault.journal.announced()
+        vault.journal.pending()
         writable = "" if os.access(vault.root, os.W_OK) else " (this user cannot write in it)"
         yield f"Vault: {vault.root}{writable}\nIts history and clients: {vault.state}"
 

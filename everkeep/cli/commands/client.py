@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from everkeep.access.oauth.approvals import CODE_LIFE_S
-from everkeep.access.rights import MANAGED, Rights, wall_at
+from everkeep.access.rights import MANAGED, Rights, resolve_client_folder
 from everkeep.access.token import connection_lines
 from everkeep.cli.options import current_settings, local_time, vault_option
 from everkeep.cli.services import Services
 from everkeep.settings import PROFILES
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 
 _RIGHTS_OPTIONS = (
     click.option("--folder", metavar="DIR", help="The only folder it can reach; . is the whole vault."),
@@ -140,15 +140,19 @@ def log(name: str | None, limit: int) -> None:
     _print_table(("Time", "Client", "Tool", "Result"), rows, "No calls are recorded.")
 
 
-def _rights(vault: Reader, before: Rights, chosen: dict[str, Any]) -> Rights:
+def _rights(vault: VaultReader, before: Rights, chosen: dict[str, Any]) -> Rights:
     given = {key: value for key, value in chosen.items() if value is not None}
     if "folder" in given:
-        given["folder"] = wall_at(vault, given["folder"])
+        given["folder"] = resolve_client_folder(vault, given["folder"])
     return replace(before, **given)
 
 
-def _describe(vault: Reader, rights: Rights) -> tuple[str, str, str]:
-    return vault.show(rights.folder), "read-only" if rights.read_only else "read-write", rights.profile
+def _describe(vault: VaultReader, rights: Rights) -> tuple[str, str, str]:
+    return (
+        vault.display_path(rights.folder),
+        "read-only" if rights.read_only else "read-write",
+        rights.profile,
+    )
 
 
 def _print_table(header: Iterable[str], rows: list[Any], empty: str) -> None:

@@ -75,7 +75,7 @@ def remove(name: str) -> None:
 
 
 def _describe(services: Services, feed: Feed) -> str:
-    folder = services.vault.show(VaultPath.of(feed.folder))
+    folder = services.vault.display_path(VaultPath.of(feed.folder))
     last = f"Fetched {local_time(feed.checked)}: {_outcome(feed)}" if feed.checked else "Not fetched yet"
     return f"{feed.name} · {feed.url}\n  Every {feed.minutes} minutes into {folder}\n  {last}"
 

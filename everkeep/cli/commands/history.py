@@ -45,9 +45,11 @@ def forget(path: str) -> None:
     with Services(current_settings()) as services:
         vault, place = services.vault, services.vault.parse(path)
         remaining = forget.forget(vault, services.history, services.index, place)
-        click.echo(f"Forgot the history of {vault.show(place)}. Backups made earlier still hold it.")
+        click.echo(f"Forgot the history of {vault.display_path(place)}. Backups made earlier still hold it.")
         for each in remaining:
-            click.echo(f"{vault.show(each)} still exists. If it holds the secret, remove it and repeat.")
+            click.echo(
+                f"{vault.display_path(each)} still exists. If it holds the secret, remove it and repeat."
+            )
 
 
 @command.command()
@@ -61,7 +63,7 @@ def checkpoints(remove: str | None, path: str | None) -> None:
         if remove:
             history.remove_checkpoint(history.checkpoint(vault, remove, vault.parse(path) if path else None))
         for each in history.checkpoints(vault):
-            folder = vault.show(VaultPath.of(each.folder))
+            folder = vault.display_path(VaultPath.of(each.folder))
             click.echo(f"{each.name} · {each.time:%Y-%m-%d %H:%M} UTC · {each.client} · {folder}")
 
 

@@ -13,7 +13,7 @@ from everkeep.errors import EverkeepError
 from everkeep.settings import config_file
 from everkeep.state.files import JsonFile, state_folder
 
-_PATIENCE_S = {"start": 1.6, "end": 2.6}
+_TIMEOUT_S = {"start": 1.6, "end": 2.6}
 
 _agents = click.argument("names", metavar="[claude|codex]...", nargs=-1, type=click.Choice(list(AGENTS)))
 
@@ -79,7 +79,7 @@ def remove(names: tuple[str, ...]) -> None:
 def run(moment: str, connection: Path) -> None:
     """What an agent runs. It always exits with 0, and soon."""
     signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
-    signal.setitimer(signal.ITIMER_REAL, _PATIENCE_S[moment])
+    signal.setitimer(signal.ITIMER_REAL, _TIMEOUT_S[moment])
     try:
         stored, event = JsonFile(connection).read(), json.load(sys.stdin.buffer)
         os.environ.update(stored["environment"])

@@ -4,7 +4,7 @@ import click
 
 from everkeep.cli.options import current_settings, vault_option
 from everkeep.vault.actors import Actor
-from everkeep.vault.paths import one_line
+from everkeep.vault.paths import escape_name
 
 
 @click.command("import")
@@ -17,13 +17,13 @@ def command(file: Path, path: str) -> None:
     from everkeep.transfer.importer import import_file
 
     with Services(current_settings()) as services:
-        vault = services.vault.seen_by(Actor("import"))
+        vault = services.vault.for_actor(Actor("import"))
         folder = vault.parse(path)
         imported = import_file(vault, services.settings, file, folder)
     for each in imported.skipped:
-        click.echo(one_line(f"Skipped {each.name}: {each.reason}."), err=True)
+        click.echo(escape_name(f"Skipped {each.name}: {each.reason}."), err=True)
     counts = f"{imported.already_there} already there, {len(imported.skipped)} skipped"
     changes = "".join(f" · change {number}" for number in imported.changes)
-    click.echo(f"Added {imported.added} file(s) to {vault.show(folder)}; {counts}{changes}")
+    click.echo(f"Added {imported.added} file(s) to {vault.display_path(folder)}; {counts}{changes}")
     if imported.skipped and not (imported.added or imported.already_there):
         raise SystemExit(1)

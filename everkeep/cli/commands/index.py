@@ -38,4 +38,4 @@ def command() -> None:
             if files:
                 click.echo(f"{title}: {len(files)} file(s)")
             for path, reason in sorted(files.items()):
-                click.echo(f"  {services.vault.show(path)}: {reason}")
+                click.echo(f"  {services.vault.display_path(path)}: {reason}")

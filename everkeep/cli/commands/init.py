@@ -21,5 +21,5 @@ def command() -> None:
         else:
             write_starter(vault)
         click.echo(
-            f"Wrote {vault.show(ROOT / STARTER_NAME)}. Open it, and say who you are and what you expect."
+            f"Wrote {vault.display_path(ROOT / STARTER_NAME)}. Open it, and say who you are and what you expect."
         )

@@ -86,5 +86,5 @@ def _show(vault: Vault, folder: VaultPath, *, below: bool) -> None:
             return
         if not number or zone.marker is not None:
             click.echo(
-                f"{vault.show(zone.path)}\n  {policy_line(zone.policy, zone.path.parts, str(vault.root))}"
+                f"{vault.display_path(zone.path)}\n  {policy_line(zone.policy, zone.path.parts, str(vault.root))}"
             )

@@ -81,7 +81,7 @@ def remove(name: str) -> None:
 
 def _describe(services: Services, hook: Webhook) -> str:
     files = f"Notes tagged {' or '.join(hook.tags)}" if hook.tags else "Files"
-    folder = services.vault.show(VaultPath.of(hook.folder))
+    folder = services.vault.display_path(VaultPath.of(hook.folder))
     outcome = f"⚠ {hook.problem}" if hook.problem else "accepted"
     lines = [
         f"{hook.name} · {hook.url}",

@@ -15,8 +15,8 @@ from typing import Any
 from everkeep.cli.tool_calls import call
 from everkeep.errors import EverkeepError
 
-_MOST_TRANSCRIPT_BYTES = 4 * 1024 * 1024
-_MOST_MESSAGE_CHARS = 4000
+_MAX_TRANSCRIPT_BYTES = 4 * 1024 * 1024
+_MAX_MESSAGE_CHARS = 4000
 _LAST_MESSAGES = 2
 
 
@@ -43,7 +43,7 @@ def save_handoff(event: Mapping[str, Any], folder: str) -> None:
     transcript = Path(event.get("transcript_path") or os.devnull)
     if not (answers := deque(_answers(transcript), _LAST_MESSAGES)):
         return
-    body = "\n\n".join(answer[:_MOST_MESSAGE_CHARS] for answer in answers)
+    body = "\n\n".join(answer[:_MAX_MESSAGE_CHARS] for answer in answers)
     key = hashlib.sha256(f"{event.get('session_id')}\n{body}".encode(errors="replace")).hexdigest()[:8]
     project = project_of(event.get("cwd") or os.getcwd())
     day = f"{datetime.fromtimestamp(transcript.stat().st_mtime).astimezone():%Y-%m-%d}"
@@ -56,7 +56,7 @@ def save_handoff(event: Mapping[str, Any], folder: str) -> None:
 def _answers(transcript: Path) -> Iterator[str]:
     """What the agent said to the user. Claude Code keeps each under `message`, and Codex under `payload`."""
     with transcript.open("rb") as file:
-        file.seek(max(0, os.fstat(file.fileno()).st_size - _MOST_TRANSCRIPT_BYTES))
+        file.seek(max(0, os.fstat(file.fileno()).st_size - _MAX_TRANSCRIPT_BYTES))
         for line in file:
             with suppress(ValueError, AttributeError, LookupError, TypeError):
                 record = json.loads(line)

@@ -15,7 +15,7 @@ from everkeep.documents.errors import (
     NoSuchPageError,
 )
 from everkeep.documents.ocr_inputs import Scan, TextWithScans
-from everkeep.text.document import Place, PlacedText, PlaceKind
+from everkeep.text.document import DocumentText, Location, LocationKind
 
 # Phones take 200 megapixels. A JPEG is decoded at a fraction of that; the worker's cap stops the rest.
 Image.MAX_IMAGE_PIXELS = 250_000_000
@@ -74,16 +74,16 @@ def as_jpeg(picture: Image.Image, max_bytes: int) -> bytes:
     return encoded.getvalue()
 
 
-def read_picture(data: bytes) -> PlacedText:
+def read_picture(data: bytes) -> DocumentText:
     """A picture has no text of its own. Its `image_pages` say whether OCR is worth the time."""
-    return picture_pages(data) if is_worth_ocr(data) else PlacedText("")
+    return picture_pages(data) if is_worth_ocr(data) else DocumentText("")
 
 
-def picture_pages(data: bytes) -> PlacedText:
+def picture_pages(data: bytes) -> DocumentText:
     """An empty place for each page, told from the header alone."""
     scans = {n: Scan(data, n) for n in range(1, _page_count(data) + 1)}
-    places = tuple(replace(Place.of(1, PlaceKind.PAGE, n), page=n) for n in scans)
-    return TextWithScans("", places=places, image_pages=tuple(scans), scans=scans)
+    places = tuple(replace(Location.of(1, LocationKind.PAGE, n), page=n) for n in scans)
+    return TextWithScans("", locations=places, image_pages=tuple(scans), scans=scans)
 
 
 def may_hold_writing(data: bytes) -> bool:

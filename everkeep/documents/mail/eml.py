@@ -11,9 +11,9 @@ from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from functools import partial
 from itertools import groupby
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.mail.message import Attachment, compose, merge_versions, plain_lines
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import decode_as, has_wide_bom
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
@@ -29,7 +29,7 @@ class _RawHeaders(Compat32):
         return value if value.isascii() else decode_as(value.encode("utf-8", "surrogateescape"))
 
 
-def read_eml(data: bytes) -> PlacedText:
+def read_eml(data: bytes) -> DocumentText:
     if has_wide_bom(data):
         data = decode_as(data).encode()
     return read_message(parse_message(data))
@@ -39,10 +39,10 @@ def parse_message(data: bytes) -> Message:
     return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_RawHeaders())
 
 
-def read_message(message: Message) -> PlacedText:
+def read_message(message: Message) -> DocumentText:
     headers = {name: header_text(", ".join(message.get_all(name, ()))) for name in _HEADERS}
     headers["Date"] = _iso_date(headers["Date"])
-    transcript = Transcript()
+    transcript = DocumentBuilder()
     attachments: list[Attachment] = []
     return compose(transcript, headers, _body(message, attachments, transcript), attachments)
 
@@ -75,7 +75,7 @@ def _iso_date(text: str) -> str:
     return moment.isoformat(" ")
 
 
-def _body(part: Message, attachments: list[Attachment], transcript: Transcript) -> list[str]:
+def _body(part: Message, attachments: list[Attachment], transcript: DocumentBuilder) -> list[str]:
     """The lines that a mail program shows for a part. What it offers as a file goes to `attachments`."""
     kind = part.get_content_type()
     name = header_text(part.get_filename() or "")
@@ -100,7 +100,7 @@ def _body(part: Message, attachments: list[Attachment], transcript: Transcript) 
     return _leaf(part, name, attachments, transcript)
 
 
-def _leaf(part: Message, name: str, attachments: list[Attachment], transcript: Transcript) -> list[str]:
+def _leaf(part: Message, name: str, attachments: list[Attachment], transcript: DocumentBuilder) -> list[str]:
     kind, data = part.get_content_type(), part.get_payload(decode=True)
     is_attached = part.get_content_disposition() == "attachment"
     is_decoration = not is_attached and ("Content-ID" in part or "Content-Location" in part)

@@ -4,20 +4,23 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from everkeep.documents.attachments import attach
-from everkeep.documents.builder import Transcript, one_line
-from everkeep.text.document import PlacedText
+from everkeep.documents.builder import DocumentBuilder, collapse_spaces
+from everkeep.text.document import DocumentText
 
-Attachment = tuple[str, bytes | Callable[[], bytes | PlacedText]]
+Attachment = tuple[str, bytes | Callable[[], bytes | DocumentText]]
 
 _WORD = re.compile(r"\w+")
 _ADDRESS = re.compile(r"(?:https?://|mailto:|cid:)\S+")
 
 
 def compose(
-    transcript: Transcript, headers: Mapping[str, str], body: list[str], attachments: Sequence[Attachment]
-) -> PlacedText:
+    transcript: DocumentBuilder,
+    headers: Mapping[str, str],
+    body: list[str],
+    attachments: Sequence[Attachment],
+) -> DocumentText:
     headers = {**headers, "Attachments": ", ".join(name for name, _ in attachments)}
-    transcript.add(f"{name}: {text}" for name, value in headers.items() if (text := one_line(value)))
+    transcript.add(f"{name}: {text}" for name, value in headers.items() if (text := collapse_spaces(value)))
     transcript.add(body)
     for name, content in attachments:
         attach(transcript, name, content)

@@ -11,9 +11,9 @@ from compressed_rtf import decompress
 from extract_msg import MSGFile
 from extract_msg.enums import ErrorBehavior
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.mail.message import Attachment, compose, merge_versions, plain_lines
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import codec_of, decode_as
 
 logging.getLogger("extract_msg").setLevel(logging.CRITICAL)
@@ -53,9 +53,9 @@ _NAMED = {
 }
 
 
-def read_msg(data: bytes) -> PlacedText:
+def read_msg(data: bytes) -> DocumentText:
     with _open(data) as file:
-        return _Item(file).read()
+        return _OutlookItem(file).read()
 
 
 def _open(data: bytes, **options: Any) -> Any:
@@ -64,15 +64,15 @@ def _open(data: bytes, **options: Any) -> Any:
     return MSGFile(data, **options)  # type: ignore[no-untyped-call]
 
 
-class _Item:
+class _OutlookItem:
     def __init__(self, file: Any, outer_charset: str | None = None) -> None:
         self._file = file
         language = locale.windows_locale.get(file.getPropertyVal("3FF10003") or 0, "").partition("_")[0]
         code_page = file.getPropertyVal("3FFD0003") or _CODE_PAGE_OF_LANGUAGE.get(language, 0)
         self._charset = codec_of(code_page) or outer_charset
 
-    def read(self) -> PlacedText:
-        transcript = Transcript()
+    def read(self) -> DocumentText:
+        transcript = DocumentBuilder()
         sent = self._file.getPropertyVal("00390040") or self._file.getPropertyVal("0E060040")
         headers = {
             "From": _person(self._text("0C1A"), self._text("5D01") or self._text("0C1F")),
@@ -130,7 +130,7 @@ class _Item:
             return plain_lines(read_rtf(decompress(packed)).text)
         return []
 
-    def _attachments(self, transcript: Transcript) -> Iterator[Attachment]:
+    def _attachments(self, transcript: DocumentBuilder) -> Iterator[Attachment]:
         for folder in self._folders("__attach"):
             name = self._text("3707", folder) or self._text("3704", folder) or self._text("3001", folder)
             data = self._file.getStream([folder, "__substg1.0_37010102"])
@@ -144,9 +144,9 @@ class _Item:
             else:
                 yield name or "unnamed", data
 
-    def _embedded(self, folder: str) -> PlacedText:
+    def _embedded(self, folder: str) -> DocumentText:
         prefix = self._file.fixPath([folder, "__substg1.0_3701000D"])
-        return _Item(_open(self._file.path, prefix=prefix, parentMsg=self._file), self._charset).read()
+        return _OutlookItem(_open(self._file.path, prefix=prefix, parentMsg=self._file), self._charset).read()
 
 
 def _person(name: str, address: str) -> str:

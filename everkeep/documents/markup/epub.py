@@ -3,17 +3,17 @@
 import posixpath
 from urllib.parse import unquote
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.errors import DamagedDocumentError, UnsupportedDocumentError
 from everkeep.documents.markup.html import html_lines
 from everkeep.documents.paragraphs import labelled
 from everkeep.documents.zip import Archive
-from everkeep.text.document import PlacedText, PlaceKind
+from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import decode_as
 
 
-def read_epub(data: bytes) -> PlacedText:
-    archive, transcript = Archive(data), Transcript()
+def read_epub(data: bytes) -> DocumentText:
+    archive, transcript = Archive(data), DocumentBuilder()
     entry = archive.xml("META-INF/container.xml").find(".//{*}rootfile")
     if entry is None:
         raise DamagedDocumentError("its list of chapters is missing")
@@ -32,7 +32,7 @@ def read_epub(data: bytes) -> PlacedText:
     # Notes are often left out of the reading order, and reached by links only.
     extras = [part for part in items.values() if part in archive and not part.endswith(".svg")]
     for number, part in enumerate(dict.fromkeys(spine + extras), 1):
-        transcript.start(PlaceKind.SECTION, number)
+        transcript.start(LocationKind.SECTION, number)
         with transcript.part(f"Section {number}"):
             transcript.add(html_lines(decode_as(archive.read(part), "utf-8")))
     return transcript.finish()

@@ -2,12 +2,12 @@
 
 import re
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.errors import DamagedDocumentError
 from everkeep.documents.formats import ZIP_SIGNATURE
 from everkeep.documents.markup.html import html_lines
 from everkeep.documents.zip import Archive, refuse_entities
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import declared_charset, decode_as
 
 _TAG = re.compile(r"<(/?)(?:\w+:)?([\w-]++)")
@@ -22,7 +22,7 @@ _AS_HTML = {
 }
 
 
-def read_fb2(data: bytes) -> PlacedText:
+def read_fb2(data: bytes) -> DocumentText:
     if data.startswith(ZIP_SIGNATURE):
         archive = Archive(data)
         data = archive.read(next(name for name in archive.names() if name.lower().endswith(".fb2")))
@@ -30,7 +30,7 @@ def read_fb2(data: bytes) -> PlacedText:
     book = decode_as(data, declared_charset(data))
     if "FictionBook" not in book[:4096]:
         raise DamagedDocumentError("it does not start as a FictionBook does")
-    transcript = Transcript()
+    transcript = DocumentBuilder()
     transcript.add(
         html_lines(_TAG.sub(lambda tag: f"<{tag[1]}{_AS_HTML.get(tag[2], 'div') or tag[2]}", book))
     )

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from everkeep.documents.builder import transcribe
-from everkeep.documents.list_numbers import BULLET, spell
-from everkeep.documents.paragraphs import Flow, labelled, row_lines
-from everkeep.text.document import PlacedText
+from everkeep.documents.list_numbers import BULLET, format_list_number
+from everkeep.documents.paragraphs import ParagraphWriter, labelled, row_lines
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import declared_charset, decode_as
 
 _BLOCKS = frozenset(
@@ -23,7 +23,7 @@ _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _DEEPEST_CELL = 50
 
 
-def read_html(data: bytes) -> PlacedText:
+def read_html(data: bytes) -> DocumentText:
     return transcribe(html_lines(decode_as(data, stated_charset(data))))
 
 
@@ -33,7 +33,7 @@ def stated_charset(html: bytes) -> str | None:
 
 
 def html_lines(html: str) -> list[str]:
-    page = _Page()
+    page = _HtmlReader()
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
     # Browsers show what follows the end tag, where mail servers put their footers. libxml2 stops there.
     parser.feed(_EARLY_END.sub("", html).encode(errors="replace") or b" ")
@@ -48,11 +48,11 @@ class _List:
 
 
 @dataclass(slots=True)
-class _Page:
+class _HtmlReader:
     """Takes the parser's events, in which every element that starts also ends."""
 
     lines: list[str] = field(default_factory=list)
-    _flow: Flow = field(default_factory=Flow)
+    _flow: ParagraphWriter = field(default_factory=ParagraphWriter)
     _open: list[Mapping[str, str]] = field(default_factory=list)
     _lists: list[_List] = field(default_factory=list)
     _rows: list[list[list[str]]] = field(default_factory=list)
@@ -129,7 +129,9 @@ class _Page:
             current = self._lists[-1]
             number = _integer(attributes.get("value"), current.number)
             current.number = number + 1
-            self._flow.number(BULLET if current.style == BULLET else f"{spell(number, current.style)}.")
+            self._flow.number(
+                BULLET if current.style == BULLET else f"{format_list_number(number, current.style)}."
+            )
 
     def _start_inline(self, tag: str, attributes: Mapping[str, str]) -> None:
         kind = attributes.get("type", "").lower()

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from everkeep.documents.builder import Transcript
-from everkeep.documents.list_numbers import Counters, spell
-from everkeep.documents.office.ooxml import MC, Link, Package
+from everkeep.documents.builder import DocumentBuilder
+from everkeep.documents.list_numbers import Counters, format_list_number
+from everkeep.documents.office.ooxml import MC, Package, Relationship
 from everkeep.documents.paragraphs import labelled, row_lines
 from everkeep.documents.zip import Element, local_name
 
@@ -47,7 +47,9 @@ def _number(paragraph: Element, counters: Counters) -> str:
         counters.end(level)
         return ""
     kind = rule.get("type", "")
-    number = spell(counters.advance(level, int(rule.get("startAt", 1))), _NUMBER_STYLES.get(kind[:7], "1"))
+    number = format_list_number(
+        counters.advance(level, int(rule.get("startAt", 1))), _NUMBER_STYLES.get(kind[:7], "1")
+    )
     return (
         next((form for end, form in _PUNCTUATION.items() if kind.endswith(end)), "{}.").format(number) + " "
     )
@@ -60,7 +62,7 @@ def description(properties: Element) -> list[str]:
     )
 
 
-def graphic_lines(package: Package, link: Link, transcript: Transcript) -> list[str]:
+def graphic_lines(package: Package, link: Relationship, transcript: DocumentBuilder) -> list[str]:
     """The words of a chart or of SmartArt. Other links give none."""
     if link.kind in ("chart", "chartEx", "diagramData"):
         with transcript.part(f"The graphic {link.part}"):

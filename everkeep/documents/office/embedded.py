@@ -10,9 +10,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from everkeep.documents.attachments import attach
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
-from everkeep.documents.errors import DocumentError, explained
+from everkeep.documents.errors import DocumentError, translate_errors
 from everkeep.documents.formats import OLE_SIGNATURE
 
 if TYPE_CHECKING:
@@ -25,18 +25,18 @@ _FILE_STREAMS = ("Package", "CONTENTS", "package_stream", _WRAPPER)
 _DOCUMENT_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document")
 
 
-def attach_object(transcript: Transcript, name: str, fetch: Callable[[], bytes]) -> None:
+def attach_object(transcript: DocumentBuilder, name: str, fetch: Callable[[], bytes]) -> None:
     attach(transcript, posixpath.basename(name), lambda: _unwrap(fetch()))
 
 
-def attach_objects(transcript: Transcript, package: "Package", parts: Iterable[str]) -> None:
+def attach_objects(transcript: DocumentBuilder, package: "Package", parts: Iterable[str]) -> None:
     """Those that were inserted into these parts of a docx, xlsx or pptx file."""
     objects = (found for part in parts for found in package.related(part, "package", "oleObject"))
     for name in dict.fromkeys(objects):
         attach_object(transcript, name, partial(package.read, name))
 
 
-def attach_storages(transcript: Transcript, ole: "OleFileIO") -> None:
+def attach_storages(transcript: DocumentBuilder, ole: "OleFileIO") -> None:
     """A doc or xls file keeps each inserted file in a folder of its own."""
     own = (path for path in ole.listdir() if len(path) == 2 + (path[0] == "ObjectPool"))
     found = (path for path in own if path[-1] in _FILE_STREAMS + _DOCUMENT_STREAMS)
@@ -74,23 +74,23 @@ if TYPE_CHECKING:
 _BLIP = re.compile(rb"[\x1d\x1e]\xf0(....)((?:.{17}|.{33})(?=\xff\xd8\xff|\x89PNG))", re.DOTALL)
 
 
-def add_picture(transcript: Transcript, fetch: Callable[[], bytes]) -> None:
+def add_picture(transcript: DocumentBuilder, fetch: Callable[[], bytes]) -> None:
     """A picture that cannot be had costs only itself."""
     try:
-        with explained():
+        with translate_errors():
             transcript.add_picture(fetch())
     except DocumentError as err:
         transcript.omit(f"A picture in it {err.cause}.")
 
 
-def add_linked_pictures(transcript: Transcript, package: "Package", part: str) -> None:
+def add_linked_pictures(transcript: DocumentBuilder, package: "Package", part: str) -> None:
     """Those that a part of a docx, xlsx or pptx file shows."""
     for name in package.related(part, "image"):
         if package.is_first_use(name):
             add_picture(transcript, partial(package.read, name))
 
 
-def add_stored_pictures(transcript: Transcript, stream: bytes) -> None:
+def add_stored_pictures(transcript: DocumentBuilder, stream: bytes) -> None:
     """Those in a stream of a doc, xls or ppt file."""
     at = 0
     while blip := _BLIP.search(stream, at):

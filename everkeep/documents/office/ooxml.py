@@ -14,7 +14,7 @@ MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _STRICT = re.compile(rb"(?<==[\"'])http://purl\.oclc\.org/ooxml/(\w+)/")
 
 
-class Link(NamedTuple):
+class Relationship(NamedTuple):
     kind: str
     """The last word of the relationship's type: "header", "comments", "chart"."""
     part: str
@@ -25,7 +25,7 @@ class Package(Archive):
 
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        self._links: dict[str, dict[str, Link]] = {}
+        self._links: dict[str, dict[str, Relationship]] = {}
 
     def chunks(self, name: str, limit: int = MAX_UNPACKED) -> Iterator[bytes]:
         for chunk in super().chunks(name, limit):
@@ -34,13 +34,13 @@ class Package(Archive):
             else:
                 yield chunk
 
-    def links(self, part: str) -> dict[str, Link]:
+    def links(self, part: str) -> dict[str, Relationship]:
         """What a part refers to inside the package, by relationship id."""
         if part not in self._links:
             folder, name = posixpath.split(part)
             listing = posixpath.join(folder, "_rels", f"{name}.rels")
             self._links[part] = {
-                entry.get("Id", ""): Link(
+                entry.get("Id", ""): Relationship(
                     entry.get("Type", "").rpartition("/")[2],
                     posixpath.normpath(posixpath.join("/", folder, entry.get("Target", ""))).lstrip("/"),
                 )

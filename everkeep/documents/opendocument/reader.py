@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.errors import DocumentTooLargeError, PasswordProtectedError
 from everkeep.documents.office.embedded import add_picture
 from everkeep.documents.opendocument.text import (
@@ -20,7 +20,7 @@ from everkeep.documents.opendocument.text import (
 from everkeep.documents.paragraphs import labelled
 from everkeep.documents.sheets.rows import Row, add_rows, cell_name, start_sheet
 from everkeep.documents.zip import Archive, Element, release
-from everkeep.text.document import PlacedText, PlaceKind
+from everkeep.text.document import DocumentText, LocationKind
 
 _STYLES, _SHEET, _ROW = f"{OFFICE}automatic-styles", f"{TABLE}table", f"{TABLE}table-row"
 _PARAGRAPH, _DATE = f"{TEXT}p", f"{OFFICE}date-value"
@@ -28,8 +28,8 @@ _LINK = "{http://www.w3.org/1999/xlink}href"
 MAX_REPEATED_CELLS = 5_000_000
 
 
-def read_odf(data: bytes) -> PlacedText:
-    archive, transcript, walker = Archive(data), Transcript(), TextWalker()
+def read_odf(data: bytes) -> DocumentText:
+    archive, transcript, walker = Archive(data), DocumentBuilder(), TextWalker()
     if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise PasswordProtectedError
     kind = archive.read("mimetype")
@@ -46,7 +46,7 @@ def read_odf(data: bytes) -> PlacedText:
         walker.learn_styles(content)
         pages = content.findall(f"{OFFICE}body/*/{DRAW}page")
         for number, page in enumerate(pages, 1):
-            transcript.start(PlaceKind.PAGE if b".graphics" in kind else PlaceKind.SLIDE, number)
+            transcript.start(LocationKind.PAGE if b".graphics" in kind else LocationKind.SLIDE, number)
             transcript.add(walker.lines(page))
             transcript.add(_objects(archive, page, walker))
             _add_pictures(transcript, archive, page)
@@ -78,7 +78,7 @@ def _read_margins(styles: Element, walker: TextWalker, margins: dict[str, list[s
             margins["layout"] += walker.lines(part)
 
 
-def _add_pictures(transcript: Transcript, archive: Archive, element: Element) -> None:
+def _add_pictures(transcript: DocumentBuilder, archive: Archive, element: Element) -> None:
     for image in element.iter(f"{DRAW}image"):
         if (name := image.get(_LINK, "")) in archive and archive.is_first_use(name):
             add_picture(transcript, partial(archive.read, name))
@@ -98,7 +98,7 @@ def _objects(archive: Archive, element: Element, walker: TextWalker) -> Iterator
 class _Workbook:
     """Streams the rows. Each cell is stored with the text that it shows."""
 
-    def __init__(self, archive: Archive, walker: TextWalker, transcript: Transcript) -> None:
+    def __init__(self, archive: Archive, walker: TextWalker, transcript: DocumentBuilder) -> None:
         self._archive, self._walker, self._transcript = archive, walker, transcript
         self._extras: list[str] = []
         self._repeated = 0

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from everkeep.documents.builder import check_length
-from everkeep.documents.list_numbers import BULLET, Counters, spell
-from everkeep.documents.paragraphs import Flow, comment_label, labelled, row_lines
+from everkeep.documents.list_numbers import BULLET, Counters, format_list_number
+from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labelled, row_lines
 from everkeep.documents.zip import Element, local_name
 
 TEXT, TABLE, DRAW, OFFICE, STYLE, FORM, PRESENTATION = (
@@ -39,7 +39,7 @@ def repeats(element: Element, what: str) -> int:
 
 class TextWalker:
     def __init__(self) -> None:
-        self.flow = Flow()
+        self.flow = ParagraphWriter()
         self.bullet = BULLET
         self.cell = ""
         """The sheet cell that is being read, for its comments."""
@@ -137,7 +137,9 @@ class TextWalker:
         restart = item.get(f"{TEXT}start-value")
         counters.advance(level, int(restart or rule.get(f"{TEXT}start-value") or 1), restart=bool(restart))
         numbers = [
-            spell(counters.at(depth, int(shown.get(f"{TEXT}start-value", 1))), kind.partition(",")[0])
+            format_list_number(
+                counters.at(depth, int(shown.get(f"{TEXT}start-value", 1))), kind.partition(",")[0]
+            )
             for depth, shown in sorted(levels.items())
             if level - int(rule.get(f"{TEXT}display-levels", 1)) < depth <= level
             and (kind := shown.get(f"{STYLE}num-format"))

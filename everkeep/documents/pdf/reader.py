@@ -12,13 +12,13 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from everkeep.documents.attachments import attach
-from everkeep.documents.builder import Transcript, one_line
+from everkeep.documents.builder import DocumentBuilder, collapse_spaces
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
 from everkeep.documents.ocr_inputs import Scan
 from everkeep.documents.pdf.scan_detection import needs_ocr
 from everkeep.documents.pdf.word_repair import JOINT, hyphen_mender, mend_lines, start_of
 from everkeep.documents.table_rows import in_rows
-from everkeep.text.document import PlacedText, PlaceKind
+from everkeep.text.document import DocumentText, LocationKind
 
 # Web servers append a page of their own to some downloads.
 _TAIL_BYTES = 64 * 1024
@@ -38,8 +38,8 @@ def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
         yield document
 
 
-def read_pdf(data: bytes) -> PlacedText:
-    transcript = Transcript()
+def read_pdf(data: bytes) -> DocumentText:
+    transcript = DocumentBuilder()
     scans: dict[int, Scan] = {}
     has_pictures = b"/Image" in data
     pages: list[list[str]] = []
@@ -65,15 +65,15 @@ def read_pdf(data: bytes) -> PlacedText:
             _add_bookmarks(document, pages)
         mend_hyphens = hyphen_mender(chain.from_iterable(pages))
         for number, lines in enumerate(pages, 1):
-            transcript.start(PlaceKind.PAGE, number, scan=scans.get(number))
+            transcript.start(LocationKind.PAGE, number, scan=scans.get(number))
             transcript.add(map(mend_hyphens, lines))
         for embedded in (*map(document.get_attachment, range(document.count_attachments())), *pinned):
             attach(transcript, embedded.get_name(), partial(_content, embedded))
     if b"%%EOF" not in data.rstrip(b"\0")[-_TAIL_BYTES:]:
         transcript.omit("The end of the file is missing, so pages or parts of them may be too.")
     text = transcript.finish()
-    numbered = (replace(place, page=number) for number, place in enumerate(text.places[: len(pages)], 1))
-    return replace(text, places=(*numbered, *text.places[len(pages) :]))
+    numbered = (replace(place, page=number) for number, place in enumerate(text.locations[: len(pages)], 1))
+    return replace(text, locations=(*numbered, *text.locations[len(pages) :]))
 
 
 def _content(embedded: pdfium.PdfAttachment) -> bytes:
@@ -95,7 +95,7 @@ def _lines(layer: pdfium.PdfTextPage, text: str) -> list[str]:
     lines = mend_lines(layer, lines, offsets)
     lines = in_rows(lines, lambda at: start_of(layer, offsets[at]), _BASELINE_POINTS)
     text = "\n".join(lines).replace("\r", "\n")
-    return list(filter(None, map(one_line, text.split("\n"))))
+    return list(filter(None, map(collapse_spaces, text.split("\n"))))
 
 
 def _annotations(page: pdfium.PdfPage) -> Iterator[object]:
@@ -114,8 +114,8 @@ def _pinned_files(page: pdfium.PdfPage) -> list[pdfium.PdfAttachment]:
 def _comments(page: pdfium.PdfPage) -> Iterator[str]:
     for annotation in _annotations(page):
         is_comment = raw.FPDFAnnot_GetSubtype(annotation) not in _NOT_COMMENTS
-        if is_comment and (words := one_line(_string(annotation, b"Contents"))):
-            author = one_line(_string(annotation, b"T"))
+        if is_comment and (words := collapse_spaces(_string(annotation, b"Contents"))):
+            author = collapse_spaces(_string(annotation, b"T"))
             yield f"[Comment by {author}] {words}" if author else f"[Comment] {words}"
 
 
@@ -130,7 +130,7 @@ def _add_fields(data: bytes, pages: list[list[str]]) -> None:
     from everkeep.documents.pdf.forms import filled_fields
 
     for index, name, value in filled_fields(data):
-        pages[index].append(one_line(f"[Field] {name}: {value}"))
+        pages[index].append(collapse_spaces(f"[Field] {name}: {value}"))
 
 
 def _add_bookmarks(document: pdfium.PdfDocument, pages: list[list[str]]) -> None:
@@ -140,7 +140,7 @@ def _add_bookmarks(document: pdfium.PdfDocument, pages: list[list[str]]) -> None
         index = min((target and target.get_index()) or 0, len(pages) - 1)
         # Most bookmarks repeat a heading of their page, which would then be found twice.
         if _letters(title) not in letters(index):
-            pages[index].append(one_line(f"[Bookmark] {title}"))
+            pages[index].append(collapse_spaces(f"[Bookmark] {title}"))
 
 
 def _letters(text: str) -> str:

@@ -4,9 +4,9 @@ import re
 import struct
 from collections.abc import Iterable, Iterator
 
-from everkeep.documents.builder import Transcript, check_length
+from everkeep.documents.builder import DocumentBuilder, check_length
 from everkeep.documents.paragraphs import CELL_SEPARATOR, labelled
-from everkeep.text.document import PlaceKind
+from everkeep.text.document import LocationKind
 
 Row = tuple[int, dict[int, str]]
 """A row's number, from 1, and its filled cells by column, from 0."""
@@ -26,11 +26,11 @@ def cell_name(row: int, column: int) -> str:
     return f"{column_name(column)}{row + 1}"
 
 
-def start_sheet(transcript: Transcript, number: int, name: str, *, hidden: bool = False) -> None:
-    transcript.start(PlaceKind.SHEET, number, name, hidden=hidden)
+def start_sheet(transcript: DocumentBuilder, number: int, name: str, *, hidden: bool = False) -> None:
+    transcript.start(LocationKind.SHEET, number, name, hidden=hidden)
 
 
-def add_rows(transcript: Transcript, rows: Iterable[Row]) -> None:
+def add_rows(transcript: DocumentBuilder, rows: Iterable[Row]) -> None:
     """Empty cells keep their column, apart from those to the left of everything."""
     joined: list[tuple[int, int, str]] = []
     size = 0

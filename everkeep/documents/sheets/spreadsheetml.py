@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.number_formats import number_format
 from everkeep.documents.sheets.rows import Row, add_rows, cell_name, start_sheet
 from everkeep.documents.zip import Element, parse_xml
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _NAMED_FORMATS = {
@@ -22,8 +22,8 @@ _NAMED_FORMATS = {
 }
 
 
-def read_spreadsheetml(data: bytes) -> PlacedText:
-    root, transcript = parse_xml(data), Transcript()
+def read_spreadsheetml(data: bytes) -> DocumentText:
+    root, transcript = parse_xml(data), DocumentBuilder()
     codes = {
         style.get(f"{_SS}ID"): _NAMED_FORMATS.get(code := rule.get(f"{_SS}Format", "General"), code)
         for style in root.iter(f"{_SS}Style")

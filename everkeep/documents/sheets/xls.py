@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
 from everkeep.documents.office.decrypt import unlock
@@ -20,7 +20,7 @@ from everkeep.documents.sheets.rows import (
     packed_number,
     start_sheet,
 )
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import codec_of
 
 _START, _END, _CONTINUE, _PASSWORD, _CODE_PAGE, _DATE_MODE = 0x809, 0xA, 0x3C, 0x2F, 0x42, 0x22
@@ -32,15 +32,15 @@ _NOTE, _OBJECT, _TEXT, _CHART_TEXT = 0x1C, 0x5D, 0x1B6, 0x100D
 _MARGINS = {0x14: "header", 0x15: "footer"}
 
 
-def read_xls(data: bytes) -> PlacedText:
+def read_xls(data: bytes) -> DocumentText:
     try:
         return _read(data)
     except PasswordProtectedError:
         return _read(unlock(data))
 
 
-def _read(data: bytes) -> PlacedText:
-    ole, transcript = open_ole(data), Transcript()
+def _read(data: bytes) -> DocumentText:
+    ole, transcript = open_ole(data), DocumentBuilder()
     book = _Book(ole.openstream("Workbook" if ole.exists("Workbook") else "Book").read())
     for number, (name, is_hidden, offset) in enumerate(book.sheets, 1):
         start_sheet(transcript, number, name, hidden=is_hidden)

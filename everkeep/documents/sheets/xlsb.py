@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.office.ooxml import Package
 from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.number_formats import Styles
@@ -17,7 +17,7 @@ from everkeep.documents.sheets.rows import (
     start_sheet,
 )
 from everkeep.documents.sheets.xlsx import add_drawings
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 
 _ROW, _PACKED_NUMBER, _SHARED_STRING, _RICH_STRING = 0, 2, 7, 62
 _ERROR, _BOOLEAN, _NUMBER, _STRING = (3, 11), (4, 10), (5, 9), (6, 8)  # As a constant, and as a result.
@@ -26,8 +26,8 @@ _PROPERTIES, _SHEET, _MARGINS = 153, 156, 479
 _AUTHOR, _COMMENT, _COMMENT_TEXT = 632, 635, 637
 
 
-def read_xlsb(data: bytes) -> PlacedText:
-    package, transcript = Package(data), Transcript()
+def read_xlsb(data: bytes) -> DocumentText:
+    package, transcript = Package(data), DocumentBuilder()
     main = package.main_part()
     workbook = list(_records(package.read(main)))
     styles = Styles(from_1904=any(kind == _PROPERTIES and body[0] & 1 for kind, body in workbook))

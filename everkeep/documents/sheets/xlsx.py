@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.office.drawings import choose_alternatives, description, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import Package, R
@@ -11,11 +11,11 @@ from everkeep.documents.sheets.number_formats import Styles
 from everkeep.documents.sheets.rows import add_rows, margin_lines, start_sheet
 from everkeep.documents.sheets.xlsx_cells import Cells, plain, shared_strings
 from everkeep.documents.zip import Element
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 
 
-def read_xlsx(data: bytes) -> PlacedText:
-    package, transcript = Package(data), Transcript()
+def read_xlsx(data: bytes) -> DocumentText:
+    package, transcript = Package(data), DocumentBuilder()
     main = package.main_part()
     workbook = package.xml(main)
     styles = Styles(from_1904=any(e.get("date1904") in ("1", "true") for e in workbook.iter("{*}workbookPr")))
@@ -47,7 +47,7 @@ def _read_styles(root: Element, styles: Styles) -> None:
     styles.cell_formats += (int(style.get("numFmtId", 0)) for style in root.iterfind("{*}cellXfs/{*}xf"))
 
 
-def add_drawings(package: Package, sheet: str, transcript: Transcript) -> None:
+def add_drawings(package: Package, sheet: str, transcript: DocumentBuilder) -> None:
     for part in package.related(sheet, "drawing"):
         with transcript.part(f"The drawing {part}"):
             drawing = choose_alternatives(package.xml(part))

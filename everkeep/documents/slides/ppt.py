@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from everkeep.documents.attachments import MAX_BYTES
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import PasswordProtectedError, UnsupportedDocumentError
 from everkeep.documents.office.embedded import add_stored_pictures, attach_object
@@ -17,13 +17,13 @@ from everkeep.documents.paragraphs import labelled
 from everkeep.documents.slides.ppt_records import (
     FOOTERS,
     Table,
+    comments,
     footer,
     has_list_numbers,
     records,
-    remarks,
     tables,
 )
-from everkeep.text.document import PlacedText, PlaceKind
+from everkeep.text.document import DocumentText, LocationKind
 
 _ENCRYPTED = b"\xdf\xc4\xd1\xf3"
 _SLIDE_LIST, _SLIDE_ENTRY, _OBJECT = 4080, 1011, 4113
@@ -36,8 +36,8 @@ class _Slide(NamedTuple):
     has_list_numbers: bool
 
 
-def read_ppt(data: bytes) -> PlacedText:
-    ole, transcript = open_ole(data), Transcript()
+def read_ppt(data: bytes) -> DocumentText:
+    ole, transcript = open_ole(data), DocumentBuilder()
     user = ole.openstream("Current User").read() if ole.exists("Current User") else b""
     if user[12:16] == _ENCRYPTED:
         raise PasswordProtectedError
@@ -52,7 +52,7 @@ def read_ppt(data: bytes) -> PlacedText:
         document = offsets[struct.unpack_from("<I", stream, edit + 24)[0]]
         extras = dict(enumerate(_slides(stream, document, offsets), 1))
     for number, slide in enumerate(sections(data, "ppt"), 1):
-        transcript.start(PlaceKind.SLIDE, number, hidden=bool(slide.get("hidden")))
+        transcript.start(LocationKind.SLIDE, number, hidden=bool(slide.get("hidden")))
         extra = extras.get(number, _Slide([], [], has_list_numbers=False))
         lines = _in_rows(list(outline_lines(slide["elements"])), extra.tables)
         transcript.add(lines)
@@ -98,7 +98,7 @@ def _slides(stream: memoryview, document: int, offsets: dict[int, int]) -> Itera
             entries = [int.from_bytes(entry[:4], "little") for entry in listed]
     for entry in entries:
         slide = next(records(stream[offsets[entry] :])).content
-        yield _Slide([*shared, *remarks(slide)], list(tables(slide)), has_list_numbers(slide))
+        yield _Slide([*shared, *comments(slide)], list(tables(slide)), has_list_numbers(slide))
         shared = []
 
 

@@ -13,7 +13,7 @@ _TABLE_OPTION = b"\x9f\x03"
 _HAS_PICTURE, _HAS_SCHEME, _HAS_NUMBER_FLAG = 1 << 23, 1 << 24, 1 << 25
 
 
-class Record(NamedTuple):
+class PptRecord(NamedTuple):
     kind: int
     instance: int
     holds_records: bool
@@ -26,11 +26,11 @@ class Table(NamedTuple):
     rows: list[str]
 
 
-def records(data: memoryview) -> Iterator[Record]:
+def records(data: memoryview) -> Iterator[PptRecord]:
     at = 0
     while at + 8 <= len(data):
         flags, kind, length = struct.unpack_from("<HHI", data, at)
-        yield Record(
+        yield PptRecord(
             kind, flags >> 4, flags & 0xF == 0xF or kind == _TAG_DATA, data[at + 8 : at + 8 + length]
         )
         at += 8 + length
@@ -40,7 +40,7 @@ def footer(container: memoryview) -> list[str]:
     return labelled("footer", _strings(container).values())
 
 
-def remarks(slide: memoryview) -> Iterator[str]:
+def comments(slide: memoryview) -> Iterator[str]:
     for record in _below(slide, _COMMENT, FOOTERS):
         if record.kind == _COMMENT:
             strings = _strings(record.content)
@@ -91,7 +91,7 @@ def _text(shape: memoryview) -> list[str]:
     return list(filter(None, map(str.strip, text.splitlines())))
 
 
-def _below(container: memoryview, *kinds: int) -> Iterator[Record]:
+def _below(container: memoryview, *kinds: int) -> Iterator[PptRecord]:
     for record in records(container):
         if record.kind in kinds:
             yield record

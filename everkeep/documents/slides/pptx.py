@@ -10,19 +10,19 @@ from pptx.shapes.graphfrm import GraphicFrame
 from pptx.shapes.group import GroupShape
 from pptx.slide import NotesSlide, Slide, SlideLayout
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.office.drawings import choose_alternatives, description, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import Package, R
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
 from everkeep.documents.zip import refuse_entities
-from everkeep.text.document import PlacedText, PlaceKind
+from everkeep.text.document import DocumentText, LocationKind
 
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
 
 
-def read_pptx(data: bytes) -> PlacedText:
-    package, transcript = Package(data), Transcript()
+def read_pptx(data: bytes) -> DocumentText:
+    package, transcript = Package(data), DocumentBuilder()
     main = package.main_part()
     authors: dict[str | None, str | None] = {}
     for part in package.related(main, "commentAuthors", "authors"):
@@ -33,7 +33,7 @@ def read_pptx(data: bytes) -> PlacedText:
         with transcript.part(f"Slide {number}"):
             part = package.links(main)[entry.get(f"{R}id", "")].part
             slide = _load(Slide, package, part)
-            transcript.start(PlaceKind.SLIDE, number, hidden=slide.element.get("show") in ("0", "false"))
+            transcript.start(LocationKind.SLIDE, number, hidden=slide.element.get("show") in ("0", "false"))
             transcript.add(_shape_lines(sorted(slide.shapes, key=lambda shape: _role(shape) not in _TITLES)))
             for link in package.links(part).values():
                 transcript.add(graphic_lines(package, link, transcript))

@@ -2,21 +2,21 @@
 
 from collections import deque
 
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import PasswordProtectedError
 from everkeep.documents.office.embedded import add_stored_pictures, attach_storages
 from everkeep.documents.office.oxide import margins, outline_lines, sections
-from everkeep.documents.word.doc_numbering import fingerprint, list_numbers
-from everkeep.text.document import PlacedText
+from everkeep.documents.word.doc_numbering import list_numbers, paragraph_key
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import decode_as
 
 _ENCRYPTED, _SECOND_TABLE = 1, 2
 _WORD_97 = 0xC0
 
 
-def read_doc(data: bytes) -> PlacedText:
-    ole, transcript = open_ole(data), Transcript()
+def read_doc(data: bytes) -> DocumentText:
+    ole, transcript = open_ole(data), DocumentBuilder()
     stream = ole.openstream("WordDocument").read()
     if stream[11] & _ENCRYPTED:
         raise PasswordProtectedError
@@ -29,7 +29,7 @@ def read_doc(data: bytes) -> PlacedText:
             )
 
     def number(text: str) -> str:
-        labels = numbers.get(fingerprint(text)) if numbers else None
+        labels = numbers.get(paragraph_key(text)) if numbers else None
         return f"{labels.popleft()} {text}" if labels else text
 
     body = (line for section in found for line in outline_lines(section["elements"], number))

@@ -19,7 +19,7 @@ _FIELD_CODE = re.compile("\x13[^\x13\x14\x15]*[\x14\x15]")
 _NOT_A_WORD = re.compile(r"\W+")
 
 
-def fingerprint(paragraph: str) -> str:
+def paragraph_key(paragraph: str) -> str:
     """What two readers agree on, whatever they make of marks, fields and spaces."""
     return _NOT_A_WORD.sub("", _FIELD_CODE.sub("", paragraph))
 
@@ -43,7 +43,7 @@ def list_numbers(stream: bytes, table: bytes) -> dict[str, deque[str]]:
         number, label = properties.get(_LIST, 0), ""
         if 0 < number <= len(instances):
             label = lists.next_label(number, *instances[number - 1], properties.get(_DEPTH, 0))
-        if key := fingerprint(text):
+        if key := paragraph_key(text):
             labels.setdefault(key, deque()).append(label)
     return labels
 

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 
 from everkeep.documents.attachments import attach
-from everkeep.documents.builder import Transcript
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.ocr_inputs import scans_of
 from everkeep.documents.office.drawings import A, description, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import MC, Package, R
-from everkeep.documents.paragraphs import Flow, comment_label, labelled, row_lines
+from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labelled, row_lines
 from everkeep.documents.word.numbering import Numbering, W, value_of
 from everkeep.documents.zip import Element, release
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
@@ -24,7 +24,7 @@ _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}noBreakHyphen": "-"}
 _WINGDINGS = {0x6F: "☐", 0xA8: "☐", 0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFC: "✓", 0xFB: "✗", 0xE0: "→"}
 
 
-def read_docx(data: bytes) -> PlacedText:
+def read_docx(data: bytes) -> DocumentText:
     return _Document(Package(data)).read()
 
 
@@ -32,8 +32,8 @@ class _Document:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._main = self._part = package.main_part()
-        self._transcript = Transcript()
-        self._flow = Flow()
+        self._transcript = DocumentBuilder()
+        self._flow = ParagraphWriter()
         has_lists = any(part in package for part in package.related(self._main, "numbering"))
         self._numbering = Numbering(package, self._main) if has_lists else None
         self._notes: dict[tuple[str, str | None], tuple[str, Element]] = {}
@@ -64,7 +64,7 @@ class _Document:
             ),
         }
 
-    def read(self) -> PlacedText:
+    def read(self) -> DocumentText:
         for kind in ("footnote", "endnote", "comment"):
             for part in self._package.related(self._main, f"{kind}s"):
                 with self._transcript.part(f"The list of {kind}s"):
@@ -226,7 +226,7 @@ class _Document:
     def _imported_text(self, chunk: Element) -> None:
         """HTML, RTF or another document that Word merges in when it opens the file."""
         part = self._package.links(self._part)[chunk.get(f"{R}id", "")].part
-        imported = Transcript()
+        imported = DocumentBuilder()
         attach(imported, part, lambda: self._package.read(part))
         result = imported.finish()
         self._flow.add_lines(filter(None, result.text.split("\n")))

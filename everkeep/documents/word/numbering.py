@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from everkeep.documents.list_numbers import BULLET, Counters, spell
+from everkeep.documents.list_numbers import BULLET, Counters, format_list_number
 from everkeep.documents.office.ooxml import Package
 from everkeep.documents.zip import Element, refuse_entities
 
@@ -57,7 +57,7 @@ class Lists:
             shown = levels.get(index, Level())
             if shown.style in ("", BULLET) or index > depth:
                 return ""
-            return spell(counters.at(index, shown.start), "1" if level.is_legal else shown.style)
+            return format_list_number(counters.at(index, shown.start), "1" if level.is_legal else shown.style)
 
         return _PLACEHOLDER.sub(fill, level.pattern[:200]).strip()
 

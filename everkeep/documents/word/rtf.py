@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from everkeep.documents.builder import Transcript, transcribe
+from everkeep.documents.builder import DocumentBuilder, transcribe
 from everkeep.documents.errors import DocumentTooLargeError
 from everkeep.documents.list_numbers import BULLET
 from everkeep.documents.office.embedded import add_picture, attach_object, packaged_file
-from everkeep.documents.paragraphs import CELL_SEPARATOR, Flow, comment_label, labelled, row_lines
-from everkeep.text.document import PlacedText
+from everkeep.documents.paragraphs import CELL_SEPARATOR, ParagraphWriter, comment_label, labelled, row_lines
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import codec_of, decode_as
 
 MAX_GROUP_DEPTH = 1000
@@ -83,11 +83,11 @@ class _Group:
     collects: str | None = None
 
 
-def read_rtf(data: bytes) -> PlacedText:
+def read_rtf(data: bytes) -> DocumentText:
     start = data.find(b"{\\rtf", 0, 1024)
     if start < 0:  # People give the name to plain text, which word processors then open as it is.
         return transcribe([decode_as(data).strip()])
-    return _Reader(data, start).read()
+    return _RtfReader(data, start).read()
 
 
 def _inserted_file(digits: bytes) -> bytes:
@@ -101,10 +101,10 @@ def _inserted_file(digits: bytes) -> bytes:
     return packaged_file(fields[3]) if fields[0] == b"Package\0" else fields[3]
 
 
-class _Reader:
+class _RtfReader:
     def __init__(self, data: bytes, start: int) -> None:
         self._data, self._at = data, start
-        self._flow = Flow()
+        self._flow = ParagraphWriter()
         self._group = _Group()
         self._outer: list[_Group] = []
         self._default_codec = "cp1252"
@@ -146,7 +146,7 @@ class _Reader:
             b"upr": lambda _: self._skip_to_close(depth=0),
         }
 
-    def read(self) -> PlacedText:
+    def read(self) -> DocumentText:
         is_optional = is_first = False
         while token := _TOKEN.search(self._data, self._at):
             self._at = token.end()
@@ -167,8 +167,8 @@ class _Reader:
                 break
         return self._finish()
 
-    def _finish(self) -> PlacedText:
-        transcript = Transcript()
+    def _finish(self) -> DocumentText:
+        transcript = DocumentBuilder()
         self._flush()
         if self._outer:
             transcript.omit("The end of the document is missing.")

@@ -52,7 +52,7 @@ class Sql(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Filter:
+class MetadataFilter:
     """All of it must hold."""
 
     tags: Sequence[str] = ()
@@ -74,7 +74,7 @@ class Filter:
         return Sql(text, tuple(value for part in parts for value in part.parameters))
 
 
-EVERYTHING = Filter()
+EVERYTHING = MetadataFilter()
 
 
 def parse_since(text: str, *, now: float | None = None) -> float:

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from everkeep.index.schema import State, fold_name, path_of
-from everkeep.index.snapshot import View
+from everkeep.index.schema import FileState, fold_name, path_of
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.metadata import link_key
 from everkeep.text.markdown.link_targets import name_key
-from everkeep.text.markdown.links import Link, Style
+from everkeep.text.markdown.links import Link, LinkStyle
 from everkeep.vault.paths import VaultPath
 
 
@@ -17,36 +17,36 @@ class NoteLink(NamedTuple):
     link: Link
 
 
-def links_naming(view: View, paths: Iterable[VaultPath]) -> list[NoteLink]:
+def links_naming(view: IndexSnapshot, paths: Iterable[VaultPath]) -> list[NoteLink]:
     """Every link that ends in the name of one of these files. `linkpaths.resolve` tells which it means."""
     names = json.dumps(sorted({link_key(name_key(path.name)) for path in paths}))
     return list(_links(view, "note_links.name IN (SELECT value FROM json_each(?))", names))
 
 
-def all_links(view: View) -> Iterator[NoteLink]:
+def all_links(view: IndexSnapshot) -> Iterator[NoteLink]:
     """The links to other files, by note and in order."""
     return _links(view, "true")
 
 
-def stored_links(view: View, folder: VaultPath) -> Iterator[NoteLink]:
+def stored_links(view: IndexSnapshot, folder: VaultPath) -> Iterator[NoteLink]:
     """`all_links` of a folder or note inside the view, even of notes that have changed since."""
-    return all_links(View(view.connection, folder, {}))
+    return all_links(IndexSnapshot(view.connection, folder, {}))
 
 
-def paths_named(view: View, name: str) -> list[VaultPath]:
+def paths_named(view: IndexSnapshot, name: str) -> list[VaultPath]:
     """The indexed files with this name, in any letter case."""
     query = f"SELECT path FROM files INDEXED BY files_by_name WHERE name = ? AND state != ? AND {view.scope}"
-    return [path_of(key) for (key,) in view.connection.execute(query, (fold_name(name), State.FOLDER))]
+    return [path_of(key) for (key,) in view.connection.execute(query, (fold_name(name), FileState.FOLDER))]
 
 
-def unreadable_paths(view: View) -> list[tuple[VaultPath, bool]]:
+def unreadable_paths(view: IndexSnapshot) -> list[tuple[VaultPath, bool]]:
     """What the indexer could not read, and whether it is a folder."""
     query = f"SELECT path, state FROM files WHERE problem IS NOT NULL AND state IN (?, ?) AND {view.scope}"
-    rows = view.connection.execute(query, (State.UNREADABLE, State.FOLDER))
-    return [(path_of(key), state == State.FOLDER) for key, state in rows]
+    rows = view.connection.execute(query, (FileState.UNREADABLE, FileState.FOLDER))
+    return [(path_of(key), state == FileState.FOLDER) for key, state in rows]
 
 
-def _links(view: View, condition: str, *parameters: str) -> Iterator[NoteLink]:
+def _links(view: IndexSnapshot, condition: str, *parameters: str) -> Iterator[NoteLink]:
     rows = view.connection.execute(
         "SELECT files.path, link FROM note_links CROSS JOIN files USING (id) "
         f"WHERE {condition} AND {view.scope} ORDER BY files.path, note_links.rowid",
@@ -54,4 +54,4 @@ def _links(view: View, condition: str, *parameters: str) -> Iterator[NoteLink]:
     )
     for key, stored in rows:
         style, *others = json.loads(stored)
-        yield NoteLink(path_of(key), Link(Style[style], *others))
+        yield NoteLink(path_of(key), Link(LinkStyle[style], *others))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from everkeep.index.queries.filters import EVERYTHING, FILES, MOMENT, Filter, Sql, order_by
+from everkeep.index.queries.filters import EVERYTHING, FILES, MOMENT, MetadataFilter, Sql, order_by
 from everkeep.index.schema import path_of
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.vault.paths import ROOT, VaultPath
 
 _NOTES = "files JOIN notes USING (id)"
@@ -36,7 +36,12 @@ class OpenTask(NamedTuple):
 
 
 def list_notes(
-    view: View, only: Filter = EVERYTHING, *, sort: str = "newest", limit: int = 10, offset: int = 0
+    view: IndexSnapshot,
+    only: MetadataFilter = EVERYTHING,
+    *,
+    sort: str = "newest",
+    limit: int = 10,
+    offset: int = 0,
 ) -> list[Summary]:
     chosen, order = _chosen(view, only), order_by(sort)
     # Going through all notes in the order of their ids takes half as long as in that of their paths.
@@ -48,23 +53,23 @@ def list_notes(
     return [summary for (file_id,) in rows if (summary := summary_of(view, file_id))]
 
 
-def count_notes(view: View, only: Filter = EVERYTHING) -> int:
+def count_notes(view: IndexSnapshot, only: MetadataFilter = EVERYTHING) -> int:
     chosen = _chosen(view, only)
     counted = view.connection.execute(f"SELECT count(*) FROM {_NOTES} WHERE {chosen.text}", chosen.parameters)
     return int(counted.get)
 
 
-def count_tags(view: View, only: Filter = EVERYTHING, *, limit: int = 30) -> dict[str, int]:
+def count_tags(view: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit: int = 30) -> dict[str, int]:
     """How many of the chosen notes carry each tag, the most frequent first."""
     return _counted(view, only, "note_tags", "tag", limit)
 
 
-def count_keys(view: View, only: Filter = EVERYTHING, *, limit: int = 30) -> dict[str, int]:
+def count_keys(view: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit: int = 30) -> dict[str, int]:
     """How many of the chosen notes have each property, the most frequent first."""
     return _counted(view, only, "note_properties", "key", limit)
 
 
-def front_matter_problems(view: View) -> dict[VaultPath, str]:
+def front_matter_problems(view: IndexSnapshot) -> dict[VaultPath, str]:
     rows = view.connection.execute(
         "SELECT files.path, notes.problem FROM notes CROSS JOIN files USING (id) "
         f"WHERE notes.problem IS NOT NULL AND {view.scope} ORDER BY files.path"
@@ -72,7 +77,7 @@ def front_matter_problems(view: View) -> dict[VaultPath, str]:
     return {path_of(key): problem for key, problem in rows}
 
 
-def summary_of(view: View, file_id: int) -> Summary | None:
+def summary_of(view: IndexSnapshot, file_id: int) -> Summary | None:
     """None for a file outside the view's scope."""
     execute = view.connection.execute
     found = execute(
@@ -100,12 +105,14 @@ def summary_of(view: View, file_id: int) -> Summary | None:
     )
 
 
-def _chosen(view: View, only: Filter) -> Sql:
+def _chosen(view: IndexSnapshot, only: MetadataFilter) -> Sql:
     condition = only.condition()
     return Sql(f"{view.scope} AND {condition.text}", condition.parameters)
 
 
-def _counted(view: View, only: Filter, table: str, column: str, limit: int) -> dict[str, int]:
+def _counted(
+    view: IndexSnapshot, only: MetadataFilter, table: str, column: str, limit: int
+) -> dict[str, int]:
     chosen = _chosen(view, only)
     rows = view.connection.execute(
         f"SELECT {column}, count(DISTINCT id) FROM {table} CROSS JOIN files USING (id) JOIN notes USING (id) "

@@ -4,8 +4,8 @@ import os
 import re
 
 from everkeep.errors import EverkeepError
-from everkeep.index.schema import State, path_of
-from everkeep.index.snapshot import View
+from everkeep.index.schema import FileState, path_of
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.policy.marker import Damage
 from everkeep.policy.names import MARKER
 from everkeep.vault.paths import VaultPath
@@ -19,7 +19,7 @@ _CONFLICT = re.compile(
 )
 
 
-def sync_conflicts(view: View) -> list[VaultPath]:
+def sync_conflicts(view: IndexSnapshot) -> list[VaultPath]:
     rows = view.connection.execute(
         f"SELECT path FROM files INDEXED BY files_by_name WHERE name GLOB '*onfli[ck]t*' AND {view.scope}"
     )
@@ -29,10 +29,10 @@ def sync_conflicts(view: View) -> list[VaultPath]:
     return sorted(path for path in map(path_of, keys) if _CONFLICT.search(path.name))
 
 
-def broken_markers(vault: Vault, view: View) -> list[VaultPath]:
+def broken_markers(vault: Vault, view: IndexSnapshot) -> list[VaultPath]:
     """The folders below the view's own whose marker is damaged. The index spares a walk over every file."""
     rows = view.connection.execute(
-        f"SELECT path FROM files NOT INDEXED WHERE state = ? AND {view.scope}", (State.FOLDER,)
+        f"SELECT path FROM files NOT INDEXED WHERE state = ? AND {view.scope}", (FileState.FOLDER,)
     )
     keys = [key for (key,) in rows] + [key for key, mark in view.changed.items() if not mark.is_file]
     root, name = os.fsencode(vault.root), os.fsencode(MARKER)

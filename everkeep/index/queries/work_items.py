@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from everkeep.index.queries.notes import OpenTask, Summary, summary_of
-from everkeep.index.schema import State, key_of, path_of, within
-from everkeep.index.snapshot import View
+from everkeep.index.schema import FileState, key_of, path_of, within
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.metadata import comparable
 from everkeep.text.formatting import printable
 from everkeep.text.markdown.metadata import tag_key
@@ -26,7 +26,7 @@ _OWN = "FROM note_properties INDEXED BY note_properties_by_id WHERE id = files.i
 _WORDS_RANKED = " ".join(f"WHEN '{word}' THEN {rank}" for word, rank in _RANKS.items())
 _RANK = f"iif(typeof(comparable) = 'real', comparable, CASE comparable {_WORDS_RANKED} END)"
 _NEWEST = "files.mtime DESC, files.id DESC"
-_MOST_PRESSING = (
+_MAX_PRESSING = (
     f"ifnull((SELECT {_RANK} {_OWN} 'priority'), {_UNRANKED}), "
     f"(SELECT comparable {_OWN} 'due') NULLS LAST, {_NEWEST}"
 )
@@ -38,14 +38,14 @@ class Notes(NamedTuple):
     total: int
 
 
-class Agenda:
+class WorkItems:
     """A note belongs to a project by its `project` property or by a tag of that name.
 
     Notes are chosen as sets of ids, which the index gives without touching a row, and only then sorted.
     What lies in a templates folder is neither work nor a decision.
     """
 
-    def __init__(self, view: View, project: str = "") -> None:
+    def __init__(self, view: IndexSnapshot, project: str = "") -> None:
         self._view = view
         self._members = self._of_project(project) if project else None
         self._listed: set[int] = set()
@@ -53,7 +53,7 @@ class Agenda:
 
     def open(self, kind: str, limit: int) -> Notes:
         """By priority, then by due date, then the latest first."""
-        return self._notes(self._of_kind(kind) - self._closed, _MOST_PRESSING, limit)
+        return self._notes(self._of_kind(kind) - self._closed, _MAX_PRESSING, limit)
 
     def decisions(self, limit: int) -> Notes:
         return self._notes(self._of_kind("decision") - self._in_state(_WITHDRAWN), _NEWEST, limit)
@@ -82,7 +82,7 @@ class Agenda:
         notes = self._covered(ids - self._closed - (set() if before is None else self._changed(before)))
         each = max(2, limit // max(1, len(notes)))
         query = "SELECT path, line, text FROM note_tasks JOIN files USING (id) WHERE id = ? LIMIT ?"
-        first = self._first(notes, _MOST_PRESSING, limit)
+        first = self._first(notes, _MAX_PRESSING, limit)
         rows = [row for file_id in first for row in execute(query, (file_id, each))]
         count = "SELECT count(*) FROM note_tasks WHERE id IN (SELECT value FROM json_each(?))"
         total = execute(count, (json.dumps(list(notes)),)).get
@@ -127,7 +127,7 @@ class Agenda:
     @cached_property
     def _templates(self) -> set[int]:
         query = "SELECT path FROM files INDEXED BY files_by_name WHERE name GLOB '*templates' AND state = ?"
-        folders = [path_of(key) for (key,) in self._view.connection.execute(query, (State.FOLDER,))]
+        folders = [path_of(key) for (key,) in self._view.connection.execute(query, (FileState.FOLDER,))]
         inside = (within(folder) for folder in folders if _TEMPLATES.fullmatch(folder.name))
         return {each for there in inside for each in self._ids(f"SELECT id FROM files WHERE {there}")}
 
@@ -170,7 +170,7 @@ class Agenda:
         return (ids if self._members is None else ids & self._members) - self._outside
 
     def _first(self, ids: set[int], order: str, limit: int) -> list[int]:
-        if order == _MOST_PRESSING and len(ids & self._high) >= limit:
+        if order == _MAX_PRESSING and len(ids & self._high) >= limit:
             ids = ids & self._high  # Ranking a note takes two look-ups, and none of the others can lead.
         # Later ids tend to be recent, and SQLite drops a row cheaply once it has enough better ones.
         chosen = json.dumps(sorted(ids, reverse=True))

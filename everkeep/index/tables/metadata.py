@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import apsw
 
-from everkeep.index.schema import Part
-from everkeep.text.document import PlacedText
+from everkeep.index.schema import IndexTable
+from everkeep.text.document import DocumentText
 from everkeep.text.formatting import printable
 from everkeep.text.markdown.canvas import is_canvas, links_of
 from everkeep.text.markdown.link_targets import name_keys
@@ -85,7 +85,7 @@ class Parsed(NamedTuple):
     links: list[Link]
 
 
-def prepare(path: VaultPath, placed: PlacedText) -> Parsed | None:
+def prepare(path: VaultPath, placed: DocumentText) -> Parsed | None:
     """None for a document."""
     if placed.format is not None:
         return None
@@ -95,7 +95,7 @@ def prepare(path: VaultPath, placed: PlacedText) -> Parsed | None:
         return Parsed(_NO_NOTE, links_of(path.name, placed.text))
     # In code and tables, a # starts neither a heading nor a tag.
     cue = " ".join(placed.text[: 5 * _CUE_CHARS].split())[:_CUE_CHARS]
-    return Parsed(replace(_NO_NOTE, cue=cue), [])
+    return Parsed(replace(_NO_NOTE, summary=cue), [])
 
 
 def add(connection: apsw.Connection, file_id: int, _: VaultPath, parsed: Parsed | None) -> None:
@@ -112,7 +112,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
         connection.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))
 
 
-PART = Part(schema=SCHEMA, version=3, prepare=prepare, add=add, remove=remove)
+PART = IndexTable(schema=SCHEMA, version=3, prepare=prepare, add=add, remove=remove)
 
 
 def label_of(connection: apsw.Connection, file_id: int) -> list[str]:
@@ -130,7 +130,7 @@ def _add_note(connection: apsw.Connection, file_id: int, note: Note) -> None:
     title, problem = (words and printable(words) for words in (note.title, note.problem))
     connection.execute(
         "INSERT INTO notes VALUES (?, ?, ?, ?, ?)",
-        (file_id, _midnight(note.date), title, printable(note.cue), problem),
+        (file_id, _midnight(note.date), title, printable(note.summary), problem),
     )
     tags = ((file_id, printable(tag)) for tag in note.tags)
     connection.executemany("INSERT INTO note_tags VALUES (?, ?)", tags)

@@ -17,12 +17,12 @@ from typing import NamedTuple
 import apsw
 
 from everkeep.index.chunking import split_passages
-from everkeep.index.schema import Part
+from everkeep.index.schema import IndexTable
 from everkeep.index.tables.metadata import is_markdown, label_of
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.formatting import printable
 from everkeep.text.markdown.outline import outline
-from everkeep.text.tokenizer import WORD, Memo, tokens_of_word
+from everkeep.text.tokenizer import WORD, WordCache, tokens_of_word
 from everkeep.vault.paths import VaultPath
 
 REPEATED = "+"
@@ -67,7 +67,7 @@ class Passages(NamedTuple):
     """One more than there are passages; the last is the length of the text."""
 
 
-def prepare(path: VaultPath, placed: PlacedText) -> Passages:
+def prepare(path: VaultPath, placed: DocumentText) -> Passages:
     text = placed.text
     sections = outline(text) if placed.format is None and is_markdown(path) else ()
     tokens, offsets = [], [0]
@@ -101,7 +101,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
     _count(connection, -1, -length, -passages)
 
 
-PART = Part(schema=SCHEMA, version=5, prepare=prepare, add=add, remove=remove)
+PART = IndexTable(schema=SCHEMA, version=5, prepare=prepare, add=add, remove=remove)
 """It comes after the part for notes, from whose tables it takes each label."""
 
 
@@ -130,7 +130,7 @@ def _forms_of_word(word: str) -> tuple[str, ...]:
     )
 
 
-_remembered_forms = Memo(_forms_of_word, 40_000).__getitem__
+_remembered_forms = WordCache(_forms_of_word, 40_000).__getitem__
 
 
 def _forms(text: str) -> Iterator[str]:

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import apsw
 
 from everkeep.text.formatting import printable
-from everkeep.text.patterns.folding import SHAPES, Shape, Traits, fold, spellings
-from everkeep.text.patterns.literals import Need
+from everkeep.text.patterns.folding import SHAPES, Shape, TextFlags, casefold_for_grep, spellings
+from everkeep.text.patterns.literals import RequiredLiterals
 from everkeep.text.patterns.matcher import Matcher
 
 VERSION = 4
@@ -29,8 +29,8 @@ CREATE VIRTUAL TABLE shapes USING fts5(
 );
 """
 
-_MOST_NEEDS = 6
-_MOST_GRAMS = 48
+_MAX_NEEDS = 6
+_MAX_GRAMS = 48
 _CHUNK_CHARS = 1_000_000
 _FEW_ALTERNATIVES = 8
 _LONG_WORD = re.compile(r"[^\W\d_]{5,}")
@@ -40,14 +40,14 @@ _GAP = "\x01"
 _CAPITALISED = re.compile("[A-ZА-Я][A-Za-zА-я]{2,}")
 
 
-class Words(NamedTuple):
+class Vocabulary(NamedTuple):
     """What each table is given of one text."""
 
     trigrams: str
     shapes: str
 
 
-def words_of(text: str, traits: Traits) -> Words:
+def words_of(text: str, traits: TextFlags) -> Vocabulary:
     words: set[str] = set()
     shapes: set[str] = set()
     for spelling in spellings(text, traits):
@@ -62,14 +62,14 @@ def words_of(text: str, traits: Traits) -> Words:
                 for gram in shape.grams(shape.render(chunk, traits))
             )
     written = f" {' '.join(words)} "
-    folded = _storable(fold(written))
+    folded = _storable(casefold_for_grep(written))
     # Two spaces, so that one remains whichever half is taken.
     long_words = "  ".join(set(_LONG_WORD.findall(folded)))
     stored = " ".join((_with_gaps(folded), *_halves(long_words), *set(_CAPITALISED.findall(written))))
-    return Words(stored, " ".join(shapes))
+    return Vocabulary(stored, " ".join(shapes))
 
 
-def add(connection: apsw.Connection, file_id: int, words: Words) -> None:
+def add(connection: apsw.Connection, file_id: int, words: Vocabulary) -> None:
     connection.execute("INSERT INTO trigrams (rowid, words) VALUES (?, ?)", (file_id, words.trigrams))
     connection.execute("INSERT INTO shapes (rowid, words) VALUES (?, ?)", (file_id, words.shapes))
 
@@ -94,11 +94,11 @@ def candidates(matcher: Matcher) -> tuple[str, list[str]] | None:
     return " INTERSECT ".join(f"SELECT rowid FROM {table}(?)" for table in asked), list(asked.values())
 
 
-def _terms(needs: list[Need], grams_of: Callable[[str], Iterable[str]]) -> set[str]:
+def _terms(needs: list[RequiredLiterals], grams_of: Callable[[str], Iterable[str]]) -> set[str]:
     """FTS5 expressions that all hold for a file with a match."""
     terms: set[str] = set()
-    for need in needs[:_MOST_NEEDS]:
-        alternatives = [frozenset(islice(grams_of(text), _MOST_GRAMS)) for text in need]
+    for need in needs[:_MAX_NEEDS]:
+        alternatives = [frozenset(islice(grams_of(text), _MAX_GRAMS)) for text in need]
         shared = frozenset.intersection(*alternatives)
         terms.update(map(_quoted, shared))
         own = {grams - shared for grams in alternatives}

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from everkeep.index.tables.passages import FILE_SHIFT, LENGTHS, NUMBER_BITS, NUMBER_MASK
-from everkeep.search.ranked.postings import Collection, Occurrences, Rows, shared_rows
+from everkeep.search.ranked.postings import Occurrences, Rows, ScopedPostings, shared_rows
 from everkeep.search.ranked.query import Question, Term
 
 K1 = 1.2
@@ -36,7 +36,7 @@ class Scores(NamedTuple):
     """Whether all files that match are among them."""
 
 
-def score_best_files(collection: Collection, question: Question, depth: int) -> Scores:
+def score_best_files(collection: ScopedPostings, question: Question, depth: int) -> Scores:
     """Score the files that match; if there are very many, only the likely best `depth` or so."""
     found = _found(collection, question)
     if question.quotations:
@@ -47,11 +47,11 @@ def score_best_files(collection: Collection, question: Question, depth: int) -> 
     return Scores(_scores(collection, _within(found, ids)), is_complete=len(ids) < depth)
 
 
-def score_files(collection: Collection, question: Question, ids: Set[int]) -> dict[int, Score]:
+def score_files(collection: ScopedPostings, question: Question, ids: Set[int]) -> dict[int, Score]:
     return _scores(collection, _within(_found(collection, question), ids))
 
 
-def files_with_all_words(collection: Collection, question: Question) -> set[int]:
+def files_with_all_words(collection: ScopedPostings, question: Question) -> set[int]:
     """Or, failing that, with as many of the rarer ones as any has."""
     found = _found(collection, question)
     if question.quotations:
@@ -63,13 +63,13 @@ def files_with_all_words(collection: Collection, question: Question) -> set[int]
     return ids
 
 
-def _found(collection: Collection, question: Question) -> list[Occurrences]:
+def _found(collection: ScopedPostings, question: Question) -> list[Occurrences]:
     """The rarest first."""
     found = map(collection.occurrences, question.terms)
     return sorted((each for each in found if each.loose), key=lambda each: len(each.loose))
 
 
-def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, Score]:
+def _scores(collection: ScopedPostings, found: Sequence[Occurrences]) -> dict[int, Score]:
     """A key is a row without its passage number: the file's id and its length class."""
     norms = _norms(collection)
     of_row: dict[int, float] = defaultdict(float)
@@ -99,7 +99,7 @@ def _scores(collection: Collection, found: Sequence[Occurrences]) -> dict[int, S
     return scores
 
 
-def _norms(collection: Collection) -> list[float]:
+def _norms(collection: ScopedPostings) -> list[float]:
     """For each length class, the count at which a word earns half of what it can."""
     return [K1 * (1 - B + B * min(length / collection.average_length, _LONGEST)) for length in LENGTHS]
 
@@ -111,7 +111,7 @@ def _levels(each: Occurrences) -> list[tuple[Sequence[int], float]]:
     return [(each.exact, each.exact_weight), (each.loose, each.loose_weight)]
 
 
-def _contenders(collection: Collection, found: Sequence[Occurrences], depth: int) -> set[int]:
+def _contenders(collection: ScopedPostings, found: Sequence[Occurrences], depth: int) -> set[int]:
     """The files that lead on the rarest words, and those with the most words in one passage or the label."""
     norms = _norms(collection)
     rough: dict[int, float] = defaultdict(float)
@@ -140,11 +140,11 @@ def _together(found: Sequence[Occurrences]) -> Rows:
     return common
 
 
-def _may_hold_phrases(collection: Collection, question: Question) -> set[int]:
+def _may_hold_phrases(collection: ScopedPostings, question: Question) -> set[int]:
     return set.intersection(*(_may_hold(collection, terms) for terms, _ in question.quotations))
 
 
-def _may_hold(collection: Collection, terms: Sequence[Term]) -> set[int]:
+def _may_hold(collection: ScopedPostings, terms: Sequence[Term]) -> set[int]:
     """The files with all words of the phrase in passages that adjoin. Only their text can tell for sure."""
     rarest, *others = sorted((collection.occurrences(term).exact for term in terms), key=len)
     reach = 1 + len(terms) // 10

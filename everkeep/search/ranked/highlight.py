@@ -7,24 +7,24 @@ from typing import NamedTuple
 from everkeep.index.tables.passages import LONG_STEM_CHARS, MIN_HEAD_CHARS
 from everkeep.search.ranked.postings import Occurrences
 from everkeep.search.ranked.query import Span, Term
-from everkeep.text.tokenizer import UNSPACED, WORD, Memo, fold, tokens_of_word
+from everkeep.text.tokenizer import UNSPACED, WORD, WordCache, normalize_for_search, tokens_of_word
 
 _WINDOW_CHARS = 150
 """About a sentence."""
 _NEIGHBOUR_CHARS = 6
 """Room for a small word between two that belong together."""
 
-_remembered_tokens = Memo(tokens_of_word, 10_000).__getitem__
+_remembered_tokens = WordCache(tokens_of_word, 10_000).__getitem__
 
 
-class Mark(NamedTuple):
+class TermMatch(NamedTuple):
     start: int
     end: int
     term: int
     weight: float
 
 
-class Marker:
+class Highlighter:
     def __init__(self, found: Mapping[Term, Occurrences]) -> None:
         self._exact: dict[str, tuple[int, float]] = {}
         self._loose: list[tuple[Term, int, float]] = []
@@ -36,17 +36,17 @@ class Marker:
         self._whole = {*self._exact, *(part for term, *_ in self._loose for part in term.parts)}
         self._beginnings = tuple(start for term, *_ in self._loose for start in term.beginnings)
         self._insides = [inside for term, *_ in self._loose for inside in term.insides]
-        self._marks_in = Memo(self._find_in, 10_000).__getitem__
+        self._marks_in = WordCache(self._find_in, 10_000).__getitem__
 
-    def marks(self, text: str, start: int = 0, end: int | None = None) -> list[Mark]:
+    def marks(self, text: str, start: int = 0, end: int | None = None) -> list[TermMatch]:
         """In the order of the text."""
         return [
-            Mark(match.start() + first, match.start() + last, term, weight)
+            TermMatch(match.start() + first, match.start() + last, term, weight)
             for match in WORD.finditer(text, start, len(text) if end is None else end)
             for first, last, term, weight in self._marks_in(match[0])
         ]
 
-    def _find_in(self, word: str) -> list[Mark]:
+    def _find_in(self, word: str) -> list[TermMatch]:
         if not word.isascii() and UNSPACED.search(word):
             return sorted(self._find_in_clause(word))
         tokens = _remembered_tokens(word)
@@ -56,7 +56,7 @@ class Marker:
         for term, number, weight in self._loose:
             if any(_is_related(term, token) for token in tokens):
                 weights.setdefault(number, weight)
-        return [Mark(0, len(word), number, weight) for number, weight in weights.items()]
+        return [TermMatch(0, len(word), number, weight) for number, weight in weights.items()]
 
     def _may_match(self, token: str) -> bool:
         """Rules out most words, for all terms at once."""
@@ -64,25 +64,25 @@ class Marker:
             return True
         return len(token) >= LONG_STEM_CHARS and any(map(token.__contains__, self._insides))
 
-    def _find_in_clause(self, clause: str) -> Iterator[Mark]:
-        folded = fold(clause)
+    def _find_in_clause(self, clause: str) -> Iterator[TermMatch]:
+        folded = normalize_for_search(clause)
         for token in self._unspaced:
             start = folded.find(token)
             while start >= 0:
                 # Folding may join or split characters, which shifts the rest by a few.
                 end = min(start + len(token), len(clause))
-                yield Mark(min(start, end - 1), end, *self._exact[token])
+                yield TermMatch(min(start, end - 1), end, *self._exact[token])
                 start = folded.find(token, start + 1)
         for word in WORD.finditer(UNSPACED.sub(" ", clause)):
             for first, last, term, weight in self._marks_in(word[0]):
-                yield Mark(word.start() + first, word.start() + last, term, weight)
+                yield TermMatch(word.start() + first, word.start() + last, term, weight)
 
 
-def densest(marks: Sequence[Mark]) -> tuple[float, Span]:
+def densest(marks: Sequence[TermMatch]) -> tuple[float, Span]:
     """The window whose different words weigh most, with half as much again for each pair of neighbours."""
     marks = sorted([*marks, *_pairs(marks)])
     best: tuple[float, Span] = (0.0, (0, 0))
-    latest: dict[int, Mark] = {}  # Each term's last mark in the window, the oldest first.
+    latest: dict[int, TermMatch] = {}  # Each term's last mark in the window, the oldest first.
     total = 0.0
     for mark in marks:
         if before := latest.pop(mark.term, None):
@@ -96,7 +96,7 @@ def densest(marks: Sequence[Mark]) -> tuple[float, Span]:
     return best
 
 
-def _pairs(marks: Sequence[Mark]) -> Iterator[Mark]:
+def _pairs(marks: Sequence[TermMatch]) -> Iterator[TermMatch]:
     for one, other in pairwise(marks):
         if other.term == one.term + 1 and other.start - one.end <= _NEIGHBOUR_CHARS:
             yield other._replace(term=-other.term, weight=min(one.weight, other.weight) / 2)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from everkeep.index.queries.notes import Summary, summary_of
 from everkeep.index.schema import path_of
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.passages import NUMBER_MASK
 from everkeep.search.ranked.bm25 import Score
-from everkeep.search.ranked.highlight import Marker, densest
-from everkeep.search.ranked.postings import Collection, rows_of_files
+from everkeep.search.ranked.highlight import Highlighter, densest
+from everkeep.search.ranked.postings import ScopedPostings, rows_of_files
 from everkeep.search.ranked.query import Question, Quotation, Span
 from everkeep.search.ranked.snippets import Line, around, lines_of
-from everkeep.text.document import Format, PlacedText
+from everkeep.text.document import DocumentText, Format
 from everkeep.text.markdown.frontmatter import body_start
 from everkeep.vault.paths import VaultPath
 
@@ -23,7 +23,7 @@ _OTHER_PHRASINGS = 0.3
 
 _MARGIN_CHARS = 75
 
-TextOf = Callable[[VaultPath], tuple[PlacedText, str]]
+TextOf = Callable[[VaultPath], tuple[DocumentText, str]]
 """A file's current text and rev, as `Index.text_of` gives them."""
 
 
@@ -39,14 +39,14 @@ class Hit:
     score: float
 
 
-class Reading(NamedTuple):
+class QueryScore(NamedTuple):
     """What one phrasing makes of one file."""
 
     score: Score
     question: Question
 
 
-class _Cuts(NamedTuple):
+class _PassageOffsets(NamedTuple):
     """Where a file's passages lie."""
 
     file_id: int
@@ -57,23 +57,23 @@ class _Cuts(NamedTuple):
         return (self.offsets[passage - 1], self.offsets[passage]) if passage else (0, 0)
 
 
-def value_of(readings: Sequence[Reading]) -> float:
+def value_of(readings: Sequence[QueryScore]) -> float:
     values = [reading.score.value for reading in readings]
     return max(values) + _OTHER_PHRASINGS * (sum(values) - max(values))
 
 
 class HitReader:
     def __init__(
-        self, view: View, text_of: TextOf, collection: Collection, questions: Sequence[Question]
+        self, view: IndexSnapshot, text_of: TextOf, collection: ScopedPostings, questions: Sequence[Question]
     ) -> None:
         self._view = view
         self._text_of = text_of
         self._collection = collection
-        self._marker = Marker(
+        self._marker = Highlighter(
             {term: collection.occurrences(term) for each in questions for term in each.terms}
         )
 
-    def read(self, file_id: int, readings: Sequence[Reading]) -> Hit | None:
+    def read(self, file_id: int, readings: Sequence[QueryScore]) -> Hit | None:
         """None if the file lacks a quoted phrase, or has changed. Raises EverkeepError if unreadable."""
         cuts = self._cuts(file_id)
         if cuts is None:
@@ -94,10 +94,10 @@ class HitReader:
                 )
         return None
 
-    def _cuts(self, file_id: int) -> _Cuts | None:
+    def _cuts(self, file_id: int) -> _PassageOffsets | None:
         query = "SELECT path, offsets FROM passage_cuts JOIN files USING (id) WHERE id = ?"
         found = self._view.connection.execute(f"{query} AND {self._view.scope}", (file_id,)).get
-        return _Cuts(file_id, path_of(found[0]), array("I", found[1])) if found else None
+        return _PassageOffsets(file_id, path_of(found[0]), array("I", found[1])) if found else None
 
     def _weigh(self, file: Summary, text: str, passage: Span, quoted: Sequence[Span]) -> tuple[float, Span]:
         """What the closeness of the words is worth, and the stretch of text to show."""
@@ -111,7 +111,9 @@ class HitReader:
         start = max(passage[0], body_start(text))
         return closeness, (start, around(text, (start, start))[1])
 
-    def _find_phrases(self, question: Question, text: str, cuts: _Cuts, best: int) -> list[Span] | None:
+    def _find_phrases(
+        self, question: Question, text: str, cuts: _PassageOffsets, best: int
+    ) -> list[Span] | None:
         """Where each phrase stands, if possible in the best passage. None if one is not in text or path."""
         spans = []
         for quotation in question.quotations:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from everkeep.index.queries.filters import FILES, Filter
-from everkeep.index.snapshot import View
+from everkeep.index.queries.filters import FILES, MetadataFilter
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.passages import FILE_SHIFT, HEADING, REPEATED, TAIL, rows_matching
 from everkeep.search.ranked.query import Term
 from everkeep.vault.paths import ROOT
@@ -48,10 +48,10 @@ class Occurrences:
         )
 
 
-class Collection:
+class ScopedPostings:
     """Rarity and length are judged within it, so that files outside have no bearing on an answer."""
 
-    def __init__(self, view: View, only: Filter) -> None:
+    def __init__(self, view: IndexSnapshot, only: MetadataFilter) -> None:
         self._connection = view.connection
         self._known: dict[Term, Occurrences] = {}
         self._ids: Set[int] | None = None

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from everkeep.index.tables.passages import MAX_TAIL_CHARS, MIN_HEAD_CHARS, MIN_TAIL_CHARS
-from everkeep.search.ranked.stop_words import telling_words
+from everkeep.search.ranked.stop_words import content_words
 from everkeep.text.tokenizer import UNSPACED, identifier_of, split_word
 
 Span = tuple[int, int]
@@ -92,9 +92,9 @@ class Question:
 
 def parse_question(text: str) -> Question:
     text = text[:MAX_CHARS]
-    words = telling_words(text)
+    words = content_words(text)
     quoted = _QUOTED.findall(text)[:MAX_TERMS]
-    quotations = [Quotation(_terms(telling_words(each)), Phrase(each)) for each in quoted]
+    quotations = [Quotation(_terms(content_words(each)), Phrase(each)) for each in quoted]
     identifiers = [Term((token,)) for token in dict.fromkeys(map(identifier_of, words)) if token]
     return Question(
         terms=(*_terms(words), *identifiers[:MAX_TERMS]),
@@ -104,7 +104,7 @@ def parse_question(text: str) -> Question:
 
 def unquoted(text: str) -> str:
     """A sentence without its quotes. What is nothing but quotations keeps them."""
-    return _QUOTED.sub(r" \1 ", text) if telling_words(_QUOTED.sub(" ", text)) else text
+    return _QUOTED.sub(r" \1 ", text) if content_words(_QUOTED.sub(" ", text)) else text
 
 
 def _terms(words: list[str]) -> tuple[Term, ...]:

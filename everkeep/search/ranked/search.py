@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from everkeep.errors import EverkeepError
-from everkeep.index.queries.filters import EVERYTHING, FILES, Filter, order_by
-from everkeep.index.snapshot import View
+from everkeep.index.queries.filters import EVERYTHING, FILES, MetadataFilter, order_by
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.search.ranked.bm25 import Scores, files_with_all_words, score_best_files, score_files
-from everkeep.search.ranked.hits import Hit, HitReader, Reading, TextOf, value_of
-from everkeep.search.ranked.postings import Collection
+from everkeep.search.ranked.hits import Hit, HitReader, QueryScore, TextOf, value_of
+from everkeep.search.ranked.postings import ScopedPostings
 from everkeep.search.ranked.query import parse_question, unquoted
 
 RELEVANCE = "relevance"
-PATIENCE_S = 10
+TIMEOUT_S = 10
 
 # Neither of these depends on `limit` or `offset`, so that pages of any size follow one order.
 _BLOCK = 10
@@ -23,14 +23,14 @@ _BLOCK = 10
 _FIRST_DEPTH = 60
 """Of very many files, so many are scored at first, and eight times as many whenever those run out."""
 
-_Readings = dict[int, list[Reading]]
+_Readings = dict[int, list[QueryScore]]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Request:
+class SearchQuery:
     phrasings: Sequence[str]
     """The question, and other ways to put it."""
-    only: Filter = EVERYTHING
+    only: MetadataFilter = EVERYTHING
     sort: str = RELEVANCE
     """Any order of `filters.order_by` lists the files that have all the words."""
     limit: int = 10
@@ -50,7 +50,7 @@ class Results:
     ignores_quotes: bool = False
 
 
-def search(view: View, text_of: TextOf, request: Request) -> Results:
+def search(view: IndexSnapshot, text_of: TextOf, request: SearchQuery) -> Results:
     """Quotes in a sentence may mark a name in another form: they are dropped if they leave no hit."""
     results = _Search(view, text_of, request).run()
     relaxed = [unquoted(phrasing) for phrasing in request.phrasings]
@@ -60,13 +60,13 @@ def search(view: View, text_of: TextOf, request: Request) -> Results:
 
 
 class _Search:
-    def __init__(self, view: View, text_of: TextOf, request: Request) -> None:
+    def __init__(self, view: IndexSnapshot, text_of: TextOf, request: SearchQuery) -> None:
         self._view = view
         self._request = request
-        self._collection = Collection(view, request.only)
+        self._collection = ScopedPostings(view, request.only)
         self._questions = [parse_question(phrasing) for phrasing in dict.fromkeys(request.phrasings)]
         self._reader = HitReader(view, text_of, self._collection, self._questions)
-        self._deadline = time.monotonic() + PATIENCE_S
+        self._deadline = time.monotonic() + TIMEOUT_S
         self._gaps: list[str] = []
         self._has_candidates = True
 
@@ -82,13 +82,13 @@ class _Search:
             found=bool(hits),
             has_more=len(hits) > wanted or self._has_candidates,
             searched=self._collection.files,
-            gaps=", ".join(filter(None, dict.fromkeys([self._view.gaps(), *self._gaps]))),
+            gaps=", ".join(filter(None, dict.fromkeys([self._view.coverage_warnings(), *self._gaps]))),
         )
 
     def _hits(self) -> Iterator[Hit]:
         for file_id, readings, is_last in self._candidates():
             if time.monotonic() > self._deadline:
-                self._gaps.append(f"the files that were not read within {PATIENCE_S} s; narrow the search")
+                self._gaps.append(f"the files that were not read within {TIMEOUT_S} s; narrow the search")
                 break
             self._has_candidates = not is_last
             try:
@@ -98,7 +98,7 @@ class _Search:
                 self._gaps.append("some matching files could not be read just now")
         self._has_candidates = False
 
-    def _candidates(self) -> Iterator[tuple[int, list[Reading], bool]]:
+    def _candidates(self) -> Iterator[tuple[int, list[QueryScore], bool]]:
         """Each file that may be a hit, once, and whether it is the last."""
         taken: set[int] = set()
         depth, is_complete = _FIRST_DEPTH, False
@@ -128,7 +128,7 @@ class _Search:
         readings: _Readings = {}
         for question, each in zip(self._questions, scores, strict=True):
             for file_id, score in each.of_files.items():
-                readings.setdefault(file_id, []).append(Reading(score, question))
+                readings.setdefault(file_id, []).append(QueryScore(score, question))
         return readings
 
     def _ordered(self, readings: _Readings) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from everkeep.search.ranked.query import Span
-from everkeep.text.document import Place, PlacedText
+from everkeep.text.document import DocumentText, Location
 
 SNIPPET_CHARS = 450
 MAX_LINES = 8
@@ -14,7 +14,7 @@ _CONTEXT_LINES = 2
 @dataclass(frozen=True, slots=True)
 class Line:
     number: int
-    place: Place | None
+    place: Location | None
     text: str
     """With … where it was cut."""
     spans: tuple[Span, ...]
@@ -46,7 +46,7 @@ def around(text: str, focus: Span) -> Span:
     return start, next((at for at in ends if at >= 0), end)
 
 
-def lines_of(placed: PlacedText, extent: Span, matches: Iterable[Span]) -> tuple[Line, ...]:
+def lines_of(placed: DocumentText, extent: Span, matches: Iterable[Span]) -> tuple[Line, ...]:
     """The lines of `extent` that are not blank."""
     text, (start, end), spans = placed.text, extent, _merged(matches)
     lines = []
@@ -60,7 +60,7 @@ def lines_of(placed: PlacedText, extent: Span, matches: Iterable[Span]) -> tuple
                 (max(a, start) + shift, min(b, stop) + shift) for a, b in spans if a < stop and b > start
             ]
             lines.append(
-                Line(number, placed.place_of(number), opening + line.rstrip() + closing, tuple(inside))
+                Line(number, placed.location_of(number), opening + line.rstrip() + closing, tuple(inside))
             )
         start += len(line) + 1
     last_match = max((index for index, line in enumerate(lines) if line.spans), default=0)

@@ -2,7 +2,7 @@
 
 import re
 
-from everkeep.text.tokenizer import WORD, fold
+from everkeep.text.tokenizer import WORD, normalize_for_search
 
 _LATIN = (
     """a about am an and any are as at be been being but by can could did do does for from had has have he
@@ -47,7 +47,10 @@ _OTHER_SCRIPTS = (
 _UNMISTAKABLE = """hangi hangileridir hangisi hangisidir kaç kaçtır kimdir nasıl nedir nelerdir nerede neydi
     dlaczego gdzie jaka jaki jakie kiedy która które który hvad hvem hvilken hvor hvordan hvorfor varför vilka
     vilken kuinka miksi milloin missä mitä hány hogyan melyik miért mikor bagaimana berapa kapan siapa"""
-_LANGUAGES = [frozenset(fold(" ".join((words, _UNMISTAKABLE, *_OTHER_SCRIPTS))).split()) for words in _LATIN]
+_LANGUAGES = [
+    frozenset(normalize_for_search(" ".join((words, _UNMISTAKABLE, *_OTHER_SCRIPTS))).split())
+    for words in _LATIN
+]
 
 _QUESTION_FRAMES = re.compile(
     r"(?i)\b(?:how (?:many|much)|wie ?viele?n?|ne (?:kadar|zaman)|bao nhiêu|gì|nào|\w{1,8}n['’]t)\b|"
@@ -61,7 +64,7 @@ _ALSO_NOUNS = ("will", "can")
 _KEYWORDS = 3
 
 
-def telling_words(question: str) -> list[str]:
+def content_words(question: str) -> list[str]:
     """Its words without the small ones of the language that has most here, unless nothing would remain.
 
     Using one list keeps the English "war" and "son".
@@ -69,7 +72,7 @@ def telling_words(question: str) -> list[str]:
     # Spaces of the same length keep each word where it stands in the question.
     bare = _AFTER_APOSTROPHE.sub(_blank, _QUESTION_FRAMES.sub(_blank, question))
     words = list(WORD.finditer(bare))
-    folded = [fold(word[0]) for word in words]
+    folded = [normalize_for_search(word[0]) for word in words]
     english = _LANGUAGES[0]
     # One small word of another language is no sign of it: "war diary", "my son".
     small = max(_LANGUAGES, key=lambda known: sum(word in known for word in folded) + (known is english))

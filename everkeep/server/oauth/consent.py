@@ -14,8 +14,8 @@ from everkeep.access.oauth import redirects
 from everkeep.access.oauth.approvals import Approvals
 from everkeep.access.oauth.sign_ins import Decision, SignIn
 from everkeep.access.public_urls import issuer_of
-from everkeep.i18n.translator import Words, language_of
-from everkeep.server.auth import Gate
+from everkeep.i18n.translator import Translator, language_of
+from everkeep.server.auth import Authenticator
 
 MAX_BODY_BYTES = 32 * 1024
 _PRIVATE = {hdrs.CACHE_CONTROL: "no-store", "Referrer-Policy": "no-referrer"}
@@ -29,7 +29,7 @@ _POLICY = (
 class Consent:
     """The page itself grants nothing: it waits for the owner's approval, or takes the owner's code."""
 
-    def __init__(self, gate: Gate, approvals: Approvals) -> None:
+    def __init__(self, gate: Authenticator, approvals: Approvals) -> None:
         self._gate = gate
         self._approvals = approvals
 
@@ -67,7 +67,7 @@ class Consent:
         if decision.client_id:
             # Handing out the spent code again would look like theft, and revoke the new client.
             return notice(request, "done", status=200)
-        return _send_back(decision.sign_in, code=self._approvals.seal("code", decision.sign_in.id))
+        return _send_back(decision.sign_in, code=self._approvals.sign("code", decision.sign_in.id))
 
 
 async def read_form(request: web.Request) -> dict[str, str]:
@@ -102,7 +102,7 @@ def _page(request: web.Request, status: int, **values: Any) -> web.Response:
     language, nonce = language_of(request.headers.get(hdrs.ACCEPT_LANGUAGE, "")), secrets.token_hex(16)
     return web.Response(
         status=status,
-        text=_template().render(t=Words(language), language=language, nonce=nonce, **values),
+        text=_template().render(t=Translator(language), language=language, nonce=nonce, **values),
         content_type="text/html",
         headers={"Content-Security-Policy": _POLICY.format(nonce), **_PRIVATE},
     )

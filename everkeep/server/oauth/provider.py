@@ -33,7 +33,7 @@ MAX_TICKET_CHARS = 7000
 _CHALLENGE = re.compile(r"[A-Za-z0-9_-]{43}")
 
 
-class Program(OAuthClientInformationFull):
+class OAuthClient(OAuthClientInformationFull):
     """A registered OAuth client."""
 
     def validate_scope(self, requested_scope: str | None) -> None:
@@ -67,7 +67,7 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
             )
             raise RegistrationError("invalid_redirect_uri", self.refusal)
         name = suggested_name(client_info.client_name or "")
-        client_info.client_id = self.approvals.seal("program", [name, allowed, secrets.token_hex(4)])
+        client_info.client_id = self.approvals.sign("program", [name, allowed, secrets.token_hex(4)])
         if len(client_info.client_id) > MAX_CLIENT_ID_CHARS:
             raise RegistrationError("invalid_redirect_uri", "Register fewer or shorter redirect addresses.")
         client_info.redirect_uris = [AnyUrl(uri) for uri in allowed]
@@ -76,11 +76,11 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
         client_info.token_endpoint_auth_method = "none"
         client_info.client_secret = client_info.client_secret_expires_at = None
 
-    async def get_client(self, client_id: str) -> Program | None:
-        if not (registration := self.approvals.unseal("program", client_id)):
+    async def get_client(self, client_id: str) -> OAuthClient | None:
+        if not (registration := self.approvals.verify("program", client_id)):
             return None
         name, addresses, _ = registration
-        return Program(
+        return OAuthClient(
             client_id=client_id,
             client_name=name,
             redirect_uris=[AnyUrl(uri) for uri in self._allowed(addresses)],
@@ -112,7 +112,7 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
     async def load_authorization_code(
         self, client: OAuthClientInformationFull, authorization_code: str
     ) -> AuthorizationCode | None:
-        decision = self.approvals.decision_on(self.approvals.unseal("code", authorization_code) or "")
+        decision = self.approvals.decision_on(self.approvals.verify("code", authorization_code) or "")
         if not decision or decision.sign_in.base != self.base:
             return None
         sign_in = decision.sign_in

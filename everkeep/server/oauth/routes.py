@@ -21,7 +21,7 @@ from everkeep.access.rate_limits import Limiter
 from everkeep.access.token import digest
 from everkeep.errors import EverkeepError
 from everkeep.server import asgi_bridge
-from everkeep.server.auth import Gate, source_of, too_many, visitor_of
+from everkeep.server.auth import Authenticator, client_ip, source_of, too_many
 from everkeep.server.oauth.consent import MAX_BODY_BYTES, Consent, notice, read_form, return_address
 from everkeep.server.oauth.provider import Provider
 
@@ -33,7 +33,7 @@ _CORS = {
 }
 
 
-def add_oauth_routes(app: web.Application, gate: Gate, approvals: Approvals, grants: Grants) -> None:
+def add_oauth_routes(app: web.Application, gate: Authenticator, approvals: Approvals, grants: Grants) -> None:
     endpoints = _Endpoints(gate, approvals, grants)
     consent = Consent(gate, approvals)
     router = app.router
@@ -51,7 +51,7 @@ def add_oauth_routes(app: web.Application, gate: Gate, approvals: Approvals, gra
 
 
 class _Endpoints:
-    def __init__(self, gate: Gate, approvals: Approvals, grants: Grants) -> None:
+    def __init__(self, gate: Authenticator, approvals: Approvals, grants: Grants) -> None:
         self._gate = gate
         self._approvals = approvals
         self._grants = grants
@@ -152,7 +152,7 @@ class _Endpoints:
             grants=self._grants,
             allowed_hosts=self._gate.settings.allowed_hosts,
             base=self._base(request),
-            visitor=visitor_of(request),
+            visitor=client_ip(request),
         )
 
 

@@ -41,7 +41,7 @@ _TABLE_RULE = re.compile(r"\n[> \t]*+(?>[-: ]*+\|)++[-: ]*+\r?\n")
 _BACKTICKS = re.compile(r"\\\\|(\\)?(`+)")
 
 
-class Kind(Enum):
+class BlockKind(Enum):
     PARAGRAPH = auto()
     HEADING = auto()
     CODE = auto()
@@ -53,7 +53,7 @@ class Kind(Enum):
 class Block:
     """A run of whole lines."""
 
-    kind: Kind
+    kind: BlockKind
     start: int
     end: int
     lead: str
@@ -133,7 +133,7 @@ class _Scanner:
             del self._containers[depth:]
             self._in_paragraph = False
         elif self._block and self._in_paragraph and is_inside and (mark := _UNDERLINE.match(line, column)):
-            self._block.kind, self._block.level, self._block.end = Kind.HEADING, 1 if mark[1] else 2, end
+            self._block.kind, self._block.level, self._block.end = BlockKind.HEADING, 1 if mark[1] else 2, end
             self._in_paragraph = False
         elif self._block and self._in_paragraph and not _interrupts(line, column, is_inside=is_inside):
             self._block.end = end
@@ -171,29 +171,34 @@ class _Scanner:
         self._is_item_empty = opens_item and column >= len(line)
         if column >= len(line):
             return
-        block = Block(Kind.PARAGRAPH, start, end, line[column:].lstrip(), bool(self._containers), opens_item)
+        block = Block(
+            BlockKind.PARAGRAPH, start, end, line[column:].lstrip(), bool(self._containers), opens_item
+        )
         self._block = block
         if opener:
             self._classify(block, opener)
         elif line.startswith("    ", column):
-            block.kind = Kind.CODE
+            block.kind = BlockKind.CODE
         else:
             self._in_paragraph = True
 
     def _classify(self, block: Block, opener: re.Match[str]) -> None:
         match opener.lastgroup:
             case "heading":
-                block.kind, block.level = Kind.HEADING, len(opener["heading"])
+                block.kind, block.level = BlockKind.HEADING, len(opener["heading"])
                 title = block.lead[block.level :]
                 unclosed = title.rstrip("#")
                 block.lead = (unclosed if unclosed.endswith(" ") else title).strip()
             case "rule":
-                block.kind = Kind.RULE
+                block.kind = BlockKind.RULE
             case "fence":
                 fence = opener["fence"]
-                block.kind, self._closer = Kind.CODE, re.compile(f"^ {{0,3}}{fence[0]}{{{len(fence)},}}$")
+                block.kind, self._closer = (
+                    BlockKind.CODE,
+                    re.compile(f"^ {{0,3}}{fence[0]}{{{len(fence)},}}$"),
+                )
             case name:
-                block.kind = Kind.CODE if name == "raw" else Kind.HTML
+                block.kind = BlockKind.CODE if name == "raw" else BlockKind.HTML
                 closer = _RAW_END if name == "raw" else _COMMENT_END if name == "comment" else _BLANK
                 self._closer = None if closer.search(block.lead) else closer
 

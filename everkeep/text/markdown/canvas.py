@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
-from everkeep.text.markdown.links import Link, Style, find_links, with_lines
+from everkeep.text.markdown.links import Link, LinkStyle, find_links, with_lines
 
 _MEMBER = re.compile(r'"(file|background|text)"\s*+:\s*+"((?>[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.", re.IGNORECASE)
@@ -31,7 +31,9 @@ def _canvas_links(text: str) -> Iterator[Link]:
         if member[1] == "text":
             yield from _card_links(value, member[2], start)
         elif value:
-            yield Link(Style.CANVAS, value, "", "", start, end, start, member[2], is_embed=True, quote='"')
+            yield Link(
+                LinkStyle.CANVAS, value, "", "", start, end, start, member[2], is_embed=True, quote='"'
+            )
 
 
 def _card_links(markdown: str, spelled: str, base: int) -> Iterator[Link]:

@@ -15,8 +15,8 @@ from everkeep.text.lines import (
     with_line_ends,
     without_line_end,
 )
-from everkeep.text.markdown.yaml_dump import as_read, spell
-from everkeep.text.markdown.yaml_tree import Node, Value, YamlError, parse_yaml
+from everkeep.text.markdown.yaml_dump import dump_value, parsed_form
+from everkeep.text.markdown.yaml_tree import Value, YamlError, YamlNode, parse_yaml
 from everkeep.text.splicing import Splice, apply_splices
 
 _MAX_CHARS = 500_000
@@ -49,7 +49,7 @@ class FrontMatter:
     """The offset at which the body starts; 0 if there is no block."""
     problem: str | None = None
     """A sentence on why it cannot be read. There are no properties then."""
-    entries: dict[str, tuple[Node, Node]] = field(default_factory=dict, repr=False)
+    entries: dict[str, tuple[YamlNode, YamlNode]] = field(default_factory=dict, repr=False)
     """Where each key and its value stand."""
 
 
@@ -135,10 +135,10 @@ def _readable(text: str) -> FrontMatter:
 
 
 def _as_read(value: object) -> Value:
-    return value.value if isinstance(value, Verbatim) else as_read(value)
+    return value.value if isinstance(value, Verbatim) else parsed_form(value)
 
 
-def _after_colon(text: str, key: Node) -> int:
+def _after_colon(text: str, key: YamlNode) -> int:
     return key.end + len(_matched(_AFTER_KEY, text, key.end))
 
 
@@ -152,7 +152,7 @@ class _Writer:
         text = self._text
         if name not in self._front.entries:
             closing = start_of_line(text, self._front.end - 1)
-            added = "" if value is None else f"{self._indent}{spell(name)}:{self._value(value)}"
+            added = "" if value is None else f"{self._indent}{dump_value(name)}:{self._value(value)}"
             return Splice(closing, closing, added)
         key, old = self._front.entries[name]
         end = end_of_line(text, old.end)
@@ -175,16 +175,18 @@ class _Writer:
         if isinstance(value, Verbatim):
             return with_line_ends(value.spelling, self._line_end)
         if value and isinstance(value, list | tuple):
-            items = (f"{self._indent}  - {spell(item)}{self._line_end}" for item in value)
+            items = (f"{self._indent}  - {dump_value(item)}{self._line_end}" for item in value)
             return comment + self._line_end + "".join(items)
-        return f" {spell(value)}{comment}{self._line_end}"
+        return f" {dump_value(value)}{comment}{self._line_end}"
 
-    def _flow_list(self, old: Node, items: Sequence[object]) -> str:
+    def _flow_list(self, old: YamlNode, items: Sequence[object]) -> str:
         kept = {repr(child.value): self._text[child.start : child.end] for child in old.children}
-        spelled = ", ".join(kept.get(repr(as_read(item))) or spell(item, in_flow=True) for item in items)
+        spelled = ", ".join(
+            kept.get(repr(parsed_form(item))) or dump_value(item, in_flow=True) for item in items
+        )
         return f"[ {spelled} ]" if spelled.startswith("[") else f"[{spelled}]"
 
-    def _block_list(self, old: Node, items: Sequence[object], start: int) -> str:
+    def _block_list(self, old: YamlNode, items: Sequence[object], start: int) -> str:
         """Items that stay keep their lines, with the comments above and beside them."""
         kept: dict[str, deque[tuple[str, str]]] = defaultdict(deque)
         for child in old.children:
@@ -194,11 +196,11 @@ class _Writer:
         indent = self._before(old)
         lines = []
         for item in items:
-            same = kept[repr(as_read(item))]
-            lines.append(same.popleft()[0] if same else f"{indent}- {spell(item)}{self._line_end}")
+            same = kept[repr(parsed_form(item))]
+            lines.append(same.popleft()[0] if same else f"{indent}- {dump_value(item)}{self._line_end}")
         return "".join(lines + [comments for dropped in kept.values() for _, comments in dropped])
 
-    def _comment_lines(self, node: Node, start: int) -> str:
+    def _comment_lines(self, node: YamlNode, start: int) -> str:
         """The whole-line comments from `start` to the node's end. A # inside a scalar is text."""
         comments = []
         for scalar in node.scalars():
@@ -206,7 +208,7 @@ class _Writer:
             start = scalar.end
         return "".join(comments)
 
-    def _before(self, node: Node) -> str:
+    def _before(self, node: YamlNode) -> str:
         """The indentation of the line on which a node starts."""
         line = without_line_end(self._text[start_of_line(self._text, node.start) : node.start])
         return " " * (len(line) - len(line.lstrip(" ")))

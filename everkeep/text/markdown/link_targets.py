@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from everkeep.errors import EverkeepError
 from everkeep.text.markdown.frontmatter import read_front_matter
-from everkeep.text.markdown.links import Link, Style
+from everkeep.text.markdown.links import Link, LinkStyle
 from everkeep.text.splicing import Splice
 
 PathsNamed: TypeAlias = Callable[[str], Iterable[str]]
@@ -26,7 +26,7 @@ _BREAKS_ANGLED_LINK = r"""%#?:<>\[\]|`"\\\x00-\x1f\ud800-\udfff"""
 _ENCODED_NON_ASCII = re.compile("%[89A-F]", re.IGNORECASE)
 
 
-class Route(NamedTuple):
+class LinkEnds(NamedTuple):
     """The note that holds a link, and the file that the link means."""
 
     source: str
@@ -59,12 +59,12 @@ def resolve(link: Link, source: str, paths_named: PathsNamed) -> str | None:
             if same := [path for path in paths if _fold(path) == _fold(place)]:
                 return place if place in same else min(same)
         ending = [path for path in paths if _fold(path).endswith("/" + _fold(target))]
-        if ending and link.style is not Style.CANVAS:
+        if ending and link.style is not LinkStyle.CANVAS:
             return min(ending, key=lambda path: (not path.startswith(folder + "/"), len(path), path))
     return None
 
 
-def respell(link: Link, old: Route, new: Route, paths_named: PathsNamed) -> Splice | None:
+def rewrite_link(link: Link, old: LinkEnds, new: LinkEnds, paths_named: PathsNamed) -> Splice | None:
     """The change that makes a link follow a move of its note or its target; None if it needs none.
 
     `paths_named` describes the vault after the move. The link keeps its style, fragment and alias, and
@@ -80,18 +80,18 @@ def respell(link: Link, old: Route, new: Route, paths_named: PathsNamed) -> Spli
 
 def literal_place(link: Link, source: str) -> str | None:
     """Where a relative link points, whether or not a file is there. None for any other link."""
-    is_relative = link.target.startswith(("./", "../")) or link.style is not Style.WIKI
-    if not is_relative or link.style is Style.CANVAS or link.target[:1] in ("", "/"):
+    is_relative = link.target.startswith(("./", "../")) or link.style is not LinkStyle.WIKI
+    if not is_relative or link.style is LinkStyle.CANVAS or link.target[:1] in ("", "/"):
         return None
     place = posixpath.normpath(posixpath.join(posixpath.dirname(source), link.target))
     return None if place.split("/")[0] in (".", "..") else place
 
 
-def repoint(link: Link, new: Route) -> Splice | None:
-    """As `respell`, for a link that is known only by its `literal_place`."""
+def rewrite_literal_link(link: Link, new: LinkEnds) -> Splice | None:
+    """As `rewrite_link`, for a link that is known only by its `literal_place`."""
     if literal_place(link, new.source) == new.target:
         return None
-    is_dotted = link.target.startswith("./") or link.style is Style.WIKI
+    is_dotted = link.target.startswith("./") or link.style is LinkStyle.WIKI
     return _retargeted(link, _relative(new, dotted=is_dotted) + "/" * link.target.endswith("/"))
 
 
@@ -101,7 +101,7 @@ def _retargeted(link: Link, target: str) -> Splice | None:
     return Splice(link.target_start, link.target_start + len(link.spelling), _escaped(link, target))
 
 
-def _relative(route: Route, *, dotted: bool) -> str:
+def _relative(route: LinkEnds, *, dotted: bool) -> str:
     path = posixpath.relpath("/" + route.target, "/" + posixpath.dirname(route.source))
     return "./" + path if dotted and not path.startswith("../") else path
 
@@ -114,30 +114,32 @@ def _with_extensions(target: str) -> tuple[str, ...]:
     return (target, target + ".md") if "." in posixpath.basename(target) else (target + ".md", target)
 
 
-def _exact_places(target: str, folder: str, style: Style) -> tuple[str, ...]:
+def _exact_places(target: str, folder: str, style: LinkStyle) -> tuple[str, ...]:
     if target.startswith("/"):
         return (posixpath.normpath(target.lstrip("/")),)
-    if style is Style.CANVAS:  # It counts from the top of Obsidian's vault, which may be any folder above.
+    if (
+        style is LinkStyle.CANVAS
+    ):  # It counts from the top of Obsidian's vault, which may be any folder above.
         parts = folder.split("/")
         return tuple(posixpath.join(*parts[:depth], target) for depth in range(len(parts) + 1))
     beside = posixpath.normpath(posixpath.join(folder, target))
     if target.startswith(("./", "../")):
         return (beside,)
-    return (target, beside) if style is Style.WIKI else (beside, target)
+    return (target, beside) if style is LinkStyle.WIKI else (beside, target)
 
 
-def _spellings(link: Link, old: Route, new: Route) -> list[str]:
+def _spellings(link: Link, old: LinkEnds, new: LinkEnds) -> list[str]:
     """Ways to name the new target, the closest to the link's own first."""
     relative, dotted = _relative(new, dotted=False), _relative(new, dotted=True)
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(old.source), link.target))
     if link.target.startswith("/"):
         ways = ["/" + new.target]
-    elif link.style is Style.CANVAS:
+    elif link.style is LinkStyle.CANVAS:
         top = "".join(f"{part}/" for part in old.target.split("/")[: -1 - link.target.count("/")])
         ways = [new.target.removeprefix(top), new.target]
-    elif link.target.startswith("./") or (link.target.startswith("../") and link.style is Style.WIKI):
+    elif link.target.startswith("./") or (link.target.startswith("../") and link.style is LinkStyle.WIKI):
         ways = [dotted]
-    elif link.style is not Style.WIKI and _fold(old.target) in (_fold(beside), _fold(beside + ".md")):
+    elif link.style is not LinkStyle.WIKI and _fold(old.target) in (_fold(beside), _fold(beside + ".md")):
         ways = [relative]
     else:
         ending = "/".join(new.target.split("/")[-1 - link.target.count("/") :])
@@ -158,16 +160,16 @@ def _needs_quotes(link: str) -> bool:
 
 
 def _escaped(link: Link, target: str) -> str:
-    if link.style is Style.CANVAS:
+    if link.style is LinkStyle.CANVAS:
         return json.dumps(target, ensure_ascii=False)[1:-1]
-    if link.style is Style.WIKI:
+    if link.style is LinkStyle.WIKI:
         is_in_bare_yaml = link.relation is not None and not link.quote
         if _BREAKS_WIKI_LINK.search(target) or (is_in_bare_yaml and _needs_quotes(f"[[{target}]]")):
             raise UnlinkableError(target)
         spelled = target.replace("\\", "\\\\").replace('"', '\\"') if link.quote == '"' else target
     else:
-        unsafe = _BREAKS_ANGLED_LINK + (r"\s()" if link.style is Style.MARKDOWN else "")
-        if link.style is Style.HTML:
+        unsafe = _BREAKS_ANGLED_LINK + (r"\s()" if link.style is LinkStyle.MARKDOWN else "")
+        if link.style is LinkStyle.HTML:
             unsafe += "&'" if " " in link.spelling else r"&'\s"
         unsafe += "\x80-\U0010ffff" if _ENCODED_NON_ASCII.search(link.spelling) else ""
         spelled = re.sub(f"[{unsafe}]", lambda found: quote(found[0], errors="surrogateescape"), target)

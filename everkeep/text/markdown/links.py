@@ -8,7 +8,7 @@ from enum import Enum, auto
 from urllib.parse import unquote
 
 from everkeep.text.lines import line_numbers
-from everkeep.text.markdown.blocks import MASK, Kind, blocks, without_code_spans
+from everkeep.text.markdown.blocks import MASK, BlockKind, blocks, without_code_spans
 from everkeep.text.markdown.frontmatter import read_front_matter
 
 _BARE = r"[^\s()\\\0]++|\\\S"
@@ -34,7 +34,7 @@ _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MAX_LABEL = 1000
 
 
-class Style(Enum):
+class LinkStyle(Enum):
     WIKI = auto()
     MARKDOWN = auto()
     ANGLED = auto()
@@ -46,7 +46,7 @@ class Style(Enum):
 
 @dataclass(slots=True)
 class Link:
-    style: Style
+    style: LinkStyle
     target: str
     """The name or path, decoded. Empty for a link within the note."""
     fragment: str
@@ -76,7 +76,7 @@ def find_links(text: str) -> list[Link]:
     for block in blocks(text):
         if block.start > last:
             break
-        if block.kind is not Kind.CODE and ("[" in (prose := text[block.start : block.end]) or tags):
+        if block.kind is not BlockKind.CODE and ("[" in (prose := text[block.start : block.end]) or tags):
             prose = without_code_spans(prose)
             links += _links_in(text, prose, block.start)
             links += _html_links(prose, block.start) if tags else ()
@@ -98,7 +98,7 @@ def _property_links(text: str) -> Iterator[Link]:
                 link.relation = key
                 if scalar.style in ("'", '"'):
                     link.quote, spelling = scalar.style, _unquoted(link.spelling, scalar.style)
-                    link.target = spelling if link.style is Style.WIKI else _decoded(spelling)
+                    link.target = spelling if link.style is LinkStyle.WIKI else _decoded(spelling)
                 yield link
 
 
@@ -138,7 +138,7 @@ def _html_links(prose: str, base: int) -> Iterator[Link]:
     for tag in _HTML_LINK.finditer(prose):
         if tag["path"] and not _EXTERNAL.match(tag["path"]):
             yield Link(
-                style=Style.HTML,
+                style=LinkStyle.HTML,
                 target=unquote(html.unescape(tag["path"]), errors="surrogateescape"),
                 fragment=unquote(tag["fragment"] or ""),
                 alias="",
@@ -159,7 +159,7 @@ def _wiki_link(text: str, token: re.Match[str], base: int) -> Iterator[Link]:
     if (target or fragment) and MASK not in token["wiki"][: len(name)]:
         is_embed = token.string.endswith("!", 0, token.start())
         yield Link(
-            style=Style.WIKI,
+            style=LinkStyle.WIKI,
             target=target,
             fragment=fragment.strip(),
             alias=alias.strip(),
@@ -172,7 +172,7 @@ def _wiki_link(text: str, token: re.Match[str], base: int) -> Iterator[Link]:
 
 
 def _markdown_link(match: re.Match[str], base: int, span: tuple[int, int], label: str) -> Iterator[Link]:
-    group, style = ("bare", Style.MARKDOWN) if match["bare"] else ("angled", Style.ANGLED)
+    group, style = ("bare", LinkStyle.MARKDOWN) if match["bare"] else ("angled", LinkStyle.ANGLED)
     if match[group] and not _EXTERNAL.match(match[group]):
         spelling, _, fragment = match[group].partition("#")
         is_embed = match.string.endswith("!", 0, span[0])

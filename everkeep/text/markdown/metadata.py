@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import regex
 
 from everkeep.text.lines import end_of_line, line_numbers
-from everkeep.text.markdown.blocks import Block, Kind, blocks, without_code_spans
+from everkeep.text.markdown.blocks import Block, BlockKind, blocks, without_code_spans
 from everkeep.text.markdown.frontmatter import FrontMatter, read_front_matter
 from everkeep.text.markdown.outline import title_of
 from everkeep.text.markdown.yaml_tree import Value
@@ -52,7 +52,7 @@ class Note:
     """The first of the properties date, updated, modified and created that holds one."""
     tasks: tuple[Task, ...]
     """Those that are still open."""
-    cue: str
+    summary: str
     """The description or summary property, else the opening words."""
     problem: str | None
     """Why the front matter cannot be read."""
@@ -72,11 +72,11 @@ def read_note(text: str) -> Note:
     last = max([text.rfind("[ ]"), *(match.start() for match in _MAYBE_TAG.finditer(text, front.end))])
     seeks_title = not title and bool(_MAYBE_HEADING.search(text) or _MAYBE_UNDERLINE.search(text, front.end))
     for block in blocks(text):
-        if block.kind is Kind.PARAGRAPH:
+        if block.kind is BlockKind.PARAGRAPH:
             cue = cue or _cue(_opening_words(text, block))
             if block.opens_item and block.lead.startswith("[ ] "):
                 tasks.append(block)
-        elif seeks_title and block.kind is Kind.HEADING and not block.is_nested:
+        elif seeks_title and block.kind is BlockKind.HEADING and not block.is_nested:
             title = title_of(text, block)
             seeks_title = not title
         tags += _inline_tags(text, block)
@@ -89,7 +89,7 @@ def read_note(text: str) -> Note:
         properties={key: tuple(values) for key, values in flat.items()},
         date=next(filter(None, (as_date(value) for key in _DATE_KEYS for value in flat.get(key, ()))), None),
         tasks=tuple(Task(line, block.lead[4:].strip()) for line, block in zip(lines, tasks, strict=True)),
-        cue=cue,
+        summary=cue,
         problem=front.problem,
     )
 
@@ -141,7 +141,7 @@ def _flattened(key: str, value: Value) -> Iterator[tuple[str, str]]:
 
 
 def _inline_tags(text: str, block: Block) -> list[str]:
-    if block.kind not in (Kind.PARAGRAPH, Kind.HEADING) or not _MAYBE_TAG.search(
+    if block.kind not in (BlockKind.PARAGRAPH, BlockKind.HEADING) or not _MAYBE_TAG.search(
         text, block.start, block.end
     ):
         return []

@@ -15,7 +15,7 @@ from everkeep.text.lines import (
     start_of_line,
     with_line_ends,
 )
-from everkeep.text.markdown.blocks import Block, Kind, blocks
+from everkeep.text.markdown.blocks import Block, BlockKind, blocks
 
 _LISTED_HEADINGS = 60
 _COMPARED_CHARS = 1000
@@ -196,11 +196,11 @@ def _end_of_own_text(text: str, section: Section, first: Block | None) -> int:
         # The Kanban plugin finds its settings only at the very end.
         return text.find(_BOARD_SETTINGS, section.start) + 1 or end
     last = _last_block(own)
-    return section.start + last.start if last and last.kind is Kind.RULE and not last.is_nested else end
+    return section.start + last.start if last and last.kind is BlockKind.RULE and not last.is_nested else end
 
 
 def _starts_section(block: Block) -> bool:
-    return block.kind is Kind.HEADING and not block.is_nested
+    return block.kind is BlockKind.HEADING and not block.is_nested
 
 
 def _last_block(text: str) -> Block | None:
@@ -210,8 +210,8 @@ def _last_block(text: str) -> Block | None:
 def _needs_gap(above: Block, first: Block, addition: str) -> bool:
     if addition[0].isspace():
         return False
-    if above.kind is Kind.HTML or first.kind in (Kind.HEADING, Kind.RULE):
+    if above.kind is BlockKind.HTML or first.kind in (BlockKind.HEADING, BlockKind.RULE):
         return True
-    if above.kind is not Kind.PARAGRAPH or first.is_nested:
+    if above.kind is not BlockKind.PARAGRAPH or first.is_nested:
         return False
     return above.is_nested or above.lead.startswith("|") != first.lead.startswith("|")

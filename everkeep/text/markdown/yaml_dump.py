@@ -21,19 +21,21 @@ _TYPED = re.compile(
 )
 
 
-class UnspellableValueError(EverkeepError):
+class UnwritableValueError(EverkeepError):
     def __init__(self) -> None:
         super().__init__(f"A property is nested more than {MAX_DEPTH - 2} deep. Flatten it and try again.")
 
 
-def spell(value: object, *, in_flow: bool = False) -> str:
-    """A JSON-like value that `as_read` has accepted, as YAML."""
+def dump_value(value: object, *, in_flow: bool = False) -> str:
+    """A JSON-like value that `parsed_form` has accepted, as YAML."""
     if isinstance(value, Mapping):
-        pairs = (f"{spell(str(k), in_flow=True)}: {spell(v, in_flow=True)}" for k, v in value.items())
+        pairs = (
+            f"{dump_value(str(k), in_flow=True)}: {dump_value(v, in_flow=True)}" for k, v in value.items()
+        )
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple):
         # The space keeps a list in a list from reading as a [[link]].
-        items = ", ".join(spell(item, in_flow=True) for item in value)
+        items = ", ".join(dump_value(item, in_flow=True) for item in value)
         return f"[ {items} ]" if items.startswith("[") else f"[{items}]"
     if not isinstance(value, str):
         return _literal(value)
@@ -42,14 +44,14 @@ def spell(value: object, *, in_flow: bool = False) -> str:
     return value
 
 
-def as_read(value: object, depth: int = 2) -> Value:
+def parsed_form(value: object, depth: int = 2) -> Value:
     """What reading the spelled value gives back: the same shape, with strings for scalars."""
     if depth > MAX_DEPTH:
-        raise UnspellableValueError
+        raise UnwritableValueError
     if isinstance(value, Mapping):
-        return {str(key): as_read(item, depth + 1) for key, item in value.items()}
+        return {str(key): parsed_form(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [as_read(item, depth + 1) for item in value]
+        return [parsed_form(item, depth + 1) for item in value]
     return value if isinstance(value, str) else _literal(value)
 
 

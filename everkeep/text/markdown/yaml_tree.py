@@ -23,11 +23,11 @@ class YamlError(ValueError):
 
 
 @dataclass(slots=True)
-class Node:
+class YamlNode:
     value: Value
     start: int
     end: int
-    children: tuple["Node", ...] = ()
+    children: tuple["YamlNode", ...] = ()
     """A list's items, or a mapping's keys and values in turn."""
     style: str = ""
     """A scalar's opening quote or block sign, "[" for a flow collection, "*" for an alias."""
@@ -35,20 +35,20 @@ class Node:
     weight: int = 1
     """Roughly its characters, with aliases written out."""
 
-    def pairs(self) -> Iterator[tuple["Node", "Node"]]:
+    def pairs(self) -> Iterator[tuple["YamlNode", "YamlNode"]]:
         return zip(self.children[::2], self.children[1::2], strict=True)
 
-    def scalars(self) -> Iterator["Node"]:
+    def scalars(self) -> Iterator["YamlNode"]:
         if isinstance(self.value, str):
             yield self
         for child in self.children:
             yield from child.scalars()
 
 
-def parse_yaml(text: str, start: int, end: int) -> Node | None:
+def parse_yaml(text: str, start: int, end: int) -> YamlNode | None:
     """The document between two offsets, or None if it holds only comments. Raises YamlError."""
     try:
-        return _Builder(text, start, end).document()
+        return _TreeBuilder(text, start, end).document()
     except yaml.MarkedYAMLError as err:
         mark = err.context_mark or err.problem_mark
         raise YamlError(str(err.problem), start + (mark.index if mark else 0)) from err
@@ -56,17 +56,17 @@ def parse_yaml(text: str, start: int, end: int) -> Node | None:
         raise YamlError("it holds a control character", start) from err
 
 
-class _Builder:
+class _TreeBuilder:
     """Builds from parser events, since PyYAML's own composer has no limit on depth or aliases."""
 
     def __init__(self, text: str, start: int, end: int) -> None:
         self._text, self._start = text, start
         self._parser: Any = _LOADER(text[start:end])
         self._next = self._parser.get_event
-        self._anchors: dict[str, Node] = {}
+        self._anchors: dict[str, YamlNode] = {}
         self._aliased = 0
 
-    def document(self) -> Node | None:
+    def document(self) -> YamlNode | None:
         self._next()
         if not isinstance(self._next(), yaml.DocumentStartEvent):
             return None
@@ -76,29 +76,29 @@ class _Builder:
             raise YamlError("it holds a second YAML document", root.end)
         return root
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _node(self, event: Any, depth: int) -> YamlNode:
         start, end = self._start + event.start_mark.index, self._start + event.end_mark.index
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), start, end, depth)
         if isinstance(event, yaml.ScalarEvent):
             if event.style in ("|", ">"):
                 end = start + len(self._text[start:end].rstrip(" \t\r\n"))
-            node = Node(event.value, start, end, (), event.style or "", 0, 1 + len(event.value))
+            node = YamlNode(event.value, start, end, (), event.style or "", 0, 1 + len(event.value))
         else:
             node = self._collection(event, start, depth)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
 
-    def _alias(self, name: str, start: int, end: int, depth: int) -> Node:
+    def _alias(self, name: str, start: int, end: int, depth: int) -> YamlNode:
         if (target := self._anchors.get(name)) is None:
             raise YamlError(f"*{name[:40]} names no anchor; put the value in quotes", start)
         self._aliased += target.weight
         if self._aliased > _MAX_ALIASED or depth + target.height > MAX_DEPTH:
             raise YamlError("its aliases expand to too much", start)
-        return Node(target.value, start, end, (), "*", target.height, target.weight)
+        return YamlNode(target.value, start, end, (), "*", target.height, target.weight)
 
-    def _collection(self, opening: Any, start: int, depth: int) -> Node:
+    def _collection(self, opening: Any, start: int, depth: int) -> YamlNode:
         if depth >= MAX_DEPTH:
             raise YamlError(f"it is nested more than {MAX_DEPTH} deep", start)
         children = []
@@ -107,8 +107,8 @@ class _Builder:
         closing = self._next()
         end = self._start + closing.end_mark.index if opening.flow_style else children[-1].end
         if _MEANT_AS_TEXT.fullmatch(self._text, start, end):
-            return Node(self._text[start:end], start, end, weight=end - start)
-        node = Node([child.value for child in children], start, end, tuple(children))
+            return YamlNode(self._text[start:end], start, end, weight=end - start)
+        node = YamlNode([child.value for child in children], start, end, tuple(children))
         node.style = "[" if opening.flow_style else ""
         node.height = 1 + max((child.height for child in children), default=0)
         node.weight += sum(child.weight for child in children)
@@ -117,7 +117,7 @@ class _Builder:
         return node
 
 
-def _mapping(node: Node) -> dict[str, Value]:
+def _mapping(node: YamlNode) -> dict[str, Value]:
     mapping: dict[str, Value] = {}
     for key, item in node.pairs():
         name = key.value

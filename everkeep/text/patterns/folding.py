@@ -8,7 +8,7 @@ from enum import IntFlag
 
 import regex
 
-from everkeep.text.patterns.literals import Need
+from everkeep.text.patterns.literals import RequiredLiterals
 from everkeep.text.patterns.parser import DIGIT, SPACE, WORD
 
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
@@ -19,7 +19,7 @@ _HAS_CASE = regex.compile(r"\p{Changes_When_Casemapped}")
 _SAMPLES = {DIGIT: "0", SPACE: " \xa0", WORD: "0aA_é"}
 
 
-class Traits(IntFlag):
+class TextFlags(IntFlag):
     """What is known of a text beforehand. Each saves a pass over it."""
 
     UNKNOWN = 0
@@ -29,23 +29,23 @@ class Traits(IntFlag):
     """It is composed, and folding it brings forth no ASCII, as "ß" would."""
 
 
-def traits_of(text: str) -> Traits:
+def flags_of(text: str) -> TextFlags:
     if text.isascii():
-        return ~Traits.UNKNOWN
-    traits = Traits.UNKNOWN if _OTHER_DIGIT.search(text) else Traits.WESTERN_DIGITS
+        return ~TextFlags.UNKNOWN
+    traits = TextFlags.UNKNOWN if _OTHER_DIGIT.search(text) else TextFlags.WESTERN_DIGITS
     if len(spellings(text)) > 1:
         return traits
-    is_plain = "\u0307" not in text and fold_ascii(fold(text)) == fold_ascii(text)
-    return traits | Traits.COMPOSED | (Traits.PLAIN_CASE if is_plain else Traits.UNKNOWN)
+    is_plain = "\u0307" not in text and fold_ascii(casefold_for_grep(text)) == fold_ascii(text)
+    return traits | TextFlags.COMPOSED | (TextFlags.PLAIN_CASE if is_plain else TextFlags.UNKNOWN)
 
 
-def spellings(text: str, traits: Traits = Traits.UNKNOWN) -> tuple[str, ...]:
+def spellings(text: str, traits: TextFlags = TextFlags.UNKNOWN) -> tuple[str, ...]:
     """The text, and its composed form if that differs: macOS may store "ü" as "u" and two dots."""
-    composed = text if text.isascii() or Traits.COMPOSED in traits else unicodedata.normalize("NFC", text)
+    composed = text if text.isascii() or TextFlags.COMPOSED in traits else unicodedata.normalize("NFC", text)
     return (text,) if composed == text else (text, composed)
 
 
-def fold(text: str) -> str:
+def casefold_for_grep(text: str) -> str:
     """One form for all letter cases, the Turkish dotted and dotless i included."""
     if text.isascii():
         return text.lower()
@@ -54,19 +54,19 @@ def fold(text: str) -> str:
 
 
 def fold_ascii(text: str) -> str:
-    """Several times quicker than `fold`, with "?" for every character beyond ASCII."""
+    """Several times quicker than `casefold_for_grep`, with "?" for every character beyond ASCII."""
     return text.encode("ascii", "replace").lower().decode()
 
 
-def spell_as_written(member: str) -> Need | None:
+def spell_as_written(member: str) -> RequiredLiterals | None:
     return frozenset([member]) if len(member) == 1 else None
 
 
-def spell_folded(member: str) -> Need | None:
+def spell_folded(member: str) -> RequiredLiterals | None:
     # `regex` knows a later Unicode than Python does, in which more letters have a second case.
     if len(member) > 1 or (member.upper() == member.lower() and _HAS_CASE.match(member)):
         return None
-    return frozenset([fold(member)])
+    return frozenset([casefold_for_grep(member)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,18 +81,22 @@ class Shape:
     """The stretches that are indexed, in pieces of these `lengths`."""
     lengths: tuple[int, ...]
 
-    def render(self, text: str, traits: Traits = Traits.UNKNOWN) -> bytes:
-        text = text if text.isascii() or Traits.WESTERN_DIGITS in traits else _OTHER_DIGIT.sub("0", text)
+    def render(self, text: str, traits: TextFlags = TextFlags.UNKNOWN) -> bytes:
+        text = text if text.isascii() or TextFlags.WESTERN_DIGITS in traits else _OTHER_DIGIT.sub("0", text)
         return text.encode("ascii", "replace").translate(self.table)
 
-    def spell(self, member: str, *, ignores_case: bool) -> Need:
+    def spell(self, member: str, *, ignores_case: bool) -> RequiredLiterals:
         if len(member) > 1:
             return frozenset(self.render(_SAMPLES.get(member, "0 ")).decode())
         if not ignores_case:
             return frozenset(self.render(member).decode())
         # These three have forms beyond ASCII, such as the Kelvin sign.
-        foreign = "?" if fold(member) in ("i", "k", "s") else ""
-        return frozenset(self.render(member + fold(member) + fold(member).upper() + foreign).decode())
+        foreign = "?" if casefold_for_grep(member) in ("i", "k", "s") else ""
+        return frozenset(
+            self.render(
+                member + casefold_for_grep(member) + casefold_for_grep(member).upper() + foreign
+            ).decode()
+        )
 
     def grams(self, rendered: bytes) -> set[bytes]:
         """Those of a part of a text are among those of the whole."""

@@ -7,33 +7,33 @@ from os.path import commonprefix
 
 from everkeep.text.patterns.parser import Char, Choice, Node, Repeat, Series
 
-Need = frozenset[str]
+RequiredLiterals = frozenset[str]
 """A match contains at least one of these strings."""
 
-Spelling = Callable[[str], Need | None]
+Spelling = Callable[[str], RequiredLiterals | None]
 """What a member of a `Char` may look like in some rendering of the text. None: anything."""
 
-_MOST_VARIANTS = 32
-_MOST_COPIES = 32
+_MAX_VARIANTS = 32
+_MAX_COPIES = 32
 _LONGEST = 256
-_EMPTY: Need = frozenset([""])
+_EMPTY: RequiredLiterals = frozenset([""])
 
 
 @dataclass(frozen=True, slots=True)
-class _Known:
+class _LiteralFacts:
     """What is known of the strings that a node matches: how they start and end, and what lies between."""
 
-    starts: Need = _EMPTY
-    ends: Need = _EMPTY
-    inside: frozenset[Need] = frozenset()
+    starts: RequiredLiterals = _EMPTY
+    ends: RequiredLiterals = _EMPTY
+    inside: frozenset[RequiredLiterals] = frozenset()
     is_exact: bool = False
     """`starts` and `ends` both hold the whole strings."""
 
-    def needs(self) -> set[Need]:
+    def needs(self) -> set[RequiredLiterals]:
         return {need for need in (self.starts, self.ends, *self.inside) if "" not in need}
 
 
-def needs_of(node: Node, spelling: Spelling) -> list[Need]:
+def needs_of(node: Node, spelling: Spelling) -> list[RequiredLiterals]:
     """The most telling comes first."""
     needs = _know(node, spelling).needs()
     shared = {
@@ -44,23 +44,23 @@ def needs_of(node: Node, spelling: Spelling) -> list[Need]:
     return sorted(needs | {frozenset([text]) for text in shared if text}, key=_worth, reverse=True)
 
 
-def _worth(need: Need) -> tuple[int, int]:
+def _worth(need: RequiredLiterals) -> tuple[int, int]:
     return min(len(text.encode(errors="replace")) for text in need), -len(need)
 
 
-def _exactly(strings: Need) -> _Known:
-    return _Known(strings, strings, is_exact=True)
+def _exactly(strings: RequiredLiterals) -> _LiteralFacts:
+    return _LiteralFacts(strings, strings, is_exact=True)
 
 
-def _know(node: Node, spelling: Spelling) -> _Known:
+def _know(node: Node, spelling: Spelling) -> _LiteralFacts:
     match node:
         case Char(members):
             strings: set[str] = set()
             for member in members:
                 if (spelled := spelling(member)) is None:
-                    return _Known()
+                    return _LiteralFacts()
                 strings |= spelled
-            return _exactly(frozenset(strings)) if 0 < len(strings) <= _MOST_VARIANTS else _Known()
+            return _exactly(frozenset(strings)) if 0 < len(strings) <= _MAX_VARIANTS else _LiteralFacts()
         case Series(nodes):
             return reduce(_then, _parts_of(nodes, spelling), _exactly(_EMPTY))
         case Choice(nodes):
@@ -69,7 +69,7 @@ def _know(node: Node, spelling: Spelling) -> _Known:
             return _repeated(_know(inner, spelling), least, most)
 
 
-def _parts_of(nodes: tuple[Node, ...], spelling: Spelling) -> Iterator[_Known]:
+def _parts_of(nodes: tuple[Node, ...], spelling: Spelling) -> Iterator[_LiteralFacts]:
     """Plain characters are taken a stretch at a time, which is most of most patterns."""
     stretch = ""
     for node in nodes:
@@ -82,21 +82,21 @@ def _parts_of(nodes: tuple[Node, ...], spelling: Spelling) -> Iterator[_Known]:
     yield _exactly(frozenset([stretch]))
 
 
-def _joined(firsts: Need, seconds: Need) -> Need | None:
-    if len(firsts) * len(seconds) > max(_MOST_VARIANTS, len(firsts), len(seconds)):
+def _joined(firsts: RequiredLiterals, seconds: RequiredLiterals) -> RequiredLiterals | None:
+    if len(firsts) * len(seconds) > max(_MAX_VARIANTS, len(firsts), len(seconds)):
         return None
     joined = frozenset(first + second for first in firsts for second in seconds)
     return joined if max(map(len, joined)) <= _LONGEST else None
 
 
-def _then(first: _Known, second: _Known) -> _Known:
+def _then(first: _LiteralFacts, second: _LiteralFacts) -> _LiteralFacts:
     inside = first.inside | second.inside
     seam = _joined(first.ends, second.starts)
     if seam is None:
-        return _Known(first.starts, second.ends, inside | {first.ends, second.starts})
+        return _LiteralFacts(first.starts, second.ends, inside | {first.ends, second.starts})
     if not first.is_exact and not second.is_exact:
         inside |= {seam}
-    return _Known(
+    return _LiteralFacts(
         seam if first.is_exact else first.starts,
         seam if second.is_exact else second.ends,
         inside,
@@ -104,7 +104,7 @@ def _then(first: _Known, second: _Known) -> _Known:
     )
 
 
-def _either(branches: list[_Known]) -> _Known:
+def _either(branches: list[_LiteralFacts]) -> _LiteralFacts:
     if len(branches) == 1:
         return branches[0]
     starts = frozenset[str]().union(*(branch.starts for branch in branches))
@@ -112,14 +112,14 @@ def _either(branches: list[_Known]) -> _Known:
         return _exactly(starts)
     ends = frozenset[str]().union(*(branch.ends for branch in branches))
     best = frozenset[str]().union(*(max(branch.needs(), key=_worth, default=_EMPTY) for branch in branches))
-    return _Known(starts, ends, frozenset([best]))
+    return _LiteralFacts(starts, ends, frozenset([best]))
 
 
-def _repeated(one: _Known, least: int, most: int | None) -> _Known:
-    def copies(count: int) -> _Known:
+def _repeated(one: _LiteralFacts, least: int, most: int | None) -> _LiteralFacts:
+    def copies(count: int) -> _LiteralFacts:
         return reduce(_then, [one] * count, _exactly(_EMPTY))
 
-    if most is not None and least <= most <= _MOST_COPIES and most - least <= 2:
+    if most is not None and least <= most <= _MAX_COPIES and most - least <= 2:
         return _either([copies(count) for count in range(least, most + 1)])
-    some = copies(min(least, _MOST_COPIES))
-    return _Known(some.starts, some.ends, some.inside)
+    some = copies(min(least, _MAX_COPIES))
+    return _LiteralFacts(some.starts, some.ends, some.inside)

@@ -11,9 +11,9 @@ import regex
 from everkeep.errors import EverkeepError
 from everkeep.text.formatting import printable
 from everkeep.text.lines import end_of_line
-from everkeep.text.patterns.folding import SHAPES, Traits, spell_as_written, spell_folded, spellings
-from everkeep.text.patterns.literals import Need, Spelling, needs_of
-from everkeep.text.patterns.parser import Outline
+from everkeep.text.patterns.folding import SHAPES, TextFlags, spell_as_written, spell_folded, spellings
+from everkeep.text.patterns.literals import RequiredLiterals, Spelling, needs_of
+from everkeep.text.patterns.parser import ParsedPattern
 from everkeep.text.patterns.prefilter import choose_needles, choose_silhouette, lines_where
 
 MAX_PATTERN_CHARS = 10_000
@@ -39,10 +39,10 @@ class Matcher:
             raise BadPatternError(f"it is longer than {MAX_PATTERN_CHARS} characters")
         self.pattern, self.ignore_case = pattern, ignore_case
         try:
-            self.outline = outline = Outline(pattern, ignore_case=ignore_case)
+            self.outline = outline = ParsedPattern(pattern, ignore_case=ignore_case)
             _check_size(outline)
             if not outline.is_understood:
-                _check_size(Outline(_IGNORED_IF_VERBOSE.sub("", pattern), ignore_case=ignore_case))
+                _check_size(ParsedPattern(_IGNORED_IF_VERBOSE.sub("", pattern), ignore_case=ignore_case))
             flags = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
             self._regex = regex.compile(pattern, flags, cache_pattern=False)
             self.folded_needs = self._needs(spell_folded)
@@ -58,14 +58,14 @@ class Matcher:
         self._needles = choose_needles(self.folded_needs if outline.ignores_case else self.written_needs)
         self._silhouette = None if self._needles.are_telling else choose_silhouette(self.shape_needs)
 
-    def rules_out(self, data: bytes, traits: Traits) -> bool:
+    def rules_out(self, data: bytes, traits: TextFlags) -> bool:
         """A quick test of a text in UTF-8, which need not be decoded for it."""
         needles = self._needles
         if self.outline.ignores_case:
-            if not needles.are_ascii or Traits.PLAIN_CASE not in traits:
+            if not needles.are_ascii or TextFlags.PLAIN_CASE not in traits:
                 return False
             data = data.lower()
-        elif not (needles.need_no_composing or Traits.COMPOSED in traits):
+        elif not (needles.need_no_composing or TextFlags.COMPOSED in traits):
             return False
         return bool(needles.encoded) and not any(map(data.__contains__, needles.encoded))
 
@@ -77,7 +77,9 @@ class Matcher:
             text.find("\n", at, at + _LONG_LINE) < 0 for at in range(0, len(text) - _LONG_LINE, _LONG_LINE)
         )
 
-    def lines(self, text: str, deadline: float, traits: Traits = Traits.UNKNOWN) -> Iterator[tuple[int, int]]:
+    def lines(
+        self, text: str, deadline: float, traits: TextFlags = TextFlags.UNKNOWN
+    ) -> Iterator[tuple[int, int]]:
         """The number of each matching line, from 1, and the column where its first match starts.
 
         Raises:
@@ -85,15 +87,15 @@ class Matcher:
         """
         if "\r" in text:
             text = text.replace("\r\n", "\n")
-        if Traits.COMPOSED in traits or (self._needles.need_no_composing and not self._silhouette):
+        if TextFlags.COMPOSED in traits or (self._needles.need_no_composing and not self._silhouette):
             return self._lines(text, deadline, traits)
         found = merge(*(self._lines(spelling, deadline, traits) for spelling in spellings(text)))
         return (next(same) for _, same in groupby(found, key=lambda hit: hit[0]))
 
-    def _needs(self, spelling: Spelling) -> list[Need]:
+    def _needs(self, spelling: Spelling) -> list[RequiredLiterals]:
         return needs_of(self.outline.root, spelling) if self.outline.is_understood else []
 
-    def _lines(self, text: str, deadline: float, traits: Traits) -> Iterator[tuple[int, int]]:
+    def _lines(self, text: str, deadline: float, traits: TextFlags) -> Iterator[tuple[int, int]]:
         number, counted = 1, 0
         for start in self._suspects(text, deadline, traits):
             line = text[start : end_of_line(text, start)].removesuffix("\n")
@@ -103,7 +105,7 @@ class Matcher:
                     yield number, column
                     break
 
-    def _suspects(self, text: str, deadline: float, traits: Traits) -> Iterator[int]:
+    def _suspects(self, text: str, deadline: float, traits: TextFlags) -> Iterator[int]:
         """The starts of the lines that may match, found by the quickest means that loses none."""
         if self._silhouette:
             return self._silhouette.lines_in(text, traits)
@@ -126,7 +128,7 @@ def first_lines(pattern: str, ignore_case: bool, text: str, count: int) -> list[
     return list(islice(Matcher(pattern, ignore_case=ignore_case).lines(text, time.monotonic() + 3600), count))
 
 
-def _check_size(outline: Outline) -> None:
+def _check_size(outline: ParsedPattern) -> None:
     """Either would take gigabytes, where no deadline can stop it."""
     if outline.size > _MAX_SIZE:
         raise BadPatternError("its repeat counts are too large")

@@ -54,7 +54,7 @@ class Repeat:
 Node = Char | Series | Choice | Repeat
 
 
-class Outline:
+class ParsedPattern:
     """Raises RecursionError for a pattern whose groups are nested absurdly deep."""
 
     def __init__(self, pattern: str, *, ignore_case: bool) -> None:

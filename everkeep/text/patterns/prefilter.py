@@ -8,18 +8,18 @@ from heapq import merge
 from itertools import accumulate, groupby
 
 from everkeep.text.lines import end_of_line, line_numbers, start_of_line
-from everkeep.text.patterns.folding import Shape, Traits, fold, fold_ascii
-from everkeep.text.patterns.literals import Need
+from everkeep.text.patterns.folding import Shape, TextFlags, casefold_for_grep, fold_ascii
+from everkeep.text.patterns.literals import RequiredLiterals
 
-_MOST_NEEDLES = 32
+_MAX_NEEDLES = 32
 _EVERYWHERE = re.compile(r"[A-Za-z0-9 ./,:_-]")
 
 
 @dataclass(frozen=True)
-class Needles:
+class LiteralPrefilter:
     """A matching line holds one of these texts, if there are any."""
 
-    texts: Need = frozenset()
+    texts: RequiredLiterals = frozenset()
     encoded: tuple[bytes, ...] = ()
 
     @property
@@ -35,10 +35,14 @@ class Needles:
     def are_ascii(self) -> bool:
         return bool(self.texts) and all(text.isascii() for text in self.texts)
 
-    def lines_in(self, text: str, traits: Traits, *, folded: bool) -> Iterator[int]:
+    def lines_in(self, text: str, traits: TextFlags, *, folded: bool) -> Iterator[int]:
         haystack = text
         if folded:
-            haystack = fold_ascii(text) if self.are_ascii and Traits.PLAIN_CASE in traits else fold(text)
+            haystack = (
+                fold_ascii(text)
+                if self.are_ascii and TextFlags.PLAIN_CASE in traits
+                else casefold_for_grep(text)
+            )
         found = [lines_where(haystack, partial(haystack.find, needle)) for needle in self.texts]
         starts = found[0] if len(found) == 1 else (start for start, _ in groupby(merge(*found)))
         if not folded or (len(haystack) == len(text) and "\u0307" not in text):
@@ -48,32 +52,36 @@ class Needles:
 
 
 @dataclass(frozen=True, slots=True)
-class Silhouette:
+class ShapePrefilter:
     """A matching line has a stretch of this shape."""
 
     shape: Shape
     stretch: re.Pattern[bytes]
 
-    def lines_in(self, text: str, traits: Traits) -> Iterator[int]:
+    def lines_in(self, text: str, traits: TextFlags) -> Iterator[int]:
         rendered = self.shape.render(text, traits)
         return lines_where(
             text, lambda at: found.start() if (found := self.stretch.search(rendered, at)) else -1
         )
 
 
-def choose_needles(needs: list[Need]) -> Needles:
+def choose_needles(needs: list[RequiredLiterals]) -> LiteralPrefilter:
     """Each needle costs a pass over the text, and each false alarm a look at a line."""
     usable = [
-        need for need in needs if len(need) <= _MOST_NEEDLES and not any(map(_EVERYWHERE.fullmatch, need))
+        need for need in needs if len(need) <= _MAX_NEEDLES and not any(map(_EVERYWHERE.fullmatch, need))
     ]
-    options = [Needles(need, tuple(text.encode(errors="replace") for text in need)) for need in usable]
+    options = [
+        LiteralPrefilter(need, tuple(text.encode(errors="replace") for text in need)) for need in usable
+    ]
     return min(
-        options, key=lambda each: sum(1 + 4.0 ** (5 - len(text)) for text in each.encoded), default=Needles()
+        options,
+        key=lambda each: sum(1 + 4.0 ** (5 - len(text)) for text in each.encoded),
+        default=LiteralPrefilter(),
     )
 
 
-def choose_silhouette(needs: Mapping[Shape, list[Need]]) -> Silhouette | None:
-    def worth(option: tuple[Shape, Need]) -> float:
+def choose_silhouette(needs: Mapping[Shape, list[RequiredLiterals]]) -> ShapePrefilter | None:
+    def worth(option: tuple[Shape, RequiredLiterals]) -> float:
         shape, need = option
         return min(text.count("0") for text in need) / shape.telling_zeros
 
@@ -81,7 +89,7 @@ def choose_silhouette(needs: Mapping[Shape, list[Need]]) -> Silhouette | None:
     if best is None or worth(best) < 1:
         return None
     shape, need = best
-    return Silhouette(shape, re.compile("|".join(sorted({text.strip("x") for text in need})).encode()))
+    return ShapePrefilter(shape, re.compile("|".join(sorted({text.strip("x") for text in need})).encode()))
 
 
 def lines_where(text: str, find: Callable[[int], int]) -> Iterator[int]:

@@ -12,17 +12,17 @@ from everkeep.extraction.extractor import Extractor, format_of, note_bytes
 from everkeep.extraction.file_kinds import is_read_raw
 from everkeep.history.service import History
 from everkeep.settings import Settings
-from everkeep.text.document import Place, PlacedText
+from everkeep.text.document import DocumentText, Location
 from everkeep.text.encoding import NotTextError
 from everkeep.text.lines import count_lines
 from everkeep.text.markdown.outline import find_section, outline
 from everkeep.tools.output.excerpts import Excerpt, Span, document_excerpt, note_excerpt, offset_of
-from everkeep.tools.output.warnings import remarks
+from everkeep.tools.output.warnings import warnings_for
 from everkeep.vault.files import rev_of, short_rev
 from everkeep.vault.vault import Vault
 
 # Clients give up after a minute. The work goes on, and the next call finds it done.
-_PATIENCE_S = 45
+_TIMEOUT_S = 45
 _BINARY = (
     "It is binary data, not text or a known document. Try read_media_file for a picture or sound, and "
     "sqlite_schema for a database. The owner must unpack an archive, and export Pages or Numbers as PDF."
@@ -30,15 +30,15 @@ _BINARY = (
 
 
 class NoSuchPlaceError(EverkeepError):
-    def __init__(self, wanted: str, places: tuple[Place, ...]) -> None:
+    def __init__(self, wanted: str, places: tuple[Location, ...]) -> None:
         listed = "; ".join(place.heading for place in places[:30]) + ("; …" if len(places) > 30 else "")
         super().__init__(f"The document has no part {wanted[:200]!r}. Give one of these: {listed}")
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class LoadedText:
     shown: str
-    text: PlacedText
+    text: DocumentText
     label: str
     """A note's rev, or a document's format."""
     again: str = ""
@@ -64,21 +64,23 @@ class Source:
 
     def block(self, title: str, span: Span, room: int, pages: range | None = None) -> str:
         """The lines under a heading, and after them whatever the reader must know."""
-        said = "" if self.is_note else "\n".join(remarks(self.text, self.ocr_problem, pages))[: room // 3]
+        said = (
+            "" if self.is_note else "\n".join(warnings_for(self.text, self.ocr_problem, pages))[: room // 3]
+        )
         excerpt = self.excerpt(span, room - len(title) - len(said))
-        parts = (f"{title} · {excerpt.extent}", excerpt.body.removesuffix("\n"), said, excerpt.way_on)
+        parts = (f"{title} · {excerpt.extent}", excerpt.body.removesuffix("\n"), said, excerpt.continuation)
         return "\n".join(filter(None, parts))
 
     def parts(self) -> Iterator[tuple[str, int, int]]:
         """The name, first and last line of each page, sheet or slide."""
-        places = self.text.places
+        places = self.text.locations
         ends = [*(place.line - 1 for place in places[1:]), count_lines(self.text.text)]
         return ((place.heading, place.line, end) for place, end in zip(places, ends, strict=False))
 
     def outline(self) -> Iterator[tuple[str, int, int, int]]:
         """The parts, or else the headings, each with its number of characters."""
         text, end = self.text.text, 0
-        if not self.text.places:
+        if not self.text.locations:
             yield from ((f"{'#' * s.level} {s.title}", s.line, s.end_line, s.size) for s in outline(text))
         line = 1
         for name, first, last in self.parts():
@@ -87,14 +89,14 @@ class Source:
             yield name, first, last, end - start
 
     def section(self, wanted: str) -> tuple[int, int]:
-        if not self.text.places:
+        if not self.text.locations:
             found = find_section(self.text.text, wanted)
             return found.line, found.end_line
-        for place, (heading, first, last) in zip(self.text.places, self.parts(), strict=True):
+        for place, (heading, first, last) in zip(self.text.locations, self.parts(), strict=True):
             names = (heading, place.citation, place.label, place.name or heading)
             if wanted.strip().casefold() in map(str.casefold, names):
                 return first, last
-        raise NoSuchPlaceError(wanted, self.text.places)
+        raise NoSuchPlaceError(wanted, self.text.locations)
 
 
 def load(
@@ -105,31 +107,31 @@ def load(
     *,
     extract: bool = False,
     since: float = 0,
-) -> Source:
+) -> LoadedText:
     """A call that loads several files passes the monotonic time `since` which its client has waited."""
-    with vault.open(vault.parse(path)) as file, _naming_binary(file.shown):
+    with vault.open(vault.parse(path)) as file, _naming_binary(file.display_path):
         found = format_of(file)
         if is_read_raw(found, extract=extract):
             # Text and rev must come from the same bytes.
             data = note_bytes(file, settings.max_text_bytes)
             digest = hashlib.sha256(data).digest()
-            return Source(file.shown, extractor.decode(data, digest), f"rev {short_rev(digest)}")
-        text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _PATIENCE_S)
+            return LoadedText(file.display_path, extractor.decode(data, digest), f"rev {short_rev(digest)}")
+        text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _TIMEOUT_S)
         again = ", extract=true" if found and found.is_text else ""
         problem = extractor.ocr_problem if text.image_pages else None
-        return Source(file.shown, text, text.format.label if text.format else "", again, problem)
+        return LoadedText(file.display_path, text, text.format.label if text.format else "", again, problem)
 
 
 def load_version(
     vault: Vault, extractor: Extractor, history: History, path: str, change: int, *, extract: bool
-) -> Source:
+) -> LoadedText:
     place = vault.parse(path)
     data = history.version(vault, place, change)
-    with _naming_binary(vault.show(place)):
+    with _naming_binary(vault.display_path(place)):
         text = extractor.read_version(data, place, extract=extract)
     label = f"{text.format.label if text.format else f'rev {rev_of(data)}'} · change {change}"
     again = f", change={change}" + (", extract=true" if extract else "")
-    return Source(vault.show(place), text, label, again, "it does not run on old versions.")
+    return LoadedText(vault.display_path(place), text, label, again, "it does not run on old versions.")
 
 
 @contextmanager

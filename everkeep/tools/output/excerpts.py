@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from everkeep.text.document import PlacedText
+from everkeep.text.document import DocumentText
 from everkeep.text.lines import count_lines, end_of_line
 
 _STRIDE = 16384
@@ -26,7 +26,7 @@ class Excerpt:
     body: str
     span: Span
     """The lines that `body` has."""
-    way_on: str = ""
+    continuation: str = ""
     """The closing line, if less was given than was asked for."""
 
     @property
@@ -51,7 +51,7 @@ def note_excerpt(text: str, span: Span, room: int, again: str) -> Excerpt:
     return _cut(text[start : start + room], span, span.first, span.column + room, again)
 
 
-def document_excerpt(text: PlacedText, span: Span, room: int, again: str) -> Excerpt:
+def document_excerpt(text: DocumentText, span: Span, room: int, again: str) -> Excerpt:
     """Numbered lines, under the headings of their pages, sheets or slides."""
     room = max(room - _FRAME_CHARS, 1)
     parts: list[str] = []
@@ -66,12 +66,12 @@ def document_excerpt(text: PlacedText, span: Span, room: int, again: str) -> Exc
     return Excerpt("".join(parts), span)
 
 
-def _numbered(text: PlacedText, span: Span) -> Iterator[tuple[int, str, str]]:
+def _numbered(text: DocumentText, span: Span) -> Iterator[tuple[int, str, str]]:
     """Each line's number, what goes before it, and the line with its end."""
     start, place = _start_of(text.text, span), None
     for number in range(span.first, span.last + 1):
         end = end_of_line(text.text, start)
-        above, place = place, text.place_of(number)
+        above, place = place, text.location_of(number)
         heading = f"--- {place.heading[:200]} ---\n" if place and place is not above else ""
         yield number, f"{heading}{number}| ", text.text[start:end]
         start = end

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 _CLOSING_CHARS = 300
 
 
-def fitting(lines: Iterable[str], most_chars: int) -> list[str]:
+def lines_that_fit(lines: Iterable[str], max_chars: int) -> list[str]:
     """As many of the lines as leave room for a closing remark. The others are never made."""
     kept: list[str] = []
-    room = most_chars - _CLOSING_CHARS
+    room = max_chars - _CLOSING_CHARS
     for line in lines:
         room -= len(line) + 1
         if room < 0 and kept:

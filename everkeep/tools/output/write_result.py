@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from everkeep.history.view import MOST_DIFFED_BYTES, diff_of
+from everkeep.history.view import MAX_DIFFED_BYTES, diff_of
 from everkeep.vault.write.plan import Plan
 
 
@@ -42,8 +42,8 @@ def with_outcome(plan: Plan, report: str, *, dry_run: bool) -> str:
 
 
 def planned_diffs(plan: Plan) -> Iterator[str]:
-    for item in plan.staging.net():
-        if item.content and max(item.content.size, item.old.size if item.old else 0) <= MOST_DIFFED_BYTES:
+    for item in plan.overlay.coalesced_steps():
+        if item.content and max(item.content.size, item.old.size if item.old else 0) <= MAX_DIFFED_BYTES:
             yield diff_of(
-                item.old.read() if item.old else b"", item.content.read(), plan.show(item.target.path)
+                item.old.read() if item.old else b"", item.content.read(), plan.display_path(item.target.path)
             )

@@ -9,14 +9,14 @@ from everkeep.errors import EverkeepError
 from everkeep.history.forget import forget
 from everkeep.history.view import main_steps
 from everkeep.journal.journal import HistoryError
-from everkeep.journal.queries import NO_END, Filter
+from everkeep.journal.queries import NO_END, ChangeFilter
 from everkeep.text.formatting import printable
 from everkeep.ui.diffs import deed_of, diff_of_step
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import id_of, text_of
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 
 routes = Routes()
 _CHANGES_A_PAGE = 40
@@ -25,14 +25,14 @@ _CHART_DAYS = 30
 
 
 @routes.get("/activity")
-def overview(visit: Visit) -> web.Response:
+def overview(visit: PageRequest) -> web.Response:
     page = _changes(visit)
     return visit.page("history_damaged") if page is None else page
 
 
 @routes.get(r"/activity/{number:\d+}")
-def change(visit: Visit) -> web.Response:
-    feed = visit.backend.history.feed(visit.backend.vault)
+def change(visit: PageRequest) -> web.Response:
+    feed = visit.services.history.view(visit.services.vault)
     found, start = feed.change(visit.number("number")), visit.number("start", 0)
     steps = main_steps(found)
     return visit.page(
@@ -42,28 +42,28 @@ def change(visit: Visit) -> web.Response:
         start=start,
         step=_STEPS_A_PAGE,
         total=len(steps),
-        exists=partial(_exists, visit.backend.vault),
+        exists=partial(_exists, visit.services.vault),
     )
 
 
 @routes.post("/activity/forget/{path}")
-def forget_past(visit: Visit) -> web.Response:
-    backend, path = visit.backend, visit.path()
+def forget_past(visit: PageRequest) -> web.Response:
+    backend, path = visit.services, visit.path()
     remaining = forget(backend.vault, backend.history, backend.index, path)
     notice = "forgotten_but_there" if remaining else "forgotten"
     return visit.go_to(f"/activity?path={id_of(path)}", notice, name=path.name)
 
 
 @routes.post("/activity/reset")
-def reset(visit: Visit) -> web.Response:
+def reset(visit: PageRequest) -> web.Response:
     """An old form must not set aside a history that is sound."""
     if _changes(visit) is not None:
         return visit.go_to("/activity")
-    visit.backend.history.reset()
+    visit.services.history.reset()
     return visit.go_to("/activity", "history_reset")
 
 
-def _exists(vault: Reader, path: VaultPath) -> bool:
+def _exists(vault: VaultReader, path: VaultPath) -> bool:
     try:
         vault.stat(path)
     except EverkeepError:
@@ -71,13 +71,13 @@ def _exists(vault: Reader, path: VaultPath) -> bool:
     return True
 
 
-def _changes(visit: Visit) -> web.Response | None:
+def _changes(visit: PageRequest) -> web.Response | None:
     """None if the history is damaged."""
-    vault, history = visit.backend.vault, visit.backend.history
+    vault, history = visit.services.vault, visit.services.history
     path, client = visit.path(default=ROOT), printable(text_of(visit.value("client")))
-    wanted = Filter(before=visit.number("before", NO_END), client=client or None)
+    wanted = ChangeFilter(before=visit.number("before", NO_END), client=client or None)
     try:
-        changes = history.feed(vault).changes(path, wanted, _CHANGES_A_PAGE + 1)
+        changes = history.view(vault).changes(path, wanted, _CHANGES_A_PAGE + 1)
     except HistoryError as err:
         if err.is_damaged:
             return None
@@ -91,6 +91,6 @@ def _changes(visit: Visit) -> web.Response | None:
             (day, list(group)) for day, group in groupby(rows, lambda row: row[0].time.astimezone().date())
         ],
         older=rows[-1][0].number if len(changes) > len(rows) else None,
-        chart=history.changes_by_day(_CHART_DAYS) if (path, wanted) == (ROOT, Filter()) else None,
+        chart=history.changes_by_day(_CHART_DAYS) if (path, wanted) == (ROOT, ChangeFilter()) else None,
         deed_of=deed_of,
     )

@@ -11,7 +11,7 @@ from everkeep.access.token import VARIABLE
 from everkeep.ui.client_setup import ASSISTANTS, assistant_called
 from everkeep.ui.errors import PageError
 from everkeep.ui.pages.connect import Secret, known_addresses, rights_form, rights_in, show_once
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.vault.paths import ROOT
 
@@ -20,8 +20,8 @@ _CALLS_SHOWN = 20
 
 
 @routes.get("/connect")
-async def overview(visit: Visit) -> web.Response:
-    backend, addresses = visit.backend, await known_addresses(visit)
+async def overview(visit: PageRequest) -> web.Response:
+    backend, addresses = visit.services, await known_addresses(visit)
 
     def page() -> web.Response:
         roster, seen = backend.clients.roster(), backend.clients.seen
@@ -34,7 +34,7 @@ async def overview(visit: Visit) -> web.Response:
             can_renew_main=backend.token.source != VARIABLE,
             has_oauth=backend.settings.oauth,
             requests=backend.approvals.pending(),
-            refusals=backend.refusals.latest(),
+            refusals=backend.rejected_requests.latest(),
             addresses=addresses,
             assistants=ASSISTANTS.values(),
             folder=ROOT,
@@ -44,13 +44,13 @@ async def overview(visit: Visit) -> web.Response:
 
 
 @routes.get("/connect/requests")
-def requests(visit: Visit) -> web.Response:
-    return visit.page("requests", requests=visit.backend.approvals.pending())
+def requests(visit: PageRequest) -> web.Response:
+    return visit.page("requests", requests=visit.services.approvals.pending())
 
 
 @routes.get("/connect/requests/{request}")
-def request(visit: Visit) -> web.Response:
-    backend = visit.backend
+def request(visit: PageRequest) -> web.Response:
+    backend = visit.services
     sign_in = next((each for each in backend.approvals.pending() if each.id == visit.value("request")), None)
     if sign_in is None:
         raise SignInGoneError
@@ -64,25 +64,25 @@ def request(visit: Visit) -> web.Response:
 
 
 @routes.post("/connect/approve")
-def approve(visit: Visit) -> web.Response:
-    visit.backend.approvals.approve(visit.value("ticket"), visit.value("name"), rights_in(visit))
+def approve(visit: PageRequest) -> web.Response:
+    visit.services.approvals.approve(visit.value("ticket"), visit.value("name"), rights_in(visit))
     return visit.go_to("/connect", "approved")
 
 
 @routes.post("/connect/deny")
-def deny(visit: Visit) -> web.Response:
-    visit.backend.approvals.deny(visit.value("ticket"))
+def deny(visit: PageRequest) -> web.Response:
+    visit.services.approvals.deny(visit.value("ticket"))
     return visit.go_to("/connect", "denied")
 
 
 @routes.post("/connect/main")
-def renew_main(visit: Visit) -> web.Response:
-    return show_once(visit, Secret(client=MAIN, token=visit.backend.token.renew()))
+def renew_main(visit: PageRequest) -> web.Response:
+    return show_once(visit, Secret(client=MAIN, token=visit.services.token.renew()))
 
 
 @routes.post("/connect/readmit")
-async def readmit(visit: Visit) -> web.Response:
-    backend, name = visit.backend, visit.value("name")
+async def readmit(visit: PageRequest) -> web.Response:
+    backend, name = visit.services, visit.value("name")
     if name not in MANAGED:
         raise PageError("no_client", status=404)
     await asyncio.to_thread(backend.clients.allow, name)
@@ -92,8 +92,8 @@ async def readmit(visit: Visit) -> web.Response:
 
 
 @routes.get("/connect/clients/{client}")
-def details(visit: Visit) -> web.Response:
-    backend, client = visit.backend, _client(visit)
+def details(visit: PageRequest) -> web.Response:
+    backend, client = visit.services, _client(visit)
     return visit.page(
         "client",
         client=client,
@@ -104,26 +104,26 @@ def details(visit: Visit) -> web.Response:
 
 
 @routes.post("/connect/clients/{client}")
-def change(visit: Visit) -> web.Response:
-    client = visit.backend.clients.change(_client(visit).name, rights_in(visit))
+def change(visit: PageRequest) -> web.Response:
+    client = visit.services.clients.change(_client(visit).name, rights_in(visit))
     return visit.go_to("/connect", "client_saved", name=client.name)
 
 
 @routes.post("/connect/clients/{client}/rotate")
-def rotate(visit: Visit) -> web.Response:
+def rotate(visit: PageRequest) -> web.Response:
     name = _client(visit).name
-    token = visit.backend.clients.rotate(name)
+    token = visit.services.clients.rotate(name)
     return show_once(visit, Secret(client=name, assistant=assistant_called(name), token=token))
 
 
 @routes.post("/connect/clients/{client}/revoke")
-def revoke(visit: Visit) -> web.Response:
-    client = visit.backend.clients.revoke(_client(visit).name)
+def revoke(visit: PageRequest) -> web.Response:
+    client = visit.services.clients.revoke(_client(visit).name)
     return visit.go_to("/connect", "revoked", name=client.name)
 
 
-def _client(visit: Visit) -> Client:
+def _client(visit: PageRequest) -> Client:
     """By id, so that an old form cannot hit a newer client of the same name."""
-    if (client := visit.backend.clients.roster().clients.get(visit.value("client"))) is None:
+    if (client := visit.services.clients.roster().clients.get(visit.value("client"))) is None:
         raise PageError("no_client", status=404)
     return client

@@ -15,7 +15,7 @@ from everkeep.settings import PROFILES
 from everkeep.ui.client_setup import ASSISTANTS, Address, Assistant, best_address, is_at_home
 from everkeep.ui.errors import PageError
 from everkeep.ui.folder_tree import folder_choices
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import id_of, text_of
 from everkeep.vault.errors import NotAFolderError
@@ -35,13 +35,13 @@ class Secret:
 
 
 @routes.get("/connect/new")
-def choose(visit: Visit) -> web.Response:
+def choose(visit: PageRequest) -> web.Response:
     return visit.page("connect_choose", assistants=ASSISTANTS.values(), folder=visit.path("folder", ROOT))
 
 
 @routes.get("/connect/new/{assistant}")
-async def allow(visit: Visit) -> web.Response:
-    assistant, backend = _assistant(visit), visit.backend
+async def allow(visit: PageRequest) -> web.Response:
+    assistant, backend = _assistant(visit), visit.services
     address = best_address(await known_addresses(visit), assistant)
     rights = Rights(folder=visit.path("folder", ROOT), profile=assistant.profile)
 
@@ -59,8 +59,8 @@ async def allow(visit: Visit) -> web.Response:
 
 
 @routes.post("/connect/new/{assistant}")
-def add(visit: Visit) -> web.Response:
-    assistant, backend, rights = _assistant(visit), visit.backend, rights_in(visit)
+def add(visit: PageRequest) -> web.Response:
+    assistant, backend, rights = _assistant(visit), visit.services, rights_in(visit)
     name = backend.clients.roster().unused(visit.value("name"))
     if visit.value("way") == "oauth" and backend.settings.oauth:
         secret = Secret(client=name, assistant=assistant, code=backend.approvals.make_code(name, rights))
@@ -70,7 +70,7 @@ def add(visit: Visit) -> web.Response:
 
 
 @routes.get("/connect/ready")
-async def paste(visit: Visit) -> web.Response:
+async def paste(visit: PageRequest) -> web.Response:
     secret: Secret | None = visit.take("secret")
     if secret is None:
         raise PageError("shown_once", status=410)
@@ -84,80 +84,80 @@ async def paste(visit: Visit) -> web.Response:
         ending=f"/private_{secret.token}/mcp" if secret.token else "/mcp",
         assistants=ASSISTANTS.values(),
         minutes=CODE_LIFE_S // 60,
-        since=int(visit.backend.vault.clock().timestamp()),
+        since=int(visit.services.vault.clock().timestamp()),
     )
 
 
 @routes.get("/connect/progress/{client}")
-def progress(visit: Visit) -> web.Response:
-    backend, name, since = visit.backend, text_of(visit.value("client")), visit.number("since")
+def progress(visit: PageRequest) -> web.Response:
+    backend, name, since = visit.services, text_of(visit.value("client")), visit.number("since")
     client = backend.clients.roster().named(name)
     return visit.page(
         "connect_progress",
         name=name,
         has_called=(backend.clients.seen.when(client.id if client else name) or 0) >= since,
         requests=backend.approvals.pending(),
-        refusals=[refusal for refusal in backend.refusals.latest() if refusal.time >= since][:3],
+        refusals=[refusal for refusal in backend.rejected_requests.latest() if refusal.time >= since][:3],
     )
 
 
 @routes.post("/connect/oauth")
-async def switch_on_oauth(visit: Visit) -> web.Response:
+async def switch_on_oauth(visit: PageRequest) -> web.Response:
     assistant, folder = _assistant(visit), visit.path("folder")
-    if visit.backend.addon is None:
+    if visit.services.addon is None:
         raise PageError("no_page", status=404)
-    await visit.backend.addon.switch_on("oauth")
+    await visit.services.addon.switch_on("oauth")
     return visit.go_to(f"/connect/restarting/{assistant.key}?folder={id_of(folder)}")
 
 
 @routes.get("/connect/restarting/{assistant}")
-def restarting(visit: Visit) -> web.Response:
+def restarting(visit: PageRequest) -> web.Response:
     way_on = f"/connect/new/{_assistant(visit).key}?folder={id_of(visit.path('folder'))}"
     return visit.page("restarting", section="connect", probe="/connect/oauth", way_on=way_on)
 
 
 @routes.get("/connect/oauth")
-def has_oauth(visit: Visit) -> web.Response:
+def has_oauth(visit: PageRequest) -> web.Response:
     """Succeeds once the restarted add-on answers."""
-    return web.Response(status=204 if visit.backend.settings.oauth else 503)
+    return web.Response(status=204 if visit.services.settings.oauth else 503)
 
 
-def show_once(visit: Visit, secret: Secret) -> web.Response:
+def show_once(visit: PageRequest, secret: Secret) -> web.Response:
     visit.leave("secret", secret)
     return visit.go_to("/connect/ready")
 
 
-def rights_form(visit: Visit, rights: Rights) -> dict[str, object]:
+def rights_form(visit: PageRequest, rights: Rights) -> dict[str, object]:
     """What rights.html needs."""
-    folders = folder_choices(visit.backend.vault, rights.folder)
+    folders = folder_choices(visit.services.vault, rights.folder)
     return {"rights": rights, "folders": folders, "profiles": PROFILES}
 
 
-def rights_in(visit: Visit) -> Rights:
-    vault = visit.backend.vault
+def rights_in(visit: PageRequest) -> Rights:
+    vault = visit.services.vault
     folder = vault.stat(visit.path("folder"))
     if not folder.is_folder:
-        raise NotAFolderError(vault.show(folder.path))
+        raise NotAFolderError(vault.display_path(folder.path))
     return Rights(
         folder=folder.path, read_only=visit.value("access") != "write", profile=visit.value("profile")
     )
 
 
-async def known_addresses(visit: Visit) -> list[Address]:
+async def known_addresses(visit: PageRequest) -> list[Address]:
     """The configured ones, and the MCP port under the name by which the owner's browser came here."""
-    backend = visit.backend
+    backend = visit.services
     port: int | None = backend.mcp_port
-    host = URL(f"//{visit.request.host}").host or "localhost"
+    host = URL(f"//{visit.http.host}").host or "localhost"
     if backend.addon:
         host = host if is_at_home(host) else "homeassistant.local"
         with suppress(EverkeepError):
             port = await backend.addon.published_port()
     direct = port and str(URL.build(scheme="http", host=host, port=port))
-    bases = (backend.addresses.public_url, *await asyncio.to_thread(backend.addresses.relayed), direct)
+    bases = (backend.public_urls.public_url, *await asyncio.to_thread(backend.public_urls.relayed), direct)
     return [Address(base) for base in dict.fromkeys(bases) if base]
 
 
-def _assistant(visit: Visit) -> Assistant:
+def _assistant(visit: PageRequest) -> Assistant:
     if (assistant := ASSISTANTS.get(visit.value("assistant"))) is None:
         raise PageError("no_page", status=404)
     return assistant

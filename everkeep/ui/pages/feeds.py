@@ -6,7 +6,7 @@ from functools import partial
 from aiohttp import web
 
 from everkeep.ui.folder_tree import folder_choices
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import text_of
 from everkeep.vault.paths import ROOT
@@ -18,8 +18,8 @@ _PAUSES_MINUTES = (15, DEFAULT_MINUTES, 6 * 60, 24 * 60)
 
 
 @routes.get("/feeds")
-def overview(visit: Visit) -> web.Response:
-    backend = visit.backend
+def overview(visit: PageRequest) -> web.Response:
+    backend = visit.services
     return visit.page(
         "feeds",
         feeds=backend.feeds.all(),
@@ -33,8 +33,8 @@ def overview(visit: Visit) -> web.Response:
 
 
 @routes.post("/feeds")
-async def add(visit: Visit) -> web.Response:
-    feeds = visit.backend.feeds
+async def add(visit: PageRequest) -> web.Response:
+    feeds = visit.services.feeds
     adding = partial(
         feeds.add,
         visit.value("url"),
@@ -47,16 +47,16 @@ async def add(visit: Visit) -> web.Response:
 
 
 @routes.post("/feeds/{feed}/fetch")
-async def fetch(visit: Visit) -> web.Response:
-    return _report(visit, await visit.backend.feeds.fetch(text_of(visit.value("feed"))))
+async def fetch(visit: PageRequest) -> web.Response:
+    return _report(visit, await visit.services.feeds.fetch(text_of(visit.value("feed"))))
 
 
 @routes.post("/feeds/{feed}/remove")
-def remove(visit: Visit) -> web.Response:
-    feed = visit.backend.feeds.remove(text_of(visit.value("feed")))
+def remove(visit: PageRequest) -> web.Response:
+    feed = visit.services.feeds.remove(text_of(visit.value("feed")))
     return visit.go_to("/feeds", "feed_removed", name=feed.name)
 
 
-def _report(visit: Visit, feed: Feed) -> web.Response:
+def _report(visit: PageRequest, feed: Feed) -> web.Response:
     """A failure stands beside the feed in the list."""
     return visit.go_to("/feeds", None if feed.problem else "fetched", name=feed.name)

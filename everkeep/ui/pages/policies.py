@@ -8,12 +8,12 @@ from everkeep.access.rights import MAIN
 from everkeep.access.token import digest
 from everkeep.errors import EverkeepError
 from everkeep.policy.marker import MAX_RETENTION_DAYS, Damage, Mode, mode_fields, retention_fields
-from everkeep.policy.names import DEFAULT_TRASH, fold, is_trash_name
+from everkeep.policy.names import DEFAULT_TRASH, filesystem_key, is_trash_name
 from everkeep.policy.rules import Policy
 from everkeep.ui.errors import PageError
 from everkeep.ui.folder_tree import BRANCHES_A_PAGE, grow_tree
 from everkeep.ui.pages.relocation import former_paths
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import id_of, text_of
 from everkeep.vault.markers import clear_policy, set_policy
@@ -24,22 +24,22 @@ routes = Routes()
 
 
 @routes.get("/")
-def overview(visit: Visit) -> web.Response:
-    vault = visit.backend.vault
+def overview(visit: PageRequest) -> web.Response:
+    vault = visit.services.vault
     away = vault.unavailable()
     if ROOT in away:
-        return visit.page("unavailable", away=[vault.show(ROOT)])
+        return visit.page("unavailable", away=[vault.display_path(ROOT)])
     zones = list(vault.zones(ROOT))
     wanted = text_of(visit.value("find"))
-    folded = fold(wanted)
+    folded = filesystem_key(wanted)
     return visit.page(
         "policies",
         tree=grow_tree(zones),
-        root=vault.show(ROOT),
-        away=[vault.show(folder) for folder in away],
+        root=vault.display_path(ROOT),
+        away=[vault.display_path(folder) for folder in away],
         broken=[zone for zone in zones if isinstance(zone.marker, Damage)],
         wanted=wanted,
-        found=[zone for zone in zones if folded in fold(str(zone.path))] if wanted else [],
+        found=[zone for zone in zones if folded in filesystem_key(str(zone.path))] if wanted else [],
         most=BRANCHES_A_PAGE,
         is_new=not _has_clients(visit),
         former=former_paths(visit),
@@ -47,19 +47,19 @@ def overview(visit: Visit) -> web.Response:
 
 
 @routes.post("/policies/find")
-def find(visit: Visit) -> web.Response:
+def find(visit: PageRequest) -> web.Response:
     return visit.go_to(f"/?find={id_of(visit.value('words').strip()[:200])}")
 
 
 @routes.post("/policies/confirm-empty")
-def confirm_empty(visit: Visit) -> web.Response:
-    visit.backend.vault.confirm_empty()
+def confirm_empty(visit: PageRequest) -> web.Response:
+    visit.services.vault.confirm_empty()
     return visit.go_to("/", "confirmed_empty")
 
 
 @routes.get("/policies/{path}")
-def folder(visit: Visit) -> web.Response:
-    tree = grow_tree(visit.backend.vault.zones(visit.path()))
+def folder(visit: PageRequest) -> web.Response:
+    tree = grow_tree(visit.services.vault.zones(visit.path()))
     return visit.page(
         "policy",
         tree=tree,
@@ -68,32 +68,32 @@ def folder(visit: Visit) -> web.Response:
         start=visit.number("start", 0),
         most=BRANCHES_A_PAGE,
         default_trash=DEFAULT_TRASH,
-        most_days=MAX_RETENTION_DAYS,
+        max_days=MAX_RETENTION_DAYS,
     )
 
 
 @routes.get("/policies/{path}/branches")
-def branches(visit: Visit) -> web.Response:
-    tree = grow_tree(visit.backend.vault.zones(visit.path()))
+def branches(visit: PageRequest) -> web.Response:
+    tree = grow_tree(visit.services.vault.zones(visit.path()))
     return visit.page("branches", tree=tree, most=BRANCHES_A_PAGE)
 
 
 @routes.post("/policies/{path}")
-def save(visit: Visit) -> web.Response:
+def save(visit: PageRequest) -> web.Response:
     zone = _as_the_form_saw_it(visit)
-    set_policy(visit.backend.vault, zone.path, _fields(visit, zone.policy))
-    return visit.go_to("/", "policy_saved", folder=zone.path.name or visit.words("vault"))
+    set_policy(visit.services.vault, zone.path, _fields(visit, zone.policy))
+    return visit.go_to("/", "policy_saved", folder=zone.path.name or visit.translator("vault"))
 
 
 @routes.post("/policies/{path}/clear")
-def clear(visit: Visit) -> web.Response:
+def clear(visit: PageRequest) -> web.Response:
     zone = _as_the_form_saw_it(visit)
-    clear_policy(visit.backend.vault, zone.path)
-    return visit.go_to("/", "policy_cleared", folder=zone.path.name or visit.words("vault"))
+    clear_policy(visit.services.vault, zone.path)
+    return visit.go_to("/", "policy_cleared", folder=zone.path.name or visit.translator("vault"))
 
 
-def _has_clients(visit: Visit) -> bool:
-    clients = visit.backend.clients
+def _has_clients(visit: PageRequest) -> bool:
+    clients = visit.services.clients
     try:
         return bool(clients.seen.when(MAIN)) or any(not client.is_managed for client in clients.list())
     except EverkeepError:  # The Connect page tells of a damaged list. The rules do not depend on it.
@@ -104,8 +104,8 @@ def _fingerprint(zone: Zone) -> str:
     return digest(repr(zone))[:16]
 
 
-def _as_the_form_saw_it(visit: Visit) -> Zone:
-    vault = visit.backend.vault
+def _as_the_form_saw_it(visit: PageRequest) -> Zone:
+    vault = visit.services.vault
     path = vault.stat(visit.path()).path
     zone = Zone(path, vault.policy(path), vault.marker(path))
     if visit.value("seen") != _fingerprint(zone):
@@ -113,7 +113,7 @@ def _as_the_form_saw_it(visit: Visit) -> Zone:
     return zone
 
 
-def _fields(visit: Visit, policy: Policy) -> dict[str, Any]:
+def _fields(visit: PageRequest, policy: Policy) -> dict[str, Any]:
     """A trash or purge that the owner left alone stays inherited: naming the trash again would move it."""
     if visit.value("mode") not in list(Mode):
         raise PageError("no_mode")

@@ -5,11 +5,11 @@ from itertools import islice
 
 from aiohttp import web
 
-from everkeep.index.snapshot import View
+from everkeep.index.snapshot import IndexSnapshot
 from everkeep.search.filenames import find_names
-from everkeep.search.ranked.search import Request, search
+from everkeep.search.ranked.search import SearchQuery, search
 from everkeep.text.formatting import printable
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import id_of, text_of
 
@@ -20,18 +20,18 @@ _INDEX_WAIT_S = 1
 
 
 @routes.post("/search/{path}")
-def ask(visit: Visit) -> web.Response:
+def ask(visit: PageRequest) -> web.Response:
     folder, words = id_of(visit.path()), visit.value("words").strip()[:200]
     return visit.go_to(f"/search/{folder}/{id_of(words)}" if words else f"/files/{folder}")
 
 
 @routes.get("/search/{path}/{words}")
-def results(visit: Visit) -> web.Response:
-    vault, index = visit.backend.vault, visit.backend.index
+def results(visit: PageRequest) -> web.Response:
+    vault, index = visit.services.vault, visit.services.index
     words, start = printable(text_of(visit.value("words"))), visit.number("start", 0)
-    request = Request(phrasings=[words], limit=_HITS_A_PAGE, offset=start)
+    request = SearchQuery(phrasings=[words], limit=_HITS_A_PAGE, offset=start)
 
-    def page(view: View) -> web.Response:
+    def page(view: IndexSnapshot) -> web.Response:
         found = search(view, partial(index.text_of, vault), request)
         with_passage = {hit.file.path for hit in found.hits}
         named = () if start else (path for path in find_names(view, words, ()) if path not in with_passage)

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from everkeep.ui.auth import Logins
 from everkeep.ui.pages.relocation import former_paths
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.vault.paths import ROOT
 
@@ -19,8 +19,8 @@ _PROBLEMS_A_PAGE = 100
 
 
 @routes.get("/status")
-def overview(visit: Visit) -> web.Response:
-    backend, vault = visit.backend, visit.backend.vault
+def overview(visit: PageRequest) -> web.Response:
+    backend, vault = visit.services, visit.services.vault
     is_available = ROOT not in vault.unavailable()
     index = backend.index.status() if is_available else None
     return visit.page(
@@ -33,7 +33,7 @@ def overview(visit: Visit) -> web.Response:
         disk=shutil.disk_usage(vault.root) if is_available else None,
         history_bytes=_bytes_in(vault.state),
         cache_bytes=_bytes_in(vault.cache),
-        root=vault.show(ROOT),
+        root=vault.display_path(ROOT),
         shared_folder=vault.root.parts[1] if backend.addon else None,
         former=former_paths(visit),
         version=version("everkeep"),
@@ -42,15 +42,15 @@ def overview(visit: Visit) -> web.Response:
 
 
 @routes.get("/status/progress")
-def progress(visit: Visit) -> web.Response:
-    index = visit.backend.index.status()
-    ocr_problem = visit.backend.extractor.ocr_problem if index.awaiting_ocr else None
+def progress(visit: PageRequest) -> web.Response:
+    index = visit.services.index.status()
+    ocr_problem = visit.services.extractor.ocr_problem if index.awaiting_ocr else None
     return visit.page("status_progress", index=index, ocr_problem=ocr_problem)
 
 
 @routes.post("/sign-out")
-def sign_out(visit: Visit) -> web.Response:
-    Logins(visit.backend.vault.state).end_all()
+def sign_out(visit: PageRequest) -> web.Response:
+    Logins(visit.services.vault.state).end_all()
     return visit.go_to("/")
 
 

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from everkeep.ui.errors import PageError
 from everkeep.ui.name_checks import free_path
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.purge import trash_items
@@ -18,8 +18,8 @@ _ITEMS_A_PAGE = 50
 
 
 @routes.get("/trash")
-def overview(visit: Visit) -> web.Response:
-    vault, start = visit.backend.vault, visit.number("start", 0)
+def overview(visit: PageRequest) -> web.Response:
+    vault, start = visit.services.vault, visit.number("start", 0)
     items = sorted(trash_items(vault), key=lambda item: (item.discarded, item.origin), reverse=True)
     now = vault.clock()
     rows = [
@@ -33,9 +33,9 @@ def overview(visit: Visit) -> web.Response:
 
 
 @routes.post("/trash/{path}/restore")
-def restore(visit: Visit) -> web.Response:
+def restore(visit: PageRequest) -> web.Response:
     """To where it was. If something else is there now, both are kept."""
-    with visit.backend.vault.writing("restore") as plan:
+    with visit.services.vault.writing("restore") as plan:
         found = plan.find(visit.path())
         trash = found.policy.inside_trash
         discarded = read_trash_path(found.path, VaultPath(trash)) if trash and found.node else None

@@ -11,7 +11,7 @@ from aiohttp.http import HttpProcessingError
 from everkeep.settings import MB
 from everkeep.ui.errors import PageError
 from everkeep.ui.name_checks import free_path, new_path
-from everkeep.ui.request import Visit
+from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import text_of
 from everkeep.vault.errors import DiskError
@@ -26,31 +26,31 @@ _SILENCE_S = 120
 
 
 @routes.post("/files/{path}/upload/{name}/check")
-def check(visit: Visit) -> web.Response:
+def check(visit: PageRequest) -> web.Response:
     """Lets the page ask about a clash before it sends a byte."""
     path = _destination(visit)
-    with visit.backend.vault.spot(path) as spot:
+    with visit.services.vault.resolve(path) as spot:
         return web.json_response({"is_taken": spot.found is not None})
 
 
 @routes.post("/files/{path}/upload/{name}")
-async def upload(visit: Visit) -> web.Response:
-    vault = visit.backend.vault
+async def upload(visit: PageRequest) -> web.Response:
+    vault = visit.services.vault
     path = await asyncio.to_thread(_destination, visit)
     try:
         with tempfile.TemporaryFile(dir=vault.cache) as spool:
-            await _receive(visit.request, spool, visit.number("size"))
+            await _receive(visit.http, spool, visit.number("size"))
             stored = await asyncio.to_thread(_store, visit, path, spool)
     except OSError as err:
-        raise DiskError(vault.show(path), err) from err
+        raise DiskError(vault.display_path(path), err) from err
     return web.json_response({"name": stored.name})
 
 
-def _destination(visit: Visit) -> VaultPath:
-    vault, size = visit.backend.vault, visit.number("size")
+def _destination(visit: PageRequest) -> VaultPath:
+    vault, size = visit.services.vault, visit.number("size")
     path = new_path(vault, visit.path(), text_of(visit.value("name")), is_folder=False)
     if size > MAX_UPLOAD_BYTES:
-        raise PageError("upload_too_large", status=413, size=visit.words.size(MAX_UPLOAD_BYTES))
+        raise PageError("upload_too_large", status=413, size=visit.translator.size(MAX_UPLOAD_BYTES))
     if shutil.disk_usage(vault.cache).free < size + _SPARE_BYTES:
         raise PageError("disk_full", status=507)
     return path
@@ -68,10 +68,10 @@ async def _receive(request: web.Request, spool: IO[bytes], size: int) -> None:
         raise PageError("upload_broken")
 
 
-def _store(visit: Visit, path: VaultPath, spool: IO[bytes]) -> VaultPath:
+def _store(visit: PageRequest, path: VaultPath, spool: IO[bytes]) -> VaultPath:
     spool.flush()
     content, clash = Content.of_descriptor(spool.fileno()), visit.value("clash")
-    with visit.backend.vault.writing("upload") as plan:
+    with visit.services.vault.writing("upload") as plan:
         if clash == "replace":
             return plan.put(path, content)
         return plan.create(free_path(plan, path) if clash == "keep" else path, content)

@@ -12,10 +12,10 @@ from everkeep.policy.names import check_new_name, check_unprotected
 from everkeep.policy.rules import ForbiddenError, Policy
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.vault.files import Content
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.write.overlay import Target
 
-MOST_CHARS_SHOWN = 20_000
+MAX_CHARS_SHOWN = 20_000
 
 
 class RevError(EverkeepError):
@@ -38,19 +38,19 @@ def check_rev(shown: str, current: Content | None, offered: str | None, *, requi
         if offered
         else f"{shown} is under overwrite=rev: changing it needs its current rev."
     )
-    raise RevError(f"{cause} Nothing was written. {_way_on(current, min(MOST_CHARS_SHOWN, room - 500))}")
+    raise RevError(f"{cause} Nothing was written. {_retry_hint(current, min(MAX_CHARS_SHOWN, room - 500))}")
 
 
-def _way_on(current: Content, most_chars: int) -> str:
+def _retry_hint(current: Content, max_chars: int) -> str:
     with suppress(NotTextError):
-        if current.size <= 4 * most_chars and len(text := decode(current.read()).text) <= most_chars:
+        if current.size <= 4 * max_chars and len(text := decode(current.read()).text) <= max_chars:
             return f"Check your change against the current text, then retry with rev {current.rev}:\n{text}"
     return "Read the file first (get_file_info for one that is not text), then retry with the rev from there."
 
 
-class Guard:
-    def __init__(self, reader: Reader, answer_chars: int) -> None:
-        self._show = reader.show
+class WriteChecks:
+    def __init__(self, reader: VaultReader, answer_chars: int) -> None:
+        self._show = reader.display_path
         self._binding = not reader.actor.is_owner
         self._answer_chars = answer_chars
 

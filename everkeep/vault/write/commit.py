@@ -10,12 +10,12 @@ from functools import partial
 from everkeep.errors import EverkeepError
 from everkeep.journal.intent import Intent
 from everkeep.journal.journal import Journal
-from everkeep.journal.models import Change, Kind
-from everkeep.policy.names import DRAFT_PREFIX
+from everkeep.journal.models import Change, StepKind
+from everkeep.policy.names import TEMP_PREFIX
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.write.operations import Disk
-from everkeep.vault.write.overlay import Planned
+from everkeep.vault.write.operations import StepExecutor
+from everkeep.vault.write.overlay import PlannedStep
 from everkeep.vault.write.plan import Plan
 from everkeep.vault.write.stages import stages_of
 
@@ -27,55 +27,55 @@ class UnfinishedError(EverkeepError):
     def __init__(self, cause: EverkeepError) -> None:
         super().__init__(
             "A change failed midway and could not be taken back yet. Every file is whole, and the next "
-            f"write or restart settles it. The cause: {cause.gist}."
+            f"write or restart settles it. The cause: {cause.cause}."
         )
 
 
 class Committer:
     """Call it only under the write lock."""
 
-    def __init__(self, disk: Disk, journal: Journal) -> None:
+    def __init__(self, disk: StepExecutor, journal: Journal) -> None:
         self._disk = disk
         self._journal = journal
 
     def commit(self, plan: Plan, action: str) -> Change | None:
         """None if the plan comes to nothing."""
-        if not (planned := plan.staging.net()):
+        if not (planned := plan.overlay.coalesced_steps()):
             return None
         steps = tuple(item.step for item in planned)
         drafts = {at: str(item.target.anchor) for at, item in enumerate(planned) if item.content}
         intent = Intent(plan.now.timestamp(), plan.actor.name, action, steps, drafts, tuple(plan.requests))
         kept = [item.old for item in planned if item.old]
         kept += [item.content for item in planned if item.content and item.content.size <= KEPT_NEW_BYTES]
-        self._journal.announce(intent, {content.digest: content.chunks() for content in kept})
+        self._journal.begin(intent, {content.digest: content.chunks() for content in kept})
         begun: set[int] = set()
         try:
             self._write_drafts(intent, planned)
             self._take_steps(intent, planned, begun)
-            return self._journal.confirm(intent, durable=len(steps) > 1)
+            return self._journal.commit(intent, durable=len(steps) > 1)
         except EverkeepError:
             self._take_back(intent, begun)
             raise
 
     def recover(self) -> None:
         """Settle the change that a killed writer left, if there is one."""
-        if intent := self._journal.announced():
+        if intent := self._journal.pending():
             self._disk.check_mounted(intent.steps)
             # A lone step is confirmed without a sync, so a power cut can leave it acknowledged but announced.
-            if len(intent.steps) == 1 and self._disk.was_taken(intent.steps[0]):
-                self._disk.drop_draft(_draft(intent, 0))
-                self._journal.confirm(intent, durable=True)
+            if len(intent.steps) == 1 and self._disk.was_applied(intent.steps[0]):
+                self._disk.remove_temp_file(_draft(intent, 0))
+                self._journal.commit(intent, durable=True)
             else:
                 self._take_back(intent, range(len(intent.steps)))
 
-    def _write_drafts(self, intent: Intent, planned: Sequence[Planned]) -> None:
+    def _write_drafts(self, intent: Intent, planned: Sequence[PlannedStep]) -> None:
         for position, item in enumerate(planned):
             if item.content:
                 node = item.target.node
                 model = node.disk.path if node and node.disk else None
-                self._disk.write_draft(_draft(intent, position), item.content, model, reserve=True)
+                self._disk.write_temp_file(_draft(intent, position), item.content, model, reserve=True)
 
-    def _take_steps(self, intent: Intent, planned: Sequence[Planned], begun: set[int]) -> None:
+    def _take_steps(self, intent: Intent, planned: Sequence[PlannedStep], begun: set[int]) -> None:
         for number, stage in enumerate(stages_of(intent.steps)):
             if number:
                 self._journal.progress.set(intent, number)
@@ -84,7 +84,7 @@ class Committer:
                 if node and node.disk and not node.is_folder and not node.content and step.before:
                     self._disk.check_unchanged(planned[position].target.path, node.disk)
                 begun.add(position)
-                self._disk.take(step, _draft(intent, position))
+                self._disk.apply(step, _draft(intent, position))
             self._disk.sync([intent.steps[position] for position in stage])
 
     def _take_back(self, intent: Intent, begun: Container[int]) -> None:
@@ -92,25 +92,25 @@ class Committer:
         stages = stages_of(intent.steps)
         try:
             for position in intent.drafts:  # First, since that makes room on a full disk.
-                self._disk.drop_draft(_draft(intent, position))
+                self._disk.remove_temp_file(_draft(intent, position))
             for number in range(self._journal.progress.get(intent), -1, -1):
                 self._take_back_stage(intent, [at for at in stages[number] if at in begun])
                 if number:
                     self._journal.progress.set(intent, number - 1)
-            self._journal.withdraw()
+            self._journal.abort()
         except EverkeepError as err:
             raise UnfinishedError(err) from err
 
     def _take_back_stage(self, intent: Intent, stage: list[int]) -> None:
         for position in reversed(stage):
             step, old = intent.steps[position], None
-            if step.before and step.kind in (Kind.WRITE, Kind.REMOVE):
+            if step.before and step.kind in (StepKind.WRITE, StepKind.REMOVE):
                 old = Content(partial(self._journal.version, step.before), step.before, 0)
-                self._disk.drop_draft(_draft(intent, position))
-            self._disk.take_back(step, old, _draft(intent, position))
+                self._disk.remove_temp_file(_draft(intent, position))
+            self._disk.roll_back(step, old, _draft(intent, position))
         self._disk.sync([intent.steps[position] for position in stage])
 
 
 def _draft(intent: Intent, position: int) -> VaultPath:
     folder = intent.drafts.get(position, intent.steps[position].path.rpartition("/")[0])
-    return VaultPath.of(folder) / f"{DRAFT_PREFIX}{intent.key}-{position}"
+    return VaultPath.of(folder) / f"{TEMP_PREFIX}{intent.key}-{position}"

@@ -5,24 +5,24 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from everkeep.journal.models import Kind, Step
+from everkeep.journal.models import Step, StepKind
 from everkeep.vault.errors import ChangedMeanwhileError, DiskError, UnavailableError
 from everkeep.vault.files import Content, Entry
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.walk import FILE_FLAGS, lstat_or_none, walk
 from everkeep.vault.write import syscalls
 
-_RENAMES = (Kind.MOVE, Kind.DISCARD, Kind.MOVE_FOLDER)
+_RENAMES = (StepKind.MOVE, StepKind.DISCARD, StepKind.MOVE_FOLDER)
 
 
-class Disk:
+class StepExecutor:
     """Acts on real paths only: a symlink that has appeared on the way since planning is an error."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: VaultReader) -> None:
         self._reader = reader
 
-    def write_draft(
+    def write_temp_file(
         self, draft: VaultPath, content: Content, model: VaultPath | None, *, reserve: bool
     ) -> None:
         with self._at(draft, blame=model or draft.parent) as folder, ExitStack() as files:
@@ -32,11 +32,11 @@ class Disk:
                 replaces = files.enter_context(self._opened(model)) if model else None
             except DiskError as err:
                 if model and not self._exists(model):
-                    raise ChangedMeanwhileError(self._reader.show(model)) from err
+                    raise ChangedMeanwhileError(self._reader.display_path(model)) from err
                 raise
-            syscalls.write_draft(folder, draft.name, content, replaces=replaces)
+            syscalls.write_temp_file(folder, draft.name, content, replaces=replaces)
 
-    def drop_draft(self, draft: VaultPath) -> None:
+    def remove_temp_file(self, draft: VaultPath) -> None:
         if self._exists(draft):
             with self._at(draft) as folder:
                 os.unlink(draft.name, dir_fd=folder)
@@ -46,32 +46,32 @@ class Disk:
         with self._at(path) as folder:
             now = lstat_or_none(folder, path.name)
         if not now or not planned.is_unchanged(now):
-            raise ChangedMeanwhileError(self._reader.show(path))
+            raise ChangedMeanwhileError(self._reader.display_path(path))
 
-    def take(self, step: Step, draft: VaultPath) -> None:
+    def apply(self, step: Step, draft: VaultPath) -> None:
         path = VaultPath.of(step.path)
-        if step.kind is Kind.WRITE:
+        if step.kind is StepKind.WRITE:
             self._rename(draft, path, replace=step.before is not None)
         elif step.kind in _RENAMES:
             self._rename(VaultPath.of(step.origin or ""), path)
         else:
             with self._at(path) as folder:
-                if step.kind is Kind.MAKE_FOLDER:
+                if step.kind is StepKind.MAKE_FOLDER:
                     syscalls.make_folder(folder, path.name)
-                elif step.kind is Kind.REMOVE_FOLDER:
+                elif step.kind is StepKind.REMOVE_FOLDER:
                     os.rmdir(path.name, dir_fd=folder)
                 else:
                     os.unlink(path.name, dir_fd=folder)
 
-    def was_taken(self, step: Step) -> bool:
+    def was_applied(self, step: Step) -> bool:
         path = VaultPath.of(step.path)
-        if step.kind is Kind.WRITE:
+        if step.kind is StepKind.WRITE:
             return self._exists(path) and self._digest(path) == step.after
         if step.kind in _RENAMES:
             return self._exists(path) and not self._exists(VaultPath.of(step.origin or ""))
-        return self._exists(path) == (step.kind is Kind.MAKE_FOLDER)
+        return self._exists(path) == (step.kind is StepKind.MAKE_FOLDER)
 
-    def take_back(self, step: Step, old: Content | None, draft: VaultPath) -> None:
+    def roll_back(self, step: Step, old: Content | None, draft: VaultPath) -> None:
         """Does nothing if the step was not taken, so it can be repeated."""
         path = VaultPath.of(step.path)
         if not self._is_folder(VaultPath.of(step.origin or step.path).parent):
@@ -79,25 +79,25 @@ class Disk:
         # SMB deletes the old file before it retries a failed rename, so a missing one is brought back too.
         if old and not self._exists(path):
             self._put_back(path, old, draft, replace=False)
-        elif not self.was_taken(step):
+        elif not self.was_applied(step):
             return
         elif old:
             self._put_back(path, old, draft, replace=True)
-        elif step.kind is Kind.WRITE:
-            self.take(Step(Kind.REMOVE, step.path), draft)
+        elif step.kind is StepKind.WRITE:
+            self.apply(Step(StepKind.REMOVE, step.path), draft)
         elif step.kind in _RENAMES:
             self._rename(path, VaultPath.of(step.origin or ""))
-        elif step.kind is Kind.REMOVE_FOLDER:
-            self.take(Step(Kind.MAKE_FOLDER, step.path), draft)
-        elif step.kind is Kind.MAKE_FOLDER:
+        elif step.kind is StepKind.REMOVE_FOLDER:
+            self.apply(Step(StepKind.MAKE_FOLDER, step.path), draft)
+        elif step.kind is StepKind.MAKE_FOLDER:
             with suppress(DiskError):  # Another program may have put something in it.
-                self.take(Step(Kind.REMOVE_FOLDER, step.path), draft)
+                self.apply(Step(StepKind.REMOVE_FOLDER, step.path), draft)
 
     def check_mounted(self, steps: Iterable[Step]) -> None:
         """What a disk that is away holds can be neither told nor taken back."""
         for mount in self._reader.unavailable():
             if any(folder.is_within(mount) for folder in _folders(steps)):
-                raise UnavailableError(self._reader.show(mount))
+                raise UnavailableError(self._reader.display_path(mount))
 
     def sync(self, steps: Iterable[Step]) -> None:
         for folder in _folders(steps):
@@ -105,7 +105,7 @@ class Disk:
                 syscalls.sync_folder(spot.folders[-1])
 
     def _put_back(self, path: VaultPath, old: Content, draft: VaultPath, *, replace: bool) -> None:
-        self.write_draft(draft, old, path if replace else None, reserve=False)
+        self.write_temp_file(draft, old, path if replace else None, reserve=False)
         self._rename(draft, path, replace=replace)
 
     def _rename(self, source: VaultPath, path: VaultPath, *, replace: bool = False) -> None:
@@ -150,7 +150,7 @@ class Disk:
         try:
             yield
         except OSError as err:
-            raise DiskError(self._reader.show(path), err) from err
+            raise DiskError(self._reader.display_path(path), err) from err
 
 
 def _folders(steps: Iterable[Step]) -> set[VaultPath]:

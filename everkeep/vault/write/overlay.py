@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from everkeep.journal.models import Kind, Step
+from everkeep.journal.models import Step, StepKind
 from everkeep.policy.rules import Policy
 from everkeep.vault.actors import OWNER
 from everkeep.vault.errors import (
@@ -17,14 +17,14 @@ from everkeep.vault.errors import (
 )
 from everkeep.vault.files import CHUNK_BYTES, Content, Entry
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.walk import lstat_or_none
 
-_MOST_READ_BYTES_HELD = 32 * 1024 * 1024
+_MAX_READ_BYTES_HELD = 32 * 1024 * 1024
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class OverlayNode:
     """A file or folder of the planned vault."""
 
     is_folder: bool
@@ -43,7 +43,7 @@ class Target:
     """What a path leads to."""
 
     path: VaultPath
-    node: Node | None
+    node: OverlayNode | None
     policy: Policy
     parent: VaultPath
     """The nearest folder above that exists, planned or real."""
@@ -58,7 +58,7 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Planned:
+class PlannedStep:
     """A step, with what it takes to carry it out."""
 
     step: Step
@@ -71,17 +71,17 @@ class Planned:
     """A move that needs another name in between."""
 
 
-class Staging:
-    def __init__(self, reader: Reader) -> None:
-        self.planned: list[Planned] = []
+class Overlay:
+    def __init__(self, reader: VaultReader) -> None:
+        self.planned: list[PlannedStep] = []
         self.held_bytes = 0
         """About how much memory the planned contents take."""
         self._reader = reader
-        self._nodes: dict[VaultPath, Node | None] = {}
+        self._nodes: dict[VaultPath, OverlayNode | None] = {}
         self._children: dict[VaultPath, set[VaultPath]] = {}
         """The ways down to the planned nodes."""
         self._on_disk: dict[VaultPath, tuple[Entry, Content]] = {}
-        self._room_for_read = _MOST_READ_BYTES_HELD
+        self._room_for_read = _MAX_READ_BYTES_HELD
 
     def find(self, path: VaultPath) -> Target:
         """What is at a path by now, if anything, and under which policy. Symlinks are followed."""
@@ -89,13 +89,13 @@ class Staging:
         if known != path and not self._reader.may_see(path):
             known = path
         # A planned folder may hang from one above the actor's own, as a new trash does.
-        with (self._reader if known == path else self._reader.seen_by(OWNER)).spot(known) as spot:
+        with (self._reader if known == path else self._reader.for_actor(OWNER)).resolve(known) as spot:
             real = path.moved(known, spot.path)
             if self._untouched_part(real) != spot.path:
                 return self.find(real)
             if known == path:
                 parent = spot.reached.parent if spot.is_folder else spot.reached
-                node = spot.found and Node(spot.is_folder, Entry(real, spot.found))
+                node = spot.found and OverlayNode(spot.is_folder, Entry(real, spot.found))
                 return Target(real, node, spot.policy(), parent, parent)
             parent = anchor = spot.reached
             policy = spot.policy(real)
@@ -104,20 +104,20 @@ class Staging:
                 break
             parent /= name
             if not above.is_folder:
-                raise NotAFolderError(self._reader.show(parent))
+                raise NotAFolderError(self._reader.display_path(parent))
         return Target(real, self._nodes.get(real), policy, parent, anchor)
 
     def find_unfollowed(self, path: VaultPath) -> Target:
         """The entry on the disk, even if it is a symlink."""
-        with self._reader.seen_by(OWNER).spot(path.parent) as spot:
+        with self._reader.for_actor(OWNER).resolve(path.parent) as spot:
             real = spot.path / path.name
             found = lstat_or_none(spot.folders[-1], path.name) if spot.is_folder else None
-            node = found and Node(stat.S_ISDIR(found.st_mode), Entry(real, found))
+            node = found and OverlayNode(stat.S_ISDIR(found.st_mode), Entry(real, found))
             return Target(real, node, spot.policy(real), spot.reached, spot.reached)
 
     def content(self, target: Target) -> Content:
         """A file's bytes as planned so far. Small ones are read once and held; big ones are streamed."""
-        node, shown = target.node, self._reader.show(target.path)
+        node, shown = target.node, self._reader.display_path(target.path)
         if node and node.content:
             return node.content
         if node is None and target.path not in self._nodes:
@@ -140,12 +140,12 @@ class Staging:
         disk = target.node and target.node.disk
         return self._on_disk[disk.path][1].rev if disk and disk.path in self._on_disk else None
 
-    def below(self, folder: Target) -> dict[VaultPath, Node]:
+    def below(self, folder: Target) -> dict[VaultPath, OverlayNode]:
         """Everything in a folder at any depth, hidden things too."""
-        nodes: dict[VaultPath, Node | None] = {}
+        nodes: dict[VaultPath, OverlayNode | None] = {}
         if folder.path not in self._nodes:
             for entry in self._reader.scan(folder.path, everything=True):
-                nodes[entry.path] = Node(entry.is_folder, entry)
+                nodes[entry.path] = OverlayNode(entry.is_folder, entry)
         nodes |= {path: self._nodes[path] for path in self._planned_below(folder.path) if path in self._nodes}
         return {path: node for path, node in nodes.items() if node}
 
@@ -155,13 +155,13 @@ class Staging:
         planned = map(self._nodes.get, self._children.get(folder.path, ()))
         return not any(planned) and all(entry.path in self._nodes for entry in on_disk)
 
-    def net(self) -> list[Planned]:
+    def coalesced_steps(self) -> list[PlannedStep]:
         """The steps to take: writes to a file that follow one another become one, or none."""
-        merged: list[Planned] = []
+        merged: list[PlannedStep] = []
         written: dict[str | None, int] = {}
         for item in self.planned:
             step = item.step
-            if step.kind is not Kind.WRITE:
+            if step.kind is not StepKind.WRITE:
                 written.pop(step.origin or step.path, None)
             elif (at := written.setdefault(step.path, len(merged))) < len(merged):
                 first = merged[at]
@@ -175,46 +175,46 @@ class Staging:
         if old and old.digest == content.digest:
             return
         self.make_parents(target)
-        step = Step(Kind.WRITE, str(target.path), None, old.digest if old else None, content.digest)
-        self.planned.append(Planned(step, target, content, old))
+        step = Step(StepKind.WRITE, str(target.path), None, old.digest if old else None, content.digest)
+        self.planned.append(PlannedStep(step, target, content, old))
         self.held_bytes += content.size if content.is_in_memory else 0
-        self._set(target.path, replace(target.node or Node(False), content=content))
+        self._set(target.path, replace(target.node or OverlayNode(False), content=content))
 
-    def move_file(self, kind: Kind, source: Target, destination: Target) -> None:
+    def move_file(self, kind: StepKind, source: Target, destination: Target) -> None:
         digest = self.content(source).digest
         self._move(Step(kind, str(destination.path), str(source.path), digest, digest), source, destination)
 
-    def move_folder(self, source: Target, destination: Target, inside: dict[VaultPath, Node]) -> None:
-        self._move(Step(Kind.MOVE_FOLDER, str(destination.path), str(source.path)), source, destination)
+    def move_folder(self, source: Target, destination: Target, inside: dict[VaultPath, OverlayNode]) -> None:
+        self._move(Step(StepKind.MOVE_FOLDER, str(destination.path), str(source.path)), source, destination)
         for path, node in inside.items():
             moved = path.moved(source.path, destination.path)
             self._set(path, None)
             self._set(moved, node)
             if not node.is_folder:
-                self.planned.append(Planned(Step(Kind.CARRY, str(moved), str(path)), source))
+                self.planned.append(PlannedStep(Step(StepKind.CARRY, str(moved), str(path)), source))
 
     def remove(self, target: Target, *, keep_version: bool) -> None:
         if target.is_folder:
-            self.planned.append(Planned(Step(Kind.REMOVE_FOLDER, str(target.path)), target))
+            self.planned.append(PlannedStep(Step(StepKind.REMOVE_FOLDER, str(target.path)), target))
         else:
             old = self.content(target) if keep_version else None
-            step = Step(Kind.REMOVE, str(target.path), None, old.digest if old else None)
-            self.planned.append(Planned(step, target, old=old))
+            step = Step(StepKind.REMOVE, str(target.path), None, old.digest if old else None)
+            self.planned.append(PlannedStep(step, target, old=old))
         self._set(target.path, None)
 
     def make_parents(self, target: Target, *, and_itself: bool = False) -> None:
         for depth in range(len(target.parent.parts) + 1, len(target.path.parts) + and_itself):
             folder = VaultPath(target.path.parts[:depth])
-            self.planned.append(Planned(Step(Kind.MAKE_FOLDER, str(folder)), target))
-            self._set(folder, Node(True))
+            self.planned.append(PlannedStep(Step(StepKind.MAKE_FOLDER, str(folder)), target))
+            self._set(folder, OverlayNode(True))
 
     def _move(self, step: Step, source: Target, destination: Target) -> None:
         self.make_parents(destination)
-        self.planned.append(Planned(step, source, by_detour=destination.is_alias))
+        self.planned.append(PlannedStep(step, source, by_detour=destination.is_alias))
         self._set(source.path, None)
         self._set(destination.path, source.node)
 
-    def _set(self, path: VaultPath, node: Node | None) -> None:
+    def _set(self, path: VaultPath, node: OverlayNode | None) -> None:
         self._nodes[path] = node
         while path.parts and path not in (
             siblings := self._children.setdefault(parent := path.parent, set())
@@ -245,9 +245,9 @@ class Staging:
             yield from file.chunks()
 
 
-def _detour(move: Planned) -> list[Planned]:
+def _detour(move: PlannedStep) -> list[PlannedStep]:
     between = move.target.path.parent / f"renaming-{secrets.token_hex(4)}"
     return [
-        Planned(replace(move.step, path=str(between)), move.target),
-        Planned(replace(move.step, origin=str(between)), replace(move.target, path=between)),
+        PlannedStep(replace(move.step, path=str(between)), move.target),
+        PlannedStep(replace(move.step, origin=str(between)), replace(move.target, path=between)),
     ]

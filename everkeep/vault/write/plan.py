@@ -7,18 +7,18 @@ from datetime import datetime
 
 from everkeep.documents.formats import HEAD_BYTES, identify
 from everkeep.errors import EverkeepError
-from everkeep.journal.models import Kind
-from everkeep.policy.names import DEFAULT_TRASH, MARKER, fold
+from everkeep.journal.models import StepKind
+from everkeep.policy.names import DEFAULT_TRASH, MARKER, filesystem_key
 from everkeep.policy.rules import ForbiddenError
 from everkeep.settings import Settings
 from everkeep.text.encoding import Decoded, NotTextError, decode, encode
 from everkeep.vault.errors import ExistsError, NotAFolderError, NotFoundError, TooLargeError
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
-from everkeep.vault.reader import Reader
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.trash import read_trash_path, trash_path
-from everkeep.vault.write.checks import Guard
-from everkeep.vault.write.overlay import Node, Staging, Target
+from everkeep.vault.write.checks import WriteChecks
+from everkeep.vault.write.overlay import Overlay, OverlayNode, Target
 
 
 class NotEditableError(EverkeepError):
@@ -52,21 +52,21 @@ class Plan:
     A caller that needs no rev from its user, such as link repair, passes `rev=plan.content(path).rev`.
     """
 
-    def __init__(self, reader: Reader, settings: Settings, now: datetime) -> None:
+    def __init__(self, reader: VaultReader, settings: Settings, now: datetime) -> None:
         self.now = now
-        self.staging = Staging(reader)
+        self.overlay = Overlay(reader)
         self.requests: list[str] = []
         """The client's own ids for what this change does, by which `Journal.answered` knows a repeat."""
         self.change: int | None = None
         """Its number in the history, once it has been applied."""
-        self.actor, self.parse, self.show = reader.actor, reader.parse, reader.show
-        self.find = self.staging.find
+        self.actor, self.parse, self.display_path = reader.actor, reader.parse, reader.display_path
+        self.find = self.overlay.find
         self._policy_unfollowed = reader.policy_unfollowed
-        self._guard = Guard(reader, settings.max_result_chars)
-        self._most_text_bytes = settings.max_text_bytes
+        self._guard = WriteChecks(reader, settings.max_result_chars)
+        self._max_text_bytes = settings.max_text_bytes
 
     def content(self, path: VaultPath) -> Content:
-        return self.staging.content(self.find(path))
+        return self.overlay.content(self.find(path))
 
     def text(self, path: VaultPath) -> str:
         return self._decoded(self.find(path)).text
@@ -74,7 +74,7 @@ class Plan:
     def create(self, path: VaultPath, content: Content) -> VaultPath:
         """Add a file where nothing is."""
         target = self._vacant(path, is_folder=False)
-        self.staging.write(target, content)
+        self.overlay.write(target, content)
         return target.path
 
     def put(self, path: VaultPath, content: Content, *, rev: str | None = None) -> VaultPath:
@@ -82,7 +82,7 @@ class Plan:
         target = self._writable(self.find(path), rev)
         if target.node and not self.actor.is_owner:
             self._guard.check_seen_whole(target, self._decoded(target).text)
-        self.staging.write(target, content)
+        self.overlay.write(target, content)
         return target.path
 
     def edit(
@@ -103,23 +103,23 @@ class Plan:
         text = transform(old.text if old else "")
         content = Content.of(old.encode(text) if old else encode(text))
         self._check_size(target, content.size)
-        self.staging.write(target, content)
+        self.overlay.write(target, content)
         return Edited(target.path, old.text if old else None, text, content.rev)
 
     def revert(self, path: VaultPath, content: Content) -> None:
         """Bring back an old version of any kind of file. The policy holds, but asks for no rev."""
         target = self.find(path)
-        self.staging.write(
-            self._writable(target, self.staging.content(target).rev if target.node else None), content
+        self.overlay.write(
+            self._writable(target, self.overlay.content(target).rev if target.node else None), content
         )
 
     def make_folder(self, path: VaultPath) -> VaultPath:
         target = self.find(path)
         if target.node is None:
             self._guard.check_add(target, is_folder=True)
-            self.staging.make_parents(target, and_itself=True)
+            self.overlay.make_parents(target, and_itself=True)
         elif not target.is_folder:
-            raise NotAFolderError(self.show(target.path))
+            raise NotAFolderError(self.display_path(target.path))
         return target.path
 
     def move(self, source: VaultPath, destination: VaultPath, *, rev: str | None = None) -> VaultPath:
@@ -130,20 +130,22 @@ class Plan:
         else:
             target = self._vacant(destination, is_folder=origin.is_folder)
         if target.path.is_within(origin.path):
-            raise ForbiddenError(f"{self.show(origin.path)} cannot be moved into itself. Name another place.")
+            raise ForbiddenError(
+                f"{self.display_path(origin.path)} cannot be moved into itself. Name another place."
+            )
         if origin.is_folder:
             inside = self._unzoned_contents(origin)
             if inside:
                 self._guard.check_folder_move(origin, target)
-            self.staging.move_folder(origin, target, inside)
+            self.overlay.move_folder(origin, target, inside)
         else:
-            self.staging.move_file(Kind.MOVE, origin, target)
+            self.overlay.move_file(StepKind.MOVE, origin, target)
         return target.path
 
     def discard(self, path: VaultPath, *, rev: str | None = None) -> VaultPath:
         """Move a file or an empty folder into its zone's trash."""
         origin = self._movable(path, rev, restoring=False)
-        shown, trash = self.show(origin.path), origin.policy.trash_folder
+        shown, trash = self.display_path(origin.path), origin.policy.trash_folder
         if trash is None or origin.policy.inside_trash or origin.path.parts == trash[:-1]:
             raise NoTrashError(shown)
         self._check_empty(origin)
@@ -152,22 +154,22 @@ class Plan:
         if target.policy.inside_trash is None:
             raise ForbiddenError(f"The trash of {shown} is a symlink. The owner must make it a real folder.")
         if origin.is_folder:
-            self.staging.move_folder(origin, target, {})
+            self.overlay.move_folder(origin, target, {})
         else:
-            self.staging.move_file(Kind.DISCARD, origin, target)
+            self.overlay.move_file(StepKind.DISCARD, origin, target)
         return target.path
 
     def remove(self, path: VaultPath, *, keep_version: bool = True) -> None:
         """Delete a file, whose bytes go to the history, or an empty folder. For undo and purge only."""
         target = self.find(path)
         if target.node is None:
-            raise NotFoundError(self.show(target.path))
+            raise NotFoundError(self.display_path(target.path))
         self._guard.check_alter(target)
         self._check_empty(target)
-        self.staging.remove(target, keep_version=keep_version)
+        self.overlay.remove(target, keep_version=keep_version)
 
     def _writable(self, target: Target, rev: str | None) -> Target:
-        current = self.staging.content(target) if target.node else None
+        current = self.overlay.content(target) if target.node else None
         if current:
             self._guard.check_rewrite(target)
         else:
@@ -179,13 +181,15 @@ class Plan:
         target = self.find(path)
         self._guard.check_add(target, is_folder=is_folder)
         if target.node:
-            raise ExistsError(self.show(target.path))
+            raise ExistsError(self.display_path(target.path))
         return target
 
     def _respelled(self, origin: Target, source: VaultPath, destination: VaultPath) -> Target | None:
         """The free place of a name that now leads to the origin itself, as another letter case may."""
         name = destination.name
-        if name in (source.name, origin.path.name) or fold(name) != fold(origin.path.name):
+        if name in (source.name, origin.path.name) or filesystem_key(name) != filesystem_key(
+            origin.path.name
+        ):
             return None
         if self.find(destination).path != origin.path:
             return None
@@ -193,12 +197,14 @@ class Plan:
 
     def _movable(self, path: VaultPath, rev: str | None, *, restoring: bool) -> Target:
         target = self.find(path)
-        shown, trash = self.show(target.path), target.policy.inside_trash
+        shown, trash = self.display_path(target.path), target.policy.inside_trash
         if self.actor.folder.is_within(target.path):
             raise ForbiddenError(f"{shown} is the allowed folder itself, and stays where it is.")
-        if target.path != path and (typed := self.staging.find_unfollowed(path).node) and typed.is_link:
-            raise ForbiddenError(f"{self.show(path)} is a symlink. Nothing was moved. Name {shown} itself.")
-        current = None if target.is_folder else self.staging.content(target)
+        if target.path != path and (typed := self.overlay.find_unfollowed(path).node) and typed.is_link:
+            raise ForbiddenError(
+                f"{self.display_path(path)} is a symlink. Nothing was moved. Name {shown} itself."
+            )
+        current = None if target.is_folder else self.overlay.content(target)
         if restoring and trash and (discarded := read_trash_path(target.path, VaultPath(trash))):
             self._guard.check_restore(target, trash, self._policy_unfollowed(discarded.origin))
         elif restoring and trash and current:
@@ -209,34 +215,34 @@ class Plan:
             self._check_rev(target, current, rev)
         return target
 
-    def _unzoned_contents(self, folder: Target) -> dict[VaultPath, Node]:
-        inside = self.staging.below(folder)
+    def _unzoned_contents(self, folder: Target) -> dict[VaultPath, OverlayNode]:
+        inside = self.overlay.below(folder)
         for path in inside:
-            if fold(path.name) in (MARKER, DEFAULT_TRASH):
+            if filesystem_key(path.name) in (MARKER, DEFAULT_TRASH):
                 raise ForbiddenError(
-                    f"{self.show(folder.path)} holds {self.show(path)}, and a folder with a policy marker or "
+                    f"{self.display_path(folder.path)} holds {self.display_path(path)}, and a folder with a policy marker or "
                     "a trash cannot be moved. Nothing was moved. Move its files one by one."
                 )
         return inside
 
     def _check_rev(self, target: Target, current: Content | None, rev: str | None) -> None:
         """Once this plan has written a file, its rev from before still counts: none, if it is new."""
-        if not (target.node and target.node.content and rev == self.staging.rev_as_read(target)):
+        if not (target.node and target.node.content and rev == self.overlay.rev_as_read(target)):
             self._guard.check_rev(target, current, rev)
 
     def _check_empty(self, target: Target) -> None:
-        if target.is_folder and not self.staging.is_empty(target):
+        if target.is_folder and not self.overlay.is_empty(target):
             raise ForbiddenError(
-                f"The folder {self.show(target.path)} is not empty. Nothing was changed. "
+                f"The folder {self.display_path(target.path)} is not empty. Nothing was changed. "
                 "Discard its files first."
             )
 
     def _check_size(self, target: Target, size: int) -> None:
-        if size > self._most_text_bytes:
-            raise TooLargeError(self.show(target.path), size, self._most_text_bytes)
+        if size > self._max_text_bytes:
+            raise TooLargeError(self.display_path(target.path), size, self._max_text_bytes)
 
     def _decoded(self, target: Target) -> Decoded:
-        content, shown = self.staging.content(target), self.show(target.path)
+        content, shown = self.overlay.content(target), self.display_path(target.path)
         document = identify(target.path.name, next(content.chunks(), b"")[:HEAD_BYTES])
         if document and not document.is_text:
             raise NotEditableError(shown, f"a document, {document.label}")

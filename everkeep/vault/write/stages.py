@@ -7,8 +7,8 @@ must give the same stages in every release.
 
 from collections.abc import Sequence
 
-from everkeep.journal.models import Kind, Step
-from everkeep.policy.names import fold
+from everkeep.journal.models import Step, StepKind
+from everkeep.policy.names import filesystem_key
 
 
 def stages_of(steps: Sequence[Step]) -> list[list[int]]:
@@ -19,9 +19,9 @@ def stages_of(steps: Sequence[Step]) -> list[list[int]]:
     free_at: dict[tuple[str, ...], int] = {}
     free_below: dict[tuple[str, ...], int] = {}
     for position, step in enumerate(steps):
-        if step.kind is Kind.CARRY:
+        if step.kind is StepKind.CARRY:
             continue
-        paths = [tuple(map(fold, path.split("/"))) for path in (step.path, step.origin) if path]
+        paths = [tuple(map(filesystem_key, path.split("/"))) for path in (step.path, step.origin) if path]
         above = [path[:depth] for path in paths for depth in range(1, len(path))]
         number = max(
             *(free_at.get(path, 0) for path in paths + above), *(free_below.get(path, 0) for path in paths)

@@ -14,10 +14,10 @@ from everkeep.vault.walk import FOLDER_FLAGS, lstat_or_none
 _RENAME_NOREPLACE = 1
 _renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None)
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.EOPNOTSUPP, errno.EPERM)
-_MOST_RESERVE_BYTES = 64 * 1024 * 1024
+_MAX_RESERVE_BYTES = 64 * 1024 * 1024
 
 
-def write_draft(folder: int, name: str, content: Content, *, replaces: int | None) -> None:
+def write_temp_file(folder: int, name: str, content: Content, *, replaces: int | None) -> None:
     """Put a file's next content durably beside it, with the owner, mode and attributes of what it replaces.
 
     A new file belongs to its folder's owner, so that it can be edited over a file share.
@@ -89,7 +89,7 @@ def sync_folder(folder: int) -> None:
 def check_room(folder: int, size: int) -> None:
     """Leave a little free: the same disk may hold Home Assistant's database."""
     disk = os.fstatvfs(folder)
-    reserve = min(_MOST_RESERVE_BYTES, disk.f_blocks * disk.f_frsize // 100)
+    reserve = min(_MAX_RESERVE_BYTES, disk.f_blocks * disk.f_frsize // 100)
     if disk.f_blocks and disk.f_bavail * disk.f_frsize < size + reserve:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 

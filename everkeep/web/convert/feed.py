@@ -17,9 +17,9 @@ import feedparser
 
 from everkeep.errors import EverkeepError
 from everkeep.web.convert.markdown import TooDeepError, absolute, drop_invisible, parse, to_markdown
-from everkeep.web.convert.models import HTML_TYPES, Entry, one_line
+from everkeep.web.convert.models import HTML_TYPES, FeedEntry, clean_title
 
-MOST_ENTRIES = 1000
+MAX_ENTRIES = 1000
 _CLOSED = re.compile(r"</(\w+:)?(rss|feed|rdf)\s*>", re.IGNORECASE)
 _FIRST_YEAR = 1971
 """Programs write the year 1 or 1970 where they know no date."""
@@ -33,7 +33,7 @@ class NoFeedError(EverkeepError):
 
 def read(fd: int, url: str, _media_type: str, charset: str | None) -> list[dict[str, Any]]:
     """The newest entries, oldest first."""
-    data = mend_references(mend_utf8(os.pread(fd, os.fstat(fd).st_size, 0)))
+    data = repair_char_refs(repair_utf8(os.pread(fd, os.fstat(fd).st_size, 0)))
     headers = {"content-type": "application/xml" + (f"; charset={charset}" if charset else "")}
     feed = feedparser.parse(
         io.BytesIO(data), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
@@ -46,7 +46,7 @@ def read(fd: int, url: str, _media_type: str, charset: str | None) -> list[dict[
         raise EverkeepError(
             "The feed is cut off or malformed, so nothing was saved. It is tried again later."
         )
-    newest = sorted(feed.entries, key=_published, reverse=True)[:MOST_ENTRIES]
+    newest = sorted(feed.entries, key=_published, reverse=True)[:MAX_ENTRIES]
     different = {(_label(item), item.get("title"), item.get("summary")) for item in newest}
     labels = Counter(label for label, *_ in different)
     site = feed.feed.get("link")
@@ -62,10 +62,10 @@ def _label(item: Any) -> str:
     return str(item.get("id") or f"{item.get('link')} {item.get('title')}")
 
 
-def _entry(item: Any, feed_url: str, *, is_labelled: bool) -> Entry:
+def _entry(item: Any, feed_url: str, *, is_labelled: bool) -> FeedEntry:
     """Where its id, or else its link and title, do not tell it from others, its text does."""
     link = _link(item, feed_url)
-    title = one_line(parse(_as_html(item.get("title_detail"))).text_content())
+    title = clean_title(parse(_as_html(item.get("title_detail"))).text_content())
     fullest = max([*item.get("content", ()), item.get("summary_detail")], key=lambda d: len(_as_html(d)))
     text = _as_html(fullest)
     for enclosure in item.get("enclosures", ()):
@@ -81,12 +81,12 @@ def _entry(item: Any, feed_url: str, *, is_labelled: bool) -> Entry:
         markdown = to_markdown(parse(heading + html.escape(words.removeprefix(title))), feed_url)
     properties = {
         "source": link,
-        "author": one_line(item.get("author", "")),
+        "author": clean_title(item.get("author", "")),
         "published": _published(item)[:10],
     }
-    return Entry(
+    return FeedEntry(
         _label(item) if is_labelled else f"{_label(item)} {link} {words}",
-        title or one_line(words)[:80] or "Untitled",
+        title or clean_title(words)[:80] or "Untitled",
         markdown,
         {key: value for key, value in properties.items() if value},
     )
@@ -119,7 +119,7 @@ _PAIR = re.compile(rb"&#(5[56]\d{3});&#(5[67]\d{3});")
 _REFERENCE = re.compile(rb"&#(?:\d{5,}|[xX][\da-fA-F]{4,});")
 
 
-def mend_utf8(data: bytes) -> bytes:
+def repair_utf8(data: bytes) -> bytes:
     """A teaser that was cut in the middle of a character must not make all the rest read as a code page."""
     text = data.decode(errors="replace")
     broken = text.count("\ufffd")
@@ -127,7 +127,7 @@ def mend_utf8(data: bytes) -> bytes:
     return text.encode() if broken and whole >= _WHOLE_PER_BROKEN * broken else data
 
 
-def mend_references(data: bytes) -> bytes:
+def repair_char_refs(data: bytes) -> bytes:
     """Some programs spell an emoji as its two halves in UTF-16, which XML does not allow."""
 
     def joined(pair: re.Match[bytes]) -> bytes:

@@ -35,7 +35,7 @@ _UNLINKED_SHARE = 0.6
 BOXES = ("div", "section", "article", "ul", "ol", "li", "dl", "p", "table", "td", "header", *_TAGS)
 
 
-def is_furniture(box: HtmlElement) -> bool:
+def is_boilerplate(box: HtmlElement) -> bool:
     """By what its markup calls it."""
     if box.tag in ("article", "li", "p", "dl") or _is_set_apart(box):
         return False
@@ -98,14 +98,14 @@ _FACTS = (
 )
 _LEAD_NAME = re.compile(r"(?<![a-z])(?:lead|intro|standfirst|teaser-text|summary|abstract)(?![a-z])")
 _PROSE_CHARS = 40
-_LEAST_ARTICLE_CHARS = 400
+_MIN_ARTICLE_CHARS = 400
 _BULK = 0.85
 _BULK_OF_STORY = 0.7
 
 Weights = dict[HtmlElement, int]
 
 
-def is_story(document: HtmlElement) -> bool:
+def is_article(document: HtmlElement) -> bool:
     """Whether a page says that it is from a paper or a blog, and bears no mark of a manual."""
     return bool(document.xpath(_MARKS_OF_STORY)) and not document.xpath(_MARKS_OF_MANUAL)
 
@@ -119,9 +119,9 @@ def main_content(body: HtmlElement, *, is_story: bool) -> HtmlElement:
         whole = body
     for box in list(whole.iterdescendants(*BOXES)):
         # Sites also put such names on what wraps everything, as in class="has-sidebar".
-        if weights[box] <= weights[whole] / 2 and is_furniture(box):
+        if weights[box] <= weights[whole] / 2 and is_boilerplate(box):
             box.drop_tree()
-    if is_story and _weights(whole, least=_PROSE_CHARS)[whole] > _LEAST_ARTICLE_CHARS:
+    if is_story and _weights(whole, least=_PROSE_CHARS)[whole] > _MIN_ARTICLE_CHARS:
         _clear_around_story(whole)
     return _core(whole, _BULK_OF_STORY if is_story else _BULK)
 
@@ -152,7 +152,7 @@ def _core(whole: HtmlElement, bulk: float) -> HtmlElement:
     """The innermost box that has the bulk of the prose, and leaves out no code, table, list or chapter."""
     weights, prose = _weights(whole), _weights(whole, least=_PROSE_CHARS)
     core = whole
-    while prose[core] > _LEAST_ARTICLE_CHARS:
+    while prose[core] > _MIN_ARTICLE_CHARS:
         inner = max(core, key=prose.__getitem__, default=None)
         if inner is None or inner.tag not in _WRAPPERS or prose[inner] < bulk * prose[core]:
             break

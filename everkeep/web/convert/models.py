@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 TEXT_TYPES = ("text/markdown", "text/x-markdown", "text/plain")
-_MOST_CHARS = 300
+_MAX_CHARS = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ConvertedPage:
     title: str
     markdown: str
     properties: dict[str, str]
@@ -20,7 +20,7 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FeedEntry:
     """One item of a feed."""
 
     id: str
@@ -29,6 +29,6 @@ class Entry:
     properties: dict[str, str]
 
 
-def one_line(text: str) -> str:
+def clean_title(text: str) -> str:
     """Short and printable, as a title or a property must be."""
-    return "".join(filter(str.isprintable, " ".join(text.split())[:_MOST_CHARS]))
+    return "".join(filter(str.isprintable, " ".join(text.split())[:_MAX_CHARS]))

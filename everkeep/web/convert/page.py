@@ -7,19 +7,19 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from everkeep.documents.errors import explained
+from everkeep.documents.errors import translate_errors
 from everkeep.text.encoding import declared_charset, decode_as
 from everkeep.text.lines import with_line_ends
 from everkeep.text.markdown.frontmatter import body_start
 from everkeep.text.markdown.links import find_links
 from everkeep.text.markdown.metadata import read_note
-from everkeep.web.convert.feed import mend_utf8
-from everkeep.web.convert.main_content import is_story, main_content
+from everkeep.web.convert.feed import repair_utf8
+from everkeep.web.convert.main_content import is_article, main_content
 from everkeep.web.convert.markdown import absolute, drop_invisible, parse, to_markdown, without_tasks
-from everkeep.web.convert.models import HTML_TYPES, Page, one_line
+from everkeep.web.convert.models import HTML_TYPES, ConvertedPage, clean_title
 
-_MOST_LINKS = 20_000
-_LEAST_TEXT = 200
+_MAX_LINKS = 20_000
+_MIN_TEXT = 200
 _REFRESH = re.compile(r"\s*[0-5]\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _ASKS_FOR_SCRIPTS = re.compile(r"javascript|^\W*loading\b", re.IGNORECASE)
 _META = {
@@ -30,9 +30,9 @@ _META = {
 
 
 def read(fd: int, url: str, media_type: str, charset: str | None) -> dict[str, Any]:
-    data = mend_utf8(os.pread(fd, os.fstat(fd).st_size, 0))
+    data = repair_utf8(os.pread(fd, os.fstat(fd).st_size, 0))
     is_html = media_type in HTML_TYPES
-    with explained():
+    with translate_errors():
         text = decode_as(data, charset or (declared_charset(data) if is_html else None)).removeprefix(
             "\ufeff"
         )
@@ -41,38 +41,38 @@ def read(fd: int, url: str, media_type: str, charset: str | None) -> dict[str, A
     text = with_line_ends(text, "\n")
     links = [link for found in find_links(text) if (link := absolute(url, found.target))]
     markdown = without_tasks(text[body_start(text) :])
-    return asdict(Page(one_line(read_note(text).title or ""), markdown, {}, links))
+    return asdict(ConvertedPage(clean_title(read_note(text).title or ""), markdown, {}, links))
 
 
-def _of_html(text: str, url: str) -> Page:
+def _of_html(text: str, url: str) -> ConvertedPage:
     document = parse(text)
     body = document.find("body")
     assert body is not None
     base = absolute(url, document.xpath("string(//base/@href)")) or url
     references = dict.fromkeys(href.partition("#")[0] for href in document.xpath("//a/@href | //frame/@src"))
-    links = [link for href in list(references)[:_MOST_LINKS] if (link := absolute(base, href))]
+    links = [link for href in list(references)[:_MAX_LINKS] if (link := absolute(base, href))]
     meta = _meta(document)
     has_scripts = document.find(".//script") is not None
-    tells_story = is_story(document)
-    window_title = one_line(document.xpath("string(//title[not(ancestor::svg)])"))
+    tells_story = is_article(document)
+    window_title = clean_title(document.xpath("string(//title[not(ancestor::svg)])"))
 
     drop_invisible(body)
-    headings = [one_line(heading.text_content()) for heading in body.iter("h1")]
+    headings = [clean_title(heading.text_content()) for heading in body.iter("h1")]
     content = main_content(body, is_story=tells_story)
-    words = one_line(content.text_content())
-    is_shell = len(words) < _LEAST_TEXT and (not words or bool(_ASKS_FOR_SCRIPTS.search(words)))
+    words = clean_title(content.text_content())
+    is_shell = len(words) < _MIN_TEXT and (not words or bool(_ASKS_FOR_SCRIPTS.search(words)))
     title = _title(window_title, meta.get("og:title", ""), headings)
     markdown = to_markdown(content, base)
     if title and content.find(".//h1") is None and markdown.strip():
         markdown = to_markdown(_heading(title), base) + "\n" + markdown
     refresh = _REFRESH.match(meta.get("refresh", ""))
-    forwards_to = absolute(base, refresh[1]) if refresh and len(words) < _LEAST_TEXT else None
-    return Page(title, markdown, _properties(meta), links, has_scripts and is_shell, forwards_to)
+    forwards_to = absolute(base, refresh[1]) if refresh and len(words) < _MIN_TEXT else None
+    return ConvertedPage(title, markdown, _properties(meta), links, has_scripts and is_shell, forwards_to)
 
 
 def _meta(document: HtmlElement) -> dict[str, str]:
     return {
-        name.lower(): one_line(tag.get("content", ""))
+        name.lower(): clean_title(tag.get("content", ""))
         for tag in reversed(document.xpath("//meta[not(ancestor::noscript)]"))
         if (name := next(filter(None, map(tag.get, ("name", "property", "itemprop", "http-equiv"))), None))
     }

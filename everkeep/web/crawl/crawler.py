@@ -15,14 +15,14 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.checks import RevError
 from everkeep.web.converter import Converter
-from everkeep.web.crawl.frontier import Frontier, Visit
-from everkeep.web.crawl.politeness import Guest, UnwelcomeError
-from everkeep.web.file_names import fingerprint, mirrored
-from everkeep.web.save_page import Clipping, NotAPageError, Outcome, clip, file_clipping
+from everkeep.web.crawl.frontier import CrawlItem, Frontier
+from everkeep.web.crawl.politeness import CrawlRefusedError, PoliteFetcher
+from everkeep.web.file_names import mirrored, short_hash
+from everkeep.web.save_page import FetchedPage, NotAPageError, SaveStatus, clip, file_clipping
 
 MAX_DEPTH = 10
 MAX_PAGES = 500
-MOST_BYTES = 500 * MB
+MAX_BYTES = 500 * MB
 LONGEST_S = 3 * 3600
 _FAILURES_IN_A_ROW = 10
 _PROBLEMS_SHOWN = 10
@@ -84,9 +84,9 @@ class Crawler:
         self._converter = converter
         self._vault = vault
         self._report = report
-        self._guest = Guest(web)
+        self._guest = PoliteFetcher(web)
         self._frontier = Frontier(parse_url(crawl.url), crawl.max_depth)
-        self._batch: list[Clipping] = []
+        self._batch: list[FetchedPage] = []
         self._texts: set[str] = set()
         self._pages = self._bytes = self._written_bytes = self._failures = 0
 
@@ -103,7 +103,7 @@ class Crawler:
         started = written = time.monotonic()
         visits_left = 4 * self._crawl.max_pages + 20
         while self._frontier.waiting and self._pages < self._crawl.max_pages:
-            if not visits_left or self._bytes > MOST_BYTES or time.monotonic() - started > LONGEST_S:
+            if not visits_left or self._bytes > MAX_BYTES or time.monotonic() - started > LONGEST_S:
                 raise WebError("It reached its limit of requests, bytes or time. Crawl a smaller part.")
             visit = self._frontier.waiting.popleft()
             if await self._guest.may_fetch(visit.url):
@@ -112,17 +112,17 @@ class Crawler:
             elif visit.depth:
                 self._crawl.count("barred by robots.txt")
             else:
-                raise UnwelcomeError(f"The site's robots.txt bars crawlers from {visit.url}.")
+                raise CrawlRefusedError(f"The site's robots.txt bars crawlers from {visit.url}.")
             if time.monotonic() - written > _BATCH_S or self._bytes - self._written_bytes > _BATCH_BYTES:
                 await asyncio.to_thread(self._write)
                 written, self._written_bytes = time.monotonic(), self._bytes
 
-    async def _try(self, visit: Visit) -> None:
+    async def _try(self, visit: CrawlItem) -> None:
         try:
             await self._visit(visit)
             self._failures = 0
         except WebError as err:
-            if not visit.depth or isinstance(err, UnwelcomeError):
+            if not visit.depth or isinstance(err, CrawlRefusedError):
                 raise
             if isinstance(err, NotAPageError):
                 self._crawl.count("not pages")
@@ -133,7 +133,7 @@ class Crawler:
             if self._failures >= _FAILURES_IN_A_ROW:
                 raise WebError(f"{self._failures} pages in a row failed.") from err
 
-    async def _visit(self, visit: Visit) -> None:
+    async def _visit(self, visit: CrawlItem) -> None:
         response = await self._guest.get(visit.url)
         self._bytes += len(response.body)
         if response.location:
@@ -144,7 +144,7 @@ class Crawler:
             self._frontier.redirect(visit, self._web.step(visit.url, clipping.forwards_to))
             return
         self._frontier.extend(visit, clipping.page.links if clipping.page else ())
-        text = fingerprint(clipping.page.markdown if clipping.page else str(clipping.url), 32)
+        text = short_hash(clipping.page.markdown if clipping.page else str(clipping.url), 32)
         if text in self._texts:
             self._crawl.count("duplicates")
             return
@@ -153,7 +153,7 @@ class Crawler:
         self._batch.append(clipping)
 
     def _write(self) -> None:
-        crawl, frontier, outcomes = self._crawl, self._frontier, list[Outcome]()
+        crawl, frontier, outcomes = self._crawl, self._frontier, list[SaveStatus]()
         with self._vault().writing("save_url") as plan:
             for clipping in self._batch:
                 names = mirrored(clipping.url, "/" if crawl.is_whole_path else frontier.folder)

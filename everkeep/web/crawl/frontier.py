@@ -12,7 +12,7 @@ from everkeep.net.client import MAX_REDIRECTS, RedirectLoopError
 from everkeep.net.url_rules import WebError, parse_url
 from everkeep.web.file_names import page_key
 
-_MOST_KNOWN = 20_000
+_MAX_KNOWN = 20_000
 _NO_PAGE = re.compile(
     r"\.(png|jpe?g|gif|svg|webp|avif|ico|css|json|xml|rss|atom|txt|csv|zip|t?gz|bz2|xz|zst|7z|whl|deb|rpm|exe"
     r"|msi|dmg|iso|mp[34]|webm|ogg|woff2?|ttf|epub|docx?|xlsx?|pptx?)$",
@@ -22,7 +22,7 @@ _NO_PAGE = re.compile(
 _WORD_INDEX = re.compile(r"/genindex(-[^/]+)?(\.html|/)$")
 
 
-class Visit(NamedTuple):
+class CrawlItem(NamedTuple):
     url: URL
     depth: int
     trail: tuple[URL, ...] = ()
@@ -31,7 +31,7 @@ class Visit(NamedTuple):
 
 class Frontier:
     def __init__(self, start: URL, max_depth: int) -> None:
-        self.waiting = deque([Visit(start, 0)])
+        self.waiting = deque([CrawlItem(start, 0)])
         self.folder = "/"
         """The part of the site that is crawled. The first page settles it, and the site too."""
         self.outside: set[str] = set()
@@ -40,15 +40,15 @@ class Frontier:
         self._max_depth = max_depth
         self._known = {page_key(start)}
 
-    def redirect(self, visit: Visit, target: URL) -> None:
+    def redirect(self, visit: CrawlItem, target: URL) -> None:
         if target in (trail := (*visit.trail, visit.url)) or len(trail) > MAX_REDIRECTS:
             raise RedirectLoopError(target)
         is_respelled = page_key(target) == page_key(visit.url)
         if self._site is None or is_respelled or self._admit(target):
             self._known.add(page_key(target))
-            self.waiting.appendleft(Visit(target, visit.depth, trail))
+            self.waiting.appendleft(CrawlItem(target, visit.depth, trail))
 
-    def extend(self, visit: Visit, links: Iterable[str]) -> None:
+    def extend(self, visit: CrawlItem, links: Iterable[str]) -> None:
         if self._site and visit.depth >= self._max_depth:
             return
         urls = []
@@ -58,7 +58,7 @@ class Frontier:
         urls = [url for url in urls if not (_NO_PAGE.search(url.path) or _WORD_INDEX.search(url.path))]
         if self._site is None:
             self._settle(visit.url, urls)
-        self.waiting.extend(Visit(url, visit.depth + 1) for url in urls if self._admit(url))
+        self.waiting.extend(CrawlItem(url, visit.depth + 1) for url in urls if self._admit(url))
 
     def _settle(self, start: URL, links: list[URL]) -> None:
         """The start page's folder, or the nearest one above in which it links to another page."""
@@ -72,7 +72,7 @@ class Frontier:
 
     def _admit(self, url: URL) -> bool:
         key = page_key(url)
-        if url.host_port_subcomponent != self._site or key in self._known or len(self._known) >= _MOST_KNOWN:
+        if url.host_port_subcomponent != self._site or key in self._known or len(self._known) >= _MAX_KNOWN:
             return False
         self._known.add(key)
         if not f"{url.raw_path}/".startswith(self.folder):

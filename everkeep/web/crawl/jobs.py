@@ -12,7 +12,7 @@ from everkeep.net.client import Fetcher
 from everkeep.net.url_rules import WebError
 from everkeep.settings import Settings
 from everkeep.state.files import BusyError, locked
-from everkeep.state.records import Shelf
+from everkeep.state.records import RecordStore
 from everkeep.vault.actors import OWNER, Actor
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
@@ -21,8 +21,8 @@ from everkeep.web.crawl.crawler import Crawl, Crawler
 
 _LOGGER = logging.getLogger(__name__)
 
-MOST_AT_ONCE = 3
-_MOST_STARTS = 10
+MAX_AT_ONCE = 3
+_MAX_STARTS = 10
 _REMEMBERED = 30
 _ADOPT_EVERY_S = 5
 
@@ -36,7 +36,7 @@ class Crawls:
         self._has_web_access = settings.web_access
         self._clients = clients
         self._converter = converter
-        self._shelf = Shelf(vault.state, "crawl", Crawl)
+        self._shelf = RecordStore(vault.state, "crawl", Crawl)
         self._threads: dict[str, threading.Thread] = {}
         self._leaving = threading.Event()
 
@@ -46,7 +46,7 @@ class Crawls:
         with self._shelf.editing() as crawls:
             running = [each.name for each in crawls.values() if each.ended is None]
             if crawl.name not in running:
-                if len(running) >= MOST_AT_ONCE:
+                if len(running) >= MAX_AT_ONCE:
                     raise WebError(
                         f"{len(running)} crawls are running already. Try again when one has ended."
                     )
@@ -123,8 +123,8 @@ class Crawls:
     async def _until_leaving(self, crawl: Crawl) -> None:
         """An interrupted crawl starts over, and passes over the pages that it has."""
         crawl.starts, crawl.counts, crawl.problems = crawl.starts + 1, {}, []
-        if crawl.starts > _MOST_STARTS:
-            raise WebError(f"It was interrupted {_MOST_STARTS} times.")
+        if crawl.starts > _MAX_STARTS:
+            raise WebError(f"It was interrupted {_MAX_STARTS} times.")
         await asyncio.to_thread(self._store, crawl)
         async with Fetcher(self._private_hosts) as web:
             crawler = Crawler(crawl, web, self._converter, partial(self._view, crawl), self._store)
@@ -137,11 +137,11 @@ class Crawls:
 
     def _view(self, crawl: Crawl) -> Vault:
         if crawl.client_id is None:
-            return self._vault.seen_by(
+            return self._vault.for_actor(
                 OWNER if crawl.client == OWNER.name else Actor(crawl.client, VaultPath.of(crawl.wall))
             )
         if client := self._clients.roster().clients.get(crawl.client_id):
-            return self._vault.seen_by(client.actor)
+            return self._vault.for_actor(client.actor)
         raise WebError(f"The client {crawl.client!r} was revoked.")
 
     def _store(self, crawl: Crawl) -> None:

@@ -19,14 +19,14 @@ PAUSE_S = 0.1
 LONGEST_PAUSE_S = 60
 _BUSY = (429, 503)
 _TRIES = 3
-_MOST_ROBOTS_BYTES = 500 * 1024
+_MAX_ROBOTS_BYTES = 500 * 1024
 
 
-class UnwelcomeError(WebError):
+class CrawlRefusedError(WebError):
     """The site does not want to be crawled now."""
 
 
-class Guest:
+class PoliteFetcher:
     def __init__(self, web: Fetcher) -> None:
         self._web = web
         self._robots: dict[URL, Protego] = {}
@@ -51,7 +51,7 @@ class Guest:
             pause = max(self._pause_s, response.retry_after_s or 1)
             if pause > LONGEST_PAUSE_S:
                 break
-        raise UnwelcomeError(str(StatusError(response)))
+        raise CrawlRefusedError(str(StatusError(response)))
 
     async def _read_robots(self, site: URL) -> "Protego":
         """As in RFC 9309: with no such file everything is allowed, and with a failing server nothing."""
@@ -59,12 +59,12 @@ class Guest:
 
         response = await self._web.get(site / "robots.txt")
         if response.status >= 500 or response.status in _BUSY:
-            raise UnwelcomeError(f"Its robots.txt cannot be read: {StatusError(response)}")
-        robots = Protego.parse(response.body[:_MOST_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
+            raise CrawlRefusedError(f"Its robots.txt cannot be read: {StatusError(response)}")
+        robots = Protego.parse(response.body[:_MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
         self._pause_s = max(self._pause_s, robots.crawl_delay(AGENT) or 0)
         self._last = time.monotonic()
         if self._pause_s > LONGEST_PAUSE_S:
-            raise UnwelcomeError(
+            raise CrawlRefusedError(
                 f"Its robots.txt asks for {self._pause_s:g} s between pages. Save single pages."
             )
         return robots

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from everkeep.search.ranked.search import Request, search
+from everkeep.search.ranked.search import SearchQuery, search
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
 from tests.support import create_tree
@@ -52,8 +52,8 @@ FOUND_BY = {
 @pytest.fixture
 def ask(services):
     def hits(*phrasings, actor=None, **options):
-        vault = services.vault.seen_by(actor) if actor else services.vault
-        request = Request(phrasings=phrasings, **options)
+        vault = services.vault.for_actor(actor) if actor else services.vault
+        request = SearchQuery(phrasings=phrasings, **options)
         text_of = partial(services.index.text_of, vault)
         return services.index.query(vault, None, lambda view: search(view, text_of, request), wait=60).hits
 

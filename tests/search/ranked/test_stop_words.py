@@ -1,6 +1,6 @@
 import pytest
 
-from everkeep.search.ranked.stop_words import telling_words
+from everkeep.search.ranked.stop_words import content_words
 
 
 @pytest.mark.parametrize(
@@ -20,4 +20,4 @@ from everkeep.search.ranked.stop_words import telling_words
     ],
 )
 def test_a_question_keeps_the_words_that_name_its_subject(question, words):
-    assert telling_words(question) == words.split()
+    assert content_words(question) == words.split()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from everkeep.text.lines import split_lines
-from everkeep.text.markdown.blocks import MASK, Kind, blocks, without_code_spans
+from everkeep.text.markdown.blocks import MASK, BlockKind, blocks, without_code_spans
 
 PARSER = MarkdownIt("commonmark")
 MARKS = ["", "", "", " ", "  ", "    ", "\t", "> ", "- ", "1. ", "2) ", "-   "]
@@ -29,11 +29,11 @@ CONTENT = [
     "<div>",
 ]
 KINDS = {
-    "heading_open": Kind.HEADING,
-    "paragraph_open": Kind.PARAGRAPH,
-    "fence": Kind.CODE,
-    "code_block": Kind.CODE,
-    "html_block": Kind.HTML,
+    "heading_open": BlockKind.HEADING,
+    "paragraph_open": BlockKind.PARAGRAPH,
+    "fence": BlockKind.CODE,
+    "code_block": BlockKind.CODE,
+    "html_block": BlockKind.HTML,
 }
 
 
@@ -52,7 +52,8 @@ def theirs(text):
     spans = [(KINDS[token.type], *token.map) for token in PARSER.parse(text) if token.type in KINDS]
     lines = split_lines(text.expandtabs(4))
     cuts_paragraph = any(
-        (above[0], below[0], above[2]) == (Kind.PARAGRAPH, Kind.CODE, below[1]) and "    " in lines[below[1]]
+        (above[0], below[0], above[2]) == (BlockKind.PARAGRAPH, BlockKind.CODE, below[1])
+        and "    " in lines[below[1]]
         for above, below in pairwise(spans)
     )
     return None if cuts_paragraph or "    >" in "".join(lines) else kinds_of_worded_lines(text, spans)

@@ -2,7 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from everkeep.text.markdown.link_targets import Route, UnlinkableError, name_key, name_keys, resolve, respell
+from everkeep.text.markdown.link_targets import (
+    LinkEnds,
+    UnlinkableError,
+    name_key,
+    name_keys,
+    resolve,
+    rewrite_link,
+)
 from everkeep.text.markdown.links import find_links
 from everkeep.text.splicing import apply_splices
 
@@ -27,7 +34,9 @@ def after_move(text, moved, destination, source="a/n.md"):
     paths = {path: destination if path == moved else path for path in VAULT}
     [link] = find_links(text)
     target = resolve(link, source, among(VAULT))
-    splice = respell(link, Route(source, target), Route(paths[source], paths[target]), among(paths.values()))
+    splice = rewrite_link(
+        link, LinkEnds(source, target), LinkEnds(paths[source], paths[target]), among(paths.values())
+    )
     return apply_splices(text, [splice] if splice else [])
 
 

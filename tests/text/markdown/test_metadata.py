@@ -80,7 +80,7 @@ def test_open_tasks_are_listed_with_their_lines():
     ],
 )
 def test_the_cue_is_one_short_line(text, cue):
-    assert read_note(text).cue == cue
+    assert read_note(text).summary == cue
 
 
 def test_broken_front_matter_is_reported_and_the_body_still_counts():
@@ -113,7 +113,7 @@ PIECES = [
 def test_any_text_can_be_read(text):
     note = read_note(text)
 
-    assert "\n" not in note.cue + (note.title or "")
+    assert "\n" not in note.summary + (note.title or "")
     assert all("[ ]" in split_lines(text)[task.line - 1] for task in note.tasks)
 
 
@@ -132,4 +132,4 @@ def test_tags_typed_with_their_hash_are_no_comment(typed, tags):
 
 
 def test_an_obsidian_comment_is_no_cue():
-    assert read_note("%% to myself %%\n\nSlate %% or not %% lasts.\n").cue == "Slate lasts."
+    assert read_note("%% to myself %%\n\nSlate %% or not %% lasts.\n").summary == "Slate lasts."
