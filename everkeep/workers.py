@@ -22,6 +22,7 @@ from contextlib import suppress
 from typing import Any
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -52,24 +53,24 @@ class JobRefusedError(WorkerError):
 
 class JobTimeoutError(WorkerError):
     def __init__(self, seconds: float) -> None:
-        super().__init__(f"It was stopped after {seconds:.3g} s.")
+        super().__init__("workers.timeout", seconds=seconds)
 
 
 class JobMemoryError(WorkerError):
     def __init__(self, megabytes: int) -> None:
-        super().__init__(f"It needs more than {megabytes} MB of memory.")
+        super().__init__("workers.memory", megabytes=megabytes)
 
 
 class JobCrashedError(WorkerError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"The worker process failed on it ({reason}).")
+    def __init__(self, reason: Message | str) -> None:
+        super().__init__("workers.failed", reason=reason)
 
 
 class WorkerUnavailableError(WorkerError):
     """The job did not get its turn, through no fault of its own. It is worth trying again."""
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"There is no result yet: {reason}. Try again shortly.")
+    def __init__(self, reason: Message) -> None:
+        super().__init__("workers.unavailable", reason=reason)
 
 
 class WorkerPool:
@@ -120,8 +121,8 @@ class WorkerPool:
             raise JobTimeoutError(max(0, min(ends) - started)) from err
         except (OSError, EOFError) as err:
             if self._is_closed:
-                raise WorkerUnavailableError("Everkeep is stopping") from err
-            raise JobCrashedError(f"it crashed, or needed more than {self._memory_mb} MB") from err
+                raise WorkerUnavailableError(Message("workers.stopping")) from err
+            raise JobCrashedError(Message("workers.crashed", megabytes=self._memory_mb)) from err
         finally:
             self._release(worker, reusable=kind in (_JSON, _BYTES, _REFUSAL))
         return self._result(function, kind, body)
@@ -141,7 +142,7 @@ class WorkerPool:
             return body
         value = json.loads(body)
         if kind == _REFUSAL:
-            raise JobRefusedError(value)
+            raise JobRefusedError.of(Message.from_json(value))
         if kind == _NO_MEMORY:
             raise JobMemoryError(self._memory_mb)
         if kind == _FAULT:
@@ -161,12 +162,13 @@ class WorkerPool:
                     try:
                         worker = _Worker(self._memory_mb, background=self._background)
                     except OSError as err:
-                        raise WorkerUnavailableError(f"no worker can start ({err.strerror})") from err
+                        reason = Message("workers.cannot_start", detail=err.strerror)
+                        raise WorkerUnavailableError(reason) from err
                     self._workers.add(worker)
                     return worker
                 elif not self._changed.wait(None if deadline is None else deadline - time.monotonic()):
-                    raise WorkerUnavailableError("all workers are busy")
-        raise WorkerUnavailableError("Everkeep is stopping")
+                    raise WorkerUnavailableError(Message("workers.busy"))
+        raise WorkerUnavailableError(Message("workers.stopping"))
 
     def _release(self, worker: "_Worker", *, reusable: bool) -> None:
         with self._changed:
@@ -295,12 +297,13 @@ def _perform(function: str, arguments: list[Any]) -> tuple[bytes, bytes]:
         result = getattr(importlib.import_module(module), name)(*arguments)
         kind, body = (_BYTES, result) if isinstance(result, bytes) else (_JSON, json.dumps(result).encode())
     except EverkeepError as err:
-        return _REFUSAL, json.dumps(str(err)).encode()
+        return _REFUSAL, json.dumps(err.message.to_json()).encode()
     except MemoryError:
         return _NO_MEMORY, b"null"
     except BaseException as err:  # noqa: BLE001 - a panic in a Rust library is no Exception
         fault = {"summary": f"{type(err).__name__}: {err}"[:200], "traceback": traceback.format_exc()}
         return _FAULT, json.dumps(fault).encode()
     if len(body) > _MAX_RESULT_BYTES:
-        return _REFUSAL, json.dumps(f"Its result is over {_MAX_RESULT_BYTES // _MB} MB.").encode()
+        too_large = Message("workers.result_too_large", megabytes=_MAX_RESULT_BYTES // _MB)
+        return _REFUSAL, json.dumps(too_large.to_json()).encode()
     return kind, body

@@ -65,7 +65,7 @@ class Translator:
     def retell(self, message: str) -> str | None:
         """A service's English message in this language, if each of its sentences is a known one."""
         retold = []
-        for sentence in re.split(r"(?<=\.) (?=[A-Z])", message):
+        for sentence in re.split(r"(?<=\.) (?=[A-Z])", str(message)):
             for key, pattern in _sayings().items():
                 if found := pattern.fullmatch(sentence):
                     retold.append(self(key, **found.groupdict()))

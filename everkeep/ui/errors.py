@@ -13,8 +13,8 @@ class PageError(EverkeepError):
     """Its text stands in the catalogues, under `problem.<key>`."""
 
     def __init__(self, key: str, *, status: int = 400, **values: object) -> None:
-        super().__init__(key)
-        self.key, self.status, self.values = key, status, values
+        super().__init__(f"problem.{key}", **values)
+        self.status = status
 
 
 class Problem(NamedTuple):
@@ -27,7 +27,7 @@ class Problem(NamedTuple):
 def render_error(error: EverkeepError, words: Translator) -> Problem:
     """The services write for assistants and terminals, so the usual errors have words of their own here."""
     if isinstance(error, PageError):
-        return Problem(error.status, words(f"problem.{error.key}", **error.values))
+        return Problem(error.status, words(error.code, **error.values))
     name = type(error).__name__
     status = _STATUS.get(name, 400)
     if f"error.{name}" in words:

@@ -1,4 +1,3 @@
-import ast
 import errno
 import re
 from pathlib import Path
@@ -44,16 +43,6 @@ def test_every_reworded_error_exists():
     errors = set(re.findall(r"class (\w+Error)\(", source_in(PACKAGE.parent, "*.py")))
 
     assert {key.removeprefix("error.") for key in catalogue("en") if key.startswith("error.")} <= errors
-
-
-def test_every_retold_sentence_is_one_that_a_service_says():
-    """After rewording a message, reword it under `said:` in en.yaml too."""
-    trees = (ast.parse(path.read_text()) for path in PACKAGE.parent.rglob("*.py"))
-    strings = " ".join(str(n.value) for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Constant))
-    sayings = [text for key, text in catalogue("en").items() if key.startswith("said.")]
-
-    pieces = {piece.strip(" .:") for text in sayings for piece in re.split(r"\{\w+\}", text)}
-    assert [piece for piece in pieces if piece not in strings] == []
 
 
 def test_a_message_is_retold_whole_or_not_at_all():

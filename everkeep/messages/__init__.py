@@ -1,0 +1,1 @@
+"""The English text of every error and warning, by code. `vault.exists` is `exists` in vault.toml."""
