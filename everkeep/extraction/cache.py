@@ -1,7 +1,8 @@
 """Document text, failures and OCR results, in a database that every process of a vault shares.
 
 The cache never fails its callers. When it is damaged or deleted it starts afresh; when the disk is
-full it merely remembers nothing.
+full it merely remembers nothing. A failure that this release cannot word counts as not stored, so
+the file or page is tried again.
 """
 
 import logging
@@ -17,6 +18,8 @@ from typing import Any, NamedTuple
 import apsw
 
 from everkeep.errors import EverkeepError
+from everkeep.extraction.serialization import dump_message, load_message
+from everkeep.messages.message import Message
 from everkeep.state.files import locked, private_folder
 from everkeep.vault.paths import VaultPath
 
@@ -53,12 +56,12 @@ class CacheEntry(NamedTuple):
     """Either a packed text, or why there is none."""
 
     packed: bytes = b""
-    failure: str | None = None
+    failure: Message | None = None
 
 
 class RecognisedPage(NamedTuple):
     text: str = ""
-    failure: str | None = None
+    failure: Message | None = None
 
 
 class TextCache:
@@ -80,11 +83,13 @@ class TextCache:
             " WHERE path = ? AND (expires IS NULL OR expires > ?)",
             (_key(path), now),
         ):
-            if is_current(edition, current) and isinstance(packed, bytes) and zlib.crc32(packed) == checksum:
+            is_intact = isinstance(packed, bytes) and zlib.crc32(packed) == checksum
+            reason = load_message(failure)
+            if is_current(edition, current) and is_intact and (reason or not failure):
                 # Noting every use would wear an SD card.
                 if used < now - _DAY:
                     self._run("UPDATE texts SET used = ? WHERE path = ?", (now, _key(path)))
-                return CacheEntry(packed, failure)
+                return CacheEntry(packed, reason)
         return None
 
     def put(
@@ -100,7 +105,8 @@ class TextCache:
             self.drop(path)
             return
         now = self._clock()
-        row = (_key(path), edition, known.failure, lasts and now + lasts, digest, now)
+        failure = known.failure and dump_message(known.failure)
+        row = (_key(path), edition, failure, lasts and now + lasts, digest, now)
         self._run(
             "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)",
             (*row, zlib.crc32(known.packed), known.packed),
@@ -127,9 +133,9 @@ class TextCache:
     def paths(self) -> list[VaultPath]:
         return [_path(key) for (key,) in self._run("SELECT path FROM texts")]
 
-    def failures(self) -> dict[VaultPath, str]:
+    def failures(self) -> dict[VaultPath, Message]:
         rows = self._run("SELECT path, failure FROM texts WHERE failure IS NOT NULL ORDER BY path")
-        return {_path(key): failure for key, failure in rows}
+        return {_path(key): reason for key, failure in rows if (reason := load_message(failure))}
 
     def set_awaits_ocr(self, path: VaultPath, *, awaits: bool) -> None:
         self._run(
@@ -145,13 +151,19 @@ class TextCache:
         rows = self._run(
             "SELECT page, text, failure FROM pages WHERE digest = ? AND languages = ?", (digest, languages)
         )
-        return {page: RecognisedPage(text, failure) for page, text, failure in rows}
+        pages = {}
+        for page, text, failure in rows:
+            reason = load_message(failure)
+            if reason or not failure:
+                pages[page] = RecognisedPage(text, reason)
+        return pages
 
     def put_page(self, digest: str, languages: str, page: int, result: RecognisedPage) -> bool:
         """Whether it could be stored."""
+        failure = result.failure and dump_message(result.failure)
         stored = self._run(
             "INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?) RETURNING 1",
-            (digest, languages, page, self._clock(), result.failure, result.text),
+            (digest, languages, page, self._clock(), failure, result.text),
         )
         self._evict()
         return bool(stored)

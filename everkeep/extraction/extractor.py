@@ -23,6 +23,7 @@ from everkeep.extraction.ocr_queue import OcrQueue
 from everkeep.extraction.queue import ExtractionQueue
 from everkeep.extraction.runner import ExtractionRunner
 from everkeep.extraction.serialization import Extract, unpack
+from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.text.document import DocumentText, Format
 from everkeep.text.encoding import NotTextError, decode
@@ -43,8 +44,8 @@ class ExtractionStatus:
     pending: int
     """Files that wait to be extracted, or are being so, in this process."""
     awaiting_ocr: int
-    unreadable: dict[VaultPath, str]
-    ocr_problem: str | None
+    unreadable: dict[VaultPath, Message]
+    ocr_problem: Message | None
     """What keeps the files that await OCR from getting all of it."""
 
 
@@ -105,7 +106,7 @@ class Extractor:
         return is_current(version, self.version_of(READERS))
 
     @property
-    def ocr_problem(self) -> str | None:
+    def ocr_problem(self) -> Message | None:
         return self._ocr.tesseract.problem
 
     def read(self, file: OpenFile, *, extract: bool = False, deadline: float | None = None) -> DocumentText:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from everkeep.extraction.cache import RecognisedPage
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.lines import split_lines
 
@@ -36,14 +37,12 @@ class Tesseract:
         return "+".join(name for name in self._wanted if name in (self._installed or ()))
 
     @property
-    def problem(self) -> str | None:
+    def problem(self) -> Message | None:
         if self._installed is None:
-            return "Tesseract is not installed. The owner can install it and restart Everkeep."
+            return Message("extraction.no_tesseract")
         if missing := [name for name in self._wanted if name not in self._installed]:
-            return (
-                f"Tesseract has no language data for {', '.join(missing)}. The owner can install that, or "
-                f"set ocr_languages from: {', '.join(name for name in self._installed if name != 'osd')}."
-            )
+            installed = [name for name in self._installed if name != "osd"]
+            return Message("extraction.no_language_data", missing=missing, installed=installed)
         return None
 
 
@@ -63,6 +62,8 @@ def with_recognised(text: DocumentText, pages: Mapping[int, RecognisedPage]) -> 
         places.append(replace(place, line=len(lines) + 1, ocr=is_ocr))
         lines += kept + added
         if page.failure:
-            omissions.append(f"OCR failed on {place.heading}, which is only a picture. {page.failure}")
+            omissions.append(
+                str(Message("extraction.ocr_failed", location=place.heading, reason=page.failure))
+            )
     waiting = tuple(page for page in text.image_pages if page not in pages)
     return DocumentText("\n".join(lines), text.format, tuple(places), tuple(omissions), waiting, text.readers)

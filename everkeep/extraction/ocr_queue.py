@@ -72,5 +72,6 @@ class OcrQueue:
             result = RecognisedPage(self._documents.run(*job, background=background, timeout=_PAGE_TIMEOUT_S))
         except UnreadableError as err:
             # The reason's advice is about whole documents; its cause is the plain fact.
-            result = RecognisedPage(failure=str(err.__cause__ or err.reason))
+            cause = err.__cause__
+            result = RecognisedPage(failure=cause.message if isinstance(cause, EverkeepError) else err.reason)
         return has_changed(file) or self._cache.put_page(extract.digest, languages, page, result)

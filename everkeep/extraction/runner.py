@@ -12,7 +12,8 @@ from typing import Any
 from everkeep.documents.dispatch import READERS, reader_versions
 from everkeep.extraction.cache import CacheEntry, TextCache
 from everkeep.extraction.errors import UnreadableError
-from everkeep.extraction.serialization import PACKING_VERSION, Extract, unpack
+from everkeep.extraction.serialization import PACKING_VERSION, Extract, is_in_catalogue, unpack
+from everkeep.messages.message import Message
 from everkeep.settings import MB, Settings
 from everkeep.vault.files import COARSE_TICK_S, OpenFile, StatSignature, may_change_unseen, stat_signature
 from everkeep.vault.paths import VaultPath
@@ -67,9 +68,12 @@ class ExtractionRunner:
     def known(self, file: OpenFile) -> Extract | None:
         """What the cache has of the file as it is now. A remembered failure is raised."""
         known = self.cache.get(file.path, _edition(file, self.version))
-        if known and known.failure:
+        if known is None:
+            return None
+        if known.failure:
             raise UnreadableError(file.display_path, known.failure)
-        return unpack(known.packed) if known else None
+        extract = unpack(known.packed)
+        return extract if all(map(is_in_catalogue, extract.text.omissions)) else None
 
     def get(self, file: OpenFile, *, background: bool = False) -> Extract:
         """What is known of the file; or else read it in a worker, and remember the outcome."""
@@ -81,9 +85,7 @@ class ExtractionRunner:
             )
         except UnreadableError as err:
             if has_changed(file):
-                raise UnreadableError(
-                    file.display_path, "It is still being written. Try again shortly."
-                ) from err
+                raise UnreadableError(file.display_path, Message("extraction.still_being_written")) from err
             # There is no telling which readers were tried, so a change to any is worth another attempt.
             edition = _edition(file, self.version)
             self.cache.put(file.path, edition, CacheEntry(failure=err.reason), lasts=self._lasts(file, err))
@@ -108,9 +110,7 @@ class ExtractionRunner:
         """Run one of `jobs` on a file, within the limits."""
         size, limit = file.stat.st_size, self._settings.max_doc_bytes
         if size > limit:
-            reason = (
-                f"It is too large: {size:,} bytes, and max_doc_bytes is {limit:,}. Split it, or raise that."
-            )
+            reason = Message("extraction.too_large", size=size, limit=limit)
             raise UnreadableError(file.display_path, reason)
         pool = self._background if background else self._interactive
         timeout = timeout or self.timeout(background=background)
@@ -119,11 +119,13 @@ class ExtractionRunner:
         except WorkerUnavailableError:
             raise
         except JobRefusedError as err:
-            raise UnreadableError(file.display_path, str(err)) from err
+            raise UnreadableError(file.display_path, err.message) from err
         except JobTimeoutError as err:
-            raise UnreadableError(file.display_path, f"{err} Split it, or raise extract_timeout_s.") from err
+            reason = Message("extraction.timeout", reason=err.message)
+            raise UnreadableError(file.display_path, reason) from err
         except WorkerError as err:
-            raise UnreadableError(file.display_path, f"{err} Split it, or open it and save it anew.") from err
+            reason = Message("extraction.worker_failed", reason=err.message)
+            raise UnreadableError(file.display_path, reason) from err
 
     def close(self) -> None:
         self._interactive.close()

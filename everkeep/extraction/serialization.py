@@ -4,9 +4,11 @@ import json
 from dataclasses import astuple
 from typing import NamedTuple
 
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Format, Location, LocationKind
+from everkeep.text.formatting import printable
 
-PACKING_VERSION = 2
+PACKING_VERSION = 3
 
 
 class Extract(NamedTuple):
@@ -20,13 +22,37 @@ class Extract(NamedTuple):
 def pack(extract: Extract) -> bytes:
     text = extract.text
     found, places = text.format and astuple(text.format), list(map(astuple, text.locations))
-    header = [extract.digest, found, places, text.omissions, text.image_pages, text.readers]
+    omissions = Message("extraction.omissions", parts=list(text.omissions)).to_json()
+    header = [extract.digest, found, places, omissions, text.image_pages, text.readers]
     return json.dumps(header).encode() + b"\n" + text.text.encode(errors="replace")
 
 
 def unpack(packed: bytes) -> Extract:
     end = packed.index(b"\n")
-    digest, found, places, *lists = json.loads(packed[:end])
+    digest, found, places, omissions, *lists = json.loads(packed[:end])
     words = str(memoryview(packed)[end + 1 :], "utf-8")
     placed = tuple(Location(line, LocationKind(kind), *rest) for line, kind, *rest in places)
-    return Extract(DocumentText(words, found and Format(*found), placed, *map(tuple, lists)), digest)
+    parts = tuple(Message.from_json(omissions).values["parts"])
+    return Extract(DocumentText(words, found and Format(*found), placed, parts, *map(tuple, lists)), digest)
+
+
+def dump_message(message: Message) -> str:
+    return printable(json.dumps(message.to_json(), ensure_ascii=False))
+
+
+def load_message(stored: str | None) -> Message | None:
+    """None also for what another release stored and this one cannot word, such as the prose of 1.0.0."""
+    try:
+        message = Message.from_json(json.loads(stored or ""))
+    except ValueError:
+        return None
+    return message if is_in_catalogue(message) else None
+
+
+def is_in_catalogue(message: Message) -> bool:
+    """Whether its code, and those of the messages in it, still exist and take these values."""
+    try:
+        str(message)
+    except (LookupError, ValueError, TypeError, AttributeError, FileNotFoundError):
+        return False
+    return True

@@ -10,6 +10,7 @@ from everkeep.documents.dispatch import read_as, read_document
 from everkeep.documents.ocr_inputs import Scan, scans_of
 from everkeep.extraction.file_kinds import PICTURE, identify_file, picture_kind
 from everkeep.extraction.serialization import Extract, pack
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.lines import count_lines
 
@@ -92,10 +93,8 @@ def _shortened(text: DocumentText, max_chars: int) -> DocumentText:
     kept = text.text[: text.text.rfind("\n", 0, max_chars) + 1 or max_chars]
     last = count_lines(kept)
     places = tuple(place for place in text.locations if place.line <= last)
-    omission = (
-        f"The text after line {last} of {count_lines(text.text)} is left out: it passes max_text_bytes."
-    )
+    omission = str(Message("extraction.truncated", line=last, lines=count_lines(text.text)))
     image_pages = tuple(page for page in text.image_pages if page <= len(places))
     return replace(
-        text, text=kept, places=places, omissions=(*text.omissions, omission), image_pages=image_pages
+        text, text=kept, locations=places, omissions=(*text.omissions, omission), image_pages=image_pages
     )

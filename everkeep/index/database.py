@@ -15,13 +15,14 @@ from everkeep.errors import EverkeepError
 from everkeep.index import schema
 from everkeep.index.tables import metadata as notes
 from everkeep.index.tables import passages, trigrams
+from everkeep.messages.message import Message
 from everkeep.state.files import BusyError, StateError, locked, private_folder
 
 _LOGGER = logging.getLogger(__name__)
 
 PARTS = (notes.PART, passages.PART)
 
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = ";\n".join((schema.SCHEMA, trigrams.SCHEMA, *(part.schema for part in PARTS)))
 _LAYOUT = repr((_VERSION, _SCHEMA, trigrams.VERSION, [part.version for part in PARTS]))
 _FILE_NAME = f"index-{hashlib.sha256(_LAYOUT.encode()).hexdigest()[:8]}.db"
@@ -33,7 +34,7 @@ _SIGNS_OF_DAMAGE = ("no such table", "vtable constructor", "file format")
 
 class DamagedIndexError(EverkeepError):
     def __init__(self) -> None:
-        super().__init__("The search index was damaged and is being rebuilt. No file is affected. Try again.")
+        super().__init__("index.damaged")
 
 
 class Connection(apsw.Connection):
@@ -68,7 +69,9 @@ class IndexDatabase:
                     if inode == self._inode():
                         self._remove(own=True)
                 raise DamagedIndexError from err
-            raise BusyError() if isinstance(err, apsw.BusyError) else StateError(self.path, err) from err
+            if isinstance(err, apsw.BusyError):
+                raise BusyError from err
+            raise StateError(self.path, str(err)) from err
         except BaseException:
             connection.close(force=True)
             raise
@@ -114,7 +117,7 @@ class IndexDatabase:
     def _stored(self) -> Iterator[Connection]:
         with self.connection() as connection:
             if connection.inode is None:
-                raise StateError(self.path, "it cannot be created")
+                raise StateError(self.path, Message("index.cannot_create"))
             yield connection
 
     def _reuse(self) -> Connection | None:
@@ -170,7 +173,7 @@ class IndexDatabase:
         connection.close()
         if opened := self._open_existing():
             return opened
-        raise StateError(self.path, "it does not keep what is written to it")
+        raise StateError(self.path, Message("index.loses_writes"))
 
     def _remove(self, *, own: bool) -> None:
         """Remove this index with its log, or else the indexes of other releases."""

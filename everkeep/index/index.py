@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from everkeep.extraction.extractor import Extractor
+from everkeep.extraction.serialization import load_message
 from everkeep.index.database import Connection, DamagedIndexError, IndexDatabase
 from everkeep.index.indexer import TICK_S, Indexer
 from everkeep.index.queries.links import paths_named
@@ -17,6 +18,7 @@ from everkeep.index.scheduler import WORKERS, IndexScheduler
 from everkeep.index.schema import FileState, fold_name, key_of, path_of, stamp_text
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.stale_paths import PathState, StalePaths
+from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.state.files import BusyError
 from everkeep.text.document import DocumentText
@@ -38,8 +40,8 @@ class IndexStatus:
     size: int
     """Their bytes."""
     pending: int
-    unreadable: dict[VaultPath, str]
-    incomplete: dict[VaultPath, str]
+    unreadable: dict[VaultPath, Message]
+    incomplete: dict[VaultPath, Message]
     """Files of which some text is missing, and why."""
     awaiting_ocr: int
 
@@ -57,7 +59,7 @@ class Index:
         self._vault = vault
         self._watcher = watcher or Watcher(vault)
         self._owns_watcher = watcher is None
-        self._has_recalled_scans = False
+        self._has_checked_problems = False
         self._database = IndexDatabase(vault.cache)
         changes = self._watcher.subscribe()
         self._backlog = StalePaths(vault, changes, extractor.version)
@@ -158,15 +160,13 @@ class Index:
 
         def ask(view: IndexSnapshot) -> IndexStatus:
             count = f"SELECT count(*), total(size) FROM files WHERE state != ? AND {view.scope}"
-            problems = f"SELECT path, state, problem FROM files WHERE problem IS NOT NULL AND {view.scope}"
-            rows: list[Any] = view.connection.execute(problems).fetchall()
             indexed, size = view.connection.execute(count, (FileState.FOLDER,)).get
             return IndexStatus(
                 indexed=indexed,
                 size=int(size),
                 pending=view.pending,
-                unreadable={path_of(key): why for key, state, why in rows if state == FileState.UNREADABLE},
-                incomplete={path_of(key): why for key, state, why in rows if state == FileState.TEXT},
+                unreadable=_problems(view, FileState.UNREADABLE),
+                incomplete=_problems(view, FileState.TEXT),
                 awaiting_ocr=view.scans,
             )
 
@@ -199,17 +199,25 @@ class Index:
     def _refresh(self) -> None:
         with suppress(DamagedIndexError), self._database.connection() as connection:
             self._backlog.refresh(connection)
-            self._recall_scans(connection)
+            if not self._has_checked_problems:
+                self._has_checked_problems = True
+                self._requeue_outdated(connection)
             return
         with self._database.connection() as connection:
             self._backlog.refresh(connection)
 
-    def _recall_scans(self, connection: Connection) -> None:
-        """Once: a process may have finished their OCR and ended before it indexed them."""
-        if not self._has_recalled_scans:
-            self._has_recalled_scans = True
-            partial = connection.execute(
-                "SELECT path FROM files WHERE problem IS NOT NULL AND state = ?", (FileState.PARTIAL,)
-            )
-            for path in {path_of(key) for (key,) in partial} - self.extractor.awaiting_ocr():
-                self._backlog.add_file(path)
+    def _requeue_outdated(self, connection: Connection) -> None:
+        """Have the files read again whose stored problem is over, or is one that this release cannot word."""
+        awaiting_ocr = self.extractor.awaiting_ocr()
+        rows = connection.execute("SELECT path, state, problem FROM files WHERE problem IS NOT NULL")
+        for key, state, problem in rows:
+            # A process may have finished a file's OCR and ended before it indexed that.
+            is_over = state == FileState.PARTIAL and path_of(key) not in awaiting_ocr
+            if is_over or not load_message(problem):
+                self._backlog.add_file(path_of(key))
+
+
+def _problems(view: IndexSnapshot, state: FileState) -> dict[VaultPath, Message]:
+    query = f"SELECT path, problem FROM files WHERE problem IS NOT NULL AND state = ? AND {view.scope}"
+    rows = view.connection.execute(query, (state,))
+    return {path_of(key): load_message(problem) or Message("index.outdated_problem") for key, problem in rows}

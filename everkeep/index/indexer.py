@@ -11,14 +11,15 @@ from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
 from everkeep.extraction.file_kinds import is_grepped_raw
+from everkeep.extraction.serialization import dump_message, load_message
 from everkeep.index.database import PARTS, Connection, IndexDatabase
 from everkeep.index.rereading import as_text
 from everkeep.index.schema import FileState, GrepSource, fold_name, path_of, stamp_text
 from everkeep.index.stale_paths import find, is_denied
 from everkeep.index.tables import trigrams
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError, decode
-from everkeep.text.formatting import printable
 from everkeep.text.patterns.folding import TextFlags, flags_of
 from everkeep.vault.errors import DiskError, NotFoundError, UnavailableError
 from everkeep.vault.files import Entry, OpenFile, may_change_unseen, rev_of
@@ -31,7 +32,6 @@ _BATCH_S = 10
 TICK_S = 0.02
 _SMALL_CHARS = 300_000
 _SMALL_DOCUMENT_BYTES = 20_000_000
-_WAITING_FOR_OCR = "Some of its pages are pictures that have not been through OCR."
 
 
 class _FileResult(NamedTuple):
@@ -40,6 +40,7 @@ class _FileResult(NamedTuple):
     rev: str | None
     reader: str | None
     read_by: str | None
+    problem: str | None
 
 
 class _DeferredError(Exception):
@@ -88,7 +89,7 @@ class Indexer:
         """The same, but pass over what would take much memory, or last beyond the deadline."""
         return self._index(keys, deadline, _SMALL_CHARS)
 
-    def give_up(self, key: bytes, reason: str) -> None:
+    def give_up(self, key: bytes, reason: Message) -> None:
         """Record a file as unreadable, so that it is not tried again until it changes."""
         update = _Update(key, self._outcome(key))
         if entry := find(self._reader, path_of(key)):
@@ -147,7 +148,7 @@ class Indexer:
         except NotTextError:
             update.columns = self._columns(entry, FileState.BINARY)
         except EverkeepError as err:
-            reason = err.reason if isinstance(err, UnreadableError) else str(err)
+            reason = err.reason if isinstance(err, UnreadableError) else err.message
             source = update.columns.get("source")
             update.columns = self._columns(entry, FileState.UNREADABLE, problem=reason) | {"source": source}
             if isinstance(err, DiskError) and not is_denied(err):
@@ -163,7 +164,7 @@ class Indexer:
         columns["rev"] = rev_of(data) if is_raw else None
         if (before := update.before) and before.state == FileState.TEXT:
             is_same = before.rev == columns["rev"] if is_raw else before.stamp == columns["stamp"] != ""
-            if is_same and (not before.read_by or self._extractor.is_current(before.read_by)):
+            if is_same and self._is_current(before):
                 columns["reader"] = before.reader and self._extractor.version
                 update.keeps_words = True
                 return
@@ -182,7 +183,14 @@ class Indexer:
             columns.update(source=GrepSource.DOCUMENT, rev=file.rev() if text.text else None)
         columns.update(format=text.format and text.format.label, reader=self._extractor.version)
         columns["read_by"] = self._extractor.version_of(text.readers)
-        columns["state"], columns["problem"] = state_of(text)
+        state, problem = state_of(text)
+        columns.update(state=state, problem=problem and dump_message(problem))
+
+    def _is_current(self, row: _FileResult) -> bool:
+        """Whether this release would store the same for the same file."""
+        if row.problem and not load_message(row.problem):
+            return False
+        return not row.read_by or self._extractor.is_current(row.read_by)
 
     def _extract(self, file: OpenFile, deadline: float | None) -> DocumentText:
         if deadline is None:
@@ -192,7 +200,7 @@ class Indexer:
             raise _DeferredError
         return text
 
-    def _columns(self, entry: Entry, state: FileState, *, problem: str | None = None) -> dict[str, Any]:
+    def _columns(self, entry: Entry, state: FileState, *, problem: Message | None = None) -> dict[str, Any]:
         is_unsettled = entry.is_file and may_change_unseen(entry.stat, time.time(), TICK_S)
         return {
             **dict.fromkeys(("rev", "format", "source", "encoding")),
@@ -203,14 +211,17 @@ class Indexer:
             "size": entry.stat.st_size,
             "mtime": entry.stat.st_mtime,
             "reader": problem and self._extractor.version,
-            "problem": problem and printable(problem),
+            "problem": problem and dump_message(problem),
         }
 
 
-def state_of(text: DocumentText) -> tuple[FileState, str | None]:
+def state_of(text: DocumentText) -> tuple[FileState, Message | None]:
     """The state of a file with this text, and what is missing from it."""
-    problems = (*text.omissions, *[_WAITING_FOR_OCR] * bool(text.image_pages))
-    return FileState.PARTIAL if text.image_pages else FileState.TEXT, printable(" ".join(problems)) or None
+    state, parts = FileState.TEXT, list(text.omissions)
+    if text.image_pages:
+        state = FileState.PARTIAL
+        parts.append(Message("index.awaits_ocr"))
+    return state, Message("extraction.omissions", parts=parts) if parts else None
 
 
 def _outcome(connection: Connection, key: bytes) -> _FileResult | None:
@@ -263,7 +274,7 @@ def index_batch_job(
     if root not in _in_worker:
         database = IndexDatabase(Path(file).parent)
         if database.path != Path(file):
-            raise EverkeepError("Everkeep has been updated since this process started. Restart it.")
+            raise EverkeepError("index.restart_needed")
         reader = VaultReader(Path(root), Path(state))
         _in_worker[root] = Indexer(reader, database, Extractor.from_recipe(recipe), max_text_bytes)
     return [os.fsdecode(key) for key in _in_worker[root].index_batch(map(os.fsencode, paths))]

@@ -11,6 +11,7 @@ from itertools import islice
 from everkeep.errors import EverkeepError
 from everkeep.index.indexer import Indexer
 from everkeep.index.stale_paths import Marks, StalePaths
+from everkeep.messages.message import Message
 from everkeep.vault.paths import VaultPath
 from everkeep.workers import JobCrashedError, JobMemoryError, WorkerPool
 
@@ -121,7 +122,7 @@ class IndexScheduler:
                 if most := len(marks) // 2:
                     continue
                 self._index_in_worker(pool, {})  # Raises if the worker fails on no file at all.
-                self._indexer.give_up(next(iter(marks)), f"It could not be indexed. {err}")
+                self._indexer.give_up(next(iter(marks)), Message("index.worker_failed", reason=err.message))
                 self._backlog.mark_indexed(marks)
                 most = _BATCH_FILES
             stalls = stalls + 1 if len(self._backlog) >= before else 0

@@ -32,7 +32,7 @@ CREATE TABLE files (
     traits INTEGER,             -- see Traits
     reader TEXT,                -- the extractor's version, if the outcome depends on it
     read_by TEXT,               -- the versions of the readers that gave its words
-    problem TEXT                -- why all or some of the text is missing
+    problem TEXT                -- why all or some of the text is missing: a Message as JSON
 );
 CREATE INDEX files_by_name ON files (name);
 CREATE INDEX files_by_source ON files (path, source);

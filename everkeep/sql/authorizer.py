@@ -18,12 +18,6 @@ _PRAGMAS = frozenset(
         *("index_list", "index_info", "index_xinfo", "foreign_key_list"),
     )
 )
-_ONLY_READING = "Databases are read-only here. Send one SELECT, WITH, VALUES or EXPLAIN statement."
-
-
-class NotAllowedError(DatabaseError):
-    def __init__(self) -> None:
-        super().__init__(f"The statement is not allowed. {_ONLY_READING}")
 
 
 def stop_after(connection: apsw.Connection, seconds: float) -> None:
@@ -44,12 +38,12 @@ def only_query(connection: apsw.Connection, sql: str) -> Statement:
     while sql:
         statement, sql = _compile_first(connection, sql)
         if statement and found:
-            raise DatabaseError(f"There is more than one statement. {_ONLY_READING}")
+            raise DatabaseError("sql.several_statements")
         if statement and not statement.is_query:
-            raise NotAllowedError
+            raise DatabaseError("sql.not_allowed")
         found = found or statement
     if found is None:
-        raise DatabaseError(f"There is no statement. {_ONLY_READING}")
+        raise DatabaseError("sql.no_statement")
     return found
 
 
@@ -84,5 +78,5 @@ def _compile_first(connection: apsw.Connection, sql: str) -> tuple[Statement | N
         with suppress(apsw.ExecTraceAbort):
             cursor.execute(sql, can_cache=False)
     except apsw.AuthError as err:
-        raise NotAllowedError from err
+        raise DatabaseError("sql.not_allowed") from err
     return statement, rest

@@ -9,6 +9,4 @@ class DatabaseError(EverkeepError):
 
 class QueryTimeoutError(DatabaseError):
     def __init__(self, seconds: float) -> None:
-        super().__init__(
-            f"The query timed out after {seconds * 1000:.0f} ms. Narrow it, or raise timeout_ms."
-        )
+        super().__init__("sql.timeout", milliseconds=seconds * 1000)

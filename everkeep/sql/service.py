@@ -41,7 +41,6 @@ class SqlService:
         self._pool.close()
 
     def _run(self, job: str, database: DatabaseFile, seconds: float, *arguments: object) -> str:
-        failure = f"Cannot query {database.shown}."
         scratch = database.scratch / f"sqlite-{secrets.token_hex(8)}"
         try:
             answer: str = self._pool.run(
@@ -52,11 +51,13 @@ class SqlService:
                 deadline=time.monotonic() + _QUEUE_WAIT_S + seconds + _GRACE_S,
             )
         except JobTimeoutError as err:
-            raise DatabaseError(f"{failure} {QueryTimeoutError(seconds)}") from err
+            raise DatabaseError(
+                "sql.failed", path=database.shown, reason=QueryTimeoutError(seconds).message
+            ) from err
         except JobMemoryError as err:
-            raise DatabaseError(f"{failure} {err} Narrow the query.") from err
+            raise DatabaseError("sql.out_of_memory", path=database.shown, reason=err.message) from err
         except WorkerError as err:
-            raise DatabaseError(f"{failure} {err}") from err
+            raise DatabaseError("sql.failed", path=database.shown, reason=err.message) from err
         finally:
             # Removed here, since a worker that is killed cleans nothing up.
             shutil.rmtree(scratch, ignore_errors=True)

@@ -15,15 +15,6 @@ from everkeep.sql.sqlite_source import is_wal, read_database
 _PRAGMAS = ("user_version", "application_id", "encoding", "page_size", "page_count")
 _FRAME_CHARS = 450
 _BLOB_BYTES = 32
-_ADVICE: dict[type[Exception], str] = {
-    apsw.BusyError: "Another program keeps it locked. Try again shortly.",
-    apsw.CorruptError: "It is damaged or incomplete ({}). Copy it again, or restore a backup.",
-    apsw.NotADBError: "It is not an SQLite database, or it is encrypted. Check the path.",
-    apsw.ReadOnlyError: "It needs recovery after an interrupted write ({}). Open it once in its program.",
-    apsw.BindingsError: "The statement has parameters. Write their values into it.",
-    apsw.TooBigError: "A value is too large ({}). Select its length() or a substr().",
-    apsw.SQLError: "SQLite says: {}. Correct the statement; sqlite_schema shows the tables.",
-}
 
 
 def query(fd: int, path: str, scratch: str, seconds: float, room: int, sql: str, limit: int) -> str:
@@ -77,7 +68,21 @@ def _run(
     except apsw.InterruptError as err:
         raise QueryTimeoutError(seconds) from err
     except (apsw.Error, OSError, ValueError) as err:
-        raise DatabaseError(_ADVICE.get(type(err), "It cannot be read: {}.").format(err)) from err
+        raise _translated(err) from err
+
+
+def _translated(err: Exception) -> DatabaseError:
+    detail = str(err)
+    known: dict[type[Exception], DatabaseError] = {
+        apsw.BusyError: DatabaseError("sql.locked"),
+        apsw.CorruptError: DatabaseError("sql.damaged", detail=detail),
+        apsw.NotADBError: DatabaseError("sql.not_a_database"),
+        apsw.ReadOnlyError: DatabaseError("sql.needs_recovery", detail=detail),
+        apsw.BindingsError: DatabaseError("sql.has_parameters"),
+        apsw.TooBigError: DatabaseError("sql.value_too_large", detail=detail),
+        apsw.SQLError: DatabaseError("sql.invalid", detail=detail),
+    }
+    return known.get(type(err)) or DatabaseError("sql.unreadable", detail=detail)
 
 
 def _counts(connection: apsw.Connection, tables: list[str]) -> dict[str, int | None]:
@@ -97,7 +102,7 @@ def _result(statement: Statement, rows: Iterator[Any], limit: int, room: int) ->
     room -= _FRAME_CHARS + len(_json(statement.columns))
     share = room // len(statement.columns)
     if share < 12:
-        raise DatabaseError("The result has too many columns for one answer. Select fewer.")
+        raise DatabaseError("sql.too_many_columns")
     kept: list[list[Any]] = []
     notes = {}
     for row in islice(rows, limit + 1):

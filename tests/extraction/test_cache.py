@@ -1,13 +1,16 @@
 import shutil
 from contextlib import closing
 
+import apsw
 import pytest
 
 from everkeep.extraction.cache import CacheEntry, RecognisedPage, TextCache
+from everkeep.messages.message import Message
 from everkeep.vault.paths import VaultPath
 
 A = VaultPath.of("a.pdf")
 LIMIT = 500_000
+BUSY = Message("workers.busy")
 
 
 @pytest.fixture
@@ -42,9 +45,9 @@ def test_the_least_used_text_goes_first_and_ocr_last(cache, folder, now):
 
 
 def test_another_edition_or_an_expired_failure_is_unknown(cache, now):
-    cache.put(A, "1", CacheEntry(failure="slow"), lasts=10)
+    cache.put(A, "1", CacheEntry(failure=BUSY), lasts=10)
 
-    assert cache.get(A, "1").failure == "slow"
+    assert cache.get(A, "1").failure == BUSY
     assert cache.get(A, "2") is None
     now[0] += 11
     assert cache.get(A, "1") is None
@@ -80,6 +83,28 @@ def test_a_damaged_cache_gives_nothing_wrong_and_works_again(cache, folder, spoi
     assert cache.get(A, "1") is None
     cache.put(A, "1", CacheEntry(b"rent"))
     assert cache.get(A, "1") == CacheEntry(b"rent")
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        "Tesseract failed: broken",
+        '{"code": "workers.retired", "values": {}}',
+        '{"code": "retired.busy", "values": {}}',
+        '{"code": "workers.timeout", "values": {"minutes": 1}}',
+        '{"code": "workers.failed", "values": {"reason": {"code": "workers.retired", "values": {}}}}',
+    ],
+)
+def test_failures_of_another_release_are_tried_again_and_its_ocr_is_kept(cache, folder, failure):
+    cache.put(A, "1", CacheEntry(failure=BUSY))
+    cache.put_page("digest", "eng", 1, RecognisedPage("words"))
+    cache.put_page("digest", "eng", 2, RecognisedPage(failure=BUSY))
+    with closing(apsw.Connection(str(folder / "documents-1.sqlite"))) as connection:
+        for table in ("texts", "pages"):
+            connection.execute(f"UPDATE {table} SET failure = ? WHERE failure IS NOT NULL", (failure,))
+
+    assert (cache.get(A, "1"), cache.failures()) == (None, {})
+    assert cache.pages("digest", "eng") == {1: RecognisedPage("words")}
 
 
 def test_it_can_be_deleted_while_in_use(cache, folder):

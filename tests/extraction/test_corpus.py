@@ -66,7 +66,7 @@ async def test_97_of_100_text_phrases_are_found_in_their_place(assistant, root):
 @pytest.mark.timeout(600)
 async def test_7_of_8_scanned_phrases_are_found(services, assistant, root):
     if problem := Tesseract("eng+fra+rus").problem:
-        pytest.skip(problem)
+        pytest.skip(str(problem))
     chosen = phrases(root, "ocr")
     await missed(assistant, chosen)
 

@@ -81,7 +81,7 @@ def test_a_failure_is_remembered_until_the_file_is_complete(start, root):
 
     assert read(extractor).text == "first"
     [(path, reason)] = extractor.status().unreadable.items()
-    assert (path.name, "password-protected" in reason) == ("b.pdf", True)
+    assert (path.name, "password-protected" in str(reason)) == ("b.pdf", True)
 
 
 @pytest.mark.parametrize("limit", [{"extract_timeout_s": 0.001}, {"max_doc_bytes": 10}])
@@ -100,7 +100,7 @@ def test_text_past_the_limit_is_declared(start, root):
     text = read(start(max_text_bytes=8))
 
     assert (text.text, len(text.locations)) == ("first\n", 1)
-    assert "after line 1 of 2 is left out" in text.omissions[0]
+    assert "after line 1 of 2 is left out" in str(text.omissions[0])
 
 
 def test_a_worker_process_shares_the_cache_by_recipe(start, root):
@@ -143,7 +143,7 @@ def test_without_tesseract_scans_stay_listed(start, root, monkeypatch):
     extractor.finish()
 
     assert extractor.status().awaiting_ocr == 1
-    assert "not installed" in extractor.status().ocr_problem
+    assert "not installed" in str(extractor.status().ocr_problem)
 
 
 @needs_tesseract
@@ -159,7 +159,7 @@ def test_ocr_resumes_after_a_restart_and_survives_a_move(start, root):
     text = restarted.lookup(A)
     assert text.text.split("\n") == ["cover", *LETTER[:2], "end"]
     assert [(place.line, place.ocr) for place in text.locations] == [(1, False), (2, True), (4, False)]
-    assert "klingon" in restarted.ocr_problem
+    assert "klingon" in str(restarted.ocr_problem)
 
     shutil.move(root / "a.pdf", root / "b.pdf")
     start().finish()
@@ -177,7 +177,7 @@ def test_a_page_that_tesseract_fails_on_is_named_and_not_tried_for_ever(start, r
 
     extractor.finish()
 
-    assert read(extractor).omissions == (
+    assert tuple(map(str, read(extractor).omissions)) == (
         "OCR failed on page 1, which is only a picture. Tesseract failed: broken",
     )
     assert extractor.awaiting_ocr() == set()

@@ -23,6 +23,7 @@ from everkeep.vault.actors import Actor
 from everkeep.vault.errors import UnavailableError
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.watcher import Watcher
+from tests.documents.builders import simple_docx
 from tests.support import create_tree, eventually, read_tree, wait_until
 
 
@@ -277,6 +278,22 @@ def test_status_names_what_cannot_be_read(index, root):
 
     assert index.status().pending == 0
     assert sorted(map(str, index.status().unreadable)) == ["big.md", "broken.docx"]
+
+
+@pytest.mark.settings(max_text_bytes=1000)
+def test_problem_with_a_code_of_another_release_is_found_out_again(settings, vault, root):
+    create_tree(root, {"big.md": "word " * 500, "long.docx": simple_docx("word " * 500)})
+    time.sleep(0.03)
+    with Services(settings) as earlier:
+        earlier.index.update()
+        before = earlier.index.status()
+    with closing(apsw.Connection(str(database_of(vault)))) as connection:
+        connection.execute("UPDATE files SET problem = ?", ('{"code": "index.retired", "values": {}}',))
+
+    with Services(settings) as later:
+        assert "Another release" in str(later.index.status().incomplete[VaultPath.of("long.docx")])
+        later.index.update()
+        assert later.index.status() == before
 
 
 @pytest.mark.skipif(os.geteuid() == 0, reason="root may read everything")

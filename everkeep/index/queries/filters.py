@@ -32,20 +32,6 @@ _AGE = re.compile(r"(\d{1,5}) ?(m|min|minute|h|hour|d|day|w|week|mo|month|y|year
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400, "mo": 30 * 86_400, "y": 365 * 86_400}
 
 
-class BadTimeError(EverkeepError):
-    def __init__(self, text: str) -> None:
-        super().__init__(
-            f"{text[:200]!r} is not a time. Give a date such as 2030-01-31, or an age such as 7d."
-        )
-
-
-class BadConditionError(EverkeepError):
-    def __init__(self, text: str) -> None:
-        super().__init__(
-            f"{text[:200]!r} is not a condition. Write key=value, such as state=open or due<2030-01-31."
-        )
-
-
 class Sql(NamedTuple):
     text: str
     parameters: tuple[str | float, ...] = ()
@@ -88,7 +74,7 @@ def parse_since(text: str, *, now: float | None = None) -> float:
     try:
         return datetime.fromisoformat(typed.upper() + {4: "-01-01", 7: "-01"}.get(len(typed), "")).timestamp()
     except (ValueError, OverflowError) as err:
-        raise BadTimeError(text) from err
+        raise EverkeepError("index.bad_time", text=text[:200]) from err
 
 
 def sorted_property(sort: str) -> str | None:
@@ -119,7 +105,7 @@ def _has_tag(typed: str) -> Sql:
 def _has_property(condition: str) -> Sql:
     match = _CONDITION.fullmatch(condition)
     if not match:
-        raise BadConditionError(condition)
+        raise EverkeepError("index.bad_condition", text=condition[:200])
     key, operator, typed = _key(match[1]), match[2].replace("==", "="), match[3].strip()
     value = comparable(typed[1:-1] if typed[:1] == typed[-1:] in ("'", '"') else typed)
     # A day runs until after every time that can follow it in a value.

@@ -25,8 +25,8 @@ class Summary:
     """In local time; see `MOMENT`."""
     tags: tuple[str, ...]
     properties: dict[str, tuple[str, ...]]
-    problem: str | None
-    """Why its front matter cannot be read."""
+    problem: bool
+    """Whether its front matter cannot be read."""
 
 
 class OpenTask(NamedTuple):
@@ -69,19 +69,19 @@ def count_keys(view: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit:
     return _counted(view, only, "note_properties", "key", limit)
 
 
-def front_matter_problems(view: IndexSnapshot) -> dict[VaultPath, str]:
+def front_matter_problems(view: IndexSnapshot) -> list[VaultPath]:
     rows = view.connection.execute(
-        "SELECT files.path, notes.problem FROM notes CROSS JOIN files USING (id) "
-        f"WHERE notes.problem IS NOT NULL AND {view.scope} ORDER BY files.path"
+        "SELECT files.path FROM notes CROSS JOIN files USING (id) "
+        f"WHERE has_problem AND {view.scope} ORDER BY files.path"
     )
-    return {path_of(key): problem for key, problem in rows}
+    return [path_of(key) for (key,) in rows]
 
 
 def summary_of(view: IndexSnapshot, file_id: int) -> Summary | None:
     """None for a file outside the view's scope."""
     execute = view.connection.execute
     found = execute(
-        f"SELECT files.path, rev, title, cue, {MOMENT}, notes.problem FROM {FILES} "
+        f"SELECT files.path, rev, title, cue, {MOMENT}, has_problem FROM {FILES} "
         f"WHERE id = ? AND {view.scope}",
         (file_id,),
     ).get
@@ -101,7 +101,7 @@ def summary_of(view: IndexSnapshot, file_id: int) -> Summary | None:
         date=datetime.fromtimestamp(min(max(moment, -6e10), _LAST_MOMENT), UTC).astimezone(),
         tags=tuple(tag for (tag,) in execute("SELECT tag FROM note_tags WHERE id = ?", (file_id,))),
         properties={name: tuple(values) for name, values in properties.items()},
-        problem=problem,
+        problem=bool(problem),
     )
 
 

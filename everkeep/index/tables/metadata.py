@@ -28,9 +28,9 @@ CREATE TABLE notes (
     day REAL,                -- the local midnight of the date in its front matter
     title TEXT,
     cue TEXT NOT NULL,
-    problem TEXT
+    has_problem INTEGER NOT NULL  -- whether its front matter cannot be read
 );
-CREATE INDEX notes_with_problems ON notes (id) WHERE problem IS NOT NULL;
+CREATE INDEX notes_with_problems ON notes (id) WHERE has_problem;
 CREATE TABLE note_tags (id INTEGER NOT NULL, tag TEXT NOT NULL);
 CREATE INDEX note_tags_by_id ON note_tags (id);
 CREATE INDEX note_tags_by_tag ON note_tags (tag, id);
@@ -127,10 +127,10 @@ def label_of(connection: apsw.Connection, file_id: int) -> list[str]:
 
 
 def _add_note(connection: apsw.Connection, file_id: int, note: Note) -> None:
-    title, problem = (words and printable(words) for words in (note.title, note.problem))
+    title = note.title and printable(note.title)
     connection.execute(
         "INSERT INTO notes VALUES (?, ?, ?, ?, ?)",
-        (file_id, _midnight(note.date), title, printable(note.summary), problem),
+        (file_id, _midnight(note.date), title, printable(note.summary), bool(note.problem)),
     )
     tags = ((file_id, printable(tag)) for tag in note.tags)
     connection.executemany("INSERT INTO note_tags VALUES (?, ?)", tags)
