@@ -258,7 +258,7 @@ def _receive(channel: socket.socket, length: int, end: float | None = None) -> b
 
 
 def serve(channel_fd: str, memory_mb: str, background: str) -> None:
-    """The life of a worker process: answer jobs until the parent goes."""
+    """Main loop of a worker process: answer jobs until the parent goes."""
     # Standard input is a pipe that only the parent holds. When that closes, the kernel ends our
     # process group with SIGIO, even in the middle of a C call.
     signal.signal(signal.SIGIO, signal.SIG_DFL)

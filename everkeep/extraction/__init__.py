@@ -1,1 +1,1 @@
-"""Any file as lines with places: workers, a cache and OCR behind one door, `extractor.Extractor`."""
+"""Text extraction: workers, a cache and OCR, all reached through `extractor.Extractor`."""

@@ -1,4 +1,4 @@
-"""Document text, failures and OCR results, in a database that every process of a vault shares.
+"""SQLite cache of document text, failures and OCR results, shared by every process of a vault.
 
 The cache never fails its callers. When it is damaged or deleted it starts afresh; when the disk is
 full it merely remembers nothing. A failure that this release cannot word counts as not stored, so
@@ -28,6 +28,7 @@ _LOGGER = logging.getLogger(__name__)
 _DAY = 24 * 3600
 _FILE_NAME = "documents-1.sqlite"
 _LARGE_WRITE_BYTES = 256 * 1024
+# The cache key is stored as `edition`. Another layout would need a migration, to keep the OCR text.
 _SETUP = """
     PRAGMA synchronous = NORMAL;
     PRAGMA secure_delete = FAST;
@@ -65,7 +66,7 @@ class RecognisedPage(NamedTuple):
 
 
 class TextCache:
-    """An `edition` has a word for each thing that a text depends on: the file's state, limits and readers."""
+    """A `cache_key` has a word for each thing that a text depends on: file state, limits and readers."""
 
     def __init__(self, folder: Path, max_bytes: int, clock: Callable[[], float] = time.time) -> None:
         self._path = folder / _FILE_NAME
@@ -76,51 +77,51 @@ class TextCache:
         self._inode = 0
 
     def get(self, path: VaultPath, current: str) -> CacheEntry | None:
-        """What was stored under an edition whose words are all among the `current` ones."""
+        """What was stored under a cache key whose words are all among the `current` ones."""
         now = self._clock()
-        for edition, failure, used, checksum, packed in self._run(
+        for cache_key, failure, used, checksum, packed in self._run(
             "SELECT edition, failure, used, checksum, packed FROM texts"
             " WHERE path = ? AND (expires IS NULL OR expires > ?)",
-            (_key(path), now),
+            (_path_key(path), now),
         ):
             is_intact = isinstance(packed, bytes) and zlib.crc32(packed) == checksum
             reason = load_message(failure)
-            if is_current(edition, current) and is_intact and (reason or not failure):
+            if is_current(cache_key, current) and is_intact and (reason or not failure):
                 # Noting every use would wear an SD card.
                 if used < now - _DAY:
-                    self._run("UPDATE texts SET used = ? WHERE path = ?", (now, _key(path)))
+                    self._run("UPDATE texts SET used = ? WHERE path = ?", (now, _path_key(path)))
                 return CacheEntry(packed, reason)
         return None
 
     def put(
         self,
         path: VaultPath,
-        edition: str,
-        known: CacheEntry,
+        cache_key: str,
+        entry: CacheEntry,
         *,
         digest: str = "",
-        lasts: float | None = None,
+        ttl_s: float | None = None,
     ) -> None:
-        if len(known.packed) > 0.9 * self._max_bytes:
+        if len(entry.packed) > 0.9 * self._max_bytes:
             self.drop(path)
             return
         now = self._clock()
-        failure = known.failure and dump_message(known.failure)
-        row = (_key(path), edition, failure, lasts and now + lasts, digest, now)
+        failure = entry.failure and dump_message(entry.failure)
+        row = (_path_key(path), cache_key, failure, ttl_s and now + ttl_s, digest, now)
         self._run(
             "INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?)",
-            (*row, zlib.crc32(known.packed), known.packed),
+            (*row, zlib.crc32(entry.packed), entry.packed),
         )
         self._evict()
-        if len(known.packed) > _LARGE_WRITE_BYTES:
+        if len(entry.packed) > _LARGE_WRITE_BYTES:
             self._run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def drop(self, path: VaultPath) -> None:
         """Drop a file, or all that is below a folder. If it was only moved, it can claim its OCR again."""
-        below = _key(path) + b"/" if path.parts else b""
+        below = _path_key(path) + b"/" if path.parts else b""
         for (digest,) in self._run(
             "DELETE FROM texts WHERE path = ? OR path BETWEEN ? AND ? RETURNING digest",
-            (_key(path), below, below + b"\xff" * 256),
+            (_path_key(path), below, below + b"\xff" * 256),
         ):
             self._run("UPDATE pages SET touched = ? WHERE digest = ?", (self._clock(), digest))
 
@@ -139,7 +140,7 @@ class TextCache:
 
     def set_awaits_ocr(self, path: VaultPath, *, awaits: bool) -> None:
         self._run(
-            "UPDATE texts SET awaits_ocr = ?1 WHERE path = ?2 AND awaits_ocr != ?1", (awaits, _key(path))
+            "UPDATE texts SET awaits_ocr = ?1 WHERE path = ?2 AND awaits_ocr != ?1", (awaits, _path_key(path))
         )
 
     def awaiting_ocr(self, limit: int = -1) -> list[VaultPath]:
@@ -229,11 +230,11 @@ class TextCache:
                 os.unlink(f"{self._path}{suffix}")
 
 
-def is_current(edition: str, current: str) -> bool:
-    return set(edition.split()) <= set(current.split())
+def is_current(cache_key: str, current: str) -> bool:
+    return set(cache_key.split()) <= set(current.split())
 
 
-def _key(path: VaultPath) -> bytes:
+def _path_key(path: VaultPath) -> bytes:
     return os.fsencode(str(path))
 
 

@@ -1,4 +1,4 @@
-"""Why a file gives no text."""
+"""Errors of text extraction."""
 
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message

@@ -1,4 +1,4 @@
-"""The one way to a file's text."""
+"""The extraction service, through which every caller gets a file's text."""
 
 import hashlib
 import os
@@ -56,8 +56,8 @@ def format_of(file: OpenFile) -> Format | None:
 class Extractor:
     """Sees the whole vault: callers open the file, or check the path, as the actor whom they serve.
 
-    Unless it is `automatic`, queued work waits for `finish`, or for another process. A `patient` one
-    is for a process of low priority, and gives each document more time.
+    Unless it is `automatic`, queued work waits for `finish`, or for another process. With
+    `low_priority`, for a process that runs so, it gives each document more time.
     """
 
     def __init__(
@@ -67,31 +67,35 @@ class Extractor:
         settings: Settings,
         *,
         automatic: bool = True,
-        patient: bool = False,
+        low_priority: bool = False,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._reader = reader
         self._folder = cache
         self._settings = settings
-        self._memo = TextLru()
-        self._documents = ExtractionRunner(cache, settings, clock, patient=patient)
-        self._cache = self._documents.cache
-        self._ocr = OcrQueue(reader, self._documents, cache / "ocr.lock", settings.ocr_languages)
-        self._backlog = ExtractionQueue(self._extract_later, self._idle_step, automatic=automatic)
+        self._recent = TextLru()
+        self._runner = ExtractionRunner(cache, settings, clock, low_priority=low_priority)
+        self._cache = self._runner.cache
+        self._ocr = OcrQueue(reader, self._runner, cache / "ocr.lock", settings.ocr_languages)
+        self._queue = ExtractionQueue(self._extract_later, self._idle_step, automatic=automatic)
         self._clock = clock
         self._next_sweep = 0.0
 
     @property
-    def recipe(self) -> dict[str, Any]:
+    def worker_config(self) -> dict[str, Any]:
         """JSON from which a worker process makes an extractor that shares this one's cache."""
         settings = {key: getattr(self._settings, key) for key in _SETTINGS}
         return {"root": str(self._reader.root), "cache": str(self._folder), "settings": settings}
 
     @classmethod
-    def from_recipe(cls, recipe: dict[str, Any]) -> Self:
-        reader = VaultReader(Path(recipe["root"]))
+    def from_worker_config(cls, worker_config: dict[str, Any]) -> Self:
+        reader = VaultReader(Path(worker_config["root"]))
         return cls(
-            reader, Path(recipe["cache"]), Settings(**recipe["settings"]), automatic=False, patient=True
+            reader,
+            Path(worker_config["cache"]),
+            Settings(**worker_config["settings"]),
+            automatic=False,
+            low_priority=True,
         )
 
     @cached_property
@@ -100,7 +104,7 @@ class Extractor:
         return hashlib.sha256(self.version_of(READERS).encode()).hexdigest()[:16]
 
     def version_of(self, readers: Iterable[str]) -> str:
-        return f"{self._documents.version_of(readers)} ocr-{self._settings.ocr_languages}"
+        return f"{self._runner.version_of(readers)} ocr-{self._settings.ocr_languages}"
 
     def is_current(self, version: str) -> bool:
         return is_current(version, self.version_of(READERS))
@@ -119,7 +123,7 @@ class Extractor:
         """
         if is_read_raw(format_of(file), extract=extract):
             return self._note(file)
-        deadline = deadline or time.monotonic() + self._documents.timeout() + _QUEUE_WAIT_S
+        deadline = deadline or time.monotonic() + self._runner.timeout() + _QUEUE_WAIT_S
         if (text := self._document(file, deadline)) is None:
             raise StillReadingError(file.display_path)
         return text
@@ -132,13 +136,13 @@ class Extractor:
             copy.write(data)
             copy.flush()
             file = OpenFile(path, self._reader.display_path(path), copy.fileno(), os.fstat(copy.fileno()))
-            packed = self._documents.run("extract", file, path.name, self._settings.max_text_bytes)
+            packed = self._runner.run("extract", file, path.name, self._settings.max_text_bytes)
         return self._ocr.complete(unpack(packed))
 
     def decode(self, data: bytes, digest: bytes | None = None) -> DocumentText:
         """A note's text. Pass the SHA-256 of the bytes if you have it."""
         digest = digest or hashlib.sha256(data).digest()
-        return self._memo.get(digest) or self._memo.keep(digest, DocumentText(decode(data).text))
+        return self._recent.get(digest) or self._recent.put(digest, DocumentText(decode(data).text))
 
     def lookup(self, path: VaultPath, *, deadline: float = 0) -> DocumentText | None:
         """For searches: `read` with `extract`, but None if that would last past the monotonic `deadline`.
@@ -167,12 +171,12 @@ class Extractor:
 
     def draw_page(self, file: OpenFile, page: int) -> tuple[bytes, int]:
         """A PDF's page as a JPEG, and the number of pages."""
-        drawn = self._documents.run("draw_page", file, page)
+        drawn = self._runner.run("draw_page", file, page)
         return drawn[4:], int.from_bytes(drawn[:4])
 
     def fit_picture(self, file: OpenFile, kind: str, page: int = 1) -> tuple[bytes, str]:
         """A picture, upright and small enough for clients, and its media type."""
-        picture = self._documents.run("fit_picture", file, kind, page)
+        picture = self._runner.run("fit_picture", file, kind, page)
         return picture, f"image/{picture_kind('', picture)}"
 
     def subscribe(self, listener: Callable[[VaultPath], None]) -> None:
@@ -184,76 +188,76 @@ class Extractor:
 
     def forget(self, path: VaultPath) -> None:
         """Erase a file's text and OCR from the cache, or those of everything in a folder."""
-        self._memo.clear()
+        self._recent.clear()
         self._cache.erase(path)
 
     def status(self) -> ExtractionStatus:
         awaiting = len(self._cache.awaiting_ocr())
-        pending = len(self._backlog) + len(self._documents.running)
+        pending = len(self._queue) + len(self._runner.running)
         failures = {path: reason for path, reason in self._cache.failures().items() if self._exists(path)}
         return ExtractionStatus(pending, awaiting, failures, self.ocr_problem if awaiting else None)
 
     def resume(self) -> None:
         """Take up, in the background, the OCR that an earlier run or another process has queued."""
-        self._backlog.wake()
+        self._queue.wake()
 
     def finish(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
         """Do all queued extraction and OCR now. `progress` counts files."""
-        wait(self._documents.running)
+        wait(self._runner.running)
         total = 0
-        for _ in self._backlog.drain():
-            left = len(self._backlog) + len(self._cache.awaiting_ocr())
+        for _ in self._queue.drain():
+            left = len(self._queue) + len(self._cache.awaiting_ocr())
             total = max(total, left)
             progress(total - left, total)
 
     def close(self) -> None:
-        self._backlog.close()
-        self._documents.close()
+        self._queue.close()
+        self._runner.close()
 
     def _note(self, file: OpenFile) -> DocumentText:
         return self.decode(note_bytes(file, self._settings.max_text_bytes))
 
     def _document(self, file: OpenFile, deadline: float) -> DocumentText | None:
-        if text := self._memo.get((file.path, file.stamp)):
+        if text := self._recent.get((file.path, file.stamp)):
             return text
-        if extract := self._documents.known(file):
+        if extract := self._runner.cached(file):
             return self._complete(file, extract)
-        if (patience := deadline - time.monotonic()) > 0:
+        if (timeout_s := deadline - time.monotonic()) > 0:
             with suppress(TimeoutError, WorkerUnavailableError):
-                return self._complete(file, self._documents.start(file).result(patience))
+                return self._complete(file, self._runner.start(file).result(timeout_s))
         else:
-            self._backlog.add(file.path)
+            self._queue.add(file.path)
         return None
 
     def _complete(self, file: OpenFile, extract: Extract) -> DocumentText:
         text = self._ocr.complete(extract)
         if not text.image_pages:
-            return self._memo.keep((file.path, file.stamp), text)
+            return self._recent.put((file.path, file.stamp), text)
         self._cache.set_awaits_ocr(file.path, awaits=True)
-        self._backlog.wake()
+        self._queue.wake()
         return text
 
     def _idle_step(self) -> bool:
         if self._clock() >= self._next_sweep:
             self._next_sweep = self._clock() + _SWEEP_INTERVAL_S
             self._sweep()
-        return self._ocr.step(background=self._backlog.is_background)
+        return self._ocr.step(background=self._queue.is_background)
 
     def _exists(self, path: VaultPath) -> bool:
         return os.path.lexists(self._reader.root.joinpath(*path.parts))
 
     def _sweep(self) -> None:
         """Drop what is known of files that are gone, unless their whole disk is."""
-        away = self._reader.unavailable()
+        unavailable = self._reader.unavailable()
         for path in self._cache.paths():
-            if not (self._exists(path) or any(map(path.is_within, away))):
+            if not (self._exists(path) or any(map(path.is_within, unavailable))):
                 self._cache.drop(path)
         self._cache.tidy()
 
     def _extract_later(self, path: VaultPath) -> None:
         # A failure is in the cache for whoever asks next.
         with suppress(EverkeepError), self._reader.open(path) as file:
-            self._complete(file, self._documents.get(file, background=self._backlog.is_background))
+            self._complete(file, self._runner.get(file, background=self._queue.is_background))
 
 
 def note_bytes(file: OpenFile, limit: int) -> bytes:

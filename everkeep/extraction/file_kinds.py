@@ -1,4 +1,4 @@
-"""What a file is: a document, a picture, a sound, or none of these. Imports no reader."""
+"""File type detection: a document, a picture, a sound, or none of these. Imports no reader."""
 
 import re
 

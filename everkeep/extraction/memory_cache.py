@@ -1,4 +1,4 @@
-"""The texts that were read last, so that paging through one does not decode it again."""
+"""In-memory cache of the latest texts, so that paging through one does not decode it again."""
 
 import sys
 import threading
@@ -21,7 +21,7 @@ class TextLru:
     def get(self, key: Hashable) -> DocumentText | None:
         return self._texts.get(key)
 
-    def keep(self, key: Hashable, text: DocumentText) -> DocumentText:
+    def put(self, key: Hashable, text: DocumentText) -> DocumentText:
         with self._lock:
             if key not in self._texts:
                 self._texts[key] = text

@@ -1,4 +1,4 @@
-"""OCR as the rest of Everkeep sees it: which languages work, and the recognised words in their place."""
+"""Tesseract's language check, and the merging of OCR results into a document's text."""
 
 import subprocess
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from everkeep.text.lines import split_lines
 
 
 class Tesseract:
-    """The program is asked what it has once, when the first scan turns up."""
+    """Its installed languages are listed once, when the first scan turns up."""
 
     def __init__(self, wanted: str) -> None:
         self._wanted = wanted.split("+")
@@ -47,23 +47,25 @@ class Tesseract:
 
 
 def with_recognised(text: DocumentText, pages: Mapping[int, RecognisedPage]) -> DocumentText:
-    """Put each place's recognised lines after those that it has of its own, such as a stamp or a comment."""
+    """Put each location's recognised lines after its own lines, such as a stamp or a comment."""
     if not pages:
         return text
     own = [line.removesuffix("\n") for line in split_lines(text.text)]
     lines = own[: text.locations[0].line - 1]
-    places, omissions = [], list(text.omissions)
-    ends = [*(place.line for place in text.locations[1:]), len(own) + 1]
-    for number, (place, end) in enumerate(zip(text.locations, ends, strict=True), 1):
-        kept = own[place.line - 1 : end - 1]
+    locations, omissions = [], list(text.omissions)
+    ends = [*(location.line for location in text.locations[1:]), len(own) + 1]
+    for number, (location, end) in enumerate(zip(text.locations, ends, strict=True), 1):
+        kept = own[location.line - 1 : end - 1]
         page = pages.get(number, RecognisedPage())
         added = [line for line in page.text.split("\n") if line and line not in kept]
         is_ocr = bool(added) or (number in pages and not (kept or page.failure))
-        places.append(replace(place, line=len(lines) + 1, ocr=is_ocr))
+        locations.append(replace(location, line=len(lines) + 1, ocr=is_ocr))
         lines += kept + added
         if page.failure:
             omissions.append(
-                str(Message("extraction.ocr_failed", location=place.heading, reason=page.failure))
+                str(Message("extraction.ocr_failed", location=location.heading, reason=page.failure))
             )
     waiting = tuple(page for page in text.image_pages if page not in pages)
-    return DocumentText("\n".join(lines), text.format, tuple(places), tuple(omissions), waiting, text.readers)
+    return DocumentText(
+        "\n".join(lines), text.format, tuple(locations), tuple(omissions), waiting, text.readers
+    )

@@ -1,4 +1,4 @@
-"""OCR, a page at a time. The queue and each finished page are in the cache, so a restart loses nothing."""
+"""OCR queue, run a page at a time. It and each finished page are in the cache, so a restart loses nothing."""
 
 import time
 from collections.abc import Callable
@@ -22,12 +22,12 @@ _PAGE_TIMEOUT_S = 600
 
 
 class OcrQueue:
-    def __init__(self, reader: VaultReader, documents: ExtractionRunner, lock: Path, languages: str) -> None:
+    def __init__(self, reader: VaultReader, runner: ExtractionRunner, lock: Path, languages: str) -> None:
         self.tesseract = Tesseract(languages)
         self.listeners: list[Callable[[VaultPath], None]] = []
         self._reader = reader
-        self._documents = documents
-        self._cache = documents.cache
+        self._runner = runner
+        self._cache = runner.cache
         self._lock = lock
 
     def complete(self, extract: Extract) -> DocumentText:
@@ -50,7 +50,7 @@ class OcrQueue:
     def _advance(self, path: VaultPath, *, background: bool) -> bool:
         try:
             with self._reader.open(path) as file:
-                extract = self._documents.get(file, background=background)
+                extract = self._runner.get(file, background=background)
                 if file.path == path and (waiting := self.complete(extract).image_pages):
                     self._cache.set_awaits_ocr(path, awaits=True)
                     return self._recognise(file, extract, waiting[0], background=background)
@@ -69,7 +69,7 @@ class OcrQueue:
         is_own_page = extract.text.locations[page - 1].page is not None
         job = ("recognise_page" if is_own_page else "recognise_part", file, file.path.name, page, languages)
         try:
-            result = RecognisedPage(self._documents.run(*job, background=background, timeout=_PAGE_TIMEOUT_S))
+            result = RecognisedPage(self._runner.run(*job, background=background, timeout=_PAGE_TIMEOUT_S))
         except UnreadableError as err:
             # The reason's advice is about whole documents; its cause is the plain fact.
             cause = err.__cause__

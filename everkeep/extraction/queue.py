@@ -1,4 +1,4 @@
-"""Work that nobody waits for, done by one thread that exists only while there is some."""
+"""Background extraction queue. Its one thread exists only while there is work."""
 
 import logging
 import threading
@@ -21,7 +21,7 @@ class ExtractionQueue:
         self._is_closed = False
         self._paths: dict[VaultPath, None] = {}
         self._thread: threading.Thread | None = None
-        self._has_news = False
+        self._has_work = False
         self._lock = threading.Lock()
         self._stepping = threading.Lock()
 
@@ -40,9 +40,9 @@ class ExtractionQueue:
 
     def wake(self) -> None:
         with self._lock:
-            self._has_news = True
+            self._has_work = True
             if self._is_automatic and not self._is_closed and self._thread is None:
-                self._thread = threading.Thread(target=self._work, name="extraction-backlog", daemon=True)
+                self._thread = threading.Thread(target=self._work, name="extraction-queue", daemon=True)
                 self._thread.start()
 
     def drain(self) -> Iterator[None]:
@@ -78,10 +78,10 @@ class ExtractionQueue:
     def _work(self) -> None:
         while True:
             with self._lock:
-                if not self._has_news:
+                if not self._has_work:
                     self._thread = None
                     return
-                self._has_news = False
+                self._has_work = False
             try:
                 while self._is_automatic and self._step():
                     pass

@@ -1,4 +1,4 @@
-"""Documents through a worker and into the cache, failures included."""
+"""Runs extraction jobs in worker processes, and caches their results and failures."""
 
 import os
 import threading
@@ -21,28 +21,28 @@ from everkeep.workers import JobRefusedError, JobTimeoutError, WorkerError, Work
 
 _MEMORY_MB = 1024
 # A worker of low priority may get a fraction of the processor.
-_BACKGROUND_PATIENCE = 5
-_MISHAP_LASTS_S = 3600
+_LOW_PRIORITY_TIMEOUT_FACTOR = 5
+_TRANSIENT_FAILURE_TTL_S = 3600
 
 
 def has_changed(file: OpenFile) -> bool:
     return stat_signature(os.fstat(file.fd)) != file.stamp
 
 
-def _edition(file: OpenFile, version: str) -> str:
+def _cache_key(file: OpenFile, version: str) -> str:
     return f"{','.join(map(str, file.stamp))} {version}"
 
 
 class ExtractionRunner:
     def __init__(
-        self, folder: Path, settings: Settings, clock: Callable[[], float], *, patient: bool
+        self, folder: Path, settings: Settings, clock: Callable[[], float], *, low_priority: bool
     ) -> None:
         self.cache = TextCache(folder, settings.cache_max_mb * MB, clock)
         self._background = WorkerPool(memory_mb=_MEMORY_MB, background=True)
         self._interactive = WorkerPool(size=2, memory_mb=_MEMORY_MB)
         self._settings = settings
         self._clock = clock
-        self._is_patient = patient
+        self._is_low_priority = low_priority
         self._running: dict[tuple[VaultPath, StatSignature], Future[Extract]] = {}
         self._lock = threading.Lock()
 
@@ -61,23 +61,23 @@ class ExtractionRunner:
             return list(self._running.values())
 
     def timeout(self, *, background: bool = False) -> float:
-        return self._settings.extract_timeout_s * (
-            _BACKGROUND_PATIENCE if background or self._is_patient else 1
-        )
+        if background or self._is_low_priority:
+            return self._settings.extract_timeout_s * _LOW_PRIORITY_TIMEOUT_FACTOR
+        return self._settings.extract_timeout_s
 
-    def known(self, file: OpenFile) -> Extract | None:
+    def cached(self, file: OpenFile) -> Extract | None:
         """What the cache has of the file as it is now. A remembered failure is raised."""
-        known = self.cache.get(file.path, _edition(file, self.version))
-        if known is None:
+        entry = self.cache.get(file.path, _cache_key(file, self.version))
+        if entry is None:
             return None
-        if known.failure:
-            raise UnreadableError(file.display_path, known.failure)
-        extract = unpack(known.packed)
+        if entry.failure:
+            raise UnreadableError(file.display_path, entry.failure)
+        extract = unpack(entry.packed)
         return extract if all(map(is_in_catalogue, extract.text.omissions)) else None
 
     def get(self, file: OpenFile, *, background: bool = False) -> Extract:
-        """What is known of the file; or else read it in a worker, and remember the outcome."""
-        if extract := self.known(file):
+        """The cached text; or else read it in a worker, and remember the outcome."""
+        if extract := self.cached(file):
             return extract
         try:
             packed = self.run(
@@ -87,12 +87,12 @@ class ExtractionRunner:
             if has_changed(file):
                 raise UnreadableError(file.display_path, Message("extraction.still_being_written")) from err
             # There is no telling which readers were tried, so a change to any is worth another attempt.
-            edition = _edition(file, self.version)
-            self.cache.put(file.path, edition, CacheEntry(failure=err.reason), lasts=self._lasts(file, err))
+            key = _cache_key(file, self.version)
+            self.cache.put(file.path, key, CacheEntry(failure=err.reason), ttl_s=self._failure_ttl(file, err))
             raise
         extract = unpack(packed)
-        edition = _edition(file, self.version_of(extract.text.readers))
-        self.cache.put(file.path, edition, CacheEntry(packed), digest=extract.digest)
+        key = _cache_key(file, self.version_of(extract.text.readers))
+        self.cache.put(file.path, key, CacheEntry(packed), digest=extract.digest)
         return extract
 
     def start(self, file: OpenFile) -> Future[Extract]:
@@ -107,7 +107,7 @@ class ExtractionRunner:
     def run(
         self, job: str, file: OpenFile, *arguments: object, background: bool = False, timeout: float = 0
     ) -> Any:
-        """Run one of `jobs` on a file, within the limits."""
+        """Run a job of `worker.py` on a file, within the limits."""
         size, limit = file.stat.st_size, self._settings.max_doc_bytes
         if size > limit:
             reason = Message("extraction.too_large", size=size, limit=limit)
@@ -145,8 +145,8 @@ class ExtractionRunner:
         else:
             future.set_result(extract)
 
-    def _lasts(self, file: OpenFile, failure: UnreadableError) -> float | None:
+    def _failure_ttl(self, file: OpenFile, failure: UnreadableError) -> float | None:
         """How long to believe a failure. A timeout or a crash may have been the machine's fault."""
         if may_change_unseen(file.stat, self._clock()):
             return COARSE_TICK_S
-        return None if isinstance(failure.__cause__, JobRefusedError | None) else _MISHAP_LASTS_S
+        return None if isinstance(failure.__cause__, JobRefusedError | None) else _TRANSIENT_FAILURE_TTL_S

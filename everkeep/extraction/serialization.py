@@ -1,4 +1,4 @@
-"""A document's text as bytes, in which form it leaves the worker and rests in the cache."""
+"""Serialization of extracted text and of messages, for workers, the cache and the index."""
 
 import json
 from dataclasses import astuple
@@ -21,19 +21,20 @@ class Extract(NamedTuple):
 
 def pack(extract: Extract) -> bytes:
     text = extract.text
-    found, places = text.format and astuple(text.format), list(map(astuple, text.locations))
+    found = text.format and astuple(text.format)
+    locations = [astuple(location) for location in text.locations]
     omissions = Message("extraction.omissions", parts=list(text.omissions)).to_json()
-    header = [extract.digest, found, places, omissions, text.image_pages, text.readers]
+    header = [extract.digest, found, locations, omissions, text.image_pages, text.readers]
     return json.dumps(header).encode() + b"\n" + text.text.encode(errors="replace")
 
 
 def unpack(packed: bytes) -> Extract:
     end = packed.index(b"\n")
-    digest, found, places, omissions, *lists = json.loads(packed[:end])
+    digest, found, locations, omissions, *lists = json.loads(packed[:end])
     words = str(memoryview(packed)[end + 1 :], "utf-8")
-    placed = tuple(Location(line, LocationKind(kind), *rest) for line, kind, *rest in places)
+    located = tuple(Location(line, LocationKind(kind), *rest) for line, kind, *rest in locations)
     parts = tuple(Message.from_json(omissions).values["parts"])
-    return Extract(DocumentText(words, found and Format(*found), placed, parts, *map(tuple, lists)), digest)
+    return Extract(DocumentText(words, found and Format(*found), located, parts, *map(tuple, lists)), digest)
 
 
 def dump_message(message: Message) -> str:

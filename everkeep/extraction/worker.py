@@ -1,4 +1,4 @@
-"""What runs inside a worker. Each job imports only the libraries that it needs."""
+"""Extraction jobs, which run in a worker process. Each imports only the libraries that it needs."""
 
 import hashlib
 import os
@@ -36,7 +36,7 @@ def recognise_page(fd: int, name: str, page: int, languages: str) -> str:
 
 
 def recognise_part(fd: int, name: str, number: int, languages: str) -> str:
-    """The place with this number, which is a picture in the document or a page of an attachment."""
+    """The location with this number, which is a picture in the document or a page of an attachment."""
     from everkeep.documents.images.tesseract import recognise_scan
 
     file = os.fstat(fd)
@@ -71,13 +71,13 @@ def _scans(fd: int, name: str, _stamp: tuple[int, ...]) -> Mapping[int, Scan]:
 
 
 def _digest(data: bytes, text: DocumentText) -> str:
-    """OCR is kept by place number, so a reader that numbers the parts anew must not find it."""
+    """OCR is kept by location number, so a reader that numbers the parts anew must not find it."""
     if not text.image_pages:
         return ""
     digest = hashlib.sha256(data)
     for number in text.image_pages:
-        if (place := text.locations[number - 1]).page is None:
-            digest.update(f"{number} {place.citation}".encode())
+        if (location := text.locations[number - 1]).page is None:
+            digest.update(f"{number} {location.citation}".encode())
     return digest.hexdigest()
 
 
@@ -92,9 +92,9 @@ def _shortened(text: DocumentText, max_chars: int) -> DocumentText:
         return text
     kept = text.text[: text.text.rfind("\n", 0, max_chars) + 1 or max_chars]
     last = count_lines(kept)
-    places = tuple(place for place in text.locations if place.line <= last)
+    locations = tuple(location for location in text.locations if location.line <= last)
     omission = str(Message("extraction.truncated", line=last, lines=count_lines(text.text)))
-    image_pages = tuple(page for page in text.image_pages if page <= len(places))
+    image_pages = tuple(page for page in text.image_pages if page <= len(locations))
     return replace(
-        text, text=kept, locations=places, omissions=(*text.omissions, omission), image_pages=image_pages
+        text, text=kept, locations=locations, omissions=(*text.omissions, omission), image_pages=image_pages
     )

@@ -1,1 +1,1 @@
-"""The owner of index.db, which it keeps fresh."""
+"""The search index: its SQLite database, and what keeps that up to date."""

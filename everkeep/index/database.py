@@ -13,22 +13,21 @@ import apsw
 
 from everkeep.errors import EverkeepError
 from everkeep.index import schema
-from everkeep.index.tables import metadata as notes
-from everkeep.index.tables import passages, trigrams
+from everkeep.index.tables import metadata, passages, trigrams
 from everkeep.messages.message import Message
 from everkeep.state.files import BusyError, StateError, locked, private_folder
 
 _LOGGER = logging.getLogger(__name__)
 
-PARTS = (notes.PART, passages.PART)
+TABLES = (metadata.TABLE, passages.TABLE)
 
 _VERSION = 2
-_SCHEMA = ";\n".join((schema.SCHEMA, trigrams.SCHEMA, *(part.schema for part in PARTS)))
-_LAYOUT = repr((_VERSION, _SCHEMA, trigrams.VERSION, [part.version for part in PARTS]))
+_SCHEMA = ";\n".join((schema.SCHEMA, trigrams.SCHEMA, *(table.schema for table in TABLES)))
+_LAYOUT = repr((_VERSION, _SCHEMA, trigrams.VERSION, [table.version for table in TABLES]))
 _FILE_NAME = f"index-{hashlib.sha256(_LAYOUT.encode()).hexdigest()[:8]}.db"
 _MAX_IDLE = 3
 _TIMEOUT_S = 60
-_WORKERS_TIMEOUT_S = 600
+_WORKER_TIMEOUT_S = 600
 _SIGNS_OF_DAMAGE = ("no such table", "vtable constructor", "file format")
 
 
@@ -86,8 +85,8 @@ class IndexDatabase:
     def writing(self, deadline: float | None = None) -> Iterator[Connection]:
         """One transaction. Raises BusyError if another writer does not finish in time."""
         with self._stored() as connection:
-            patience_s = _WORKERS_TIMEOUT_S if deadline is None else deadline - time.monotonic()
-            connection.set_busy_timeout(max(1, int(patience_s * 1000)))
+            timeout_s = _WORKER_TIMEOUT_S if deadline is None else deadline - time.monotonic()
+            connection.set_busy_timeout(max(1, int(timeout_s * 1000)))
             connection.execute("BEGIN IMMEDIATE")
             yield connection
             connection.execute("COMMIT")

@@ -47,7 +47,7 @@ class IndexStatus:
 
 
 class Index:
-    """Its methods take the caller's own view of the vault, and tell nothing of what lies beyond it."""
+    """Its methods take the vault as the caller sees it, and tell nothing of what lies beyond it."""
 
     def __init__(
         self, vault: Vault, settings: Settings, extractor: Extractor, watcher: Watcher | None = None
@@ -62,28 +62,28 @@ class Index:
         self._has_checked_problems = False
         self._database = IndexDatabase(vault.cache)
         changes = self._watcher.subscribe()
-        self._backlog = StalePaths(vault, changes, extractor.version)
-        self._builder = IndexScheduler(
-            self._backlog,
+        self._stale = StalePaths(vault, changes, extractor.version)
+        self._scheduler = IndexScheduler(
+            self._stale,
             Indexer(vault, self._database, extractor, self.max_text_bytes),
             refresh=self._refresh,
-            news=changes.changed,
+            changed=changes.changed,
             job=(
                 *map(str, (vault.root, vault.state, self._database.path)),
-                extractor.recipe,
+                extractor.worker_config,
                 self.max_text_bytes,
             ),
             after_batch=extractor.resume,
         )
-        extractor.subscribe(self._backlog.add_file)
+        extractor.subscribe(self._stale.add_file)
 
     async def run(self) -> None:
         """Keep the index up to date in the background, until `close`."""
-        self._builder.start()
+        self._scheduler.start()
         await asyncio.Event().wait()
 
     def close(self) -> None:
-        self._builder.close()
+        self._scheduler.close()
         self.matching.close()
         if self._owns_watcher:
             self._watcher.close()
@@ -93,7 +93,7 @@ class Index:
     def reading(
         self, vault: VaultReader, folder: VaultPath | None = None, *, wait: float = _WAIT_S
     ) -> Iterator[IndexSnapshot]:
-        """A view of a folder or file. What has changed there is indexed first, for up to `wait` seconds."""
+        """A snapshot of a folder or file. Changes there are indexed first, for up to `wait` seconds."""
         entry = vault.stat(vault.actor.folder if folder is None else folder)
         # A single file that need not be indexed first is quicker read than looked up.
         if not (wait or entry.is_folder) or not vault.is_searched(entry.path, is_folder=entry.is_folder):
@@ -103,19 +103,19 @@ class Index:
                 yield IndexSnapshot(connection, entry.path, everything, is_indexed=False)
             return
         with self._database.connection() as connection:
-            self._backlog.refresh(connection, entry.path)
+            self._stale.refresh(connection, entry.path)
             if wait and connection.inode:
-                self._builder.catch_up(entry.path, wait)
+                self._scheduler.catch_up(entry.path, wait)
             # Before the snapshot is taken: a file that is indexed in between then just counts as changed.
-            changed = self._backlog.within(entry.path)
-            self._builder.wake_if_behind(len(changed))
+            changed = self._stale.within(entry.path)
+            self._scheduler.wake_if_behind(len(changed))
             with (
                 connection,
                 closing(
-                    IndexSnapshot(connection, entry.path, changed, away=self._backlog.unavailable)
-                ) as view,
+                    IndexSnapshot(connection, entry.path, changed, away=self._stale.unavailable)
+                ) as snapshot,
             ):
-                yield view
+                yield snapshot
 
     def query(
         self,
@@ -126,10 +126,10 @@ class Index:
         wait: float = _WAIT_S,
     ) -> _Result:
         """`reading`, with a second try on a new index if this one turns out to be damaged."""
-        with suppress(DamagedIndexError), self.reading(vault, folder, wait=wait) as view:
-            return ask(view)
-        with self.reading(vault, folder, wait=wait) as view:
-            return ask(view)
+        with suppress(DamagedIndexError), self.reading(vault, folder, wait=wait) as snapshot:
+            return ask(snapshot)
+        with self.reading(vault, folder, wait=wait) as snapshot:
+            return ask(snapshot)
 
     def text_of(self, vault: VaultReader, path: VaultPath) -> tuple[DocumentText, str]:
         """The current text of a note or document, as ranking sees it, and its rev."""
@@ -148,9 +148,9 @@ class Index:
         """The files with this name, in any letter case."""
         folded = fold_name(name)
 
-        def ask(view: IndexSnapshot) -> list[VaultPath]:
-            paths = paths_named(view, name)
-            changed = (path_of(key) for key, mark in view.changed.items() if mark.is_file)
+        def ask(snapshot: IndexSnapshot) -> list[VaultPath]:
+            paths = paths_named(snapshot, name)
+            changed = (path_of(key) for key, state in snapshot.changed.items() if state.is_file)
             return sorted((*paths, *(path for path in changed if fold_name(path.name) == folded)))
 
         return self.query(vault, None, ask, wait=0)
@@ -158,16 +158,16 @@ class Index:
     def status(self) -> IndexStatus:
         """For the owner. Raises UnavailableError while the vault's disk is away."""
 
-        def ask(view: IndexSnapshot) -> IndexStatus:
-            count = f"SELECT count(*), total(size) FROM files WHERE state != ? AND {view.scope}"
-            indexed, size = view.connection.execute(count, (FileState.FOLDER,)).get
+        def ask(snapshot: IndexSnapshot) -> IndexStatus:
+            count = f"SELECT count(*), total(size) FROM files WHERE state != ? AND {snapshot.scope}"
+            indexed, size = snapshot.connection.execute(count, (FileState.FOLDER,)).get
             return IndexStatus(
                 indexed=indexed,
                 size=int(size),
-                pending=view.pending,
-                unreadable=_problems(view, FileState.UNREADABLE),
-                incomplete=_problems(view, FileState.TEXT),
-                awaiting_ocr=view.scans,
+                pending=snapshot.pending,
+                unreadable=_problems(snapshot, FileState.UNREADABLE),
+                incomplete=_problems(snapshot, FileState.TEXT),
+                awaiting_ocr=snapshot.scans,
             )
 
         return self.query(self._vault, ROOT, ask, wait=0)
@@ -177,11 +177,11 @@ class Index:
         self._vault.check_available()
         self._refresh()
         time.sleep(TICK_S)  # A file that changed within the last tick would have to be read again.
-        total = len(self._backlog)
+        total = len(self._stale)
         progress(0, total)
         with closing(WorkerPool(size=WORKERS)) as pool:
-            self._builder.catch_up_few()
-            self._builder.drain(pool, lambda: progress(max(0, total - len(self._backlog)), total))
+            self._scheduler.catch_up_few()
+            self._scheduler.drain(pool, lambda: progress(max(0, total - len(self._stale)), total))
 
     def check(self) -> None:
         """Look for damage that no search has met yet. A damaged index is dropped, to be built again."""
@@ -191,20 +191,20 @@ class Index:
         """Erase from the index's files every word that this file or folder no longer holds."""
         self._vault.check_available()
         self._refresh()
-        self._builder.catch_up(path, _FORGET_WAIT_S)
-        if self._backlog.within(path):
+        self._scheduler.catch_up(path, _FORGET_WAIT_S)
+        if self._stale.within(path):
             raise BusyError
         self._database.erase_deleted()
 
     def _refresh(self) -> None:
         with suppress(DamagedIndexError), self._database.connection() as connection:
-            self._backlog.refresh(connection)
+            self._stale.refresh(connection)
             if not self._has_checked_problems:
                 self._has_checked_problems = True
                 self._requeue_outdated(connection)
             return
         with self._database.connection() as connection:
-            self._backlog.refresh(connection)
+            self._stale.refresh(connection)
 
     def _requeue_outdated(self, connection: Connection) -> None:
         """Have the files read again whose stored problem is over, or is one that this release cannot word."""
@@ -214,10 +214,10 @@ class Index:
             # A process may have finished a file's OCR and ended before it indexed that.
             is_over = state == FileState.PARTIAL and path_of(key) not in awaiting_ocr
             if is_over or not load_message(problem):
-                self._backlog.add_file(path_of(key))
+                self._stale.add_file(path_of(key))
 
 
-def _problems(view: IndexSnapshot, state: FileState) -> dict[VaultPath, Message]:
-    query = f"SELECT path, problem FROM files WHERE problem IS NOT NULL AND state = ? AND {view.scope}"
-    rows = view.connection.execute(query, (state,))
+def _problems(snapshot: IndexSnapshot, state: FileState) -> dict[VaultPath, Message]:
+    query = f"SELECT path, problem FROM files WHERE problem IS NOT NULL AND state = ? AND {snapshot.scope}"
+    rows = snapshot.connection.execute(query, (state,))
     return {path_of(key): load_message(problem) or Message("index.outdated_problem") for key, problem in rows}

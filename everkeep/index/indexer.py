@@ -1,4 +1,4 @@
-"""Reading files and storing their words. A large batch runs in a worker process, a small one in place."""
+"""The indexer, which reads files and stores their words: large batches in a worker, small ones in process."""
 
 import os
 import time
@@ -12,7 +12,7 @@ from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
 from everkeep.extraction.file_kinds import is_grepped_raw
 from everkeep.extraction.serialization import dump_message, load_message
-from everkeep.index.database import PARTS, Connection, IndexDatabase
+from everkeep.index.database import TABLES, Connection, IndexDatabase
 from everkeep.index.rereading import as_text
 from everkeep.index.schema import FileState, GrepSource, fold_name, path_of, stamp_text
 from everkeep.index.stale_paths import find, is_denied
@@ -34,7 +34,9 @@ _SMALL_CHARS = 300_000
 _SMALL_DOCUMENT_BYTES = 20_000_000
 
 
-class _FileResult(NamedTuple):
+class _FileRow(NamedTuple):
+    """The columns of `files` that tell whether a row needs renewing."""
+
     state: str
     stamp: str
     rev: str | None
@@ -44,13 +46,13 @@ class _FileResult(NamedTuple):
 
 
 class _DeferredError(Exception):
-    """The file stays in the backlog, for the worker."""
+    """The file stays stale, for the worker."""
 
 
 @dataclass(slots=True)
 class _Update:
     key: bytes
-    before: _FileResult | None
+    before: _FileRow | None
     """What its row said before the file was read."""
     columns: dict[str, Any] = field(default_factory=dict)
     """Empty if the row must go."""
@@ -61,14 +63,14 @@ class _Update:
     """What grep sees."""
     words: trigrams.Vocabulary | None = None
     prepared: list[Any] = field(default_factory=list)
-    """By each of the `PARTS`."""
+    """By each of the `TABLES`."""
 
     def prepare(self) -> None:
-        """Trade the texts for what is stored of them."""
+        """Compute what each table stores, and free the texts."""
         if self.lines:
             self.words = trigrams.words_of(self.lines, self.columns["traits"])
         if self.text:
-            self.prepared = [part.prepare(path_of(self.key), self.text) for part in PARTS]
+            self.prepared = [table.prepare(path_of(self.key), self.text) for table in TABLES]
         self.text, self.lines = None, ""
 
 
@@ -91,7 +93,7 @@ class Indexer:
 
     def give_up(self, key: bytes, reason: Message) -> None:
         """Record a file as unreadable, so that it is not tried again until it changes."""
-        update = _Update(key, self._outcome(key))
+        update = _Update(key, self._stored_row(key))
         if entry := find(self._reader, path_of(key)):
             update.columns = self._columns(entry, FileState.UNREADABLE, problem=reason)
         with self._database.writing() as connection:
@@ -102,7 +104,7 @@ class Indexer:
         updates, done, chars = [], [], 0
         end = deadline or time.monotonic() + _BATCH_S
         for key in keys:
-            update = _Update(key, self._outcome(key))
+            update = _Update(key, self._stored_row(key))
             try:
                 self._read(update, deadline)
                 updates.append(update)
@@ -124,9 +126,9 @@ class Indexer:
         is_new = update.before is None and bool(update.columns)
         return is_new and not os.path.lexists(os.fsencode(self._reader.root) + update.key[:-1])
 
-    def _outcome(self, key: bytes) -> _FileResult | None:
+    def _stored_row(self, key: bytes) -> _FileRow | None:
         with self._database.connection() as connection:
-            return _outcome(connection, key)
+            return _stored_row(connection, key)
 
     def _read(self, update: _Update, deadline: float | None) -> None:
         entry = find(self._reader, path_of(update.key))
@@ -186,7 +188,7 @@ class Indexer:
         state, problem = state_of(text)
         columns.update(state=state, problem=problem and dump_message(problem))
 
-    def _is_current(self, row: _FileResult) -> bool:
+    def _is_current(self, row: _FileRow) -> bool:
         """Whether this release would store the same for the same file."""
         if row.problem and not load_message(row.problem):
             return False
@@ -224,14 +226,14 @@ def state_of(text: DocumentText) -> tuple[FileState, Message | None]:
     return state, Message("extraction.omissions", parts=parts) if parts else None
 
 
-def _outcome(connection: Connection, key: bytes) -> _FileResult | None:
-    row = connection.execute(f"SELECT {', '.join(_FileResult._fields)} FROM files WHERE path = ?", (key,)).get
-    return _FileResult(*row) if row else None
+def _stored_row(connection: Connection, key: bytes) -> _FileRow | None:
+    row = connection.execute(f"SELECT {', '.join(_FileRow._fields)} FROM files WHERE path = ?", (key,)).get
+    return _FileRow(*row) if row else None
 
 
 def _store(connection: Connection, updates: list[_Update]) -> list[bytes]:
     """Leave out what someone else has indexed meanwhile, who may have read the file earlier or later."""
-    updates = [update for update in updates if _outcome(connection, update.key) == update.before]
+    updates = [update for update in updates if _stored_row(connection, update.key) == update.before]
     # FTS5 writes a new segment whenever ids go backwards, so all removals come first.
     for update in updates:
         columns = update.columns | {"path": update.key}
@@ -249,8 +251,8 @@ def _store(connection: Connection, updates: list[_Update]) -> list[bytes]:
 def _remove(connection: Connection, key: bytes) -> None:
     file_id = connection.execute("SELECT id FROM files WHERE path = ?", (key,)).get
     trigrams.remove(connection, file_id)
-    for part in PARTS:
-        part.remove(connection, file_id)
+    for table in TABLES:
+        table.remove(connection, file_id)
     connection.execute("DELETE FROM files WHERE id = ?", (file_id,))
 
 
@@ -260,15 +262,15 @@ def _add(connection: Connection, update: _Update) -> None:
     file_id = connection.last_insert_rowid()
     if update.words:
         trigrams.add(connection, file_id, update.words)
-    for part, prepared in zip(PARTS, update.prepared, strict=False):
-        part.add(connection, file_id, path_of(update.key), prepared)
+    for table, prepared in zip(TABLES, update.prepared, strict=False):
+        table.add(connection, file_id, path_of(update.key), prepared)
 
 
 _in_worker: dict[str, Indexer] = {}
 
 
 def index_batch_job(
-    root: str, state: str, file: str, recipe: Any, max_text_bytes: int, paths: list[str]
+    root: str, state: str, file: str, worker_config: Any, max_text_bytes: int, paths: list[str]
 ) -> list[str]:
     """The job of a worker process: `index_batch`, with keys as text."""
     if root not in _in_worker:
@@ -276,5 +278,7 @@ def index_batch_job(
         if database.path != Path(file):
             raise EverkeepError("index.restart_needed")
         reader = VaultReader(Path(root), Path(state))
-        _in_worker[root] = Indexer(reader, database, Extractor.from_recipe(recipe), max_text_bytes)
+        _in_worker[root] = Indexer(
+            reader, database, Extractor.from_worker_config(worker_config), max_text_bytes
+        )
     return [os.fsdecode(key) for key in _in_worker[root].index_batch(map(os.fsencode, paths))]

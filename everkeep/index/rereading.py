@@ -1,4 +1,4 @@
-"""Reading a file again that the index knows, for less than it cost the first time."""
+"""Fast path for reading an indexed file that has not changed."""
 
 import os
 from contextlib import suppress
@@ -26,5 +26,5 @@ def read_unchanged(root: bytes, key: bytes, stamp: str | None) -> bytes | None:
 
 
 def as_text(data: bytes, encoding: str) -> str:
-    """The index records an encoding only where this gives what `decoding.decode` gave."""
+    """The index records an encoding only where this gives what `encoding.decode` gave."""
     return data.decode(encoding, "replace").removeprefix("\ufeff")

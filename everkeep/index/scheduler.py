@@ -1,4 +1,4 @@
-"""Working off the backlog: at once for a search that waits, otherwise in the background."""
+"""Index scheduling: stale paths are indexed at once for a search that waits, otherwise in the background."""
 
 import logging
 import os
@@ -10,7 +10,7 @@ from itertools import islice
 
 from everkeep.errors import EverkeepError
 from everkeep.index.indexer import Indexer
-from everkeep.index.stale_paths import Marks, StalePaths
+from everkeep.index.stale_paths import PathStates, StalePaths
 from everkeep.messages.message import Message
 from everkeep.vault.paths import VaultPath
 from everkeep.workers import JobCrashedError, JobMemoryError, WorkerPool
@@ -26,51 +26,51 @@ _FEW_FILES = 20
 _WORTH_WAITING_FILES = 1000
 _WORTH_SHARING_FILES = 500
 _QUIET_S = 2
-_LONGEST_DELAY_S = 60
+_MAX_DELAY_S = 60
 
 
 class IndexScheduler:
     def __init__(
         self,
-        backlog: StalePaths,
+        stale: StalePaths,
         indexer: Indexer,
         *,
         refresh: Callable[[], None],
-        news: threading.Event,
+        changed: threading.Event,
         job: Sequence[object],
         after_batch: Callable[[], None],
     ) -> None:
-        """`job` holds the first arguments of `indexer.work`."""
-        self._backlog = backlog
+        """`job` holds the first arguments of `indexer.index_batch_job`."""
+        self._stale = stale
         self._indexer = indexer
         self._refresh = refresh
-        self._news = news
+        self._changed = changed
         self._job = job
         self._after_batch = after_batch
         self._pool = WorkerPool(size=WORKERS, background=True, idle_s=5)
         self._thread = threading.Thread(target=self._run, name="indexer", daemon=True)
         self._starting = threading.Lock()
-        self._in_place = threading.Lock()
-        self._hurry = threading.Event()
+        self._in_process = threading.Lock()
+        self._urgent = threading.Event()
         self._is_closed = False
 
     def start(self) -> None:
         with self._starting:
             if self._thread.ident is None:
-                self._hurry.set()
+                self._urgent.set()
                 self._thread.start()
 
     def catch_up(self, folder: VaultPath, seconds: float) -> None:
         """Index what has changed in a folder. During a long build, only the latest changes."""
         deadline = time.monotonic() + seconds
-        marks = self._backlog.within(folder)
-        if len(marks) > _WORTH_WAITING_FILES:
-            self._index_in_place(dict(islice(reversed(marks.items()), _FEW_FILES)), deadline)
+        batch = self._stale.within(folder)
+        if len(batch) > _WORTH_WAITING_FILES:
+            self._index_in_process(dict(islice(reversed(batch.items()), _FEW_FILES)), deadline)
             self.start()
-        elif not self._index_in_place(marks, deadline):
+        elif not self._index_in_process(batch, deadline):
             self.start()
             self._wake()
-            self._backlog.wait_until_settled(folder, deadline - time.monotonic())
+            self._stale.wait_until_indexed(folder, deadline - time.monotonic())
 
     def wake_if_behind(self, changed: int) -> None:
         """A query has had to read this many files itself. If that is more than a few, spare the next one."""
@@ -79,11 +79,11 @@ class IndexScheduler:
 
     def catch_up_few(self) -> None:
         """Spare a worker's start if there is next to nothing to do."""
-        if len(self._backlog) <= _FEW_FILES:
-            self._index_in_place(self._backlog.latest(_FEW_FILES), time.monotonic() + 1)
+        if len(self._stale) <= _FEW_FILES:
+            self._index_in_process(self._stale.latest(_FEW_FILES), time.monotonic() + 1)
 
     def drain(self, pool: WorkerPool, report: Callable[[], None] = lambda: None) -> None:
-        """Run workers until the backlog is empty, or holds only files that changed as they were read."""
+        """Run workers until no path is stale, except files that changed as they were read."""
         is_over = threading.Event()
         second = threading.Thread(target=self._work_from_the_back, args=(pool, is_over), daemon=True)
         if WORKERS > 1:
@@ -101,82 +101,84 @@ class IndexScheduler:
             self._thread.join(5)
 
     def _wake(self) -> None:
-        self._hurry.set()
-        self._news.set()
+        self._urgent.set()
+        self._changed.set()
 
     def _work_from_the_back(self, pool: WorkerPool, is_over: threading.Event) -> None:
         """Help with a long backlog. Whatever goes wrong here, the first worker meets in its turn."""
         with suppress(EverkeepError):
-            while not is_over.is_set() and (share := len(self._backlog) // 2) > _WORTH_SHARING_FILES:
-                if not self._index_in_worker(pool, self._backlog.earliest(min(share, _BATCH_FILES))):
+            while not is_over.is_set() and (share := len(self._stale) // 2) > _WORTH_SHARING_FILES:
+                if not self._index_in_worker(pool, self._stale.earliest(min(share, _BATCH_FILES))):
                     return
 
     def _work_from_the_front(self, pool: WorkerPool, report: Callable[[], None]) -> None:
-        most, stalls = _BATCH_FILES, 0
-        while stalls < 3 and not self._is_closed and (marks := self._backlog.latest(most)):
-            before = len(self._backlog)
+        batch_size, stalls = _BATCH_FILES, 0
+        while stalls < 3 and not self._is_closed and (batch := self._stale.latest(batch_size)):
+            before = len(self._stale)
             try:
-                self._index_in_worker(pool, marks)
+                self._index_in_worker(pool, batch)
             except (JobCrashedError, JobMemoryError) as err:
                 # Halve the batch until the file that breaks the worker stands alone.
-                if most := len(marks) // 2:
+                batch_size = len(batch) // 2
+                if batch_size:
                     continue
                 self._index_in_worker(pool, {})  # Raises if the worker fails on no file at all.
-                self._indexer.give_up(next(iter(marks)), Message("index.worker_failed", reason=err.message))
-                self._backlog.mark_indexed(marks)
-                most = _BATCH_FILES
-            stalls = stalls + 1 if len(self._backlog) >= before else 0
+                self._indexer.give_up(next(iter(batch)), Message("index.worker_failed", reason=err.message))
+                self._stale.mark_indexed(batch)
+                batch_size = _BATCH_FILES
+            stalls = stalls + 1 if len(self._stale) >= before else 0
             self._after_batch()
             report()
 
-    def _index_in_place(self, marks: Marks, deadline: float) -> bool:
+    def _index_in_process(self, batch: PathStates, deadline: float) -> bool:
         """Whether all of them are done. This spares a worker's start for the usual few notes."""
-        left = dict(marks)
-        if not left or not self._in_place.acquire(timeout=max(0, deadline - time.monotonic())):
+        left = dict(batch)
+        if not left or not self._in_process.acquire(timeout=max(0, deadline - time.monotonic())):
             return not left
         try:
             while left and time.monotonic() < deadline:
                 if not (done := self._indexer.index_small(left, deadline)):
                     break
-                self._backlog.mark_indexed({key: left.pop(key) for key in done})
+                self._stale.mark_indexed({key: left.pop(key) for key in done})
         except EverkeepError as err:
             _LOGGER.debug("Indexing is left to the worker: %s", err)
         except Exception:
             _LOGGER.exception("Indexing is left to the worker")
         finally:
-            self._in_place.release()
+            self._in_process.release()
         return not left
 
-    def _index_in_worker(self, pool: WorkerPool, marks: Marks) -> bool:
+    def _index_in_worker(self, pool: WorkerPool, batch: PathStates) -> bool:
         """Whether any of them is done."""
-        paths = [os.fsdecode(key) for key in marks]
+        paths = [os.fsdecode(key) for key in batch]
         done = pool.run("everkeep.index.indexer:index_batch_job", *self._job, paths, timeout=None)
-        self._backlog.mark_indexed({key: marks[key] for key in map(os.fsencode, done)})
+        self._stale.mark_indexed({key: batch[key] for key in map(os.fsencode, done)})
         return bool(done)
 
     def _run(self) -> None:
         pause = 1
-        while not self._is_closed and self._news.wait():
-            self._let_changes_gather()
+        while not self._is_closed and self._changed.wait():
+            self._debounce()
             try:
                 if not self._is_closed:
                     self._refresh()
                     self.drain(self._pool)
-                if self._backlog:
-                    self._news.set()
+                if self._stale:
+                    self._changed.set()
                 pause = 1
             except Exception as err:
                 if not self._is_closed:
                     _LOGGER.warning("Indexing failed: %s", err, exc_info=not isinstance(err, EverkeepError))
-                    self._hurry.wait(pause := min(pause * 4, 3600))
-                self._news.set()
+                    pause = min(pause * 4, 3600)
+                    self._urgent.wait(pause)
+                self._changed.set()
 
-    def _let_changes_gather(self) -> None:
+    def _debounce(self) -> None:
         """Wait for a quiet moment, so that a burst of saves costs one commit."""
-        latest = time.monotonic() + _LONGEST_DELAY_S
-        while self._news.is_set() and not self._hurry.is_set() and time.monotonic() < latest:
-            self._news.clear()
-            self._hurry.wait(_QUIET_S)
-        self._hurry.clear()
+        latest = time.monotonic() + _MAX_DELAY_S
+        while self._changed.is_set() and not self._urgent.is_set() and time.monotonic() < latest:
+            self._changed.clear()
+            self._urgent.wait(_QUIET_S)
+        self._urgent.clear()
         if not self._is_closed:
-            self._news.clear()
+            self._changed.clear()

@@ -1,4 +1,4 @@
-"""The table of files at the heart of the index, and the way that further tables join it."""
+"""Schema of the index's `files` table, and the interface of the tables that join it."""
 
 import os
 import stat
@@ -21,15 +21,15 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL UNIQUE,  -- see key_of
     name TEXT NOT NULL,         -- see fold_name
-    state TEXT NOT NULL,        -- see State
+    state TEXT NOT NULL,        -- see FileState
     stamp TEXT NOT NULL,        -- differs from the file's own once that has changed
     size INTEGER NOT NULL,
     mtime REAL NOT NULL,
     rev TEXT,
     format TEXT,                -- null for a note
-    source TEXT,                -- see Source
+    source TEXT,                -- see GrepSource
     encoding TEXT,              -- of grep's source, if rereading.as_text can decode that
-    traits INTEGER,             -- see Traits
+    traits INTEGER,             -- see TextFlags
     reader TEXT,                -- the extractor's version, if the outcome depends on it
     read_by TEXT,               -- the versions of the readers that gave its words
     problem TEXT                -- why all or some of the text is missing: a Message as JSON

@@ -1,4 +1,4 @@
-"""The index as one search sees it: one moment, one folder."""
+"""Read snapshot of the index, scoped to one folder."""
 
 import os
 from collections import Counter
@@ -8,7 +8,7 @@ from functools import cached_property
 import apsw
 
 from everkeep.index.schema import FileState, within
-from everkeep.index.stale_paths import Marks
+from everkeep.index.stale_paths import PathStates
 from everkeep.vault.paths import VaultPath
 
 _MAX_LISTED = 200
@@ -20,7 +20,7 @@ class IndexSnapshot:
         self,
         connection: apsw.Connection,
         folder: VaultPath,
-        changed: Marks,
+        changed: PathStates,
         *,
         away: Sequence[VaultPath] = (),
         is_indexed: bool = True,
@@ -30,10 +30,10 @@ class IndexSnapshot:
         """The real path of the folder or file that is searched."""
         self.changed = changed
         """The paths in it that the index has wrong, or does not have."""
-        self.away = [place for place in away if place.is_within(folder)]
+        self.away = [path for path in away if path.is_within(folder)]
         self.is_indexed = is_indexed
         """False in a hidden folder or a trash."""
-        conditions = [within(folder), *(f"NOT ({within(place)})" for place in self.away)]
+        conditions = [within(folder), *(f"NOT ({within(path)})" for path in self.away)]
         if not is_indexed:
             conditions.append("0")
         elif len(changed) > _MAX_LISTED:
@@ -46,7 +46,7 @@ class IndexSnapshot:
 
     @property
     def pending(self) -> int:
-        return sum(mark.is_file for mark in self.changed.values())
+        return sum(state.is_file for state in self.changed.values())
 
     @property
     def unreadable(self) -> int:
@@ -76,7 +76,7 @@ class IndexSnapshot:
 
     def changed_paths(self) -> Iterator[list[str]]:
         """The same for the changed paths that exist."""
-        keys = sorted(key for key, mark in self.changed.items() if not mark.is_gone)
+        keys = sorted(key for key, state in self.changed.items() if not state.is_gone)
         for start in range(0, len(keys), _PAGE_ROWS):
             yield _split(b"".join(keys[start : start + _PAGE_ROWS]))
 

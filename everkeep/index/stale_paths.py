@@ -1,4 +1,4 @@
-"""The paths on which the index and the vault disagree. Searches read those from the vault itself."""
+"""Stale paths: those on which the index and the vault disagree. Searches read them from the vault itself."""
 
 import os
 import threading
@@ -19,13 +19,13 @@ from everkeep.vault.watcher import Subscription, acquire_or_raise
 
 @dataclass(frozen=True, slots=True, eq=False)
 class PathState:
-    """What is at a path now. Each look makes new marks, so an index run cannot clear a later change."""
+    """What is at a path now. Compared by identity, so that an index run cannot clear a later change."""
 
     is_file: bool = False
     is_gone: bool = False
 
 
-Marks = dict[bytes, PathState]
+PathStates = dict[bytes, PathState]
 """By key, the latest change last."""
 
 
@@ -36,76 +36,76 @@ class StalePaths:
         self._reader = reader
         self._changes = changes
         self._reader_version = reader_version
-        self._marks: Marks = {}
-        self._settled = threading.Condition()
-        self._looking = threading.Lock()
+        self._states: PathStates = {}
+        self._indexed = threading.Condition()
+        self._comparing = threading.Lock()
         self._unseen: set[VaultPath] = set()
         self._generation: int | None = None
 
     def refresh(self, connection: Connection, folder: VaultPath = ROOT) -> None:
         """Take in every change within `folder` that was over before this call."""
-        with acquire_or_raise(self._looking):
+        with acquire_or_raise(self._comparing):
             self._unseen |= self._changes.take(folder)
             if connection.generation != self._generation:
                 self._generation = connection.generation
                 self._unseen.add(ROOT)
             if not self._unseen:
                 return
-            away = set(self._reader.unavailable())
+            unavailable = set(self._reader.unavailable())
             # Deepest first, so that a failing mount is known as such before its parent is swept.
             for path in sorted(self._unseen, reverse=True):
                 try:
-                    if not any(map(path.is_within, away)):
-                        self._compare(connection, path, away)
+                    if not any(map(path.is_within, unavailable)):
+                        self._compare(connection, path, unavailable)
                 except (DiskError, UnavailableError):
-                    away.add(path)
-            self._unseen, self.unavailable = away, tuple(away)
-            if self._marks:
+                    unavailable.add(path)
+            self._unseen, self.unavailable = unavailable, tuple(unavailable)
+            if self._states:
                 self._changes.changed.set()
 
-    def within(self, folder: VaultPath) -> Marks:
+    def within(self, folder: VaultPath) -> PathStates:
         prefix = key_of(folder)
-        with self._settled:
+        with self._indexed:
             if folder == ROOT:
-                return self._marks.copy()
-            return {key: mark for key, mark in self._marks.items() if key.startswith(prefix)}
+                return self._states.copy()
+            return {key: state for key, state in self._states.items() if key.startswith(prefix)}
 
-    def latest(self, count: int) -> Marks:
-        with self._settled:
-            return dict(islice(reversed(self._marks.items()), count))
+    def latest(self, count: int) -> PathStates:
+        with self._indexed:
+            return dict(islice(reversed(self._states.items()), count))
 
-    def earliest(self, count: int) -> Marks:
-        with self._settled:
-            return dict(islice(self._marks.items(), count))
+    def earliest(self, count: int) -> PathStates:
+        with self._indexed:
+            return dict(islice(self._states.items(), count))
 
     def __len__(self) -> int:
-        return len(self._marks)
+        return len(self._states)
 
     def add_file(self, path: VaultPath) -> None:
         """Have a file read again although it has not changed."""
         key = key_of(path)
-        with self._settled:
-            self._marks[key] = replace(self._marks.get(key, PathState(is_file=True)))
+        with self._indexed:
+            self._states[key] = replace(self._states.get(key, PathState(is_file=True)))
         self._changes.changed.set()
 
-    def mark_indexed(self, done: Marks) -> None:
-        with self._settled:
-            for key, mark in done.items():
-                if self._marks.get(key) is mark:
-                    del self._marks[key]
-            if not self._marks:
-                self._marks = {}  # A dict never gives back the room that it once needed.
-            self._settled.notify_all()
+    def mark_indexed(self, done: PathStates) -> None:
+        with self._indexed:
+            for key, state in done.items():
+                if self._states.get(key) is state:
+                    del self._states[key]
+            if not self._states:
+                self._states = {}  # A dict never gives back the memory that it once needed.
+            self._indexed.notify_all()
 
-    def wait_until_settled(self, folder: VaultPath, seconds: float) -> None:
-        with self._settled:
-            self._settled.wait_for(lambda: not self.within(folder), seconds)
+    def wait_until_indexed(self, folder: VaultPath, seconds: float) -> None:
+        with self._indexed:
+            self._indexed.wait_for(lambda: not self.within(folder), seconds)
 
-    def _compare(self, connection: Connection, path: VaultPath, away: set[VaultPath]) -> None:
+    def _compare(self, connection: Connection, path: VaultPath, unavailable: set[VaultPath]) -> None:
         entry = find(self._reader, path)
         file, folder, gone = PathState(is_file=True), PathState(), PathState(is_gone=True)
-        # Going through a long backlog for each file that is saved would take too long.
-        is_plain = entry is not None and entry.is_file and self._marks.get(key_of(path), file).is_file
+        # Going through many stale paths for each file that is saved would take too long.
+        is_plain = entry is not None and entry.is_file and self._states.get(key_of(path), file).is_file
         missing = set() if is_plain else set(self.within(path))
         # One snapshot, or a row that is added meanwhile would pass for a deleted file.
         with connection:
@@ -119,13 +119,13 @@ class StalePaths:
                 seen[file_id] = True
                 is_same = stamp == stamp_text(found.stat) and reader in (None, self._reader_version)
                 # A file that was named by itself is read again, whatever its stamp says.
-                if not is_same or (found is entry and found.is_file) or self._marks.get(key, file).is_gone:
-                    self._mark(key, file if found.is_file else folder)
+                if not is_same or (found is entry and found.is_file) or self._states.get(key, file).is_gone:
+                    self._set_state(key, file if found.is_file else folder)
             rows = connection.execute(f"SELECT id, path FROM files WHERE {within(path)}")
             missing.update(key for file_id, key in rows if not seen[file_id])
         for key in missing:
-            if not away or not any(map(path_of(key).is_within, away)):
-                self._mark(key, gone)
+            if not unavailable or not any(map(path_of(key).is_within, unavailable)):
+                self._set_state(key, gone)
 
     def _subtree(self, entry: Entry | None) -> Iterator[Entry]:
         if entry and entry.path != ROOT:
@@ -139,10 +139,10 @@ class StalePaths:
                 if not is_denied(err):
                     raise
 
-    def _mark(self, key: bytes, mark: PathState) -> None:
-        with self._settled:
-            self._marks.pop(key, None)
-            self._marks[key] = mark
+    def _set_state(self, key: bytes, state: PathState) -> None:
+        with self._indexed:
+            self._states.pop(key, None)
+            self._states[key] = state
 
 
 def find(reader: VaultReader, path: VaultPath) -> Entry | None:

@@ -1,4 +1,4 @@
-"""What a caller's SQL may do, as enforced by SQLite while it compiles the statement."""
+"""SQLite authorizer that admits one read-only query. SQLite enforces it while compiling the statement."""
 
 import time
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Why a database gives no answer. The service puts the file's path before each message."""
+"""Errors of SQL queries. The service puts the file's path before each message."""
 
 from everkeep.errors import EverkeepError
 

@@ -1,4 +1,4 @@
-"""Queries in a worker: one call of an SQL function can outlast any limit that SQLite itself checks."""
+"""SQL service. Queries run in a worker, since one SQL function can outlast any limit that SQLite checks."""
 
 import secrets
 import shutil
@@ -20,7 +20,7 @@ class DatabaseFile:
     fd: int
     path: Path
     """Where the open file lies, with no symlink on the way."""
-    shown: str
+    display_path: str
     scratch: Path
     """A private folder outside the vault."""
 
@@ -51,13 +51,12 @@ class SqlService:
                 deadline=time.monotonic() + _QUEUE_WAIT_S + seconds + _GRACE_S,
             )
         except JobTimeoutError as err:
-            raise DatabaseError(
-                "sql.failed", path=database.shown, reason=QueryTimeoutError(seconds).message
-            ) from err
+            reason = QueryTimeoutError(seconds).message
+            raise DatabaseError("sql.failed", path=database.display_path, reason=reason) from err
         except JobMemoryError as err:
-            raise DatabaseError("sql.out_of_memory", path=database.shown, reason=err.message) from err
+            raise DatabaseError("sql.out_of_memory", path=database.display_path, reason=err.message) from err
         except WorkerError as err:
-            raise DatabaseError("sql.failed", path=database.shown, reason=err.message) from err
+            raise DatabaseError("sql.failed", path=database.display_path, reason=err.message) from err
         finally:
             # Removed here, since a worker that is killed cleans nothing up.
             shutil.rmtree(scratch, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Opening a database so that nothing is written or left beside it, and nothing committed is missed."""
+"""Read-only access to an SQLite file: nothing is written or left beside it, and no commit is missed."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""What runs inside the worker. Each job gives JSON text of at most `room` characters."""
+"""SQL jobs, which run in a worker process. Each gives JSON text of at max_chars `max_chars` characters."""
 
 import json
 import math
@@ -17,18 +17,20 @@ _FRAME_CHARS = 450
 _BLOB_BYTES = 32
 
 
-def query(fd: int, path: str, scratch: str, seconds: float, room: int, sql: str, limit: int) -> str:
+def query(fd: int, path: str, scratch: str, seconds: float, max_chars: int, sql: str, limit: int) -> str:
     def answer(connection: apsw.Connection) -> dict[str, Any]:
         statement = only_query(connection, sql)
         try:
-            return _result(statement, connection.execute(statement.sql), limit, room)
+            return _result(statement, connection.execute(statement.sql), limit, max_chars)
         except UnicodeDecodeError:
-            return _result(statement, _lenient_rows(connection, statement), limit, room)
+            return _result(statement, _lenient_rows(connection, statement), limit, max_chars)
 
     return _run(fd, path, scratch, seconds, answer)
 
 
-def schema(fd: int, path: str, scratch: str, seconds: float, room: int, counts: bool, offset: int) -> str:
+def schema(
+    fd: int, path: str, scratch: str, seconds: float, max_chars: int, counts: bool, offset: int
+) -> str:
     def answer(connection: apsw.Connection) -> dict[str, Any]:
         pragmas = {name: connection.pragma(name) for name in _PRAGMAS}
         pragmas["journal_mode"] = "wal" if is_wal(fd) else "delete"
@@ -38,10 +40,11 @@ def schema(fd: int, path: str, scratch: str, seconds: float, room: int, counts: 
             (offset,),
         ).fetchall()
         objects: list[dict[str, Any]] = []
-        left = room - _FRAME_CHARS
+        left = max_chars - _FRAME_CHARS
         for kind, name, table, sql in rows:
-            entry = {"type": kind, "name": name, "table": table, "sql": _cell(sql, room // 3)}
-            if (left := left - len(_json(entry)) - len(_json(name)) - 16) < 0 and objects:
+            entry = {"type": kind, "name": name, "table": table, "sql": _cell(sql, max_chars // 3)}
+            left -= len(_json(entry)) + len(_json(name)) + 16
+            if left < 0 and objects:
                 break
             objects.append(entry)
         result: dict[str, Any] = {"objects": objects, "pragmas": pragmas}
@@ -98,17 +101,17 @@ def _counts(connection: apsw.Connection, tables: list[str]) -> dict[str, int | N
     return counts
 
 
-def _result(statement: Statement, rows: Iterator[Any], limit: int, room: int) -> dict[str, Any]:
-    room -= _FRAME_CHARS + len(_json(statement.columns))
-    share = room // len(statement.columns)
+def _result(statement: Statement, rows: Iterator[Any], limit: int, max_chars: int) -> dict[str, Any]:
+    max_chars -= _FRAME_CHARS + len(_json(statement.columns))
+    share = max_chars // len(statement.columns)
     if share < 12:
         raise DatabaseError("sql.too_many_columns")
     kept: list[list[Any]] = []
     notes = {}
     for row in islice(rows, limit + 1):
         cells = [_cell(value, share - 2) for value in row]
-        room -= len(_json(cells)) + 1
-        if len(kept) == limit or (room < 0 and kept):
+        max_chars -= len(_json(cells)) + 1
+        if len(kept) == limit or (max_chars < 0 and kept):
             notes["rows"] = (
                 f"There are more rows: go on with LIMIT and OFFSET {len(kept)}, or narrow the query."
             )
@@ -132,17 +135,18 @@ def _lenient_rows(connection: apsw.Connection, statement: Statement) -> Iterator
         ]
 
 
-def _cell(value: Any, most: int) -> Any:
-    """A value that JSON can carry, in at most about `most` characters."""
+def _cell(value: Any, max_chars: int) -> Any:
+    """A value that JSON can carry, in at max_chars about `max_chars` characters."""
     if isinstance(value, bytes):
-        value = f"<blob, {len(value)} bytes: {value[:_BLOB_BYTES].hex()}{'…' * (len(value) > _BLOB_BYTES)}>"
+        ellipsis = "…" if len(value) > _BLOB_BYTES else ""
+        value = f"<blob, {len(value)} bytes: {value[:_BLOB_BYTES].hex()}{ellipsis}>"
     if isinstance(value, float) and not math.isfinite(value):
         return str(value)
-    if not isinstance(value, str) or (len(value) < most and len(_json(value)) <= most):
+    if not isinstance(value, str) or (len(value) < max_chars and len(_json(value)) <= max_chars):
         return value
-    value = value[: most - 3]
-    while (size := len(_json(value))) >= most:
-        value = value[: len(value) * (most - 1) // size]
+    value = value[: max_chars - 3]
+    while (size := len(_json(value))) >= max_chars:
+        value = value[: len(value) * (max_chars - 1) // size]
     return value + "…"
 
 

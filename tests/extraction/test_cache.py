@@ -44,8 +44,8 @@ def test_the_least_used_text_goes_first_and_ocr_last(cache, folder, now):
     assert sum(file.stat().st_size for file in folder.iterdir()) <= LIMIT
 
 
-def test_another_edition_or_an_expired_failure_is_unknown(cache, now):
-    cache.put(A, "1", CacheEntry(failure=BUSY), lasts=10)
+def test_another_key_or_an_expired_failure_is_unknown(cache, now):
+    cache.put(A, "1", CacheEntry(failure=BUSY), ttl_s=10)
 
     assert cache.get(A, "1").failure == BUSY
     assert cache.get(A, "2") is None
@@ -119,10 +119,10 @@ def test_it_can_be_deleted_while_in_use(cache, folder):
 
 @pytest.mark.parametrize("length", [1, 5000])
 def test_erasing_leaves_no_word_in_any_file(cache, folder, length):
-    for edition in ("old", "new"):
-        cache.put(A, edition, CacheEntry(b"salary " * length), digest=edition)
-        cache.put_page(edition, "eng", 1, RecognisedPage("salary " * length))
-        cache.put(VaultPath.of(edition), "1", CacheEntry(b"other " * length))
+    for key in ("old", "new"):
+        cache.put(A, key, CacheEntry(b"salary " * length), digest=key)
+        cache.put_page(key, "eng", 1, RecognisedPage("salary " * length))
+        cache.put(VaultPath.of(key), "1", CacheEntry(b"other " * length))
 
     cache.erase(A)
 

@@ -103,12 +103,12 @@ def test_text_past_the_limit_is_declared(start, root):
     assert "after line 1 of 2 is left out" in str(text.omissions[0])
 
 
-def test_a_worker_process_shares_the_cache_by_recipe(start, root):
+def test_a_worker_process_shares_the_cache_by_its_config(start, root):
     create_tree(root, {"a.pdf": make_pdf([["first"]])})
     extractor = start()
     read(extractor)
 
-    with closing(Extractor.from_recipe(extractor.recipe)) as other:
+    with closing(Extractor.from_worker_config(extractor.worker_config)) as other:
         assert other.lookup(A).text == "first"
 
 
@@ -158,7 +158,11 @@ def test_ocr_resumes_after_a_restart_and_survives_a_move(start, root):
     assert finished.get(timeout=170) == A
     text = restarted.lookup(A)
     assert text.text.split("\n") == ["cover", *LETTER[:2], "end"]
-    assert [(place.line, place.ocr) for place in text.locations] == [(1, False), (2, True), (4, False)]
+    assert [(location.line, location.ocr) for location in text.locations] == [
+        (1, False),
+        (2, True),
+        (4, False),
+    ]
     assert "klingon" in str(restarted.ocr_problem)
 
     shutil.move(root / "a.pdf", root / "b.pdf")

@@ -1,4 +1,4 @@
-"""Choosing and ordering files by their tags, properties and dates."""
+"""SQL filters and sort orders on tags, properties and dates."""
 
 import re
 import time
@@ -70,7 +70,8 @@ def parse_since(text: str, *, now: float | None = None) -> float:
     if age := _AGE.fullmatch(typed):
         return now - int(age[1]) * (_SECONDS.get(age[2][:2]) or _SECONDS[age[2][0]])
     if typed in ("today", "yesterday"):
-        typed = time.strftime("%Y-%m-%d", time.localtime(now - _SECONDS["d"] * (typed == "yesterday")))
+        day = now if typed == "today" else now - _SECONDS["d"]
+        typed = time.strftime("%Y-%m-%d", time.localtime(day))
     try:
         return datetime.fromisoformat(typed.upper() + {4: "-01-01", 7: "-01"}.get(len(typed), "")).timestamp()
     except (ValueError, OverflowError) as err:
@@ -107,7 +108,8 @@ def _has_property(condition: str) -> Sql:
     if not match:
         raise EverkeepError("index.bad_condition", text=condition[:200])
     key, operator, typed = _key(match[1]), match[2].replace("==", "="), match[3].strip()
-    value = comparable(typed[1:-1] if typed[:1] == typed[-1:] in ("'", '"') else typed)
+    is_quoted = typed.startswith(("'", '"')) and typed[0] == typed[-1]
+    value = comparable(typed[1:-1] if is_quoted else typed)
     # A day runs until after every time that can follow it in a value.
     last = f"{value}~" if _DAY.fullmatch(str(value)) else value
     having = "SELECT id FROM note_properties WHERE key = ?"

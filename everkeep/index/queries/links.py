@@ -1,4 +1,4 @@
-"""Links between the notes in a view, without reading any of them."""
+"""Link queries, answered from the index without reading any note."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -17,39 +17,45 @@ class NoteLink(NamedTuple):
     link: Link
 
 
-def links_naming(view: IndexSnapshot, paths: Iterable[VaultPath]) -> list[NoteLink]:
-    """Every link that ends in the name of one of these files. `linkpaths.resolve` tells which it means."""
+def links_naming(snapshot: IndexSnapshot, paths: Iterable[VaultPath]) -> list[NoteLink]:
+    """Every link that ends in the name of one of these files. `link_targets` tells which it means."""
     names = json.dumps(sorted({link_key(name_key(path.name)) for path in paths}))
-    return list(_links(view, "note_links.name IN (SELECT value FROM json_each(?))", names))
+    return list(_links(snapshot, "note_links.name IN (SELECT value FROM json_each(?))", names))
 
 
-def all_links(view: IndexSnapshot) -> Iterator[NoteLink]:
+def all_links(snapshot: IndexSnapshot) -> Iterator[NoteLink]:
     """The links to other files, by note and in order."""
-    return _links(view, "true")
+    return _links(snapshot, "true")
 
 
-def stored_links(view: IndexSnapshot, folder: VaultPath) -> Iterator[NoteLink]:
-    """`all_links` of a folder or note inside the view, even of notes that have changed since."""
-    return all_links(IndexSnapshot(view.connection, folder, {}))
+def stored_links(snapshot: IndexSnapshot, folder: VaultPath) -> Iterator[NoteLink]:
+    """`all_links` of a folder or note inside the snapshot, even of notes that have changed since."""
+    return all_links(IndexSnapshot(snapshot.connection, folder, {}))
 
 
-def paths_named(view: IndexSnapshot, name: str) -> list[VaultPath]:
+def paths_named(snapshot: IndexSnapshot, name: str) -> list[VaultPath]:
     """The indexed files with this name, in any letter case."""
-    query = f"SELECT path FROM files INDEXED BY files_by_name WHERE name = ? AND state != ? AND {view.scope}"
-    return [path_of(key) for (key,) in view.connection.execute(query, (fold_name(name), FileState.FOLDER))]
+    query = (
+        f"SELECT path FROM files INDEXED BY files_by_name WHERE name = ? AND state != ? AND {snapshot.scope}"
+    )
+    return [
+        path_of(key) for (key,) in snapshot.connection.execute(query, (fold_name(name), FileState.FOLDER))
+    ]
 
 
-def unreadable_paths(view: IndexSnapshot) -> list[tuple[VaultPath, bool]]:
+def unreadable_paths(snapshot: IndexSnapshot) -> list[tuple[VaultPath, bool]]:
     """What the indexer could not read, and whether it is a folder."""
-    query = f"SELECT path, state FROM files WHERE problem IS NOT NULL AND state IN (?, ?) AND {view.scope}"
-    rows = view.connection.execute(query, (FileState.UNREADABLE, FileState.FOLDER))
+    query = (
+        f"SELECT path, state FROM files WHERE problem IS NOT NULL AND state IN (?, ?) AND {snapshot.scope}"
+    )
+    rows = snapshot.connection.execute(query, (FileState.UNREADABLE, FileState.FOLDER))
     return [(path_of(key), state == FileState.FOLDER) for key, state in rows]
 
 
-def _links(view: IndexSnapshot, condition: str, *parameters: str) -> Iterator[NoteLink]:
-    rows = view.connection.execute(
+def _links(snapshot: IndexSnapshot, condition: str, *parameters: str) -> Iterator[NoteLink]:
+    rows = snapshot.connection.execute(
         "SELECT files.path, link FROM note_links CROSS JOIN files USING (id) "
-        f"WHERE {condition} AND {view.scope} ORDER BY files.path, note_links.rowid",
+        f"WHERE {condition} AND {snapshot.scope} ORDER BY files.path, note_links.rowid",
         parameters,
     )
     for key, stored in rows:

@@ -1,4 +1,4 @@
-"""Questions about the notes in a view. Nothing outside its scope is listed or counted."""
+"""Note listings and counts. Nothing outside the snapshot's scope is listed or counted."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -36,53 +36,59 @@ class OpenTask(NamedTuple):
 
 
 def list_notes(
-    view: IndexSnapshot,
+    snapshot: IndexSnapshot,
     only: MetadataFilter = EVERYTHING,
     *,
     sort: str = "newest",
     limit: int = 10,
     offset: int = 0,
 ) -> list[Summary]:
-    chosen, order = _chosen(view, only), order_by(sort)
+    chosen, order = _chosen(snapshot, only), order_by(sort)
     # Going through all notes in the order of their ids takes half as long as in that of their paths.
-    source = "notes CROSS JOIN files USING (id)" if view.folder == ROOT and not only else _NOTES
-    rows = view.connection.execute(
+    source = "notes CROSS JOIN files USING (id)" if snapshot.folder == ROOT and not only else _NOTES
+    rows = snapshot.connection.execute(
         f"SELECT id FROM {source} WHERE {chosen.text} ORDER BY {order.text} LIMIT ? OFFSET ?",
         (*chosen.parameters, *order.parameters, limit, offset),
     )
-    return [summary for (file_id,) in rows if (summary := summary_of(view, file_id))]
+    return [summary for (file_id,) in rows if (summary := summary_of(snapshot, file_id))]
 
 
-def count_notes(view: IndexSnapshot, only: MetadataFilter = EVERYTHING) -> int:
-    chosen = _chosen(view, only)
-    counted = view.connection.execute(f"SELECT count(*) FROM {_NOTES} WHERE {chosen.text}", chosen.parameters)
+def count_notes(snapshot: IndexSnapshot, only: MetadataFilter = EVERYTHING) -> int:
+    chosen = _chosen(snapshot, only)
+    counted = snapshot.connection.execute(
+        f"SELECT count(*) FROM {_NOTES} WHERE {chosen.text}", chosen.parameters
+    )
     return int(counted.get)
 
 
-def count_tags(view: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit: int = 30) -> dict[str, int]:
+def count_tags(
+    snapshot: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit: int = 30
+) -> dict[str, int]:
     """How many of the chosen notes carry each tag, the most frequent first."""
-    return _counted(view, only, "note_tags", "tag", limit)
+    return _counted(snapshot, only, "note_tags", "tag", limit)
 
 
-def count_keys(view: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit: int = 30) -> dict[str, int]:
+def count_keys(
+    snapshot: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit: int = 30
+) -> dict[str, int]:
     """How many of the chosen notes have each property, the most frequent first."""
-    return _counted(view, only, "note_properties", "key", limit)
+    return _counted(snapshot, only, "note_properties", "key", limit)
 
 
-def front_matter_problems(view: IndexSnapshot) -> list[VaultPath]:
-    rows = view.connection.execute(
+def front_matter_problems(snapshot: IndexSnapshot) -> list[VaultPath]:
+    rows = snapshot.connection.execute(
         "SELECT files.path FROM notes CROSS JOIN files USING (id) "
-        f"WHERE has_problem AND {view.scope} ORDER BY files.path"
+        f"WHERE has_problem AND {snapshot.scope} ORDER BY files.path"
     )
     return [path_of(key) for (key,) in rows]
 
 
-def summary_of(view: IndexSnapshot, file_id: int) -> Summary | None:
-    """None for a file outside the view's scope."""
-    execute = view.connection.execute
+def summary_of(snapshot: IndexSnapshot, file_id: int) -> Summary | None:
+    """None for a file outside the snapshot's scope."""
+    execute = snapshot.connection.execute
     found = execute(
-        f"SELECT files.path, rev, title, cue, {MOMENT}, has_problem FROM {FILES} "
-        f"WHERE id = ? AND {view.scope}",
+        f"SELECT files.path, rev, title, summary, {MOMENT}, has_problem FROM {FILES} "
+        f"WHERE id = ? AND {snapshot.scope}",
         (file_id,),
     ).get
     if found is None:
@@ -105,16 +111,16 @@ def summary_of(view: IndexSnapshot, file_id: int) -> Summary | None:
     )
 
 
-def _chosen(view: IndexSnapshot, only: MetadataFilter) -> Sql:
+def _chosen(snapshot: IndexSnapshot, only: MetadataFilter) -> Sql:
     condition = only.condition()
-    return Sql(f"{view.scope} AND {condition.text}", condition.parameters)
+    return Sql(f"{snapshot.scope} AND {condition.text}", condition.parameters)
 
 
 def _counted(
-    view: IndexSnapshot, only: MetadataFilter, table: str, column: str, limit: int
+    snapshot: IndexSnapshot, only: MetadataFilter, table: str, column: str, limit: int
 ) -> dict[str, int]:
-    chosen = _chosen(view, only)
-    rows = view.connection.execute(
+    chosen = _chosen(snapshot, only)
+    rows = snapshot.connection.execute(
         f"SELECT {column}, count(DISTINCT id) FROM {table} CROSS JOIN files USING (id) JOIN notes USING (id) "
         f"WHERE {chosen.text} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?",
         (*chosen.parameters, limit),

@@ -1,4 +1,4 @@
-"""What is wrong in a folder that its owner would want to hear of."""
+"""Queries for sync conflicts and damaged markers, of which the owner is warned."""
 
 import os
 import re
@@ -19,27 +19,27 @@ _CONFLICT = re.compile(
 )
 
 
-def sync_conflicts(view: IndexSnapshot) -> list[VaultPath]:
-    rows = view.connection.execute(
-        f"SELECT path FROM files INDEXED BY files_by_name WHERE name GLOB '*onfli[ck]t*' AND {view.scope}"
+def sync_conflicts(snapshot: IndexSnapshot) -> list[VaultPath]:
+    rows = snapshot.connection.execute(
+        f"SELECT path FROM files INDEXED BY files_by_name WHERE name GLOB '*onfli[ck]t*' AND {snapshot.scope}"
     )
     keys = [key for (key,) in rows] + [
-        key for key, mark in view.changed.items() if mark.is_file and b"onfli" in key
+        key for key, state in snapshot.changed.items() if state.is_file and b"onfli" in key
     ]
     return sorted(path for path in map(path_of, keys) if _CONFLICT.search(path.name))
 
 
-def broken_markers(vault: Vault, view: IndexSnapshot) -> list[VaultPath]:
-    """The folders below the view's own whose marker is damaged. The index spares a walk over every file."""
-    rows = view.connection.execute(
-        f"SELECT path FROM files NOT INDEXED WHERE state = ? AND {view.scope}", (FileState.FOLDER,)
+def broken_markers(vault: Vault, snapshot: IndexSnapshot) -> list[VaultPath]:
+    """The folders in the snapshot whose marker is damaged. The index spares a walk over every file."""
+    rows = snapshot.connection.execute(
+        f"SELECT path FROM files NOT INDEXED WHERE state = ? AND {snapshot.scope}", (FileState.FOLDER,)
     )
-    keys = [key for (key,) in rows] + [key for key, mark in view.changed.items() if not mark.is_file]
+    keys = [key for (key,) in rows] + [key for key, state in snapshot.changed.items() if not state.is_file]
     root, name = os.fsencode(vault.root), os.fsencode(MARKER)
     marked = (
         path_of(key) for key in sorted(keys) if os.access(root + key + name, os.F_OK, follow_symlinks=False)
     )
-    return [folder for folder in marked if folder != view.folder and _is_damaged(vault, folder)]
+    return [folder for folder in marked if folder != snapshot.folder and _is_damaged(vault, folder)]
 
 
 def _is_damaged(vault: Vault, folder: VaultPath) -> bool:

@@ -1,4 +1,4 @@
-"""What is open, decided and recent, by the conventions `kind`, `state`, `priority` and `project`."""
+"""Queries for open, decided and recent notes, by their `kind`, `state`, `priority` and `project`."""
 
 import json
 import re
@@ -26,7 +26,7 @@ _OWN = "FROM note_properties INDEXED BY note_properties_by_id WHERE id = files.i
 _WORDS_RANKED = " ".join(f"WHEN '{word}' THEN {rank}" for word, rank in _RANKS.items())
 _RANK = f"iif(typeof(comparable) = 'real', comparable, CASE comparable {_WORDS_RANKED} END)"
 _NEWEST = "files.mtime DESC, files.id DESC"
-_MAX_PRESSING = (
+_BY_URGENCY = (
     f"ifnull((SELECT {_RANK} {_OWN} 'priority'), {_UNRANKED}), "
     f"(SELECT comparable {_OWN} 'due') NULLS LAST, {_NEWEST}"
 )
@@ -45,15 +45,15 @@ class WorkItems:
     What lies in a templates folder is neither work nor a decision.
     """
 
-    def __init__(self, view: IndexSnapshot, project: str = "") -> None:
-        self._view = view
+    def __init__(self, snapshot: IndexSnapshot, project: str = "") -> None:
+        self._view = snapshot
         self._members = self._of_project(project) if project else None
         self._listed: set[int] = set()
         self._kinds: dict[str, set[int]] = {}
 
     def open(self, kind: str, limit: int) -> Notes:
         """By priority, then by due date, then the latest first."""
-        return self._notes(self._of_kind(kind) - self._closed, _MAX_PRESSING, limit)
+        return self._notes(self._of_kind(kind) - self._closed, _BY_URGENCY, limit)
 
     def decisions(self, limit: int) -> Notes:
         return self._notes(self._of_kind("decision") - self._in_state(_WITHDRAWN), _NEWEST, limit)
@@ -82,7 +82,7 @@ class WorkItems:
         notes = self._covered(ids - self._closed - (set() if before is None else self._changed(before)))
         each = max(2, limit // max(1, len(notes)))
         query = "SELECT path, line, text FROM note_tasks JOIN files USING (id) WHERE id = ? LIMIT ?"
-        first = self._first(notes, _MAX_PRESSING, limit)
+        first = self._first(notes, _BY_URGENCY, limit)
         rows = [row for file_id in first for row in execute(query, (file_id, each))]
         count = "SELECT count(*) FROM note_tasks WHERE id IN (SELECT value FROM json_each(?))"
         total = execute(count, (json.dumps(list(notes)),)).get
@@ -97,7 +97,7 @@ class WorkItems:
         )
 
     def projects(self, limit: int) -> list[str]:
-        """The most frequent among the view's notes that were indexed last."""
+        """The most frequent among the snapshot's notes that were indexed last."""
         rows = self._view.connection.execute(
             f"""SELECT value FROM (
                 SELECT comparable, value, id FROM note_properties NOT INDEXED CROSS JOIN files USING (id)
@@ -166,11 +166,11 @@ class WorkItems:
         return Notes(list(filter(None, (summary_of(self._view, file_id) for file_id in first))), len(covered))
 
     def _covered(self, ids: set[int]) -> set[int]:
-        """Those of them that are in the view and in the project."""
+        """Those of them that are in the snapshot and in the project."""
         return (ids if self._members is None else ids & self._members) - self._outside
 
     def _first(self, ids: set[int], order: str, limit: int) -> list[int]:
-        if order == _MAX_PRESSING and len(ids & self._high) >= limit:
+        if order == _BY_URGENCY and len(ids & self._high) >= limit:
             ids = ids & self._high  # Ranking a note takes two look-ups, and none of the others can lead.
         # Later ids tend to be recent, and SQLite drops a row cheaply once it has enough better ones.
         chosen = json.dumps(sorted(ids, reverse=True))

@@ -1,1 +1,1 @@
-"""What is stored of each file, one module per table."""
+"""The index's tables, one module for each kind of search."""

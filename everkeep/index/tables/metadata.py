@@ -1,4 +1,4 @@
-"""The tables of notes, filled from each file's text."""
+"""Metadata tables: each note's title, tags, properties, tasks and links."""
 
 import json
 import unicodedata
@@ -18,7 +18,7 @@ from everkeep.text.markdown.links import Link
 from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES, Note, as_date, read_note
 from everkeep.vault.paths import VaultPath
 
-_CUE_CHARS = 120
+_SUMMARY_CHARS = 120
 _VALUE_CHARS = 500
 _NO_NOTE = read_note("")
 
@@ -27,7 +27,7 @@ CREATE TABLE notes (
     id INTEGER PRIMARY KEY,  -- as in files
     day REAL,                -- the local midnight of the date in its front matter
     title TEXT,
-    cue TEXT NOT NULL,
+    summary TEXT NOT NULL,
     has_problem INTEGER NOT NULL  -- whether its front matter cannot be read
 );
 CREATE INDEX notes_with_problems ON notes (id) WHERE has_problem;
@@ -85,17 +85,17 @@ class Parsed(NamedTuple):
     links: list[Link]
 
 
-def prepare(path: VaultPath, placed: DocumentText) -> Parsed | None:
+def prepare(path: VaultPath, document: DocumentText) -> Parsed | None:
     """None for a document."""
-    if placed.format is not None:
+    if document.format is not None:
         return None
     if is_markdown(path):
-        return Parsed(read_note(placed.text), links_of(path.name, placed.text))
+        return Parsed(read_note(document.text), links_of(path.name, document.text))
     if is_canvas(path.name):
-        return Parsed(_NO_NOTE, links_of(path.name, placed.text))
+        return Parsed(_NO_NOTE, links_of(path.name, document.text))
     # In code and tables, a # starts neither a heading nor a tag.
-    cue = " ".join(placed.text[: 5 * _CUE_CHARS].split())[:_CUE_CHARS]
-    return Parsed(replace(_NO_NOTE, summary=cue), [])
+    summary = " ".join(document.text[: 5 * _SUMMARY_CHARS].split())[:_SUMMARY_CHARS]
+    return Parsed(replace(_NO_NOTE, summary=summary), [])
 
 
 def add(connection: apsw.Connection, file_id: int, _: VaultPath, parsed: Parsed | None) -> None:
@@ -112,7 +112,7 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
         connection.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))
 
 
-PART = IndexTable(schema=SCHEMA, version=3, prepare=prepare, add=add, remove=remove)
+TABLE = IndexTable(schema=SCHEMA, version=3, prepare=prepare, add=add, remove=remove)
 
 
 def label_of(connection: apsw.Connection, file_id: int) -> list[str]:

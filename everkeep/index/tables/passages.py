@@ -1,4 +1,4 @@
-"""The tables of ranked search: for each token, the passages that hold it.
+"""BM25 postings: for each token, the passages that hold it.
 
 FTS5 stores bare lists of row numbers and does no scoring, since its statistics would reach beyond the
 caller's folder. A row number holds all that scoring needs, from its high bits to its low: the file's id,
@@ -26,11 +26,11 @@ from everkeep.text.tokenizer import WORD, WordCache, tokens_of_word
 from everkeep.vault.paths import VaultPath
 
 REPEATED = "+"
-"""Marks a token that a passage holds more than once."""
+"""PathStates a token that a passage holds more than once."""
 HEADING = "#"
-"""Marks a token of a passage's headings, or of the file's label."""
+"""PathStates a token of a passage's headings, or of the file's label."""
 TAIL = "~"
-"""Marks the end of a long stem, by which the last words of a compound are found."""
+"""PathStates the end of a long stem, by which the last words of a compound are found."""
 MIN_HEAD_CHARS = 3
 MIN_TAIL_CHARS = 4
 MAX_TAIL_CHARS = 8
@@ -67,11 +67,11 @@ class Passages(NamedTuple):
     """One more than there are passages; the last is the length of the text."""
 
 
-def prepare(path: VaultPath, placed: DocumentText) -> Passages:
-    text = placed.text
-    sections = outline(text) if placed.format is None and is_markdown(path) else ()
+def prepare(path: VaultPath, document: DocumentText) -> Passages:
+    text = document.text
+    sections = outline(text) if document.format is None and is_markdown(path) else ()
     tokens, offsets = [], [0]
-    for start, end, headings in split_passages(placed, sections):
+    for start, end, headings in split_passages(document, sections):
         tokens.append(f"{_body_tokens(text[start:end])} {_heading_tokens(headings)}")
         offsets.append(end)
     return Passages(tokens, offsets)
@@ -101,8 +101,8 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
     _count(connection, -1, -length, -passages)
 
 
-PART = IndexTable(schema=SCHEMA, version=5, prepare=prepare, add=add, remove=remove)
-"""It comes after the part for notes, from whose tables it takes each label."""
+TABLE = IndexTable(schema=SCHEMA, version=5, prepare=prepare, add=add, remove=remove)
+"""It comes after the metadata tables, from which it takes each label."""
 
 
 def rows_matching(
@@ -130,12 +130,12 @@ def _forms_of_word(word: str) -> tuple[str, ...]:
     )
 
 
-_remembered_forms = WordCache(_forms_of_word, 40_000).__getitem__
+_cached_forms = WordCache(_forms_of_word, 40_000).__getitem__
 
 
 def _forms(text: str) -> Iterator[str]:
     """Each token, followed by its tails. A mark that is put in front thus goes to the token alone."""
-    return chain.from_iterable(map(_remembered_forms, WORD.findall(text.lower())))
+    return chain.from_iterable(map(_cached_forms, WORD.findall(text.lower())))
 
 
 def _body_tokens(text: str) -> str:

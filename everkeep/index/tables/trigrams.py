@@ -1,4 +1,4 @@
-"""The part of the index that tells which files a pattern can match.
+"""Trigram index, which tells grep which files a pattern can match.
 
 It may name too many files, never too few. For each file it holds
 - the trigrams of its words, in one letter case, and of capitalised words as they are written;
@@ -35,7 +35,7 @@ _CHUNK_CHARS = 1_000_000
 _FEW_ALTERNATIVES = 8
 _LONG_WORD = re.compile(r"[^\W\d_]{5,}")
 # Chinese characters and symbols say much by themselves. With a gap on each side, even one has a trigram.
-_TELLING = re.compile("[$%@\xa1-\xbf\u2030-\U0010ffff]+")
+_DISTINCTIVE = re.compile("[$%@\xa1-\xbf\u2030-\U0010ffff]+")
 _GAP = "\x01"
 _CAPITALISED = re.compile("[A-ZА-Я][A-Za-zА-я]{2,}")
 
@@ -47,10 +47,10 @@ class Vocabulary(NamedTuple):
     shapes: str
 
 
-def words_of(text: str, traits: TextFlags) -> Vocabulary:
+def words_of(text: str, flags: TextFlags) -> Vocabulary:
     words: set[str] = set()
     shapes: set[str] = set()
-    for spelling in spellings(text, traits):
+    for spelling in spellings(text, flags):
         start = 0
         while start < len(spelling):
             end = spelling.find("\n", start + _CHUNK_CHARS) + 1 or len(spelling)
@@ -59,7 +59,7 @@ def words_of(text: str, traits: TextFlags) -> Vocabulary:
             shapes.update(
                 shape.name + gram.decode()
                 for shape in SHAPES
-                for gram in shape.grams(shape.render(chunk, traits))
+                for gram in shape.grams(shape.render(chunk, flags))
             )
     written = f" {' '.join(words)} "
     folded = _storable(casefold_for_grep(written))
@@ -140,7 +140,7 @@ def _storable(text: str) -> str:
 
 
 def _with_gaps(text: str) -> str:
-    return _TELLING.sub(lambda run: _GAP + _GAP.join(run[0]) + _GAP, text)
+    return _DISTINCTIVE.sub(lambda run: _GAP + _GAP.join(run[0]) + _GAP, text)
 
 
 def _halves(text: str) -> tuple[str, str]:
