@@ -19,21 +19,19 @@ from everkeep.journal.models import Step, StepKind
 from everkeep.journal.queries import key_range
 from everkeep.journal.recording import last_digest, last_seen, record_outside
 from everkeep.journal.retention import current_bytes, used_bytes
+from everkeep.text.encoding import has_wide_bom
 from everkeep.vault.errors import BadLinkError, NotAFolderError
-from everkeep.vault.files import Content, Entry
+from everkeep.vault.files import Content, Entry, may_change_unseen
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.commit import KEPT_NEW_BYTES
 
 _BATCH_FILES = 200
 _BATCH_BYTES = 4 * 1024 * 1024
-_COARSE_CLOCK_S = 2
-"""Some file systems tell time this roughly, so a younger stamp may hide a further write."""
 _FINGERPRINT_BYTES = 16
 _EMPTY = hashlib.sha256().digest()
 _EDITORS_COPY = re.compile(r"(~|\.tmp)$", re.IGNORECASE)
 """Some editors rename a file to such a name while they save it."""
-_WIDE_BOMS = (b"\xff\xfe", b"\xfe\xff")
 
 Vanished = dict[bytes | None, list[VaultPath]]
 """Files that are gone, by their last digest."""
@@ -173,7 +171,7 @@ class ExternalEditScanner:
                 data = file.read(KEPT_NEW_BYTES)
         except EverkeepError:
             return None
-        is_settled = abs(time.time() - file.stat.st_ctime) > _COARSE_CLOCK_S
+        is_settled = not may_change_unseen(file.stat, time.time())
         note = data if _is_note(path.name, data[:HEAD_BYTES]) else None
         return _ScannedFile(str(path), hashlib.sha256(data).digest(), stamp if is_settled else None, note)
 
@@ -233,4 +231,4 @@ def _outermost(places: Iterable[VaultPath]) -> list[VaultPath]:
 
 def _is_note(name: str, head: bytes) -> bool:
     document = identify(name, head)
-    return (document is None or document.is_text) and (b"\0" not in head or head.startswith(_WIDE_BOMS))
+    return (document is None or document.is_text) and (b"\0" not in head or has_wide_bom(head))

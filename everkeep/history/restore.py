@@ -10,6 +10,7 @@ from everkeep.history.view import HistoryView
 from everkeep.journal.checkpoints import Checkpoint
 from everkeep.journal.net_changes import NetChange, NetChanges
 from everkeep.journal.queries import events_after, events_of, relocations_after
+from everkeep.messages.message import Message
 from everkeep.policy.names import MARKER
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
@@ -19,20 +20,12 @@ _MAX_DIFF_CHARS = 20_000
 
 
 class CannotRestoreError(EverkeepError):
-    def __init__(self, reasons: list[str]) -> None:
-        super().__init__("\n".join(["Nothing was restored.", *reasons]))
+    def __init__(self, reasons: list[Message]) -> None:
+        super().__init__("history.cannot_restore", reasons=reasons)
 
 
 class LaterEditsError(EverkeepError):
-    """Going back would lose later edits. The same call with `rev` goes ahead."""
-
-    def __init__(self, rev: str, losses: str, *, stale: bool) -> None:
-        self.rev, self.losses = rev, losses
-        again = "That rev is not this plan's; the files may have changed. " if stale else ""
-        super().__init__(
-            f"{again}Restoring would lose the later edits below, so nothing was written. To restore all the "
-            f"same, call again with rev {rev}; that can be undone too.\n{losses}"
-        )
+    """Going back would lose later edits. The same call with the error's `rev` goes ahead."""
 
 
 def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> RestoreResult:
@@ -48,13 +41,15 @@ def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> 
         each for each in chosen if _touches(only, *paths[each], each.new_path) and _may_know(vault, each)
     ]
     if not chosen:
-        raise CannotRestoreError([f"Change {number} did not touch {vault.display_path(only)}."])
+        raise CannotRestoreError(
+            [Message("history.not_touched", number=number, path=vault.display_path(only))]
+        )
     for each in chosen:
         then, was = paths[each]
         if then is not None and then == was:
             if each.new_path is None or vault.policy_unfollowed(VaultPath.of(each.new_path)).inside_trash:
-                gone = f"{vault.display_path(VaultPath.of(then))} has been discarded since. Undo that change first."
-                raise CannotRestoreError([gone])
+                path = vault.display_path(VaultPath.of(then))
+                raise CannotRestoreError([Message("history.discarded_since", path=path)])
             if not feed.may_see(each.new_path):
                 raise CannotRestoreError([_left_client_folder(vault, then)])
             each.old_path = each.new_path  # This change did not move it, so it stays where it is.
@@ -68,7 +63,13 @@ def plan_checkpoint_restore(
     folder = VaultPath.of(checkpoint.folder)
     if not (only.is_within(folder) or folder.is_within(only)):
         raise CannotRestoreError(
-            [f"The checkpoint is of {vault.display_path(folder)}, not of {vault.display_path(only)}."]
+            [
+                Message(
+                    "history.outside_checkpoint",
+                    folder=vault.display_path(folder),
+                    path=vault.display_path(only),
+                )
+            ]
         )
     folder = max(folder, only)
     with vault.journal.reading() as db:
@@ -81,7 +82,7 @@ def plan_checkpoint_restore(
     ]
     # A file that the owner deleted is passed over in silence, unless another has taken its place.
     withheld = [
-        f"{vault.display_path(VaultPath.of(each.new_path))} was replaced from outside. Only the owner can take that back."
+        Message("history.replaced_outside", path=vault.display_path(VaultPath.of(each.new_path)))
         for each in chosen
         if not _may_know(vault, each)
         and each.new_path
@@ -107,11 +108,14 @@ def plan_rev(plan: Plan) -> str:
 
 def check_losses(vault: Vault, plan: Plan, outcome: RestoreResult, rev: str | None) -> None:
     if outcome.losses and rev != (expected := plan_rev(plan)):
-        raise LaterEditsError(expected, "\n".join(_losses(vault, outcome)), stale=rev is not None)
+        losses = list(_losses(vault, outcome))
+        if rev is None:
+            raise LaterEditsError("history.later_edits", rev=expected, losses=losses)
+        raise LaterEditsError("history.later_edits_stale_rev", rev=expected, losses=losses)
 
 
 def _rewind(
-    vault: Vault, plan: Plan, threads: list[NetChange], *, whole: bool, left: Iterable[str] = ()
+    vault: Vault, plan: Plan, threads: list[NetChange], *, whole: bool, left: Iterable[Message] = ()
 ) -> RestoreResult:
     feed, rewinder, reachable = HistoryView(vault), RestorePlanner(vault, plan, whole=whole), []
     rewinder.result.left += left
@@ -127,17 +131,17 @@ def _rewind(
     return rewinder.result
 
 
-def _losses(vault: Vault, outcome: RestoreResult) -> Iterator[str]:
+def _losses(vault: Vault, outcome: RestoreResult) -> Iterator[str | Message]:
     room = _MAX_DIFF_CHARS
     for loss in outcome.losses:
         shown = vault.display_path(loss.path)
         diff = HistoryView(vault).diff_since(loss.since, loss.current, shown) if room > 0 else None
-        yield diff if diff and len(diff) <= room else f"{shown} has changed since."
+        yield diff if diff and len(diff) <= room else Message("history.changed_since", path=shown)
         room -= len(diff or "")
 
 
-def _left_client_folder(vault: Vault, path: str) -> str:
-    return f"{vault.display_path(VaultPath.of(path))} was moved into or out of the allowed folder."
+def _left_client_folder(vault: Vault, path: str) -> Message:
+    return Message("history.left_client_folder", path=vault.display_path(VaultPath.of(path)))
 
 
 def _touches(place: VaultPath, *paths: str | None) -> bool:

@@ -10,6 +10,7 @@ from everkeep.history.external_edits import stat_digest
 from everkeep.history.move_cycles import find_cycle_breakers
 from everkeep.journal.models import OUTSIDE
 from everkeep.journal.net_changes import NetChange
+from everkeep.messages.message import Message
 from everkeep.policy.names import MARKER
 from everkeep.vault.actors import OWNER
 from everkeep.vault.errors import ExistsError, NotAFolderError
@@ -18,14 +19,6 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.overlay import Target
 from everkeep.vault.write.plan import Plan
-
-
-class NotKeptError(EverkeepError):
-    def __init__(self, path: str) -> None:
-        super().__init__(
-            f"The history does not hold the earlier version of {path}: of outside changes it keeps only "
-            "notes up to 1 MB, and of purged files nothing. Nothing was restored. Look in a backup."
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +34,7 @@ class Loss:
 @dataclass(slots=True)
 class RestoreResult:
     done: list[str] = field(default_factory=list)
-    left: list[str] = field(default_factory=list)
+    left: list[Message] = field(default_factory=list)
     """What cannot be put back, each with its reason."""
     losses: list[Loss] = field(default_factory=list)
 
@@ -94,9 +87,7 @@ class RestorePlanner:
             plan.remove(path)
             self._say("Removed", path, "(the history holds its bytes)")
         else:
-            self.result.left.append(
-                f"{plan.display_path(path)} stays: no tool made it, and its folder has no trash."
-            )
+            self.result.left.append(Message("history.stays", path=plan.display_path(path)))
             return
         self._note_loss(thread, target, current)
 
@@ -189,7 +180,7 @@ class RestorePlanner:
         if current and thread.new_path != thread.old_path:
             raise ExistsError(plan.display_path(path))
         if thread.old_digest is None or not self._journal.holds(thread.old_digest):
-            raise NotKeptError(plan.display_path(path))
+            raise EverkeepError("history.not_kept", path=plan.display_path(path))
         old = Content.streamed(partial(self._journal.version, thread.old_digest))
         plan.revert(path, old)
         self._say("Restored", path, f"· rev {old.rev}")
@@ -221,4 +212,4 @@ class RestorePlanner:
         except EverkeepError as err:
             if self._whole:
                 raise
-            self.result.left.append(f"{err.cause}.")
+            self.result.left.append(Message("history.refused", reason=err.message))

@@ -106,30 +106,28 @@ class History:
         if len(named) > 1 and folder is not None:
             named = [each for each in named if each.folder == str(folder)] or named
         if len(named) > 1:
-            folders = ", ".join(vault.display_path(VaultPath.of(each.folder)) for each in named)
-            raise CheckpointError(f"Several folders have a checkpoint {name!r}. Give one as path: {folders}.")
+            folders = [vault.display_path(VaultPath.of(each.folder)) for each in named]
+            raise CheckpointError("history.ambiguous_checkpoint", name=name, folders=folders)
+        if not known:
+            raise CheckpointError("history.no_checkpoints", name=name[:100])
         if not named:
-            names = ", ".join(repr(each.name) for each in known[:30]) or "none"
-            raise CheckpointError(f"There is no checkpoint {name[:100]!r}. The checkpoints are: {names}.")
+            names = [repr(each.name) for each in known[:30]]
+            raise CheckpointError("history.unknown_checkpoint", name=name[:100], names=names)
         return named[0]
 
     def create_checkpoint(self, vault: Vault, name: str, folder: VaultPath, note: str) -> Checkpoint:
         name = " ".join(name.split())
         if not 0 < len(name) <= 100 or len(note) > 10_000 or not name.isprintable():
-            raise CheckpointError(
-                "A checkpoint needs a name of up to 100 characters; its note may have 10,000."
-            )
+            raise CheckpointError("history.bad_checkpoint")
         folder = vault.stat(folder).path
         vault.marker(folder)  # It refuses what is no folder.
         self.maintainer.catch_up()
         with vault.writing("create_checkpoint"):
             known = self.checkpoints(vault)
             if any(each.name.casefold() == name.casefold() for each in known):
-                raise CheckpointError(f"A checkpoint {name!r} already exists. Choose another name.")
+                raise CheckpointError("history.checkpoint_exists", name=name)
             if len(known) >= MAX_CHECKPOINTS:
-                raise CheckpointError(
-                    f"There are {len(known)} checkpoints. The owner must remove some first."
-                )
+                raise CheckpointError("history.too_many_checkpoints", count=len(known))
             with vault.journal.writing() as db:
                 return add_checkpoint(db, name, str(folder), vault.clock(), vault.actor.name, printable(note))
 

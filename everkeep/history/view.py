@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from enum import Enum
 from typing import NamedTuple
 
 import apsw
@@ -15,6 +14,7 @@ from everkeep.journal.blobs import VersionGoneError
 from everkeep.journal.models import Change, Event, Step, StepKind
 from everkeep.journal.queries import ChangeFilter
 from everkeep.journal.recording import last_digest
+from everkeep.messages.message import Message
 from everkeep.text.diffs import unified_diff
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.vault.files import Content
@@ -24,38 +24,14 @@ from everkeep.vault.vault import Vault
 MAX_DIFFED_BYTES = 4 * 1024 * 1024
 
 
-class UnknownChangeError(EverkeepError):
-    def __init__(self, number: int) -> None:
-        super().__init__(f"There is no change {number}. get_history lists the changes there are.")
-
-
-class ExpiredChangeError(EverkeepError):
-    def __init__(self, number: int) -> None:
-        super().__init__(
-            f"Change {number} has expired from the history. get_history lists those that remain."
-        )
-
-
-class NoVersionError(EverkeepError):
-    def __init__(self, path: str, number: int) -> None:
-        super().__init__(f"The history has no version of {path} at change {number}. get_history lists them.")
-
-
-class NoDiff(Enum):
-    VERSION_GONE = "the history does not hold both versions"
-    TOO_LARGE = "the file is too large"
-    NOT_TEXT = "the file is not text"
-
-
 class TextDiff(NamedTuple):
     """A unified diff, or None and the reason why there is none."""
 
     text: str | None
-    reason: NoDiff | EverkeepError | None = None
+    reason: Message | None = None
 
     def __str__(self) -> str:
-        reason = self.reason.value if isinstance(self.reason, NoDiff) else self.reason
-        return f"(no diff: {reason})" if self.text is None else self.text
+        return f"(no diff: {self.reason})" if self.text is None else self.text
 
 
 class HistoryView:
@@ -82,9 +58,9 @@ class HistoryView:
         """The steps of one change of which the actor may know something, unmasked."""
         with self._journal.reading() as db:
             if 0 < number <= queries.expired_to(db):
-                raise ExpiredChangeError(number)
+                raise EverkeepError("history.expired_change", number=number)
             if not (events := [event for event in queries.events_of(db, number) if self._masked(event)]):
-                raise UnknownChangeError(number)
+                raise EverkeepError("history.unknown_change", number=number)
         return events
 
     def change(self, number: int) -> Change:
@@ -95,9 +71,9 @@ class HistoryView:
         path, _ = self._resolve(path)
         with self._journal.reading() as db:
             if number > queries.latest_number(db):
-                raise UnknownChangeError(number)
+                raise EverkeepError("history.unknown_change", number=number)
             if number < queries.expired_to(db):
-                raise ExpiredChangeError(number)
+                raise EverkeepError("history.expired_change", number=number)
             direct = [e for e in reversed(queries.events_of(db, number)) if e.step.path == str(path)]
             digest = last_digest(db, str(path))
             for event in itertools.chain(filter(self._masked, direct[:1]), self._lineage(db, path)):
@@ -108,7 +84,7 @@ class HistoryView:
                 if step.kind is not StepKind.CARRY:
                     digest = step.before
         if digest is None:
-            raise NoVersionError(self._vault.display_path(path), number)
+            raise EverkeepError("history.no_version", path=self._vault.display_path(path), number=number)
         return self.read(digest, max_bytes)
 
     def read(self, digest: bytes, max_bytes: int) -> bytes:
@@ -116,7 +92,7 @@ class HistoryView:
         for chunk in self._journal.version(digest):
             data += chunk
             if len(data) > max_bytes:
-                raise EverkeepError(f"That version has over {max_bytes:,} bytes. It can only be restored.")
+                raise EverkeepError("history.version_too_large", limit=max_bytes)
         return bytes(data)
 
     def diff(self, step: Step) -> TextDiff:
@@ -126,9 +102,9 @@ class HistoryView:
         try:
             before, after = (self.read(d, MAX_DIFFED_BYTES) if d else b"" for d in (step.before, step.after))
         except VersionGoneError:
-            return TextDiff(None, NoDiff.VERSION_GONE)
+            return TextDiff(None, Message("history.diff_version_gone"))
         except EverkeepError as err:
-            return TextDiff(None, err)
+            return TextDiff(None, err.message)
         return compare(before, after, self._vault.display_path(VaultPath.of(step.path)))
 
     def diff_since(self, digest: bytes | None, current: Content, label: str = "") -> str | None:
@@ -194,11 +170,11 @@ def diff_of(before: bytes, after: bytes, label: str) -> str:
 
 def compare(before: bytes, after: bytes, label: str) -> TextDiff:
     if max(len(before), len(after)) > MAX_DIFFED_BYTES:
-        return TextDiff(None, NoDiff.TOO_LARGE)
+        return TextDiff(None, Message("history.diff_too_large"))
     try:
         return TextDiff(unified_diff(decode(before).text, decode(after).text, label))
     except NotTextError:
-        return TextDiff(None, NoDiff.NOT_TEXT)
+        return TextDiff(None, Message("history.diff_not_text"))
 
 
 def main_steps(change: Change) -> list[Step]:

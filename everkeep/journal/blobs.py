@@ -11,17 +11,12 @@ from everkeep.errors import EverkeepError
 
 class VersionGoneError(EverkeepError):
     def __init__(self) -> None:
-        super().__init__("The history does not hold that version: it expired, or was never kept.")
-
-
-class DamagedVersionError(EverkeepError):
-    def __init__(self) -> None:
-        super().__init__("That version is damaged in the history. Bring it back from a backup.")
+        super().__init__("journal.version_gone")
 
 
 class UnsteadyFileError(EverkeepError):
     def __init__(self) -> None:
-        super().__init__("Another program is changing the file. Nothing was written. Try again shortly.")
+        super().__init__("journal.unsteady_file")
 
 
 def holds_version(db: apsw.Connection, digest: bytes) -> bool:
@@ -46,7 +41,7 @@ def load_chunk(db: apsw.Connection, digest: bytes, position: int) -> bytes | Non
     try:
         return None if data is None else zlib.decompress(data)
     except zlib.error as err:
-        raise DamagedVersionError from err
+        raise EverkeepError("journal.version_damaged") from err
 
 
 def verified(digest: bytes, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -59,4 +54,4 @@ def verified(digest: bytes, chunks: Iterable[bytes]) -> Iterator[bytes]:
     if not found:
         raise VersionGoneError
     if actual.digest() != digest:
-        raise DamagedVersionError
+        raise EverkeepError("journal.version_damaged")

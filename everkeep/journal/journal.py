@@ -21,12 +21,11 @@ class HistoryError(EverkeepError):
     def __init__(self, path: Path, cause: apsw.Error) -> None:
         self.is_damaged = isinstance(cause, apsw.CorruptError | apsw.NotADBError)
         if self.is_damaged:
-            trouble = "is damaged. The owner can restore it from a backup, or run `everkeep history reset`"
+            super().__init__("journal.damaged", path=str(path))
         elif isinstance(cause, apsw.FullError):
-            trouble = "cannot grow: the disk is full. Free some space and try again"
+            super().__init__("journal.disk_full", path=str(path))
         else:
-            trouble = f"cannot be used ({cause}). Check its disk space and permissions"
-        super().__init__(f"The history in {path} {trouble}. Nothing was written; reading still works.")
+            super().__init__("journal.unusable", path=str(path), detail=str(cause))
 
 
 class Journal:

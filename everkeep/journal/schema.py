@@ -36,19 +36,11 @@ MIGRATIONS = (
 )
 
 
-class NewerHistoryError(EverkeepError):
-    def __init__(self, version: int) -> None:
-        super().__init__(
-            f"The history has format {version}, from a newer Everkeep; this one knows up to "
-            f"{len(MIGRATIONS)}. Nothing was written. Update Everkeep."
-        )
-
-
 def migrate(db: apsw.Connection, migrations: tuple[str, ...] = MIGRATIONS) -> None:
     """Bring the journal up to date. Call it inside a transaction, so that it happens wholly or not at all."""
     version = db.pragma("user_version")
     if version > len(migrations):
-        raise NewerHistoryError(version)
+        raise EverkeepError("journal.newer_format", version=version, known=len(migrations))
     for number, migration in enumerate(migrations[version:], version + 1):
         db.execute(migration)
         db.pragma("user_version", number)

@@ -11,6 +11,7 @@ from typing import Any
 import voluptuous as vol
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.policy.names import is_trash_name
 
 MAX_MARKER_BYTES = 64 * 1024
@@ -32,58 +33,61 @@ class Mode(StrEnum):
 class Damage:
     """Why a marker cannot be trusted."""
 
-    reason: str
+    reason: Message
 
 
 Marker = Fields | Damage
 
 
-class BadPolicyError(EverkeepError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"That policy is not valid: {reason}. Nothing was written.")
-
-
 def _trash(value: object) -> object:
     if value is not None and not (isinstance(value, str) and is_trash_name(value)):
-        raise vol.Invalid("must be null or one folder name that no other program uses")
+        raise ValueError(value)
     return value
 
 
 def _days(value: object) -> int:
     if type(value) not in (int, float) or value not in range(1, MAX_RETENTION_DAYS + 1):
-        raise vol.Invalid(f"must be a whole number from 1 to {MAX_RETENTION_DAYS}")
+        raise ValueError(value)
     return int(float(str(value)))
 
 
-_FLAG = vol.All(bool, msg="must be true or false")
 SCHEMA_MARKER = vol.Schema(
     {
-        "readonly": _FLAG,
-        "overwrite": vol.In(("rev", "never", "free"), msg='must be "rev", "never" or "free"'),
+        "readonly": bool,
+        "overwrite": vol.In(("rev", "never", "free")),
         "trash": _trash,
-        "retention_enabled": _FLAG,
+        "retention_enabled": bool,
         "retention_days": _days,
         "_": object,
     }
 )
+_BAD_VALUE = {
+    "readonly": Message("policy.bad_flag", field="readonly"),
+    "overwrite": Message("policy.bad_overwrite"),
+    "trash": Message("policy.bad_trash"),
+    "retention_enabled": Message("policy.bad_flag", field="retention_enabled"),
+    "retention_days": Message("policy.bad_days", limit=MAX_RETENTION_DAYS),
+}
 
 
 @lru_cache(maxsize=256)
 def parse_marker(data: bytes) -> Marker:
     if len(data) > MAX_MARKER_BYTES:
-        return Damage(f"it is larger than {MAX_MARKER_BYTES // 1024} KB")
+        return Damage(Message("policy.too_large", kilobytes=MAX_MARKER_BYTES // 1024))
     try:
         values = json.loads(data, object_pairs_hook=_without_repeats)
+    except EverkeepError as err:
+        return Damage(Message("policy.not_json", detail=err.message))
     except (ValueError, RecursionError) as err:
-        return Damage(f"it is not valid JSON ({err})")
-    return _validate(values) if isinstance(values, dict) else Damage("it is not a JSON object")
+        return Damage(Message("policy.not_json", detail=str(err)))
+    return _validate(values) if isinstance(values, dict) else Damage(Message("policy.not_an_object"))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
         if key != "_" and values.get(key, value) != value:
-            raise ValueError(f'"{key[:40]}" is given twice')
+            raise EverkeepError("policy.repeated_field", field=key[:40])
         values[key] = value
     return values
 
@@ -93,7 +97,7 @@ def _validate(values: dict[str, Any]) -> Marker:
         return MappingProxyType(SCHEMA_MARKER(values))
     except vol.Invalid as err:
         key = str(err.path[0])
-        return Damage(f'"{key}" {err.msg}' if key in SCHEMA_MARKER.schema else f"unknown field {key[:40]!r}")
+        return Damage(_BAD_VALUE.get(key) or Message("policy.unknown_field", field=key[:40]))
 
 
 def mode_fields(mode: Mode) -> Fields:
@@ -111,5 +115,5 @@ def retention_fields(days: int | None) -> Fields:
 
 def dump_marker(fields: Fields) -> bytes:
     if isinstance(checked := _validate(dict(fields)), Damage):
-        raise BadPolicyError(checked.reason)
+        raise EverkeepError("policy.invalid", reason=checked.reason)
     return (json.dumps(dict(checked), indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")

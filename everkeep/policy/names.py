@@ -14,22 +14,6 @@ _HARMLESS_DOT_FILES = re.compile(r"\.(gitignore|gitkeep|keep|.+\.(md|txt))")
 _UNPORTABLE = re.compile(r"[\x00-\x1f\x7f\\:\ud800-\udfff]|[. ]$")
 
 
-class ProtectedNameError(EverkeepError):
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"{name!r} is a protected name. Policies are the owner's to set, and other programs run or trust "
-            "what hidden files and folders hold. Nothing was written. Use an ordinary name."
-        )
-
-
-class UnportableNameError(EverkeepError):
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"{name!r} cannot be a new name: Windows and file shares need UTF-8 without control characters, "
-            "backslashes or colons, and no dot or space at the end. Nothing was written. Choose another name."
-        )
-
-
 def filesystem_key(name: str) -> str:
     """One spelling for all those that some file system takes for the same name."""
     if not name.isascii():
@@ -50,12 +34,12 @@ def check_unprotected(parts: tuple[str, ...], *, is_folder: bool) -> None:
         is_file = depth == len(parts) and not is_folder
         harmless = is_file and _HARMLESS_DOT_FILES.fullmatch(folded) and not folded.startswith(TEMP_PREFIX)
         if is_skipped_folder(folded) and not harmless:
-            raise ProtectedNameError(name)
+            raise EverkeepError("policy.protected_name", name=name)
 
 
 def check_new_name(name: str) -> None:
     if _UNPORTABLE.search(name):
-        raise UnportableNameError(name)
+        raise EverkeepError("policy.unportable_name", name=name)
 
 
 def portable_name(name: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.policy.marker import Damage, Marker, Mode
 from everkeep.policy.names import DEFAULT_TRASH, MARKER, filesystem_key
 
@@ -26,7 +27,7 @@ class Policy:
     """The folder of the nearest marker, or of the broken one."""
     trash_in: Parts = ()
     """The folder whose marker names the trash."""
-    damage: str | None = None
+    damage: Message | None = None
     inside_trash: Parts | None = None
     """The trash folder that the path is, or lies in."""
 
@@ -67,34 +68,23 @@ class Policy:
 def check_unlocked(policy: Policy, path: str) -> None:
     if policy.damage:
         marker = "/".join((*(policy.marker_in or ()), MARKER))
-        raise ForbiddenError(
-            f"{path} is locked by a BROKEN MARKER, {marker}: {policy.damage}. Nothing was written. "
-            "The owner can repair it on the Vault policies page or with `everkeep policy set`."
-        )
+        raise ForbiddenError("policy.broken_marker", path=path, marker=marker, reason=policy.damage)
     if policy.readonly:
-        raise ForbiddenError(
-            f"{path} is in a read-only folder. Nothing was written. Only the owner can change that policy."
-        )
+        raise ForbiddenError("policy.read_only", path=path)
 
 
 def check_add(policy: Policy, path: str) -> None:
     """May a new file or folder appear here?"""
     check_unlocked(policy, path)
     if policy.inside_trash:
-        raise ForbiddenError(
-            f"{path} is in the trash, which tools cannot write into. Nothing was written. "
-            "Discard with trash_file; move_file out of the trash restores."
-        )
+        raise ForbiddenError("policy.in_trash", path=path)
 
 
 def check_alter(policy: Policy, path: str) -> None:
     """May what is here be edited, replaced, moved or discarded, given its rev?"""
     check_add(policy, path)
     if policy.mode is Mode.NEVER:
-        raise ForbiddenError(
-            f"{path} is under overwrite=never: files can be added there, but never changed, moved or "
-            "discarded. Nothing was written. Write a new file instead."
-        )
+        raise ForbiddenError("policy.overwrite_never", path=path)
 
 
 def check_folder_move(source: Policy, destination: Policy, path: str) -> None:
@@ -103,7 +93,4 @@ def check_folder_move(source: Policy, destination: Policy, path: str) -> None:
     if source.marker_in != destination.marker_in and not (
         both_free and source.trash_folder == destination.trash_folder
     ):
-        raise ForbiddenError(
-            f"Moving the folder {path} would put its files under another policy. Nothing was moved. "
-            "Move its files one by one."
-        )
+        raise ForbiddenError("policy.move_changes_policy", path=path)

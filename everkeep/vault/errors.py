@@ -5,98 +5,82 @@ import re
 from collections.abc import Iterable
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 
-
-class OutsideError(EverkeepError):
-    def __init__(self, path: str, root: str) -> None:
-        super().__init__(f"Access denied: {path} is outside the allowed folder. Use a path under {root}.")
+_DISK_REASONS = {
+    errno.ENOSPC: Message("vault.disk_full"),
+    errno.EDQUOT: Message("vault.disk_full"),
+    errno.EACCES: Message("vault.disk_denied"),
+    errno.EPERM: Message("vault.disk_denied"),
+    errno.EEXIST: Message("vault.disk_name_taken"),
+    errno.EROFS: Message("vault.disk_read_only"),
+    errno.EXDEV: Message("vault.disk_cross_device"),
+}
 
 
 class BadLinkError(EverkeepError):
-    def __init__(self, path: str, reason: str) -> None:
-        super().__init__(f"Access denied: {path} is a symlink that {reason}. Use the real file's path.")
-
-
-class SpellingError(EverkeepError):
-    def __init__(self, name: str, *, shared: bool) -> None:
-        super().__init__(
-            f"Several entries of that folder have a name that reads as {name!r}. The owner must rename one."
-            if shared
-            else f"{name!r} is only the disk's alias of another name. Use the name in its folder's listing."
-        )
+    """A symlink that cannot be followed."""
 
 
 class NotFoundError(EverkeepError):
+    _similar: Iterable[str] = ()
+
     def __init__(self, path: str, similar: Iterable[str] = ()) -> None:
-        """`similar` is gone through only once the message is read."""
-        super().__init__(path)
+        """`similar` is lazy: it is gone through only once the message is read."""
+        super().__init__("vault.not_found", path=path)
         self._similar = similar
 
-    def __str__(self) -> str:
-        self._similar = similar = list(self._similar)
-        advice = (
-            f"Did you mean {' or '.join(similar)}?" if similar else "Check the name in its folder's listing."
-        )
-        return f"{self.args[0]} was not found. {advice}"
+    @property
+    def message(self) -> Message:
+        self._similar = list(self._similar)
+        if self._similar:
+            return Message(
+                "vault.not_found_similar", path=self._message.values["path"], similar=self._similar
+            )
+        return self._message
 
 
 class NotAFolderError(EverkeepError):
     def __init__(self, path: str) -> None:
-        super().__init__(f"{path} is a file, not a folder. Check the path.")
+        super().__init__("vault.not_a_folder", path=path)
 
 
 class IsAFolderError(EverkeepError):
     def __init__(self, path: str) -> None:
-        super().__init__(f"{path} is a folder, not a file. Name a file in it; list_directory shows them.")
+        super().__init__("vault.is_a_folder", path=path)
 
 
 class SpecialFileError(EverkeepError):
     def __init__(self, path: str) -> None:
-        super().__init__(f"{path} is not a regular file but a pipe (FIFO), socket or device. Name a file.")
+        super().__init__("vault.special_file", path=path)
 
 
 class TooLargeError(EverkeepError):
     def __init__(self, path: str, size: int, limit: int) -> None:
-        super().__init__(
-            f"{path} is too large: {size:,} bytes, and the limit is {limit:,}. Split the file, or ask the "
-            "owner to raise max_text_bytes (notes) or max_doc_bytes (documents)."
-        )
+        super().__init__("vault.too_large", path=path, size=size, limit=limit)
 
 
 class UnavailableError(EverkeepError):
     def __init__(self, folder: str) -> None:
-        super().__init__(
-            f"The vault is unavailable: {folder} is missing or empty, as when its disk is not mounted. "
-            "Nothing was changed. Mount it; or, if it is meant to be empty, the owner confirms that on the "
-            "Vault policies page or with `everkeep vault confirm-empty`."
-        )
+        super().__init__("vault.unavailable", folder=folder)
 
 
 class ExistsError(EverkeepError):
     def __init__(self, path: str) -> None:
-        super().__init__(f"{path} already exists. Nothing was written. Give a full path that is still free.")
+        super().__init__("vault.exists", path=path)
 
 
 class ChangedMeanwhileError(EverkeepError):
     def __init__(self, path: str) -> None:
-        super().__init__(f"Another program changed {path} just now. Nothing was written. Read it again.")
+        super().__init__("vault.changed_meanwhile", path=path)
 
 
 class DiskError(EverkeepError):
-    """The operating system refused."""
+    """An OSError at a path. Its `strerror` is a `Message` if we raised it ourselves."""
 
     def __init__(self, path: str, cause: OSError) -> None:
-        full = "the disk is full. Free some space and try again"
-        denied = "permission denied. The owner must give Everkeep's user access"
-        reason = {
-            errno.ENOSPC: full,
-            errno.EDQUOT: full,
-            errno.EACCES: denied,
-            errno.EPERM: denied,
-            errno.EEXIST: "that name is taken, maybe in another letter case. Choose another",
-            errno.EROFS: "the disk is mounted read-only. The owner must check the mount",
-            errno.EXDEV: "it would cross to another disk. Copy the file instead, or set a trash on that disk",
-        }.get(cause.errno or 0, f"{cause.strerror or cause}. Try again; if it persists, check the disk")
+        other = Message("vault.disk_other", detail=cause.strerror or str(cause))
+        reason = _DISK_REASONS.get(cause.errno or 0, other)
         if cause.errno in (errno.ENOENT, errno.EINVAL) and re.search(r'["*<>?|]', path):
-            reason = 'Windows disks and shares allow none of " * < > ? | in a name. Choose another'
-        super().__init__(f"Cannot use {path}: {reason}. Nothing was changed.")
+            reason = Message("vault.disk_windows_name")
+        super().__init__("vault.disk", path=path, reason=reason)

@@ -35,7 +35,7 @@ def clear_policy(vault: Vault, folder: VaultPath) -> bool:
 
 def _marker_path(plan: Plan, folder: VaultPath) -> VaultPath:
     if not plan.actor.is_owner:
-        raise ForbiddenError("Only the owner sets policies.")
+        raise ForbiddenError("vault.owner_sets_policies")
     return plan.find(folder).path / MARKER
 
 

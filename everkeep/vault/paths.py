@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.text.formatting import printable
 
 MAX_NAME_BYTES = 255
@@ -15,8 +16,8 @@ _UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 class BadPathError(EverkeepError):
-    def __init__(self, text: str, reason: str) -> None:
-        super().__init__(f"{text[:200]!r} is not a usable path: {reason}.")
+    def __init__(self, text: str, reason: Message) -> None:
+        super().__init__("vault.bad_path", text=text[:200], reason=reason)
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -67,18 +68,18 @@ ROOT = VaultPath()
 def split_path(text: str) -> tuple[str, ...]:
     """The names in a typed path, with "." and ".." worked out. A way upwards remains as leading ".."."""
     if "\0" in text:
-        raise BadPathError(text, "it holds a NUL character")
+        raise BadPathError(text, Message("vault.path_has_nul"))
     if len(text) > MAX_PATH_CHARS:
-        raise BadPathError(text, f"it is longer than {MAX_PATH_CHARS} characters")
+        raise BadPathError(text, Message("vault.path_too_long", limit=MAX_PATH_CHARS))
     parts = tuple(part for part in os.path.normpath(text).split("/") if part not in ("", "."))
     if len(parts) > MAX_DEPTH:
-        raise BadPathError(text, f"it is more than {MAX_DEPTH} folders deep")
+        raise BadPathError(text, Message("vault.path_too_deep", limit=MAX_DEPTH))
     try:
         longest = max((len(os.fsencode(part)) for part in parts), default=0)
     except UnicodeEncodeError as err:
-        raise BadPathError(printable(text), "it holds half of a character") from err
+        raise BadPathError(printable(text), Message("vault.path_has_surrogate")) from err
     if longest > MAX_NAME_BYTES:
-        raise BadPathError(text, f"a name may have at most {MAX_NAME_BYTES} bytes. Choose a shorter one")
+        raise BadPathError(text, Message("vault.name_too_long", limit=MAX_NAME_BYTES))
     return parts
 
 

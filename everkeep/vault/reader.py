@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.policy.marker import Marker
 from everkeep.policy.names import MARKER, TEMP_PREFIX, is_skipped_folder
 from everkeep.policy.rules import Policy
@@ -185,7 +186,7 @@ def _enter(parent: int, folder: VaultPath, *, must: bool) -> Iterator[int]:
     """The folder's descriptor for one turn of a loop, or no turn if it is gone, closed to us or too deep."""
     try:
         if len(folder.parts) >= MAX_DEPTH:
-            raise NotADirectoryError(errno.ENAMETOOLONG, "its folders are nested too deeply")
+            raise NotADirectoryError(errno.ENAMETOOLONG, Message("vault.nested_too_deeply"))
         fd = os.open(folder.name, FOLDER_FLAGS, dir_fd=parent)
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         if must:

@@ -26,14 +26,15 @@ def adopt_state(state_dir: Path, old: Path, new: Path) -> None:
     known, target = known_vaults(state_dir), vault_state(state_dir, new)
     source = known.get(old, target.with_name(vault_key(old)))
     if source == target or not source.is_dir():
-        others = ", ".join(str(path) for path, folder in known.items() if folder != target) or "none"
-        raise RelocationError(f"Everkeep knows no other vault at {old}. It knows: {others}.")
+        if others := [str(path) for path, folder in known.items() if folder != target]:
+            raise RelocationError("vault.unknown_vault", path=str(old), known=others)
+        raise RelocationError("vault.no_other_vault", path=str(old))
     try:
         with locked(source / LEADER_LOCK, timeout=0), locked(target / LEADER_LOCK, timeout=0):
             target.rename(target.with_suffix(f".replaced-{secrets.token_hex(4)}"))
             source.rename(target)
     except BusyError as err:
-        raise RelocationError("A server is still using this vault. Stop it, then try again.") from err
+        raise RelocationError("vault.in_use") from err
     except OSError as err:
         raise StateError(source, err.strerror) from err
     with JsonFile(target / "vault.json").editing() as record:

@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+from everkeep.errors import EverkeepError
 from everkeep.policy.names import TEMP_PREFIX
 from everkeep.policy.rules import Policy
 from everkeep.vault.actors import OWNER, Actor
 from everkeep.vault.availability import MountTracker
-from everkeep.vault.errors import BadLinkError, DiskError, NotAFolderError, OutsideError, UnavailableError
+from everkeep.vault.errors import BadLinkError, DiskError, NotAFolderError, UnavailableError
 from everkeep.vault.paths import ROOT, VaultPath, escape_name, split_path
 from everkeep.vault.walk import ResolvedPath, same_spelling, walk
 
@@ -109,12 +110,12 @@ class PathResolver:
             rest = path.parts[len(link.parts) :]
             inside = self._inside(os.path.join(self.root.resolve(), *link.parent.parts, target, *rest))
             if inside is None:
-                raise BadLinkError(self.display_path(asked), "leads outside the allowed folder")
+                raise BadLinkError("vault.symlink_outside", path=self.display_path(asked))
             if hops == MAX_LINKS:
-                raise BadLinkError(self.display_path(asked), "leads in a circle")
+                raise BadLinkError("vault.symlink_loop", path=self.display_path(asked))
             path = inside
         if path is not asked:
-            raise BadLinkError(self.display_path(asked), "leads outside the allowed folder")
+            raise BadLinkError("vault.symlink_outside", path=self.display_path(asked))
         raise self._outside(self.display_path(asked))
 
     def _walk(self, path: VaultPath) -> ResolvedPath:
@@ -146,5 +147,5 @@ class PathResolver:
                 return VaultPath(parts[len(root) :])
         return None
 
-    def _outside(self, shown: str) -> OutsideError:
-        return OutsideError(shown, self.display_path(self.actor.folder))
+    def _outside(self, path: str) -> EverkeepError:
+        return EverkeepError("vault.outside", path=path, root=self.display_path(self.actor.folder))

@@ -26,7 +26,7 @@ _MOUNT_PARENTS = (Path("/media"), Path("/mnt"))
 
 class ReadOnlyClientError(EverkeepError):
     def __init__(self, name: str) -> None:
-        super().__init__(f"The client {name!r} has read-only access. Only the owner can change that.")
+        super().__init__("vault.read_only_client", name=name)
 
 
 def _now() -> datetime:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.policy.marker import MAX_MARKER_BYTES, Damage, Marker, parse_marker
 from everkeep.policy.names import MARKER, filesystem_key
 from everkeep.policy.rules import Policy
-from everkeep.vault.errors import SpellingError
 from everkeep.vault.paths import VaultPath, escape_name
 
 FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
@@ -48,7 +49,7 @@ class ResolvedPath:
     @property
     def parent_fd(self) -> int:
         if len(self.folders) < len(self.path.parts):
-            raise FileNotFoundError(errno.ENOENT, "its folder is gone")
+            raise FileNotFoundError(errno.ENOENT, Message("vault.folder_gone"))
         return self.folders[len(self.path.parts) - 1]
 
     def policy(self, path: VaultPath | None = None) -> Policy:
@@ -124,9 +125,11 @@ def _look_up(folder: int, name: str) -> tuple[str, os.stat_result | None]:
         matches = [other for other in matches if other.lower() == name.lower()] or matches
     if len(matches) == 1:
         return matches[0], lstat_or_none(folder, matches[0])
-    if found is None and not matches:
-        return name, None
-    raise SpellingError(name, shared=bool(matches))
+    if matches:
+        raise EverkeepError("vault.ambiguous_name", name=name)
+    if found:
+        raise EverkeepError("vault.alias_name", name=name)
+    return name, None
 
 
 def forget_listings() -> None:
@@ -168,11 +171,13 @@ def read_marker(folder: int) -> Marker | None:
         fd = os.open(MARKER, FILE_FLAGS, dir_fd=folder)
         try:
             if not stat.S_ISREG(os.fstat(fd).st_mode):
-                return Damage("it is not a regular file")
+                return Damage(Message("policy.not_a_file"))
             return parse_marker(os.read(fd, MAX_MARKER_BYTES + 1))
         finally:
             os.close(fd)
     except FileNotFoundError:
         return None
     except OSError as err:
-        return Damage("it is not a regular file" if err.errno == errno.ELOOP else f"{err.strerror}")
+        if err.errno == errno.ELOOP:
+            return Damage(Message("policy.not_a_file"))
+        return Damage(Message("general.verbatim", text=str(err.strerror)))

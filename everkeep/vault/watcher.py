@@ -30,10 +30,7 @@ _WATCHED = _WRITTEN | flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOV
 
 class SlowVaultError(EverkeepError):
     def __init__(self) -> None:
-        super().__init__(
-            "Everkeep is still looking through the vault for changes. Try again shortly. "
-            "If this lasts, check the disk or network share that holds the vault."
-        )
+        super().__init__("vault.slow")
 
 
 @contextmanager
@@ -225,7 +222,7 @@ class Watcher:
 
     def _add(self, inotify: INotify, path: VaultPath) -> None:
         if len(self._watches) >= self._max_watches:
-            raise OSError(errno.ENOSPC, "Other programs need watches too")
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))  # Other programs need watches too.
         with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
             watch = inotify.add_watch(f"{self._reader.root}/{path}", _WATCHED | flags.DONT_FOLLOW)
             self._watches[watch] = (*{*self._watches.get(watch, ()), str(path)},)

@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 import apsw
 import pytest
 
-from everkeep.journal.schema import MIGRATIONS, NewerHistoryError, migrate
+from everkeep.errors import EverkeepError
+from everkeep.journal.schema import MIGRATIONS, migrate
 from everkeep.vault.files import Content
 from tests.support import Assistant, change_in, create_tree, eventually, read_tree, rev_in
 
@@ -214,5 +215,5 @@ def test_migrations_run_once_each_and_a_newer_format_is_refused():
     migrate(db, later)
 
     assert db.execute("SELECT client, extra FROM changes").get == ("main", None)
-    with pytest.raises(NewerHistoryError):
+    with pytest.raises(EverkeepError, match="from a newer Everkeep"):
         migrate(db)

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from everkeep.errors import EverkeepError
 from everkeep.policy.marker import Damage, Mode, dump_marker, mode_fields, parse_marker
-from everkeep.policy.names import ProtectedNameError, check_unprotected
+from everkeep.policy.names import check_unprotected
 from everkeep.policy.rules import Policy
 from everkeep.policy.summary import policy_line
 
@@ -46,7 +47,7 @@ def test_a_marker_from_a_windows_editor_is_not_damaged(encoding):
     ],
 )
 def test_damage_is_named(text, reason):
-    assert reason in parse_marker(text.encode()).reason
+    assert reason in str(parse_marker(text.encode()).reason)
 
 
 JSON = st.recursive(
@@ -101,5 +102,5 @@ def test_policy_lines():
     ],
 )
 def test_protected_names(path):
-    with pytest.raises(ProtectedNameError):
+    with pytest.raises(EverkeepError, match="is a protected name"):
         check_unprotected(tuple(path.split("/")), is_folder=False)

@@ -6,6 +6,7 @@ The rev check. A refusal gives the current rev only with the current text, so no
 from contextlib import suppress
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.policy import rules
 from everkeep.policy.marker import Mode
 from everkeep.policy.names import check_new_name, check_unprotected
@@ -21,31 +22,15 @@ MAX_CHARS_SHOWN = 20_000
 class RevError(EverkeepError):
     """The rev is missing where the policy asks for it, or is not the file's."""
 
+    @property
+    def current_rev(self) -> str | None:
+        """Given only together with `current_text`, so that no retry is blind."""
+        return self.values["retry"].values.get("rev") if "retry" in self.values else None
 
-def check_rev(shown: str, current: Content | None, offered: str | None, *, required: bool, room: int) -> None:
-    """`room` is how many characters an answer may have."""
-    if current is None:
-        if offered:
-            raise RevError(
-                f"{shown} does not exist, so rev {offered} is stale. Nothing was written. It may have been "
-                "moved; to create it anew, leave out rev."
-            )
-        return
-    if offered == current.rev or not (offered or required):
-        return
-    cause = (
-        f"{shown} has changed: rev {offered} is stale."
-        if offered
-        else f"{shown} is under overwrite=rev: changing it needs its current rev."
-    )
-    raise RevError(f"{cause} Nothing was written. {_retry_hint(current, min(MAX_CHARS_SHOWN, room - 500))}")
-
-
-def _retry_hint(current: Content, max_chars: int) -> str:
-    with suppress(NotTextError):
-        if current.size <= 4 * max_chars and len(text := decode(current.read()).text) <= max_chars:
-            return f"Check your change against the current text, then retry with rev {current.rev}:\n{text}"
-    return "Read the file first (get_file_info for one that is not text), then retry with the rev from there."
+    @property
+    def current_text(self) -> str | None:
+        """None if the file is missing, is not text, or is too long for an answer."""
+        return self.values["retry"].values.get("text") if "retry" in self.values else None
 
 
 class WriteChecks:
@@ -71,10 +56,7 @@ class WriteChecks:
         self.check_alter(target)
         disk = target.node and target.node.disk
         if self._binding and disk and not disk.stat.st_mode & 0o222:
-            raise ForbiddenError(
-                f"{self._show(target.path)} is write-protected on the disk. Nothing was written. "
-                "Only the owner can lift that."
-            )
+            raise ForbiddenError("vault.write_protected", path=self._show(target.path))
 
     def check_restore(self, target: Target, trash: tuple[str, ...], at_origin: Policy) -> None:
         if self._binding:
@@ -87,11 +69,22 @@ class WriteChecks:
 
     def check_rev(self, target: Target, current: Content | None, offered: str | None) -> None:
         required = self._binding and target.policy.mode is Mode.REV and not target.policy.inside_trash
-        check_rev(self._show(target.path), current, offered, required=required, room=self._answer_chars)
+        path = self._show(target.path)
+        if current is None:
+            if offered:
+                raise RevError("vault.rev_of_missing_file", path=path, offered=offered)
+        elif offered and offered != current.rev:
+            raise RevError("vault.stale_rev", path=path, offered=offered, retry=self._retry_hint(current))
+        elif required and not offered:
+            raise RevError("vault.rev_required", path=path, retry=self._retry_hint(current))
 
     def check_seen_whole(self, target: Target, text: str) -> None:
         if self._binding and target.policy.mode is Mode.REV and len(text) > self._answer_chars:
-            raise ForbiddenError(
-                f"{self._show(target.path)} is too long to read in one answer, so under overwrite=rev it "
-                "cannot be replaced whole. Nothing was written. Change it with edit_file or append_file."
-            )
+            raise ForbiddenError("vault.too_long_to_replace", path=self._show(target.path))
+
+    def _retry_hint(self, current: Content) -> Message:
+        max_chars = min(MAX_CHARS_SHOWN, self._answer_chars - 500)
+        with suppress(NotTextError):
+            if current.size <= 4 * max_chars and len(text := decode(current.read()).text) <= max_chars:
+                return Message("vault.retry_with_rev", rev=current.rev, text=text)
+        return Message("vault.retry_after_reading")

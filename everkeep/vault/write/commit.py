@@ -23,14 +23,6 @@ KEPT_NEW_BYTES = 1024 * 1024
 """New content up to this size is stored too, so that it survives a later edit from outside."""
 
 
-class UnfinishedError(EverkeepError):
-    def __init__(self, cause: EverkeepError) -> None:
-        super().__init__(
-            "A change failed midway and could not be taken back yet. Every file is whole, and the next "
-            f"write or restart settles it. The cause: {cause.cause}."
-        )
-
-
 class Committer:
     """Call it only under the write lock."""
 
@@ -99,7 +91,7 @@ class Committer:
                     self._journal.progress.set(intent, number - 1)
             self._journal.abort()
         except EverkeepError as err:
-            raise UnfinishedError(err) from err
+            raise EverkeepError("vault.unfinished", reason=err.message) from err
 
     def _take_back_stage(self, intent: Intent, stage: list[int]) -> None:
         for position in reversed(stage):

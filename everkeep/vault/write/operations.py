@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from everkeep.journal.models import Step, StepKind
+from everkeep.messages.message import Message
 from everkeep.vault.errors import ChangedMeanwhileError, DiskError, UnavailableError
 from everkeep.vault.files import Content, Entry
 from everkeep.vault.paths import VaultPath
@@ -142,7 +143,7 @@ class StepExecutor:
         """The descriptor of the folder that holds `path`."""
         with self._errors(blame or path), walk(self._reader.root, path.parent) as spot:
             if not spot.is_folder:
-                raise FileNotFoundError(errno.ENOENT, "its folder has just gone")
+                raise FileNotFoundError(errno.ENOENT, Message("vault.folder_just_gone"))
             yield spot.folders[-1]
 
     @contextmanager

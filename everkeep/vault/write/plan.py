@@ -21,22 +21,6 @@ from everkeep.vault.write.checks import WriteChecks
 from everkeep.vault.write.overlay import Overlay, OverlayNode, Target
 
 
-class NotEditableError(EverkeepError):
-    def __init__(self, path: str, kind: str) -> None:
-        super().__init__(
-            f"{path} is {kind}, and only text files are edited or overwritten. Nothing was written. "
-            "Write a new file instead."
-        )
-
-
-class NoTrashError(ForbiddenError):
-    def __init__(self, path: str) -> None:
-        super().__init__(
-            f"{path} has no trash to go to, so it cannot be discarded. Nothing was changed. The owner can "
-            "set one on the Vault policies page or with `everkeep policy set DIR --trash`."
-        )
-
-
 @dataclass(frozen=True, slots=True)
 class Edited:
     path: VaultPath
@@ -130,9 +114,7 @@ class Plan:
         else:
             target = self._vacant(destination, is_folder=origin.is_folder)
         if target.path.is_within(origin.path):
-            raise ForbiddenError(
-                f"{self.display_path(origin.path)} cannot be moved into itself. Name another place."
-            )
+            raise ForbiddenError("vault.move_into_itself", path=self.display_path(origin.path))
         if origin.is_folder:
             inside = self._unzoned_contents(origin)
             if inside:
@@ -147,12 +129,12 @@ class Plan:
         origin = self._movable(path, rev, restoring=False)
         shown, trash = self.display_path(origin.path), origin.policy.trash_folder
         if trash is None or origin.policy.inside_trash or origin.path.parts == trash[:-1]:
-            raise NoTrashError(shown)
+            raise ForbiddenError("vault.no_trash", path=shown)
         self._check_empty(origin)
         places = (trash_path(origin.path, VaultPath(trash), self.now, n) for n in itertools.count())
         target = next(found for found in map(self.find, places) if found.node is None)
         if target.policy.inside_trash is None:
-            raise ForbiddenError(f"The trash of {shown} is a symlink. The owner must make it a real folder.")
+            raise ForbiddenError("vault.trash_is_symlink", path=shown)
         if origin.is_folder:
             self.overlay.move_folder(origin, target, {})
         else:
@@ -199,11 +181,9 @@ class Plan:
         target = self.find(path)
         shown, trash = self.display_path(target.path), target.policy.inside_trash
         if self.actor.folder.is_within(target.path):
-            raise ForbiddenError(f"{shown} is the allowed folder itself, and stays where it is.")
+            raise ForbiddenError("vault.move_allowed_folder", path=shown)
         if target.path != path and (typed := self.overlay.find_unfollowed(path).node) and typed.is_link:
-            raise ForbiddenError(
-                f"{self.display_path(path)} is a symlink. Nothing was moved. Name {shown} itself."
-            )
+            raise ForbiddenError("vault.move_symlink", path=self.display_path(path), target=shown)
         current = None if target.is_folder else self.overlay.content(target)
         if restoring and trash and (discarded := read_trash_path(target.path, VaultPath(trash))):
             self._guard.check_restore(target, trash, self._policy_unfollowed(discarded.origin))
@@ -220,8 +200,7 @@ class Plan:
         for path in inside:
             if filesystem_key(path.name) in (MARKER, DEFAULT_TRASH):
                 raise ForbiddenError(
-                    f"{self.display_path(folder.path)} holds {self.display_path(path)}, and a folder with a policy marker or "
-                    "a trash cannot be moved. Nothing was moved. Move its files one by one."
+                    "vault.move_zone", path=self.display_path(folder.path), held=self.display_path(path)
                 )
         return inside
 
@@ -232,10 +211,7 @@ class Plan:
 
     def _check_empty(self, target: Target) -> None:
         if target.is_folder and not self.overlay.is_empty(target):
-            raise ForbiddenError(
-                f"The folder {self.display_path(target.path)} is not empty. Nothing was changed. "
-                "Discard its files first."
-            )
+            raise ForbiddenError("vault.folder_not_empty", path=self.display_path(target.path))
 
     def _check_size(self, target: Target, size: int) -> None:
         if size > self._max_text_bytes:
@@ -245,9 +221,9 @@ class Plan:
         content, shown = self.overlay.content(target), self.display_path(target.path)
         document = identify(target.path.name, next(content.chunks(), b"")[:HEAD_BYTES])
         if document and not document.is_text:
-            raise NotEditableError(shown, f"a document, {document.label}")
+            raise EverkeepError("vault.document_not_editable", path=shown, format=document.label)
         self._check_size(target, content.size)
         try:
             return decode(content.read())
         except NotTextError as err:
-            raise NotEditableError(shown, "binary data") from err
+            raise EverkeepError("vault.binary_not_editable", path=shown) from err
