@@ -10,6 +10,7 @@ from everkeep.documents.builder import DocumentBuilder, collapse_spaces, transcr
 from everkeep.documents.dispatch import read_document
 from everkeep.documents.errors import DocumentError, DocumentTooLargeError, translate_errors
 from everkeep.documents.formats import ZIP_SIGNATURE, identify
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import NotTextError, decode
 
@@ -41,10 +42,10 @@ def attach(
                 allowance.size += len(found)
             inner = _read(found, name) if isinstance(found, bytes) else found
     except DocumentError as err:
-        transcript.omit(f"The attachment {name} {err.cause}.")
+        transcript.omit(err.as_omission(Message("documents.attachment", name=name)))
         return
     if inner is None:
-        transcript.omit(f"The attachment {name} is a picture or another file without text, and was not read.")
+        transcript.omit(Message("documents.attachment_without_text", name=name))
         return
     transcript.include(inner, LocationKind.ATTACHMENT, name=name)
 
@@ -53,9 +54,9 @@ def attach(
 def _nested() -> Iterator[_Allowance]:
     allowance = _ALLOWANCE.get() or _Allowance()
     if allowance.depth >= MAX_DEPTH:
-        raise DocumentTooLargeError(f"attachments are nested more than {MAX_DEPTH} deep")
+        raise DocumentTooLargeError(Message("documents.attachments_too_deep", limit=MAX_DEPTH))
     if allowance.count >= MAX_COUNT or allowance.size > MAX_BYTES:
-        raise DocumentTooLargeError("too much is packed into one attachment")
+        raise DocumentTooLargeError(Message("documents.attachment_too_full"))
     token = _ALLOWANCE.set(allowance)
     allowance.depth += 1
     allowance.count += 1

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError, translate_errors
 from everkeep.documents.ocr_inputs import Scan, TextWithScans, scans_of
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Location, LocationKind
 
 MAX_CHARACTERS = 64_000_000
@@ -25,6 +27,13 @@ def collapse_spaces(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
+def _on_one_line(value: Any) -> Any:
+    """A message's values come from the document, and may hold line breaks and control characters."""
+    if isinstance(value, Message):
+        return Message(value.code, **{name: _on_one_line(inner) for name, inner in value.values.items()})
+    return collapse_spaces(value) if isinstance(value, str) else value
+
+
 def _as_typed(text: str) -> str:
     """Ligatures become their letters, and an accent joins its letter."""
     text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
@@ -33,7 +42,7 @@ def _as_typed(text: str) -> str:
 
 def check_length(characters: int) -> None:
     if characters > MAX_CHARACTERS:
-        raise DocumentTooLargeError(f"it holds more than {MAX_CHARACTERS:,} characters")
+        raise DocumentTooLargeError(Message("documents.too_many_characters", limit=MAX_CHARACTERS))
 
 
 class DocumentBuilder:
@@ -42,7 +51,7 @@ class DocumentBuilder:
         self._lines = 0
         self._characters = 0
         self._places: list[Location] = []
-        self._omissions: dict[str, None] = {}
+        self._omissions: dict[str, Message] = {}
         self._scans: dict[int, Scan] = {}
         self._pictures: list[bytes] = []
         self._seen_pictures: set[bytes] = set()
@@ -80,7 +89,7 @@ class DocumentBuilder:
         if data in self._seen_pictures or not may_hold_writing(data):
             return
         if len(self._seen_pictures) >= MAX_PICTURES:
-            self.omit(f"Pictures after the first {MAX_PICTURES} were not read.")
+            self.omit(Message("documents.too_many_pictures", limit=MAX_PICTURES))
         else:
             self._seen_pictures.add(data)
             self._pictures.append(data)
@@ -94,17 +103,19 @@ class DocumentBuilder:
             self._places.append(outer.holding(place, place.line) if outer else place)
             self._scans[len(self._places)] = Scan(data)
 
-    def omit(self, sentence: str) -> None:
-        self._omissions[collapse_spaces(sentence)] = None
+    def omit(self, omission: Message) -> None:
+        """Record that something was not read. Repeats count once."""
+        omission = _on_one_line(omission)
+        self._omissions[str(omission)] = omission
 
     @contextmanager
-    def part(self, name: str) -> Iterator[None]:
+    def part(self, name: Message) -> Iterator[None]:
         """Let damage in this part cost only the part, and say so."""
         try:
             with translate_errors():
                 yield
         except DamagedDocumentError as err:
-            self.omit(f"{name} {err.cause}.")
+            self.omit(err.as_omission(name))
 
     def include(self, inner: DocumentText, kind: LocationKind, number: int = 0, name: str = "") -> None:
         """Append another document as a place. Its own pages or sheets become places within that one."""
@@ -118,14 +129,16 @@ class DocumentBuilder:
         before = len(self._places) - len(inner.locations)
         self._scans |= {before + number: scan for number, scan in scans_of(inner).items()}
         self.add([inner.text.removesuffix("\n")])
-        for sentence in inner.omissions:
-            self.omit(f"In {outer.citation}: {sentence}")
+        for omission in inner.omissions:
+            self.omit(Message("documents.omitted_within", location=outer.citation, omission=omission))
 
     def finish(self) -> DocumentText:
         self.place_pictures()
-        omissions = list(self._omissions)
+        omissions = list(self._omissions.values())
         if len(omissions) > MAX_OMISSIONS + 1:
-            omissions[MAX_OMISSIONS:] = [f"{len(omissions) - MAX_OMISSIONS} more parts were not read."]
+            omissions[MAX_OMISSIONS:] = [
+                Message("documents.more_omissions", count=len(omissions) - MAX_OMISSIONS)
+            ]
         return TextWithScans(
             "\n".join(self._blocks),
             locations=tuple(self._places),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError, UnsupportedDocumentError
 from everkeep.documents.formats import FORMATS, ZIP_SIGNATURE, by_media_type, keep_variant, suffix_of
+from everkeep.messages.message import Message
 from everkeep.text.document import Format
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ _MAIN_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 def identify_container(data: bytes, name: str) -> Format:
     found = _inside_zip(data) if data.startswith(ZIP_SIGNATURE) else _inside_ole(data)
     if found is None:
-        raise UnsupportedDocumentError("it is an archive or container with no document of a known format")
+        raise UnsupportedDocumentError(Message("documents.unknown_container"))
     return keep_variant(found, FORMATS.get(suffix_of(name)))
 
 
@@ -34,13 +35,13 @@ def open_ole(data: bytes) -> "OleFileIO":
     try:
         ole = OleFileIO(io.BytesIO(data))
     except (OSError, ValueError, IndexError) as err:
-        raise DamagedDocumentError("its table of contents is missing or broken") from err
+        raise DamagedDocumentError(Message("documents.no_directory")) from err
     # The allocation table is cut to the file's length, so a link past its end leads to a lost sector.
     # Small streams lie inside the root's, whose entry holds rubbish in files that have none.
     streams = (entry for entry in ole.direntries if entry and entry.entry_type == STGTY_STREAM and entry.size)
     links = chain(ole.fat, ((ole.root if entry.is_minifat else entry).isectStart for entry in streams))
     if any(len(ole.fat) <= sector < 0xFFFFFFFA for sector in links):
-        raise DamagedDocumentError("the end of the file is missing")
+        raise DamagedDocumentError(Message("documents.truncated"))
     return ole
 
 

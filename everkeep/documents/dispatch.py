@@ -17,6 +17,7 @@ from everkeep.documents.errors import (
     translate_errors,
 )
 from everkeep.documents.formats import FORMATS, HEIC, OLE_SIGNATURE, ZIP_SIGNATURE, identify
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Format
 
 
@@ -60,9 +61,9 @@ def read_document(data: bytes, name: str) -> DocumentText:
     """The words of a document, or a `DocumentError`. Call it in a worker with caps on time and memory."""
     found = identify(name, data)
     if found is None:
-        raise UnsupportedDocumentError("it is in no known document format")
+        raise UnsupportedDocumentError(Message("documents.unknown_format"))
     if not (data or found.is_text):
-        raise DamagedDocumentError("the file is empty")
+        raise DamagedDocumentError(Message("documents.empty"))
     if found == HEIC:
         raise HeicError
     # An attachment adds its reader to the outer document's set, even if that reader fails.
@@ -75,7 +76,7 @@ def read_document(data: bytes, name: str) -> DocumentText:
     finally:
         _TRIED.reset(token)
     if not (document.text or document.omissions or document.image_pages) and found.reader != "pdf":
-        document = replace(document, omissions=("No text was found. It may hold only pictures or drawings.",))
+        document = replace(document, omissions=(Message("documents.no_text"),))
     return replace(document, readers=tuple(sorted(tried)))
 
 
@@ -100,8 +101,8 @@ def _settle(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
     if found.is_text or found.reader == "pdf" or found not in FORMATS.values():
         return found, data
     if data.startswith(_ANCIENT):
-        raise UnsupportedDocumentError("it is from WordPerfect, or from an Office older than 1993")
-    raise DamagedDocumentError("it does not start as such a file does")
+        raise UnsupportedDocumentError(Message("documents.obsolete_format"))
+    raise DamagedDocumentError(Message("documents.wrong_signature"))
 
 
 def reader_versions(names: Iterable[str] = READERS) -> set[str]:

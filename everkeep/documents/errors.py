@@ -1,60 +1,64 @@
-"""Why a document gives no text. The messages leave the file's name to the caller, who knows its path."""
+"""Errors of the document readers. The messages leave the file's name to the caller, who knows its path."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.text.encoding import NotTextError
 
 
 class DocumentError(EverkeepError):
     """A refusal that holds for as long as the file's bytes stay the same."""
 
-    template = "{}"
-
-    def __init__(self, detail: str = "") -> None:
-        # Keeping the detail as the only argument lets the error cross to another process unchanged.
-        super().__init__(detail)
-
-    def __str__(self) -> str:
-        return self.template.format(*self.args)
-
-    @property
-    def cause(self) -> str:
-        """The middle of a sentence about a part: "is password-protected"."""
-        return self.template.partition(". ")[0].removeprefix("The document ").format(*self.args)
+    def as_omission(self, part: Message) -> Message:
+        """The same problem, said of one part of a document and without the advice."""
+        raise NotImplementedError
 
 
 class PasswordProtectedError(DocumentError):
-    template = "The document is password-protected. Save a copy without the password to have it read."
+    def __init__(self) -> None:
+        super().__init__("documents.locked")
+
+    def as_omission(self, part: Message) -> Message:
+        return Message("documents.part_locked", part=part)
 
 
 class DamagedDocumentError(DocumentError):
-    template = "The document is damaged or incomplete ({}). Copy it again, or open it and save it anew."
+    def __init__(self, detail: Message | str) -> None:
+        super().__init__("documents.damaged", detail=detail)
+
+    def as_omission(self, part: Message) -> Message:
+        return Message("documents.part_damaged", part=part, detail=self.values["detail"])
 
 
 class DocumentTooLargeError(DocumentError):
-    template = "The document is too large to read ({}). Split it, or save the part that you need."
+    def __init__(self, detail: Message) -> None:
+        super().__init__("documents.too_large", detail=detail)
+
+    def as_omission(self, part: Message) -> Message:
+        return Message("documents.part_too_large", part=part, detail=self.values["detail"])
 
 
 class UnsupportedDocumentError(DocumentError):
-    template = "The document cannot be read ({}). Save it as PDF or in a current Office format."
+    def __init__(self, detail: Message) -> None:
+        super().__init__("documents.unsupported", detail=detail)
 
-
-class NoSuchPageError(DocumentError):
-    template = "There is no {}."
-
-    @classmethod
-    def check(cls, number: int, count: int) -> None:
-        if not 1 <= number <= count:
-            raise cls(f"page {number}: the document has {count} page(s). Ask for 1 to {count}")
+    def as_omission(self, part: Message) -> Message:
+        return Message("documents.part_unsupported", part=part, detail=self.values["detail"])
 
 
 class HeicError(DocumentError):
-    template = (
-        "The document is a HEIC photo, which Everkeep cannot decode. Export it as JPEG. An iPhone saves "
-        "JPEG with Settings > Camera > Formats > Most Compatible."
-    )
+    def __init__(self) -> None:
+        super().__init__("documents.heic")
+
+    def as_omission(self, part: Message) -> Message:
+        return Message("documents.part_heic", part=part)
+
+
+def check_page(number: int, count: int) -> None:
+    if not 1 <= number <= count:
+        raise EverkeepError("documents.no_such_page", number=number, count=count)
 
 
 @contextmanager
@@ -63,12 +67,12 @@ def translate_errors() -> Iterator[None]:
     try:
         yield
     except NotTextError as err:
-        raise DamagedDocumentError("it holds binary data in place of text") from err
+        raise DamagedDocumentError(Message("documents.binary_data")) from err
     except (DocumentError, ImportError):
         raise
     except MemoryError as err:
-        raise DocumentTooLargeError("it needs more memory than a reader may use") from err
+        raise DocumentTooLargeError(Message("documents.out_of_memory")) from err
     except Exception as err:
-        if isinstance(err, RecursionError) or "Excessive depth" in str(err):
-            raise DocumentTooLargeError("its parts are nested too deeply") from err
+        if isinstance(err, RecursionError) or "Excessive depth" in str(err):  # libxml2's words.
+            raise DocumentTooLargeError(Message("documents.too_deep")) from err
         raise DamagedDocumentError(str(err)[:120] or type(err).__name__) from err

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from everkeep.documents.errors import DocumentTooLargeError
+from everkeep.messages.message import Message
 
 CELL_SEPARATOR = " | "
 MAX_NESTING = 200
@@ -74,7 +75,7 @@ class ParagraphWriter:
     def enter(self) -> None:
         """Set the current line aside, to collect a cell, a note or a text box until `leave`."""
         if len(self._outer) >= MAX_NESTING:
-            raise DocumentTooLargeError("its parts are nested too deeply")
+            raise DocumentTooLargeError(Message("documents.too_deep"))
         self._outer.append((self._lines, self._pieces, self._asides, self._prefix))
         self._lines, self._pieces, self._asides, self._prefix = [], [], [], ""
 

@@ -13,6 +13,7 @@ from everkeep.documents.errors import (
     PasswordProtectedError,
     UnsupportedDocumentError,
 )
+from everkeep.messages.message import Message
 
 Element = etree._Element
 
@@ -31,7 +32,7 @@ def local_name(element: Element) -> str:
 
 def refuse_entities(xml: bytes) -> None:
     if b"<!ENTITY" in xml[:_CHUNK].replace(b"\0", b""):
-        raise UnsupportedDocumentError("it declares XML entities, which no office program writes")
+        raise UnsupportedDocumentError(Message("documents.xml_entities"))
 
 
 def parse_xml(xml: bytes) -> Element:
@@ -45,7 +46,7 @@ class Archive:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except zipfile.BadZipFile as err:
-            raise DamagedDocumentError("the end of the file is missing") from err
+            raise DamagedDocumentError(Message("documents.truncated")) from err
         # Part names ignore letter case, and some programs on Windows write backslashes.
         self._members = {
             member.filename.replace("\\", "/").lstrip("/").lower(): member
@@ -76,17 +77,19 @@ class Archive:
     def chunks(self, name: str, limit: int = MAX_UNPACKED) -> Iterator[bytes]:
         member = self._find(name)
         if member is None:
-            raise DamagedDocumentError(f"its part {name} is missing")
+            raise DamagedDocumentError(Message("documents.no_part", name=name))
         if member.flag_bits & 1:
             raise PasswordProtectedError
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Only deflate is unpacked a bounded piece at a time.
-            raise UnsupportedDocumentError("it is packed by an unusual method")
+            raise UnsupportedDocumentError(Message("documents.unknown_compression"))
         # The stated size can be trusted: zipfile never hands out more than that.
         size = member.file_size
         self._unpacked += size
         if size > min(limit, max(32 * MB, MAX_RATIO * member.compress_size)) or self._unpacked > MAX_UNPACKED:
-            raise DocumentTooLargeError(f"it unpacks to {self._unpacked // MB:,} MB or more")
+            raise DocumentTooLargeError(
+                Message("documents.unpacks_too_large", megabytes=self._unpacked // MB)
+            )
         with self._zip.open(member) as stream:
             while chunk := stream.read(_CHUNK):
                 yield chunk

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
+from everkeep.messages.message import Message
+
 
 @dataclass(frozen=True, slots=True)
 class Format:
@@ -77,8 +79,8 @@ class DocumentText:
     format: Format | None = None
     """None for a note, whose text is the file's own."""
     locations: tuple[Location, ...] = ()
-    omissions: tuple[str, ...] = ()
-    """A sentence for each part that could not be read."""
+    omissions: tuple[Message, ...] = ()
+    """One for each part that could not be read."""
     image_pages: tuple[int, ...] = ()
     """The places, from 1, with a picture that has not been through OCR. In a PDF these are its pages."""
     readers: tuple[str, ...] = ()

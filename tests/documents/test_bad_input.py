@@ -1,19 +1,21 @@
 import io
-import pickle
 import random
 from contextlib import suppress
 
 import pytest
 from msoffcrypto.format.ooxml import OOXMLFile
 
+from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.dispatch import read_document
 from everkeep.documents.errors import (
     DamagedDocumentError,
     DocumentError,
     DocumentTooLargeError,
+    HeicError,
     PasswordProtectedError,
     UnsupportedDocumentError,
 )
+from everkeep.messages.message import Message
 from tests.documents import builders as make
 
 ENTITIES = '<!DOCTYPE d [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]>'
@@ -128,7 +130,24 @@ def test_an_entity_never_pulls_in_another_file(tmp_path):
     assert make.lines(make.raw_docx(make.paragraph("Rent&a;"), late), "a.docx") == ["Rent"]
 
 
-def test_a_refusal_crosses_to_another_process_unchanged():
-    error = DamagedDocumentError("its end is missing")
+@pytest.mark.parametrize(
+    ("error", "problem"),
+    [
+        (PasswordProtectedError(), "is password-protected"),
+        (HeicError(), "is a HEIC photo, which Everkeep cannot decode"),
+        (DamagedDocumentError("bad\n{tag}\x00"), "is damaged or incomplete (bad {tag})"),
+        (
+            DocumentTooLargeError(Message("documents.too_deep")),
+            "is too large to read (its parts are nested too deeply)",
+        ),
+        (UnsupportedDocumentError(Message("documents.drm")), "cannot be read (it is locked by DRM)"),
+    ],
+)
+def test_an_error_in_a_part_is_one_omission_on_one_line(error, problem):
+    builder = DocumentBuilder()
 
-    assert str(pickle.loads(pickle.dumps(error))) == str(error)
+    for _ in range(2):
+        builder.omit(error.as_omission(Message("documents.sheet", name="Rent\r\n2024")))
+
+    [omission] = builder.finish().omissions
+    assert str(Message.from_json(omission.to_json())) == f"The sheet Rent 2024 {problem}."

@@ -76,7 +76,7 @@ def test_unreadable_attachments_are_named_and_the_rest_is_read():
     document = read_document(email("Hi", "See", attachments), "a.eml")
 
     assert document.text.endswith("See\nПривет")
-    assert document.omissions == (
+    assert tuple(map(str, document.omissions)) == (
         "The attachment locked.docx is password-protected.",
         "The attachment cut.docx is damaged or incomplete (the end of the file is missing).",
         "The attachment photo.png is a picture or another file without text, and was not read.",
@@ -91,13 +91,13 @@ def test_attachments_stop_at_a_depth_and_say_so():
     document = read_document(data, "a.eml")
 
     assert "bottom" not in document.text
-    assert "nested more than 8 deep" in document.omissions[0]
+    assert "nested more than 8 deep" in str(document.omissions[0])
 
 
 def test_a_message_that_breaks_off_says_so():
     data = email("Hi", "See", {"a.txt": b"words " * 100})
 
-    assert "ends too early" in read_document(data[:-200], "a.eml").omissions[0]
+    assert "ends too early" in str(read_document(data[:-200], "a.eml").omissions[0])
 
 
 def test_a_mailbox_has_a_place_for_each_message():

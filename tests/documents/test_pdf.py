@@ -181,4 +181,4 @@ def test_a_file_pinned_to_a_page_is_read():
 
 
 def test_a_file_that_opens_without_its_end_says_so():
-    assert "end of the file is missing" in read_pdf(make_pdf([["a"]])[:-7]).omissions[0]
+    assert "end of the file is missing" in str(read_pdf(make_pdf([["a"]])[:-7]).omissions[0])

@@ -94,4 +94,4 @@ def test_pictures_past_the_limit_are_declared():
     text = transcript.finish()
 
     assert len(text.image_pages) == MAX_PICTURES
-    assert text.omissions == ("Pictures after the first 200 were not read.",)
+    assert tuple(map(str, text.omissions)) == ("Pictures after the first 200 were not read.",)

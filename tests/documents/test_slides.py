@@ -71,6 +71,6 @@ def test_an_old_slides_table_reads_by_row():
 def test_an_old_slides_list_numbers_are_declared_missing():
     numbered = struct.pack("<HHIIH8x", 0, 4012, 14, 1 << 25, 1)
 
-    assert read_document(ppt(("Roof", ""), extra=numbered), "a.ppt").omissions == (
+    assert tuple(map(str, read_document(ppt(("Roof", ""), extra=numbered), "a.ppt").omissions)) == (
         "The items of numbered lists on slide(s) 1 are read without their numbers.",
     )

@@ -50,7 +50,7 @@ def test_rtf(source, expected):
 def test_rtf_that_breaks_off_says_so(source):
     document = read_document(source, "a.rtf")
 
-    assert (document.text, document.omissions) == ("Rent", ("The end of the document is missing.",))
+    assert (document.text, *map(str, document.omissions)) == ("Rent", "The end of the document is missing.")
 
 
 @pytest.mark.parametrize(

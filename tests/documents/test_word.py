@@ -93,11 +93,11 @@ def test_a_damaged_part_costs_only_itself(part):
     document = read_document(raw_docx(item("Rent", 0), **{part: b"<broken"}), "a.docx")
 
     assert document.text == "Rent"
-    assert "is damaged" in document.omissions[0]
+    assert "is damaged" in str(document.omissions[0])
 
 
 def test_a_document_without_words_says_so():
-    assert "No text was found" in read_document(raw_docx("<w:p/>"), "a.docx").omissions[0]
+    assert "No text was found" in str(read_document(raw_docx("<w:p/>"), "a.docx").omissions[0])
 
 
 def test_an_old_word_file_has_its_list_numbers():

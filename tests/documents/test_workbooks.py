@@ -98,7 +98,9 @@ def test_a_sheet_that_breaks_off_keeps_its_rows_and_says_so():
     document = read_document(raw_xlsx(f"<worksheet {SHEET}><row><c><v>1</v></c></row><row><c>"), "a.xlsx")
 
     assert document.text == "[1] 1"
-    assert document.omissions == ("The sheet Data is damaged or incomplete (its cells end too early).",)
+    assert tuple(map(str, document.omissions)) == (
+        "The sheet Data is damaged or incomplete (its cells end too early).",
+    )
 
 
 def test_an_empty_sheet_keeps_the_next_one_at_its_place():

@@ -12,9 +12,10 @@ from everkeep.documents.errors import (
     DamagedDocumentError,
     DocumentError,
     DocumentTooLargeError,
-    NoSuchPageError,
+    check_page,
 )
 from everkeep.documents.ocr_inputs import Scan, TextWithScans
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Location, LocationKind
 
 # Phones take 200 megapixels. A JPEG is decoded at a fraction of that; the worker's cap stops the rest.
@@ -34,16 +35,16 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         with Image.open(BytesIO(data), formats=_KINDS) as picture:
             yield picture
     except Image.DecompressionBombError as err:
-        raise DocumentTooLargeError("the picture has too many pixels") from err
+        raise DocumentTooLargeError(Message("documents.too_many_pixels")) from err
     except (OSError, SyntaxError, ValueError, EOFError) as err:
-        raise DamagedDocumentError("the picture cannot be decoded") from err
+        raise DamagedDocumentError(Message("documents.picture_not_decoded")) from err
 
 
 def upright(data: bytes, long_side: int, page: int = 1) -> Image.Image:
     """The picture as a viewer shows it, on white, and no larger than `long_side`."""
     with _opened(data) as picture:
         if page != 1:
-            NoSuchPageError.check(page, getattr(picture, "n_frames", 1))
+            check_page(page, getattr(picture, "n_frames", 1))
             picture.seek(page - 1)
         scale = min(1, long_side / max(picture.size))
         picture.draft(None, (max(1, int(picture.width * scale)), max(1, int(picture.height * scale))))

@@ -34,12 +34,6 @@ class _Word(NamedTuple):
 _Line = list[_Word]
 
 
-class OcrError(EverkeepError):
-    def __init__(self, complaint: bytes) -> None:
-        lines = complaint.decode(errors="replace").strip().splitlines() or ["it was stopped"]
-        super().__init__(f"Tesseract failed: {lines[-1][:200]}")
-
-
 def recognise_scan(scan: Scan, languages: str) -> str:
     """An attached PDF's page, or a picture inside a document, which nobody has glanced at yet."""
     if not may_hold_writing(scan.data):
@@ -99,7 +93,9 @@ def _tesseract(picture: Image.Image, languages: str) -> list[_Line]:
         check=False,
     )
     if done.returncode:
-        raise OcrError(done.stderr)
+        if complaints := done.stderr.decode(errors="replace").strip().splitlines():
+            raise EverkeepError("documents.ocr_failed", detail=complaints[-1][:200])
+        raise EverkeepError("documents.ocr_stopped")
     lines: dict[tuple[str, ...], _Line] = defaultdict(list)
     for row in done.stdout.decode(errors="replace").split("\n")[1:]:
         if len(cells := row.split("\t")) == 12 and cells[11].strip():

@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from email import message_from_bytes
 from email.errors import CloseBoundaryNotFoundDefect
-from email.message import Message
+from email.message import Message as MimePart
 from email.policy import Compat32
 from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from functools import partial
@@ -13,6 +13,7 @@ from itertools import groupby
 
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.mail.message import Attachment, compose, merge_versions, plain_lines
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import decode_as, has_wide_bom
 
@@ -35,11 +36,11 @@ def read_eml(data: bytes) -> DocumentText:
     return read_message(parse_message(data))
 
 
-def parse_message(data: bytes) -> Message:
+def parse_message(data: bytes) -> MimePart:
     return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_RawHeaders())
 
 
-def read_message(message: Message) -> DocumentText:
+def read_message(message: MimePart) -> DocumentText:
     headers = {name: header_text(", ".join(message.get_all(name, ()))) for name in _HEADERS}
     headers["Date"] = _iso_date(headers["Date"])
     transcript = DocumentBuilder()
@@ -75,15 +76,15 @@ def _iso_date(text: str) -> str:
     return moment.isoformat(" ")
 
 
-def _body(part: Message, attachments: list[Attachment], transcript: DocumentBuilder) -> list[str]:
+def _body(part: MimePart, attachments: list[Attachment], transcript: DocumentBuilder) -> list[str]:
     """The lines that a mail program shows for a part. What it offers as a file goes to `attachments`."""
     kind = part.get_content_type()
     name = header_text(part.get_filename() or "")
     if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
-        transcript.omit("The message is encrypted or sealed with S/MIME, so only its headers were read.")
+        transcript.omit(Message("documents.message_encrypted"))
         return []
     if part.is_multipart():
-        children = [child for child in part.get_payload() if isinstance(child, Message)]
+        children = [child for child in part.get_payload() if isinstance(child, MimePart)]
         if kind in ("message/rfc822", "message/global"):
             for child in children:
                 subject = header_text(child.get("Subject", ""))
@@ -92,7 +93,7 @@ def _body(part: Message, attachments: list[Attachment], transcript: DocumentBuil
         if kind.startswith("message/"):  # A delivery report, which is all headers.
             return [f"{key}: {value}" for child in children for key, value in child.items()]
         if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects):
-            transcript.omit("The message ends too early, so its last part may be incomplete.")
+            transcript.omit(Message("documents.message_truncated"))
         bodies = [_body(child, attachments, transcript) for child in children]
         return (
             merge_versions(bodies) if kind == "multipart/alternative" else [*(x for b in bodies for x in b)]
@@ -100,7 +101,7 @@ def _body(part: Message, attachments: list[Attachment], transcript: DocumentBuil
     return _leaf(part, name, attachments, transcript)
 
 
-def _leaf(part: Message, name: str, attachments: list[Attachment], transcript: DocumentBuilder) -> list[str]:
+def _leaf(part: MimePart, name: str, attachments: list[Attachment], transcript: DocumentBuilder) -> list[str]:
     kind, data = part.get_content_type(), part.get_payload(decode=True)
     is_attached = part.get_content_disposition() == "attachment"
     is_decoration = not is_attached and ("Content-ID" in part or "Content-Location" in part)
@@ -108,7 +109,7 @@ def _leaf(part: Message, name: str, attachments: list[Attachment], transcript: D
         return []
     if kind in ("text/plain", "text/html") or kind.startswith("multipart/"):
         if not is_attached and not name:
-            with transcript.part("A part of the message"):
+            with transcript.part(Message("documents.mime_part")):
                 return _text_lines(part, data)
             return []
     elif (
@@ -134,7 +135,7 @@ def _as_utf8(data: bytes, charset: str) -> bytes:
     return data if data.isascii() else decode_as(data, charset).removeprefix("\ufeff").encode("utf-8-sig")
 
 
-def _text_lines(part: Message, data: bytes) -> list[str]:
+def _text_lines(part: MimePart, data: bytes) -> list[str]:
     charset = part.get_content_charset()
     if part.get_content_subtype() == "html":
         from everkeep.documents.markup.html import html_lines, stated_charset

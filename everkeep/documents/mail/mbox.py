@@ -6,6 +6,7 @@ from itertools import pairwise
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.errors import DocumentError, translate_errors
 from everkeep.documents.mail.eml import parse_message, read_message
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
 # Not every program escapes "From " in a body, so a message starts only where a header follows.
@@ -22,7 +23,7 @@ def read_mbox(data: bytes) -> DocumentText:
             with translate_errors():
                 message = read_message(parse_message(_ESCAPED.sub(rb"\n\1", data[start:end])))
         except DocumentError as err:
-            transcript.omit(f"Message {number} {err.cause}.")
+            transcript.omit(err.as_omission(Message("documents.message", number=number)))
         else:
             transcript.include(message, LocationKind.MESSAGE, number)
     return transcript.finish()

@@ -13,6 +13,7 @@ from extract_msg.enums import ErrorBehavior
 
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.mail.message import Attachment, compose, merge_versions, plain_lines
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import codec_of, decode_as
 
@@ -82,10 +83,10 @@ class _OutlookItem:
             **{label: self._text(tag) for label, tag in _CONTACT.items()},
         }
         if not self._text("001A").startswith("IPM.Note"):
-            with transcript.part("The list of details"):
+            with transcript.part(Message("documents.outlook_details")):
                 headers |= {label: _shown(self._file.getNamedProp(*key)) for label, key in _NAMED.items()}
         versions = [plain_lines(self._text("1000"))]
-        with transcript.part("The formatted body"):
+        with transcript.part(Message("documents.formatted_body")):
             versions.append(self._formatted_body())
         return compose(transcript, headers, merge_versions(versions), list(self._attachments(transcript)))
 

@@ -8,6 +8,7 @@ from everkeep.documents.errors import DamagedDocumentError, UnsupportedDocumentE
 from everkeep.documents.markup.html import html_lines
 from everkeep.documents.paragraphs import labelled
 from everkeep.documents.zip import Archive
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import decode_as
 
@@ -16,7 +17,7 @@ def read_epub(data: bytes) -> DocumentText:
     archive, transcript = Archive(data), DocumentBuilder()
     entry = archive.xml("META-INF/container.xml").find(".//{*}rootfile")
     if entry is None:
-        raise DamagedDocumentError("its list of chapters is missing")
+        raise DamagedDocumentError(Message("documents.no_chapters"))
     path = entry.get("full-path", "")
     book = archive.xml(path)
     items = {
@@ -33,7 +34,7 @@ def read_epub(data: bytes) -> DocumentText:
     extras = [part for part in items.values() if part in archive and not part.endswith(".svg")]
     for number, part in enumerate(dict.fromkeys(spine + extras), 1):
         transcript.start(LocationKind.SECTION, number)
-        with transcript.part(f"Section {number}"):
+        with transcript.part(Message("documents.section", number=number)):
             transcript.add(html_lines(decode_as(archive.read(part), "utf-8")))
     return transcript.finish()
 
@@ -43,4 +44,4 @@ def _refuse_drm(archive: Archive, spine: list[str]) -> None:
     if "META-INF/encryption.xml" in archive:
         entries = archive.xml("META-INF/encryption.xml").iter("{*}CipherReference")
         if {unquote(entry.get("URI", "")) for entry in entries} & set(map(unquote, spine)):
-            raise UnsupportedDocumentError("it is locked by DRM")
+            raise UnsupportedDocumentError(Message("documents.drm"))

@@ -7,6 +7,7 @@ from everkeep.documents.errors import DamagedDocumentError
 from everkeep.documents.formats import ZIP_SIGNATURE
 from everkeep.documents.markup.html import html_lines
 from everkeep.documents.zip import Archive, refuse_entities
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import declared_charset, decode_as
 
@@ -29,11 +30,11 @@ def read_fb2(data: bytes) -> DocumentText:
     refuse_entities(data)
     book = decode_as(data, declared_charset(data))
     if "FictionBook" not in book[:4096]:
-        raise DamagedDocumentError("it does not start as a FictionBook does")
+        raise DamagedDocumentError(Message("documents.not_fictionbook"))
     transcript = DocumentBuilder()
     transcript.add(
         html_lines(_TAG.sub(lambda tag: f"<{tag[1]}{_AS_HTML.get(tag[2], 'div') or tag[2]}", book))
     )
     if "FictionBook>" not in book[-4096:]:
-        transcript.omit("The end of the book is missing.")
+        transcript.omit(Message("documents.book_truncated"))
     return transcript.finish()

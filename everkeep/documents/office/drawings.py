@@ -7,6 +7,7 @@ from everkeep.documents.list_numbers import Counters, format_list_number
 from everkeep.documents.office.ooxml import MC, Package, Relationship
 from everkeep.documents.paragraphs import labelled, row_lines
 from everkeep.documents.zip import Element, local_name
+from everkeep.messages.message import Message
 
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 C = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
@@ -65,7 +66,7 @@ def description(properties: Element) -> list[str]:
 def graphic_lines(package: Package, link: Relationship, transcript: DocumentBuilder) -> list[str]:
     """The words of a chart or of SmartArt. Other links give none."""
     if link.kind in ("chart", "chartEx", "diagramData"):
-        with transcript.part(f"The graphic {link.part}"):
+        with transcript.part(Message("documents.graphic", name=link.part)):
             root = choose_alternatives(package.xml(link.part))
             if link.kind == "diagramData":
                 return labelled("diagram", paragraphs(root))

@@ -14,6 +14,7 @@ from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import DocumentError, translate_errors
 from everkeep.documents.formats import OLE_SIGNATURE
+from everkeep.messages.message import Message
 
 if TYPE_CHECKING:
     from olefile import OleFileIO
@@ -44,7 +45,7 @@ def attach_storages(transcript: DocumentBuilder, ole: "OleFileIO") -> None:
         if path[-1] in _FILE_STREAMS:
             attach(transcript, f"object {number}", partial(_stream, ole, path))
         else:
-            transcript.omit(f"Object {number} is an inserted document of an older Office, and was not read.")
+            transcript.omit(Message("documents.old_object", number=number))
 
 
 def packaged_file(wrapper: bytes) -> bytes:
@@ -80,7 +81,7 @@ def add_picture(transcript: DocumentBuilder, fetch: Callable[[], bytes]) -> None
         with translate_errors():
             transcript.add_picture(fetch())
     except DocumentError as err:
-        transcript.omit(f"A picture in it {err.cause}.")
+        transcript.omit(err.as_omission(Message("documents.picture")))
 
 
 def add_linked_pictures(transcript: DocumentBuilder, package: "Package", part: str) -> None:

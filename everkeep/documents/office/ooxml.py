@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from everkeep.documents.errors import DamagedDocumentError
 from everkeep.documents.zip import MAX_UNPACKED, Archive
+from everkeep.messages.message import Message
 
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
@@ -55,4 +56,4 @@ class Package(Archive):
     def main_part(self) -> str:
         for part in self.related("", "officeDocument"):
             return part
-        raise DamagedDocumentError("its main part is missing")
+        raise DamagedDocumentError(Message("documents.no_main_part"))

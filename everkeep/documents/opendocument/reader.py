@@ -20,6 +20,7 @@ from everkeep.documents.opendocument.text import (
 from everkeep.documents.paragraphs import labelled
 from everkeep.documents.sheets.rows import Row, add_rows, cell_name, start_sheet
 from everkeep.documents.zip import Archive, Element, release
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
 _STYLES, _SHEET, _ROW = f"{OFFICE}automatic-styles", f"{TABLE}table", f"{TABLE}table-row"
@@ -37,7 +38,7 @@ def read_odf(data: bytes) -> DocumentText:
         walker.bullet = ""  # Slides keep all their text in lists, whether it shows bullets or not.
     margins: dict[str, list[str]] = {"header": [], "footer": [], "layout": []}
     if "styles.xml" in archive:
-        with transcript.part("The list of styles, headers and footers"):
+        with transcript.part(Message("documents.styles")):
             _read_margins(archive.xml("styles.xml"), walker, margins)
     if b".spreadsheet" in kind:
         _Workbook(archive, walker, transcript).read()
@@ -172,4 +173,4 @@ class _Workbook:
     def _count_repeats(self, count: int) -> None:
         self._repeated += count
         if self._repeated > MAX_REPEATED_CELLS:
-            raise DocumentTooLargeError(f"it repeats cells more than {MAX_REPEATED_CELLS:,} times")
+            raise DocumentTooLargeError(Message("documents.too_many_repeats", limit=MAX_REPEATED_CELLS))

@@ -7,9 +7,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image
 
-from everkeep.documents.errors import DamagedDocumentError, NoSuchPageError
+from everkeep.documents.errors import DamagedDocumentError, check_page
 from everkeep.documents.pdf.reader import open_pdf
 from everkeep.documents.pdf.scan_detection import STAMP_CHARS, is_garbled
+from everkeep.messages.message import Message
 
 _POINTS_PER_INCH = 72
 
@@ -35,13 +36,13 @@ def render_unread(data: bytes, number: int, long_side: int, max_dpi: int) -> tup
 @contextmanager
 def _opened_at(data: bytes, number: int) -> Iterator[pdfium.PdfPage]:
     with open_pdf(data) as document:
-        NoSuchPageError.check(number, len(document))
+        check_page(number, len(document))
         document.init_forms()
         try:
             with closing(document[number - 1]) as page:
                 yield page
         except pdfium.PdfiumError as err:
-            raise DamagedDocumentError(f"page {number} cannot be drawn") from err
+            raise DamagedDocumentError(Message("documents.page_not_drawn", number=number)) from err
 
 
 def _scale(page: pdfium.PdfPage, long_side: int) -> float:

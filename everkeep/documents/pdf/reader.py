@@ -18,6 +18,7 @@ from everkeep.documents.ocr_inputs import Scan
 from everkeep.documents.pdf.scan_detection import needs_ocr
 from everkeep.documents.pdf.word_repair import JOINT, hyphen_mender, mend_lines, start_of
 from everkeep.documents.table_rows import in_rows
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
 # Web servers append a page of their own to some downloads.
@@ -33,7 +34,7 @@ def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
     except pdfium.PdfiumError as err:
         if err.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise PasswordProtectedError from err
-        raise DamagedDocumentError("its pages cannot be found") from err
+        raise DamagedDocumentError(Message("documents.no_pages")) from err
     with closing(document):
         yield document
 
@@ -52,16 +53,16 @@ def read_pdf(data: bytes) -> DocumentText:
                     pinned += _pinned_files(page)
             except pdfium.PdfiumError:
                 lines, is_image = [], False
-                transcript.omit(f"Page {number} is damaged and was not read.")
+                transcript.omit(Message("documents.page_damaged", number=number))
             pages.append(lines)
             if is_image:
                 scans[number] = Scan(data, number)
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-            transcript.omit("This is a dynamic (XFA) form. Print it to PDF to have all of its content read.")
+            transcript.omit(Message("documents.xfa_form"))
         if document.get_formtype() != raw.FORMTYPE_NONE:
-            with transcript.part("The form"):
+            with transcript.part(Message("documents.form")):
                 _add_fields(data, pages)
-        with transcript.part("The list of bookmarks"):
+        with transcript.part(Message("documents.bookmarks")):
             _add_bookmarks(document, pages)
         mend_hyphens = hyphen_mender(chain.from_iterable(pages))
         for number, lines in enumerate(pages, 1):
@@ -70,7 +71,7 @@ def read_pdf(data: bytes) -> DocumentText:
         for embedded in (*map(document.get_attachment, range(document.count_attachments())), *pinned):
             attach(transcript, embedded.get_name(), partial(_content, embedded))
     if b"%%EOF" not in data.rstrip(b"\0")[-_TAIL_BYTES:]:
-        transcript.omit("The end of the file is missing, so pages or parts of them may be too.")
+        transcript.omit(Message("documents.pdf_truncated"))
     text = transcript.finish()
     numbered = (replace(place, page=number) for number, place in enumerate(text.locations[: len(pages)], 1))
     return replace(text, locations=(*numbered, *text.locations[len(pages) :]))

@@ -20,6 +20,7 @@ from everkeep.documents.sheets.rows import (
     packed_number,
     start_sheet,
 )
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import codec_of
 
@@ -45,7 +46,7 @@ def _read(data: bytes) -> DocumentText:
     for number, (name, is_hidden, offset) in enumerate(book.sheets, 1):
         start_sheet(transcript, number, name, hidden=is_hidden)
         sheet = _Sheet()
-        with transcript.part(f"The sheet {name}"):
+        with transcript.part(Message("documents.sheet", name=name)):
             book.scan(offset, sheet)
         add_rows(transcript, sorted(sheet.rows.items()))
         transcript.add([*labelled("text box", sheet.texts.values()), *dict.fromkeys(sheet.extras)])
@@ -172,7 +173,7 @@ class _Book:
                     break
                 current, parts = kind, []
             parts.append(stream[at - length : at])
-        raise DamagedDocumentError("its records end too early")
+        raise DamagedDocumentError(Message("documents.records_truncated"))
 
     def _cells(self, kind: int, parts: list[bytes]) -> list[str]:
         body, format_of = parts[0], self._styles.format_of

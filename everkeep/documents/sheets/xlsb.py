@@ -17,6 +17,7 @@ from everkeep.documents.sheets.rows import (
     start_sheet,
 )
 from everkeep.documents.sheets.xlsx import add_drawings
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 
 _ROW, _PACKED_NUMBER, _SHARED_STRING, _RICH_STRING = 0, 2, 7, 62
@@ -43,7 +44,7 @@ def read_xlsb(data: bytes) -> DocumentText:
         link, end = _string(sheet, 8)
         name = _string(sheet, end)[0]
         start_sheet(transcript, number, name, hidden=bool(sheet[0]))
-        with transcript.part(f"The sheet {name}"):
+        with transcript.part(Message("documents.sheet", name=name)):
             part = package.links(main)[link].part
             margins: list[str] = []
             add_rows(transcript, _rows(package.read(part), strings, styles, margins))

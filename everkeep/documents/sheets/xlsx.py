@@ -11,6 +11,7 @@ from everkeep.documents.sheets.number_formats import Styles
 from everkeep.documents.sheets.rows import add_rows, margin_lines, start_sheet
 from everkeep.documents.sheets.xlsx_cells import Cells, plain, shared_strings
 from everkeep.documents.zip import Element
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 
 
@@ -20,7 +21,7 @@ def read_xlsx(data: bytes) -> DocumentText:
     workbook = package.xml(main)
     styles = Styles(from_1904=any(e.get("date1904") in ("1", "true") for e in workbook.iter("{*}workbookPr")))
     for part in package.related(main, "styles"):
-        with transcript.part("The list of number formats"):
+        with transcript.part(Message("documents.number_formats")):
             _read_styles(package.xml(part), styles)
     tables = [part for part in package.related(main, "sharedStrings") if part in package]
     strings = shared_strings(package.chunks(tables[0])) if tables else []
@@ -30,7 +31,7 @@ def read_xlsx(data: bytes) -> DocumentText:
         start_sheet(transcript, number, name, hidden=sheet.get("state", "visible") != "visible")
         if not sheet.get(f"{R}id"):
             continue  # A macro module.
-        with transcript.part(f"The sheet {name}"):
+        with transcript.part(Message("documents.sheet", name=name)):
             parts.append(part := package.links(main)[sheet.get(f"{R}id", "")].part)
             cells = Cells(strings, styles.format_of)
             add_rows(transcript, cells.rows(package.chunks(part)))
@@ -49,7 +50,7 @@ def _read_styles(root: Element, styles: Styles) -> None:
 
 def add_drawings(package: Package, sheet: str, transcript: DocumentBuilder) -> None:
     for part in package.related(sheet, "drawing"):
-        with transcript.part(f"The drawing {part}"):
+        with transcript.part(Message("documents.drawing", name=part)):
             drawing = choose_alternatives(package.xml(part))
             transcript.add(labelled("text box", paragraphs(drawing)))
             transcript.add(

@@ -13,6 +13,7 @@ from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeErro
 from everkeep.documents.sheets.number_formats import NumberFormat
 from everkeep.documents.sheets.rows import Row, column_name
 from everkeep.documents.zip import MAX_WHOLE_PART, refuse_entities
+from everkeep.messages.message import Message
 from everkeep.text.encoding import has_wide_bom
 
 # The start of a row, or a cell: its column, its other attributes, then a bare value or any other content.
@@ -61,10 +62,10 @@ def _pieces(chunks: Iterable[bytes], unit: str) -> Iterator[str]:
             yield _simplify(rest + text[:cut], prefix)
             rest = text[cut:]
         elif len(rest := rest + text) > MAX_WHOLE_PART // 4:
-            raise DocumentTooLargeError("one row or cell holds more than 32 MB")
+            raise DocumentTooLargeError(Message("documents.row_too_large"))
     yield _simplify(rest, prefix)
     if not re.search(r"</(?:\w+:)?\w*(?:sheet|sst)>|<(?:\w+:)?(?:\w*sheet|sst)\b[^<>]*/>", rest[-2000:]):
-        raise DamagedDocumentError("its cells end too early")
+        raise DamagedDocumentError(Message("documents.cells_truncated"))
 
 
 def _simplify(xml: str, prefix: str) -> str:

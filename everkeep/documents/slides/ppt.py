@@ -23,6 +23,7 @@ from everkeep.documents.slides.ppt_records import (
     records,
     tables,
 )
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
 _ENCRYPTED = b"\xdf\xc4\xd1\xf3"
@@ -42,11 +43,11 @@ def read_ppt(data: bytes) -> DocumentText:
     if user[12:16] == _ENCRYPTED:
         raise PasswordProtectedError
     if ole.exists("Header") and not ole.exists("PP97_DUALSTORAGE") and len(user) < 20:
-        raise UnsupportedDocumentError("it is from PowerPoint 95 or older")
+        raise UnsupportedDocumentError(Message("documents.powerpoint_95"))
     stream = memoryview(ole.openstream("PowerPoint Document").read())
     extras: dict[int, _Slide] = {}
     offsets: dict[int, int] = {}
-    with transcript.part("The list of comments, footers and inserted files"):
+    with transcript.part(Message("documents.slide_extras")):
         edit = int.from_bytes(user[16:20], "little")
         offsets = _directory(stream, edit)
         document = offsets[struct.unpack_from("<I", stream, edit + 24)[0]]
@@ -58,8 +59,8 @@ def read_ppt(data: bytes) -> DocumentText:
         transcript.add(lines)
         transcript.add(labelled("notes", outline_lines(slide.get("speaker_notes"))))
         transcript.add(line for line in extra.remarks if line.partition("] ")[2] not in lines)
-    if numbered := ", ".join(str(number) for number, extra in extras.items() if extra.has_list_numbers):
-        transcript.omit(f"The items of numbered lists on slide(s) {numbered} are read without their numbers.")
+    if numbered := [number for number, extra in extras.items() if extra.has_list_numbers]:
+        transcript.omit(Message("documents.unnumbered_lists", slides=numbered))
     add_stored_pictures(transcript, ole.openstream("Pictures").read() if ole.exists("Pictures") else b"")
     transcript.place_pictures(within=False)
     objects = (

@@ -16,6 +16,7 @@ from everkeep.documents.office.embedded import add_linked_pictures, attach_objec
 from everkeep.documents.office.ooxml import Package, R
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
 from everkeep.documents.zip import refuse_entities
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
@@ -26,11 +27,11 @@ def read_pptx(data: bytes) -> DocumentText:
     main = package.main_part()
     authors: dict[str | None, str | None] = {}
     for part in package.related(main, "commentAuthors", "authors"):
-        with transcript.part("The list of comment authors"):
+        with transcript.part(Message("documents.comment_authors")):
             authors |= {author.get("id"): author.get("name") for author in package.xml(part)}
     parts: list[str] = []
     for number, entry in enumerate(package.xml(main).iterfind("{*}sldIdLst/{*}sldId"), 1):
-        with transcript.part(f"Slide {number}"):
+        with transcript.part(Message("documents.slide", number=number)):
             part = package.links(main)[entry.get(f"{R}id", "")].part
             slide = _load(Slide, package, part)
             transcript.start(LocationKind.SLIDE, number, hidden=slide.element.get("show") in ("0", "false"))

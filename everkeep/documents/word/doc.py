@@ -8,6 +8,7 @@ from everkeep.documents.errors import PasswordProtectedError
 from everkeep.documents.office.embedded import add_stored_pictures, attach_storages
 from everkeep.documents.office.oxide import margins, outline_lines, sections
 from everkeep.documents.word.doc_numbering import list_numbers, paragraph_key
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import decode_as
 
@@ -23,7 +24,7 @@ def read_doc(data: bytes) -> DocumentText:
     found = sections(data, "doc")
     numbers: dict[str, deque[str]] = {}
     if is_unicode := int.from_bytes(stream[2:4], "little") >= _WORD_97:
-        with transcript.part("The numbering of lists"):
+        with transcript.part(Message("documents.list_numbering")):
             numbers = list_numbers(
                 stream, ole.openstream("1Table" if stream[11] & _SECOND_TABLE else "0Table").read()
             )

@@ -12,6 +12,7 @@ from everkeep.documents.office.ooxml import MC, Package, R
 from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labelled, row_lines
 from everkeep.documents.word.numbering import Numbering, W, value_of
 from everkeep.documents.zip import Element, release
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -20,6 +21,11 @@ _TEXT, _RUN, _BODY = f"{W}t", f"{W}r", f"{W}body"
 _SKIPPED = frozenset(
     W + name for name in ("rPr", "del", "moveFrom", "sdtPr", "sectPr", "tblPr", "tblGrid", "tcPr", "trPr")
 )
+_NOTE_LISTS = {
+    "footnote": Message("documents.footnotes"),
+    "endnote": Message("documents.endnotes"),
+    "comment": Message("documents.comments"),
+}
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}noBreakHyphen": "-"}
 _WINGDINGS = {0x6F: "☐", 0xA8: "☐", 0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFC: "✓", 0xFB: "✗", 0xE0: "→"}
 
@@ -65,17 +71,17 @@ class _Document:
         }
 
     def read(self) -> DocumentText:
-        for kind in ("footnote", "endnote", "comment"):
+        for kind, name in _NOTE_LISTS.items():
             for part in self._package.related(self._main, f"{kind}s"):
-                with self._transcript.part(f"The list of {kind}s"):
+                with self._transcript.part(name):
                     self._notes |= {
                         (kind, note.get(f"{W}id")): (part, note) for note in self._package.xml(part)
                     }
-        self._margins("header")
+        self._margins("header", Message("documents.header"))
         self._body()
-        self._margins("footer")
+        self._margins("footer", Message("documents.footer"))
         for part in (self._main, *self._package.related(self._main, "header", "footer")):
-            with self._transcript.part("The list of pictures"):
+            with self._transcript.part(Message("documents.pictures")):
                 add_linked_pictures(self._transcript, self._package, part)
         attach_objects(self._transcript, self._package, [self._main])
         return self._transcript.finish()
@@ -97,10 +103,10 @@ class _Document:
                 self._note(kind, key)
         self._transcript.add(self._flow.take())
 
-    def _margins(self, kind: str) -> None:
+    def _margins(self, kind: str, name: Message) -> None:
         lines: list[str] = []
         for part in self._package.related(self._main, kind):
-            with self._transcript.part(f"A {kind}"):
+            with self._transcript.part(name):
                 lines += self._lines(self._package.xml(part), part)
         self._transcript.add(labelled(kind, dict.fromkeys(lines)))
 
@@ -147,7 +153,7 @@ class _Document:
         self._is_joined = next(marks, None) is not None
         if self._numbering and not self._is_joined:
             numbering, self._numbering = self._numbering, None  # It stays off if it turns out damaged.
-            with self._transcript.part("The numbering of lists"):
+            with self._transcript.part(Message("documents.list_numbering")):
                 self._flow.number(numbering.label(properties))
                 self._numbering = numbering
 
@@ -232,8 +238,8 @@ class _Document:
         self._flow.add_lines(filter(None, result.text.split("\n")))
         for scan in scans_of(result).values():
             self._transcript.add_picture(scan.data)
-        for sentence in result.omissions:
-            self._transcript.omit(sentence)
+        for omission in result.omissions:
+            self._transcript.omit(omission)
 
 
 def _typed_into(start: Element) -> str:

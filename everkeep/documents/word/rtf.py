@@ -10,6 +10,7 @@ from everkeep.documents.errors import DocumentTooLargeError
 from everkeep.documents.list_numbers import BULLET
 from everkeep.documents.office.embedded import add_picture, attach_object, packaged_file
 from everkeep.documents.paragraphs import CELL_SEPARATOR, ParagraphWriter, comment_label, labelled, row_lines
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import codec_of, decode_as
 
@@ -171,7 +172,7 @@ class _RtfReader:
         transcript = DocumentBuilder()
         self._flush()
         if self._outer:
-            transcript.omit("The end of the document is missing.")
+            transcript.omit(Message("documents.document_truncated"))
         while self._outer:
             self._close()
         self._row(0)
@@ -205,7 +206,7 @@ class _RtfReader:
 
     def _open(self) -> None:
         if len(self._outer) >= MAX_GROUP_DEPTH:
-            raise DocumentTooLargeError("its parts are nested too deeply")
+            raise DocumentTooLargeError(Message("documents.too_deep"))
         group = self._group
         self._outer.append(group)
         self._group, self._to_skip = _Group(group.codec, group.fallback_length, group.is_deleted), 0
