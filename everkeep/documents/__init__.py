@@ -1,1 +1,1 @@
-"""Bytes in, lines with places out: one reader for each format."""
+"""Text extraction from documents: one reader for each format, from bytes to `DocumentText`."""

@@ -1,4 +1,4 @@
-"""Collects what a reader finds, and hands it over as lines with places."""
+"""Builder of a `DocumentText`: collects the lines, locations and omissions that a reader finds."""
 
 import re
 import unicodedata
@@ -34,8 +34,8 @@ def _on_one_line(value: Any) -> Any:
     return collapse_spaces(value) if isinstance(value, str) else value
 
 
-def _as_typed(text: str) -> str:
-    """Ligatures become their letters, and an accent joins its letter."""
+def _normalize(text: str) -> str:
+    """Unicode normalization: ligatures become their letters, and an accent joins its letter."""
     text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
     return unicodedata.normalize("NFC", text.replace("\u2010", "-").replace("\u2011", "-"))
 
@@ -50,7 +50,7 @@ class DocumentBuilder:
         self._blocks: list[str] = []
         self._lines = 0
         self._characters = 0
-        self._places: list[Location] = []
+        self._locations: list[Location] = []
         self._omissions: dict[str, Message] = {}
         self._scans: dict[int, Scan] = {}
         self._pictures: list[bytes] = []
@@ -65,7 +65,7 @@ class DocumentBuilder:
         check_length(self._characters)
         if not block.replace("\n", "").replace("\t", "").isprintable():
             block = _SPACES.sub(" ", _INVISIBLE.sub("", block.replace("\r\n", "\n")))
-        self._blocks.append(block if block.isascii() else _as_typed(block))
+        self._blocks.append(block if block.isascii() else _normalize(block))
         self._lines += block.count("\n") + 1
 
     def start(
@@ -77,13 +77,15 @@ class DocumentBuilder:
         hidden: bool = False,
         scan: Scan | None = None,
     ) -> None:
-        self.place_pictures()
-        self._places.append(Location.of(self._lines + 1, kind, number, collapse_spaces(name), hidden=hidden))
+        self.flush_pictures()
+        self._locations.append(
+            Location.of(self._lines + 1, kind, number, collapse_spaces(name), hidden=hidden)
+        )
         if scan:
-            self._scans[len(self._places)] = scan
+            self._scans[len(self._locations)] = scan
 
     def add_picture(self, data: bytes) -> None:
-        """Keep it for OCR, as a place after the current one. Icons and repeats are passed over."""
+        """Keep it for OCR, as a location after the current one. Icons and repeats are passed over."""
         from everkeep.documents.images.pictures import may_hold_writing
 
         if data in self._seen_pictures or not may_hold_writing(data):
@@ -94,14 +96,14 @@ class DocumentBuilder:
             self._seen_pictures.add(data)
             self._pictures.append(data)
 
-    def place_pictures(self, *, within: bool = True) -> None:
-        """Give the kept pictures their places, named as parts of the current one if they lie `within` it."""
+    def flush_pictures(self, *, within: bool = True) -> None:
+        """Give the kept pictures locations, named as parts of the current one if they lie `within` it."""
         pictures, self._pictures = self._pictures, []
-        outer = self._places[-1] if within and self._places else None
+        outer = self._locations[-1] if within and self._locations else None
         for number, data in enumerate(pictures, 1):
-            place = Location.of(self._lines + 1, LocationKind.PICTURE, number)
-            self._places.append(outer.holding(place, place.line) if outer else place)
-            self._scans[len(self._places)] = Scan(data)
+            location = Location.of(self._lines + 1, LocationKind.PICTURE, number)
+            self._locations.append(outer.holding(location, location.line) if outer else location)
+            self._scans[len(self._locations)] = Scan(data)
 
     def omit(self, omission: Message) -> None:
         """Record that something was not read. Repeats count once."""
@@ -118,22 +120,26 @@ class DocumentBuilder:
             self.omit(err.as_omission(name))
 
     def include(self, inner: DocumentText, kind: LocationKind, number: int = 0, name: str = "") -> None:
-        """Append another document as a place. Its own pages or sheets become places within that one."""
-        self.place_pictures()
-        outer, places = Location.of(self._lines + 1, kind, number, collapse_spaces(name)), inner.locations
-        if len(places) == 1 and places[0].line == 1 and places[0].kind is not LocationKind.ATTACHMENT:
-            places = ()
-        if not places or places[0].line > 1:
-            self._places.append(outer)
-        self._places += (outer.holding(place, self._lines + place.line) for place in places)
-        before = len(self._places) - len(inner.locations)
+        """Append another document as a location. Its own pages or sheets become locations within that one."""
+        self.flush_pictures()
+        outer, locations = Location.of(self._lines + 1, kind, number, collapse_spaces(name)), inner.locations
+        if (
+            len(locations) == 1
+            and locations[0].line == 1
+            and locations[0].kind is not LocationKind.ATTACHMENT
+        ):
+            locations = ()
+        if not locations or locations[0].line > 1:
+            self._locations.append(outer)
+        self._locations += (outer.holding(location, self._lines + location.line) for location in locations)
+        before = len(self._locations) - len(inner.locations)
         self._scans |= {before + number: scan for number, scan in scans_of(inner).items()}
         self.add([inner.text.removesuffix("\n")])
         for omission in inner.omissions:
             self.omit(Message("documents.omitted_within", location=outer.citation, omission=omission))
 
     def finish(self) -> DocumentText:
-        self.place_pictures()
+        self.flush_pictures()
         omissions = list(self._omissions.values())
         if len(omissions) > MAX_OMISSIONS + 1:
             omissions[MAX_OMISSIONS:] = [
@@ -141,15 +147,15 @@ class DocumentBuilder:
             ]
         return TextWithScans(
             "\n".join(self._blocks),
-            locations=tuple(self._places),
+            locations=tuple(self._locations),
             omissions=tuple(omissions),
             image_pages=tuple(self._scans),
             scans=self._scans,
         )
 
 
-def transcribe(lines: Iterable[str]) -> DocumentText:
-    """For a document without places."""
-    transcript = DocumentBuilder()
-    transcript.add(lines)
-    return transcript.finish()
+def plain_document(lines: Iterable[str]) -> DocumentText:
+    """For a document without locations."""
+    builder = DocumentBuilder()
+    builder.add(lines)
+    return builder.finish()

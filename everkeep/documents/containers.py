@@ -1,4 +1,4 @@
-"""What a zip or OLE file really holds, whatever its name says."""
+"""Format detection for zip and OLE containers, by their content and whatever their name says."""
 
 import io
 from itertools import chain
@@ -23,7 +23,7 @@ _MAIN_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 
 
 def identify_container(data: bytes, name: str) -> Format:
-    found = _inside_zip(data) if data.startswith(ZIP_SIGNATURE) else _inside_ole(data)
+    found = _zip_format(data) if data.startswith(ZIP_SIGNATURE) else _ole_format(data)
     if found is None:
         raise UnsupportedDocumentError(Message("documents.unknown_container"))
     return keep_variant(found, FORMATS.get(suffix_of(name)))
@@ -45,7 +45,7 @@ def open_ole(data: bytes) -> "OleFileIO":
     return ole
 
 
-def _inside_zip(data: bytes) -> Format | None:
+def _zip_format(data: bytes) -> Format | None:
     from everkeep.documents.office.ooxml import Package
 
     package = Package(data)
@@ -61,7 +61,7 @@ def _inside_zip(data: bytes) -> Format | None:
     return None
 
 
-def _inside_ole(data: bytes) -> Format | None:
+def _ole_format(data: bytes) -> Format | None:
     ole = open_ole(data)
     # An encrypted docx, xlsx or pptx is no zip, but an OLE file around one.
     if ole.exists("EncryptedPackage"):

@@ -1,4 +1,4 @@
-"""The door to the readers. Each is imported when it is first needed, since a worker's start counts."""
+"""Reader registry and dispatch. Readers are imported on first use, since a worker's start counts."""
 
 from collections.abc import Iterable
 from contextvars import ContextVar
@@ -52,9 +52,9 @@ READERS = {
     "xlsx": ReaderSpec("everkeep.documents.sheets.xlsx:read_xlsx", 1, "lxml olefile openpyxl"),
 }
 _SHARED_VERSION = 1
-"""Of what all readers share: telling formats apart, decoding, attachments and the transcript."""
+"""Of what all readers share: telling formats apart, decoding, attachments and the builder."""
 _TRIED: ContextVar[set[str]] = ContextVar("tried")
-_ANCIENT = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\xdb\xa5", b"\x9b\xa5", b"\xffWPC")
+_OBSOLETE_SIGNATURES = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\xdb\xa5", b"\x9b\xa5", b"\xffWPC")
 
 
 def read_document(data: bytes, name: str) -> DocumentText:
@@ -70,7 +70,7 @@ def read_document(data: bytes, name: str) -> DocumentText:
     token = _TRIED.set(tried := _TRIED.get(set()))
     try:
         with translate_errors():
-            found, data = _settle(found, data, name)
+            found, data = _resolve_format(found, data, name)
             tried.add(found.reader)
             document = read_as(found, data)
     finally:
@@ -85,8 +85,8 @@ def read_as(found: Format, data: bytes) -> DocumentText:
     return replace(document, format=found, readers=(found.reader,))
 
 
-def _settle(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
-    """Only the whole file tells what a container holds."""
+def _resolve_format(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
+    """The real format and the decrypted bytes. Only the whole file tells what a container holds."""
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
         from everkeep.documents.containers import identify_container
         from everkeep.documents.office.decrypt import unlock
@@ -100,13 +100,13 @@ def _settle(found: Format, data: bytes, name: str) -> tuple[Format, bytes]:
             return identify_container(data, name), data
     if found.is_text or found.reader == "pdf" or found not in FORMATS.values():
         return found, data
-    if data.startswith(_ANCIENT):
+    if data.startswith(_OBSOLETE_SIGNATURES):
         raise UnsupportedDocumentError(Message("documents.obsolete_format"))
     raise DamagedDocumentError(Message("documents.wrong_signature"))
 
 
 def reader_versions(names: Iterable[str] = READERS) -> set[str]:
-    """A word, such as "pdf-1", for each of these readers and for all that they need."""
+    """A version tag, such as "pdf-1", for each of these readers and for all that they need."""
     versions = {f"shared-{_SHARED_VERSION}", _library_version("chardet")}
     for name in names:
         if reader := READERS.get(name):

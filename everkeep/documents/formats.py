@@ -1,4 +1,4 @@
-"""Which files are documents. The server imports this module, so it loads no reader."""
+"""Format detection by suffix and signature. The server imports this module, so it loads no reader."""
 
 import re
 import struct
@@ -45,7 +45,7 @@ FORMATS: dict[str, Format] = {
 """By file name suffix, in lower case and without the dot."""
 
 UNKNOWN_OFFICE = Format("Office document")
-"""A container whose start does not tell its kind. `containers.look_inside` settles it."""
+"""A container whose start does not tell its kind. `containers.identify_container` settles it."""
 
 HEIC = Format("HEIC photo")
 """Known only so that it is refused by name, and counted among the files that a search could not read."""
@@ -64,7 +64,7 @@ _MEDIA_TYPES = {
 _OTHER_PACKAGES = frozenset(("3mf", "appx", "dwfx", "msix", "nupkg", "oxps", "thmx", "vsdx", "vsix", "xps"))
 _OTHER_OLE = frozenset(("db", "max", "mpp", "msi", "msp", "mst", "pub", "sldasm", "sldprt", "suo", "vsd"))
 # What banks and web shops hand out under an Office name.
-_DISGUISES = (
+_MISNAMED_SIGNATURES = (
     (re.compile(rb"\{\\rtf"), "rtf"),
     (
         re.compile(
@@ -86,7 +86,9 @@ _SPREADSHEET_XML = Format("Excel 2003 XML workbook", "xml", "spreadsheetml")
 
 def suffix_of(name: str) -> str:
     name = name.lower()
-    return "fb2.zip" if name.endswith(".fb2.zip") else name.rpartition(".")[2] if "." in name else ""
+    if name.endswith(".fb2.zip"):
+        return "fb2.zip"
+    return name.rpartition(".")[2] if "." in name else ""
 
 
 def identify(name: str, head: bytes) -> Format | None:
@@ -108,7 +110,7 @@ def identify(name: str, head: bytes) -> Format | None:
         return HEIC
     if named is None or named.is_text:
         return named
-    return _identify_impostor(named, suffix, head)
+    return _identify_misnamed(named, suffix, head)
 
 
 def keep_variant(found: Format, named: Format | None) -> Format:
@@ -147,13 +149,13 @@ def _zip_members(head: bytes) -> Iterator[tuple[bytes, bytes]]:
         at = head.find(ZIP_SIGNATURE, start + size)
 
 
-def _identify_impostor(named: Format, suffix: str, head: bytes) -> Format | None:
+def _identify_misnamed(named: Format, suffix: str, head: bytes) -> Format | None:
     """A file with the name of a binary format, but without its signature."""
     # Graphviz and gettext name their text files .dot and .pot.
     if (not head and suffix not in ("dot", "pot")) or (b"\0" in head and not has_wide_bom(head)):
         return named  # Its reader says what is wrong with it.
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    for pattern, kind in _DISGUISES:
+    for pattern, kind in _MISNAMED_SIGNATURES:
         if pattern.match(start):
             return replace(FORMATS.get(kind, _SPREADSHEET_XML), suffix=suffix, is_text=False)
     return None

@@ -1,4 +1,4 @@
-"""What only OCR can read: scanned pages, and the pictures inside documents."""
+"""OCR inputs: scanned pages, and the pictures inside documents."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ class Scan(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class TextWithScans(DocumentText):
-    """Its `image_pages` are numbers of places, from 1. In a PDF those are the page numbers too."""
+    """Its `image_pages` are numbers of locations, from 1. In a PDF those are the page numbers too."""
 
     scans: Mapping[int, Scan] = field(default_factory=dict, repr=False)
     """What to recognise for each of the `image_pages`. These never leave the worker."""

@@ -1,4 +1,4 @@
-"""Running text becomes lines: one for each paragraph or table row, followed by the notes that hang on it."""
+"""Paragraph layout: one line for each paragraph or table row, followed by its notes."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,7 +7,7 @@ from everkeep.messages.message import Message
 
 CELL_SEPARATOR = " | "
 MAX_NESTING = 200
-_LAYOUT_ROW = 1500
+_MAX_ROW_CHARS = 1500
 """A row with more characters than this, in several paragraphs, arranges a page and is no record."""
 
 
@@ -26,7 +26,7 @@ def row_lines(cells: Sequence[Sequence[str]]) -> list[str]:
     if any(len(cell) > 1 for cell in filled):
         lines = [line for cell in filled for line in cell]
         holds_table = any(CELL_SEPARATOR in line for line in lines)
-        if len(filled) == 1 or holds_table or sum(map(len, lines)) > _LAYOUT_ROW:
+        if len(filled) == 1 or holds_table or sum(map(len, lines)) > _MAX_ROW_CHARS:
             return lines
     texts = [" ".join(cell) for cell in cells]
     while texts and not texts[-1]:
@@ -40,7 +40,7 @@ class ParagraphWriter:
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._pieces: list[str] = []
-        self._asides: list[str] = []
+        self._deferred: list[str] = []
         self._prefix = ""
         self._outer: list[tuple[list[str], list[str], list[str], str]] = []
 
@@ -60,12 +60,13 @@ class ParagraphWriter:
 
     def end_paragraph(self) -> None:
         self.break_line()
-        if self._asides:
-            self._lines += self._asides
-            self._asides.clear()
+        if self._deferred:
+            self._lines += self._deferred
+            self._deferred.clear()
 
-    def aside(self, lines: Iterable[str]) -> None:
-        self._asides += lines
+    def defer(self, lines: Iterable[str]) -> None:
+        """Hold these lines until the paragraph has ended."""
+        self._deferred += lines
 
     def add_lines(self, lines: Iterable[str]) -> None:
         self.break_line()
@@ -76,16 +77,16 @@ class ParagraphWriter:
         """Set the current line aside, to collect a cell, a note or a text box until `leave`."""
         if len(self._outer) >= MAX_NESTING:
             raise DocumentTooLargeError(Message("documents.too_deep"))
-        self._outer.append((self._lines, self._pieces, self._asides, self._prefix))
-        self._lines, self._pieces, self._asides, self._prefix = [], [], [], ""
+        self._outer.append((self._lines, self._pieces, self._deferred, self._prefix))
+        self._lines, self._pieces, self._deferred, self._prefix = [], [], [], ""
 
     def leave(self) -> list[str]:
         lines = self.take()
-        self._lines, self._pieces, self._asides, self._prefix = self._outer.pop()
+        self._lines, self._pieces, self._deferred, self._prefix = self._outer.pop()
         return lines
 
     def take(self) -> list[str]:
-        """The lines so far, which the flow then forgets."""
+        """The lines so far, which the writer then forgets."""
         self.end_paragraph()
         lines, self._lines = self._lines, []
         return lines

@@ -1,4 +1,4 @@
-"""Tables that were drawn or recognised column by column, put back into rows.
+"""Row reconstruction for tables that were drawn or recognised column by column.
 
 Text comes in an order that keeps newspaper columns whole. So only bare figures, such as dates or
 amounts, are moved: they mean nothing away from their rows.
@@ -38,10 +38,8 @@ def in_rows(lines: list[str], start_of: Callable[[int], tuple[float, float]], to
     anchors = sorted(start for start in starts if start.line not in figures)
     cells: dict[_Start, list[_Start]] = defaultdict(list)
     for figure in (start for start in starts if start.line in figures):
-        low, high = (
-            bisect_left(anchors, (figure.y - tolerance,)),
-            bisect_right(anchors, (figure.y + tolerance,)),
-        )
+        low = bisect_left(anchors, (figure.y - tolerance,))
+        high = bisect_right(anchors, (figure.y + tolerance,))
         if beside := anchors[low:high]:
             cells[min(beside, key=lambda anchor: abs(anchor.x - figure.x))].append(figure)
     rows = list(lines)

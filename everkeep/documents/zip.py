@@ -1,4 +1,4 @@
-"""Zip archives and the XML in them, opened so that a small file cannot cost much."""
+"""Zip and XML parsing, with limits against zip bombs and entity expansion."""
 
 import io
 import zipfile

@@ -1,4 +1,4 @@
-"""Lines with places: the one form in which notes and documents are read, searched and ranked."""
+"""Document text with locations: the one form in which files are read, searched and ranked."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
@@ -34,12 +34,12 @@ class LocationKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """A page, sheet, slide or attachment. It runs until the next place starts."""
+    """A page, sheet, slide or attachment. It runs until the next location starts."""
 
     line: int
-    """Its first line, from 1. An empty place shares that number with the next."""
+    """Its first line, from 1. An empty location shares that number with the next."""
     kind: LocationKind
-    """For a place within another, the outer one's."""
+    """For a location within another, the outer one's."""
     label: str
     """Such as "page 3", "sheet 1" or "attachment"."""
     name: str
@@ -54,7 +54,8 @@ class Location:
     def of(
         cls, line: int, kind: LocationKind, number: int, name: str = "", *, hidden: bool = False
     ) -> "Location":
-        label, remark = f"{kind} {number}" if number else kind, " (hidden)" * hidden
+        label = f"{kind} {number}" if number else kind
+        remark = " (hidden)" if hidden else ""
         if name:
             return cls(line, kind, label, name + remark, f"{kind} {name}")
         return cls(line, kind, label + remark, "", f"p.{number}" if kind is LocationKind.PAGE else label)
@@ -64,7 +65,7 @@ class Location:
         return f"{self.label}: {self.name}" if self.name else self.label
 
     def holding(self, inner: "Location", line: int) -> "Location":
-        """A place within this one: "attachment: a.pdf, page 2"."""
+        """A location within this one: "attachment: a.pdf, page 2"."""
         both = replace(self, line=line, citation=f"{self.citation}, {inner.citation}")
         if self.name:
             return replace(both, name=f"{self.name}, {inner.heading}")
@@ -82,10 +83,10 @@ class DocumentText:
     omissions: tuple[Message, ...] = ()
     """One for each part that could not be read."""
     image_pages: tuple[int, ...] = ()
-    """The places, from 1, with a picture that has not been through OCR. In a PDF these are its pages."""
+    """The locations, from 1, with a picture that has not been through OCR. In a PDF these are its pages."""
     readers: tuple[str, ...] = ()
     """Those that were tried on the file or on its attachments."""
 
     def location_of(self, line: int) -> Location | None:
-        index = bisect_right(self.locations, line, key=lambda place: place.line)
+        index = bisect_right(self.locations, line, key=lambda location: location.line)
         return self.locations[index - 1] if index else None

@@ -30,7 +30,7 @@ def placed(data, name):
     """Each line with its citation."""
     document = read_document(data, name)
     return [
-        (place.citation if (place := document.location_of(number)) else None, line)
+        (location.citation if (location := document.location_of(number)) else None, line)
         for number, line in enumerate(document.text.split("\n"), 1)
     ]
 

@@ -96,7 +96,7 @@ def test_an_embedded_file_is_read_after_the_pages():
     text = read_pdf(make_pdf([["Invoice"]], catalog=catalog, objects=objects))
 
     assert cited(text) == [("p.1", "Invoice"), ("attachment terms.txt", "small print")]
-    assert [place.page for place in text.locations] == [1, None]
+    assert [location.page for location in text.locations] == [1, None]
 
 
 def drawn(*runs, setup="", objects=None):

@@ -87,11 +87,11 @@ def test_only_the_scanned_pages_of_an_attachment_wait():
 
 
 def test_pictures_past_the_limit_are_declared():
-    transcript = DocumentBuilder()
+    builder = DocumentBuilder()
     for number in range(MAX_PICTURES + 1):
-        transcript.add_picture(RECEIPT + bytes(number))
+        builder.add_picture(RECEIPT + bytes(number))
 
-    text = transcript.finish()
+    text = builder.finish()
 
     assert len(text.image_pages) == MAX_PICTURES
     assert tuple(map(str, text.omissions)) == ("Pictures after the first 200 were not read.",)

@@ -1,4 +1,4 @@
-"""Photos and scans: upright, scaled down, and told apart by whether they show writing."""
+"""Image decoding, scaling and text detection, for photos and scans."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,11 +22,11 @@ from everkeep.text.document import DocumentText, Location, LocationKind
 Image.MAX_IMAGE_PIXELS = 250_000_000
 
 _KINDS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF")
-_GLANCE_PIXELS = 1000
-_SMALLEST_WRITING = (60, 400)
+_PREVIEW_PIXELS = 1000
+_MIN_TEXT_PICTURE = (60, 400)
 """The short and the long side, in pixels, below which a picture in a document is an icon or a logo."""
 _TILE = 32
-_WRITTEN_TILES = 6
+_MIN_TEXT_TILES = 6
 
 
 @contextmanager
@@ -48,14 +48,14 @@ def upright(data: bytes, long_side: int, page: int = 1) -> Image.Image:
             picture.seek(page - 1)
         scale = min(1, long_side / max(picture.size))
         picture.draft(None, (max(1, int(picture.width * scale)), max(1, int(picture.height * scale))))
-        shown = ImageOps.exif_transpose(picture)
-        if shown.mode.startswith("I"):
-            shown = shown.convert("I").point(lambda level: level / 257)
-        if shown.has_transparency_data:
-            shown = Image.alpha_composite(Image.new("RGBA", shown.size, "white"), shown.convert("RGBA"))
-        shown = shown.convert("L" if shown.mode in ("1", "L", "I") else "RGB")
-        shown.thumbnail((long_side, long_side))
-        return shown
+        image = ImageOps.exif_transpose(picture)
+        if image.mode.startswith("I"):
+            image = image.convert("I").point(lambda level: level / 257)
+        if image.has_transparency_data:
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        image = image.convert("L" if image.mode in ("1", "L", "I") else "RGB")
+        image.thumbnail((long_side, long_side))
+        return image
 
 
 def is_ready_to_show(data: bytes, long_side: int) -> bool:
@@ -81,21 +81,23 @@ def read_picture(data: bytes) -> DocumentText:
 
 
 def picture_pages(data: bytes) -> DocumentText:
-    """An empty place for each page, told from the header alone."""
+    """An empty location for each page, told from the header alone."""
     scans = {n: Scan(data, n) for n in range(1, _page_count(data) + 1)}
-    places = tuple(replace(Location.of(1, LocationKind.PAGE, n), page=n) for n in scans)
-    return TextWithScans("", locations=places, image_pages=tuple(scans), scans=scans)
+    locations = tuple(replace(Location.of(1, LocationKind.PAGE, n), page=n) for n in scans)
+    return TextWithScans("", locations=locations, image_pages=tuple(scans), scans=scans)
 
 
 def may_hold_writing(data: bytes) -> bool:
     """True for a picture of a known kind that is no icon, told from the header alone."""
     with suppress(DocumentError), _opened(data) as picture:
-        return all(side >= least for side, least in zip(sorted(picture.size), _SMALLEST_WRITING, strict=True))
+        return all(
+            side >= minimum for side, minimum in zip(sorted(picture.size), _MIN_TEXT_PICTURE, strict=True)
+        )
     return False
 
 
 def is_worth_ocr(data: bytes) -> bool:
-    return _page_count(data) > 1 or shows_writing(upright(data, _GLANCE_PIXELS))
+    return _page_count(data) > 1 or shows_writing(upright(data, _PREVIEW_PIXELS))
 
 
 def _page_count(data: bytes) -> int:
@@ -106,27 +108,25 @@ def _page_count(data: bytes) -> int:
 def shows_writing(picture: Image.Image) -> bool:
     """Look for patches of thin strokes on an even ground, dark on light or light on dark."""
     grey = picture.convert("L")
-    grey.thumbnail((_GLANCE_PIXELS, _GLANCE_PIXELS))
+    grey.thumbnail((_PREVIEW_PIXELS, _PREVIEW_PIXELS))
     # Nature is full of light streaks on a dark ground, and paper seldom has them.
-    return (
-        _written_tiles(grey) >= _WRITTEN_TILES or _written_tiles(ImageOps.invert(grey)) >= 4 * _WRITTEN_TILES
-    )
+    return _text_tiles(grey) >= _MIN_TEXT_TILES or _text_tiles(ImageOps.invert(grey)) >= 4 * _MIN_TEXT_TILES
 
 
-def _written_tiles(grey: Image.Image) -> int:
+def _text_tiles(grey: Image.Image) -> int:
     strokes = ImageChops.subtract(grey.filter(ImageFilter.BoxBlur(3)), grey)
     shares = strokes.point(lambda depth: 255 * (depth > 14)).reduce(_TILE)
     written = {
         (x, y)
         for (y, x), share in zip(product(*map(range, shares.size[::-1])), shares.tobytes(), strict=True)
         if share > 255 * 0.06
-        and _has_even_ground(grey.crop((x * _TILE, y * _TILE, (x + 1) * _TILE, (y + 1) * _TILE)))
+        and _has_even_background(grey.crop((x * _TILE, y * _TILE, (x + 1) * _TILE, (y + 1) * _TILE)))
     }
     # Writing comes in lines, across or down; a stray twig does not.
     return sum({(x - 1, y), (x + 1, y)} <= written or {(x, y - 1), (x, y + 1)} <= written for x, y in written)
 
 
-def _has_even_ground(tile: Image.Image) -> bool:
+def _has_even_background(tile: Image.Image) -> bool:
     """True if the lightest tones are all alike, as paper is and foliage or gravel are not."""
     counts = list(accumulate(tile.histogram()))
     ink, middle, light = (

@@ -1,4 +1,4 @@
-"""The words in a picture, by way of the Tesseract program."""
+"""OCR with the Tesseract program."""
 
 import os
 import subprocess
@@ -35,7 +35,7 @@ _Line = list[_Word]
 
 
 def recognise_scan(scan: Scan, languages: str) -> str:
-    """An attached PDF's page, or a picture inside a document, which nobody has glanced at yet."""
+    """An attached PDF's page, or a picture inside a document, which has not been checked for text yet."""
     if not may_hold_writing(scan.data):
         return recognise_pdf_page(*scan, languages)
     return recognise_picture(*scan, languages) if is_worth_ocr(scan.data) else ""
@@ -63,12 +63,12 @@ def _recognise(picture: Image.Image, languages: str) -> str:
         confidences = [word.confidence for line in lines for word in line]
         if not 0 < len(confidences) < _FEW_WORDS or fmean(confidences) >= _GOOD_CONFIDENCE:
             break
-        lines = max(lines, _tesseract(picture.rotate(angle, expand=True), languages), key=_sure_letters)
+        lines = max(lines, _tesseract(picture.rotate(angle, expand=True), languages), key=_confident_letters)
     lines = [line for line in lines if max(word.confidence for word in line) >= _NOISE_CONFIDENCE]
     return "\n".join(filter(None, _rows(lines))) if lines else ""
 
 
-def _sure_letters(lines: list[_Line]) -> int:
+def _confident_letters(lines: list[_Line]) -> int:
     return sum(len(word.text) for line in lines for word in line if word.confidence >= _GOOD_CONFIDENCE)
 
 

@@ -1,4 +1,4 @@
-"""Internet mail, and web archives, which are built the same way."""
+"""MIME reader, for internet mail and for web archives, which are built the same way."""
 
 import binascii
 import re
@@ -43,9 +43,9 @@ def parse_message(data: bytes) -> MimePart:
 def read_message(message: MimePart) -> DocumentText:
     headers = {name: header_text(", ".join(message.get_all(name, ()))) for name in _HEADERS}
     headers["Date"] = _iso_date(headers["Date"])
-    transcript = DocumentBuilder()
+    builder = DocumentBuilder()
     attachments: list[Attachment] = []
-    return compose(transcript, headers, _body(message, attachments, transcript), attachments)
+    return compose(builder, headers, _body(message, attachments, builder), attachments)
 
 
 def header_text(value: str) -> str:
@@ -76,12 +76,12 @@ def _iso_date(text: str) -> str:
     return moment.isoformat(" ")
 
 
-def _body(part: MimePart, attachments: list[Attachment], transcript: DocumentBuilder) -> list[str]:
+def _body(part: MimePart, attachments: list[Attachment], builder: DocumentBuilder) -> list[str]:
     """The lines that a mail program shows for a part. What it offers as a file goes to `attachments`."""
     kind = part.get_content_type()
     name = header_text(part.get_filename() or "")
     if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
-        transcript.omit(Message("documents.message_encrypted"))
+        builder.omit(Message("documents.message_encrypted"))
         return []
     if part.is_multipart():
         children = [child for child in part.get_payload() if isinstance(child, MimePart)]
@@ -93,15 +93,15 @@ def _body(part: MimePart, attachments: list[Attachment], transcript: DocumentBui
         if kind.startswith("message/"):  # A delivery report, which is all headers.
             return [f"{key}: {value}" for child in children for key, value in child.items()]
         if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects):
-            transcript.omit(Message("documents.message_truncated"))
-        bodies = [_body(child, attachments, transcript) for child in children]
-        return (
-            merge_versions(bodies) if kind == "multipart/alternative" else [*(x for b in bodies for x in b)]
-        )
-    return _leaf(part, name, attachments, transcript)
+            builder.omit(Message("documents.message_truncated"))
+        bodies = [_body(child, attachments, builder) for child in children]
+        if kind == "multipart/alternative":
+            return merge_versions(bodies)
+        return [line for body in bodies for line in body]
+    return _leaf(part, name, attachments, builder)
 
 
-def _leaf(part: MimePart, name: str, attachments: list[Attachment], transcript: DocumentBuilder) -> list[str]:
+def _leaf(part: MimePart, name: str, attachments: list[Attachment], builder: DocumentBuilder) -> list[str]:
     kind, data = part.get_content_type(), part.get_payload(decode=True)
     is_attached = part.get_content_disposition() == "attachment"
     is_decoration = not is_attached and ("Content-ID" in part or "Content-Location" in part)
@@ -109,7 +109,7 @@ def _leaf(part: MimePart, name: str, attachments: list[Attachment], transcript: 
         return []
     if kind in ("text/plain", "text/html") or kind.startswith("multipart/"):
         if not is_attached and not name:
-            with transcript.part(Message("documents.mime_part")):
+            with builder.part(Message("documents.mime_part")):
                 return _text_lines(part, data)
             return []
     elif (
@@ -119,14 +119,13 @@ def _leaf(part: MimePart, name: str, attachments: list[Attachment], transcript: 
     ):
         # Phones send photos this way too.
         if kind.startswith("image/"):
-            transcript.add_picture(data)
+            builder.add_picture(data)
         return []
+    name = name or f"unnamed.{part.get_content_subtype()}"
     if kind.startswith("text/") and (charset := part.get_content_charset()):
-        attachments.append(
-            (name or f"unnamed.{part.get_content_subtype()}", partial(_as_utf8, data, charset))
-        )
+        attachments.append((name, partial(_as_utf8, data, charset)))
     else:
-        attachments.append((name or f"unnamed.{part.get_content_subtype()}", data))
+        attachments.append((name, data))
     return []
 
 

@@ -1,4 +1,4 @@
-"""Mailboxes: one place for each message."""
+"""mbox reader: one location for each message."""
 
 import re
 from itertools import pairwise
@@ -15,7 +15,7 @@ _ESCAPED = re.compile(rb"\n>(>*+From )")
 
 
 def read_mbox(data: bytes) -> DocumentText:
-    transcript = DocumentBuilder()
+    builder = DocumentBuilder()
     starts = [0, *(match.start() + 1 for match in _SEPARATOR.finditer(data)), len(data)]
     spans = ((start, end) for start, end in pairwise(starts) if end - start > 5)
     for number, (start, end) in enumerate(spans, 1):
@@ -23,7 +23,7 @@ def read_mbox(data: bytes) -> DocumentText:
             with translate_errors():
                 message = read_message(parse_message(_ESCAPED.sub(rb"\n\1", data[start:end])))
         except DocumentError as err:
-            transcript.omit(err.as_omission(Message("documents.message", number=number)))
+            builder.omit(err.as_omission(Message("documents.message", number=number)))
         else:
-            transcript.include(message, LocationKind.MESSAGE, number)
-    return transcript.finish()
+            builder.include(message, LocationKind.MESSAGE, number)
+    return builder.finish()

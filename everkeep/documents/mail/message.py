@@ -1,4 +1,4 @@
-"""How every kind of message reads: its headers, its body, then its attachments."""
+"""Message layout, shared by the mail readers: headers, body, then attachments."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -14,17 +14,17 @@ _ADDRESS = re.compile(r"(?:https?://|mailto:|cid:)\S+")
 
 
 def compose(
-    transcript: DocumentBuilder,
+    builder: DocumentBuilder,
     headers: Mapping[str, str],
     body: list[str],
     attachments: Sequence[Attachment],
 ) -> DocumentText:
     headers = {**headers, "Attachments": ", ".join(name for name, _ in attachments)}
-    transcript.add(f"{name}: {text}" for name, value in headers.items() if (text := collapse_spaces(value)))
-    transcript.add(body)
+    builder.add(f"{name}: {text}" for name, value in headers.items() if (text := collapse_spaces(value)))
+    builder.add(body)
     for name, content in attachments:
-        attach(transcript, name, content)
-    return transcript.finish()
+        attach(builder, name, content)
+    return builder.finish()
 
 
 def plain_lines(text: str) -> list[str]:

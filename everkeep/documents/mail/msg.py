@@ -73,22 +73,22 @@ class _OutlookItem:
         self._charset = codec_of(code_page) or outer_charset
 
     def read(self) -> DocumentText:
-        transcript = DocumentBuilder()
+        builder = DocumentBuilder()
         sent = self._file.getPropertyVal("00390040") or self._file.getPropertyVal("0E060040")
         headers = {
             "From": _person(self._text("0C1A"), self._text("5D01") or self._text("0C1F")),
             **self._recipients(),
-            "Date": _shown(sent),
+            "Date": _as_text(sent),
             "Subject": self._text("0037"),
             **{label: self._text(tag) for label, tag in _CONTACT.items()},
         }
         if not self._text("001A").startswith("IPM.Note"):
-            with transcript.part(Message("documents.outlook_details")):
-                headers |= {label: _shown(self._file.getNamedProp(*key)) for label, key in _NAMED.items()}
+            with builder.part(Message("documents.outlook_details")):
+                headers |= {label: _as_text(self._file.getNamedProp(*key)) for label, key in _NAMED.items()}
         versions = [plain_lines(self._text("1000"))]
-        with transcript.part(Message("documents.formatted_body")):
+        with builder.part(Message("documents.formatted_body")):
             versions.append(self._formatted_body())
-        return compose(transcript, headers, merge_versions(versions), list(self._attachments(transcript)))
+        return compose(builder, headers, merge_versions(versions), list(self._attachments(builder)))
 
     def _text(self, tag: str, *folder: str) -> str:
         if wide := self._file.getStream([*folder, f"__substg1.0_{tag}001F"]):
@@ -106,22 +106,23 @@ class _OutlookItem:
             self._text("3001", folder): self._text("39FE", folder) or self._text("3003", folder)
             for folder in self._folders("__recip")
         }
-        shown = {
+        listed = {
             header: [name.strip() for name in self._text(tag).split(";") if name.strip()]
             for header, tag in (("To", "0E04"), ("Cc", "0E03"), ("Bcc", "0E02"))
         }
-        shown["To"] += [
-            name for name in addresses if name and not any(name in names for names in shown.values())
+        listed["To"] += [
+            name for name in addresses if name and not any(name in names for names in listed.values())
         ]
         return {
             header: ", ".join(_person(name, addresses.get(name, "")) for name in names)
-            for header, names in shown.items()
+            for header, names in listed.items()
         }
 
     def _formatted_body(self) -> list[str]:
         html = self._file.getStream("__substg1.0_10130102")
         charset = codec_of(self._file.getPropertyVal("3FDE0003") or 0)
-        if text := decode_as(html.rstrip(b"\0"), charset) if html else self._text("1013"):
+        text = decode_as(html.rstrip(b"\0"), charset) if html else self._text("1013")
+        if text:
             from everkeep.documents.markup.html import html_lines
 
             return html_lines(text)
@@ -131,7 +132,7 @@ class _OutlookItem:
             return plain_lines(read_rtf(decompress(packed)).text)
         return []
 
-    def _attachments(self, transcript: DocumentBuilder) -> Iterator[Attachment]:
+    def _attachments(self, builder: DocumentBuilder) -> Iterator[Attachment]:
         for folder in self._folders("__attach"):
             name = self._text("3707", folder) or self._text("3704", folder) or self._text("3001", folder)
             data = self._file.getStream([folder, "__substg1.0_37010102"])
@@ -141,7 +142,7 @@ class _OutlookItem:
             elif self._text("370E", folder) == "multipart/signed":
                 yield "signed message.eml", data
             elif is_picture and self._text("3712", folder):  # With an id, it is part of the body.
-                transcript.add_picture(data)
+                builder.add_picture(data)
             else:
                 yield name or "unnamed", data
 
@@ -155,5 +156,5 @@ def _person(name: str, address: str) -> str:
     return f"{name} <{address}>" if "@" in address and address != name else name or address
 
 
-def _shown(value: object) -> str:
+def _as_text(value: object) -> str:
     return value.isoformat(" ", "seconds") if isinstance(value, datetime) else str(value or "")

@@ -14,7 +14,7 @@ from everkeep.text.encoding import decode_as
 
 
 def read_epub(data: bytes) -> DocumentText:
-    archive, transcript = Archive(data), DocumentBuilder()
+    archive, builder = Archive(data), DocumentBuilder()
     entry = archive.xml("META-INF/container.xml").find(".//{*}rootfile")
     if entry is None:
         raise DamagedDocumentError(Message("documents.no_chapters"))
@@ -29,14 +29,14 @@ def read_epub(data: bytes) -> DocumentText:
     spine = [items[key] for item in book.iter("{*}itemref") if (key := item.get("idref")) in items]
     _refuse_drm(archive, spine)
     for label, tag in (("title", "{*}title"), ("author", "{*}creator")):
-        transcript.add(labelled(label, (element.text or "" for element in book.iter(tag))))
+        builder.add(labelled(label, (element.text or "" for element in book.iter(tag))))
     # Notes are often left out of the reading order, and reached by links only.
     extras = [part for part in items.values() if part in archive and not part.endswith(".svg")]
     for number, part in enumerate(dict.fromkeys(spine + extras), 1):
-        transcript.start(LocationKind.SECTION, number)
-        with transcript.part(Message("documents.section", number=number)):
-            transcript.add(html_lines(decode_as(archive.read(part), "utf-8")))
-    return transcript.finish()
+        builder.start(LocationKind.SECTION, number)
+        with builder.part(Message("documents.section", number=number)):
+            builder.add(html_lines(decode_as(archive.read(part), "utf-8")))
+    return builder.finish()
 
 
 def _refuse_drm(archive: Archive, spine: list[str]) -> None:

@@ -31,10 +31,8 @@ def read_fb2(data: bytes) -> DocumentText:
     book = decode_as(data, declared_charset(data))
     if "FictionBook" not in book[:4096]:
         raise DamagedDocumentError(Message("documents.not_fictionbook"))
-    transcript = DocumentBuilder()
-    transcript.add(
-        html_lines(_TAG.sub(lambda tag: f"<{tag[1]}{_AS_HTML.get(tag[2], 'div') or tag[2]}", book))
-    )
+    builder = DocumentBuilder()
+    builder.add(html_lines(_TAG.sub(lambda tag: f"<{tag[1]}{_AS_HTML.get(tag[2], 'div') or tag[2]}", book)))
     if "FictionBook>" not in book[-4096:]:
-        transcript.omit(Message("documents.book_truncated"))
-    return transcript.finish()
+        builder.omit(Message("documents.book_truncated"))
+    return builder.finish()

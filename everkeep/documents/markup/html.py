@@ -1,4 +1,4 @@
-"""HTML as a browser lays it out, in lines. No tree is built, so unclosed tags cannot pile up."""
+"""HTML reader: lines as a browser lays them out. No tree is built, so unclosed tags cannot pile up."""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from everkeep.documents.builder import transcribe
+from everkeep.documents.builder import plain_document
 from everkeep.documents.list_numbers import BULLET, format_list_number
 from everkeep.documents.paragraphs import ParagraphWriter, labelled, row_lines
 from everkeep.text.document import DocumentText
@@ -17,14 +17,14 @@ _BLOCKS = frozenset(
     figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table textarea
     title tr ul""".split()  # noqa: SIM905
 )
-_UNSEEN = frozenset(("script", "style", "template", "xml", "datalist", "rp", "annotation", "ix:header"))
+_HIDDEN_TAGS = frozenset(("script", "style", "template", "xml", "datalist", "rp", "annotation", "ix:header"))
 _WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
-_DEEPEST_CELL = 50
+_MAX_CELL_DEPTH = 50
 
 
 def read_html(data: bytes) -> DocumentText:
-    return transcribe(html_lines(decode_as(data, stated_charset(data))))
+    return plain_document(html_lines(decode_as(data, stated_charset(data))))
 
 
 def stated_charset(html: bytes) -> str | None:
@@ -52,24 +52,24 @@ class _HtmlReader:
     """Takes the parser's events, in which every element that starts also ends."""
 
     lines: list[str] = field(default_factory=list)
-    _flow: ParagraphWriter = field(default_factory=ParagraphWriter)
+    _writer: ParagraphWriter = field(default_factory=ParagraphWriter)
     _open: list[Mapping[str, str]] = field(default_factory=list)
     _lists: list[_List] = field(default_factory=list)
     _rows: list[list[list[str]]] = field(default_factory=list)
     _cell_depth: int = 0
-    _unseen: int = 0
+    _hidden_depth: int = 0
     _preformatted: int = 0
     _after_space: bool = True
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._open.append(attributes)
-        if self._unseen or tag in _UNSEEN:
-            self._unseen += 1
+        if self._hidden_depth or tag in _HIDDEN_TAGS:
+            self._hidden_depth += 1
             return
         if tag in _BLOCKS:
-            self._flow.end_paragraph()
+            self._writer.end_paragraph()
         if tag == "br":
-            self._flow.break_line()
+            self._writer.break_line()
         elif tag in ("pre", "textarea"):
             self._preformatted += 1
         elif tag in ("ol", "ul", "li"):
@@ -78,48 +78,50 @@ class _HtmlReader:
             self._rows.append([])
         elif tag in ("td", "th"):
             self._cell_depth += 1
-            if self._cell_depth <= _DEEPEST_CELL:
-                self._flow.enter()
+            if self._cell_depth <= _MAX_CELL_DEPTH:
+                self._writer.enter()
         elif tag in ("img", "input", "option", "rt"):
             self._start_inline(tag, attributes)
 
     def end(self, tag: str) -> None:
         attributes = self._open.pop()
-        if self._unseen:
-            self._unseen -= 1
+        if self._hidden_depth:
+            self._hidden_depth -= 1
             return
         if tag in _BLOCKS:
-            self._flow.end_paragraph()
+            self._writer.end_paragraph()
         if tag in ("pre", "textarea"):
             self._preformatted -= 1
         elif tag in ("ol", "ul"):
             self._lists.pop()
         elif tag == "li":
-            self._flow.number("")
+            self._writer.number("")
         elif tag == "tr":
-            self._flow.add_lines(row_lines(self._rows.pop()))
+            self._writer.add_lines(row_lines(self._rows.pop()))
         elif tag in ("td", "th"):
             self._end_cell(min(_integer(attributes.get("colspan"), 1), 64))
         elif tag in ("option", "button", "rt"):
             self.data(") " if tag == "rt" else " ")
 
     def data(self, text: str) -> None:
-        if self._unseen:
+        if self._hidden_depth:
             return
         if self._preformatted:
             first, *others = text.split("\n")
-            self._flow.write(first)
+            self._writer.write(first)
             for line in others:
-                self._flow.break_line()
-                self._flow.write(line)
+                self._writer.break_line()
+                self._writer.write(line)
             return
         text = _WHITESPACE.sub(" ", text)
-        if text := text.lstrip(" ") if self._after_space else text:
-            self._flow.write(text)
+        if self._after_space:
+            text = text.lstrip(" ")
+        if text:
+            self._writer.write(text)
             self._after_space = text.endswith(" ")
 
     def close(self) -> None:
-        self.lines = self._flow.take()
+        self.lines = self._writer.take()
 
     def _start_list(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag != "li":
@@ -129,14 +131,14 @@ class _HtmlReader:
             current = self._lists[-1]
             number = _integer(attributes.get("value"), current.number)
             current.number = number + 1
-            self._flow.number(
+            self._writer.number(
                 BULLET if current.style == BULLET else f"{format_list_number(number, current.style)}."
             )
 
     def _start_inline(self, tag: str, attributes: Mapping[str, str]) -> None:
         kind = attributes.get("type", "").lower()
         if tag == "img":
-            self._flow.aside(labelled("picture", [" ".join(attributes.get("alt", "").split())]))
+            self._writer.defer(labelled("picture", [" ".join(attributes.get("alt", "").split())]))
         elif tag == "rt":
             self.data("(")
         elif tag == "option":
@@ -144,16 +146,16 @@ class _HtmlReader:
         elif kind in ("checkbox", "radio"):
             self.data("☒ " if "checked" in attributes else "☐ ")
         elif kind not in ("hidden", "password") and (value := attributes.get("value")):
-            self._flow.aside(labelled(f"field {attributes.get('name', '')}".strip(), [value]))
+            self._writer.defer(labelled(f"field {attributes.get('name', '')}".strip(), [value]))
 
     def _end_cell(self, span: int) -> None:
         self._cell_depth -= 1
-        if self._cell_depth >= _DEEPEST_CELL:
-            self._flow.end_paragraph()
+        if self._cell_depth >= _MAX_CELL_DEPTH:
+            self._writer.end_paragraph()
         elif self._rows:
-            self._rows[-1] += [self._flow.leave(), *[[]] * (span - 1)]
+            self._rows[-1] += [self._writer.leave(), *[[]] * (span - 1)]
         else:
-            self._flow.add_lines(self._flow.leave())
+            self._writer.add_lines(self._writer.leave())
 
 
 def _integer(text: str | None, default: int) -> int:

@@ -1,1 +1,1 @@
-"""What the readers of Microsoft Office formats share."""
+"""Shared code of the Microsoft Office readers."""

@@ -1,4 +1,4 @@
-"""Workbooks that are encrypted, yet open without asking for a password."""
+"""Decryption of workbooks that have Excel's default password, and so open without asking for one."""
 
 import io
 

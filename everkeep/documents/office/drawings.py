@@ -1,4 +1,4 @@
-"""Shapes, charts and SmartArt, which Word, Excel and PowerPoint store alike."""
+"""DrawingML: shapes, charts and SmartArt, which Word, Excel and PowerPoint store alike."""
 
 from collections.abc import Iterator
 
@@ -48,25 +48,21 @@ def _number(paragraph: Element, counters: Counters) -> str:
         counters.end(level)
         return ""
     kind = rule.get("type", "")
-    number = format_list_number(
-        counters.advance(level, int(rule.get("startAt", 1))), _NUMBER_STYLES.get(kind[:7], "1")
-    )
-    return (
-        next((form for end, form in _PUNCTUATION.items() if kind.endswith(end)), "{}.").format(number) + " "
-    )
+    number = counters.advance(level, int(rule.get("startAt", 1)))
+    form = next((form for end, form in _PUNCTUATION.items() if kind.endswith(end)), "{}.")
+    return form.format(format_list_number(number, _NUMBER_STYLES.get(kind[:7], "1"))) + " "
 
 
-def description(properties: Element) -> list[str]:
+def alt_text(properties: Element) -> list[str]:
     """The alternative text of a picture or shape."""
-    return labelled(
-        "picture", [" ".join(f"{properties.get('title', '')} {properties.get('descr', '')}".split())]
-    )
+    text = f"{properties.get('title', '')} {properties.get('descr', '')}"
+    return labelled("picture", [" ".join(text.split())])
 
 
-def graphic_lines(package: Package, link: Relationship, transcript: DocumentBuilder) -> list[str]:
+def graphic_lines(package: Package, link: Relationship, builder: DocumentBuilder) -> list[str]:
     """The words of a chart or of SmartArt. Other links give none."""
     if link.kind in ("chart", "chartEx", "diagramData"):
-        with transcript.part(Message("documents.graphic", name=link.part)):
+        with builder.part(Message("documents.graphic", name=link.part)):
             root = choose_alternatives(package.xml(link.part))
             if link.kind == "diagramData":
                 return labelled("diagram", paragraphs(root))

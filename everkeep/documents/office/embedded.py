@@ -1,6 +1,6 @@
-"""Files that were inserted into an Office document. They read as its attachments.
+"""Embedded files and pictures of Office documents.
 
-Finds the pictures inside Office documents. People paste receipts and screenshots into them.
+The files read as attachments. The pictures go to OCR, since people paste receipts and screenshots.
 """
 
 import posixpath
@@ -24,28 +24,30 @@ if TYPE_CHECKING:
 _WRAPPER = "\x01Ole10Native"
 _FILE_STREAMS = ("Package", "CONTENTS", "package_stream", _WRAPPER)
 _DOCUMENT_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document")
+# The length of an OfficeArtBlip record for a JPEG or PNG, then one or two ids and a tag, as in [MS-ODRAW].
+_BLIP = re.compile(rb"[\x1d\x1e]\xf0(....)((?:.{17}|.{33})(?=\xff\xd8\xff|\x89PNG))", re.DOTALL)
 
 
-def attach_object(transcript: DocumentBuilder, name: str, fetch: Callable[[], bytes]) -> None:
-    attach(transcript, posixpath.basename(name), lambda: _unwrap(fetch()))
+def attach_object(builder: DocumentBuilder, name: str, fetch: Callable[[], bytes]) -> None:
+    attach(builder, posixpath.basename(name), lambda: _unwrap(fetch()))
 
 
-def attach_objects(transcript: DocumentBuilder, package: "Package", parts: Iterable[str]) -> None:
-    """Those that were inserted into these parts of a docx, xlsx or pptx file."""
+def attach_objects(builder: DocumentBuilder, package: "Package", parts: Iterable[str]) -> None:
+    """Attach the files that were inserted into these parts of a docx, xlsx or pptx file."""
     objects = (found for part in parts for found in package.related(part, "package", "oleObject"))
     for name in dict.fromkeys(objects):
-        attach_object(transcript, name, partial(package.read, name))
+        attach_object(builder, name, partial(package.read, name))
 
 
-def attach_storages(transcript: DocumentBuilder, ole: "OleFileIO") -> None:
+def attach_storages(builder: DocumentBuilder, ole: "OleFileIO") -> None:
     """A doc or xls file keeps each inserted file in a folder of its own."""
-    own = (path for path in ole.listdir() if len(path) == 2 + (path[0] == "ObjectPool"))
+    own = (path for path in ole.listdir() if len(path) == (3 if path[0] == "ObjectPool" else 2))
     found = (path for path in own if path[-1] in _FILE_STREAMS + _DOCUMENT_STREAMS)
     for number, path in enumerate(found, 1):
         if path[-1] in _FILE_STREAMS:
-            attach(transcript, f"object {number}", partial(_stream, ole, path))
+            attach(builder, f"object {number}", partial(_stream, ole, path))
         else:
-            transcript.omit(Message("documents.old_object", number=number))
+            builder.omit(Message("documents.old_object", number=number))
 
 
 def packaged_file(wrapper: bytes) -> bytes:
@@ -68,32 +70,25 @@ def _stream(ole: "OleFileIO", path: list[str]) -> bytes:
     return packaged_file(data[4:]) if path[-1] == _WRAPPER else data
 
 
-if TYPE_CHECKING:
-    from everkeep.documents.office.ooxml import Package
-
-# The length of an OfficeArtBlip record for a JPEG or PNG, then one or two ids and a tag, as in [MS-ODRAW].
-_BLIP = re.compile(rb"[\x1d\x1e]\xf0(....)((?:.{17}|.{33})(?=\xff\xd8\xff|\x89PNG))", re.DOTALL)
-
-
-def add_picture(transcript: DocumentBuilder, fetch: Callable[[], bytes]) -> None:
-    """A picture that cannot be had costs only itself."""
+def add_picture(builder: DocumentBuilder, fetch: Callable[[], bytes]) -> None:
+    """A picture that cannot be read becomes an omission."""
     try:
         with translate_errors():
-            transcript.add_picture(fetch())
+            builder.add_picture(fetch())
     except DocumentError as err:
-        transcript.omit(err.as_omission(Message("documents.picture")))
+        builder.omit(err.as_omission(Message("documents.picture")))
 
 
-def add_linked_pictures(transcript: DocumentBuilder, package: "Package", part: str) -> None:
-    """Those that a part of a docx, xlsx or pptx file shows."""
+def add_linked_pictures(builder: DocumentBuilder, package: "Package", part: str) -> None:
+    """Add the pictures that a part of a docx, xlsx or pptx file shows."""
     for name in package.related(part, "image"):
         if package.is_first_use(name):
-            add_picture(transcript, partial(package.read, name))
+            add_picture(builder, partial(package.read, name))
 
 
-def add_stored_pictures(transcript: DocumentBuilder, stream: bytes) -> None:
-    """Those in a stream of a doc, xls or ppt file."""
+def add_stored_pictures(builder: DocumentBuilder, stream: bytes) -> None:
+    """Add the pictures in a stream of a doc, xls or ppt file."""
     at = 0
     while blip := _BLIP.search(stream, at):
         at = max(blip.start(2) + int.from_bytes(blip[1], "little"), blip.end())
-        transcript.add_picture(stream[blip.end() : at])
+        builder.add_picture(stream[blip.end() : at])

@@ -1,4 +1,4 @@
-"""The parts of a docx, xlsx or pptx file, and the relationships that lead from one to the next."""
+"""OOXML packages: the parts of a docx, xlsx or pptx file, and the relationships between them."""
 
 import posixpath
 import re

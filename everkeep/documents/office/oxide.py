@@ -1,4 +1,4 @@
-"""Lines from the outline that office-oxide makes of a doc or ppt file."""
+"""Adapter for office-oxide: lines from the outline that it makes of a doc or ppt file."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
@@ -26,7 +26,7 @@ def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = s
     for node in nodes or ():
         kind = node.get("type")
         if kind in ("paragraph", "heading"):
-            pieces = (run.get("text", "\n" * (run["type"] == "line_break")) for run in node["content"])
+            pieces = (run.get("text", "\n" if run["type"] == "line_break" else "") for run in node["content"])
             yield from filter(None, map(str.strip, number("".join(pieces)).split("\n")))
         elif kind == "table":
             for row in node["rows"]:
@@ -42,7 +42,7 @@ def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = s
             yield from outline_lines([nested], number)
 
 
-def margins(found: list[Node], kind: str) -> list[str]:
+def headers_and_footers(found: list[Node], kind: str) -> list[str]:
     """The distinct lines of all headers, or of all footers."""
     parts = (part for section in found for key, part in section.items() if key.endswith(kind) and part)
     return labelled(kind, dict.fromkeys(outline_lines(parts)))

@@ -30,43 +30,43 @@ MAX_REPEATED_CELLS = 5_000_000
 
 
 def read_odf(data: bytes) -> DocumentText:
-    archive, transcript, walker = Archive(data), DocumentBuilder(), TextWalker()
+    archive, builder, walker = Archive(data), DocumentBuilder(), TextWalker()
     if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise PasswordProtectedError
     kind = archive.read("mimetype")
     if b".presentation" in kind:
         walker.bullet = ""  # Slides keep all their text in lists, whether it shows bullets or not.
-    margins: dict[str, list[str]] = {"header": [], "footer": [], "layout": []}
+    master_lines: dict[str, list[str]] = {"header": [], "footer": [], "layout": []}
     if "styles.xml" in archive:
-        with transcript.part(Message("documents.styles")):
-            _read_margins(archive.xml("styles.xml"), walker, margins)
+        with builder.part(Message("documents.styles")):
+            _read_master_pages(archive.xml("styles.xml"), walker, master_lines)
     if b".spreadsheet" in kind:
-        _Workbook(archive, walker, transcript).read()
+        _Workbook(archive, walker, builder).read()
     else:
         content = archive.xml("content.xml")
-        walker.learn_styles(content)
+        walker.load_styles(content)
         pages = content.findall(f"{OFFICE}body/*/{DRAW}page")
         for number, page in enumerate(pages, 1):
-            transcript.start(LocationKind.PAGE if b".graphics" in kind else LocationKind.SLIDE, number)
-            transcript.add(walker.lines(page))
-            transcript.add(_objects(archive, page, walker))
-            _add_pictures(transcript, archive, page)
+            builder.start(LocationKind.PAGE if b".graphics" in kind else LocationKind.SLIDE, number)
+            builder.add(walker.lines(page))
+            builder.add(_objects(archive, page, walker))
+            _add_pictures(builder, archive, page)
             declared = content.iterfind("{*}body/*/{*}footer-decl") if number == 1 else ()
-            transcript.add(labelled("footer", (footer.text or "" for footer in declared)))
-            transcript.add(labelled("layout", dict.fromkeys(margins.pop("layout", ()))))
+            builder.add(labelled("footer", (footer.text or "" for footer in declared)))
+            builder.add(labelled("layout", dict.fromkeys(master_lines.pop("layout", ()))))
         if not pages:
-            transcript.add(labelled("header", dict.fromkeys(margins.pop("header"))))
-            transcript.add(line for body in content.iterfind(f"{OFFICE}body") for line in walker.lines(body))
-            transcript.add(_objects(archive, content, walker))
-            _add_pictures(transcript, archive, content)
-    for label, lines in margins.items():
-        transcript.add(labelled(label, dict.fromkeys(lines)))
-    return transcript.finish()
+            builder.add(labelled("header", dict.fromkeys(master_lines.pop("header"))))
+            builder.add(line for body in content.iterfind(f"{OFFICE}body") for line in walker.lines(body))
+            builder.add(_objects(archive, content, walker))
+            _add_pictures(builder, archive, content)
+    for label, lines in master_lines.items():
+        builder.add(labelled(label, dict.fromkeys(lines)))
+    return builder.finish()
 
 
-def _read_margins(styles: Element, walker: TextWalker, margins: dict[str, list[str]]) -> None:
-    walker.learn_styles(styles)
-    # A sheet's margins hold stale samples in place of these values.
+def _read_master_pages(styles: Element, walker: TextWalker, master_lines: dict[str, list[str]]) -> None:
+    walker.load_styles(styles)
+    # A sheet's headers and footers hold stale samples in place of these values.
     for field in styles.iter(f"{TEXT}sheet-name", f"{TEXT}title", f"{TEXT}date", f"{TEXT}time"):
         if field.text in ("???", "00:00:00") or field.get(f"{STYLE}data-style-name") == "N2":
             field.text = ""
@@ -74,15 +74,15 @@ def _read_margins(styles: Element, walker: TextWalker, margins: dict[str, list[s
         kind = str(part.tag).rpartition("}")[2].partition("-")[0]
         if kind in ("header", "footer"):
             if part.get(f"{STYLE}display") != "false":
-                margins[kind] += (line for line in walker.lines(part) if any(map(str.isalnum, line)))
+                master_lines[kind] += (line for line in walker.lines(part) if any(map(str.isalnum, line)))
         elif str(part.tag).startswith(DRAW) and part.get(f"{PRESENTATION}class") in (None, "footer"):
-            margins["layout"] += walker.lines(part)
+            master_lines["layout"] += walker.lines(part)
 
 
-def _add_pictures(transcript: DocumentBuilder, archive: Archive, element: Element) -> None:
+def _add_pictures(builder: DocumentBuilder, archive: Archive, element: Element) -> None:
     for image in element.iter(f"{DRAW}image"):
         if (name := image.get(_LINK, "")) in archive and archive.is_first_use(name):
-            add_picture(transcript, partial(archive.read, name))
+            add_picture(builder, partial(archive.read, name))
 
 
 def _objects(archive: Archive, element: Element, walker: TextWalker) -> Iterator[str]:
@@ -99,8 +99,8 @@ def _objects(archive: Archive, element: Element, walker: TextWalker) -> Iterator
 class _Workbook:
     """Streams the rows. Each cell is stored with the text that it shows."""
 
-    def __init__(self, archive: Archive, walker: TextWalker, transcript: DocumentBuilder) -> None:
-        self._archive, self._walker, self._transcript = archive, walker, transcript
+    def __init__(self, archive: Archive, walker: TextWalker, builder: DocumentBuilder) -> None:
+        self._archive, self._walker, self._builder = archive, walker, builder
         self._extras: list[str] = []
         self._repeated = 0
 
@@ -116,11 +116,11 @@ class _Workbook:
             sheet = next(element.iterancestors(_SHEET), element)
             number += 1
             is_hidden = sheet.get(f"{TABLE}style-name", "") in hidden
-            start_sheet(self._transcript, number, sheet.get(f"{TABLE}name", ""), hidden=is_hidden)
+            start_sheet(self._builder, number, sheet.get(f"{TABLE}name", ""), hidden=is_hidden)
             for shapes in sheet.iterchildren(f"{TABLE}shapes", f"{OFFICE}forms"):
                 self._add_extra(shapes)
-            add_rows(self._transcript, self._rows(element, elements))
-            self._transcript.add(self._extras)
+            add_rows(self._builder, self._rows(element, elements))
+            self._builder.add(self._extras)
             self._extras = []
 
     def _rows(self, row: Element, following: Iterator[Element]) -> Iterator[Row]:
@@ -155,7 +155,7 @@ class _Workbook:
                 self._add_extra(child)
             elif len(child):
                 self._walker.visit(child)
-                lines += self._walker.flow.take()
+                lines += self._walker.writer.take()
             elif child.text:
                 lines.append(child.text)
         text = " ".join(lines).strip()
@@ -165,10 +165,10 @@ class _Workbook:
 
     def _add_extra(self, element: Element) -> None:
         self._walker.visit(element)
-        lines = self._walker.flow.take()
+        lines = self._walker.writer.take()
         self._extras += [line if line.startswith("[") else f"[text box] {line}" for line in lines]
         self._extras += _objects(self._archive, element, self._walker)
-        _add_pictures(self._transcript, self._archive, element)
+        _add_pictures(self._builder, self._archive, element)
 
     def _count_repeats(self, count: int) -> None:
         self._repeated += count

@@ -1,4 +1,4 @@
-"""The running text of OpenDocument files: paragraphs, lists, tables, notes, frames and form fields."""
+"""OpenDocument text content: paragraphs, lists, tables, notes, frames and form fields."""
 
 import re
 from collections.abc import Callable
@@ -17,20 +17,12 @@ _CREATOR = "{http://purl.org/dc/elements/1.1/}creator"
 CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
 
 _WHITESPACE = re.compile(r"[ \t\r\n]+")
-_SKIPPED = frozenset(
-    (
-        *(
-            TEXT + name
-            for name in ("tracked-changes", "number", "page-number", "page-count", "note-citation")
-        ),
-        *(
-            f"{TEXT}{name}-source"
-            for name in ("table-of-content", "alphabetical-index", "illustration-index")
-        ),
-        *(OFFICE + name for name in ("binary-data", "scripts", "event-listeners")),
-        f"{TABLE}tracked-changes",
-    )
-)
+_SKIPPED = {
+    *(TEXT + name for name in ("tracked-changes", "number", "page-number", "page-count", "note-citation")),
+    *(f"{TEXT}{name}-source" for name in ("table-of-content", "alphabetical-index", "illustration-index")),
+    *(OFFICE + name for name in ("binary-data", "scripts", "event-listeners")),
+    f"{TABLE}tracked-changes",
+}
 
 
 def repeats(element: Element, what: str) -> int:
@@ -39,7 +31,7 @@ def repeats(element: Element, what: str) -> int:
 
 class TextWalker:
     def __init__(self) -> None:
-        self.flow = ParagraphWriter()
+        self.writer = ParagraphWriter()
         self.bullet = BULLET
         self.cell = ""
         """The sheet cell that is being read, for its comments."""
@@ -52,22 +44,22 @@ class TextWalker:
         self._handlers: dict[object, Callable[[Element], None]] = {
             f"{TEXT}p": self._paragraph,
             f"{TEXT}h": self._heading,
-            f"{TEXT}s": lambda space: self.flow.write(" " * min(int(space.get(f"{TEXT}c", 1)), 20)),
-            f"{TEXT}tab": lambda _: self.flow.write("\t"),
-            f"{TEXT}line-break": lambda _: self.flow.break_line(),
+            f"{TEXT}s": lambda space: self.writer.write(" " * min(int(space.get(f"{TEXT}c", 1)), 20)),
+            f"{TEXT}tab": lambda _: self.writer.write("\t"),
+            f"{TEXT}line-break": lambda _: self.writer.break_line(),
             f"{TEXT}list": self._items,
             f"{TEXT}note": self._note,
-            f"{TEXT}ruby-text": lambda reading: self.flow.aside(labelled("reading", [reading.text or ""])),
+            f"{TEXT}ruby-text": lambda reading: self.writer.defer(labelled("reading", [reading.text or ""])),
             f"{TABLE}table-row": self._row,
             f"{OFFICE}annotation": self._comment,
             "{http://openoffice.org/2009/office}annotation": self._comment,
             f"{OFFICE}forms": self._forms,
-            f"{PRESENTATION}notes": lambda notes: self.flow.add_lines(labelled("notes", self.lines(notes))),
+            f"{PRESENTATION}notes": lambda notes: self.writer.add_lines(labelled("notes", self.lines(notes))),
             f"{_SVG}title": self._description,
             f"{_SVG}desc": self._description,
         }
 
-    def learn_styles(self, styles: Element) -> None:
+    def load_styles(self, styles: Element) -> None:
         for style in styles.iter(f"{TEXT}list-style", f"{TEXT}outline-style"):
             name = style.get(f"{STYLE}name") if style.tag == f"{TEXT}list-style" else "outline"
             self._list_styles[name] = {int(level.get(f"{TEXT}level", 1)): level for level in style}
@@ -76,56 +68,56 @@ class TextWalker:
         """The text below an element, apart from the text around it."""
         outer = self._list, self._paragraph_depth
         self._list, self._paragraph_depth = None, 0
-        self.flow.enter()
+        self.writer.enter()
         self._children(element)
         self._list, self._paragraph_depth = outer
-        return self.flow.leave()
+        return self.writer.leave()
 
     def visit(self, element: Element) -> None:
         tag = element.tag
         if handler := self._handlers.get(tag):
             handler(element)
         elif self._paragraph_depth and str(tag).startswith(DRAW) and tag != f"{DRAW}a":
-            self.flow.aside(self.lines(element))
+            self.writer.defer(self.lines(element))
         elif tag not in _SKIPPED:
             self._children(element)
 
     def _children(self, element: Element) -> None:
         if self._paragraph_depth and element.text:
-            self.flow.write(_WHITESPACE.sub(" ", element.text))
+            self.writer.write(_WHITESPACE.sub(" ", element.text))
         for child in element:
             self.visit(child)
             if self._paragraph_depth and child.tail:
-                self.flow.write(_WHITESPACE.sub(" ", child.tail))
+                self.writer.write(_WHITESPACE.sub(" ", child.tail))
 
     def _paragraph(self, paragraph: Element) -> None:
         self._paragraph_depth += 1
         self._children(paragraph)
         self._paragraph_depth -= 1
-        self.flow.end_paragraph()
-        self.flow.number("")
+        self.writer.end_paragraph()
+        self.writer.number("")
 
     def _heading(self, heading: Element) -> None:
         if self._list is None and heading.get(f"{TEXT}is-list-header") != "true":
             level = int(heading.get(f"{TEXT}outline-level") or 1)
-            self.flow.number(self._count("outline", self._outline, level, heading))
+            self.writer.number(self._count("outline", self._outline, level, heading))
         self._paragraph(heading)
 
     def _items(self, items: Element) -> None:
         outer = self._list
         style = items.get(f"{TEXT}style-name")
         if outer:
-            self._list = style, counters, level = style or outer[0], outer[1], outer[2] + 1
+            style, counters, level = style or outer[0], outer[1], outer[2] + 1
         else:
             continues = style if items.get(f"{TEXT}continue-numbering") == "true" else None
             counters, level = self._lists.get(items.get(f"{TEXT}continue-list") or continues) or Counters(), 1
-            self._list = style, counters, level
             names = (style, items.get("{http://www.w3.org/XML/1998/namespace}id"))
             self._lists |= dict.fromkeys(filter(None, names), counters)
+        self._list = style, counters, level
         for item in items:
             # An item that holds only a deeper list has no number of its own.
             if item.tag == f"{TEXT}list-item" and len(item) and item[0].tag != f"{TEXT}list":
-                self.flow.number(self._count(style, counters, level, item))
+                self.writer.number(self._count(style, counters, level, item))
             self._children(item)
         self._list = outer
 
@@ -136,14 +128,12 @@ class TextWalker:
             return "" if style == "outline" else self.bullet
         restart = item.get(f"{TEXT}start-value")
         counters.advance(level, int(restart or rule.get(f"{TEXT}start-value") or 1), restart=bool(restart))
-        numbers = [
-            format_list_number(
-                counters.at(depth, int(shown.get(f"{TEXT}start-value", 1))), kind.partition(",")[0]
-            )
-            for depth, shown in sorted(levels.items())
-            if level - int(rule.get(f"{TEXT}display-levels", 1)) < depth <= level
-            and (kind := shown.get(f"{STYLE}num-format"))
-        ]
+        first = level - int(rule.get(f"{TEXT}display-levels", 1)) + 1
+        numbers = []
+        for depth, definition in sorted(levels.items()):
+            if first <= depth <= level and (kind := definition.get(f"{STYLE}num-format")):
+                number = counters.at(depth, int(definition.get(f"{TEXT}start-value", 1)))
+                numbers.append(format_list_number(number, kind.partition(",")[0]))
         prefix, suffix = rule.get(f"{STYLE}num-prefix", ""), rule.get(f"{STYLE}num-suffix", "")
         return f"{prefix}{'.'.join(numbers)}{suffix}".strip()
 
@@ -153,28 +143,26 @@ class TextWalker:
             lines, count = self.lines(cell), min(repeats(cell, "columns"), 64)
             check_length(count * sum(map(len, lines)))
             cells += [lines] * count
-        self.flow.add_lines(row_lines(cells))
+        self.writer.add_lines(row_lines(cells))
 
     def _note(self, note: Element) -> None:
         label = f"{note.get(f'{TEXT}note-class', 'footnote')} {note.findtext(f'{TEXT}note-citation') or ''}"
-        self.flow.aside(labelled(label.strip(), self.lines(note)))
+        self.writer.defer(labelled(label.strip(), self.lines(note)))
 
     def _comment(self, comment: Element) -> None:
-        self.flow.aside(labelled(comment_label(comment.findtext(_CREATOR), self.cell), self.lines(comment)))
+        self.writer.defer(labelled(comment_label(comment.findtext(_CREATOR), self.cell), self.lines(comment)))
 
     def _description(self, text: Element) -> None:
-        self.flow.aside(labelled("picture", [text.text or ""]))
+        self.writer.defer(labelled("picture", [text.text or ""]))
 
     def _forms(self, forms: Element) -> None:
         for control in forms.iterfind(f".//*[@{FORM}name]"):
             if local_name(control) in ("checkbox", "radio"):
-                is_set = (control.get(f"{FORM}current-state") or control.get(f"{FORM}current-selected")) in (
-                    "checked",
-                    "true",
-                )
+                state = control.get(f"{FORM}current-state") or control.get(f"{FORM}current-selected")
+                is_set = state in ("checked", "true")
                 value = f"{'☒' if is_set else '☐'} {control.get(f'{FORM}label', '')}"
             else:
                 chosen = control.iterfind(f"{FORM}option[@{FORM}current-selected='true']")
                 value = control.get(f"{FORM}current-value") or control.get(f"{FORM}label", "")
                 value = value or ", ".join(option.get(f"{FORM}label", "") for option in chosen)
-            self.flow.aside(labelled(f"field {control.get(f'{FORM}name')}", [value]))
+            self.writer.defer(labelled(f"field {control.get(f'{FORM}name')}", [value]))

@@ -1,4 +1,4 @@
-"""A PDF's filled form fields, by name."""
+"""AcroForm fields: a PDF's filled form fields, by name."""
 
 from collections.abc import Iterator
 from io import BytesIO

@@ -1,4 +1,4 @@
-"""PDF pages as pictures."""
+"""PDF page rendering, for viewing and for OCR."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,7 +9,7 @@ from PIL import Image
 
 from everkeep.documents.errors import DamagedDocumentError, check_page
 from everkeep.documents.pdf.reader import open_pdf
-from everkeep.documents.pdf.scan_detection import STAMP_CHARS, is_garbled
+from everkeep.documents.pdf.scan_detection import MAX_STAMP_CHARS, is_garbled
 from everkeep.messages.message import Message
 
 _POINTS_PER_INCH = 72
@@ -30,7 +30,7 @@ def render_unread(data: bytes, number: int, long_side: int, max_dpi: int) -> tup
         for item in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]) if is_read else ():
             raw.FPDFTextObj_SetTextRenderMode(item, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
         bitmap = page.render(scale=min(_scale(page, long_side), max_dpi / _POINTS_PER_INCH))
-        return bitmap.to_pil().convert("L"), is_read and len(text) > STAMP_CHARS
+        return bitmap.to_pil().convert("L"), is_read and len(text) > MAX_STAMP_CHARS
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from everkeep.documents.builder import DocumentBuilder, collapse_spaces
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
 from everkeep.documents.ocr_inputs import Scan
 from everkeep.documents.pdf.scan_detection import needs_ocr
-from everkeep.documents.pdf.word_repair import JOINT, hyphen_mender, mend_lines, start_of
+from everkeep.documents.pdf.word_repair import HYPHEN_BREAK, dehyphenator, repair_lines, start_of
 from everkeep.documents.table_rows import in_rows
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
@@ -40,7 +40,7 @@ def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
 
 
 def read_pdf(data: bytes) -> DocumentText:
-    transcript = DocumentBuilder()
+    builder = DocumentBuilder()
     scans: dict[int, Scan] = {}
     has_pictures = b"/Image" in data
     pages: list[list[str]] = []
@@ -53,27 +53,29 @@ def read_pdf(data: bytes) -> DocumentText:
                     pinned += _pinned_files(page)
             except pdfium.PdfiumError:
                 lines, is_image = [], False
-                transcript.omit(Message("documents.page_damaged", number=number))
+                builder.omit(Message("documents.page_damaged", number=number))
             pages.append(lines)
             if is_image:
                 scans[number] = Scan(data, number)
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-            transcript.omit(Message("documents.xfa_form"))
+            builder.omit(Message("documents.xfa_form"))
         if document.get_formtype() != raw.FORMTYPE_NONE:
-            with transcript.part(Message("documents.form")):
+            with builder.part(Message("documents.form")):
                 _add_fields(data, pages)
-        with transcript.part(Message("documents.bookmarks")):
+        with builder.part(Message("documents.bookmarks")):
             _add_bookmarks(document, pages)
-        mend_hyphens = hyphen_mender(chain.from_iterable(pages))
+        dehyphenate = dehyphenator(chain.from_iterable(pages))
         for number, lines in enumerate(pages, 1):
-            transcript.start(LocationKind.PAGE, number, scan=scans.get(number))
-            transcript.add(map(mend_hyphens, lines))
+            builder.start(LocationKind.PAGE, number, scan=scans.get(number))
+            builder.add(map(dehyphenate, lines))
         for embedded in (*map(document.get_attachment, range(document.count_attachments())), *pinned):
-            attach(transcript, embedded.get_name(), partial(_content, embedded))
+            attach(builder, embedded.get_name(), partial(_content, embedded))
     if b"%%EOF" not in data.rstrip(b"\0")[-_TAIL_BYTES:]:
-        transcript.omit(Message("documents.pdf_truncated"))
-    text = transcript.finish()
-    numbered = (replace(place, page=number) for number, place in enumerate(text.locations[: len(pages)], 1))
+        builder.omit(Message("documents.pdf_truncated"))
+    text = builder.finish()
+    numbered = (
+        replace(location, page=number) for number, location in enumerate(text.locations[: len(pages)], 1)
+    )
     return replace(text, locations=(*numbered, *text.locations[len(pages) :]))
 
 
@@ -93,7 +95,7 @@ def _lines(layer: pdfium.PdfTextPage, text: str) -> list[str]:
     lines = text.split("\r\n")
     # PDFium counts in UTF-16.
     offsets = list(accumulate((len(line.encode("utf-16-le")) // 2 + 2 for line in lines[:-1]), initial=0))
-    lines = mend_lines(layer, lines, offsets)
+    lines = repair_lines(layer, lines, offsets)
     lines = in_rows(lines, lambda at: start_of(layer, offsets[at]), _BASELINE_POINTS)
     text = "\n".join(lines).replace("\r", "\n")
     return list(filter(None, map(collapse_spaces, text.split("\n"))))
@@ -107,7 +109,7 @@ def _annotations(page: pdfium.PdfPage) -> Iterator[object]:
 
 
 def _pinned_files(page: pdfium.PdfPage) -> list[pdfium.PdfAttachment]:
-    """Those behind a paper clip on the page, which the document's own list does not have."""
+    """The files behind a paper clip on the page, which the document's own list does not have."""
     files = filter(None, map(raw.FPDFAnnot_GetFileAttachment, _annotations(page)))
     return [pdfium.PdfAttachment(file, page.pdf) for file in files]
 
@@ -145,4 +147,4 @@ def _add_bookmarks(document: pdfium.PdfDocument, pages: list[list[str]]) -> None
 
 
 def _letters(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().replace(JOINT, "").split())
+    return "".join(unicodedata.normalize("NFKC", text).casefold().replace(HYPHEN_BREAK, "").split())

@@ -1,4 +1,4 @@
-"""Which pages of a PDF have words that are only to be had by looking at them."""
+"""Scan detection: which pages of a PDF need OCR."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,7 @@ from functools import partial
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-STAMP_CHARS = 200
+MAX_STAMP_CHARS = 200
 """A scan often carries a little real text: a page number, a stamp, the scanner app's name."""
 # A signing service's footer is longer than a stamp. A letter on a background picture is longer still.
 _SPARSE_CHARS = 1000
@@ -27,7 +27,7 @@ def needs_ocr(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str, *, has
     """`has_pictures` is false if the file has none, which spares a look at each object of a full page."""
     if is_garbled(text):
         return True
-    if len(text) > (_FULL_PAGE_CHARS if has_pictures else STAMP_CHARS):
+    if len(text) > (_FULL_PAGE_CHARS if has_pictures else MAX_STAMP_CHARS):
         return False
     objects = map(partial(raw.FPDFPage_GetObject, page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
     pictures = list(_pictures(objects, pdfium.PdfMatrix()))
@@ -35,7 +35,7 @@ def needs_ocr(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str, *, has
         return bool(pictures) or sum(1 for _ in page.get_objects()) >= _OUTLINED_TEXT_OBJECTS
     width, height = page.get_size()
     share = min(sum(map(_area, pictures)) / max(width * height, 1), 1)
-    if share < _SCAN_COVERAGE or len(text) <= STAMP_CHARS:
+    if share < _SCAN_COVERAGE or len(text) <= MAX_STAMP_CHARS:
         return share >= _SCAN_COVERAGE
     on_pictures = len(layer.get_text_bounded(*max(pictures, key=_area).on_rect(0, 0, 1, 1)))
     return on_pictures <= share * _SPARSE_CHARS and not _is_recognised(page)

@@ -1,4 +1,4 @@
-"""Cell values as a spreadsheet shows them, given Excel's format codes. Dates come out in ISO form."""
+"""Excel number formats: cell values as a spreadsheet shows them. Dates come out in ISO form."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from operator import eq, ge, gt, le, lt, ne
 
-Show = Callable[[float], str]
+Formatter = Callable[[float], str]
 
 _TOKEN = re.compile(r'"[^"]*"?|\[[^\]]*\]|[\\_*].|general|am/pm|a/p|e[+-]|.', re.IGNORECASE | re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d+\.?\d*)\]")
@@ -29,8 +29,10 @@ def _builtin_code(number: int) -> str:
     """The code of a format that workbooks name by number only."""
     if number == 0:
         return "General"
-    if number in _EAST_ASIAN_DATES or number in (32, 33):
-        return "h:mm:ss" if number in (32, 33) else "yyyy-mm-dd"
+    if number in (32, 33):
+        return "h:mm:ss"
+    if number in _EAST_ASIAN_DATES:
+        return "yyyy-mm-dd"
     from openpyxl.styles.numbers import BUILTIN_FORMATS
 
     # openpyxl's copy of the accounting format lacks its semicolons.
@@ -38,7 +40,7 @@ def _builtin_code(number: int) -> str:
 
 
 class NumberFormat:
-    """A code has up to three sections for numbers: positive, negative and zero, or its own conditions."""
+    """A compiled format code. Its sections are for positive, negative and zero, or have conditions."""
 
     def __init__(self, code: str, *, from_1904: bool = False) -> None:
         sections: list[list[str]] = [[]]
@@ -48,27 +50,27 @@ class NumberFormat:
             else:
                 sections[-1].append(token)
         sections = [tokens for tokens in sections[:3] if "@" not in tokens] or [["General"]]
-        self._shows = [_compile(tokens, from_1904) for tokens in sections]
+        self._sections = [_compile(tokens, from_1904) for tokens in sections]
         self._conditions = [_CONDITION.search("".join(tokens)) for tokens in sections]
         self._is_conditional = any(self._conditions)
         self._is_date = _is_date(sections[0])
-        self.is_general = self._shows == [general]
+        self.is_general = self._sections == [general]
 
     def __call__(self, value: float) -> str:
         if not math.isfinite(value) or (self._is_date and value < 0):
             return general(value)
         if self._is_conditional:
             return self._by_condition(value)
-        shows = self._shows
+        sections = self._sections
         if value > 0:
             # A format that shows nothing hides the value from the eye, but should not from a search.
-            return shows[0](value) or general(value)
+            return sections[0](value) or general(value)
         if value == 0:
-            return shows[2 if len(shows) > 2 else 0](0.0)
-        return (shows[1](-value) or general(value)) if len(shows) > 1 else _signed(shows[0], value)
+            return sections[2 if len(sections) > 2 else 0](0.0)
+        return (sections[1](-value) or general(value)) if len(sections) > 1 else _signed(sections[0], value)
 
     def of_text(self, text: str) -> str:
-        """Show a number that XML stores as text. Anything else stays as it is."""
+        """Formatter a number that XML stores as text. Anything else stays as it is."""
         if self.is_general and len(text) < 16 and text.isdigit():
             return text
         try:
@@ -77,10 +79,10 @@ class NumberFormat:
             return text
 
     def _by_condition(self, value: float) -> str:
-        for show, condition in zip(self._shows, self._conditions, strict=True):
+        for formatter, condition in zip(self._sections, self._conditions, strict=True):
             if condition is None or _COMPARISONS[condition[1]](value, float(condition[2])):
                 is_for_negatives = condition and condition[1] in ("<", "<=") and float(condition[2]) <= 0
-                return show(abs(value)) if is_for_negatives else _signed(show, value)
+                return formatter(abs(value)) if is_for_negatives else _signed(formatter, value)
         return general(value)
 
 
@@ -89,7 +91,7 @@ number_format = lru_cache(maxsize=1024)(NumberFormat)
 
 @dataclass(slots=True)
 class Styles:
-    """A workbook's way from a cell's style to its number format."""
+    """A workbook's style table, which gives each cell style its number format."""
 
     from_1904: bool = False
     codes: dict[int, str] = field(default_factory=dict)
@@ -103,9 +105,9 @@ class Styles:
         return number_format(self.codes[number] or "General", from_1904=self.from_1904)
 
 
-def _signed(show: Show, value: float) -> str:
-    text = show(abs(value))
-    return f"-{text}" if value < 0 and text != show(0.0) else text
+def _signed(formatter: Formatter, value: float) -> str:
+    text = formatter(abs(value))
+    return f"-{text}" if value < 0 and text != formatter(0.0) else text
 
 
 def _is_date(tokens: list[str]) -> bool:
@@ -118,22 +120,29 @@ def _literal(tokens: list[str]) -> str:
     for token in tokens:
         if token.startswith("[$"):
             text += token[2:-1].partition("-")[0]
-        elif token[0] in '"\\':
-            text += token[1:].removesuffix('"') if token[0] == '"' else token[1:]
+        elif token[0] == '"':
+            text += token[1:].removesuffix('"')
+        elif token[0] == "\\":
+            text += token[1:]
         elif token[0] not in "[_*" and token not in _DIGITS:
             text += token
     return text
 
 
-def _compile(tokens: list[str], from_1904: bool) -> Show:
+def _compile(tokens: list[str], from_1904: bool) -> Formatter:
     if _is_date(tokens):
         return _compile_date(tokens, from_1904)
-    spots = [index for index, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"]
-    if not spots or (set(tokens) & {"0", "#"} == set() and "-" in _literal(tokens) and "/" not in tokens):
+    digit_positions = [
+        index for index, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"
+    ]
+    if not digit_positions or (
+        set(tokens) & {"0", "#"} == set() and "-" in _literal(tokens) and "/" not in tokens
+    ):
         text = _literal(tokens).strip()
         return lambda _: text
-    first, last = spots[0], spots[-1] + 1
-    first -= first > 0 and tokens[first - 1] == "."
+    first, last = digit_positions[0], digit_positions[-1] + 1
+    if first > 0 and tokens[first - 1] == ".":
+        first -= 1
     scale = 100.0 ** min(tokens.count("%"), 4)
     while "/" in tokens[first:] and tokens[last : last + 1] and tokens[last] in "/123456789":
         last += 1
@@ -146,7 +155,7 @@ def _compile(tokens: list[str], from_1904: bool) -> Show:
     return lambda value: before + digits(value * scale) + after
 
 
-def _compile_digits(tokens: list[str]) -> Show:
+def _compile_digits(tokens: list[str]) -> Formatter:
     pattern = "".join(tokens).lower()
     if "general" in pattern:
         return general
@@ -192,7 +201,7 @@ def _fraction(value: float, denominator: str, *, is_mixed: bool) -> str:
     return f"{whole or ''} {above}/{below}".strip() if above else str(whole)
 
 
-def _compile_date(tokens: list[str], from_1904: bool) -> Show:
+def _compile_date(tokens: list[str], from_1904: bool) -> Formatter:
     from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
     elapsed = next((match[1][0].lower() for match in map(_ELAPSED.match, tokens) if match), "")
@@ -203,7 +212,7 @@ def _compile_date(tokens: list[str], from_1904: bool) -> Show:
     end = 19 if "s" in letters else 16
 
     @lru_cache(maxsize=4096)
-    def show(value: float) -> str:
+    def formatter(value: float) -> str:
         if value >= 2_950_000:
             return general(value)
         seconds = round(value * 86400)
@@ -216,4 +225,4 @@ def _compile_date(tokens: list[str], from_1904: bool) -> Show:
             return general(value)
         return (day + timedelta(seconds=seconds)).isoformat(" ")[: end if has_time else 10]
 
-    return show
+    return formatter

@@ -1,4 +1,4 @@
-"""How every kind of workbook reads: a place for each sheet, and a numbered line for each row."""
+"""Row layout, shared by the workbook readers: a location for each sheet, a numbered line for each row."""
 
 import re
 import struct
@@ -12,9 +12,9 @@ Row = tuple[int, dict[int, str]]
 """A row's number, from 1, and its filled cells by column, from 0."""
 
 ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
-_WIDEST_GAP = 50
+_MAX_GAP = 50
 """More empty cells than this are not spelled out; the next cell names its column instead."""
-_MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|[A-Za-z&])')
+_HEADER_FOOTER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|[A-Za-z&])')
 
 
 def column_name(column: int) -> str:
@@ -26,11 +26,11 @@ def cell_name(row: int, column: int) -> str:
     return f"{column_name(column)}{row + 1}"
 
 
-def start_sheet(transcript: DocumentBuilder, number: int, name: str, *, hidden: bool = False) -> None:
-    transcript.start(LocationKind.SHEET, number, name, hidden=hidden)
+def start_sheet(builder: DocumentBuilder, number: int, name: str, *, hidden: bool = False) -> None:
+    builder.start(LocationKind.SHEET, number, name, hidden=hidden)
 
 
-def add_rows(transcript: DocumentBuilder, rows: Iterable[Row]) -> None:
+def add_rows(builder: DocumentBuilder, rows: Iterable[Row]) -> None:
     """Empty cells keep their column, apart from those to the left of everything."""
     joined: list[tuple[int, int, str]] = []
     size = 0
@@ -48,13 +48,13 @@ def add_rows(transcript: DocumentBuilder, rows: Iterable[Row]) -> None:
             size += len(text) + 10
             check_length(size)
             joined.append((number, columns[0], text))
-    finally:  # The rows before a damaged spot are worth having.
+    finally:  # The rows before the damage are worth having.
         left = min((first for _, first, _ in joined), default=0)
-        transcript.add(f"[{number}] {_indent(first, left)}{text}" for number, first, text in joined)
+        builder.add(f"[{number}] {_indent(first, left)}{text}" for number, first, text in joined)
 
 
 def _indent(column: int, left: int) -> str:
-    return "| " * (column - left) if column - left <= _WIDEST_GAP else f"(column {column_name(column)}) "
+    return "| " * (column - left) if column - left <= _MAX_GAP else f"(column {column_name(column)}) "
 
 
 def _with_gaps(cells: dict[int, str], columns: list[int]) -> Iterator[str]:
@@ -64,16 +64,16 @@ def _with_gaps(cells: dict[int, str], columns: list[int]) -> Iterator[str]:
         expected = column + 1
 
 
-def margin_lines(kind: str, code: str) -> list[str]:
+def header_footer_lines(kind: str, code: str) -> list[str]:
     """A printed header or footer, without the codes for fonts, alignment and page numbers."""
-    text = _MARGIN_CODE.sub(
+    text = _HEADER_FOOTER_CODE.sub(
         lambda match: {"&&": "&", "&L": " ", "&C": " ", "&R": " "}.get(match[0], ""), code
     )
     return labelled(kind, [" ".join(text.split())])
 
 
-def packed_number(data: bytes) -> float:
-    """The four-byte numbers of Excel's binary formats: an integer or half a double, perhaps in hundredths."""
+def rk_number(data: bytes) -> float:
+    """An RK number of Excel's binary formats: an integer or half a double, perhaps in hundredths."""
     bits = int.from_bytes(data, "little", signed=True)
     value: float = bits >> 2 if bits & 2 else struct.unpack("<d", struct.pack("<4xi", bits & ~3))[0]
     return value / 100 if bits & 1 else value

@@ -23,18 +23,18 @@ _NAMED_FORMATS = {
 
 
 def read_spreadsheetml(data: bytes) -> DocumentText:
-    root, transcript = parse_xml(data), DocumentBuilder()
+    root, builder = parse_xml(data), DocumentBuilder()
     codes = {
         style.get(f"{_SS}ID"): _NAMED_FORMATS.get(code := rule.get(f"{_SS}Format", "General"), code)
         for style in root.iter(f"{_SS}Style")
         for rule in style.iterfind(f"{_SS}NumberFormat")
     }
     for number, sheet in enumerate(root.iter(f"{_SS}Worksheet"), 1):
-        start_sheet(transcript, number, sheet.get(f"{_SS}Name", ""))
+        start_sheet(builder, number, sheet.get(f"{_SS}Name", ""))
         comments: list[str] = []
-        add_rows(transcript, _rows(sheet, codes, comments))
-        transcript.add(comments)
-    return transcript.finish()
+        add_rows(builder, _rows(sheet, codes, comments))
+        builder.add(comments)
+    return builder.finish()
 
 
 def _rows(sheet: Element, codes: dict[str | None, str], comments: list[str]) -> Iterator[Row]:
@@ -45,7 +45,7 @@ def _rows(sheet: Element, codes: dict[str | None, str], comments: list[str]) -> 
         for cell in row.iterfind(f"{_SS}Cell"):
             column = int(cell.get(f"{_SS}Index", column + 2)) - 1
             for value in cell.iterfind(f"{_SS}Data"):
-                if text := _shown(value, codes.get(cell.get(f"{_SS}StyleID"), "General")):
+                if text := _cell_text(value, codes.get(cell.get(f"{_SS}StyleID"), "General")):
                     cells[column] = text
             for comment in cell.iterfind(f"{_SS}Comment"):
                 label = comment_label(comment.get(f"{_SS}Author"), cell_name(number - 1, column))
@@ -55,7 +55,7 @@ def _rows(sheet: Element, codes: dict[str | None, str], comments: list[str]) -> 
         number += int(row.get(f"{_SS}Span", 0))
 
 
-def _shown(value: Element, code: str) -> str:
+def _cell_text(value: Element, code: str) -> str:
     text, kind = "".join(value.itertext()).strip(), value.get(f"{_SS}Type")
     if kind == "DateTime":
         return text[:19].replace("T", " ").removesuffix(" 00:00:00").removeprefix("1899-12-31 ")

@@ -1,4 +1,4 @@
-"""Excel 5 to 2003, from its records: they alone tell each cell's number format, comments and text boxes."""
+"""xls (BIFF) reader, for Excel 5 to 2003. Only the records tell number formats, comments and text boxes."""
 
 import struct
 from collections import defaultdict
@@ -16,8 +16,8 @@ from everkeep.documents.sheets.rows import (
     ERRORS,
     add_rows,
     cell_name,
-    margin_lines,
-    packed_number,
+    header_footer_lines,
+    rk_number,
     start_sheet,
 )
 from everkeep.messages.message import Message
@@ -26,11 +26,12 @@ from everkeep.text.encoding import codec_of
 
 _START, _END, _CONTINUE, _PASSWORD, _CODE_PAGE, _DATE_MODE = 0x809, 0xA, 0x3C, 0x2F, 0x42, 0x22
 _SHEET, _FORMAT, _STYLE, _STRINGS, _DRAWINGS = 0x85, 0x41E, 0xE0, 0xFC, 0xEB
-_NUMBER, _PACKED, _PACKED_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR = 0x203, 0x27E, 0xBD, 0xFD, 0x205
+_NUMBER, _RK, _RK_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR = 0x203, 0x27E, 0xBD, 0xFD, 0x205
 _FORMULA, _FORMULA_TEXT, _LABELS = 0x6, 0x207, (0x204, 0xD6)
-_CELLS = frozenset((_NUMBER, _PACKED, _PACKED_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR, _FORMULA, *_LABELS))
+_CELLS = frozenset((_NUMBER, _RK, _RK_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR, _FORMULA, *_LABELS))
 _NOTE, _OBJECT, _TEXT, _CHART_TEXT = 0x1C, 0x5D, 0x1B6, 0x100D
-_MARGINS = {0x14: "header", 0x15: "footer"}
+_DEPTH_CHANGE = {_START: 1, _END: -1}
+_HEADER_FOOTER = {0x14: "header", 0x15: "footer"}
 
 
 def read_xls(data: bytes) -> DocumentText:
@@ -41,19 +42,19 @@ def read_xls(data: bytes) -> DocumentText:
 
 
 def _read(data: bytes) -> DocumentText:
-    ole, transcript = open_ole(data), DocumentBuilder()
+    ole, builder = open_ole(data), DocumentBuilder()
     book = _Book(ole.openstream("Workbook" if ole.exists("Workbook") else "Book").read())
     for number, (name, is_hidden, offset) in enumerate(book.sheets, 1):
-        start_sheet(transcript, number, name, hidden=is_hidden)
+        start_sheet(builder, number, name, hidden=is_hidden)
         sheet = _Sheet()
-        with transcript.part(Message("documents.sheet", name=name)):
+        with builder.part(Message("documents.sheet", name=name)):
             book.scan(offset, sheet)
-        add_rows(transcript, sorted(sheet.rows.items()))
-        transcript.add([*labelled("text box", sheet.texts.values()), *dict.fromkeys(sheet.extras)])
-    add_stored_pictures(transcript, b"".join(book.drawings))
-    transcript.place_pictures(within=False)
-    attach_storages(transcript, ole)
-    return transcript.finish()
+        add_rows(builder, sorted(sheet.rows.items()))
+        builder.add([*labelled("text box", sheet.texts.values()), *dict.fromkeys(sheet.extras)])
+    add_stored_pictures(builder, b"".join(book.drawings))
+    builder.flush_pictures(within=False)
+    attach_storages(builder, ole)
+    return builder.finish()
 
 
 @dataclass(slots=True)
@@ -88,10 +89,11 @@ class _Cursor:
     def string(self, count: int) -> str:
         """A string that is cut by the end of a record says again whether its characters are wide."""
         flags = self.number(1)
-        to_skip = (4 * self.number(2) if flags & 8 else 0) + (self.number(4) if flags & 4 else 0)
+        to_skip = 4 * self.number(2) if flags & 8 else 0  # Formatting runs.
+        to_skip += self.number(4) if flags & 4 else 0  # Phonetic readings.
         wide = b""
         while True:
-            width = 1 + (flags & 1)
+            width = 2 if flags & 1 else 1
             piece = self._part[self._at : self._at + count * width]
             self._at += len(piece)
             wide += piece if width == 2 else piece.decode("latin-1").encode("utf-16-le")
@@ -109,6 +111,7 @@ class _Book:
     def __init__(self, stream: bytes) -> None:
         self._stream = stream
         self._is_unicode = stream[4:6] != b"\x00\x05"
+        self._length_size = 2 if self._is_unicode else 1
         self._codec = "cp1252"
         self._styles = Styles()
         self._strings: list[str] = []
@@ -123,7 +126,7 @@ class _Book:
             elif kind == _DATE_MODE:
                 self._styles.from_1904 = bool(body[0])
             elif kind == _FORMAT:
-                self._styles.codes[_integer(body)] = self._string(parts, 2, 1 + self._is_unicode)
+                self._styles.codes[_integer(body)] = self._string(parts, 2, self._length_size)
             elif kind == _STYLE:
                 self._styles.cell_formats.append(_integer(body, 2))
             elif kind == _STRINGS:
@@ -153,8 +156,10 @@ class _Book:
                 sheet.extras += self._note(parts, sheet)
             elif kind == _CHART_TEXT:
                 sheet.extras += labelled("chart", [self._string(parts, 2, 1)])
-            elif kind in _MARGINS and body:
-                sheet.extras += margin_lines(_MARGINS[kind], self._string(parts, 0, 1 + self._is_unicode))
+            elif kind in _HEADER_FOOTER and body:
+                sheet.extras += header_footer_lines(
+                    _HEADER_FOOTER[kind], self._string(parts, 0, self._length_size)
+                )
 
     def _records(self, at: int) -> Iterator[tuple[int, list[bytes]]]:
         """Those of one sheet. The charts in it bring cells of their own, which are left out."""
@@ -166,7 +171,7 @@ class _Book:
             if kind != _CONTINUE:
                 if parts and (depth == 1 or current not in _CELLS):
                     yield current, parts
-                depth += (kind == _START) - (kind == _END)
+                depth += _DEPTH_CHANGE.get(kind, 0)
                 if depth <= 0:
                     if kind == _END:
                         return
@@ -179,9 +184,9 @@ class _Book:
         body, format_of = parts[0], self._styles.format_of
         if kind == _SHARED_STRING:
             return [self._strings[_integer(body, 6, size=4)]]
-        if kind in (_PACKED, _PACKED_RUN):
+        if kind in (_RK, _RK_RUN):
             pairs = struct.iter_unpack("<H4s", body[4 : 4 + (len(body) - 4) // 6 * 6])
-            return [format_of(style)(packed_number(value)) for style, value in pairs]
+            return [format_of(style)(rk_number(value)) for style, value in pairs]
         if kind in _LABELS:
             return [self._string(parts, 6, 2)]
         if kind == _BOOLEAN_OR_ERROR:
@@ -210,4 +215,6 @@ def _integer(data: bytes, at: int = 0, size: int = 2) -> int:
 
 
 def _flag(value: int, *, is_error: bool) -> str:
-    return ERRORS.get(value, "#N/A") if is_error else "TRUE" if value else "FALSE"
+    if is_error:
+        return ERRORS.get(value, "#N/A")
+    return "TRUE" if value else "FALSE"

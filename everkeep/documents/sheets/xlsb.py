@@ -12,23 +12,23 @@ from everkeep.documents.sheets.rows import (
     Row,
     add_rows,
     cell_name,
-    margin_lines,
-    packed_number,
+    header_footer_lines,
+    rk_number,
     start_sheet,
 )
 from everkeep.documents.sheets.xlsx import add_drawings
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 
-_ROW, _PACKED_NUMBER, _SHARED_STRING, _RICH_STRING = 0, 2, 7, 62
+_ROW, _RK, _SHARED_STRING, _RICH_STRING = 0, 2, 7, 62
 _ERROR, _BOOLEAN, _NUMBER, _STRING = (3, 11), (4, 10), (5, 9), (6, 8)  # As a constant, and as a result.
 _STRING_ITEM, _FORMAT, _STYLE, _CELL_STYLES = 19, 44, 47, 617
-_PROPERTIES, _SHEET, _MARGINS = 153, 156, 479
+_PROPERTIES, _SHEET, _HEADER_FOOTER = 153, 156, 479
 _AUTHOR, _COMMENT, _COMMENT_TEXT = 632, 635, 637
 
 
 def read_xlsb(data: bytes) -> DocumentText:
-    package, transcript = Package(data), DocumentBuilder()
+    package, builder = Package(data), DocumentBuilder()
     main = package.main_part()
     workbook = list(_records(package.read(main)))
     styles = Styles(from_1904=any(kind == _PROPERTIES and body[0] & 1 for kind, body in workbook))
@@ -43,16 +43,16 @@ def read_xlsb(data: bytes) -> DocumentText:
     for number, sheet in enumerate((body for kind, body in workbook if kind == _SHEET), 1):
         link, end = _string(sheet, 8)
         name = _string(sheet, end)[0]
-        start_sheet(transcript, number, name, hidden=bool(sheet[0]))
-        with transcript.part(Message("documents.sheet", name=name)):
+        start_sheet(builder, number, name, hidden=bool(sheet[0]))
+        with builder.part(Message("documents.sheet", name=name)):
             part = package.links(main)[link].part
-            margins: list[str] = []
-            add_rows(transcript, _rows(package.read(part), strings, styles, margins))
+            headers_and_footers: list[str] = []
+            add_rows(builder, _rows(package.read(part), strings, styles, headers_and_footers))
             for comments in package.related(part, "comments"):
-                transcript.add(_comments(package.read(comments)))
-            add_drawings(package, part, transcript)
-            transcript.add(dict.fromkeys(margins))
-    return transcript.finish()
+                builder.add(_comments(package.read(comments)))
+            add_drawings(package, part, builder)
+            builder.add(dict.fromkeys(headers_and_footers))
+    return builder.finish()
 
 
 def _records(data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -89,18 +89,18 @@ def _read_styles(data: bytes, styles: Styles) -> None:
             styles.cell_formats.append(int.from_bytes(body[2:4], "little"))
 
 
-def _rows(data: bytes, strings: list[str], styles: Styles, margins: list[str]) -> Iterator[Row]:
+def _rows(data: bytes, strings: list[str], styles: Styles, headers_and_footers: list[str]) -> Iterator[Row]:
     number, column = 0, -1
     cells: dict[int, str] = {}
     for kind, body in _records(data):
         if kind == _ROW:
             yield number, cells
             number, column, cells = int.from_bytes(body[:4], "little") + 1, -1, {}
-        elif kind == _MARGINS:
+        elif kind == _HEADER_FOOTER:
             at = 2
-            for margin in ("header", "footer") * 3:
+            for label in ("header", "footer") * 3:
                 code, at = _string(body, at)
-                margins += margin_lines(margin, code)
+                headers_and_footers += header_footer_lines(label, code)
         elif kind <= 18 or kind == _RICH_STRING:
             if 12 <= kind <= 18:  # The short form of a cell, which takes the next column.
                 kind, body = kind - 11, (column + 1).to_bytes(4, "little") + body  # noqa: PLW2901
@@ -113,11 +113,11 @@ def _rows(data: bytes, strings: list[str], styles: Styles, margins: list[str]) -
 def _cell(kind: int, body: bytes, strings: list[str], styles: Styles) -> str:
     if kind == _SHARED_STRING:
         return strings[int.from_bytes(body[8:12], "little")]
-    if kind == _PACKED_NUMBER or kind in _NUMBER:
-        value = packed_number(body[8:12]) if kind == _PACKED_NUMBER else struct.unpack_from("<d", body, 8)[0]
+    if kind == _RK or kind in _NUMBER:
+        value = rk_number(body[8:12]) if kind == _RK else struct.unpack_from("<d", body, 8)[0]
         return styles.format_of(int.from_bytes(body[4:7], "little"))(value)
     if kind in _STRING or kind == _RICH_STRING:
-        return _string(body, 8 + (kind == _RICH_STRING))[0].strip()
+        return _string(body, 9 if kind == _RICH_STRING else 8)[0].strip()
     if kind in _BOOLEAN:
         return "TRUE" if body[8] else "FALSE"
     return ERRORS.get(body[8], "#N/A") if kind in _ERROR else ""

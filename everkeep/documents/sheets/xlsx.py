@@ -1,14 +1,14 @@
-"""Excel workbooks: the cells of every sheet, then its comments, text boxes, charts and margins."""
+"""xlsx reader: the cells of every sheet, then its comments, text boxes, charts, headers and footers."""
 
 from collections.abc import Iterator
 
 from everkeep.documents.builder import DocumentBuilder
-from everkeep.documents.office.drawings import choose_alternatives, description, graphic_lines, paragraphs
+from everkeep.documents.office.drawings import alt_text, choose_alternatives, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import Package, R
 from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.number_formats import Styles
-from everkeep.documents.sheets.rows import add_rows, margin_lines, start_sheet
+from everkeep.documents.sheets.rows import add_rows, start_sheet
 from everkeep.documents.sheets.xlsx_cells import Cells, plain, shared_strings
 from everkeep.documents.zip import Element
 from everkeep.messages.message import Message
@@ -16,30 +16,30 @@ from everkeep.text.document import DocumentText
 
 
 def read_xlsx(data: bytes) -> DocumentText:
-    package, transcript = Package(data), DocumentBuilder()
+    package, builder = Package(data), DocumentBuilder()
     main = package.main_part()
     workbook = package.xml(main)
     styles = Styles(from_1904=any(e.get("date1904") in ("1", "true") for e in workbook.iter("{*}workbookPr")))
     for part in package.related(main, "styles"):
-        with transcript.part(Message("documents.number_formats")):
+        with builder.part(Message("documents.number_formats")):
             _read_styles(package.xml(part), styles)
     tables = [part for part in package.related(main, "sharedStrings") if part in package]
     strings = shared_strings(package.chunks(tables[0])) if tables else []
     parts: list[str] = []
     for number, sheet in enumerate(workbook.iterfind("{*}sheets/{*}sheet"), 1):
         name = plain(sheet.get("name", ""))
-        start_sheet(transcript, number, name, hidden=sheet.get("state", "visible") != "visible")
+        start_sheet(builder, number, name, hidden=sheet.get("state", "visible") != "visible")
         if not sheet.get(f"{R}id"):
             continue  # A macro module.
-        with transcript.part(Message("documents.sheet", name=name)):
+        with builder.part(Message("documents.sheet", name=name)):
             parts.append(part := package.links(main)[sheet.get(f"{R}id", "")].part)
             cells = Cells(strings, styles.format_of)
-            add_rows(transcript, cells.rows(package.chunks(part)))
-            transcript.add(_comments(package, main, part))
-            add_drawings(package, part, transcript)
-            transcript.add(dict.fromkeys(line for margin in cells.margins for line in margin_lines(*margin)))
-    attach_objects(transcript, package, parts)
-    return transcript.finish()
+            add_rows(builder, cells.rows(package.chunks(part)))
+            builder.add(_comments(package, main, part))
+            add_drawings(package, part, builder)
+            builder.add(dict.fromkeys(cells.headers_and_footers))
+    attach_objects(builder, package, parts)
+    return builder.finish()
 
 
 def _read_styles(root: Element, styles: Styles) -> None:
@@ -48,17 +48,15 @@ def _read_styles(root: Element, styles: Styles) -> None:
     styles.cell_formats += (int(style.get("numFmtId", 0)) for style in root.iterfind("{*}cellXfs/{*}xf"))
 
 
-def add_drawings(package: Package, sheet: str, transcript: DocumentBuilder) -> None:
+def add_drawings(package: Package, sheet: str, builder: DocumentBuilder) -> None:
     for part in package.related(sheet, "drawing"):
-        with transcript.part(Message("documents.drawing", name=part)):
+        with builder.part(Message("documents.drawing", name=part)):
             drawing = choose_alternatives(package.xml(part))
-            transcript.add(labelled("text box", paragraphs(drawing)))
-            transcript.add(
-                line for properties in drawing.iter("{*}cNvPr") for line in description(properties)
-            )
+            builder.add(labelled("text box", paragraphs(drawing)))
+            builder.add(line for properties in drawing.iter("{*}cNvPr") for line in alt_text(properties))
             for link in package.links(part).values():
-                transcript.add(graphic_lines(package, link, transcript))
-            add_linked_pictures(transcript, package, part)
+                builder.add(graphic_lines(package, link, builder))
+            add_linked_pictures(builder, package, part)
 
 
 def _comments(package: Package, main: str, sheet: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from html import escape, unescape
 
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError
 from everkeep.documents.sheets.number_formats import NumberFormat
-from everkeep.documents.sheets.rows import Row, column_name
+from everkeep.documents.sheets.rows import Row, column_name, header_footer_lines
 from everkeep.documents.zip import MAX_WHOLE_PART, refuse_entities
 from everkeep.messages.message import Message
 from everkeep.text.encoding import has_wide_bom
@@ -31,7 +31,7 @@ _RUN = re.compile(r"<rPh\b[^<>]*+>\s*+<t\b[^<>]*+>|<t\b[^<>/]*+>([^<]*+)")
 _PREFIX = re.compile(r"<(\w+:)(?:worksheet|sst)\b")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_MARGIN = re.compile(r"<(?:odd|even|first)(Header|Footer)\b[^<>/]*+>([^<]++)")
+_HEADER_FOOTER = re.compile(r"<(?:odd|even|first)(Header|Footer)\b[^<>/]*+>([^<]++)")
 
 
 def plain(text: str) -> str:
@@ -87,13 +87,13 @@ class Cells:
 
     def __init__(self, strings: list[str], format_of: Callable[[int], NumberFormat]) -> None:
         self._strings, self._format_of = strings, format_of
-        self._shows: dict[str, Callable[[str], str]] = {}
+        self._formatters: dict[str, Callable[[str], str]] = {}
         self._columns: dict[str, int] = {}
         self._shared_formulas: dict[str, tuple[str, str]] = {}
-        self.margins: list[tuple[str, str]] = []
+        self.headers_and_footers: list[str] = []
 
     def rows(self, chunks: Iterable[bytes]) -> Iterator[Row]:
-        shows, columns = self._shows, self._columns
+        formatters, columns = self._formatters, self._columns
         number, column, piece = 0, -1, ""
         cells: dict[int, str] = {}
         for piece in _pieces(chunks, "row"):
@@ -105,7 +105,7 @@ class Cells:
                     continue
                 column = columns[letters] if letters in columns else self._column(letters, attributes, column)
                 if value:
-                    text = (shows.get(attributes) or self._show(attributes))(value)
+                    text = (formatters.get(attributes) or self._formatter(attributes))(value)
                 elif inline:
                     text = plain(inline)
                 elif content:
@@ -116,7 +116,8 @@ class Cells:
                     cells[column] = text
             yield number, cells
             cells = {}
-        self.margins = [(kind.lower(), plain(code)) for kind, code in _MARGIN.findall(piece)]
+        for kind, code in _HEADER_FOOTER.findall(piece):
+            self.headers_and_footers += header_footer_lines(kind.lower(), plain(code))
 
     def _column(self, letters: str, attributes: str, previous: int) -> int:
         letters = letters or dict(_ATTRIBUTE.findall(attributes)).get("r", "").rstrip("0123456789").upper()
@@ -128,23 +129,25 @@ class Cells:
         self._columns[letters] = column - 1
         return column - 1
 
-    def _show(self, attributes: str) -> Callable[[str], str]:
+    def _formatter(self, attributes: str) -> Callable[[str], str]:
         """What turns the stored value of a cell with these attributes into its text."""
         found = dict(_ATTRIBUTE.findall(attributes))
         kind, strings = found.get("t", "n"), self._strings
-        shows: dict[str, Callable[[str], str]] = {
+        formatters: dict[str, Callable[[str], str]] = {
             "s": lambda index: strings[int(index)],
             "b": lambda value: "TRUE" if value.strip() in ("1", "true") else "FALSE",
             "d": lambda value: value.replace("T", " ")[:19].removesuffix(" 00:00:00"),
         }
-        show = self._format_of(int(found.get("s") or 0)).of_text if kind == "n" else shows.get(kind, plain)
+        formatter = (
+            self._format_of(int(found.get("s") or 0)).of_text if kind == "n" else formatters.get(kind, plain)
+        )
         if "r" not in found:
-            self._shows[attributes] = show
-        return show
+            self._formatters[attributes] = formatter
+        return formatter
 
     def _content(self, xml: str, attributes: str, number: int, column: int) -> str:
         if value := _VALUE.search(xml):
-            return (self._shows.get(attributes) or self._show(attributes))(value[1])
+            return (self._formatters.get(attributes) or self._formatter(attributes))(value[1])
         formula = _FORMULA.search(xml)
         if formula is None:
             return _rich_text(xml)

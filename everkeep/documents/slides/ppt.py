@@ -32,13 +32,13 @@ _SLIDE_FOOTERS = 3
 
 
 class _Slide(NamedTuple):
-    remarks: list[str]
+    comments_and_footers: list[str]
     tables: list[Table]
     has_list_numbers: bool
 
 
 def read_ppt(data: bytes) -> DocumentText:
-    ole, transcript = open_ole(data), DocumentBuilder()
+    ole, builder = open_ole(data), DocumentBuilder()
     user = ole.openstream("Current User").read() if ole.exists("Current User") else b""
     if user[12:16] == _ENCRYPTED:
         raise PasswordProtectedError
@@ -47,28 +47,28 @@ def read_ppt(data: bytes) -> DocumentText:
     stream = memoryview(ole.openstream("PowerPoint Document").read())
     extras: dict[int, _Slide] = {}
     offsets: dict[int, int] = {}
-    with transcript.part(Message("documents.slide_extras")):
+    with builder.part(Message("documents.slide_extras")):
         edit = int.from_bytes(user[16:20], "little")
         offsets = _directory(stream, edit)
         document = offsets[struct.unpack_from("<I", stream, edit + 24)[0]]
         extras = dict(enumerate(_slides(stream, document, offsets), 1))
     for number, slide in enumerate(sections(data, "ppt"), 1):
-        transcript.start(LocationKind.SLIDE, number, hidden=bool(slide.get("hidden")))
+        builder.start(LocationKind.SLIDE, number, hidden=bool(slide.get("hidden")))
         extra = extras.get(number, _Slide([], [], has_list_numbers=False))
         lines = _in_rows(list(outline_lines(slide["elements"])), extra.tables)
-        transcript.add(lines)
-        transcript.add(labelled("notes", outline_lines(slide.get("speaker_notes"))))
-        transcript.add(line for line in extra.remarks if line.partition("] ")[2] not in lines)
+        builder.add(lines)
+        builder.add(labelled("notes", outline_lines(slide.get("speaker_notes"))))
+        builder.add(line for line in extra.comments_and_footers if line.partition("] ")[2] not in lines)
     if numbered := [number for number, extra in extras.items() if extra.has_list_numbers]:
-        transcript.omit(Message("documents.unnumbered_lists", slides=numbered))
-    add_stored_pictures(transcript, ole.openstream("Pictures").read() if ole.exists("Pictures") else b"")
-    transcript.place_pictures(within=False)
+        builder.omit(Message("documents.unnumbered_lists", slides=numbered))
+    add_stored_pictures(builder, ole.openstream("Pictures").read() if ole.exists("Pictures") else b"")
+    builder.flush_pictures(within=False)
     objects = (
         r for at in sorted(offsets.values()) for r in islice(records(stream[at:]), 1) if r[0] == _OBJECT
     )
     for number, (_, is_packed, _, content) in enumerate(objects, 1):
-        attach_object(transcript, f"object {number}", partial(_object, content, bool(is_packed)))
-    return transcript.finish()
+        attach_object(builder, f"object {number}", partial(_object, content, bool(is_packed)))
+    return builder.finish()
 
 
 def _object(content: memoryview, is_packed: bool) -> bytes:

@@ -1,4 +1,4 @@
-"""What office-oxide misses on a ppt file's slides. Records are named as in [MS-PPT] and [MS-ODRAW]."""
+"""ppt record parser, for what office-oxide misses. Records are named as in [MS-PPT] and [MS-ODRAW]."""
 
 import struct
 from collections.abc import Iterator
@@ -30,9 +30,8 @@ def records(data: memoryview) -> Iterator[PptRecord]:
     at = 0
     while at + 8 <= len(data):
         flags, kind, length = struct.unpack_from("<HHI", data, at)
-        yield PptRecord(
-            kind, flags >> 4, flags & 0xF == 0xF or kind == _TAG_DATA, data[at + 8 : at + 8 + length]
-        )
+        holds_records = flags & 0xF == 0xF or kind == _TAG_DATA
+        yield PptRecord(kind, flags >> 4, holds_records, data[at + 8 : at + 8 + length])
         at += 8 + length
 
 
@@ -63,10 +62,12 @@ def has_list_numbers(slide: memoryview) -> bool:
         at = 0
         while at + 12 <= len(styles.content):
             (mask,) = struct.unpack_from("<I", styles.content, at)
-            at += 4 + 2 * bool(mask & _HAS_PICTURE)
-            if mask & _HAS_NUMBER_FLAG and styles.content[at] == 1:
-                return True
-            at += 2 * bool(mask & _HAS_NUMBER_FLAG) + 4 * bool(mask & _HAS_SCHEME) + 8
+            at += 6 if mask & _HAS_PICTURE else 4
+            if mask & _HAS_NUMBER_FLAG:
+                if styles.content[at] == 1:
+                    return True
+                at += 2
+            at += 12 if mask & _HAS_SCHEME else 8
     return False
 
 

@@ -11,7 +11,7 @@ from pptx.shapes.group import GroupShape
 from pptx.slide import NotesSlide, Slide, SlideLayout
 
 from everkeep.documents.builder import DocumentBuilder
-from everkeep.documents.office.drawings import choose_alternatives, description, graphic_lines, paragraphs
+from everkeep.documents.office.drawings import alt_text, choose_alternatives, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import Package, R
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
@@ -23,27 +23,27 @@ _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
 
 
 def read_pptx(data: bytes) -> DocumentText:
-    package, transcript = Package(data), DocumentBuilder()
+    package, builder = Package(data), DocumentBuilder()
     main = package.main_part()
     authors: dict[str | None, str | None] = {}
     for part in package.related(main, "commentAuthors", "authors"):
-        with transcript.part(Message("documents.comment_authors")):
+        with builder.part(Message("documents.comment_authors")):
             authors |= {author.get("id"): author.get("name") for author in package.xml(part)}
     parts: list[str] = []
     for number, entry in enumerate(package.xml(main).iterfind("{*}sldIdLst/{*}sldId"), 1):
-        with transcript.part(Message("documents.slide", number=number)):
+        with builder.part(Message("documents.slide", number=number)):
             part = package.links(main)[entry.get(f"{R}id", "")].part
             slide = _load(Slide, package, part)
-            transcript.start(LocationKind.SLIDE, number, hidden=slide.element.get("show") in ("0", "false"))
-            transcript.add(_shape_lines(sorted(slide.shapes, key=lambda shape: _role(shape) not in _TITLES)))
+            builder.start(LocationKind.SLIDE, number, hidden=slide.element.get("show") in ("0", "false"))
+            builder.add(_shape_lines(sorted(slide.shapes, key=lambda shape: _role(shape) not in _TITLES)))
             for link in package.links(part).values():
-                transcript.add(graphic_lines(package, link, transcript))
-            transcript.add(_background(package, part))
-            transcript.add(_remarks(package, part, authors))
-            add_linked_pictures(transcript, package, part)
+                builder.add(graphic_lines(package, link, builder))
+            builder.add(_layout_lines(package, part))
+            builder.add(_notes_and_comments(package, part, authors))
+            add_linked_pictures(builder, package, part)
             parts.append(part)
-    attach_objects(transcript, package, parts)
-    return transcript.finish()
+    attach_objects(builder, package, parts)
+    return builder.finish()
 
 
 def _load(kind: Any, package: Package, part: str) -> Any:
@@ -69,20 +69,20 @@ def _shape_lines(shapes: Iterable[Any]) -> Iterator[str]:
         elif _role(shape) != PP_PLACEHOLDER.SLIDE_NUMBER:
             yield from paragraphs(shape.element)
         for properties in shape.element.iterfind("*/{*}cNvPr"):
-            yield from description(properties)
+            yield from alt_text(properties)
 
 
-def _background(package: Package, part: str) -> Iterator[str]:
+def _layout_lines(package: Package, part: str) -> Iterator[str]:
     """Fixed text of the layout and its master, given with the first slide that shows it."""
     for below in package.related(part, "slideLayout" if "/slides/" in part else "slideMaster"):
         if package.is_first_use(below):
             shapes = _load(SlideLayout, package, below).shapes
             fixed = (shape for shape in shapes if not shape.is_placeholder)
             yield from labelled("layout", (line for shape in fixed for line in paragraphs(shape.element)))
-            yield from _background(package, below)
+            yield from _layout_lines(package, below)
 
 
-def _remarks(package: Package, part: str, authors: dict[str | None, str | None]) -> Iterator[str]:
+def _notes_and_comments(package: Package, part: str, authors: dict[str | None, str | None]) -> Iterator[str]:
     for notes in package.related(part, "notesSlide"):
         yield from labelled("notes", _shape_lines(_load(NotesSlide, package, notes).shapes))
     for comments in package.related(part, "comments"):

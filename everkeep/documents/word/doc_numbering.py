@@ -20,12 +20,12 @@ _NOT_A_WORD = re.compile(r"\W+")
 
 
 def paragraph_key(paragraph: str) -> str:
-    """What two readers agree on, whatever they make of marks, fields and spaces."""
+    """A key on which two readers agree, whatever they make of marks, fields and spaces."""
     return _NOT_A_WORD.sub("", _FIELD_CODE.sub("", paragraph))
 
 
 def list_numbers(stream: bytes, table: bytes) -> dict[str, deque[str]]:
-    """For each paragraph's fingerprint, the label of each time that it occurs. That may be empty."""
+    """For each paragraph's key, the label of each time that it occurs. That may be empty."""
 
     def structure(index: int) -> bytes:
         start, length = struct.unpack_from("<II", stream, 0x9A + 8 * index)

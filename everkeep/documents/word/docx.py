@@ -1,4 +1,4 @@
-"""Word documents, read from their XML: a text API would miss half of what a page shows."""
+"""docx reader. It walks the XML, since a text API would miss half of what a page shows."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from everkeep.documents.attachments import attach
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.ocr_inputs import scans_of
-from everkeep.documents.office.drawings import A, description, graphic_lines, paragraphs
+from everkeep.documents.office.drawings import A, alt_text, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import MC, Package, R
 from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labelled, row_lines
@@ -38,8 +38,8 @@ class _Document:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._main = self._part = package.main_part()
-        self._transcript = DocumentBuilder()
-        self._flow = ParagraphWriter()
+        self._builder = DocumentBuilder()
+        self._writer = ParagraphWriter()
         has_lists = any(part in package for part in package.related(self._main, "numbering"))
         self._numbering = Numbering(package, self._main) if has_lists else None
         self._notes: dict[tuple[str, str | None], tuple[str, Element]] = {}
@@ -49,23 +49,23 @@ class _Document:
             f"{W}p": self._paragraph,
             f"{W}pPr": self._paragraph_properties,
             f"{W}tr": self._row,
-            f"{W}br": lambda _: self._flow.break_line(),
-            f"{W}cr": lambda _: self._flow.break_line(),
+            f"{W}br": lambda _: self._writer.break_line(),
+            f"{W}cr": lambda _: self._writer.break_line(),
             f"{W}sym": self._symbol,
             f"{W}sdt": self._content_control,
             f"{W}fldChar": self._field_mark,
-            f"{W}txbxContent": lambda box: self._flow.aside(self._lines(box)),
-            f"{W}rt": lambda reading: self._flow.aside(labelled("reading", self._lines(reading))),
+            f"{W}txbxContent": lambda box: self._writer.defer(self._lines(box)),
+            f"{W}rt": lambda reading: self._writer.defer(labelled("reading", self._lines(reading))),
             f"{W}footnoteReference": lambda mark: self._note("footnote", mark.get(f"{W}id")),
             f"{W}endnoteReference": lambda mark: self._note("endnote", mark.get(f"{W}id")),
             f"{W}commentReference": lambda mark: self._note("comment", mark.get(f"{W}id")),
             f"{W}altChunk": self._imported_text,
             f"{MC}AlternateContent": lambda pair: self._walk(pair[0]) if len(pair) else None,
-            f"{_MATH}t": lambda text: self._flow.write(text.text or ""),
-            f"{_DRAWING}docPr": lambda properties: self._flow.aside(description(properties)),
+            f"{_MATH}t": lambda text: self._writer.write(text.text or ""),
+            f"{_DRAWING}docPr": lambda properties: self._writer.defer(alt_text(properties)),
             f"{A}graphicData": self._graphic,
-            f"{A}txSp": lambda shape: self._flow.aside(paragraphs(shape)),
-            "{urn:schemas-microsoft-com:vml}textpath": lambda art: self._flow.aside(
+            f"{A}txSp": lambda shape: self._writer.defer(paragraphs(shape)),
+            "{urn:schemas-microsoft-com:vml}textpath": lambda art: self._writer.defer(
                 labelled("word art", [art.get("string", "")])
             ),
         }
@@ -73,18 +73,18 @@ class _Document:
     def read(self) -> DocumentText:
         for kind, name in _NOTE_LISTS.items():
             for part in self._package.related(self._main, f"{kind}s"):
-                with self._transcript.part(name):
+                with self._builder.part(name):
                     self._notes |= {
                         (kind, note.get(f"{W}id")): (part, note) for note in self._package.xml(part)
                     }
-        self._margins("header", Message("documents.header"))
+        self._headers_and_footers("header", Message("documents.header"))
         self._body()
-        self._margins("footer", Message("documents.footer"))
+        self._headers_and_footers("footer", Message("documents.footer"))
         for part in (self._main, *self._package.related(self._main, "header", "footer")):
-            with self._transcript.part(Message("documents.pictures")):
-                add_linked_pictures(self._transcript, self._package, part)
-        attach_objects(self._transcript, self._package, [self._main])
-        return self._transcript.finish()
+            with self._builder.part(Message("documents.pictures")):
+                add_linked_pictures(self._builder, self._package, part)
+        attach_objects(self._builder, self._package, [self._main])
+        return self._builder.finish()
 
     def _body(self) -> None:
         done = None
@@ -96,25 +96,26 @@ class _Document:
             for child in body if done is None else done.itersiblings():
                 self._visit(child)
                 if child is block:
-                    release(done := block)
+                    done = block
+                    release(block)
                     break
         for kind, key in list(self._notes):
             if kind == "comment":
                 self._note(kind, key)
-        self._transcript.add(self._flow.take())
+        self._builder.add(self._writer.take())
 
-    def _margins(self, kind: str, name: Message) -> None:
+    def _headers_and_footers(self, kind: str, name: Message) -> None:
         lines: list[str] = []
         for part in self._package.related(self._main, kind):
-            with self._transcript.part(name):
+            with self._builder.part(name):
                 lines += self._lines(self._package.xml(part), part)
-        self._transcript.add(labelled(kind, dict.fromkeys(lines)))
+        self._builder.add(labelled(kind, dict.fromkeys(lines)))
 
     def _walk(self, element: Element) -> None:
         for child in element:
             tag = child.tag
             if tag == _TEXT:
-                self._flow.write(child.text or "")
+                self._writer.write(child.text or "")
             elif tag == _RUN:
                 self._walk(child)
             elif tag not in _SKIPPED:
@@ -125,27 +126,27 @@ class _Document:
         if handler := self._handlers.get(tag):
             handler(element)
         elif tag in _CHARACTERS:
-            self._flow.write(_CHARACTERS[tag])
+            self._writer.write(_CHARACTERS[tag])
         elif tag not in _SKIPPED:
             self._walk(element)
 
     def _lines(self, element: Element, part: str | None = None) -> list[str]:
         outer = self._part, self._is_joined
         self._part = part or self._part
-        self._flow.enter()
+        self._writer.enter()
         try:
             self._walk(element)
         finally:
             self._part, self._is_joined = outer
-            lines = self._flow.leave()
+            lines = self._writer.leave()
         return lines
 
     def _paragraph(self, paragraph: Element) -> None:
         self._is_joined = False
         self._walk(paragraph)
         if not self._is_joined:
-            self._flow.end_paragraph()
-            self._flow.number("")
+            self._writer.end_paragraph()
+            self._writer.number("")
 
     def _paragraph_properties(self, properties: Element) -> None:
         # A paragraph whose end was deleted runs on into the next, and takes no number of its own.
@@ -153,13 +154,13 @@ class _Document:
         self._is_joined = next(marks, None) is not None
         if self._numbering and not self._is_joined:
             numbering, self._numbering = self._numbering, None  # It stays off if it turns out damaged.
-            with self._transcript.part(Message("documents.list_numbering")):
-                self._flow.number(numbering.label(properties))
+            with self._builder.part(Message("documents.list_numbering")):
+                self._writer.number(numbering.label(properties))
                 self._numbering = numbering
 
     def _row(self, row: Element) -> None:
         if row.find(f"{W}trPr/{W}del") is None:
-            self._flow.add_lines(row_lines(self._cells(row)))
+            self._writer.add_lines(row_lines(self._cells(row)))
 
     def _cells(self, row: Element) -> list[list[str]]:
         cells: list[list[str]] = []
@@ -176,18 +177,18 @@ class _Document:
         if (kind, key) in self._notes:
             part, note = self._notes.pop((kind, key))
             self._note_counts[kind] += 1
-            is_comment = kind == "comment"
-            label = (
-                comment_label(note.get(f"{W}author")) if is_comment else f"{kind} {self._note_counts[kind]}"
-            )
-            self._flow.aside(labelled(label, self._lines(note, part)))
+            if kind == "comment":
+                label = comment_label(note.get(f"{W}author"))
+            else:
+                label = f"{kind} {self._note_counts[kind]}"
+            self._writer.defer(labelled(label, self._lines(note, part)))
 
     def _symbol(self, symbol: Element) -> None:
         code = int(symbol.get(f"{W}char", "20"), 16)
         if symbol.get(f"{W}font", "").startswith(("Wingdings", "Webdings")):
-            self._flow.write(_WINGDINGS.get(code & 0xFF, " "))
+            self._writer.write(_WINGDINGS.get(code & 0xFF, " "))
         else:
-            self._flow.write(chr(code & 0xFF if code >> 8 == 0xF0 else code))
+            self._writer.write(chr(code & 0xFF if code >> 8 == 0xF0 else code))
 
     def _content_control(self, control: Element) -> None:
         name = value_of(control, "sdtPr/alias") or value_of(control, "sdtPr/tag")
@@ -204,29 +205,28 @@ class _Document:
             return
         if (box := form.find(f"{W}checkBox")) is not None:
             state = value_of(box, "checked")
-            value = (
-                "☒" if (value_of(box, "default") if state is None else state) in ("", "1", "true") else "☐"
-            )
-            self._flow.write(value)
+            if state is None:
+                state = value_of(box, "default")
+            value = "☒" if state in ("", "1", "true") else "☐"
+            self._writer.write(value)
         elif (choices := form.find(f"{W}ddList")) is not None:
             entries = [entry.get(f"{W}val", "") for entry in choices.iterfind(f"{W}listEntry")]
-            value = "".join(
-                entries[int(value_of(choices, "result") or value_of(choices, "default") or 0) :][:1]
-            )
-            self._flow.write(value)
+            chosen = int(value_of(choices, "result") or value_of(choices, "default") or 0)
+            value = "".join(entries[chosen:][:1])
+            self._writer.write(value)
         else:
             value = _typed_into(mark)
         self._named_value(value_of(form, "name") or "", value)
 
     def _named_value(self, name: str, value: str) -> None:
         if name and len(value) < 500:  # Longer ones are sections of a template, and no answers.
-            self._flow.aside(labelled(f"field {name}", [value]))
+            self._writer.defer(labelled(f"field {name}", [value]))
 
     def _graphic(self, graphic: Element) -> None:
         links = self._package.links(self._part)
         for child in graphic:
             if link := links.get(child.get(f"{R}id") or child.get(f"{R}dm") or ""):
-                self._flow.aside(graphic_lines(self._package, link, self._transcript))
+                self._writer.defer(graphic_lines(self._package, link, self._builder))
         self._walk(graphic)
 
     def _imported_text(self, chunk: Element) -> None:
@@ -235,11 +235,11 @@ class _Document:
         imported = DocumentBuilder()
         attach(imported, part, lambda: self._package.read(part))
         result = imported.finish()
-        self._flow.add_lines(filter(None, result.text.split("\n")))
+        self._writer.add_lines(filter(None, result.text.split("\n")))
         for scan in scans_of(result).values():
-            self._transcript.add_picture(scan.data)
+            self._builder.add_picture(scan.data)
         for omission in result.omissions:
-            self._transcript.omit(omission)
+            self._builder.omit(omission)
 
 
 def _typed_into(start: Element) -> str:

@@ -54,10 +54,12 @@ class Lists:
 
         def fill(match: re.Match[str]) -> str:
             index = int(match[1]) - 1
-            shown = levels.get(index, Level())
-            if shown.style in ("", BULLET) or index > depth:
+            referenced = levels.get(index, Level())
+            if referenced.style in ("", BULLET) or index > depth:
                 return ""
-            return format_list_number(counters.at(index, shown.start), "1" if level.is_legal else shown.style)
+            return format_list_number(
+                counters.at(index, referenced.start), "1" if level.is_legal else referenced.style
+            )
 
         return _PLACEHOLDER.sub(fill, level.pattern[:200]).strip()
 

@@ -1,11 +1,11 @@
-"""Rich Text Format, with its tables, notes, margins, text boxes and the code page of each font."""
+"""RTF reader: text, tables, notes, headers, footers and text boxes, in the code page of each font."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from everkeep.documents.builder import DocumentBuilder, transcribe
+from everkeep.documents.builder import DocumentBuilder, plain_document
 from everkeep.documents.errors import DocumentTooLargeError
 from everkeep.documents.list_numbers import BULLET
 from everkeep.documents.office.embedded import add_picture, attach_object, packaged_file
@@ -76,7 +76,7 @@ _ENTERED = frozenset((b"shpinst", b"shppict", b"do", b"ud", b"nesttableprops", b
 
 @dataclass(slots=True)
 class _Group:
-    """What holds until the closing brace."""
+    """The formatting state of a group, which holds until its closing brace."""
 
     codec: str | None = None
     fallback_length: int = 1
@@ -87,8 +87,12 @@ class _Group:
 def read_rtf(data: bytes) -> DocumentText:
     start = data.find(b"{\\rtf", 0, 1024)
     if start < 0:  # People give the name to plain text, which word processors then open as it is.
-        return transcribe([decode_as(data).strip()])
+        return plain_document([decode_as(data).strip()])
     return _RtfReader(data, start).read()
+
+
+def _unescape(match: re.Match[bytes]) -> bytes:
+    return bytes.fromhex(match[1].decode()) if match[1] else match[2] or b""
 
 
 def _inserted_file(digits: bytes) -> bytes:
@@ -105,7 +109,7 @@ def _inserted_file(digits: bytes) -> bytes:
 class _RtfReader:
     def __init__(self, data: bytes, start: int) -> None:
         self._data, self._at = data, start
-        self._flow = ParagraphWriter()
+        self._writer = ParagraphWriter()
         self._group = _Group()
         self._outer: list[_Group] = []
         self._default_codec = "cp1252"
@@ -121,10 +125,10 @@ class _RtfReader:
         """Lines before the cell that is being read."""
         self._in_table = False
         self._collecting = 0
-        self._margins: dict[str, list[str]] = {"header": [], "footer": []}
+        self._headers_and_footers: dict[str, list[str]] = {"header": [], "footer": []}
         self._words: dict[bytes, Callable[[int], None]] = {
             **dict.fromkeys((b"par", b"sect", b"page", b"\n", b"\r"), self._paragraph),
-            b"line": lambda _: self._flow.break_line(),
+            b"line": lambda _: self._writer.break_line(),
             b"u": self._unicode,
             b"uc": lambda length: setattr(self._group, "fallback_length", length),
             b"deleted": lambda on: setattr(self._group, "is_deleted", bool(on)),
@@ -141,8 +145,8 @@ class _RtfReader:
             b"intbl": lambda _: setattr(self, "_in_table", True),
             b"pard": lambda _: setattr(self, "_in_table", False),
             b"cell": self._cell,
-            b"nestcell": lambda _: self._flow.write(CELL_SEPARATOR),
-            b"nestrow": lambda _: self._flow.break_line(),
+            b"nestcell": lambda _: self._writer.write(CELL_SEPARATOR),
+            b"nestrow": lambda _: self._writer.break_line(),
             b"row": self._row,
             b"upr": lambda _: self._skip_to_close(depth=0),
         }
@@ -169,22 +173,22 @@ class _RtfReader:
         return self._finish()
 
     def _finish(self) -> DocumentText:
-        transcript = DocumentBuilder()
+        builder = DocumentBuilder()
         self._flush()
         if self._outer:
-            transcript.omit(Message("documents.document_truncated"))
+            builder.omit(Message("documents.document_truncated"))
         while self._outer:
             self._close()
         self._row(0)
-        transcript.add(labelled("header", dict.fromkeys(self._margins["header"])))
-        transcript.add(self._done)
-        transcript.add(labelled("footer", dict.fromkeys(self._margins["footer"])))
+        builder.add(labelled("header", dict.fromkeys(self._headers_and_footers["header"])))
+        builder.add(self._done)
+        builder.add(labelled("footer", dict.fromkeys(self._headers_and_footers["footer"])))
         for digits in self._packed[b"pict"]:
             if (b"\\jpegblip" in digits or b"\\pngblip" in digits) and (found := _PICTURE.search(digits)):
-                add_picture(transcript, partial(bytes.fromhex, found[0].decode()))
+                add_picture(builder, partial(bytes.fromhex, found[0].decode()))
         for number, digits in enumerate(self._packed[b"objdata"], 1):
-            attach_object(transcript, f"object {number}", partial(_inserted_file, digits))
-        return transcript.finish()
+            attach_object(builder, f"object {number}", partial(_inserted_file, digits))
+        return builder.finish()
 
     def _control(self, word: bytes, number: int, is_optional: bool) -> None:
         if action := self._words.get(word):
@@ -194,7 +198,7 @@ class _RtfReader:
         elif word in _COLLECTED and not self._group.collects:
             self._group.collects = _COLLECTED[word]
             self._collecting += 1
-            self._flow.enter()
+            self._writer.enter()
         elif word in self._packed:
             start = self._at
             self._skip_to_close(depth=1)
@@ -215,34 +219,35 @@ class _RtfReader:
         kind, self._group, self._to_skip = self._group.collects, self._outer.pop(), 0
         if kind is None:
             return
-        lines = self._flow.leave()
+        lines = self._writer.leave()
         self._collecting -= 1
-        if kind in self._margins:
-            self._margins[kind] += lines
+        if kind in self._headers_and_footers:
+            self._headers_and_footers[kind] += lines
         elif kind == "number":
             label = " ".join(lines)
-            self._flow.number(label if any(map(str.isdigit, label)) or len(label) != 1 else BULLET)
+            self._writer.number(label if any(map(str.isdigit, label)) or len(label) != 1 else BULLET)
         elif kind == "author":
             self._author = " ".join(lines)
         elif kind == "footnote" and lines:
             self._footnotes += 1
-            self._flow.aside(labelled(f"footnote {self._footnotes}", lines))
+            self._writer.defer(labelled(f"footnote {self._footnotes}", lines))
         elif kind != "fonts":
-            self._flow.aside(labelled(comment_label(self._author), lines) if kind == "comment" else lines)
+            self._writer.defer(labelled(comment_label(self._author), lines) if kind == "comment" else lines)
 
     def _skip_to_close(self, depth: int) -> None:
         while match := _BRACE.search(self._data, self._at):
             self._at = match.end() + int(match[1] or 0)
-            depth += (match[0] == b"{") - (match[0] == b"}")
-            if depth == 0 and match[0] == b"}":
-                return
+            if match[0] == b"{":
+                depth += 1
+            elif match[0] == b"}":
+                depth -= 1
+                if depth == 0:
+                    return
         self._at = len(self._data)
         self._outer.append(_Group())  # Leaves the document open, as it is.
 
     def _text(self, raw: bytes) -> None:
-        data = _ESCAPE.sub(
-            lambda match: bytes.fromhex(match[1].decode()) if match[1] else match[2] or b"", raw
-        )
+        data = _ESCAPE.sub(_unescape, raw)
         self._bytes += data[self._to_skip :]
         self._to_skip = max(self._to_skip - len(data), 0)
 
@@ -253,7 +258,7 @@ class _RtfReader:
 
     def _write(self, text: str) -> None:
         if not self._group.is_deleted:
-            self._flow.write(text)
+            self._writer.write(text)
 
     def _unicode(self, number: int) -> None:
         code, self._to_skip = number % 0x10000, self._group.fallback_length
@@ -281,20 +286,20 @@ class _RtfReader:
     def _paragraph(self, _: int) -> None:
         if self._group.is_deleted:
             return
-        self._flow.end_paragraph()
-        self._flow.number("")
+        self._writer.end_paragraph()
+        self._writer.number("")
         if not self._in_table and not self._collecting:
             self._row(0)
 
     def _cell(self, _: int) -> None:
         if self._collecting:
-            self._flow.write(CELL_SEPARATOR)
+            self._writer.write(CELL_SEPARATOR)
         else:
-            self._cells.append(self._flow.take())
+            self._cells.append(self._writer.take())
 
     def _row(self, _: int) -> None:
         if self._collecting:
-            self._flow.end_paragraph()
+            self._writer.end_paragraph()
         else:
-            self._done += [*row_lines(self._cells), *self._flow.take()]
+            self._done += [*row_lines(self._cells), *self._writer.take()]
             self._cells = []
