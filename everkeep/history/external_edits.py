@@ -1,4 +1,4 @@
-"""Journals what other programs do to the vault, by comparing files with how they were last seen."""
+"""External edit detection: compares files with how they were last seen, and journals the difference."""
 
 import hashlib
 import itertools
@@ -28,7 +28,7 @@ from everkeep.vault.write.commit import KEPT_NEW_BYTES
 
 _BATCH_FILES = 200
 _BATCH_BYTES = 4 * 1024 * 1024
-_FINGERPRINT_BYTES = 16
+_STAT_DIGEST_BYTES = 16
 _EMPTY = hashlib.sha256().digest()
 _EDITORS_COPY = re.compile(r"(~|\.tmp)$", re.IGNORECASE)
 """Some editors rename a file to such a name while they save it."""
@@ -49,11 +49,11 @@ class _ScannedFile:
 
 def stat_digest(found: os.stat_result) -> bytes:
     """Stands in for the digest of a big file."""
-    return hashlib.sha256(f"{found.st_size} {found.st_mtime_ns}".encode()).digest()[:_FINGERPRINT_BYTES]
+    return hashlib.sha256(f"{found.st_size} {found.st_mtime_ns}".encode()).digest()[:_STAT_DIGEST_BYTES]
 
 
 class ExternalEditScanner:
-    """Compares without the write lock, then looks again under it at what differs."""
+    """Compares without the write lock, then checks again under it at what differs."""
 
     def __init__(self, vault: Vault, max_bytes: int) -> None:
         self._vault = vault
@@ -66,21 +66,23 @@ class ExternalEditScanner:
         with self._journal.reading() as db:
             return recording.has_baseline(db)
 
-    def record(self, places: Iterable[VaultPath], missing: set[VaultPath]) -> Iterator[set[VaultPath]]:
-        """Record what is new, edited or moved at or below the places, yielding each batch's edited files.
+    def record(self, subtrees: Iterable[VaultPath], missing: set[VaultPath]) -> Iterator[set[VaultPath]]:
+        """Record what is new, edited or moved at or below the paths, yielding each batch's edited files.
 
-        Files that are not in their place are added to `missing`, for `note_gone` to record as deleted.
+        Files that are not in their place are added to `missing`, for `record_deleted` to record as deleted.
         """
-        places = _outermost(places)
-        missing.update(path for place in places for path in self._gone(place))
+        subtrees = _outermost(subtrees)
+        missing.update(path for subtree in subtrees for path in self._gone(subtree))
         vanished: Vanished = {}
         with self._journal.reading() as db:
             for path in sorted(missing):
                 vanished.setdefault(last_digest(db, str(path)), []).append(path)
-        changed = (entry.path for place in places for entry in self._files(place) if self._differs(entry))
+        changed = (
+            entry.path for subtree in subtrees for entry in self._files(subtree) if self._differs(entry)
+        )
         while batch := list(itertools.islice(changed, _BATCH_FILES)):
             while batch:
-                yield self._note_some(batch, vanished)
+                yield self._record_batch(batch, vanished)
 
     def record_deleted(self, paths: Iterable[VaultPath]) -> None:
         with self._journal.reading() as db:
@@ -105,14 +107,14 @@ class ExternalEditScanner:
         with self._journal.writing() as db:
             recording.finish_baseline(db)
 
-    def _files(self, place: VaultPath) -> Iterator[Entry]:
+    def _files(self, subtree: VaultPath) -> Iterator[Entry]:
         try:
-            entry = self._vault.stat(place)
-            if entry.path == place and self._vault.is_searched(place, is_folder=entry.is_folder):
-                entries = self._vault.scan(place) if entry.is_folder else [entry]
+            entry = self._vault.stat(subtree)
+            if entry.path == subtree and self._vault.is_searched(subtree, is_folder=entry.is_folder):
+                entries = self._vault.scan(subtree) if entry.is_folder else [entry]
                 yield from (each for each in entries if each.is_file)
         except EverkeepError:
-            if not place.parts:
+            if not subtree.parts:
                 raise
 
     def _differs(self, entry: Entry) -> bool:
@@ -120,10 +122,10 @@ class ExternalEditScanner:
             seen = last_seen(db, str(entry.path))
         return seen is None or seen[1] != str(entry.stamp)
 
-    def _gone(self, place: VaultPath) -> Iterator[VaultPath]:
-        low, high = key_range(str(place))
+    def _gone(self, subtree: VaultPath) -> Iterator[VaultPath]:
+        low, high = key_range(str(subtree))
         with self._journal.reading() as db:
-            keys = [os.fsencode(str(place))] if last_digest(db, str(place)) else []
+            keys = [os.fsencode(str(subtree))] if last_digest(db, str(subtree)) else []
         while True:
             yield from self._gone_of(keys)
             with self._journal.reading() as db:
@@ -142,25 +144,25 @@ class ExternalEditScanner:
     def _is_gone(self, path: VaultPath) -> bool:
         """Not if it merely cannot be reached, as on a disk that is away. A respelled file has moved."""
         try:
-            with self._vault.resolve(path) as spot:
-                return spot.found is None or spot.is_folder or spot.path != path
+            with self._vault.resolve(path) as resolved:
+                return resolved.found is None or resolved.is_folder or resolved.path != path
         except (NotAFolderError, BadLinkError):
             return True
         except EverkeepError:
             return False
 
-    def _note_some(self, paths: list[VaultPath], vanished: Vanished) -> set[VaultPath]:
+    def _record_batch(self, paths: list[VaultPath], vanished: Vanished) -> set[VaultPath]:
         """Takes as many off the list as keeps the write lock short."""
         with self._vault.write_lock():
-            looks, size = [], 0
+            files, size = [], 0
             while paths and size < _BATCH_BYTES:
-                if look := self._look(paths.pop(0)):
-                    looks.append(look)
-                    size += len(look.note or b"")
+                if file := self._scan_file(paths.pop(0)):
+                    files.append(file)
+                    size += len(file.note or b"")
             with self._journal.writing(durable=False) as db:
-                return self._record(db, looks, vanished)
+                return self._record(db, files, vanished)
 
-    def _look(self, path: VaultPath) -> _ScannedFile | None:
+    def _scan_file(self, path: VaultPath) -> _ScannedFile | None:
         try:
             with self._vault.open(path) as file:
                 if file.path != path:
@@ -175,57 +177,57 @@ class ExternalEditScanner:
         note = data if _is_note(path.name, data[:HEAD_BYTES]) else None
         return _ScannedFile(str(path), hashlib.sha256(data).digest(), stamp if is_settled else None, note)
 
-    def _record(self, db: apsw.Connection, looks: list[_ScannedFile], vanished: Vanished) -> set[VaultPath]:
+    def _record(self, db: apsw.Connection, files: list[_ScannedFile], vanished: Vanished) -> set[VaultPath]:
         half = self._max_bytes // 2
-        has_room = used_bytes(db) < half or current_bytes(db) < half
+        has_space = used_bytes(db) < half or current_bytes(db) < half
         has_baseline, now = self.has_baseline, self._vault.clock().timestamp()
         created, moved, edited = [], [], set()
-        # A file may have come from a place that is not being looked at, as the trash or during the look.
-        known = recording.only_holders(db, [look.digest for look in looks]) if has_baseline else {}
+        # A file may have come from a place that is not being looked at, as the trash or during the scan.
+        known = recording.only_holders(db, [file.digest for file in files]) if has_baseline else {}
         holders = {digest: [VaultPath.of(path)] for digest, path in known.items() if digest not in vanished}
-        for look in looks:
-            twins = vanished.get(look.digest) or holders.get(look.digest, [])
-            if look.note is not None and has_room:
-                store_version(db, look.digest, [look.note])
-            if row := last_seen(db, look.path):
-                if self._is_edited(look, *row):
-                    record_outside(db, now, [Step(StepKind.WRITE, look.path, None, row[0], look.digest)])
-                    edited.add(VaultPath.of(look.path))
-            elif origin := self._take_origin(db, look, twins):
-                moved.append(Step(StepKind.MOVE, look.path, str(origin), look.digest, look.digest))
+        for file in files:
+            candidates = vanished.get(file.digest) or holders.get(file.digest, [])
+            if file.note is not None and has_space:
+                store_version(db, file.digest, [file.note])
+            if row := last_seen(db, file.path):
+                if self._is_edited(file, *row):
+                    record_outside(db, now, [Step(StepKind.WRITE, file.path, None, row[0], file.digest)])
+                    edited.add(VaultPath.of(file.path))
+            elif origin := self._take_origin(db, file, candidates):
+                moved.append(Step(StepKind.MOVE, file.path, str(origin), file.digest, file.digest))
             elif has_baseline:
-                created.append(Step(StepKind.WRITE, look.path, None, None, look.digest))
+                created.append(Step(StepKind.WRITE, file.path, None, None, file.digest))
         for steps in filter(None, (moved, created)):
             record_outside(db, now, steps)
-        recording.mark_seen(db, [(look.path, look.digest, look.stamp) for look in looks])
+        recording.mark_seen(db, [(file.path, file.digest, file.stamp) for file in files])
         return edited
 
-    def _is_edited(self, look: _ScannedFile, digest: bytes, stamp: str | None) -> bool:
-        if len(look.digest) < len(digest) and stamp is None:
+    def _is_edited(self, file: _ScannedFile, digest: bytes, stamp: str | None) -> bool:
+        if len(file.digest) < len(digest) and stamp is None:
             # A big file that a tool wrote is known by its digest, and must be read once to compare.
-            with suppress(EverkeepError), self._vault.open(VaultPath.of(look.path)) as file:
-                return Content.of_descriptor(file.fd).digest != digest
-        return look.digest != digest
+            with suppress(EverkeepError), self._vault.open(VaultPath.of(file.path)) as opened:
+                return Content.of_descriptor(opened.fd).digest != digest
+        return file.digest != digest
 
     def _take_origin(
-        self, db: apsw.Connection, look: _ScannedFile, twins: list[VaultPath]
+        self, db: apsw.Connection, file: _ScannedFile, candidates: list[VaultPath]
     ) -> VaultPath | None:
         """Which of the files that had its content this new one is, going by its name."""
-        name = look.path.rpartition("/")[2]
-        if not twins or _EDITORS_COPY.search(name):
+        name = file.path.rpartition("/")[2]
+        if not candidates or _EDITORS_COPY.search(name):
             return None
-        origin = next((twin for twin in twins[:100] if twin.name == name), twins[0])
-        if look.digest == _EMPTY and origin.name != name:  # Any two empty notes are alike.
+        origin = next((other for other in candidates[:100] if other.name == name), candidates[0])
+        if file.digest == _EMPTY and origin.name != name:  # Any two empty notes are alike.
             return None
-        twins.remove(origin)
+        candidates.remove(origin)
         return origin if last_digest(db, str(origin)) and self._is_gone(origin) else None
 
 
-def _outermost(places: Iterable[VaultPath]) -> list[VaultPath]:
+def _outermost(subtrees: Iterable[VaultPath]) -> list[VaultPath]:
     kept: list[VaultPath] = []
-    for place in sorted(places):
-        if not (kept and place.is_within(kept[-1])):
-            kept.append(place)
+    for subtree in sorted(subtrees):
+        if not (kept and subtree.is_within(kept[-1])):
+            kept.append(subtree)
     return kept
 
 

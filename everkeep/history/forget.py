@@ -12,8 +12,8 @@ from everkeep.vault.vault import Vault
 
 def forget(vault: Vault, history: History, index: Index, path: VaultPath) -> list[VaultPath]:
     """Gives the files that still exist under its names, in the trash too: their present text stays known."""
-    with vault.resolve(path) as spot:
-        path = spot.path
+    with vault.resolve(path) as resolved:
+        path = resolved.path
     names = history.forget(path) | {path}
     for name in names:
         index.extractor.forget(name)

@@ -1,4 +1,4 @@
-"""Keeps the journal current and within its limits."""
+"""History maintenance: background scans for external edits, and expiry."""
 
 import logging
 import threading
@@ -17,8 +17,8 @@ from everkeep.vault.watcher import SlowVaultError, Watcher
 
 _LOGGER = logging.getLogger(__name__)
 
-_GATHER_S = 0.5
-_REST_S = 60
+_DEBOUNCE_S = 0.5
+_COOLDOWN_S = 60
 """A file that never stops changing, such as a log, gets one version in this time."""
 _GRACE_S = 10
 """Editors and sync jobs delete a file and then make it again, or bring a move's second half later."""
@@ -28,16 +28,16 @@ _TIMEOUT_S = 30
 
 
 class HistoryMaintainer:
-    """Every process catches up when asked. Only the leading one also runs `keep`."""
+    """Every process catches up when asked. Only the leading one also calls `run`."""
 
     def __init__(self, vault: Vault, settings: Settings, watcher: Watcher) -> None:
         self._vault = vault
         self._settings = settings
         self._watcher = watcher
         self._changes = watcher.subscribe()
-        self._outside = ExternalEditScanner(vault, settings.history_max_mb * MB)
+        self._scanner = ExternalEditScanner(vault, settings.history_max_mb * MB)
         self._due: set[VaultPath] = set()
-        self._resting: dict[VaultPath, float] = {}
+        self._cooling_down: dict[VaultPath, float] = {}
         self._missing: dict[VaultPath, float] = {}
         """Files that are not in their place, and from when that counts as a deletion."""
         self._lock = threading.Lock()
@@ -49,19 +49,19 @@ class HistoryMaintainer:
 
     @property
     def has_baseline(self) -> bool:
-        return self._outside.has_baseline
+        return self._scanner.has_baseline
 
-    def catch_up(self, *, trash_too: bool = False, patience: float = _TIMEOUT_S) -> None:
+    def catch_up(self, *, trash_too: bool = False, timeout_s: float = _TIMEOUT_S) -> None:
         """Record all that other programs have done until now."""
-        with self._turn(patience):
+        with self._locked(timeout_s):
             self._due |= self._changes.take()
             self._scan(set(self._due))
-            if self._missing:  # One of them may have moved during that look.
+            if self._missing:  # One of them may have moved during that scan.
                 self._due |= self._changes.take()
                 self._scan(set(self._due))
                 self._record_deleted(set(self._missing))
             if trash_too:
-                self._outside.record_emptied_trash()
+                self._scanner.record_emptied_trash()
 
     def run(self) -> None:
         """Runs until `close`, and sleeps while nothing happens."""
@@ -75,10 +75,9 @@ class HistoryMaintainer:
                     expired_at = time.monotonic()
             except EverkeepError as err:
                 _LOGGER.warning("The history is not up to date: %s", err)
-                self._closed.wait(_REST_S)
-            pause = _SWEEP_S if self._watcher.unwatched else _EXPIRY_S
-            self._changes.changed.wait(_GRACE_S if self._missing else _REST_S if self._due else pause)
-            self._closed.wait(_GATHER_S)
+                self._closed.wait(_COOLDOWN_S)
+            self._changes.changed.wait(self._idle_timeout_s())
+            self._closed.wait(_DEBOUNCE_S)
 
     def expire(self) -> None:
         with self._vault.write_lock(), self._vault.journal.reading() as reading:
@@ -92,39 +91,46 @@ class HistoryMaintainer:
         """Where only commands write and no server ever leads, this is what keeps the limits."""
         self._closed.set()
         self._changes.changed.set()
-        with self._turn(_TIMEOUT_S), suppress(EverkeepError):
+        with self._locked(_TIMEOUT_S), suppress(EverkeepError):
             if self._has_written.is_set() and (self._is_over_size() or self._is_overdue()):
                 self.expire()
 
+    def _idle_timeout_s(self) -> float:
+        if self._missing:
+            return _GRACE_S
+        if self._due:
+            return _COOLDOWN_S
+        return _SWEEP_S if self._watcher.unwatched else _EXPIRY_S
+
     def _scan_debounced(self) -> None:
-        with self._turn(_TIMEOUT_S):
+        with self._locked(_TIMEOUT_S):
             now = time.monotonic()
-            self._resting = {path: until for path, until in self._resting.items() if until > now}
+            self._cooling_down = {path: until for path, until in self._cooling_down.items() if until > now}
             self._due |= self._changes.take()
-            places = self._due - self._resting.keys()
-            self._resting |= dict.fromkeys(self._scan(places), now + _REST_S)
+            subtrees = self._due - self._cooling_down.keys()
+            self._cooling_down |= dict.fromkeys(self._scan(subtrees), now + _COOLDOWN_S)
             self._record_deleted({path for path, due in self._missing.items() if due <= now})
 
     def _record_deleted(self, paths: set[VaultPath]) -> None:
-        if not self._closed.is_set():  # A look that was cut short has not found where they went.
-            self._outside.record_deleted(paths)
+        if not self._closed.is_set():  # A scan that was cut short has not found where they went.
+            self._scanner.record_deleted(paths)
         self._missing = {path: due for path, due in self._missing.items() if path not in paths}
 
-    def _scan(self, places: set[VaultPath]) -> set[VaultPath]:
+    def _scan(self, subtrees: set[VaultPath]) -> set[VaultPath]:
         """Gives the files that were found edited."""
         self._vault.recover()
-        if not (self._outside.has_baseline or self._closed.is_set()):
-            places = {ROOT}
+        if not (self._scanner.has_baseline or self._closed.is_set()):
+            subtrees = {ROOT}
         edited, missing = set(), set(self._missing)
-        for batch in self._outside.record(places, missing):
+        for batch in self._scanner.record(subtrees, missing):
             edited |= batch
             if self._closed.is_set():
                 return edited
         self._missing = dict.fromkeys(missing, time.monotonic() + _GRACE_S) | self._missing
-        if ROOT in places and not self._outside.has_baseline:
-            self._outside.finish_baseline()
+        if ROOT in subtrees and not self._scanner.has_baseline:
+            self._scanner.finish_baseline()
             self.baseline_taken.set()
-        self._due = set() if ROOT in places else self._due - places
+        self._due = set() if ROOT in subtrees else self._due - subtrees
         return edited
 
     def _is_over_size(self) -> bool:
@@ -142,8 +148,8 @@ class HistoryMaintainer:
         return self._vault.clock() - timedelta(min(self._settings.history_days, 36500))
 
     @contextmanager
-    def _turn(self, patience: float) -> Iterator[None]:
-        if not self._lock.acquire(timeout=patience):
+    def _locked(self, timeout_s: float) -> Iterator[None]:
+        if not self._lock.acquire(timeout=timeout_s):
             raise SlowVaultError
         try:
             yield

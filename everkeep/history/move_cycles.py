@@ -1,4 +1,4 @@
-"""Finding the files that wait for one another's places, as two that were swapped do."""
+"""Cycle detection among moves: files that wait for one another's paths, as two swapped ones do."""
 
 from collections.abc import Collection, Container, Iterator
 
@@ -6,13 +6,14 @@ from everkeep.journal.net_changes import NetChange
 
 
 def find_cycle_breakers(waiting: Collection[NetChange], tried: Container[NetChange]) -> list[NetChange]:
-    """Those to move aside. A file that waits for something that will never leave is in no circle."""
+    """Those to move aside. A file that waits for something that will never leave is in no cycle."""
     at = {file.new_path: file for file in waiting}
-    below = {folder: file for file in waiting for folder in _way_up(file.new_path)}
+    below = {folder: file for file in waiting for folder in _self_and_parents(file.new_path)}
 
-    def in_the_way_of(file: NetChange) -> NetChange | None:
+    def blocker_of(file: NetChange) -> NetChange | None:
         return next(
-            (at[path] for path in _way_up(file.old_path) if path in at), below.get(file.old_path or "")
+            (at[path] for path in _self_and_parents(file.old_path) if path in at),
+            below.get(file.old_path or ""),
         )
 
     chosen: list[NetChange] = []
@@ -23,13 +24,13 @@ def find_cycle_breakers(waiting: Collection[NetChange], tried: Container[NetChan
         while file and file not in seen:
             seen.add(file)
             trail.append(file)
-            file = in_the_way_of(file)
+            file = blocker_of(file)
         if file and file in trail:
             chosen += [each for each in trail[trail.index(file) :] if each not in tried][:1]
     return chosen
 
 
-def _way_up(path: str | None) -> Iterator[str]:
+def _self_and_parents(path: str | None) -> Iterator[str]:
     """The path itself, and each folder above it."""
     while path:
         yield path

@@ -1,4 +1,4 @@
-"""Choosing what a restore puts back, and asking before it loses a later edit."""
+"""Undo and checkpoint restore: choosing what goes back, and asking before a later edit is lost."""
 
 import hashlib
 import os
@@ -30,13 +30,15 @@ class LaterEditsError(EverkeepError):
 
 def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> RestoreResult:
     """Take back one change, or its part at or below `only`, wherever its files have gone since."""
-    feed = HistoryView(vault)
-    feed.events(number)
+    view = HistoryView(vault)
+    view.events(number)
     with vault.journal.reading() as db:
-        threads = NetChanges(events_of(db, number))
-        chosen = [each for each in threads.all if feed.may_see(each.old_path) or feed.may_see(each.new_path)]
+        net_changes = NetChanges(events_of(db, number))
+        chosen = [
+            each for each in net_changes.all if view.may_see(each.old_path) or view.may_see(each.new_path)
+        ]
         paths = {each: (each.old_path, each.new_path) for each in chosen}
-        threads.follow(relocations_after(db, number))
+        net_changes.follow(relocations_after(db, number))
     chosen = [
         each for each in chosen if _touches(only, *paths[each], each.new_path) and _may_know(vault, each)
     ]
@@ -50,10 +52,10 @@ def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> 
             if each.new_path is None or vault.policy_unfollowed(VaultPath.of(each.new_path)).inside_trash:
                 path = vault.display_path(VaultPath.of(then))
                 raise CannotRestoreError([Message("history.discarded_since", path=path)])
-            if not feed.may_see(each.new_path):
+            if not view.may_see(each.new_path):
                 raise CannotRestoreError([_left_client_folder(vault, then)])
             each.old_path = each.new_path  # This change did not move it, so it stays where it is.
-    return _rewind(vault, plan, chosen, whole=True)
+    return _plan_restore(vault, plan, chosen, whole=True)
 
 
 def plan_checkpoint_restore(
@@ -73,10 +75,10 @@ def plan_checkpoint_restore(
         )
     folder = max(folder, only)
     with vault.journal.reading() as db:
-        threads = NetChanges(events_after(db, checkpoint.change)).all
+        net_changes = NetChanges(events_after(db, checkpoint.change)).all
     chosen = [
         each
-        for each in threads
+        for each in net_changes
         if _touches(folder, each.old_path, each.new_path)
         and os.path.basename(each.old_path or each.new_path or "") != MARKER
     ]
@@ -94,7 +96,7 @@ def plan_checkpoint_restore(
         each.new_digest = each.old_digest  # Whatever came after the checkpoint is a later edit.
         if each.old_path is not None and not _touches(folder, each.old_path):
             each.is_edited = False  # It goes back to where it came from, as it is.
-    return _rewind(vault, plan, chosen, whole=False, left=withheld)
+    return _plan_restore(vault, plan, chosen, whole=False, left=withheld)
 
 
 def plan_rev(plan: Plan) -> str:
@@ -106,38 +108,42 @@ def plan_rev(plan: Plan) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:8]
 
 
-def check_losses(vault: Vault, plan: Plan, outcome: RestoreResult, rev: str | None) -> None:
-    if outcome.losses and rev != (expected := plan_rev(plan)):
-        losses = list(_losses(vault, outcome))
+def check_losses(vault: Vault, plan: Plan, result: RestoreResult, rev: str | None) -> None:
+    if result.losses and rev != (expected := plan_rev(plan)):
+        losses = list(_losses(vault, result))
         if rev is None:
             raise LaterEditsError("history.later_edits", rev=expected, losses=losses)
         raise LaterEditsError("history.later_edits_stale_rev", rev=expected, losses=losses)
 
 
-def _rewind(
-    vault: Vault, plan: Plan, threads: list[NetChange], *, whole: bool, left: Iterable[Message] = ()
+def _plan_restore(
+    vault: Vault, plan: Plan, net_changes: list[NetChange], *, whole: bool, left: Iterable[Message] = ()
 ) -> RestoreResult:
-    feed, rewinder, reachable = HistoryView(vault), RestorePlanner(vault, plan, whole=whole), []
-    rewinder.result.left += left
-    for each in threads:
+    view, planner, reachable = HistoryView(vault), RestorePlanner(vault, plan, whole=whole), []
+    planner.result.left += left
+    for each in net_changes:
         ends = [path for path in (each.old_path, each.new_path) if path is not None]
-        if all(map(feed.may_see, ends)):
+        if all(map(view.may_see, ends)):
             reachable.append(each)
-        elif seen := next(filter(feed.may_see, ends), None):
-            rewinder.result.left.append(_left_client_folder(vault, seen))
-    rewinder.rewind(reachable)
-    if rewinder.result.left and not plan.overlay.planned:
-        raise CannotRestoreError(rewinder.result.left)
-    return rewinder.result
+        elif seen := next(filter(view.may_see, ends), None):
+            planner.result.left.append(_left_client_folder(vault, seen))
+    planner.plan(reachable)
+    if planner.result.left and not plan.overlay.planned:
+        raise CannotRestoreError(planner.result.left)
+    return planner.result
 
 
-def _losses(vault: Vault, outcome: RestoreResult) -> Iterator[str | Message]:
-    room = _MAX_DIFF_CHARS
-    for loss in outcome.losses:
-        shown = vault.display_path(loss.path)
-        diff = HistoryView(vault).diff_since(loss.since, loss.current, shown) if room > 0 else None
-        yield diff if diff and len(diff) <= room else Message("history.changed_since", path=shown)
-        room -= len(diff or "")
+def _losses(vault: Vault, result: RestoreResult) -> Iterator[str | Message]:
+    chars_left = _MAX_DIFF_CHARS
+    for loss in result.losses:
+        display_path = vault.display_path(loss.path)
+        diff = (
+            HistoryView(vault).diff_since(loss.since, loss.current, display_path) if chars_left > 0 else None
+        )
+        yield (
+            diff if diff and len(diff) <= chars_left else Message("history.changed_since", path=display_path)
+        )
+        chars_left -= len(diff or "")
 
 
 def _left_client_folder(vault: Vault, path: str) -> Message:
@@ -148,5 +154,5 @@ def _touches(place: VaultPath, *paths: str | None) -> bool:
     return any(path is not None and VaultPath.of(path).is_within(place) for path in paths)
 
 
-def _may_know(vault: Vault, thread: NetChange) -> bool:
-    return vault.actor.is_owner or not thread.is_private
+def _may_know(vault: Vault, net: NetChange) -> bool:
+    return vault.actor.is_owner or not net.is_private

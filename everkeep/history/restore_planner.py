@@ -1,4 +1,4 @@
-"""Planning the steps that put files and folders back where and as they were."""
+"""The restore planner: the steps that put files and folders back where and as they were."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -49,60 +49,60 @@ class RestorePlanner:
         self._journal = vault.journal
         self._whole = whole
 
-    def rewind(self, threads: list[NetChange]) -> None:
-        """Each thread's `last` is the content that may be replaced without a loss."""
-        files = [thread for thread in threads if not thread.is_folder]
-        folders = [thread for thread in threads if thread.is_folder]
-        for thread in files:
-            if thread.new_path and (thread.old_path is None or self._is_trashed(thread.old_path)):
+    def plan(self, net_changes: list[NetChange]) -> None:
+        """Each one's `new_digest` is the content that may be replaced without a loss."""
+        files = [net for net in net_changes if not net.is_folder]
+        folders = [net for net in net_changes if net.is_folder]
+        for net in files:
+            if net.new_path and (net.old_path is None or self._is_trashed(net.old_path)):
                 with self._attempt():
-                    self._remove_created(thread)
+                    self._remove_created(net)
         self._drop_new_folders(folders)
-        for thread in reversed(folders):
-            self._move_folder_back(thread, threads)
-        files = [thread for thread in files if thread.old_path and not self._is_trashed(thread.old_path)]
+        for net in reversed(folders):
+            self._move_folder_back(net, net_changes)
+        files = [net for net in files if net.old_path and not self._is_trashed(net.old_path)]
         self._move_files_back(files, folders)
-        for thread in files:
+        for net in files:
             with self._attempt():
-                self._bring_back_content(thread)
-        for thread in folders:
-            if thread.old_path and not (
-                thread.new_path or self._is_trashed(thread.old_path) or self._find(thread.old_path)
+                self._restore_content(net)
+        for net in folders:
+            if net.old_path and not (
+                net.new_path or self._is_trashed(net.old_path) or self._find(net.old_path)
             ):
                 with self._attempt():
-                    self._say("Made again", self._plan.make_folder(VaultPath.of(thread.old_path)))
+                    self._report("Made again", self._plan.make_folder(VaultPath.of(net.old_path)))
 
-    def _remove_created(self, thread: NetChange) -> None:
-        target = self._find(thread.new_path)
+    def _remove_created(self, net: NetChange) -> None:
+        target = self._find(net.new_path)
         if target is None or target.is_folder or target.policy.inside_trash:
             return
         plan, path = self._plan, target.path
         current = plan.content(path)
-        by_tool = thread.client != OUTSIDE and (thread.client != OWNER.name or plan.actor.is_owner)
+        by_tool = net.client != OUTSIDE and (net.client != OWNER.name or plan.actor.is_owner)
         if target.policy.trash and path.name != MARKER:
-            self._say(
+            self._report(
                 "Moved to the trash:", path, f"to {plan.display_path(plan.discard(path, rev=current.rev))}"
             )
         elif by_tool:
             plan.remove(path)
-            self._say("Removed", path, "(the history holds its bytes)")
+            self._report("Removed", path, "(the history holds its bytes)")
         else:
             self.result.left.append(Message("history.stays", path=plan.display_path(path)))
             return
-        self._note_loss(thread, target, current)
+        self._record_loss(net, target, current)
 
-    def _move_folder_back(self, thread: NetChange, threads: list[NetChange]) -> None:
+    def _move_folder_back(self, net: NetChange, net_changes: list[NetChange]) -> None:
         """If that is refused, its files still go back one by one."""
-        if thread.old_path is None or thread.new_path is None or thread.old_path == thread.new_path:
+        if net.old_path is None or net.new_path is None or net.old_path == net.new_path:
             return
-        old, new = thread.new_path, thread.old_path
+        old, new = net.new_path, net.old_path
         with suppress(EverkeepError):
             if self._is_trashed(new):
-                self._say("Moved to the trash:", self._plan.discard(VaultPath.of(old)))
+                self._report("Moved to the trash:", self._plan.discard(VaultPath.of(old)))
                 return
             self._plan.move(VaultPath.of(old), VaultPath.of(new))
-            self._say("Moved", VaultPath.of(old), f"back to {self._plan.display_path(VaultPath.of(new))}")
-            for other in threads:
+            self._report("Moved", VaultPath.of(old), f"back to {self._plan.display_path(VaultPath.of(new))}")
+            for other in net_changes:
                 if other.new_path and f"{other.new_path}/".startswith(f"{old}/"):
                     other.new_path = new + other.new_path.removeprefix(old)
 
@@ -118,10 +118,10 @@ class RestorePlanner:
             self._drop_new_folders(folders)
             if self._move_chains_back(waiting):
                 continue
-            if not (circling := find_cycle_breakers(waiting, aside)):
+            if not (breakers := find_cycle_breakers(waiting, aside)):
                 break
-            aside |= set(circling)
-            for file in circling:
+            aside |= set(breakers)
+            for file in breakers:
                 beside = (
                     file.old_path if f"{file.new_path}".startswith(f"{file.old_path}/") else file.new_path
                 )
@@ -144,20 +144,20 @@ class RestorePlanner:
                 file = wanting.get(left)
         return len(waiting) < count
 
-    def _move_back(self, thread: NetChange, source: str | None) -> bool:
+    def _move_back(self, net: NetChange, source: str | None) -> bool:
         """False if its place is still taken."""
-        then = VaultPath.of(thread.old_path or "")
+        then = VaultPath.of(net.old_path or "")
         with self._attempt():
             try:
-                self._move(thread, then)
+                self._move(net, then)
             except (ExistsError, NotAFolderError):
                 return False
-            self._say("Moved", VaultPath.of(source or ""), f"back to {self._plan.display_path(then)}")
+            self._report("Moved", VaultPath.of(source or ""), f"back to {self._plan.display_path(then)}")
         return True
 
-    def _move(self, thread: NetChange, destination: VaultPath) -> None:
-        source = VaultPath.of(thread.new_path or "")
-        thread.new_path = str(self._plan.move(source, destination, rev=self._plan.content(source).rev))
+    def _move(self, net: NetChange, destination: VaultPath) -> None:
+        source = VaultPath.of(net.new_path or "")
+        net.new_path = str(self._plan.move(source, destination, rev=self._plan.content(source).rev))
 
     def _drop_new_folders(self, folders: list[NetChange]) -> None:
         """Those that hold anything stay."""
@@ -167,30 +167,30 @@ class RestorePlanner:
             if (target := self._find(path)) and target.is_folder:
                 with suppress(EverkeepError):
                     self._plan.remove(target.path)
-                    self._say("Removed the empty folder", target.path)
+                    self._report("Removed the empty folder", target.path)
 
-    def _bring_back_content(self, thread: NetChange) -> None:
-        plan, path = self._plan, VaultPath.of(thread.old_path or "")
-        if self._find(thread.new_path) and (thread.new_path != thread.old_path or not thread.is_edited):
+    def _restore_content(self, net: NetChange) -> None:
+        plan, path = self._plan, VaultPath.of(net.old_path or "")
+        if self._find(net.new_path) and (net.new_path != net.old_path or not net.is_edited):
             return
         target = plan.find(path)
         current = target.node and plan.content(path)
-        if current and current.digest == thread.old_digest:
+        if current and current.digest == net.old_digest:
             return
-        if current and thread.new_path != thread.old_path:
+        if current and net.new_path != net.old_path:
             raise ExistsError(plan.display_path(path))
-        if thread.old_digest is None or not self._journal.holds(thread.old_digest):
+        if net.old_digest is None or not self._journal.holds(net.old_digest):
             raise EverkeepError("history.not_kept", path=plan.display_path(path))
-        old = Content.streamed(partial(self._journal.version, thread.old_digest))
+        old = Content.streamed(partial(self._journal.version, net.old_digest))
         plan.revert(path, old)
-        self._say("Restored", path, f"· rev {old.rev}")
+        self._report("Restored", path, f"· rev {old.rev}")
         if current:
-            self._note_loss(thread, target, current)
+            self._record_loss(net, target, current)
 
-    def _note_loss(self, thread: NetChange, target: Target, current: Content) -> None:
+    def _record_loss(self, net: NetChange, target: Target, current: Content) -> None:
         disk = target.node and target.node.disk
-        if thread.new_digest != current.digest and not (disk and thread.new_digest == stat_digest(disk.stat)):
-            self.result.losses.append(Loss(target.path, thread.new_digest, current))
+        if net.new_digest != current.digest and not (disk and net.new_digest == stat_digest(disk.stat)):
+            self.result.losses.append(Loss(target.path, net.new_digest, current))
 
     def _find(self, path: str | None) -> Target | None:
         with suppress(NotAFolderError):
@@ -202,7 +202,7 @@ class RestorePlanner:
         place = VaultPath.of(path)
         return self._policy(place.parent).entering(place.parts).inside_trash is not None
 
-    def _say(self, verb: str, path: VaultPath, rest: str = "") -> None:
+    def _report(self, verb: str, path: VaultPath, rest: str = "") -> None:
         self.result.done.append(f"{verb} {self._plan.display_path(path)} {rest}".rstrip())
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""The history as tools, pages and commands use it. Each method takes the caller's own view of the vault."""
+"""The history service, for tools, pages and commands. Each method takes the caller's view of the vault."""
 
 import asyncio
 import threading
@@ -23,7 +23,7 @@ from everkeep.vault.vault import Vault
 from everkeep.vault.watcher import SlowVaultError, Watcher
 from everkeep.vault.write.plan import Plan
 
-_LOOK_TIMEOUT_S = 1
+_SCAN_TIMEOUT_S = 1
 _POLL_S = 1
 MAX_CHECKPOINTS = 1000
 
@@ -52,14 +52,14 @@ class History:
             self.maintainer.catch_up(trash_too=True)
             return HistoryView(vault)
         try:
-            self.maintainer.catch_up(patience=_LOOK_TIMEOUT_S)
+            self.maintainer.catch_up(timeout_s=_SCAN_TIMEOUT_S)
         except SlowVaultError:
-            # While the first look through the vault goes on, there are no outside changes to miss.
+            # While the first scan of the vault goes on, there are no outside changes to miss.
             return HistoryView(vault, is_behind=self.maintainer.has_baseline)
         return HistoryView(vault)
 
     def changes(self, vault: Vault, place: VaultPath, wanted: ChangeFilter, limit: int) -> list[Change]:
-        """What the journal has now, without a look at the vault: for followers that `wait`."""
+        """What the journal has now, without a scan of the vault: for callers that `wait`."""
         return HistoryView(vault).changes(place, wanted, limit)
 
     def latest(self) -> int:
@@ -87,7 +87,7 @@ class History:
 
     @contextmanager
     def restoring(self, vault: Vault, *, dry_run: bool = False) -> Iterator[Plan]:
-        """A plan for the functions of `restoring`, with the journal brought up to date first."""
+        """A plan for the functions of restore.py, with the journal brought up to date first."""
         self.maintainer.catch_up(trash_too=True)
         with vault.writing("restore", dry_run=dry_run) as plan:
             yield plan
@@ -149,5 +149,5 @@ class History:
 
     def reset(self) -> Path:
         """The owner's way out of a damaged journal. Gives the path that the old one has now."""
-        with self._vault.write_lock(settle=False):
+        with self._vault.write_lock(recover=False):
             return self._vault.journal.set_aside(f"{self._vault.clock():%Y%m%dT%H%M%SZ}")

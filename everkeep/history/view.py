@@ -64,7 +64,7 @@ class HistoryView:
         return events
 
     def change(self, number: int) -> Change:
-        return _change([shown for event in self.events(number) if (shown := self._masked(event))])
+        return _change([masked for event in self.events(number) if (masked := self._masked(event))])
 
     def version(self, path: VaultPath, number: int, max_bytes: int) -> bytes:
         """A file as it stood just after a change. If that change removed it, then as it stood before."""
@@ -120,13 +120,13 @@ class HistoryView:
 
     def _resolve(self, place: VaultPath) -> tuple[VaultPath, bool]:
         """The real path, and whether it is a folder. It need not exist, but must be the actor's to see."""
-        with self._vault.resolve(place) as spot:
-            return spot.path, spot.is_folder
+        with self._vault.resolve(place) as resolved:
+            return resolved.path, resolved.is_folder
 
     def _of_file(self, db: apsw.Connection, path: VaultPath, wanted: ChangeFilter, limit: int) -> list[Event]:
         oldest = max(wanted.after or 0, queries.expired_to(db))
-        trail = itertools.takewhile(lambda event: event.number > oldest, self._lineage(db, path))
-        events = (event for event in trail if wanted.admits(event) and not event.step.is_of_folder)
+        lineage = itertools.takewhile(lambda event: event.number > oldest, self._lineage(db, path))
+        events = (event for event in lineage if wanted.admits(event) and not event.step.is_of_folder)
         if wanted.after is not None:
             return list(events)[::-1]
         groups = itertools.islice(itertools.groupby(events, lambda event: event.number), limit)
@@ -138,17 +138,17 @@ class HistoryView:
             for event in queries.events_of(db, number):
                 path, origin = event.step.path, event.step.origin
                 is_here = f"{path}/".startswith(prefix) or (origin and f"{origin}/".startswith(prefix))
-                if is_here and (shown := self._masked(event)):
-                    yield shown
+                if is_here and (masked := self._masked(event)):
+                    yield masked
 
     def _lineage(self, db: apsw.Connection, path: VaultPath) -> Iterator[Event]:
         for event in queries.lineage(db, str(path)):
-            if (shown := self._masked(event)) is None:
+            if (masked := self._masked(event)) is None:
                 return
-            yield shown
+            yield masked
 
     def _masked(self, event: Event) -> Event | None:
-        """A move across the actor's wall looks like a file that appeared or vanished."""
+        """A move into or out of the client folder looks like a file that appeared or vanished."""
         step = event.step
         if event.is_private and not self._vault.actor.is_owner:
             return None

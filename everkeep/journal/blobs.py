@@ -1,4 +1,4 @@
-"""File contents by digest: each stored once, in compressed chunks."""
+"""Content-addressed store of file versions: each once, in compressed chunks."""
 
 import hashlib
 import zlib

@@ -1,4 +1,4 @@
-"""Named points in the journal. One is just a folder and a change number, so it costs nothing to make."""
+"""Checkpoints: named points in the journal. One is just a folder and a change number."""
 
 import os
 from dataclasses import dataclass

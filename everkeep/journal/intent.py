@@ -1,4 +1,4 @@
-"""A change that has been announced and may be under way. After a crash it tells what to take back."""
+"""Write-ahead intent record: the change that may be under way, so that a crash can be rolled back."""
 
 import json
 import os
@@ -18,8 +18,8 @@ class Intent:
     client: str
     action: str
     steps: tuple[Step, ...]
-    drafts: dict[int, str]
-    """By a writing step's position: the folder in which its new bytes wait."""
+    temp_folders: dict[int, str]
+    """By a writing step's position: the folder of its temporary file."""
     requests: tuple[str, ...] = ()
     key: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -28,17 +28,25 @@ class Intent:
             (step.kind, step.path, step.origin, *(d and d.hex() for d in (step.before, step.after)))
             for step in self.steps
         ]
-        return json.dumps([self.time, self.client, self.action, steps, self.drafts, self.requests, self.key])
+        return json.dumps(
+            [self.time, self.client, self.action, steps, self.temp_folders, self.requests, self.key]
+        )
 
     @classmethod
     def load(cls, text: str) -> "Intent":
-        time, client, action, rows, drafts, requests, key = json.loads(text)
+        time, client, action, rows, temp_folders, requests, key = json.loads(text)
         steps = tuple(
             Step(StepKind(kind), path, origin, *(d and bytes.fromhex(d) for d in digests))
             for kind, path, origin, *digests in rows
         )
         return cls(
-            time, client, action, steps, {int(at): to for at, to in drafts.items()}, tuple(requests), key
+            time,
+            client,
+            action,
+            steps,
+            {int(at): to for at, to in temp_folders.items()},
+            tuple(requests),
+            key,
         )
 
 

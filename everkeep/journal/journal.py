@@ -1,4 +1,4 @@
-"""The journal as the write path uses it: announce a change, then record or drop it."""
+"""The journal's connection and transactions: begin a change, then commit or abort it."""
 
 import itertools
 import os

@@ -1,4 +1,4 @@
-"""What the journal says of a change. Paths are relative to the vault.
+"""The journal's value types: steps, changes and events. Paths are relative to the vault.
 
 A digest is the SHA-256 of a file's bytes. A big file that changed outside is not read, and gets a shorter
 fingerprint of its size and time instead.

@@ -1,4 +1,4 @@
-"""Reading the journal's steps: in order, by folder, or along one file's renames."""
+"""Journal queries: steps in order, by folder, or along one file's renames."""
 
 import os
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""Taking things out of the journal: what has expired, and what the owner wants forgotten."""
+"""Journal retention: expiry, garbage collection, and erasing what the owner wants forgotten."""
 
 import os
 from bisect import bisect_left
@@ -111,15 +111,15 @@ def _pinned(db: apsw.Connection, points: list[Checkpoint], after: int, last: int
 
 
 def _last_too_many(db: apsw.Connection, max_bytes: int) -> int:
-    """The newest change that no longer fits. The latest always stays, and old versions get half the room."""
-    room = max(max_bytes - current_bytes(db), max_bytes // 2) * 0.9
+    """The newest change that no longer fits. The latest always stays, and old versions get half the space."""
+    bytes_left = max(max_bytes - current_bytes(db), max_bytes // 2) * 0.9
     counted = {digest for (digest,) in db.execute("SELECT digest FROM last_seen")}
     steps = "SELECT change, before, after FROM steps WHERE change > ? ORDER BY change DESC"
     for number, *digests in db.execute(steps, (expired_to(db),)):
-        room -= _ROW_BYTES
+        bytes_left -= _ROW_BYTES
         for digest in {digest for digest in digests if digest} - counted:
             counted.add(digest)
-            room -= db.execute("SELECT total(length(data)) FROM chunks WHERE digest = ?", (digest,)).get
-        if room < 0:
+            bytes_left -= db.execute("SELECT total(length(data)) FROM chunks WHERE digest = ?", (digest,)).get
+        if bytes_left < 0:
             return int(min(number, latest_number(db) - 1))
     return 0

@@ -1,1 +1,1 @@
-"""Pure rules: the marker format, inheritance, and what is allowed where."""
+"""Write policies, without I/O: the marker format, inheritance, and what is allowed where."""

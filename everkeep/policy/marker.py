@@ -1,4 +1,4 @@
-"""The `.vault-policy` file: reading it, and changing some of its fields."""
+"""The `.vault-policy` file format: parsing, validation and serialisation."""
 
 import json
 from collections.abc import Mapping
@@ -108,9 +108,9 @@ def mode_fields(mode: Mode) -> Fields:
 
 
 def retention_fields(days: int | None) -> Fields:
-    return (
-        {"retention_enabled": False} if days is None else {"retention_enabled": True, "retention_days": days}
-    )
+    if days is None:
+        return {"retention_enabled": False}
+    return {"retention_enabled": True, "retention_days": days}
 
 
 def dump_marker(fields: Fields) -> bytes:

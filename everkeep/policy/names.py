@@ -1,4 +1,4 @@
-"""Which names are Everkeep's own, which belong to other programs, and which may be given."""
+"""File name rules: reserved, protected and portable names."""
 
 import re
 import unicodedata
@@ -10,6 +10,16 @@ DEFAULT_TRASH = ".vault-trash"
 TEMP_PREFIX = ".everkeep-"
 
 _PROGRAM_FOLDERS = frozenset({"node_modules", "__pycache__"})
+_PROGRAM_DOT_FOLDERS = (
+    ".git",
+    ".obsidian",
+    ".claude",
+    ".stversions",
+    ".stfolder",
+    ".ssh",
+    ".vscode",
+    ".github",
+)
 _HARMLESS_DOT_FILES = re.compile(r"\.(gitignore|gitkeep|keep|.+\.(md|txt))")
 _UNPORTABLE = re.compile(r"[\x00-\x1f\x7f\\:\ud800-\udfff]|[. ]$")
 
@@ -51,8 +61,8 @@ def is_trash_name(name: str) -> bool:
     if not name.strip() or "/" in name or _UNPORTABLE.search(name) or len(name.encode()) > 255:
         return False
     folded = filesystem_key(name)
-    return not folded.startswith(TEMP_PREFIX) and folded not in (
+    return not folded.startswith(TEMP_PREFIX) and folded not in {
         MARKER,
         *_PROGRAM_FOLDERS,
-        *(".git", ".obsidian", ".claude", ".stversions", ".stfolder", ".ssh", ".vscode", ".github"),
-    )
+        *_PROGRAM_DOT_FOLDERS,
+    }

@@ -1,4 +1,4 @@
-"""The policy in force at a path, and what it allows."""
+"""Policy inheritance and permission checks: what is in force at a path, and what it allows."""
 
 from dataclasses import dataclass, replace
 

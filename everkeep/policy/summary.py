@@ -1,4 +1,4 @@
-"""A policy in one line, as listings and the command line show it."""
+"""A policy's one-line summary, for listings and the command line."""
 
 from everkeep.policy.marker import Mode
 from everkeep.policy.names import MARKER

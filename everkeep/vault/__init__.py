@@ -1,1 +1,1 @@
-"""Confined paths, reading, watching, the one write path and the trash."""
+"""The vault's files: path resolution, reading, watching, transactional writes and the trash."""

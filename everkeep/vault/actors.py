@@ -1,4 +1,4 @@
-"""Who is asking."""
+"""The caller's identity and rights."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ class Actor:
 
     name: str
     folder: VaultPath = ROOT
-    """A wall: nothing outside it is shown or touched."""
+    """The client folder: nothing outside it is shown or touched."""
     read_only: bool = False
     profile: str = "full"
     is_owner: bool = False

@@ -1,4 +1,4 @@
-"""Telling an unmounted disk from an empty folder, by remembering which ones have held files."""
+"""Unmounted-disk detection. A folder that has held files and is now empty counts as unmounted."""
 
 import os
 from contextlib import suppress
@@ -22,8 +22,9 @@ class MountTracker:
 
     def unavailable(self) -> list[VaultPath]:
         """The folders that held files and are now missing or empty. A mount's deleted folder is just gone."""
-        missing = [] if self._root.is_dir() else [ROOT]
-        return missing or [folder for folder in self.known_nonempty() if self._is_empty(folder)]
+        if not self._root.is_dir():
+            return [ROOT]
+        return [folder for folder in self.known_nonempty() if self._is_empty(folder)]
 
     def is_unmounted(self, folder: VaultPath) -> bool:
         return folder in self.known_nonempty() and self._is_empty(folder) is True

@@ -1,4 +1,4 @@
-"""What can go wrong at a path. Each takes the path as the user sees it."""
+"""File system errors. Each takes the path as the user sees it."""
 
 import errno
 import re

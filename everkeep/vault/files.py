@@ -1,4 +1,4 @@
-"""What the vault hands out about a file: its entry, its open descriptor, its content and rev."""
+"""File value types: directory entries, open files, contents and their revs."""
 
 import hashlib
 import os
@@ -23,7 +23,7 @@ def stat_signature(found: os.stat_result) -> StatSignature:
 
 
 def may_change_unseen(found: os.stat_result, now: float, tick: float = COARSE_TICK_S) -> bool:
-    """A write within a `tick` of the last may leave the stamp as it is. Whole seconds mean a coarse clock."""
+    """A write within a `tick` of the last may keep the signature. Whole seconds mean a coarse clock."""
     return abs(now - found.st_ctime) < (tick if found.st_ctime_ns % 10**9 else COARSE_TICK_S)
 
 
@@ -52,13 +52,13 @@ class Entry(NamedTuple):
         return stat_signature(self.stat)
 
     def is_unchanged(self, now: os.stat_result) -> bool:
-        """Not by its stamp: renaming changes the ctime, and SMB makes up inode numbers."""
+        """Not by its signature: renaming changes the ctime, and SMB makes up inode numbers."""
         return (now.st_size, now.st_mtime_ns) == (self.stat.st_size, self.stat.st_mtime_ns)
 
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """Bytes that can be gone through more than once without all being in memory."""
+    """A re-readable stream of bytes with its SHA-256, which need not all be in memory."""
 
     chunks: Callable[[], Iterator[bytes]]
     digest: bytes

@@ -1,4 +1,4 @@
-"""The owner's changes to policy markers, for the page and the command line alike."""
+"""Setting and clearing policy markers, for the owner's page and the command line alike."""
 
 from everkeep.policy.marker import Damage, Fields, Mode, dump_marker, mode_fields
 from everkeep.policy.names import DEFAULT_TRASH, MARKER
@@ -46,9 +46,8 @@ def _remove(plan: Plan, path: VaultPath) -> None:
         aside = plan.find(path.parent / f"vault-policy-{plan.now:%Y%m%dT%H%M%SZ}")
         plan.overlay.move_folder(target, aside, plan.overlay.below(target))
         return
+    entry = target.node and target.node.disk
     try:
-        plan.overlay.remove(
-            target, keep_version=bool(target.node and target.node.disk and target.node.disk.is_file)
-        )
+        plan.overlay.remove(target, keep_version=bool(entry and entry.is_file))
     except DiskError:
         plan.overlay.remove(target, keep_version=False)

@@ -1,4 +1,4 @@
-"""Which file systems hold a vault, and whether the kernel hears of every change on them."""
+"""The kernel's mount table: which file systems hold a vault, and whether inotify sees all their changes."""
 
 import os
 import re
@@ -36,14 +36,14 @@ class MountTable:
         deepest = 0
         for line in self._file.read().split(b"\n")[:-1]:
             fields = line.split(b" ")
-            spelled = re.sub(rb"\\([0-7]{3})", lambda code: bytes([int(code[1], 8)]), fields[4])
-            place = Path(os.fsdecode(spelled))
+            unescaped = re.sub(rb"\\([0-7]{3})", lambda code: bytes([int(code[1], 8)]), fields[4])
+            mount_point = Path(os.fsdecode(unescaped))
             mount = fields[0], os.fsdecode(fields[fields.index(b"-") + 1]) in _LOCAL_KINDS
-            if real.is_relative_to(place):
-                if len(place.parts) >= deepest:
-                    deepest, mounts[ROOT] = len(place.parts), mount
-            elif place.is_relative_to(real):
-                mounts[VaultPath(place.relative_to(real).parts)] = mount
+            if real.is_relative_to(mount_point):
+                if len(mount_point.parts) >= deepest:
+                    deepest, mounts[ROOT] = len(mount_point.parts), mount
+            elif mount_point.is_relative_to(real):
+                mounts[VaultPath(mount_point.relative_to(real).parts)] = mount
         return mounts
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""Places in the vault, as checked lists of names."""
+"""Vault-relative paths, as validated tuples of names."""
 
 import os
 import re
@@ -12,7 +12,7 @@ MAX_NAME_BYTES = 255
 MAX_PATH_CHARS = 4096
 MAX_DEPTH = 128
 
-_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 class BadPathError(EverkeepError):
@@ -22,7 +22,7 @@ class BadPathError(EverkeepError):
 
 @dataclass(frozen=True, slots=True, order=True)
 class VaultPath:
-    """A place in the vault. No part is empty, ".", ".." or holds a slash.
+    """A path in the vault. No part is empty, ".", ".." or holds a slash.
 
     A name that is not UTF-8 carries surrogate escapes, as in `os.listdir`.
     """
@@ -31,7 +31,7 @@ class VaultPath:
 
     @classmethod
     def of(cls, text: str) -> "VaultPath":
-        """Read back what `str` gave. What users type goes through `Reader.parse`."""
+        """Read back what `str` gave. What users type goes through `PathResolver.parse`."""
         return cls(tuple(text.split("/")) if text else ())
 
     def __str__(self) -> str:
@@ -85,4 +85,4 @@ def split_path(text: str) -> tuple[str, ...]:
 
 def escape_name(name: str) -> str:
     """A name as answers show it, so that it cannot pose as a line of its own. It can be typed back."""
-    return name if name.isprintable() else _UNSHOWABLE.sub("\ufffd", name)
+    return name if name.isprintable() else _UNPRINTABLE.sub("\ufffd", name)

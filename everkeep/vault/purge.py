@@ -1,4 +1,4 @@
-"""What lies in the trashes, and deleting what has lain there long enough."""
+"""Trash retention: listing the trashes, and purging what has expired."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ from everkeep.vault.reader import VaultReader
 from everkeep.vault.trash import read_trash_path
 from everkeep.vault.vault import Vault
 
-_ITEMS_A_CHANGE = 500
+_BATCH_ITEMS = 500
 _PAUSE_S = 0.005
 
 
@@ -56,21 +56,23 @@ def purge(vault: Vault) -> list[VaultPath]:
     """
     now = vault.clock()
     expired = [item for item in trash_items(vault) if item.expires and item.expires <= now]
-    waiting = [expired[at : at + _ITEMS_A_CHANGE] for at in range(0, len(expired), _ITEMS_A_CHANGE)]
+    batches = [expired[at : at + _BATCH_ITEMS] for at in range(0, len(expired), _BATCH_ITEMS)]
     purged, failure = [], None
-    while waiting:
+    while batches:
+        items = batches.pop()
         try:
-            purged += _purge_some(vault, items := waiting.pop())
+            purged += _purge_batch(vault, items)
         except DiskError as err:
             failure = err
-            waiting += [[item] for item in items if len(items) > 1]
-        time.sleep(_PAUSE_S if waiting else 0)
+            if len(items) > 1:
+                batches += [[item] for item in items]
+        time.sleep(_PAUSE_S if batches else 0)
     if failure:
         raise failure
     return purged
 
 
-def _purge_some(vault: Vault, items: list[TrashItem]) -> list[VaultPath]:
+def _purge_batch(vault: Vault, items: list[TrashItem]) -> list[VaultPath]:
     purged = []
     with vault.writing("purge") as plan:
         days = _purge_days(vault)  # Asked again, since the owner may have changed a policy meanwhile.

@@ -1,4 +1,4 @@
-"""Reading the vault: files, listings and whole subtrees. Nothing here writes."""
+"""Read-only access to the vault: files, listings and recursive scans."""
 
 import difflib
 import errno
@@ -27,6 +27,8 @@ Sizes = list[tuple[str, int | None]]
 
 
 class Zone(NamedTuple):
+    """A folder with the policy in force there."""
+
     path: VaultPath
     policy: Policy
     marker: Marker | None
@@ -38,45 +40,45 @@ class VaultReader(PathResolver):
 
     def stat(self, path: VaultPath) -> Entry:
         """The entry under its real path, symlinks followed."""
-        with self.resolve(path) as spot:
-            return Entry(spot.path, self._found(spot))
+        with self.resolve(path) as resolved:
+            return Entry(resolved.path, self._stat_or_raise(resolved))
 
     @contextmanager
     def open(self, path: VaultPath) -> Iterator[OpenFile]:
-        with self.resolve(path) as spot:
-            shown = self.display_path(spot.path)
-            _check_regular(self._found(spot), shown)
-            fd = os.open(spot.path.name, FILE_FLAGS, dir_fd=spot.parent_fd)
+        with self.resolve(path) as resolved:
+            display_path = self.display_path(resolved.path)
+            _check_regular(self._stat_or_raise(resolved), display_path)
+            fd = os.open(resolved.path.name, FILE_FLAGS, dir_fd=resolved.parent_fd)
             try:
-                yield OpenFile(spot.path, shown, fd, _check_regular(os.fstat(fd), shown))
+                yield OpenFile(resolved.path, display_path, fd, _check_regular(os.fstat(fd), display_path))
             finally:
                 os.close(fd)
 
     def names(self, folder: VaultPath) -> Names:
         """Each name in a folder, and whether it is a folder. Quicker than `list`, and as unordered."""
-        with self._folder(folder) as spot:
+        with self._open_folder(folder) as resolved:
             return [
-                (item.name, self._leads_to_folder(spot, item) if item.is_symlink() else item.is_dir())
-                for item in _items(spot.folders[-1])
+                (item.name, self._leads_to_folder(resolved, item) if item.is_symlink() else item.is_dir())
+                for item in _dir_entries(resolved.folders[-1])
             ]
 
     def sizes(self, folder: VaultPath) -> Sizes:
         """Each name in a folder with its size, which is None for a folder."""
-        with self._folder(folder) as spot:
+        with self._open_folder(folder) as resolved:
             return [
                 (name, None if stat.S_ISDIR(found.st_mode) else found.st_size)
-                for name, found in self._stats(spot)
+                for name, found in self._stats(resolved)
             ]
 
     def list(self, folder: VaultPath) -> Entries:
         """A folder's entries. A symlink that stays inside has its own path and its target's stat."""
-        with self._folder(folder) as spot:
-            return [Entry(spot.path / name, found) for name, found in self._stats(spot)]
+        with self._open_folder(folder) as resolved:
+            return [Entry(resolved.path / name, found) for name, found in self._stats(resolved)]
 
     def marker(self, folder: VaultPath) -> Marker | None:
         """A folder's own marker."""
-        with self._folder(folder) as spot:
-            return read_marker(spot.folders[-1])
+        with self._open_folder(folder) as resolved:
+            return read_marker(resolved.folders[-1])
 
     def is_searched(self, path: VaultPath, *, is_folder: bool = False) -> bool:
         """Whether a scan of the whole vault comes to this path, if it exists."""
@@ -91,19 +93,19 @@ class VaultReader(PathResolver):
         Hidden folders, node_modules, trashes, markers and symlinks are left out, unless `everything` is
         asked for. A folder that cannot be entered is given without contents, or is then an error.
         """
-        with self._folder(folder) as spot:
-            self._notice(ROOT)
-            yield from self._scan(spot.folders[-1], spot.path, spot.policy(), everything)
+        with self._open_folder(folder) as resolved:
+            self._remember_mount(ROOT)
+            yield from self._scan(resolved.folders[-1], resolved.path, resolved.policy(), everything)
 
     def zones(self, folder: VaultPath) -> Iterator[Zone]:
         """`folder` and the folders that a scan of it enters, sorted by name, each with its policy."""
-        with self._folder(folder) as spot:
-            fd = spot.folders[-1]
-            yield from _zones(fd, Zone(spot.path, spot.policy(), read_marker(fd)))
+        with self._open_folder(folder) as resolved:
+            fd = resolved.folders[-1]
+            yield from _zones(fd, Zone(resolved.path, resolved.policy(), read_marker(fd)))
 
     def _scan(self, fd: int, folder: VaultPath, policy: Policy, everything: bool) -> Iterator[Entry]:
         device = os.fstat(fd).st_dev
-        for item in _items(fd, drafts=everything):
+        for item in _dir_entries(fd, with_temp_files=everything):
             try:
                 found = item.stat(follow_symlinks=False)
             except OSError:
@@ -115,51 +117,53 @@ class VaultReader(PathResolver):
             elif everything or _is_entered(path, policy):
                 yield Entry(path, found)
                 if found.st_dev != device:
-                    self._notice(path)
-                for child in _enter(fd, path, must=everything):
+                    self._remember_mount(path)
+                for child in _enter(fd, path, strict=everything):
                     below = policy.with_marker(path.parts, read_marker(child))
                     yield from self._scan(child, path, below, everything)
 
-    def _notice(self, mount: VaultPath) -> None:
-        if self._presence:
-            self._presence.remember(mount)
+    def _remember_mount(self, mount: VaultPath) -> None:
+        if self._mount_tracker:
+            self._mount_tracker.remember(mount)
 
     @contextmanager
-    def _folder(self, path: VaultPath) -> Iterator[ResolvedPath]:
-        with self.resolve(path) as spot:
-            self._found(spot)
-            if not spot.is_folder:
-                raise NotAFolderError(self.display_path(spot.path))
-            yield spot
+    def _open_folder(self, path: VaultPath) -> Iterator[ResolvedPath]:
+        with self.resolve(path) as resolved:
+            self._stat_or_raise(resolved)
+            if not resolved.is_folder:
+                raise NotAFolderError(self.display_path(resolved.path))
+            yield resolved
 
-    def _stats(self, spot: ResolvedPath) -> Iterator[tuple[str, os.stat_result]]:
-        for item in _items(spot.folders[-1]):
+    def _stats(self, resolved: ResolvedPath) -> Iterator[tuple[str, os.stat_result]]:
+        for item in _dir_entries(resolved.folders[-1]):
             try:
-                yield item.name, self._target(spot, item) or item.stat(follow_symlinks=False)
+                yield item.name, self._link_target(resolved, item) or item.stat(follow_symlinks=False)
             except FileNotFoundError:
                 continue
 
-    def _target(self, spot: ResolvedPath, item: os.DirEntry[str]) -> os.stat_result | None:
+    def _link_target(self, resolved: ResolvedPath, item: os.DirEntry[str]) -> os.stat_result | None:
         """What a symlink leads to, if the actor may follow it."""
         if item.is_symlink():
             with suppress(EverkeepError):
-                return self.stat(spot.path / item.name).stat
+                return self.stat(resolved.path / item.name).stat
         return None
 
-    def _leads_to_folder(self, spot: ResolvedPath, link: os.DirEntry[str]) -> bool:
-        target = self._target(spot, link)
+    def _leads_to_folder(self, resolved: ResolvedPath, link: os.DirEntry[str]) -> bool:
+        target = self._link_target(resolved, link)
         return target is not None and stat.S_ISDIR(target.st_mode)
 
-    def _found(self, spot: ResolvedPath) -> os.stat_result:
-        if spot.found is None:
+    def _stat_or_raise(self, resolved: ResolvedPath) -> os.stat_result:
+        if resolved.found is None:
             # Background work acts as the owner, meets deleted files by the thousand and reads no message.
-            similar = self._similar(spot.path, spot.stopped_at)
-            raise NotFoundError(self.display_path(spot.path), similar if self.actor.is_owner else [*similar])
-        return spot.found
+            similar = self._similar_paths(resolved.path, resolved.stopped_at)
+            raise NotFoundError(
+                self.display_path(resolved.path), similar if self.actor.is_owner else [*similar]
+            )
+        return resolved.found
 
-    def _similar(self, path: VaultPath, missing: VaultPath) -> Iterator[str]:
-        with suppress(EverkeepError), self.resolve(missing.parent) as spot:
-            items = _items(spot.folders[-1])[:_MAX_NAMES_COMPARED] if spot.is_folder else []
+    def _similar_paths(self, path: VaultPath, missing: VaultPath) -> Iterator[str]:
+        with suppress(EverkeepError), self.resolve(missing.parent) as resolved:
+            items = _dir_entries(resolved.folders[-1])[:_MAX_NAMES_COMPARED] if resolved.is_folder else []
             names = {item.name.casefold(): item.name for item in items}
             for close in difflib.get_close_matches(missing.name.casefold(), names, n=2, cutoff=0.75):
                 yield self.display_path(path.moved(missing, missing.parent / names[close]))
@@ -171,7 +175,9 @@ def _zones(fd: int, zone: Zone) -> Iterator[Zone]:
         names = [item.name for item in items if item.is_dir(follow_symlinks=False)]
     for name in sorted(names, key=str.casefold):
         path = zone.path / name
-        for child in _enter(fd, path, must=False) if _is_entered(path, zone.policy) else ():
+        if not _is_entered(path, zone.policy):
+            continue
+        for child in _enter(fd, path, strict=False):
             marker = read_marker(child)
             yield from _zones(child, Zone(path, zone.policy.with_marker(path.parts, marker), marker))
 
@@ -182,14 +188,14 @@ def _is_entered(folder: VaultPath, above: Policy) -> bool:
     return above.inside_trash is not None or above.entering(folder.parts).inside_trash is None
 
 
-def _enter(parent: int, folder: VaultPath, *, must: bool) -> Iterator[int]:
-    """The folder's descriptor for one turn of a loop, or no turn if it is gone, closed to us or too deep."""
+def _enter(parent: int, folder: VaultPath, *, strict: bool) -> Iterator[int]:
+    """Yield the folder's descriptor once, or not at all if it is gone, unreadable or too deep."""
     try:
         if len(folder.parts) >= MAX_DEPTH:
             raise NotADirectoryError(errno.ENAMETOOLONG, Message("vault.nested_too_deeply"))
         fd = os.open(folder.name, FOLDER_FLAGS, dir_fd=parent)
     except (FileNotFoundError, NotADirectoryError, PermissionError):
-        if must:
+        if strict:
             raise
         return
     try:
@@ -198,14 +204,14 @@ def _enter(parent: int, folder: VaultPath, *, must: bool) -> Iterator[int]:
         os.close(fd)
 
 
-def _items(folder: int, *, drafts: bool = False) -> list[os.DirEntry[str]]:
+def _dir_entries(folder: int, *, with_temp_files: bool = False) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as items:
-        return [item for item in items if drafts or not item.name.startswith(TEMP_PREFIX)]
+        return [item for item in items if with_temp_files or not item.name.startswith(TEMP_PREFIX)]
 
 
-def _check_regular(found: os.stat_result, shown: str) -> os.stat_result:
+def _check_regular(found: os.stat_result, display_path: str) -> os.stat_result:
     if stat.S_ISDIR(found.st_mode):
-        raise IsAFolderError(shown)
+        raise IsAFolderError(display_path)
     if not stat.S_ISREG(found.st_mode):
-        raise SpecialFileError(shown)
+        raise SpecialFileError(display_path)
     return found

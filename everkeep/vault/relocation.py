@@ -1,4 +1,4 @@
-"""Letting the history and the clients follow a vault to its new path."""
+"""Vault relocation: moving the state folder, with its history and clients, to the vault's new path."""
 
 import secrets
 import shutil

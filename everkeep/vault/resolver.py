@@ -1,4 +1,4 @@
-"""From a typed path to a spot on the disk that the caller may reach."""
+"""Path resolution, confined to the vault's root and to the caller's client folder."""
 
 import copy
 import os
@@ -28,7 +28,7 @@ class PathResolver:
         self.root = root
         self.actor = OWNER
         self._prefix = str(root).rstrip("/") + "/"
-        self._presence = MountTracker(root, state) if state else None
+        self._mount_tracker = MountTracker(root, state) if state else None
 
     def for_actor(self, actor: Actor) -> Self:
         view = copy.copy(self)
@@ -57,21 +57,21 @@ class PathResolver:
 
     def policy(self, path: VaultPath) -> Policy:
         """The policy in force at a file or folder, which need not exist."""
-        with self.resolve(path) as spot:
-            return spot.policy()
+        with self.resolve(path) as resolved:
+            return resolved.policy()
 
     def policy_unfollowed(self, path: VaultPath) -> Policy:
         """The policy for a path as it is spelled, even if a file or a symlink has come to lie on the way."""
         try:
-            with self._walk(path) as spot:
-                return spot.policy()
+            with self._walk(path) as resolved:
+                return resolved.policy()
         except OSError as err:
             raise DiskError(self.display_path(path), err) from err
 
     def unavailable(self) -> list[VaultPath]:
-        """The root, or the mounts below it, whose disks seem to be away. Forget nothing under them."""
-        if self._presence:
-            return self._presence.unavailable()
+        """The root, or the mounts below it, whose disks seem to be unmounted. Forget nothing under them."""
+        if self._mount_tracker:
+            return self._mount_tracker.unavailable()
         return [] if self.root.is_dir() else [ROOT]
 
     def check_available(self) -> None:
@@ -80,14 +80,14 @@ class PathResolver:
 
     @contextmanager
     def resolve(self, path: VaultPath) -> Iterator[ResolvedPath]:
-        """Walk to a path, through symlinks that stay inside. Errors of the system become ours."""
+        """Walk to a path, through symlinks that stay inside. An OSError becomes a DiskError."""
         try:
-            with self._follow(path) as spot:
-                if spot.found is None or spot.is_folder:
-                    self._check_mounted(spot.reached)
-                elif spot.stopped_at != spot.path:
-                    raise NotAFolderError(self.display_path(spot.stopped_at))
-                yield spot
+            with self._follow(path) as resolved:
+                if resolved.found is None or resolved.is_folder:
+                    self._check_mounted(resolved.reached)
+                elif resolved.stopped_at != resolved.path:
+                    raise NotAFolderError(self.display_path(resolved.stopped_at))
+                yield resolved
         except OSError as err:
             if err.errno is None:  # Not the system's: a caller's TimeoutError, say.
                 raise
@@ -96,17 +96,17 @@ class PathResolver:
     def _follow(self, asked: VaultPath) -> ResolvedPath:
         path = asked
         for hops in range(MAX_LINKS + 1):
-            if not self._may_approach(path):
+            if not self._may_walk(path):
                 break
-            spot = self._walk(path)
-            if spot.found is None or not stat.S_ISLNK(spot.found.st_mode):
-                if self.may_see(spot.path) and not path.name.startswith(TEMP_PREFIX):
-                    return spot
-                spot.close()
+            resolved = self._walk(path)
+            if resolved.found is None or not stat.S_ISLNK(resolved.found.st_mode):
+                if self.may_see(resolved.path) and not path.name.startswith(TEMP_PREFIX):
+                    return resolved
+                resolved.close()
                 break
-            with spot:
-                link = spot.stopped_at
-                target = os.readlink(link.name, dir_fd=spot.folders[-1])
+            with resolved:
+                link = resolved.stopped_at
+                target = os.readlink(link.name, dir_fd=resolved.folders[-1])
             rest = path.parts[len(link.parts) :]
             inside = self._inside(os.path.join(self.root.resolve(), *link.parent.parts, target, *rest))
             if inside is None:
@@ -125,15 +125,14 @@ class PathResolver:
             self.check_available()
             raise
 
-    def _may_approach(self, path: VaultPath) -> bool:
+    def _may_walk(self, path: VaultPath) -> bool:
         """Asked before the disk is, so that no error tells what lies beyond the actor's folder."""
         folder = self.actor.folder.parts
-        return self.may_see(path) or list(map(same_spelling, path.parts[: len(folder)])) == list(
-            map(same_spelling, folder)
-        )
+        start = path.parts[: len(folder)]
+        return self.may_see(path) or list(map(same_spelling, start)) == list(map(same_spelling, folder))
 
     def _check_mounted(self, folder: VaultPath) -> None:
-        if self._presence and self._presence.is_unmounted(folder):
+        if self._mount_tracker and self._mount_tracker.is_unmounted(folder):
             raise UnavailableError(self.display_path(folder))
 
     def _inside(self, text: str) -> VaultPath | None:
@@ -141,8 +140,8 @@ class PathResolver:
         if not text.startswith("/"):
             return None if parts[:1] == ("..",) else VaultPath(parts)
         # The root may be a symlink, and then both of its spellings are right.
-        for spell in (Path, Path.resolve):
-            root = spell(self.root).parts[1:]
+        for form in (Path, Path.resolve):
+            root = form(self.root).parts[1:]
             if parts[: len(root)] == root:
                 return VaultPath(parts[len(root) :])
         return None

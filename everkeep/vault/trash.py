@@ -1,4 +1,4 @@
-"""Names in the trash. The time of the discard is in the name, since a rename keeps the file's own."""
+"""Timestamped trash names. The time of the discard is in the name, since a rename keeps the mtime."""
 
 import os
 import re

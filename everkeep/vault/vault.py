@@ -1,4 +1,4 @@
-"""The vault, with the one way to write in it."""
+"""The vault: a reader, plus the write lock and the one transaction through which all writes go."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -34,7 +34,7 @@ def _now() -> datetime:
 
 
 class Vault(VaultReader):
-    """Acts as the owner until `seen_by` names someone else."""
+    """Acts as the owner until `for_actor` names someone else."""
 
     def __init__(self, settings: Settings, clock: Callable[[], datetime] = _now) -> None:
         self.state = vault_state(settings.state_dir, settings.vault_root)
@@ -54,8 +54,8 @@ class Vault(VaultReader):
         self._subscribers.append(callback)
 
     @contextmanager
-    def write_lock(self, *, settle: bool = True) -> Iterator[None]:
-        """Keep other Everkeep writers out, in any process, and settle what a killed one left.
+    def write_lock(self, *, recover: bool = True) -> Iterator[None]:
+        """Keep other Everkeep writers out, in any process, and recover from one that was killed.
 
         The lock is on the root folder, so it holds between containers and state folders too. Editors, sync
         jobs and file shares do not see it.
@@ -67,7 +67,7 @@ class Vault(VaultReader):
             self.check_available()
             with locked(self.root, timeout=_LOCK_WAIT_S, create=False):
                 forget_listings()
-                if settle:
+                if recover:
                     self._committer.recover()
                 yield
         finally:
@@ -75,7 +75,7 @@ class Vault(VaultReader):
             self._thread_lock.release()
 
     def recover(self) -> None:
-        """Wait for a change that is under way, or take back one whose writer was killed."""
+        """Wait for a change that is under way, or roll back one whose writer was killed."""
         if self.journal.pending():
             with self.write_lock():
                 pass
@@ -101,12 +101,9 @@ class Vault(VaultReader):
         """Make the folder, if it has never been there and does not look like one on an absent drive."""
         parent = self.root.parent
         on_absent_drive = parent.parent in _MOUNT_PARENTS and not parent.exists()
-        if (
-            self.root.is_symlink()
-            or self.root.exists()
-            or on_absent_drive
-            or ROOT in self.mount_tracker.known_nonempty()
-        ):
+        if self.root.is_symlink() or self.root.exists() or on_absent_drive:
+            return False
+        if ROOT in self.mount_tracker.known_nonempty():
             return False
         try:
             self.root.mkdir(parents=True)
@@ -117,7 +114,7 @@ class Vault(VaultReader):
         return True
 
     def confirm_empty(self) -> None:
-        """The owner's word that what is unavailable is meant to be empty."""
+        """Record the owner's confirmation that the unavailable folders are meant to be empty."""
         for folder in self.mount_tracker.known_nonempty():
             self.mount_tracker.accept_empty(folder)
         if not self.root.exists():

@@ -1,4 +1,4 @@
-"""Reaching a path one directory descriptor at a time, so that no rename or symlink can lead outside."""
+"""An openat() walk: one directory descriptor at a time, so that no rename or symlink leads outside."""
 
 import errno
 import os
@@ -75,21 +75,21 @@ class ResolvedPath:
 
 def walk(root: Path, path: VaultPath) -> ResolvedPath:
     """The root is opened afresh: a kept descriptor would miss a later mount and block an unmount."""
-    spot = ResolvedPath(path, [os.open(root, os.O_RDONLY | os.O_DIRECTORY)], None)
+    resolved = ResolvedPath(path, [os.open(root, os.O_RDONLY | os.O_DIRECTORY)], None)
     try:
         if not path.parts:
-            spot.found = os.fstat(spot.folders[0])
+            resolved.found = os.fstat(resolved.folders[0])
         for depth, typed in enumerate(path.parts):
-            name, spot.found = _look_up(spot.folders[-1], typed)
+            name, resolved.found = _look_up(resolved.folders[-1], typed)
             if name != typed:
-                spot.path = VaultPath((*spot.path.parts[:depth], name, *path.parts[depth + 1 :]))
-            if spot.found is None or not stat.S_ISDIR(spot.found.st_mode):
+                resolved.path = VaultPath((*resolved.path.parts[:depth], name, *path.parts[depth + 1 :]))
+            if resolved.found is None or not stat.S_ISDIR(resolved.found.st_mode):
                 break
-            spot.folders.append(os.open(name, FOLDER_FLAGS, dir_fd=spot.folders[-1]))
+            resolved.folders.append(os.open(name, FOLDER_FLAGS, dir_fd=resolved.folders[-1]))
     except BaseException:
-        spot.close()
+        resolved.close()
         raise
-    return spot
+    return resolved
 
 
 def lstat_or_none(folder: int, name: str) -> os.stat_result | None:
@@ -133,20 +133,20 @@ def _look_up(folder: int, name: str) -> tuple[str, os.stat_result | None]:
 
 
 def forget_listings() -> None:
-    """A writer goes by fresh spellings. A folder's time is too coarse to tell of a rename just now."""
+    """Clear the listing cache before a write: a folder's mtime is too coarse to show a recent rename."""
     _listing.cache_clear()
 
 
 def _spelled_like(folder: int, name: str, key: Callable[[str], str]) -> list[str]:
-    """A listing serves for a moment, or going through a big folder would list it once for each file."""
+    """Listings are cached for a second, or a big folder would be listed once for each of its files."""
     found = os.fstat(folder)
-    kept = _listing(key, found.st_dev, found.st_ino, found.st_mtime_ns, int(time.monotonic()))
-    if not kept:
+    listing = _listing(key, found.st_dev, found.st_ino, found.st_mtime_ns, int(time.monotonic()))
+    if not listing:
         names: dict[str, list[str]] = {}
         for other in os.listdir(folder):
             names.setdefault(key(other), []).append(other)
-        kept.update(names)
-    return kept.get(key(name), [])
+        listing.update(names)
+    return listing.get(key(name), [])
 
 
 @lru_cache(maxsize=8)

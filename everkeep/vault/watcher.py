@@ -1,4 +1,4 @@
-"""Learning which files may have changed, whoever changed them."""
+"""The inotify watcher: which files may have changed, whoever changed them."""
 
 import errno
 import logging
@@ -21,7 +21,7 @@ from everkeep.vault.reader import VaultReader
 _LOGGER = logging.getLogger(__name__)
 
 _TIMEOUT_S = 10
-_GATHER_S = 0.1
+_DEBOUNCE_S = 0.1
 _MAX_CHANGES = 5000
 _MAX_WATCHES = 30_000
 _WRITTEN = flags.MODIFY | flags.CLOSE_WRITE | flags.ATTRIB
@@ -45,7 +45,7 @@ def acquire_or_raise(lock: threading.Lock) -> Iterator[None]:
 
 
 class Subscription:
-    """One follower's share of the news."""
+    """One subscriber's queue of changed paths."""
 
     def __init__(self, watcher: "Watcher") -> None:
         self._watcher = watcher
@@ -59,7 +59,7 @@ class Subscription:
 
         Every write that was over before this call is covered. The first answer holds the root. Folders
         that cannot be watched are in every answer, as far as they lie `within`. A path may be gone, or
-        be one that scans pass over, such as a trash: ask `Reader.is_searched`.
+        be one that scans pass over, such as a trash: ask `VaultReader.is_searched`.
         """
         with self._watcher.caught_up():
             changed, self._changed = self._changed, set()
@@ -68,7 +68,7 @@ class Subscription:
                     changed.add(max(folder, within))
         return changed
 
-    def tell(self, paths: Iterable[VaultPath]) -> None:
+    def add(self, paths: Iterable[VaultPath]) -> None:
         self._changed.update(paths)
         if len(self._changed) > _MAX_CHANGES:
             self._changed = {ROOT}
@@ -76,13 +76,13 @@ class Subscription:
 
 
 class Watcher:
-    """Follows what `Reader.scan` covers, from the first `take` on. It uses no CPU while nothing happens."""
+    """Watches what `VaultReader.scan` covers, from the first `take` on. It uses no CPU while idle."""
 
     def __init__(
         self, reader: VaultReader, *, mount_table: Path = MOUNT_TABLE, max_watches: int = _MAX_WATCHES
     ) -> None:
         self.unwatched: frozenset[VaultPath] = frozenset([ROOT])
-        """Folders whose changes bring no news: network mounts, and those past the limit on watches."""
+        """Folders whose changes raise no events: network mounts, and those past the limit on watches."""
         self._reader = reader
         self._mount_table = mount_table
         self._max_watches = max_watches
@@ -135,92 +135,93 @@ class Watcher:
         poller = select.poll()
         poller.register(events, select.POLLIN)
         poller.register(stopped, select.POLLIN)
-        while poller.poll() and not self._closed.wait(_GATHER_S):
+        while poller.poll() and not self._closed.wait(_DEBOUNCE_S):
             with suppress(SlowVaultError), self.caught_up():
                 pass
         os.close(stopped)
 
     def _drain(self, inotify: INotify, table: MountTable) -> None:
         changed: set[VaultPath] = set()
-        rearranged: set[VaultPath] = set()
+        to_rewatch: set[VaultPath] = set()
         for event in inotify.read(timeout=0):
-            self._sort(event, changed, rearranged)
+            self._classify(event, changed, to_rewatch)
         root_id = None
         with suppress(OSError):
             found = os.stat(self._reader.root)
             root_id = found.st_dev, found.st_ino
         if root_id != self._root_id:
-            rearranged.add(ROOT)
-        if table.has_changed() or ROOT in rearranged:
+            to_rewatch.add(ROOT)
+        if table.has_changed() or ROOT in to_rewatch:
             mounts = table.of(self._reader.root)
             # From the parent, since a scan that crosses into a mount remembers it as one.
-            rearranged.update(place.parent for place, _ in mounts.items() ^ self._mounts.items())
+            to_rewatch.update(mount.parent for mount, _ in mounts.items() ^ self._mounts.items())
             self._root_id, self._mounts = root_id, mounts
-        if rearranged:
-            self._watch_afresh(inotify, {ROOT} if ROOT in rearranged else rearranged)
-        for subscription in self._subscriptions if changed or rearranged else ():
-            subscription.tell(changed | rearranged)
+        if to_rewatch:
+            self._rewatch(inotify, {ROOT} if ROOT in to_rewatch else to_rewatch)
+        if changed or to_rewatch:
+            for subscription in self._subscriptions:
+                subscription.add(changed | to_rewatch)
 
-    def _sort(self, event: Event, changed: set[VaultPath], rearranged: set[VaultPath]) -> None:
+    def _classify(self, event: Event, changed: set[VaultPath], to_rewatch: set[VaultPath]) -> None:
         if event.mask & flags.Q_OVERFLOW:
-            rearranged.add(ROOT)
+            to_rewatch.add(ROOT)
         for watched in map(VaultPath.of, self._watches.get(event.wd, ())):
             path = watched / event.name if event.name else watched
             if event.name == MARKER or event.mask & flags.IGNORED:
-                rearranged.add(watched)  # A marker decides which folder is a trash.
+                to_rewatch.add(watched)  # A marker decides which folder is a trash.
             elif event.name.startswith(TEMP_PREFIX):
                 continue
             elif not event.mask & flags.ISDIR:
                 changed.add(path)
-                if event.mask & (flags.CREATE | flags.MOVED_TO) and self._has_other_names(path):
-                    rearranged.add(ROOT)
+                if event.mask & (flags.CREATE | flags.MOVED_TO) and self._is_hard_linked(path):
+                    to_rewatch.add(ROOT)
             elif not is_skipped_folder(event.name):
-                rearranged.add(path)
+                to_rewatch.add(path)
 
-    def _has_other_names(self, path: VaultPath) -> bool:
+    def _is_hard_linked(self, path: VaultPath) -> bool:
         try:
             return os.lstat(f"{self._reader.root}/{path}").st_nlink > 1
         except OSError:
             return False
 
-    def _watch_afresh(self, inotify: INotify, places: set[VaultPath]) -> None:
-        prefixes = tuple(f"{place}/" if place.parts else "" for place in places)
+    def _rewatch(self, inotify: INotify, subtrees: set[VaultPath]) -> None:
+        prefixes = tuple(f"{subtree}/" if subtree.parts else "" for subtree in subtrees)
         for watch, paths in list(self._watches.items()):
             self._watches[watch] = tuple(path for path in paths if not f"{path}/".startswith(prefixes))
         unwatched = {folder for folder in self.unwatched if not f"{folder}/".startswith(prefixes)}
-        unwatched.update(place for place, (_, is_local) in self._mounts.items() if not is_local)
+        unwatched.update(mount for mount, (_, is_local) in self._mounts.items() if not is_local)
         if self._root_id is None:
             unwatched.add(ROOT)
-        for place in places:
-            if not any(map(place.is_within, unwatched)) and not self._watch(inotify, place):
-                unwatched.add(place)
+        for subtree in subtrees:
+            if not any(map(subtree.is_within, unwatched)) and not self._watch(inotify, subtree):
+                unwatched.add(subtree)
         for watch in [watch for watch, paths in self._watches.items() if not paths]:
             del self._watches[watch]
             with suppress(OSError):
                 inotify.rm_watch(watch)
         self.unwatched = frozenset(unwatched)
 
-    def _watch(self, inotify: INotify, place: VaultPath) -> bool:
-        """False if changes below the place could go unnoticed."""
+    def _watch(self, inotify: INotify, subtree: VaultPath) -> bool:
+        """False if changes below the subtree could go unnoticed."""
         try:
-            if place.parts and not self._reader.is_searched(place, is_folder=True):
+            if subtree.parts and not self._reader.is_searched(subtree, is_folder=True):
                 return True
-            self._add(inotify, place)
-            for entry in self._reader.scan(place):
-                # A write through another hard link is told to the file itself, not to this folder.
+            self._add_watch(inotify, subtree)
+            for entry in self._reader.scan(subtree):
+                # A write through another hard link is reported on the file itself, not on this folder.
                 if entry.is_folder or entry.stat.st_nlink > 1:
-                    self._add(inotify, entry.path)
+                    self._add_watch(inotify, entry.path)
         except OSError:
             return False
         except DiskError as err:
-            return bool(place.parts) and isinstance(err.__cause__, PermissionError)
+            return bool(subtree.parts) and isinstance(err.__cause__, PermissionError)
         except UnavailableError:
-            return any(str(place) in paths for paths in self._watches.values())
+            return any(str(subtree) in paths for paths in self._watches.values())
         except EverkeepError:
-            pass  # It is gone, or no folder. The watch on its parent tells of the rest.
+            pass  # It is gone, or no folder. The watch on its parent reports the rest.
         return True
 
-    def _add(self, inotify: INotify, path: VaultPath) -> None:
+    def _add_watch(self, inotify: INotify, path: VaultPath) -> None:
         if len(self._watches) >= self._max_watches:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))  # Other programs need watches too.
         with suppress(FileNotFoundError, NotADirectoryError, PermissionError):

@@ -24,7 +24,7 @@ def recorded(services):
 @pytest.fixture
 def leading(services, root, monkeypatch):
     create_tree(root, {"a.md": "first", "b.md": "b"})
-    monkeypatch.setattr(maintenance, "_GATHER_S", 0.01)
+    monkeypatch.setattr(maintenance, "_DEBOUNCE_S", 0.01)
     threading.Thread(target=services.history.maintainer.run, daemon=True).start()
     assert services.history.maintainer.baseline_taken.wait(30)
 
@@ -106,5 +106,5 @@ async def test_a_history_that_is_behind_says_so(assistant, services, root):
     create_tree(root, {"a.md": "a"})
     assert await assistant.call("get_history") == "No changes."
 
-    with services.history.maintainer._turn(1):
+    with services.history.maintainer._locked(1):
         assert "still being recorded" in await assistant.call("get_history")

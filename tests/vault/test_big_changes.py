@@ -37,7 +37,7 @@ def test_a_purge_deletes_all_but_the_file_that_it_cannot(vault, root, monkeypatc
     create_tree(
         root, {".vault-policy": '{"trash": "Bin", "retention_enabled": true}', **dict.fromkeys(old, "")}
     )
-    monkeypatch.setattr(purge, "_ITEMS_A_CHANGE", 4)
+    monkeypatch.setattr(purge, "_BATCH_ITEMS", 4)
     monkeypatch.setattr(os, "unlink", unlink)
 
     with pytest.raises(EverkeepError, match=r"3__trash.*permission denied"):

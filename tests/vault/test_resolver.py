@@ -113,16 +113,18 @@ async def test_a_mistyped_name_gets_a_suggestion(assistant, root):
 
 
 @pytest.mark.parametrize(
-    ("stored", "shown"), [("caf\udce9.md", "caf\ufffd.md"), ("a\n[DIR] b", "a\ufffd[DIR] b")]
+    ("stored", "displayed"), [("caf\udce9.md", "caf\ufffd.md"), ("a\n[DIR] b", "a\ufffd[DIR] b")]
 )
-async def test_an_unshowable_name_is_listed_on_one_line_and_can_be_renamed(assistant, root, stored, shown):
+async def test_an_unshowable_name_is_listed_on_one_line_and_can_be_renamed(
+    assistant, root, stored, displayed
+):
     create_tree(root, {stored: "text"})
 
-    assert (await assistant.call("list_directory", path=".")).split("\n")[1:] == [f"[FILE] {shown}"]
-    await assistant.call("move_file", source=shown, destination="café.md")
+    assert (await assistant.call("list_directory", path=".")).split("\n")[1:] == [f"[FILE] {displayed}"]
+    await assistant.call("move_file", source=displayed, destination="café.md")
 
     assert read_tree(root) == {"café.md": b"text"}
-    assert shown in await assistant.call("get_history")
+    assert displayed in await assistant.call("get_history")
 
 
 async def test_a_fifo_is_refused_at_once(assistant, root):

@@ -1,1 +1,1 @@
-"""The one write path: plan, check, commit."""
+"""Write transactions: plan, check, commit."""

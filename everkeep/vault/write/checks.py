@@ -1,7 +1,4 @@
-"""The owner's rules, applied to the targets of a plan. The owner is not bound by them.
-
-The rev check. A refusal gives the current rev only with the current text, so no retry is blind.
-"""
+"""Write checks: policies, protected names and revs. The owner is exempt from all but a stale rev."""
 
 from contextlib import suppress
 
@@ -16,7 +13,7 @@ from everkeep.vault.files import Content
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.write.overlay import Target
 
-MAX_CHARS_SHOWN = 20_000
+_MAX_RETRY_TEXT_CHARS = 20_000
 
 
 class RevError(EverkeepError):
@@ -35,41 +32,42 @@ class RevError(EverkeepError):
 
 class WriteChecks:
     def __init__(self, reader: VaultReader, answer_chars: int) -> None:
-        self._show = reader.display_path
-        self._binding = not reader.actor.is_owner
+        self._display_path = reader.display_path
+        self._is_client = not reader.actor.is_owner
         self._answer_chars = answer_chars
 
     def check_add(self, target: Target, *, is_folder: bool) -> None:
-        if self._binding:
-            rules.check_add(target.policy, self._show(target.path))
+        if self._is_client:
+            rules.check_add(target.policy, self._display_path(target.path))
             check_unprotected(target.path.parts, is_folder=is_folder)
-            for name in () if target.node else target.path.parts[len(target.parent.parts) :]:
-                check_new_name(name)
+            if target.node is None:
+                for name in target.path.parts[len(target.parent.parts) :]:
+                    check_new_name(name)
 
     def check_alter(self, target: Target) -> None:
-        if self._binding:
-            rules.check_alter(target.policy, self._show(target.path))
+        if self._is_client:
+            rules.check_alter(target.policy, self._display_path(target.path))
             check_unprotected(target.path.parts, is_folder=target.is_folder)
 
     def check_rewrite(self, target: Target) -> None:
         """A rename would replace a file whatever its mode, so its read-only bit is honoured here."""
         self.check_alter(target)
         disk = target.node and target.node.disk
-        if self._binding and disk and not disk.stat.st_mode & 0o222:
-            raise ForbiddenError("vault.write_protected", path=self._show(target.path))
+        if self._is_client and disk and not disk.stat.st_mode & 0o222:
+            raise ForbiddenError("vault.write_protected", path=self._display_path(target.path))
 
     def check_restore(self, target: Target, trash: tuple[str, ...], at_origin: Policy) -> None:
-        if self._binding:
-            rules.check_unlocked(at_origin, self._show(target.path))
+        if self._is_client:
+            rules.check_unlocked(at_origin, self._display_path(target.path))
             check_unprotected(trash[:-1] + target.path.parts[len(trash) :], is_folder=target.is_folder)
 
     def check_folder_move(self, source: Target, destination: Target) -> None:
-        if self._binding:
-            rules.check_folder_move(source.policy, destination.policy, self._show(source.path))
+        if self._is_client:
+            rules.check_folder_move(source.policy, destination.policy, self._display_path(source.path))
 
     def check_rev(self, target: Target, current: Content | None, offered: str | None) -> None:
-        required = self._binding and target.policy.mode is Mode.REV and not target.policy.inside_trash
-        path = self._show(target.path)
+        required = self._is_client and target.policy.mode is Mode.REV and not target.policy.inside_trash
+        path = self._display_path(target.path)
         if current is None:
             if offered:
                 raise RevError("vault.rev_of_missing_file", path=path, offered=offered)
@@ -79,11 +77,11 @@ class WriteChecks:
             raise RevError("vault.rev_required", path=path, retry=self._retry_hint(current))
 
     def check_seen_whole(self, target: Target, text: str) -> None:
-        if self._binding and target.policy.mode is Mode.REV and len(text) > self._answer_chars:
-            raise ForbiddenError("vault.too_long_to_replace", path=self._show(target.path))
+        if self._is_client and target.policy.mode is Mode.REV and len(text) > self._answer_chars:
+            raise ForbiddenError("vault.too_long_to_replace", path=self._display_path(target.path))
 
     def _retry_hint(self, current: Content) -> Message:
-        max_chars = min(MAX_CHARS_SHOWN, self._answer_chars - 500)
+        max_chars = min(_MAX_RETRY_TEXT_CHARS, self._answer_chars - 500)
         with suppress(NotTextError):
             if current.size <= 4 * max_chars and len(text := decode(current.read()).text) <= max_chars:
                 return Message("vault.retry_with_rev", rev=current.rev, text=text)

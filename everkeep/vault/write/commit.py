@@ -1,7 +1,7 @@
-"""Carrying out a plan all or none, and taking back what a failure or a crash left half done.
+"""Atomic commit of a plan, and rollback after a failure or a crash.
 
-The journal gets the intent and the old versions first. Then every new content is written to a draft, and
-only then do the renames begin. They go in stages, and only the number of the stage has to be recorded.
+The journal gets the intent and the old versions first. Then every new content is written to a temporary file,
+and only then do the renames begin. They go in stages, and only the number of the stage has to be recorded.
 """
 
 from collections.abc import Container, Sequence
@@ -26,8 +26,8 @@ KEPT_NEW_BYTES = 1024 * 1024
 class Committer:
     """Call it only under the write lock."""
 
-    def __init__(self, disk: StepExecutor, journal: Journal) -> None:
-        self._disk = disk
+    def __init__(self, executor: StepExecutor, journal: Journal) -> None:
+        self._executor = executor
         self._journal = journal
 
     def commit(self, plan: Plan, action: str) -> Change | None:
@@ -35,74 +35,78 @@ class Committer:
         if not (planned := plan.overlay.coalesced_steps()):
             return None
         steps = tuple(item.step for item in planned)
-        drafts = {at: str(item.target.anchor) for at, item in enumerate(planned) if item.content}
-        intent = Intent(plan.now.timestamp(), plan.actor.name, action, steps, drafts, tuple(plan.requests))
+        temp_folders = {at: str(item.target.anchor) for at, item in enumerate(planned) if item.content}
+        intent = Intent(
+            plan.now.timestamp(), plan.actor.name, action, steps, temp_folders, tuple(plan.requests)
+        )
         kept = [item.old for item in planned if item.old]
         kept += [item.content for item in planned if item.content and item.content.size <= KEPT_NEW_BYTES]
         self._journal.begin(intent, {content.digest: content.chunks() for content in kept})
         begun: set[int] = set()
         try:
-            self._write_drafts(intent, planned)
-            self._take_steps(intent, planned, begun)
+            self._write_temp_files(intent, planned)
+            self._apply_steps(intent, planned, begun)
             return self._journal.commit(intent, durable=len(steps) > 1)
         except EverkeepError:
-            self._take_back(intent, begun)
+            self._roll_back(intent, begun)
             raise
 
     def recover(self) -> None:
-        """Settle the change that a killed writer left, if there is one."""
+        """Finish or roll back the change that a killed writer left, if there is one."""
         if intent := self._journal.pending():
-            self._disk.check_mounted(intent.steps)
-            # A lone step is confirmed without a sync, so a power cut can leave it acknowledged but announced.
-            if len(intent.steps) == 1 and self._disk.was_applied(intent.steps[0]):
-                self._disk.remove_temp_file(_draft(intent, 0))
+            self._executor.check_mounted(intent.steps)
+            # A lone step is committed without a sync, so a power cut can leave it acknowledged but pending.
+            if len(intent.steps) == 1 and self._executor.was_applied(intent.steps[0]):
+                self._executor.remove_temp_file(_temp_path(intent, 0))
                 self._journal.commit(intent, durable=True)
             else:
-                self._take_back(intent, range(len(intent.steps)))
+                self._roll_back(intent, range(len(intent.steps)))
 
-    def _write_drafts(self, intent: Intent, planned: Sequence[PlannedStep]) -> None:
+    def _write_temp_files(self, intent: Intent, planned: Sequence[PlannedStep]) -> None:
         for position, item in enumerate(planned):
             if item.content:
                 node = item.target.node
-                model = node.disk.path if node and node.disk else None
-                self._disk.write_temp_file(_draft(intent, position), item.content, model, reserve=True)
+                template = node.disk.path if node and node.disk else None
+                self._executor.write_temp_file(
+                    _temp_path(intent, position), item.content, template, reserve=True
+                )
 
-    def _take_steps(self, intent: Intent, planned: Sequence[PlannedStep], begun: set[int]) -> None:
+    def _apply_steps(self, intent: Intent, planned: Sequence[PlannedStep], begun: set[int]) -> None:
         for number, stage in enumerate(stages_of(intent.steps)):
             if number:
                 self._journal.progress.set(intent, number)
             for position in stage:
                 step, node = planned[position].step, planned[position].target.node
                 if node and node.disk and not node.is_folder and not node.content and step.before:
-                    self._disk.check_unchanged(planned[position].target.path, node.disk)
+                    self._executor.check_unchanged(planned[position].target.path, node.disk)
                 begun.add(position)
-                self._disk.apply(step, _draft(intent, position))
-            self._disk.sync([intent.steps[position] for position in stage])
+                self._executor.apply(step, _temp_path(intent, position))
+            self._executor.sync([intent.steps[position] for position in stage])
 
-    def _take_back(self, intent: Intent, begun: Container[int]) -> None:
-        """`begun` has the steps that may have been taken."""
+    def _roll_back(self, intent: Intent, begun: Container[int]) -> None:
+        """`begun` has the steps that may have been applied."""
         stages = stages_of(intent.steps)
         try:
-            for position in intent.drafts:  # First, since that makes room on a full disk.
-                self._disk.remove_temp_file(_draft(intent, position))
+            for position in intent.temp_folders:  # First, since that makes room on a full disk.
+                self._executor.remove_temp_file(_temp_path(intent, position))
             for number in range(self._journal.progress.get(intent), -1, -1):
-                self._take_back_stage(intent, [at for at in stages[number] if at in begun])
+                self._roll_back_stage(intent, [at for at in stages[number] if at in begun])
                 if number:
                     self._journal.progress.set(intent, number - 1)
             self._journal.abort()
         except EverkeepError as err:
             raise EverkeepError("vault.unfinished", reason=err.message) from err
 
-    def _take_back_stage(self, intent: Intent, stage: list[int]) -> None:
+    def _roll_back_stage(self, intent: Intent, stage: list[int]) -> None:
         for position in reversed(stage):
             step, old = intent.steps[position], None
             if step.before and step.kind in (StepKind.WRITE, StepKind.REMOVE):
                 old = Content(partial(self._journal.version, step.before), step.before, 0)
-                self._disk.remove_temp_file(_draft(intent, position))
-            self._disk.roll_back(step, old, _draft(intent, position))
-        self._disk.sync([intent.steps[position] for position in stage])
+                self._executor.remove_temp_file(_temp_path(intent, position))
+            self._executor.roll_back(step, old, _temp_path(intent, position))
+        self._executor.sync([intent.steps[position] for position in stage])
 
 
-def _draft(intent: Intent, position: int) -> VaultPath:
-    folder = intent.drafts.get(position, intent.steps[position].path.rpartition("/")[0])
+def _temp_path(intent: Intent, position: int) -> VaultPath:
+    folder = intent.temp_folders.get(position, intent.steps[position].path.rpartition("/")[0])
     return VaultPath.of(folder) / f"{TEMP_PREFIX}{intent.key}-{position}"

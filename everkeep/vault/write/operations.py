@@ -1,4 +1,4 @@
-"""One step of a change on the disk: taking it, telling whether it was taken, and taking it back."""
+"""File operations: applying one step of a change, detecting that it was applied, and rolling it back."""
 
 import errno
 import os
@@ -24,39 +24,42 @@ class StepExecutor:
         self._reader = reader
 
     def write_temp_file(
-        self, draft: VaultPath, content: Content, model: VaultPath | None, *, reserve: bool
+        self, temp_path: VaultPath, content: Content, template: VaultPath | None, *, reserve: bool
     ) -> None:
-        with self._at(draft, blame=model or draft.parent) as folder, ExitStack() as files:
+        with (
+            self._parent_fd(temp_path, report_as=template or temp_path.parent) as folder,
+            ExitStack() as files,
+        ):
             if reserve:
-                syscalls.check_room(folder, content.size)
+                syscalls.check_free_space(folder, content.size)
             try:
-                replaces = files.enter_context(self._opened(model)) if model else None
+                replaces = files.enter_context(self._opened(template)) if template else None
             except DiskError as err:
-                if model and not self._exists(model):
-                    raise ChangedMeanwhileError(self._reader.display_path(model)) from err
+                if template and not self._exists(template):
+                    raise ChangedMeanwhileError(self._reader.display_path(template)) from err
                 raise
-            syscalls.write_temp_file(folder, draft.name, content, replaces=replaces)
+            syscalls.write_temp_file(folder, temp_path.name, content, replaces=replaces)
 
-    def remove_temp_file(self, draft: VaultPath) -> None:
-        if self._exists(draft):
-            with self._at(draft) as folder:
-                os.unlink(draft.name, dir_fd=folder)
+    def remove_temp_file(self, temp_path: VaultPath) -> None:
+        if self._exists(temp_path):
+            with self._parent_fd(temp_path) as folder:
+                os.unlink(temp_path.name, dir_fd=folder)
 
     def check_unchanged(self, path: VaultPath, planned: Entry) -> None:
         """Other programs ignore our lock."""
-        with self._at(path) as folder:
+        with self._parent_fd(path) as folder:
             now = lstat_or_none(folder, path.name)
         if not now or not planned.is_unchanged(now):
             raise ChangedMeanwhileError(self._reader.display_path(path))
 
-    def apply(self, step: Step, draft: VaultPath) -> None:
+    def apply(self, step: Step, temp_path: VaultPath) -> None:
         path = VaultPath.of(step.path)
         if step.kind is StepKind.WRITE:
-            self._rename(draft, path, replace=step.before is not None)
+            self._rename(temp_path, path, replace=step.before is not None)
         elif step.kind in _RENAMES:
             self._rename(VaultPath.of(step.origin or ""), path)
         else:
-            with self._at(path) as folder:
+            with self._parent_fd(path) as folder:
                 if step.kind is StepKind.MAKE_FOLDER:
                     syscalls.make_folder(folder, path.name)
                 elif step.kind is StepKind.REMOVE_FOLDER:
@@ -72,57 +75,57 @@ class StepExecutor:
             return self._exists(path) and not self._exists(VaultPath.of(step.origin or ""))
         return self._exists(path) == (step.kind is StepKind.MAKE_FOLDER)
 
-    def roll_back(self, step: Step, old: Content | None, draft: VaultPath) -> None:
-        """Does nothing if the step was not taken, so it can be repeated."""
+    def roll_back(self, step: Step, old: Content | None, temp_path: VaultPath) -> None:
+        """Does nothing if the step was not applied, so it can be repeated."""
         path = VaultPath.of(step.path)
         if not self._is_folder(VaultPath.of(step.origin or step.path).parent):
             return  # Another program has moved or deleted it since, and that stands.
         # SMB deletes the old file before it retries a failed rename, so a missing one is brought back too.
         if old and not self._exists(path):
-            self._put_back(path, old, draft, replace=False)
+            self._restore(path, old, temp_path, replace=False)
         elif not self.was_applied(step):
             return
         elif old:
-            self._put_back(path, old, draft, replace=True)
+            self._restore(path, old, temp_path, replace=True)
         elif step.kind is StepKind.WRITE:
-            self.apply(Step(StepKind.REMOVE, step.path), draft)
+            self.apply(Step(StepKind.REMOVE, step.path), temp_path)
         elif step.kind in _RENAMES:
             self._rename(path, VaultPath.of(step.origin or ""))
         elif step.kind is StepKind.REMOVE_FOLDER:
-            self.apply(Step(StepKind.MAKE_FOLDER, step.path), draft)
+            self.apply(Step(StepKind.MAKE_FOLDER, step.path), temp_path)
         elif step.kind is StepKind.MAKE_FOLDER:
             with suppress(DiskError):  # Another program may have put something in it.
-                self.apply(Step(StepKind.REMOVE_FOLDER, step.path), draft)
+                self.apply(Step(StepKind.REMOVE_FOLDER, step.path), temp_path)
 
     def check_mounted(self, steps: Iterable[Step]) -> None:
-        """What a disk that is away holds can be neither told nor taken back."""
+        """Steps on an unmounted disk can be neither checked nor rolled back."""
         for mount in self._reader.unavailable():
             if any(folder.is_within(mount) for folder in _folders(steps)):
                 raise UnavailableError(self._reader.display_path(mount))
 
     def sync(self, steps: Iterable[Step]) -> None:
         for folder in _folders(steps):
-            with self._errors(folder), walk(self._reader.root, folder) as spot:
-                syscalls.sync_folder(spot.folders[-1])
+            with self._disk_errors(folder), walk(self._reader.root, folder) as resolved:
+                syscalls.sync_folder(resolved.folders[-1])
 
-    def _put_back(self, path: VaultPath, old: Content, draft: VaultPath, *, replace: bool) -> None:
-        self.write_temp_file(draft, old, path if replace else None, reserve=False)
-        self._rename(draft, path, replace=replace)
+    def _restore(self, path: VaultPath, old: Content, temp_path: VaultPath, *, replace: bool) -> None:
+        self.write_temp_file(temp_path, old, path if replace else None, reserve=False)
+        self._rename(temp_path, path, replace=replace)
 
     def _rename(self, source: VaultPath, path: VaultPath, *, replace: bool = False) -> None:
-        with self._at(source) as source_folder, self._at(path) as folder:
+        with self._parent_fd(source) as source_folder, self._parent_fd(path) as folder:
             if replace:
                 os.replace(source.name, path.name, src_dir_fd=source_folder, dst_dir_fd=folder)
             else:
                 syscalls.rename_new(source_folder, source.name, folder, path.name)
 
     def _exists(self, path: VaultPath) -> bool:
-        with self._errors(path), walk(self._reader.root, path.parent) as spot:
-            return spot.is_folder and lstat_or_none(spot.folders[-1], path.name) is not None
+        with self._disk_errors(path), walk(self._reader.root, path.parent) as resolved:
+            return resolved.is_folder and lstat_or_none(resolved.folders[-1], path.name) is not None
 
     def _is_folder(self, path: VaultPath) -> bool:
-        with self._errors(path), walk(self._reader.root, path) as spot:
-            return spot.is_folder
+        with self._disk_errors(path), walk(self._reader.root, path) as resolved:
+            return resolved.is_folder
 
     def _digest(self, path: VaultPath) -> bytes | None:
         with suppress(DiskError), self._opened(path) as fd:
@@ -131,7 +134,7 @@ class StepExecutor:
 
     @contextmanager
     def _opened(self, path: VaultPath) -> Iterator[int]:
-        with self._at(path) as folder:
+        with self._parent_fd(path) as folder:
             fd = os.open(path.name, FILE_FLAGS, dir_fd=folder)
             try:
                 yield fd
@@ -139,15 +142,15 @@ class StepExecutor:
                 os.close(fd)
 
     @contextmanager
-    def _at(self, path: VaultPath, blame: VaultPath | None = None) -> Iterator[int]:
+    def _parent_fd(self, path: VaultPath, report_as: VaultPath | None = None) -> Iterator[int]:
         """The descriptor of the folder that holds `path`."""
-        with self._errors(blame or path), walk(self._reader.root, path.parent) as spot:
-            if not spot.is_folder:
+        with self._disk_errors(report_as or path), walk(self._reader.root, path.parent) as resolved:
+            if not resolved.is_folder:
                 raise FileNotFoundError(errno.ENOENT, Message("vault.folder_just_gone"))
-            yield spot.folders[-1]
+            yield resolved.folders[-1]
 
     @contextmanager
-    def _errors(self, path: VaultPath) -> Iterator[None]:
+    def _disk_errors(self, path: VaultPath) -> Iterator[None]:
         try:
             yield
         except OSError as err:

@@ -1,4 +1,4 @@
-"""The vault as it will be once the steps planned so far have been taken. No rules, and no writing."""
+"""An in-memory overlay: the vault as it will be after the steps planned so far. No rules, no writing."""
 
 import secrets
 import stat
@@ -67,7 +67,7 @@ class PlannedStep:
     content: Content | None = None
     old: Content | None = None
     """The version that the history must hold first."""
-    by_detour: bool = False
+    via_temp_name: bool = False
     """A move that needs another name in between."""
 
 
@@ -79,26 +79,27 @@ class Overlay:
         self._reader = reader
         self._nodes: dict[VaultPath, OverlayNode | None] = {}
         self._children: dict[VaultPath, set[VaultPath]] = {}
-        """The ways down to the planned nodes."""
+        """The tree of paths that leads to the planned nodes."""
         self._on_disk: dict[VaultPath, tuple[Entry, Content]] = {}
-        self._room_for_read = _MAX_READ_BYTES_HELD
+        self._read_budget = _MAX_READ_BYTES_HELD
 
     def find(self, path: VaultPath) -> Target:
         """What is at a path by now, if anything, and under which policy. Symlinks are followed."""
-        known = self._untouched_part(path)
+        known = self._untouched_prefix(path)
         if known != path and not self._reader.may_see(path):
             known = path
         # A planned folder may hang from one above the actor's own, as a new trash does.
-        with (self._reader if known == path else self._reader.for_actor(OWNER)).resolve(known) as spot:
-            real = path.moved(known, spot.path)
-            if self._untouched_part(real) != spot.path:
+        reader = self._reader if known == path else self._reader.for_actor(OWNER)
+        with reader.resolve(known) as resolved:
+            real = path.moved(known, resolved.path)
+            if self._untouched_prefix(real) != resolved.path:
                 return self.find(real)
             if known == path:
-                parent = spot.reached.parent if spot.is_folder else spot.reached
-                node = spot.found and OverlayNode(spot.is_folder, Entry(real, spot.found))
-                return Target(real, node, spot.policy(), parent, parent)
-            parent = anchor = spot.reached
-            policy = spot.policy(real)
+                parent = resolved.reached.parent if resolved.is_folder else resolved.reached
+                node = resolved.found and OverlayNode(resolved.is_folder, Entry(real, resolved.found))
+                return Target(real, node, resolved.policy(), parent, parent)
+            parent = anchor = resolved.reached
+            policy = resolved.policy(real)
         for name in real.parent.parts[len(anchor.parts) :]:
             if (above := self._nodes.get(parent / name)) is None:
                 break
@@ -109,30 +110,30 @@ class Overlay:
 
     def find_unfollowed(self, path: VaultPath) -> Target:
         """The entry on the disk, even if it is a symlink."""
-        with self._reader.for_actor(OWNER).resolve(path.parent) as spot:
-            real = spot.path / path.name
-            found = lstat_or_none(spot.folders[-1], path.name) if spot.is_folder else None
+        with self._reader.for_actor(OWNER).resolve(path.parent) as resolved:
+            real = resolved.path / path.name
+            found = lstat_or_none(resolved.folders[-1], path.name) if resolved.is_folder else None
             node = found and OverlayNode(stat.S_ISDIR(found.st_mode), Entry(real, found))
-            return Target(real, node, spot.policy(real), spot.reached, spot.reached)
+            return Target(real, node, resolved.policy(real), resolved.reached, resolved.reached)
 
     def content(self, target: Target) -> Content:
         """A file's bytes as planned so far. Small ones are read once and held; big ones are streamed."""
-        node, shown = target.node, self._reader.display_path(target.path)
+        node, display_path = target.node, self._reader.display_path(target.path)
         if node and node.content:
             return node.content
         if node is None and target.path not in self._nodes:
             self._reader.stat(target.path)  # Its error suggests similar names.
         if node is None:
-            raise NotFoundError(shown)
+            raise NotFoundError(display_path)
         if node.disk is None or node.is_folder:
-            raise IsAFolderError(shown)
+            raise IsAFolderError(display_path)
         if not stat.S_ISREG(node.disk.stat.st_mode):
-            raise SpecialFileError(shown)
+            raise SpecialFileError(display_path)
         if node.disk.path not in self._on_disk:
             self._on_disk[node.disk.path] = node.disk, self._read(node.disk)
         as_read, content = self._on_disk[node.disk.path]
         if not as_read.is_unchanged(node.disk.stat):
-            raise ChangedMeanwhileError(shown)
+            raise ChangedMeanwhileError(display_path)
         return content
 
     def rev_as_read(self, target: Target) -> str | None:
@@ -167,7 +168,7 @@ class Overlay:
                 first = merged[at]
                 merged[at] = replace(first, step=replace(first.step, after=step.after), content=item.content)
                 continue
-            merged += _detour(item) if item.by_detour else [item]
+            merged += _rename_via_temp(item) if item.via_temp_name else [item]
         return [item for item in merged if not item.content or item.step.before != item.step.after]
 
     def write(self, target: Target, content: Content) -> None:
@@ -178,7 +179,7 @@ class Overlay:
         step = Step(StepKind.WRITE, str(target.path), None, old.digest if old else None, content.digest)
         self.planned.append(PlannedStep(step, target, content, old))
         self.held_bytes += content.size if content.is_in_memory else 0
-        self._set(target.path, replace(target.node or OverlayNode(False), content=content))
+        self._set(target.path, replace(target.node or OverlayNode(is_folder=False), content=content))
 
     def move_file(self, kind: StepKind, source: Target, destination: Target) -> None:
         digest = self.content(source).digest
@@ -203,22 +204,24 @@ class Overlay:
         self._set(target.path, None)
 
     def make_parents(self, target: Target, *, and_itself: bool = False) -> None:
-        for depth in range(len(target.parent.parts) + 1, len(target.path.parts) + and_itself):
+        deepest = target.path if and_itself else target.path.parent
+        for depth in range(len(target.parent.parts) + 1, len(deepest.parts) + 1):
             folder = VaultPath(target.path.parts[:depth])
             self.planned.append(PlannedStep(Step(StepKind.MAKE_FOLDER, str(folder)), target))
-            self._set(folder, OverlayNode(True))
+            self._set(folder, OverlayNode(is_folder=True))
 
     def _move(self, step: Step, source: Target, destination: Target) -> None:
         self.make_parents(destination)
-        self.planned.append(PlannedStep(step, source, by_detour=destination.is_alias))
+        self.planned.append(PlannedStep(step, source, via_temp_name=destination.is_alias))
         self._set(source.path, None)
         self._set(destination.path, source.node)
 
     def _set(self, path: VaultPath, node: OverlayNode | None) -> None:
         self._nodes[path] = node
-        while path.parts and path not in (
-            siblings := self._children.setdefault(parent := path.parent, set())
-        ):
+        while path.parts:
+            siblings = self._children.setdefault(parent := path.parent, set())
+            if path in siblings:
+                break
             siblings.add(path)
             path = parent
 
@@ -227,17 +230,19 @@ class Overlay:
             yield path
             yield from self._planned_below(path)
 
-    def _untouched_part(self, path: VaultPath) -> VaultPath:
-        """The longest start of the path for which the disk is still right."""
-        for depth in range(len(path.parts) if self._nodes else 0):
+    def _untouched_prefix(self, path: VaultPath) -> VaultPath:
+        """The longest prefix of the path for which the disk is still right."""
+        if not self._nodes:
+            return path
+        for depth in range(len(path.parts)):
             if VaultPath(path.parts[: depth + 1]) in self._nodes:
                 return VaultPath(path.parts[:depth])
         return path
 
     def _read(self, file: Entry) -> Content:
-        if file.stat.st_size > min(CHUNK_BYTES, self._room_for_read):
+        if file.stat.st_size > min(CHUNK_BYTES, self._read_budget):
             return Content.streamed(lambda: self._chunks(file.path))
-        self._room_for_read -= file.stat.st_size
+        self._read_budget -= file.stat.st_size
         return Content.of(b"".join(self._chunks(file.path)))
 
     def _chunks(self, path: VaultPath) -> Iterator[bytes]:
@@ -245,9 +250,9 @@ class Overlay:
             yield from file.chunks()
 
 
-def _detour(move: PlannedStep) -> list[PlannedStep]:
-    between = move.target.path.parent / f"renaming-{secrets.token_hex(4)}"
+def _rename_via_temp(move: PlannedStep) -> list[PlannedStep]:
+    temp_path = move.target.path.parent / f"renaming-{secrets.token_hex(4)}"
     return [
-        PlannedStep(replace(move.step, path=str(between)), move.target),
-        PlannedStep(replace(move.step, origin=str(between)), replace(move.target, path=between)),
+        PlannedStep(replace(move.step, path=str(temp_path)), move.target),
+        PlannedStep(replace(move.step, origin=str(temp_path)), replace(move.target, path=temp_path)),
     ]

@@ -1,4 +1,4 @@
-"""Planning a change. Every rule is checked here, before anything touches the disk."""
+"""A write transaction's plan. Every rule is checked here, before anything touches the disk."""
 
 import itertools
 from collections.abc import Callable
@@ -46,7 +46,7 @@ class Plan:
         self.actor, self.parse, self.display_path = reader.actor, reader.parse, reader.display_path
         self.find = self.overlay.find
         self._policy_unfollowed = reader.policy_unfollowed
-        self._guard = WriteChecks(reader, settings.max_result_chars)
+        self._checks = WriteChecks(reader, settings.max_result_chars)
         self._max_text_bytes = settings.max_text_bytes
 
     def content(self, path: VaultPath) -> Content:
@@ -57,7 +57,7 @@ class Plan:
 
     def create(self, path: VaultPath, content: Content) -> VaultPath:
         """Add a file where nothing is."""
-        target = self._vacant(path, is_folder=False)
+        target = self._free_target(path, is_folder=False)
         self.overlay.write(target, content)
         return target.path
 
@@ -65,7 +65,7 @@ class Plan:
         """Add a file, or replace a text file whole. The owner may replace any file."""
         target = self._writable(self.find(path), rev)
         if target.node and not self.actor.is_owner:
-            self._guard.check_seen_whole(target, self._decoded(target).text)
+            self._checks.check_seen_whole(target, self._decoded(target).text)
         self.overlay.write(target, content)
         return target.path
 
@@ -83,7 +83,7 @@ class Plan:
         old = self._decoded(target) if target.node or not create else None
         self._writable(target, rev)
         if old and whole:
-            self._guard.check_seen_whole(target, old.text)
+            self._checks.check_seen_whole(target, old.text)
         text = transform(old.text if old else "")
         content = Content.of(old.encode(text) if old else encode(text))
         self._check_size(target, content.size)
@@ -93,14 +93,13 @@ class Plan:
     def revert(self, path: VaultPath, content: Content) -> None:
         """Bring back an old version of any kind of file. The policy holds, but asks for no rev."""
         target = self.find(path)
-        self.overlay.write(
-            self._writable(target, self.overlay.content(target).rev if target.node else None), content
-        )
+        rev = self.overlay.content(target).rev if target.node else None
+        self.overlay.write(self._writable(target, rev), content)
 
     def make_folder(self, path: VaultPath) -> VaultPath:
         target = self.find(path)
         if target.node is None:
-            self._guard.check_add(target, is_folder=True)
+            self._checks.check_add(target, is_folder=True)
             self.overlay.make_parents(target, and_itself=True)
         elif not target.is_folder:
             raise NotAFolderError(self.display_path(target.path))
@@ -109,16 +108,16 @@ class Plan:
     def move(self, source: VaultPath, destination: VaultPath, *, rev: str | None = None) -> VaultPath:
         """Move a file or folder to a path that is free. Moving out of the trash needs no rev."""
         origin = self._movable(source, rev, restoring=True)
-        if respelled := self._respelled(origin, source, destination):
-            self._guard.check_add(target := respelled, is_folder=origin.is_folder)
+        if target := self._case_rename_target(origin, source, destination):
+            self._checks.check_add(target, is_folder=origin.is_folder)
         else:
-            target = self._vacant(destination, is_folder=origin.is_folder)
+            target = self._free_target(destination, is_folder=origin.is_folder)
         if target.path.is_within(origin.path):
             raise ForbiddenError("vault.move_into_itself", path=self.display_path(origin.path))
         if origin.is_folder:
-            inside = self._unzoned_contents(origin)
+            inside = self._movable_contents(origin)
             if inside:
-                self._guard.check_folder_move(origin, target)
+                self._checks.check_folder_move(origin, target)
             self.overlay.move_folder(origin, target, inside)
         else:
             self.overlay.move_file(StepKind.MOVE, origin, target)
@@ -127,14 +126,14 @@ class Plan:
     def discard(self, path: VaultPath, *, rev: str | None = None) -> VaultPath:
         """Move a file or an empty folder into its zone's trash."""
         origin = self._movable(path, rev, restoring=False)
-        shown, trash = self.display_path(origin.path), origin.policy.trash_folder
+        display_path, trash = self.display_path(origin.path), origin.policy.trash_folder
         if trash is None or origin.policy.inside_trash or origin.path.parts == trash[:-1]:
-            raise ForbiddenError("vault.no_trash", path=shown)
+            raise ForbiddenError("vault.no_trash", path=display_path)
         self._check_empty(origin)
-        places = (trash_path(origin.path, VaultPath(trash), self.now, n) for n in itertools.count())
-        target = next(found for found in map(self.find, places) if found.node is None)
+        candidates = (trash_path(origin.path, VaultPath(trash), self.now, n) for n in itertools.count())
+        target = next(found for found in map(self.find, candidates) if found.node is None)
         if target.policy.inside_trash is None:
-            raise ForbiddenError("vault.trash_is_symlink", path=shown)
+            raise ForbiddenError("vault.trash_is_symlink", path=display_path)
         if origin.is_folder:
             self.overlay.move_folder(origin, target, {})
         else:
@@ -146,32 +145,30 @@ class Plan:
         target = self.find(path)
         if target.node is None:
             raise NotFoundError(self.display_path(target.path))
-        self._guard.check_alter(target)
+        self._checks.check_alter(target)
         self._check_empty(target)
         self.overlay.remove(target, keep_version=keep_version)
 
     def _writable(self, target: Target, rev: str | None) -> Target:
         current = self.overlay.content(target) if target.node else None
         if current:
-            self._guard.check_rewrite(target)
+            self._checks.check_rewrite(target)
         else:
-            self._guard.check_add(target, is_folder=False)
+            self._checks.check_add(target, is_folder=False)
         self._check_rev(target, current, rev)
         return target
 
-    def _vacant(self, path: VaultPath, *, is_folder: bool) -> Target:
+    def _free_target(self, path: VaultPath, *, is_folder: bool) -> Target:
         target = self.find(path)
-        self._guard.check_add(target, is_folder=is_folder)
+        self._checks.check_add(target, is_folder=is_folder)
         if target.node:
             raise ExistsError(self.display_path(target.path))
         return target
 
-    def _respelled(self, origin: Target, source: VaultPath, destination: VaultPath) -> Target | None:
-        """The free place of a name that now leads to the origin itself, as another letter case may."""
-        name = destination.name
-        if name in (source.name, origin.path.name) or filesystem_key(name) != filesystem_key(
-            origin.path.name
-        ):
+    def _case_rename_target(self, origin: Target, source: VaultPath, destination: VaultPath) -> Target | None:
+        """The target of a rename to a name, such as another letter case, that leads to the origin now."""
+        name, old_name = destination.name, origin.path.name
+        if name in (source.name, old_name) or filesystem_key(name) != filesystem_key(old_name):
             return None
         if self.find(destination).path != origin.path:
             return None
@@ -179,23 +176,23 @@ class Plan:
 
     def _movable(self, path: VaultPath, rev: str | None, *, restoring: bool) -> Target:
         target = self.find(path)
-        shown, trash = self.display_path(target.path), target.policy.inside_trash
+        display_path, trash = self.display_path(target.path), target.policy.inside_trash
         if self.actor.folder.is_within(target.path):
-            raise ForbiddenError("vault.move_allowed_folder", path=shown)
+            raise ForbiddenError("vault.move_allowed_folder", path=display_path)
         if target.path != path and (typed := self.overlay.find_unfollowed(path).node) and typed.is_link:
-            raise ForbiddenError("vault.move_symlink", path=self.display_path(path), target=shown)
+            raise ForbiddenError("vault.move_symlink", path=self.display_path(path), target=display_path)
         current = None if target.is_folder else self.overlay.content(target)
         if restoring and trash and (discarded := read_trash_path(target.path, VaultPath(trash))):
-            self._guard.check_restore(target, trash, self._policy_unfollowed(discarded.origin))
+            self._checks.check_restore(target, trash, self._policy_unfollowed(discarded.origin))
         elif restoring and trash and current:
-            self._guard.check_restore(target, trash, target.policy)
+            self._checks.check_restore(target, trash, target.policy)
         else:
-            self._guard.check_alter(target)
+            self._checks.check_alter(target)
         if current:
             self._check_rev(target, current, rev)
         return target
 
-    def _unzoned_contents(self, folder: Target) -> dict[VaultPath, OverlayNode]:
+    def _movable_contents(self, folder: Target) -> dict[VaultPath, OverlayNode]:
         inside = self.overlay.below(folder)
         for path in inside:
             if filesystem_key(path.name) in (MARKER, DEFAULT_TRASH):
@@ -207,7 +204,7 @@ class Plan:
     def _check_rev(self, target: Target, current: Content | None, rev: str | None) -> None:
         """Once this plan has written a file, its rev from before still counts: none, if it is new."""
         if not (target.node and target.node.content and rev == self.overlay.rev_as_read(target)):
-            self._guard.check_rev(target, current, rev)
+            self._checks.check_rev(target, current, rev)
 
     def _check_empty(self, target: Target) -> None:
         if target.is_folder and not self.overlay.is_empty(target):
@@ -218,12 +215,12 @@ class Plan:
             raise TooLargeError(self.display_path(target.path), size, self._max_text_bytes)
 
     def _decoded(self, target: Target) -> Decoded:
-        content, shown = self.overlay.content(target), self.display_path(target.path)
+        content, display_path = self.overlay.content(target), self.display_path(target.path)
         document = identify(target.path.name, next(content.chunks(), b"")[:HEAD_BYTES])
         if document and not document.is_text:
-            raise EverkeepError("vault.document_not_editable", path=shown, format=document.label)
+            raise EverkeepError("vault.document_not_editable", path=display_path, format=document.label)
         self._check_size(target, content.size)
         try:
             return decode(content.read())
         except NotTextError as err:
-            raise EverkeepError("vault.binary_not_editable", path=shown) from err
+            raise EverkeepError("vault.binary_not_editable", path=display_path) from err

@@ -1,7 +1,7 @@
-"""Ordering a change's steps into stages, so that a whole stage shares one round of syncing.
+"""Dependency ordering of a change's steps into stages, each of which shares one round of syncing.
 
 No two steps of a stage touch the same path, or a folder and what lies in it. So they can happen in any order,
-and the disk itself tells which of them have. A crash is settled by the number of its stage, so the same steps
+and the disk itself tells which of them have. Crash recovery goes by the stage number, so the same steps
 must give the same stages in every release.
 """
 

@@ -1,4 +1,4 @@
-"""The system calls that change the vault, each safe on its own. Names are relative to folder descriptors."""
+"""System calls that change the vault, each safe on its own. Names are relative to folder descriptors."""
 
 import ctypes
 import errno
@@ -33,9 +33,9 @@ def write_temp_file(folder: int, name: str, content: Content, *, replaces: int |
                 rest = rest[os.write(fd, rest) :]
         if written.digest() != content.digest:
             raise UnsteadyFileError
-        _take_owner(fd, os.fstat(folder if replaces is None else replaces))
+        _copy_owner(fd, os.fstat(folder if replaces is None else replaces))
         if replaces is not None:
-            _take_attributes(fd, replaces)
+            _copy_attributes(fd, replaces)
         os.fsync(fd)
     finally:
         os.close(fd)
@@ -45,7 +45,7 @@ def make_folder(parent: int, name: str) -> None:
     os.mkdir(name, dir_fd=parent)
     fd = os.open(name, FOLDER_FLAGS, dir_fd=parent)
     try:
-        _take_owner(fd, os.fstat(parent))
+        _copy_owner(fd, os.fstat(parent))
     finally:
         os.close(fd)
 
@@ -86,7 +86,7 @@ def sync_folder(folder: int) -> None:
             raise
 
 
-def check_room(folder: int, size: int) -> None:
+def check_free_space(folder: int, size: int) -> None:
     """Leave a little free: the same disk may hold Home Assistant's database."""
     disk = os.fstatvfs(folder)
     reserve = min(_MAX_RESERVE_BYTES, disk.f_blocks * disk.f_frsize // 100)
@@ -94,20 +94,22 @@ def check_room(folder: int, size: int) -> None:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
-def _take_owner(fd: int, model: os.stat_result) -> None:
+def _copy_owner(fd: int, template: os.stat_result) -> None:
     """Only root may give a file away; anyone else may still be able to keep its group."""
     own = os.fstat(fd)
-    for user in (model.st_uid, -1) if (own.st_uid, own.st_gid) != (model.st_uid, model.st_gid) else ():
+    if (own.st_uid, own.st_gid) == (template.st_uid, template.st_gid):
+        return
+    for user in (template.st_uid, -1):
         with suppress(OSError):
-            os.fchown(fd, user, model.st_gid)
+            os.fchown(fd, user, template.st_gid)
             return
 
 
-def _take_attributes(fd: int, model: int) -> None:
+def _copy_attributes(fd: int, template: int) -> None:
     """As far as the file system has them. Extended attributes carry the ACLs that shares rely on."""
     with suppress(OSError):
-        os.fchmod(fd, stat.S_IMODE(os.fstat(model).st_mode) & 0o777)
+        os.fchmod(fd, stat.S_IMODE(os.fstat(template).st_mode) & 0o777)
     with suppress(OSError):
-        for attribute in os.listxattr(model):
+        for attribute in os.listxattr(template):
             with suppress(OSError):
-                os.setxattr(fd, attribute, os.getxattr(model, attribute))
+                os.setxattr(fd, attribute, os.getxattr(template, attribute))
