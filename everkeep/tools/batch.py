@@ -1,5 +1,6 @@
 """Several writes as one change."""
 
+from dataclasses import replace
 from typing import Any
 
 from voluptuous import Required
@@ -40,10 +41,9 @@ def batch_write(
             raise BatchError(number, operation["tool"], err) from err
     lines = []
     for number, result in enumerate(results, 1):
-        if dry_run and result.rev:  # A dry run's new rev would only be mistaken for the one to pass next.
-            lines.append(f"{number}. {result.summary}")
-        else:
-            lines += [f"{number}. {result.headline}", *result.warning_lines]
+        # A dry run's new rev would only be mistaken for the one to pass next.
+        headline = replace(result, rev=None).headline if dry_run else result.headline
+        lines += [f"{number}. {headline}", *result.warning_lines]
     if dry_run:
         return WriteResult(lines[0], detail=[*lines[1:], *planned_diffs(plan)])
     return WriteResult(f"Applied {len(results)} operation(s)", detail=lines)

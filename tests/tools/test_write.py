@@ -216,3 +216,19 @@ async def test_a_batch_with_one_bad_operation_does_nothing(assistant, root, last
     assert "Operation 2" in refusal
     assert words in refusal
     assert read_tree(root) == before
+
+
+async def test_a_dry_run_of_a_batch_gives_warnings_and_repaired_links_but_no_new_rev(assistant, root):
+    create_tree(root, {"a.md": "a", "b.md": "b", "index.md": "[a](a.md)"})
+    operations = [
+        operation("move_file", source="a.md", destination="c.md"),
+        operation("move_file", source="b.md", destination="d"),
+    ]
+
+    answer = await assistant.call("batch_write", operations=operations, dryRun=True)
+
+    assert answer.splitlines()[1:4] == [
+        f"1. Moved {root}/a.md to {root}/c.md · repaired 1 link(s) in 1 note(s)",
+        f"2. Moved {root}/b.md to {root}/d",
+        "⚠ Without .md it is no longer a note. Move it again if that was not meant.",
+    ]
