@@ -4,7 +4,7 @@ import difflib
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,13 @@ import platformdirs
 import voluptuous as vol
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 
 MB = 1024 * 1024
 PROFILES = ("full", "files", "memory", "chatgpt")
 _HOME = re.compile(r"^(~|\$HOME|\$\{HOME\})(?=/|$)")
 _HOST = r"^([\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F.:]*(%\w+)?)$"
+_LANGUAGES = r"^[A-Za-z_]+(\+[A-Za-z_]+)*$"
 _SECRET_PATH = re.compile(r"/private_[\w.~-]{16,}")
 _ENVIRONMENT = {"EVERKEEP_VAULT": "vault", "EVERKEEP_STATE_DIR": "state_dir"}
 
@@ -61,77 +63,85 @@ class Settings:
     def vault_root(self) -> Path:
         """The vault, for commands that cannot do without one."""
         if self.vault is None:
-            raise SettingsError(
-                'No vault is set. Pass --vault DIR, set EVERKEEP_VAULT, or put "vault" in the settings file.'
-            )
+            raise SettingsError("settings.no_vault")
         return self.vault
 
 
 def _folder(value: object) -> Path:
     if not isinstance(value, str | Path) or not str(value).strip() or "\0" in str(value):
-        raise vol.Invalid("expected the path of a folder")
+        raise SettingsError("settings.expected_folder")
     try:
         os.fsencode(value)
     except UnicodeError as err:
-        raise vol.Invalid("this system's locale cannot spell it; set LANG=C.UTF-8") from err
+        raise SettingsError("settings.unencodable_path") from err
     # No shell has seen what comes from a JSON file, ours or an MCP client's.
     folder = Path(os.path.abspath(os.path.expanduser(_HOME.sub("~", str(value)))))
     if os.path.isfile(folder):
-        raise vol.Invalid("that is a file, not a folder")
+        raise SettingsError("settings.not_a_folder")
     return folder
 
 
 def _number(least: int, most: int | None = None) -> vol.All:
     def whole(value: object) -> int:
         if not re.fullmatch(r"-?\d+(\.0+)?", str(value).strip()):
-            raise vol.Invalid("expected a whole number")
+            raise SettingsError("settings.expected_integer")
         return int(float(str(value)))
 
     return vol.All(whole, vol.Range(least, most))
 
 
-def _names(pattern: str, expected: str) -> vol.All:
+def _expecting(validator: object, reason: Message) -> Callable[[object], object]:
+    """The validator, failing with our reason in place of voluptuous's."""
+
+    def check(value: object) -> object:
+        try:
+            return vol.Schema(validator)(value)
+        except (vol.Invalid, SettingsError) as err:
+            raise SettingsError.of(reason) from err
+
+    return check
+
+
+def _names(pattern: str, reason: Message) -> vol.All:
     def listed(value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value or []
 
-    return vol.All(listed, [vol.Match(pattern, msg=f"expected {expected}")], vol.Coerce(tuple))
+    return vol.All(listed, [_expecting(vol.Match(pattern), reason)], vol.Coerce(tuple))
 
 
 def _address(value: str) -> str | None:
     """People paste the whole connector address. Its token must not reach the log or the OAuth metadata."""
     if not re.fullmatch(r"(https?://[^\s/?#@]+(/[^\s?#]*)?)?", value.strip()):
-        raise vol.Invalid("expected an address such as https://notes.example.com")
+        raise SettingsError("settings.expected_url")
     return _SECRET_PATH.sub("", value.strip()).rstrip("/").removesuffix("/mcp") or None
 
 
 _PORT = _number(0, 65535)
 # Alone, vol.Boolean takes {"enabled": false} for true.
-_SWITCH = vol.All(vol.Any(bool, str, 0, 1), vol.Boolean(), msg="expected true or false")
+_SWITCH = _expecting(vol.All(vol.Any(bool, str, 0, 1), vol.Boolean()), Message("settings.expected_boolean"))
 _VALIDATORS: dict[str, Any] = {
     "vault": _folder,
     "state_dir": _folder,
-    "host": vol.Match(_HOST, msg="expected an address alone, such as 0.0.0.0"),
+    "host": _expecting(vol.Match(_HOST), Message("settings.expected_host")),
     "port": _PORT,
-    "allowed_hosts": _names(r"^[^\s/]+$", "host names such as notes.example.com"),
-    "public_url": vol.Maybe(
-        vol.All(str, _address), msg="expected an address such as https://notes.example.com"
-    ),
+    "allowed_hosts": _names(r"^[^\s/]+$", Message("settings.expected_host_names")),
+    "public_url": _expecting(vol.Maybe(vol.All(str, _address)), Message("settings.expected_url")),
     "log_requests": _SWITCH,
-    "ui_port": vol.Maybe(_PORT, msg="expected a port number, or null"),
-    "ingress_peer": vol.Maybe(vol.Match(r"^[0-9a-fA-F.:]+$"), msg="expected an IP address"),
-    "ui_users": _names(r"^\S+$", "Home Assistant user ids"),
+    "ui_port": _expecting(vol.Maybe(_PORT), Message("settings.expected_port")),
+    "ingress_peer": _expecting(vol.Maybe(vol.Match(r"^[0-9a-fA-F.:]+$")), Message("settings.expected_ip")),
+    "ui_users": _names(r"^\S+$", Message("settings.expected_user_ids")),
     "max_doc_bytes": _number(1),
     "max_text_bytes": _number(1),
     "extract_timeout_s": vol.All(vol.Coerce(float), vol.Range(min=0, min_included=False)),
     "cache_max_mb": _number(1),
     "max_result_chars": _number(1000),
-    "ocr_languages": vol.Match(r"^[A-Za-z_]+(\+[A-Za-z_]+)*$", msg="expected names such as eng+fra+rus"),
+    "ocr_languages": _expecting(vol.Match(_LANGUAGES), Message("settings.expected_languages")),
     "history_days": _number(1),
     "history_max_mb": _number(1),
     "profile": vol.All(vol.Lower, vol.In(PROFILES)),
     "oauth": _SWITCH,
     "web_access": _SWITCH,
-    "web_private_hosts": _names(r"^[^\s/]+:\d{1,5}$", "host:port entries such as nas.local:8080"),
+    "web_private_hosts": _names(r"^[^\s/]+:\d{1,5}$", Message("settings.expected_hosts_with_ports")),
     "assist": _SWITCH,
     "moved_from": _folder,
 }
@@ -153,33 +163,30 @@ def load_settings(
     `presets` are further sources by name, such as the add-on's options. They rank below the settings file.
     """
     file = config_file(environment)
-    layers = {
+    layers: dict[Any, Mapping[str, object]] = {
         **(presets or {}),
         str(file): _read_file(file, required=bool(environment.get("EVERKEEP_CONFIG"))),
         **{name: {key: environment[name]} for name, key in _ENVIRONMENT.items() if environment.get(name)},
-        "the command line": {key: value for key, value in flags.items() if value is not None},
+        Message("settings.command_line"): {key: value for key, value in flags.items() if value is not None},
     }
     values: dict[str, Any] = {}
     sources: dict[str, str] = {}
     for source, layer in layers.items():
         for key, value in layer.items():
             values[key] = _validate(key, value, source)
-            sources[key] = source
+            sources[key] = str(source)
     settings = Settings(**values, sources=sources)
     if settings.vault:
-        check_outside_vault(settings.vault, settings.state_dir, "state_dir (EVERKEEP_STATE_DIR)")
+        check_outside_vault(settings.vault, settings.state_dir, Message("settings.state_dir"))
     if settings.vault and os.path.exists(file):
-        check_outside_vault(settings.vault, file, "The settings file (EVERKEEP_CONFIG)")
+        check_outside_vault(settings.vault, file, Message("settings.settings_file"))
     return settings
 
 
-def check_outside_vault(vault: Path, path: Path, title: str) -> None:
+def check_outside_vault(vault: Path, path: Path, subject: Message) -> None:
     """For what holds secrets, or decides what assistants may do."""
     if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(vault)):
-        raise SettingsError(
-            f"{title} {path} lies inside the vault {vault}, where assistants could reach it. "
-            "Choose a place outside the vault."
-        )
+        raise SettingsError("settings.inside_vault", subject=subject, path=str(path), vault=str(vault))
 
 
 def _read_file(file: Path, *, required: bool) -> dict[str, object]:
@@ -189,11 +196,13 @@ def _read_file(file: Path, *, required: bool) -> dict[str, object]:
     except OSError as err:
         if isinstance(err, FileNotFoundError) and not required:
             return {}
-        raise SettingsError(f"The settings file {file} cannot be read: {err.strerror}.") from err
+        raise SettingsError("settings.unreadable_file", path=str(file), detail=str(err.strerror)) from err
+    except SettingsError as err:
+        raise SettingsError("settings.invalid_json", path=str(file), reason=err.message) from err
     except (ValueError, RecursionError) as err:
-        raise SettingsError(f"The settings file {file} is not valid JSON: {err}. Correct it.") from err
+        raise SettingsError("settings.invalid_json", path=str(file), reason=str(err)) from err
     if not isinstance(values, dict):
-        raise SettingsError(f'The settings file {file} must hold one object, such as {{"vault": "/notes"}}.')
+        raise SettingsError("settings.not_an_object", path=str(file))
     for key in ("vault", "state_dir"):
         # From the working folder, it would be another vault for each place that a client starts us in.
         if isinstance(path := values.get(key), str) and (path := path.strip()):
@@ -205,17 +214,20 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     values = dict(pairs)
     for key, value in pairs:
         if repr(values[key]) != repr(value):
-            raise ValueError(f'"{key}" is given twice')
+            raise SettingsError("settings.repeated_key", key=key)
     return values
 
 
-def _validate(key: str, value: object, source: str) -> object:
+def _validate(key: str, value: object, source: str | Message) -> object:
     if key not in _VALIDATORS:
-        close = difflib.get_close_matches(key.lower(), KEYS, n=1)
-        advice = f'Did you mean "{close[0]}"?' if close else f"The keys are: {', '.join(KEYS)}."
-        raise SettingsError(f'Unknown setting "{key}" in {source}. {advice}')
+        if close := difflib.get_close_matches(key.lower(), KEYS, n=1):
+            raise SettingsError("settings.misspelled_key", key=key, source=source, similar=close[0])
+        raise SettingsError("settings.unknown_key", key=key, source=source, keys=list(KEYS))
     try:
         return vol.Schema(_VALIDATORS[key])(value)
-    except vol.Invalid as err:
-        shown = _SECRET_PATH.sub("/private_***", repr(value))
-        raise SettingsError(f'"{key}" in {source} cannot be {shown}: {err.msg}. Correct it.') from err
+    except (vol.Invalid, SettingsError) as err:
+        masked = _SECRET_PATH.sub("/private_***", repr(value))
+        reason = err.message if isinstance(err, SettingsError) else err.msg
+        raise SettingsError(
+            "settings.bad_value", key=key, source=source, value=masked, reason=reason
+        ) from err

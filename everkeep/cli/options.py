@@ -39,10 +39,7 @@ def is_remote() -> bool:
 def current_settings() -> Settings:
     """For a command that works on this machine's vault, when its user may have a server in mind."""
     if is_remote():
-        raise SettingsError(
-            f"{URL_VARIABLE} is set, but this command works only on this machine. Nothing was done. "
-            "Run it on the server, or use the owner's pages. For a vault here, pass --vault DIR."
-        )
+        raise SettingsError("cli.local_only")
     return settings_here()
 
 

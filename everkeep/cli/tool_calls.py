@@ -13,6 +13,8 @@ import click
 
 from everkeep.cli.options import URL_VARIABLE, current_settings, is_remote
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
+from everkeep.tools.definition import Answer
 from everkeep.vault.actors import Actor
 
 COMMAND_LINE = Actor("cli", is_script=True)
@@ -27,8 +29,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help='Print {"ok":
 
 
 class NoAnswerError(EverkeepError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"The server at {URL_VARIABLE} gave no answer: {reason}.")
+    def __init__(self, reason: Message) -> None:
+        super().__init__("cli.no_answer", reason=reason)
 
 
 def call(tool: str, arguments: Mapping[str, object], actor: Actor = COMMAND_LINE) -> dict[str, Any]:
@@ -48,7 +50,7 @@ def exiting_without_answer(*, as_json: bool) -> Iterator[None]:
     try:
         yield
     except EverkeepError as err:
-        finish({"ok": False, "text": f"Error: {err}"}, as_json=as_json, failure=_EXIT_NO_ANSWER)
+        finish(Answer.failure(err.message).as_json(), as_json=as_json, failure=_EXIT_NO_ANSWER)
 
 
 def finish(reply: Mapping[str, Any], *, as_json: bool, failure: int = _EXIT_REFUSED) -> None:
@@ -104,16 +106,18 @@ async def _remotely(tool: str, arguments: Mapping[str, object]) -> dict[str, Any
         async with aiohttp.request(
             "POST", url, json=arguments, headers=headers, timeout=timeout, allow_redirects=False
         ) as response:
+            if response.status in (401, 404):
+                raise NoAnswerError(Message("cli.not_admitted", status=response.status))
             if response.status not in (200, 422):
-                hint = ". Check the address and its token" if response.status in (401, 404) else ""
-                raise NoAnswerError(f"status {response.status}{hint}")
+                raise NoAnswerError(Message("cli.status", status=response.status))
             reply = await response.json()
     except aiohttp.ClientConnectorError as err:
-        raise NoAnswerError(f"{err.host} port {err.port} cannot be reached ({err.os_error})") from None
+        reason = Message("cli.unreachable", host=err.host, port=err.port, detail=str(err.os_error))
+        raise NoAnswerError(reason) from None
     except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
-        raise NoAnswerError("it must be an address such as https://HOST/private_<token>/mcp") from None
+        raise NoAnswerError(Message("cli.bad_address")) from None
     except (aiohttp.ClientError, TimeoutError, ValueError) as err:
-        raise NoAnswerError(f"{type(err).__name__}. A write may still have landed") from None
+        raise NoAnswerError(Message("cli.interrupted", detail=type(err).__name__)) from None
     if not (isinstance(reply, dict) and reply.keys() >= {"ok", "text"}):
-        raise NoAnswerError("what answered is not Everkeep")
+        raise NoAnswerError(Message("cli.not_everkeep"))
     return reply

@@ -17,6 +17,7 @@ from everkeep.errors import EverkeepError
 from everkeep.history.service import History
 from everkeep.journal.models import Change, StepKind
 from everkeep.journal.queries import ChangeFilter
+from everkeep.messages.message import Message
 from everkeep.server.auth import AuthenticatedRoutes, Authenticator
 from everkeep.text.formatting import printable
 from everkeep.tools.definition import Answer
@@ -56,7 +57,7 @@ class Api:
 
     async def _changes(self, request: web.Request, actor: Actor) -> web.Response:
         if "get_history" not in PROFILES[actor.profile]:
-            raise _refusal(web.HTTPForbidden, f"The profile {actor.profile} does not include the history.")
+            raise _refusal(web.HTTPForbidden, Message("rest.no_history", profile=actor.profile))
         try:
             asked = SCHEMA_POLL(dict(request.query))
             latest = await self._wait(asked["after"], asked["wait"]) if "after" in asked else None
@@ -72,9 +73,9 @@ class Api:
                 self._history.changes, vault, actor.folder, wanted, _MAX_CHANGES
             )
         except vol.Invalid as err:
-            raise _refusal(web.HTTPBadRequest, "/changes takes the numbers after and wait.") from err
+            raise _refusal(web.HTTPBadRequest, Message("rest.bad_poll")) from err
         except EverkeepError as err:
-            raise _refusal(web.HTTPServiceUnavailable, str(err)) from err
+            raise _refusal(web.HTTPServiceUnavailable, err.message) from err
         cursor = changes[-1].number if len(changes) == _MAX_CHANGES else latest
         return web.json_response({"cursor": cursor, "changes": [_described(change) for change in changes]})
 
@@ -95,11 +96,11 @@ async def _arguments(request: web.Request) -> object:
     try:
         return json.loads(await request.read() or b"{}", strict=False)
     except (ValueError, RecursionError) as err:
-        raise _refusal(web.HTTPBadRequest, f"The body must be a JSON object of arguments: {err}.") from err
+        raise _refusal(web.HTTPBadRequest, Message("rest.bad_body", detail=str(err))) from err
 
 
-def _refusal(kind: type[web.HTTPError], message: str) -> web.HTTPError:
-    return kind(text=json.dumps({"ok": False, "text": f"Error: {message}"}), content_type="application/json")
+def _refusal(kind: type[web.HTTPError], message: Message) -> web.HTTPError:
+    return kind(text=json.dumps(Answer.failure(message).as_json()), content_type="application/json")
 
 
 def _response(answer: Answer) -> web.Response:
@@ -127,11 +128,11 @@ SCHEMA_ANNOUNCEMENT = vol.Schema(
 def add_relay_route(app: web.Application, gate: Authenticator, addresses: PublicUrls) -> None:
     async def announce(request: web.Request) -> web.Response:
         if gate.authenticate(request, None).name != INTEGRATION:
-            raise web.HTTPForbidden(text="Only the Home Assistant integration may announce addresses.")
+            raise web.HTTPForbidden(text=str(Message("rest.not_the_integration")))
         try:
             announcement = SCHEMA_ANNOUNCEMENT(await request.json())
         except (ValueError, vol.Invalid) as err:
-            raise web.HTTPBadRequest(text=f'Send {{"addresses": ["https://HOST{RELAY_PREFIX}"]}}.') from err
+            raise web.HTTPBadRequest(text=str(Message("rest.bad_addresses", prefix=RELAY_PREFIX))) from err
         await asyncio.to_thread(addresses.announce, announcement["addresses"])
         return web.Response(status=204)
 

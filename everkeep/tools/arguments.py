@@ -14,6 +14,7 @@ from typing import Any
 import voluptuous as vol
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 
 Json = dict[str, Any]
 
@@ -48,10 +49,15 @@ def _from_json(text: str) -> object:
         return text
 
 
-def _typed(kind: type, expected: str) -> Callable[[object], Any]:
+def _invalid(problem: Message, path: list[Any] | None = None) -> vol.Invalid:
+    """voluptuous adds the argument's path, and hands back whatever it was given as the text."""
+    return vol.Invalid(problem, path)  # type: ignore[arg-type]
+
+
+def _typed(kind: type, problem: Message) -> Callable[[object], Any]:
     def check(value: object) -> Any:
         if type(value) is not kind:
-            raise vol.Invalid(f"must be {expected}")
+            raise _invalid(problem)
         return value
 
     return check
@@ -60,14 +66,16 @@ def _typed(kind: type, expected: str) -> Callable[[object], Any]:
 def _rev(value: object) -> str | None:
     # A rev of digits alone may arrive as a number.
     rev = (f"{value:08}" if type(value) is int else str(value)).strip().lower()
-    if rev not in ("", "null") and not re.fullmatch(r"\w{1,64}", rev):
-        raise vol.Invalid("must be the 8 hex digits that a read gave")
-    return None if rev in ("", "null") else rev
+    if rev in ("", "null"):
+        return None
+    if not re.fullmatch(r"\w{1,64}", rev):
+        raise _invalid(Message("tools.not_rev"))
+    return rev
 
 
-TEXT = ArgumentType({"type": "string"}, _typed(str, "a string"))
-FLAG = ArgumentType({"type": "boolean"}, _typed(bool, "true or false"))
-OBJECT = ArgumentType({"type": "object"}, _typed(dict, "an object"))
+TEXT = ArgumentType({"type": "string"}, _typed(str, Message("tools.not_string")))
+FLAG = ArgumentType({"type": "boolean"}, _typed(bool, Message("tools.not_boolean")))
+OBJECT = ArgumentType({"type": "object"}, _typed(dict, Message("tools.not_object")))
 REV = ArgumentType({"type": "string"}, _rev)
 
 
@@ -75,17 +83,22 @@ def integer(least: int = 0, most: int | None = None) -> ArgumentType:
     def check(value: object) -> int:
         if isinstance(value, float) and value.is_integer():
             value = int(value)
-        if type(value) is not int or not least <= value <= (2**53 if most is None else most):
-            raise vol.Invalid(f"must be a whole number from {least}" + (f" to {most}" if most else " up"))
-        return value
+        if type(value) is int and least <= value <= (most or 2**53):
+            return value
+        if most:
+            raise _invalid(Message("tools.not_integer_between", minimum=least, maximum=most))
+        raise _invalid(Message("tools.not_integer_from", minimum=least))
 
     return ArgumentType({"type": "integer"} | ({"maximum": most} if most else {}), check)
 
 
 def choice(*values: str) -> ArgumentType:
-    return ArgumentType(
-        {"type": "string", "enum": list(values)}, vol.In(values, f"must be one of {', '.join(values)}")
-    )
+    def check(value: object) -> object:
+        if value not in values:
+            raise _invalid(Message("tools.not_a_choice", choices=list(values)))
+        return value
+
+    return ArgumentType({"type": "string", "enum": list(values)}, check)
 
 
 def list_of(item: ArgumentType, *, least: int = 0, most: int = 1000) -> ArgumentType:
@@ -96,7 +109,7 @@ def list_of(item: ArgumentType, *, least: int = 0, most: int = 1000) -> Argument
         if not isinstance(value, list):
             value = [value if item.schema["type"] != "string" or isinstance(value, dict) else str(value)]
         if not least <= len(value) <= most:
-            raise vol.Invalid(f"must have {least} to {most} items")
+            raise _invalid(Message("tools.wrong_length", minimum=least, maximum=most))
         return items(value)
 
     return ArgumentType({"type": "array", "items": item.schema}, check)
@@ -110,9 +123,7 @@ def fields(kinds: Mapping[Any, ArgumentType]) -> ArgumentType:
     def check(value: object) -> Any:
         given = OBJECT(value)
         for name in given.keys() - by_name.keys():
-            close = difflib.get_close_matches(name, by_name, n=1)
-            advice = f"did you mean {close[0]}?" if close else f"it takes {', '.join(by_name) or 'none'}"
-            raise vol.Invalid(f"is unknown; {advice}", [name[:80]])
+            raise _invalid(_unknown(name, list(by_name)), [name[:80]])
         return validate({name: v for name, v in given.items() if not _is_absent(v, by_name[name])})
 
     properties = {str(key): kind.schema | _default(key) for key, kind in kinds.items()}
@@ -120,6 +131,12 @@ def fields(kinds: Mapping[Any, ArgumentType]) -> ArgumentType:
     return ArgumentType(
         {"type": "object", "properties": properties} | ({"required": required} if required else {}), check
     )
+
+
+def _unknown(name: str, names: list[str]) -> Message:
+    if close := difflib.get_close_matches(name, names, n=1):
+        return Message("tools.misspelled_argument", similar=close[0])
+    return Message("tools.unknown_argument", names=names) if names else Message("tools.takes_no_arguments")
 
 
 def _is_absent(value: object, kind: ArgumentType) -> bool:
@@ -138,9 +155,8 @@ def validate(tool: str, kind: ArgumentType, arguments: object) -> Json:
         checked = kind(arguments)
     except vol.Invalid as err:
         name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in err.path).lstrip(".")
-        problem = "is required" if err.msg == "required key not provided" else err.msg.rstrip("?")
-        end = "?" if err.msg.endswith("?") else "."
-        raise ArgumentError(
-            f"{tool}: the argument {name or 'list'} {problem}{end} Nothing was done."
-        ) from err
+        problem = Message("tools.required") if err.msg == "required key not provided" else err.msg
+        if not name:
+            raise ArgumentError("tools.bad_argument_list", tool=tool, problem=problem) from err
+        raise ArgumentError("tools.bad_argument", tool=tool, name=name, problem=problem) from err
     return {re.sub("(?=[A-Z])", "_", name).lower(): value for name, value in checked.items()}

@@ -16,13 +16,6 @@ _OPERATION = fields({Required("tool"): TEXT, Required("arguments"): OBJECT})
 _MAX_PLANNED_BYTES = 256 * 1024 * 1024
 
 
-class BatchError(EverkeepError):
-    def __init__(self, number: int, name: str, cause: EverkeepError) -> None:
-        super().__init__(
-            f"Operation {number} ({name[:80]}) failed, so none of the batch was applied. {cause}"
-        )
-
-
 @tool(
     "Write several files at once",
     "Run several writing tools (write_file, write_note, edit_file, append_file, move_file, copy_file, "
@@ -38,7 +31,9 @@ def batch_write(
         try:
             results.append(_run(plan, call, operation["tool"], operation["arguments"]))
         except EverkeepError as err:
-            raise BatchError(number, operation["tool"], err) from err
+            raise EverkeepError(
+                "tools.batch_failed", number=number, tool=operation["tool"][:80], reason=err.message
+            ) from err
     lines = []
     for number, result in enumerate(results, 1):
         # A dry run's new rev would only be mistaken for the one to pass next.
@@ -52,11 +47,11 @@ def batch_write(
 def _run(plan: Plan, call: ToolCall, name: str, given: object) -> WriteResult:
     inner = call.toolbox.find(call.actor, name)
     if Plan not in inner.needs or ToolCall in inner.needs:
-        raise ArgumentError(f"{name} cannot be part of a batch. Call it on its own.")
+        raise ArgumentError("tools.not_batchable", tool=name)
     arguments = inner.validate(given)
     if arguments.get("dry_run"):
-        raise ArgumentError("dryRun belongs to the whole batch. Pass it beside operations.")
+        raise ArgumentError("tools.dry_run_inside_batch")
     result: WriteResult = call.run(inner, arguments)
     if plan.overlay.held_bytes > _MAX_PLANNED_BYTES:
-        raise ArgumentError(f"A batch may rewrite {_MAX_PLANNED_BYTES >> 20} MB of text. Split it.")
+        raise ArgumentError("tools.batch_too_large", megabytes=_MAX_PLANNED_BYTES >> 20)
     return result

@@ -27,11 +27,6 @@ _FIELDS = {name: {"type": "string"} for name in ("id", "title", "text", "url")}
 _ITEM = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS)}
 
 
-class NoSuchPartError(EverkeepError):
-    def __init__(self, shown: str) -> None:
-        super().__init__(f"{shown} ends before this part. Fetch it without #char=, or search again.")
-
-
 @tool(
     "Search",
     "Search the owner's notes and documents. Pass a result's id to fetch.",
@@ -75,12 +70,12 @@ def fetch(vault: Vault, index: Index, settings: Settings, *, id: str) -> Answer:
     path, start = (vault.parse(part[1]), int(part[2])) if part else (vault.parse(id), 0)
     placed, rev = index.text_of(vault, path)
     if start > len(placed.text):
-        raise NoSuchPartError(vault.display_path(path))
+        raise EverkeepError("tools.part_past_end", path=vault.display_path(path))
     title = read_note(placed.text).title if placed.format is None and is_markdown(path) else None
     metadata = {
         "rev": rev,
         "format": placed.format and placed.format.label,
-        "not_read": " ".join(placed.omissions),
+        "not_read": " ".join(map(str, placed.omissions)),
         "waiting_for_ocr": "; ".join(placed.locations[n - 1].citation for n in placed.image_pages[:100]),
     }
 

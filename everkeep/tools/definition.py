@@ -5,8 +5,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, Self
 
+from everkeep.messages.message import Message
+from everkeep.text.formatting import printable
 from everkeep.tools.arguments import ArgumentType, Json, fields, validate
 
 
@@ -31,9 +33,19 @@ class Media:
 class Answer:
     blocks: Sequence[str | Media]
     structured: Json | None = None
-    is_error: bool = False
+    error: Message | None = None
+    rev: str | None = None
+    """Of the one file that was read or written."""
     in_progress: bool = False
     """The work goes on in the background, and the same call tells how far it is."""
+
+    @classmethod
+    def failure(cls, error: Message) -> Self:
+        return cls([f"Error: {error}"], error=error)
+
+    @property
+    def is_error(self) -> bool:
+        return self.error is not None
 
     @property
     def text(self) -> str:
@@ -42,6 +54,10 @@ class Answer:
     def as_json(self) -> Json:
         """For automations and commands."""
         body: Json = {"ok": not self.is_error, "text": self.text}
+        if self.error:
+            body |= {"code": self.error.code, "reason": printable(str(self.error))}
+        if self.rev:
+            body["rev"] = self.rev
         if self.in_progress:
             body["in_progress"] = True
         if len(texts := [block for block in self.blocks if isinstance(block, str)]) > 1:

@@ -16,7 +16,7 @@ from everkeep.text.formatting import utc_stamp
 from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, integer
 from everkeep.tools.definition import Effect, tool
 from everkeep.tools.output.paging import lines_that_fit
-from everkeep.tools.output.write_result import planned_diffs, with_outcome
+from everkeep.tools.output.write_result import WriteResult, planned_diffs
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
@@ -119,9 +119,9 @@ def restore(
     path: str = "",
     rev: str | None = None,
     dry_run: bool = False,
-) -> str:
+) -> WriteResult:
     if (change is None) == (not checkpoint):
-        raise ArgumentError("restore takes either change or checkpoint. get_history lists the changes.")
+        raise ArgumentError("tools.change_or_checkpoint")
     with vault.resolve(vault.parse(path)) as spot:
         only = spot.path
     with history.restoring(vault, dry_run=dry_run) as plan:
@@ -137,5 +137,6 @@ def restore(
             lines += planned_diffs(plan)
             if outcome.losses:
                 lines.insert(0, f"It would lose later edits, so it needs rev {plan_rev(plan)}.")
-    verb = "Already back" if not outcome.done else "Partly restored" if outcome.left else "Restored"
-    return with_outcome(plan, "\n".join([f"{verb} {what}", *lines]), dry_run=dry_run)
+    verb = "Partly restored" if outcome.left else "Restored"
+    summary = f"{verb if outcome.done else 'Already back'} {what}"
+    return WriteResult(summary, detail=lines, change=plan.change, dry_run=dry_run)

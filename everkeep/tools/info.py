@@ -67,7 +67,7 @@ def get_file_info(vault: Vault, extractor: Extractor, index: Index, settings: Se
 def _note_facts(text: str) -> Json:
     note = read_note(text)
     facts = {"title": note.title, "tags": list(note.tags), "properties": read_front_matter(text).properties}
-    return facts | ({"frontMatterProblem": note.problem} if note.problem else {})
+    return facts | ({"frontMatterProblem": str(note.problem)} if note.problem else {})
 
 
 def _link_facts(vault: Vault, found: FileLinks, *, is_note: bool) -> Json:

@@ -9,6 +9,7 @@ from everkeep.documents.formats import HEAD_BYTES, HEIC
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of
 from everkeep.extraction.file_kinds import picture_kind, sound_type
+from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.tools.arguments import TEXT, ArgumentError, integer
 from everkeep.tools.definition import Media, Reply, tool
@@ -19,10 +20,6 @@ from everkeep.vault.files import OpenFile
 from everkeep.vault.vault import Vault
 
 _WITH_PAGE = re.compile(r"(.+)#(?:page=)?(\d{1,9})", re.DOTALL)
-_NO_MEDIA = (
-    "It is no JPEG, PNG, GIF, WebP, AVIF, BMP or TIFF picture, and no sound or PDF. Convert it to one of "
-    "those, or try read_text_file."
-)
 
 
 @tool(
@@ -40,7 +37,8 @@ def read_media_file(vault: Vault, extractor: Extractor, settings: Settings, *, p
             return [Media(*extractor.fit_picture(file, kind, page))]
         if media_type := sound_type(file.path.name):
             return [Media(file.read(settings.max_text_bytes), media_type)]
-        raise UnreadableError(file.display_path, str(HeicError()) if format_of(file) == HEIC else _NO_MEDIA)
+        reason = HeicError().message if format_of(file) == HEIC else Message("tools.not_media")
+        raise UnreadableError(file.display_path, reason)
 
 
 @tool(
@@ -62,9 +60,9 @@ def read_pdf_text(
     source = load(vault, extractor, settings, path)
     pages = list(source.parts())[: sum(place.page is not None for place in source.text.locations)]
     if first_page > len(pages):
-        raise ArgumentError(f"There is no page {first_page}: {source.shown} has {len(pages)} page(s).")
+        raise ArgumentError("tools.no_such_page", page=first_page, path=source.shown, count=len(pages))
     if last_page and last_page < first_page:
-        raise ArgumentError(f"last_page {last_page} comes before first_page {first_page}. Swap them.")
+        raise ArgumentError("tools.pages_swapped", first=first_page, last=last_page)
     last_page = min(last_page or len(pages), len(pages))
     total = source.everything().total
     # Embedded files come after the last page.
@@ -101,4 +99,4 @@ def _is_pdf(file: OpenFile) -> bool:
 
 def _check_pdf(file: OpenFile) -> None:
     if not _is_pdf(file):
-        raise UnreadableError(file.display_path, "It is not a PDF. Use read_text_file or read_media_file.")
+        raise UnreadableError(file.display_path, Message("tools.not_pdf"))

@@ -1,8 +1,5 @@
 """Tools that write down what a chat has learned."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from voluptuous import Required
 
 from everkeep.errors import EverkeepError
@@ -16,7 +13,6 @@ from everkeep.tools.arguments import OBJECT, REV, TEXT, Json, list_of
 from everkeep.tools.definition import Effect, tool
 from everkeep.tools.output.write_result import WriteResult
 from everkeep.tools.write import text_written
-from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.plan import Plan
 
@@ -52,7 +48,7 @@ def write_note(
         named["tags"] = list(dict.fromkeys(filter(None, (t.lstrip("#") for t in split_tags(tags))))) or None
     changes = named | {key: value for key, value in (properties or {}).items() if key.casefold() not in named}
     place = note_path(plan, plan.parse(path))
-    with _naming(plan, place):
+    try:
         edited = plan.edit(
             place,
             lambda old: rewrite_note(old, content, changes, plan.now),
@@ -60,6 +56,10 @@ def write_note(
             create=True,
             whole=content is not None,
         )
+    except (FrontMatterError, SectionError) as err:
+        raise EverkeepError(
+            "tools.cannot_write_note", path=plan.display_path(place), reason=err.message
+        ) from err
     return text_written(plan, edited, "Updated")
 
 
@@ -93,14 +93,7 @@ def append_file(
             return append_text(new_heading(heading), content)
         return append_text(old, content, heading, markdown=is_markdown(place) or heading is not None)
 
-    with _naming(plan, place, "\nTo start a section, leave out section and open content with its heading."):
-        return text_written(plan, plan.edit(place, transform, rev=rev, create=True), "Appended to")
-
-
-@contextmanager
-def _naming(plan: Plan, path: VaultPath, advice: str = "") -> Iterator[None]:
-    """Errors about a text do not know its file."""
     try:
-        yield
+        return text_written(plan, plan.edit(place, transform, rev=rev, create=True), "Appended to")
     except (FrontMatterError, SectionError) as err:
-        raise EverkeepError(f"{plan.display_path(path)}: {err}{advice}") from err
+        raise EverkeepError("tools.cannot_append", path=plan.display_path(place), reason=err.message) from err

@@ -11,7 +11,7 @@ from everkeep.history.service import History
 from everkeep.settings import Settings
 from everkeep.text.lines import without_line_end
 from everkeep.tools.arguments import FLAG, TEXT, ArgumentError, integer, list_of
-from everkeep.tools.definition import Reply, tool
+from everkeep.tools.definition import Answer, tool
 from everkeep.tools.output.document import LoadedText, load, load_version
 from everkeep.tools.output.excerpts import Span
 from everkeep.vault.paths import escape_name
@@ -51,26 +51,32 @@ def read_text_file(
     outline: bool = False,
     section: str = "",
     change: int | None = None,
-) -> Reply:
+) -> Answer:
     is_range = bool(offset or limit or column)
     if bool(head) + bool(tail) + is_range > 1:
-        raise ArgumentError("Give only one of head, tail, and offset with limit.")
+        raise ArgumentError("tools.conflicting_ranges")
     if change is not None:
         source = load_version(vault, extractor, history, path, change, extract=extract)
     else:
         source = load(vault, extractor, settings, path, extract=extract)
-    everything = span = source.everything()
+    span = source.everything()
     if section:
         span = Span(*source.section(section), span.total)
     span = _narrowed(span, offset, head or limit, tail, column or 1)
     room = settings.max_result_chars
     if outline:
-        return _outline(source, span, room)
-    if is_range or section or not source.is_note:
-        return source.block(source.title, span, room)
+        blocks = [_outline(source, span, room)]
+    elif is_range or section or not source.is_note:
+        blocks = [source.block(source.title, span, room)]
+    elif not (head or tail) and len(source.text.text) <= room:
+        blocks = [source.text.text, f"{source.title} · {span.total} lines"]
+    else:
+        blocks = _excerpt_and_footer(source, span, room)
+    return Answer(blocks, rev=source.rev)
+
+
+def _excerpt_and_footer(source: LoadedText, span: Span, room: int) -> list[str]:
     footer = f"{source.title} · {span.total} lines"
-    if span == everything and len(source.text.text) <= room and not (head or tail):
-        return [source.text.text, footer]
     excerpt = source.excerpt(span, room - len(footer))
     if excerpt.continuation:
         return [excerpt.body, f"{source.title} · {excerpt.extent}\n{excerpt.continuation}"]
@@ -130,7 +136,7 @@ def _shown(vault: Vault, path: str) -> str:
 
 def _narrowed(span: Span, offset: int | None, most: int | None, tail: int | None, column: int) -> Span:
     if offset and offset > max(span.last, span.first):
-        raise ArgumentError(f"offset {offset} is past the end: the last line is {span.last}.")
+        raise ArgumentError("tools.offset_past_end", offset=offset, last=span.last)
     first = max(span.first, span.last - tail + 1 if tail else offset or 1)
     return Span(first, min(span.last, first + most - 1) if most else span.last, span.total, column)
 

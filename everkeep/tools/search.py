@@ -24,14 +24,6 @@ _SHOWN_TAGS = 10
 _FOOTER_CHARS = 1000
 
 
-class UnknownOrderError(EverkeepError):
-    def __init__(self, sort: str) -> None:
-        super().__init__(
-            f"No note here has the property {sort[:80]!r} to sort by. "
-            "Use relevance, newest, oldest, modified, path, title, or a property (-name for descending)."
-        )
-
-
 @tool(
     "Search the vault",
     'Find passages in notes and documents by question or keywords, in any language; "quotes" match exactly. '
@@ -77,7 +69,7 @@ def search_vault(
     def answer(view: IndexSnapshot) -> str:
         key = None if request.sort == RELEVANCE else sorted_property(request.sort)
         if key is not None and not count_notes(view, MetadataFilter(where=[f"{key}!="])):
-            raise UnknownOrderError(key)
+            raise EverkeepError("tools.unknown_sort", name=key[:80])
         if request.phrasings:
             return _ranked(vault, index, view, request, room)
         return _listed(vault, view, request, room)

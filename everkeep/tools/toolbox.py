@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.text.formatting import printable
 from everkeep.tools.arguments import Json
@@ -25,16 +26,6 @@ DEADLINE_S = 50
 """Claude Code gives up on a call after 60 seconds."""
 _THREADS = 32
 _CUT = "\n⚠ TRUNCATED: the answer is too long. Ask for a smaller part."
-
-
-class UnknownToolError(EverkeepError):
-    def __init__(self, name: str, offered: Iterable[str]) -> None:
-        super().__init__(f"There is no tool {name[:80]!r} for this client. It has: {', '.join(offered)}.")
-
-
-class WebAccessOffError(EverkeepError):
-    def __init__(self, name: str) -> None:
-        super().__init__(f"There is no tool {name!r} until the owner switches on the setting web_access.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +68,11 @@ class Toolbox:
         """The tool, if it is one that `offered` lists."""
         tool = self._tools.get(name)
         if tool is None or name not in PROFILES[actor.profile]:
-            raise UnknownToolError(name, (tool.name for tool in self.offered(actor)))
+            raise EverkeepError(
+                "tools.unknown_tool", name=name[:80], offered=[t.name for t in self.offered(actor)]
+            )
         if not self._is_on(tool):
-            raise WebAccessOffError(name)
+            raise EverkeepError("tools.web_access_off", name=name)
         if actor.read_only and _writes(tool):
             raise ReadOnlyClientError(actor.name)
         return tool
@@ -88,12 +81,12 @@ class Toolbox:
         """Never raises: a failure is an answer that says what to do."""
         try:
             tool = self.find(actor, name)
-            answer = _as_answer(await self._run(actor, tool, tool.validate(arguments)))
+            answer = await self._run(actor, tool, tool.validate(arguments))
         except EverkeepError as err:
-            answer = _failure(str(err))
+            answer = Answer.failure(err.message)
         except Exception:
             _LOGGER.exception("The tool %s failed", name)
-            answer = _failure(f"{name} failed unexpectedly. The owner finds the cause in Everkeep's log.")
+            answer = Answer.failure(Message("tools.crashed", tool=name))
         self._audit(actor.name, name if name in self._tools else "?", "error" if answer.is_error else "ok")
         return answer if answer.structured else self._bounded(answer)
 
@@ -101,22 +94,20 @@ class Toolbox:
         """Drop the calls that have not begun. Those that have, finish."""
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _run(self, actor: Actor, tool: Tool, arguments: Json) -> Reply:
+    async def _run(self, actor: Actor, tool: Tool, arguments: Json) -> Answer:
         vault = self._vault.for_actor(actor)
         call = ToolCall(self, {**self._services, Vault: vault}, actor)
         work = partial(_write, call, vault) if Plan in tool.needs else call.run
+        loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(self._deadline_s) as deadline:
-                reply: Reply = await asyncio.get_running_loop().run_in_executor(
-                    self._threads, work, tool, arguments
-                )
-        except TimeoutError:
+                return _as_answer(await loop.run_in_executor(self._threads, work, tool, arguments))
+        except TimeoutError as err:
             if not deadline.expired():
                 raise
-            after = "It may still finish: check before you repeat it." if _writes(tool) else "Try again."
-            late = f"{tool.name} did not finish in {self._deadline_s:g} s, as when a disk or share hangs."
-            return _failure(f"{late} {after}")
-        return reply
+            if _writes(tool):
+                raise EverkeepError("tools.write_timeout", tool=tool.name, seconds=self._deadline_s) from err
+            raise EverkeepError("tools.read_timeout", tool=tool.name, seconds=self._deadline_s) from err
 
     def _is_on(self, tool: Tool) -> bool:
         return self._settings.web_access or not tool.open_world
@@ -131,21 +122,21 @@ class Toolbox:
         return replace(answer, blocks=[bounded(b) if isinstance(b, str) else b for b in answer.blocks])
 
 
-def _write(call: ToolCall, vault: Vault, tool: Tool, arguments: Json) -> str:
+def _write(call: ToolCall, vault: Vault, tool: Tool, arguments: Json) -> WriteResult:
     dry_run = arguments.get("dry_run", False)
     with vault.writing(tool.name, dry_run=dry_run) as plan:
         call.services[Plan] = plan
         result: WriteResult = call.run(tool, arguments)
-    return result.text(plan.change, dry_run=dry_run)
+    return replace(result, change=plan.change, dry_run=dry_run)
 
 
 def _writes(tool: Tool) -> bool:
     return tool.effect is not Effect.READS
 
 
-def _as_answer(reply: Reply) -> Answer:
-    return reply if isinstance(reply, Answer) else Answer([reply] if isinstance(reply, str) else reply)
-
-
-def _failure(message: str) -> Answer:
-    return Answer([f"Error: {message}"], is_error=True)
+def _as_answer(reply: Reply | WriteResult) -> Answer:
+    if isinstance(reply, Answer):
+        return reply
+    if isinstance(reply, WriteResult):
+        return Answer([reply.text()], rev=reply.rev)
+    return Answer([reply] if isinstance(reply, str) else reply)

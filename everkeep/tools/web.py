@@ -46,7 +46,7 @@ def save_url(
     tags: list[str] | None = None,
     overwrite: bool = False,
     rev: str | None = None,
-) -> str | Answer:
+) -> WriteResult | Answer:
     order = SaveRequest(
         url=parse_url(url),
         path=vault.parse(path) if path else None,
@@ -62,15 +62,15 @@ def save_url(
     file = vault.display_path(filed.path)
     if filed.outcome is not SaveStatus.KEPT:
         source = f"{clipping.title} · {clipping.url}"
-        return WriteResult(f"{filed.outcome.capitalize()} {file}", filed.rev, detail=[source]).text(change)
+        return WriteResult(f"{filed.outcome.capitalize()} {file}", filed.rev, detail=[source], change=change)
     advice = "It is up to date." if overwrite or not clipping.page else "Pass overwrite to replace it."
-    return WriteResult(f"Already saved as {file}", filed.rev, detail=[advice]).text(None)
+    return WriteResult(f"Already saved as {file}", filed.rev, detail=[advice])
 
 
 def crawl_report(vault: Vault, crawl: Crawl) -> str:
     """Raises WebError for a crawl that stopped before it came to any page."""
     if crawl.stopped_by and not crawl.counts:
-        raise WebError(f"The crawl of {crawl.url} saved nothing. {crawl.stopped_by}")
+        raise WebError("tools.crawl_saved_nothing", url=str(crawl.url), reason=crawl.stopped_by)
     return "\n".join(_report_lines(vault, crawl))
 
 

@@ -21,8 +21,6 @@ _EDIT = fields(
         "endLine": integer(1),
     }
 )
-_NO_REV = "Line edits need rev, since line numbers shift. Nothing was written. Read the file for its rev."
-_SHIFTED = "An earlier operation has shifted this file's lines. Put its line edits first, in one edit_file."
 
 
 def text_written(plan: Plan, edited: Edited, verb: str, *detail: str) -> WriteResult:
@@ -66,7 +64,9 @@ def edit_file(
 
     def transform(text: str) -> str:
         if any(isinstance(change, LineEdit) for change in changes) and rev != plan.content(place).rev:
-            raise ArgumentError(_SHIFTED if rev else _NO_REV)
+            raise (
+                ArgumentError("tools.lines_shifted") if rev else ArgumentError("tools.line_edit_without_rev")
+            )
         return apply_edits(text, changes)
 
     edited = plan.edit(place, transform, rev=rev)
@@ -81,9 +81,7 @@ def _edit(given: dict[str, Any], number: int) -> TextEdit | LineEdit:
         return TextEdit(given["oldText"], given["newText"], given.get("replaceAll", False))
     if "startLine" in given and "oldText" not in given and not given.get("replaceAll"):
         return LineEdit(given["startLine"], given.get("endLine"), given["newText"])
-    raise ArgumentError(
-        f"Edit {number} must have either oldText or startLine, and not both. Nothing was written."
-    )
+    raise ArgumentError("tools.ambiguous_edit", number=number)
 
 
 @tool(

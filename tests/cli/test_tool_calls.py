@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from everkeep.vault.files import rev_of
 from tests.support import REV_ZONE, TOKEN, create_tree, free_port
 
 
@@ -46,6 +47,18 @@ def test_writing_finding_and_reading(anywhere, root):
     assert "append_file" in run("history", "--after", "1").stdout
     refused = run("call", "write_file", '{"path": "log.md", "content": ""}', "--json", check=False)
     assert (refused.returncode, json.loads(refused.stdout)["ok"]) == (1, False)
+
+
+def test_json_has_the_rev_of_a_file_and_the_code_of_an_error(anywhere, root):
+    def ask(*arguments):
+        return json.loads(anywhere.run(*arguments, "--json", check=False).stdout)
+
+    written, read = ask("append", "log.md", "More"), ask("read", "log.md", "--tail", "1")
+    refused = ask("read", "log.md", "--offset", "99")
+
+    assert written["rev"] == read["rev"] == rev_of((root / "log.md").read_bytes())
+    assert refused["code"] == "tools.offset_past_end"
+    assert refused["text"] == f"Error: {refused['reason']}"
 
 
 def test_no_answer_has_its_own_status_and_shows_no_token(home):

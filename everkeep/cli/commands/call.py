@@ -4,6 +4,7 @@ import click
 
 from everkeep.cli import tool_calls
 from everkeep.cli.options import vault_option
+from everkeep.messages.message import Message
 
 
 def _tool_names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
@@ -24,5 +25,5 @@ def command(tool: str, arguments: str, as_json: bool) -> None:
     except (ValueError, RecursionError) as err:
         raise click.BadParameter(str(err), param_hint="JSON") from err
     if not isinstance(given, dict):
-        raise click.BadParameter('expected an object, such as {"path": "."}', param_hint="JSON")
+        raise click.BadParameter(str(Message("cli.expected_object")), param_hint="JSON")
     tool_calls.run(tool, given, as_json=as_json)

@@ -51,7 +51,7 @@ def command() -> None:
             click.echo(_Problem(str(err)))
             problems += 1
     if problems:
-        raise click.ClickException(f"Found {problems} problem(s).")
+        raise EverkeepError("cli.problems_found", count=problems)
     click.echo("No problems found.")
 
 
@@ -83,6 +83,6 @@ def _programs(settings: Settings) -> Iterator[str | _Problem]:
     tesseract = shutil.which("tesseract")
     yield f"Tesseract: {tesseract or 'missing (optional: it reads scans)'}"
     if tesseract and (problem := Tesseract(settings.ocr_languages).problem):
-        yield _Problem(problem)
+        yield _Problem(str(problem))
     chromium = find_chromium()
     yield f"Chromium: {chromium or 'missing (optional: it saves pages that need JavaScript)'}"

@@ -9,6 +9,7 @@ from everkeep.access.rights import MANAGED, Rights, resolve_client_folder
 from everkeep.access.token import connection_lines
 from everkeep.cli.options import current_settings, local_time, vault_option
 from everkeep.cli.services import Services
+from everkeep.messages.message import Message
 from everkeep.settings import PROFILES
 from everkeep.vault.reader import VaultReader
 
@@ -73,7 +74,7 @@ def list_() -> None:
 def set_(name: str, **chosen: Any) -> None:
     """Change a client's rights. What is not given stays as it is."""
     if all(value is None for value in chosen.values()):
-        raise click.UsageError("Say what to set, such as --read-only.")
+        raise click.UsageError(str(Message("cli.no_rights_given")))
     with Services(current_settings()) as services:
         before = services.clients.roster().require(name).rights
         client = services.clients.change(name, _rights(services.vault, before, chosen))

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from everkeep.cli.options import current_settings, vault_option
+from everkeep.errors import EverkeepError
 
 
 @click.command("export")
@@ -17,18 +18,18 @@ def command(archive: Path, path: str) -> None:
     with Services(current_settings()) as services:
         vault = services.vault
         if archive.resolve().is_relative_to(vault.root.resolve()):
-            raise click.ClickException(f"{archive} would lie inside the vault. Choose a place outside it.")
+            raise EverkeepError("cli.export_inside_vault", path=str(archive))
         try:
             output = archive.open("xb")
         except OSError as err:
-            raise click.ClickException(f"{archive} cannot be created: {err.strerror}.") from err
+            raise EverkeepError("cli.export_not_created", path=str(archive), detail=err.strerror) from err
         try:
             with output:
                 exported = export_zip(vault, vault.parse(path), output)
         except BaseException as err:
             archive.unlink()
             if isinstance(err, OSError):
-                raise click.ClickException(f"{archive} cannot be written: {err.strerror}.") from err
+                raise EverkeepError("cli.export_not_written", path=str(archive), detail=err.strerror) from err
             raise
     for reason in exported.left_out:
         click.echo(f"Left out: {reason}.", err=True)

@@ -4,6 +4,7 @@ import click
 
 from everkeep.cli.options import current_settings, local_time, vault_option
 from everkeep.cli.services import Services
+from everkeep.errors import EverkeepError
 from everkeep.vault.paths import VaultPath
 from everkeep.web.feeds import DEFAULT_MINUTES, Feed
 
@@ -36,9 +37,7 @@ def add(url: str, name: str, folder: str, minutes: int, tags: tuple[str, ...]) -
         feed = asyncio.run(services.feeds.fetch(feed.name))
         click.echo(_describe(services, feed))
     if feed.problem:
-        raise click.ClickException(
-            f'It was added, but gave nothing. `everkeep feed remove "{feed.name}"` drops it.'
-        )
+        raise EverkeepError("cli.new_feed_failed", name=feed.name)
 
 
 @command.command("list")
@@ -62,7 +61,7 @@ def fetch(names: tuple[str, ...]) -> None:
             click.echo(f"{feed.name}: {_outcome(feed)}")
             failed += feed.problem is not None
     if failed:
-        raise click.ClickException(f"{failed} of the feeds failed.")
+        raise EverkeepError("cli.feeds_failed", count=failed)
 
 
 @command.command()

@@ -10,6 +10,7 @@ from everkeep.cli.hooks import handlers
 from everkeep.cli.hooks.install import AGENTS, EVENTS, hook_command, installed, set_hooks
 from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.settings import config_file
 from everkeep.state.files import JsonFile, state_folder
 
@@ -33,7 +34,7 @@ def install(names: tuple[str, ...], handoff: bool, folder: str) -> None:
     """Add the hooks, for the vault or the EVERKEEP_URL in force now."""
     names = names or tuple(name for name, agent in AGENTS.items() if agent.file.parent.is_dir())
     if not names:
-        raise click.UsageError("Neither Claude Code nor Codex was found. Name one: claude or codex.")
+        raise click.UsageError(str(Message("cli.no_agent_found")))
     settings = settings_here()
     if is_remote():
         environment = {name: os.environ.get(name, "") for name in (URL_VARIABLE, "EVERKEEP_TOKEN")}

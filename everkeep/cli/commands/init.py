@@ -20,6 +20,5 @@ def command() -> None:
             return
         else:
             write_starter(vault)
-        click.echo(
-            f"Wrote {vault.display_path(ROOT / STARTER_NAME)}. Open it, and say who you are and what you expect."
-        )
+        starter = vault.display_path(ROOT / STARTER_NAME)
+        click.echo(f"Wrote {starter}. Open it, and say who you are and what you expect.")

@@ -5,6 +5,7 @@ import click
 
 from everkeep.cli import tool_calls
 from everkeep.cli.options import vault_option
+from everkeep.messages.message import Message
 
 
 @click.command("note", context_settings=tool_calls.TEXT_MAY_START_WITH_A_DASH)
@@ -19,7 +20,7 @@ from everkeep.cli.options import vault_option
 def command(content: str | None, pairs: tuple[str, ...], as_json: bool, **arguments: object) -> None:
     """Write a note with front matter. CONTENT - is standard input; without any, only properties change."""
     if any("=" not in pair for pair in pairs):
-        raise click.BadParameter("expected KEY=VALUE", param_hint="--set")
+        raise click.BadParameter(str(Message("cli.expected_pair")), param_hint="--set")
     properties = {key: _typed(value) for key, value in (pair.split("=", 1) for pair in pairs)}
     arguments |= {"content": tool_calls.text_argument(content), "properties": properties or None}
     tool_calls.run("write_note", arguments, as_json=as_json)

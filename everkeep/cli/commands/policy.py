@@ -1,9 +1,11 @@
+from itertools import chain, islice
 from typing import Any
 
 import click
 
 from everkeep.cli.options import current_settings, vault_option
 from everkeep.cli.services import Services
+from everkeep.messages.message import Message
 from everkeep.policy.marker import MAX_RETENTION_DAYS, Mode, mode_fields, retention_fields
 from everkeep.policy.names import DEFAULT_TRASH
 from everkeep.policy.summary import policy_line
@@ -46,14 +48,14 @@ def set_(
 ) -> None:
     """Write a folder's marker. What is not given stays as it is."""
     if (trash is not None and no_trash) or (purge_days and no_purge):
-        raise click.UsageError("Give --trash or --no-trash, and --purge-days or --no-purge, but not both.")
+        raise click.UsageError(str(Message("cli.conflicting_policy")))
     fields: dict[str, Any] = dict(mode_fields(Mode(mode))) if mode else {}
     if trash is not None or no_trash:
         fields["trash"] = trash
     if purge_days or no_purge:
         fields |= retention_fields(purge_days)
     if not fields:
-        raise click.UsageError("Say what to set, such as --mode rev.")
+        raise click.UsageError(str(Message("cli.no_policy_given")))
     with Services(current_settings()) as services:
         path = services.vault.parse(folder)
         set_policy(services.vault, path, fields)
@@ -81,10 +83,8 @@ def clear(folder: str) -> None:
 
 
 def _show(vault: Vault, folder: VaultPath, *, below: bool) -> None:
-    for number, zone in enumerate(vault.zones(folder)):
-        if number and not below:
-            return
-        if not number or zone.marker is not None:
-            click.echo(
-                f"{vault.display_path(zone.path)}\n  {policy_line(zone.policy, zone.path.parts, str(vault.root))}"
-            )
+    zones = iter(vault.zones(folder))
+    marked_below = (zone for zone in zones if zone.marker is not None) if below else ()
+    for zone in chain(islice(zones, 1), marked_below):
+        line = policy_line(zone.policy, zone.path.parts, str(vault.root))
+        click.echo(f"{vault.display_path(zone.path)}\n  {line}")

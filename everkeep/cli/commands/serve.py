@@ -6,6 +6,7 @@ import click
 
 from everkeep.access.token import MainToken
 from everkeep.cli.options import settings_here, vault_option
+from everkeep.messages.message import Message
 from everkeep.settings import check_outside_vault
 from everkeep.supervisor.options import is_addon
 
@@ -22,7 +23,7 @@ def command(host: str | None, port: int | None, ui_port: int | None, token_file:
     """Serve MCP over HTTP, and the owner's pages."""
     settings = settings_here(host=host, port=port, ui_port=ui_port)
     if token_file:
-        check_outside_vault(settings.vault_root, token_file, "The token file")
+        check_outside_vault(settings.vault_root, token_file, Message("settings.token_file"))
     if is_addon(os.environ):
         from everkeep.supervisor.relocation import follow_moved_vault
 

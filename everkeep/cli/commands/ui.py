@@ -18,9 +18,9 @@ def command(sign_out: bool) -> None:
         click.echo("Every browser is signed out.")
         return
     if settings.ui_port is None:
-        raise SettingsError('The owner\'s pages are switched off. Remove "ui_port": null from the settings.')
+        raise SettingsError("cli.pages_off")
     if settings.ingress_peer:
-        raise SettingsError("With ingress_peer set, no link opens the pages. Use Home Assistant's sidebar.")
+        raise SettingsError("cli.pages_behind_ingress")
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     host = f"[{host}]" if ":" in host else host
     click.echo(f"http://{host}:{logins.port() or settings.ui_port}/login?code={logins.new_code()}")

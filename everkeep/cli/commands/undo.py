@@ -2,6 +2,7 @@ import click
 
 from everkeep.cli import tool_calls
 from everkeep.cli.options import vault_option
+from everkeep.messages.message import Message
 from everkeep.vault.actors import OWNER
 
 
@@ -23,6 +24,6 @@ def command(
 ) -> None:
     """Take back a CHANGE that `everkeep history` lists. On the local vault you act as the owner."""
     if (change is None) == (checkpoint is None):
-        raise click.UsageError("Give a change's number, or --checkpoint.")
+        raise click.UsageError(str(Message("cli.change_or_checkpoint")))
     arguments = {"change": change, "checkpoint": checkpoint, "path": path, "rev": rev, "dryRun": dry_run}
     tool_calls.run("restore", arguments, as_json=as_json, actor=OWNER)

@@ -53,7 +53,7 @@ def test(name: str) -> None:
     with Services(current_settings()) as services:
         hook = asyncio.run(services.webhooks.test(name))
     if hook.problem:
-        raise click.ClickException(hook.problem)
+        raise click.ClickException(str(hook.problem))
     click.echo(f"{hook.name} accepted the test message.")
 
 

@@ -72,5 +72,5 @@ def _answers(transcript: Path) -> Iterator[str]:
 def _succeeding(tool: str, arguments: Mapping[str, object]) -> str:
     reply = call(tool, arguments)
     if not reply["ok"]:
-        raise EverkeepError(reply["text"])
+        raise EverkeepError("general.verbatim", text=reply["text"])
     return str(reply["text"])

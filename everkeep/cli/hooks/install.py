@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.state.files import write_private
 
 EVENTS = {"start": "SessionStart", "end": "SessionEnd"}
@@ -21,8 +22,8 @@ _TIMEOUT_S = 3
 
 
 class HookFileError(EverkeepError):
-    def __init__(self, file: Path, reason: object) -> None:
-        super().__init__(f"{file} cannot be used: {reason}. It was not changed. Correct it, then try again.")
+    def __init__(self, file: Path, reason: Message | str) -> None:
+        super().__init__("cli.bad_hook_file", path=str(file), reason=reason)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +99,7 @@ def _groups(file: Path, content: dict[str, Any], event: str) -> list[dict[str, A
     if not isinstance(groups, list) or not all(
         isinstance(group, dict) and isinstance(group.get("hooks"), list) for group in groups
     ):
-        raise HookFileError(file, f"its hooks for {event} are not a list of groups")
+        raise HookFileError(file, Message("cli.hooks_not_groups", event=event))
     return groups
 
 
@@ -108,9 +109,9 @@ def _read(file: Path) -> dict[str, Any]:
     except FileNotFoundError:
         return {}
     except (OSError, ValueError) as err:
-        raise HookFileError(file, err) from err
+        raise HookFileError(file, str(err)) from err
     if not isinstance(content, dict):
-        raise HookFileError(file, "it is not a JSON object")
+        raise HookFileError(file, Message("cli.hooks_not_object"))
     return content
 
 
@@ -126,5 +127,5 @@ def _write(file: Path, content: dict[str, Any]) -> Path | None:
         if existed:
             shutil.copymode(backup, real)
     except OSError as err:
-        raise HookFileError(file, err.strerror) from err
+        raise HookFileError(file, str(err.strerror)) from err
     return backup if existed else None

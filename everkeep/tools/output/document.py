@@ -11,8 +11,9 @@ from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
 from everkeep.extraction.file_kinds import is_read_raw
 from everkeep.history.service import History
+from everkeep.messages.message import Message
 from everkeep.settings import Settings
-from everkeep.text.document import DocumentText, Location
+from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError
 from everkeep.text.lines import count_lines
 from everkeep.text.markdown.outline import find_section, outline
@@ -23,16 +24,7 @@ from everkeep.vault.vault import Vault
 
 # Clients give up after a minute. The work goes on, and the next call finds it done.
 _TIMEOUT_S = 45
-_BINARY = (
-    "It is binary data, not text or a known document. Try read_media_file for a picture or sound, and "
-    "sqlite_schema for a database. The owner must unpack an archive, and export Pages or Numbers as PDF."
-)
-
-
-class NoSuchPlaceError(EverkeepError):
-    def __init__(self, wanted: str, places: tuple[Location, ...]) -> None:
-        listed = "; ".join(place.heading for place in places[:30]) + ("; …" if len(places) > 30 else "")
-        super().__init__(f"The document has no part {wanted[:200]!r}. Give one of these: {listed}")
+_LISTED_HEADINGS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +35,8 @@ class LoadedText:
     """A note's rev, or a document's format."""
     again: str = ""
     """The arguments that lead to this same text again."""
-    ocr_problem: str | None = None
+    ocr_problem: Message | str | None = None
+    rev: str | None = None
 
     @property
     def is_note(self) -> bool:
@@ -96,7 +89,10 @@ class LoadedText:
             names = (heading, place.citation, place.label, place.name or heading)
             if wanted.strip().casefold() in map(str.casefold, names):
                 return first, last
-        raise NoSuchPlaceError(wanted, self.text.locations)
+        headings = [place.heading for place in self.text.locations]
+        if len(headings) > _LISTED_HEADINGS:
+            headings[_LISTED_HEADINGS:] = ["…"]
+        raise EverkeepError("tools.no_such_part", wanted=wanted[:200], headings=headings)
 
 
 def load(
@@ -115,7 +111,8 @@ def load(
             # Text and rev must come from the same bytes.
             data = note_bytes(file, settings.max_text_bytes)
             digest = hashlib.sha256(data).digest()
-            return LoadedText(file.display_path, extractor.decode(data, digest), f"rev {short_rev(digest)}")
+            rev = short_rev(digest)
+            return LoadedText(file.display_path, extractor.decode(data, digest), f"rev {rev}", rev=rev)
         text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _TIMEOUT_S)
         again = ", extract=true" if found and found.is_text else ""
         problem = extractor.ocr_problem if text.image_pages else None
@@ -129,9 +126,17 @@ def load_version(
     data = history.version(vault, place, change)
     with _naming_binary(vault.display_path(place)):
         text = extractor.read_version(data, place, extract=extract)
-    label = f"{text.format.label if text.format else f'rev {rev_of(data)}'} · change {change}"
+    rev = None if text.format else rev_of(data)
+    kind = text.format.label if text.format else f"rev {rev}"
     again = f", change={change}" + (", extract=true" if extract else "")
-    return LoadedText(vault.display_path(place), text, label, again, "it does not run on old versions.")
+    return LoadedText(
+        vault.display_path(place),
+        text,
+        f"{kind} · change {change}",
+        again,
+        Message("tools.no_ocr_on_versions"),
+        rev,
+    )
 
 
 @contextmanager
@@ -139,4 +144,4 @@ def _naming_binary(shown: str) -> Iterator[None]:
     try:
         yield
     except NotTextError as err:
-        raise UnreadableError(shown, _BINARY) from err
+        raise UnreadableError(shown, Message("tools.binary")) from err

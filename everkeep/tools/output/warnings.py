@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from everkeep.extraction.file_kinds import PICTURE
+from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Location
 from everkeep.text.lines import count_lines
 
@@ -12,7 +13,9 @@ _LISTED_RANGES = 40
 _MISREADS = "read by OCR, which can misread letters and digits."
 
 
-def warnings_for(text: DocumentText, ocr_problem: str | None, pages: range | None = None) -> list[str]:
+def warnings_for(
+    text: DocumentText, ocr_problem: Message | str | None, pages: range | None = None
+) -> list[str]:
     said = [f"⚠ {omission}" for omission in text.omissions[:_LISTED_PARTS]]
     if len(text.omissions) > _LISTED_PARTS:
         said.append(f"⚠ {len(text.omissions) - _LISTED_PARTS} more parts were not read.")

@@ -1,7 +1,6 @@
 """The actions for automations and scripts. Each is one of the add-on's tools, so its policies apply."""
 
 import asyncio
-import re
 from typing import Any
 
 import voluptuous as vol
@@ -13,6 +12,7 @@ from .addon import AddonError, current_addon
 from .const import DOMAIN
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
+_NOT_FOUND = ("vault.not_found", "vault.not_found_similar")
 _TAGS = vol.All(cv.ensure_list, [cv.string])
 SCHEMA_APPEND = vol.Schema(
     {vol.Required("path"): cv.string, vol.Required("content"): cv.string, vol.Optional("section"): cv.string}
@@ -62,9 +62,12 @@ async def _rev_of_note(hass: HomeAssistant, path: str) -> str | None:
     """None only if there is no such note. Like write_note, it adds the extension to a bare name."""
     name = path if path.lower().endswith(_MARKDOWN) else f"{path.rstrip('/')}.md"
     answer = await _call_tool(hass, "read_text_file", {"path": name, "head": 1})
-    if not answer["ok"] and " was not found. " in answer["text"]:
+    if answer.get("code") in _NOT_FOUND:
         return None
-    return re.findall(r" · rev (\w{8})", _response(answer)["text"])[-1]
+    _check(answer)
+    if "rev" not in answer:  # A document with a note's name.
+        raise AddonError("exists", path=path)
+    return answer["rev"]
 
 
 async def _search(call: ServiceCall) -> ServiceResponse:
@@ -77,7 +80,11 @@ async def _call_tool(hass: HomeAssistant, name: str, arguments: dict[str, Any]) 
     return await addon.request("POST", f"/tools/{name}", json=arguments)
 
 
-def _response(answer: dict[str, Any]) -> ServiceResponse:
+def _check(answer: dict[str, Any]) -> None:
     if not answer["ok"]:
-        raise AddonError("refused", reason=answer["text"].removeprefix("Error: "))
+        raise AddonError("refused", reason=answer["reason"])
+
+
+def _response(answer: dict[str, Any]) -> ServiceResponse:
+    _check(answer)
     return {"text": answer["text"]}
