@@ -81,13 +81,13 @@ def _folder(value: object) -> Path:
     return folder
 
 
-def _number(least: int, most: int | None = None) -> vol.All:
-    def whole(value: object) -> int:
+def _number(minimum: int, maximum: int | None = None) -> vol.All:
+    def integer(value: object) -> int:
         if not re.fullmatch(r"-?\d+(\.0+)?", str(value).strip()):
             raise SettingsError("settings.expected_integer")
         return int(float(str(value)))
 
-    return vol.All(whole, vol.Range(least, most))
+    return vol.All(integer, vol.Range(minimum, maximum))
 
 
 def _expecting(validator: object, reason: Message) -> Callable[[object], object]:

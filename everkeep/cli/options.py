@@ -1,7 +1,4 @@
-"""What all commands share: the --vault option, and the settings that follow from it.
-
-How commands spell what they list.
-"""
+"""Shared by all commands: the --vault option, the settings that follow from it, and output formats."""
 
 import os
 from datetime import datetime
@@ -55,3 +52,9 @@ def _given_vault() -> str | None:
 def local_time(when: float | None) -> str:
     """A Unix time in the user's zone."""
     return f"{datetime.fromtimestamp(when).astimezone():%Y-%m-%d %H:%M}" if when else "never"
+
+
+def local_url(host: str, port: int) -> str:
+    """Where this machine reaches a server that listens on `host`."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,7 +1,4 @@
-"""`everkeep serve`: the clients' port and the owner's.
-
-What `serve` says once it is ready.
-"""
+"""The HTTP server: the clients' port, the owner's port and the start-up banner."""
 
 import asyncio
 import os
@@ -14,7 +11,8 @@ from aiohttp import web
 
 from everkeep.access.oauth.grants import Grants
 from everkeep.access.token import MainToken
-from everkeep.cli.serve_stdio import in_service
+from everkeep.cli.options import local_url
+from everkeep.cli.serve_stdio import background_work
 from everkeep.cli.services import Services
 from everkeep.server import background_jobs, memory_tuning
 from everkeep.server.app import create_app
@@ -44,7 +42,7 @@ async def _serve(services: Services, token: MainToken) -> None:
     background_jobs.on_stop_signal(stop.set)
     addon = Addon(settings, services.clients, Supervisor(os.environ)) if is_addon(os.environ) else None
     async with AsyncExitStack() as stack:
-        await stack.enter_async_context(in_service(services))
+        await stack.enter_async_context(background_work(services))
         app = _client_app(services, token)
         port = await stack.enter_async_context(
             listening(app, settings.host, settings.port, setting="--port", log_requests=settings.log_requests)
@@ -59,26 +57,28 @@ async def _serve(services: Services, token: MainToken) -> None:
             Logins(services.vault.state).note_port(ui_port)
         await stack.enter_async_context(background_jobs.running([addon.run] if addon else []))
         memory_tuning.freeze_gc()
-        greet(settings, token, port, ui_port)
+        _print_banner(settings, token, port, ui_port)
         await stop.wait()
 
 
 def _client_app(services: Services, token: MainToken) -> web.Application:
     settings = services.settings
-    gate = Authenticator(settings, token, services.clients, services.public_urls, services.rejected_requests)
-    app, doors = create_app(settings, services.toolbox, gate)
-    Api(services.toolbox, services.vault, services.history).add_to(app, doors)
+    authenticator = Authenticator(
+        settings, token, services.clients, services.public_urls, services.rejected_requests
+    )
+    app, routes = create_app(settings, services.toolbox, authenticator)
+    Api(services.toolbox, services.vault, services.history).add_to(app, routes)
     if is_addon(os.environ):
-        add_relay_route(app, gate, services.public_urls)
+        add_relay_route(app, authenticator, services.public_urls)
     if settings.oauth:
         from everkeep.server.oauth.routes import add_oauth_routes
 
-        add_oauth_routes(app, gate, services.approvals, Grants(services.clients))
+        add_oauth_routes(app, authenticator, services.approvals, Grants(services.clients))
     return app
 
 
 def _owner_app(services: Services, token: MainToken, addon: Addon | None, mcp_port: int) -> web.Application:
-    backend = UiServices(
+    ui_services = UiServices(
         settings=services.settings,
         vault=services.vault,
         extractor=services.extractor,
@@ -95,26 +95,25 @@ def _owner_app(services: Services, token: MainToken, addon: Addon | None, mcp_po
         addon=addon,
         mcp_port=mcp_port,
     )
-    return ui.create_app(backend)
+    return ui.create_app(ui_services)
 
 
-def greet(settings: Settings, token: MainToken, port: int, ui_port: int | None) -> None:
+def _print_banner(settings: Settings, token: MainToken, port: int, ui_port: int | None) -> None:
     """The token is shown only when it is new and a person is watching: anything else may be a log."""
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    local = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    local = local_url(settings.host, port)
     lines = [f"Everkeep serves {settings.vault} at {local}/mcp"]
     if settings.vault_root.is_dir() and not os.access(settings.vault_root, os.W_OK):
         lines.append(f"User {os.geteuid()} cannot write in that folder, so assistants can only read.")
     if is_addon(os.environ):
         lines.append("Open Everkeep in Home Assistant's sidebar to set rules and connect an assistant.")
     else:
-        shown = token.just_made and sys.stderr.isatty()
-        secret = token.current() if shown else "<token>"
+        shows_token = token.just_made and sys.stderr.isatty()
+        secret = token.current() if shows_token else "<token>"
         lines += [
             "",
             "Connect Claude Code:",
             f"  claude mcp add --transport http everkeep {settings.public_url or local}/private_{secret}/mcp",
-            f"  (`{_command('token')}` prints the token{' again' if shown else ''})",
+            f"  (`{_command('token')}` prints the token{' again' if shows_token else ''})",
         ]
         if ui_port is not None:
             lines += [

@@ -1,4 +1,4 @@
-"""What every serving process does, and the one that speaks over stdio."""
+"""The stdio server, and the start-up that it shares with the HTTP server."""
 
 import asyncio
 import logging
@@ -19,17 +19,17 @@ from everkeep.vault.relocation import LEADER_LOCK
 
 _LOGGER = logging.getLogger(__name__)
 _DAY_S = 24 * 3600
-_FIRST_LOOK_S = 0.25
+_BASELINE_WAIT_S = 0.25
 
 
 def run_stdio(settings: Settings) -> None:
     async def serve(services: Services) -> None:
-        pipes = StdioStreams()
-        background_jobs.on_stop_signal(pipes.end)
-        async with in_service(services):
+        streams = StdioStreams()
+        background_jobs.on_stop_signal(streams.end)
+        async with background_work(services):
             memory_tuning.freeze_gc()
             await serve_stdio(
-                create_server(services.toolbox, Actor("stdio", profile=settings.profile)), pipes
+                create_server(services.toolbox, Actor("stdio", profile=settings.profile)), streams
             )
 
     memory_tuning.keep_small()
@@ -39,18 +39,21 @@ def run_stdio(settings: Settings) -> None:
 
 
 @asynccontextmanager
-async def in_service(services: Services) -> AsyncIterator[None]:
-    """An unavailable vault does not stop the start: its disk may come later, and the owner's page helps."""
+async def background_work(services: Services) -> AsyncIterator[None]:
+    """Recovery and the background jobs of any server.
+
+    An unavailable vault does not stop the start: its disk may come later, and the owner's page helps.
+    """
     vault, history = services.vault, services.history
     start_vault(vault)
     is_new = False
     try:
-        with vault.write_lock():  # Taking it settles a change that a crash interrupted.
+        with vault.write_lock():  # Taking it recovers a change that a crash interrupted.
             is_new = not history.maintainer.has_baseline
     except EverkeepError as err:
         _LOGGER.warning("%s", err)
     services.extractor.resume()
-    once_a_vault = [
+    leader_jobs = [
         history.run,
         services.feeds.run,
         services.webhooks.run,
@@ -60,9 +63,9 @@ async def in_service(services: Services) -> AsyncIterator[None]:
         [
             services.index.run,
             services.web.crawls.run,
-            background_jobs.leading(vault.state / LEADER_LOCK, once_a_vault),
+            background_jobs.leading(vault.state / LEADER_LOCK, leader_jobs),
         ]
     ):
         if is_new:  # A small vault is then protected from the first answer on.
-            await asyncio.to_thread(history.maintainer.baseline_taken.wait, _FIRST_LOOK_S)
+            await asyncio.to_thread(history.maintainer.baseline_taken.wait, _BASELINE_WAIT_S)
         yield

@@ -1,4 +1,4 @@
-"""Builds each service when it is first asked for, so that a command loads only what it uses.
+"""Service container. Each is built on first use, so that a command loads only what it needs.
 
 Commands hand single services on. Nothing outside this package sees the whole.
 """

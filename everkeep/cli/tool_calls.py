@@ -58,10 +58,10 @@ def finish(reply: Mapping[str, Any], *, as_json: bool, failure: int = _EXIT_REFU
         click.echo(json.dumps(reply, ensure_ascii=False))
     elif reply["ok"] and len(reply.get("blocks", ())) == 2:
         # A file's bare text can be piped on; the line about it goes beside.
-        click.echo(_harmless(reply["blocks"][0]), nl=False, color=True)
-        click.echo(_harmless(reply["blocks"][1]), err=True)
+        click.echo(_without_escapes(reply["blocks"][0]), nl=False, color=True)
+        click.echo(_without_escapes(reply["blocks"][1]), err=True)
     else:
-        click.echo(_harmless(reply["text"]), err=not reply["ok"], color=True)
+        click.echo(_without_escapes(reply["text"]), err=not reply["ok"], color=True)
     if not reply["ok"]:
         sys.exit(failure)
 
@@ -77,7 +77,7 @@ def text_argument(text: str | None) -> str | None:
     return decode(sys.stdin.buffer.read()).text
 
 
-def _harmless(text: str) -> str:
+def _without_escapes(text: str) -> str:
     """On a terminal, escape sequences in a note must not act."""
     return text.replace("\x1b", "␛").replace("\x9b", "␛") if sys.stdout.isatty() else text
 

@@ -1,7 +1,4 @@
-"""Plain HTTP for automations and curl: the same tools, and the feed of changes.
-
-Where the Home Assistant integration tells the add-on the public addresses of its relay.
-"""
+"""REST routes for automations and curl: the tools, the change feed and the relay's addresses."""
 
 import asyncio
 import json
@@ -33,6 +30,10 @@ SCHEMA_POLL = vol.Schema(
         vol.Optional("wait", default=0): vol.All(vol.Coerce(int), vol.Clamp(0, 50)),
     }
 )
+_ADDRESS = vol.Match(rf"https?://[A-Za-z0-9._:\[\]-]{{1,260}}{RELAY_PREFIX}\Z")
+SCHEMA_ANNOUNCEMENT = vol.Schema(
+    {vol.Required("addresses"): vol.All([_ADDRESS], vol.Length(max=8))}, extra=vol.REMOVE_EXTRA
+)
 
 
 class Api:
@@ -42,10 +43,10 @@ class Api:
         self._history = history
         self._polls: set[asyncio.Task[int]] = set()
 
-    def add_to(self, app: web.Application, doors: AuthenticatedRoutes) -> None:
-        doors.add("POST", "/tools/{name}", self._call)
-        doors.add("POST", "/write", self._write)
-        doors.add("GET", "/changes", self._changes)
+    def add_to(self, app: web.Application, routes: AuthenticatedRoutes) -> None:
+        routes.add("POST", "/tools/{name}", self._call)
+        routes.add("POST", "/write", self._write)
+        routes.add("GET", "/changes", self._changes)
         app.on_shutdown.append(self._end_polls)
 
     async def _call(self, request: web.Request, actor: Actor) -> web.Response:
@@ -59,16 +60,14 @@ class Api:
         if "get_history" not in PROFILES[actor.profile]:
             raise _refusal(web.HTTPForbidden, Message("rest.no_history", profile=actor.profile))
         try:
-            asked = SCHEMA_POLL(dict(request.query))
-            latest = await self._wait(asked["after"], asked["wait"]) if "after" in asked else None
+            poll = SCHEMA_POLL(dict(request.query))
+            latest = await self._wait(poll["after"], poll["wait"]) if "after" in poll else None
             if latest is None:
                 return web.json_response(
                     {"cursor": await asyncio.to_thread(self._history.latest), "changes": []}
                 )
-            vault, wanted = (
-                self._vault.for_actor(actor),
-                ChangeFilter(after=asked["after"], before=latest + 1),
-            )
+            vault = self._vault.for_actor(actor)
+            wanted = ChangeFilter(after=poll["after"], before=latest + 1)
             changes = await asyncio.to_thread(
                 self._history.changes, vault, actor.folder, wanted, _MAX_CHANGES
             )
@@ -77,7 +76,7 @@ class Api:
         except EverkeepError as err:
             raise _refusal(web.HTTPServiceUnavailable, err.message) from err
         cursor = changes[-1].number if len(changes) == _MAX_CHANGES else latest
-        return web.json_response({"cursor": cursor, "changes": [_described(change) for change in changes]})
+        return web.json_response({"cursor": cursor, "changes": [_change_json(change) for change in changes]})
 
     async def _wait(self, after: int, seconds: int) -> int:
         poll = asyncio.create_task(self._history.wait(after, seconds))
@@ -107,7 +106,7 @@ def _response(answer: Answer) -> web.Response:
     return web.json_response(answer.as_json(), status=422 if answer.is_error else 200)
 
 
-def _described(change: Change) -> Mapping[str, object]:
+def _change_json(change: Change) -> Mapping[str, object]:
     steps = [step for step in change.steps if not step.is_of_folder] or change.steps
     paths = (step.origin if step.kind is StepKind.DISCARD and step.origin else step.path for step in steps)
     return {
@@ -119,15 +118,11 @@ def _described(change: Change) -> Mapping[str, object]:
     }
 
 
-_ADDRESS = vol.Match(rf"https?://[A-Za-z0-9._:\[\]-]{{1,260}}{RELAY_PREFIX}\Z")
-SCHEMA_ANNOUNCEMENT = vol.Schema(
-    {vol.Required("addresses"): vol.All([_ADDRESS], vol.Length(max=8))}, extra=vol.REMOVE_EXTRA
-)
+def add_relay_route(app: web.Application, authenticator: Authenticator, addresses: PublicUrls) -> None:
+    """`PUT /relay`, where the Home Assistant integration announces its relay's public addresses."""
 
-
-def add_relay_route(app: web.Application, gate: Authenticator, addresses: PublicUrls) -> None:
     async def announce(request: web.Request) -> web.Response:
-        if gate.authenticate(request, None).name != INTEGRATION:
+        if authenticator.authenticate(request, None).name != INTEGRATION:
             raise web.HTTPForbidden(text=str(Message("rest.not_the_integration")))
         try:
             announcement = SCHEMA_ANNOUNCEMENT(await request.json())

@@ -1,1 +1,1 @@
-"""Each tool once: its name, arguments, hints, function and text. No file I/O and no rules."""
+"""The MCP tools: each one's name, arguments, hints, function and text. No file I/O and no rules."""

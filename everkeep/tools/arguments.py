@@ -79,17 +79,17 @@ OBJECT = ArgumentType({"type": "object"}, _typed(dict, Message("tools.not_object
 REV = ArgumentType({"type": "string"}, _rev)
 
 
-def integer(least: int = 0, most: int | None = None) -> ArgumentType:
+def integer(minimum: int = 0, maximum: int | None = None) -> ArgumentType:
     def check(value: object) -> int:
         if isinstance(value, float) and value.is_integer():
             value = int(value)
-        if type(value) is int and least <= value <= (most or 2**53):
+        if type(value) is int and minimum <= value <= (maximum or 2**53):
             return value
-        if most:
-            raise _invalid(Message("tools.not_integer_between", minimum=least, maximum=most))
-        raise _invalid(Message("tools.not_integer_from", minimum=least))
+        if maximum:
+            raise _invalid(Message("tools.not_integer_between", minimum=minimum, maximum=maximum))
+        raise _invalid(Message("tools.not_integer_from", minimum=minimum))
 
-    return ArgumentType({"type": "integer"} | ({"maximum": most} if most else {}), check)
+    return ArgumentType({"type": "integer"} | ({"maximum": maximum} if maximum else {}), check)
 
 
 def choice(*values: str) -> ArgumentType:
@@ -101,15 +101,15 @@ def choice(*values: str) -> ArgumentType:
     return ArgumentType({"type": "string", "enum": list(values)}, check)
 
 
-def list_of(item: ArgumentType, *, least: int = 0, most: int = 1000) -> ArgumentType:
+def list_of(item: ArgumentType, *, minimum: int = 0, maximum: int = 1000) -> ArgumentType:
     """A lone item is taken for a list of one."""
     items = vol.Schema([item])
 
     def check(value: object) -> Any:
         if not isinstance(value, list):
             value = [value if item.schema["type"] != "string" or isinstance(value, dict) else str(value)]
-        if not least <= len(value) <= most:
-            raise _invalid(Message("tools.wrong_length", minimum=least, maximum=most))
+        if not minimum <= len(value) <= maximum:
+            raise _invalid(Message("tools.wrong_length", minimum=minimum, maximum=maximum))
         return items(value)
 
     return ArgumentType({"type": "array", "items": item.schema}, check)

@@ -1,4 +1,4 @@
-"""Several writes as one change."""
+"""batch_write: several writes as one atomic change."""
 
 from dataclasses import replace
 from typing import Any
@@ -20,7 +20,7 @@ _MAX_PLANNED_BYTES = 256 * 1024 * 1024
     "Write several files at once",
     "Run several writing tools (write_file, write_note, edit_file, append_file, move_file, copy_file, "
     "trash_file, create_directory) in order, all or none, as one change. Pass revs as you read them.",
-    {Required("operations"): list_of(_OPERATION, least=1), "dryRun": FLAG},
+    {Required("operations"): list_of(_OPERATION, minimum=1), "dryRun": FLAG},
     effect=Effect.CHANGES,
 )
 def batch_write(

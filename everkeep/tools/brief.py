@@ -1,4 +1,4 @@
-"""The tool that a new chat calls first."""
+"""get_brief: the summary that a new chat asks for first."""
 
 from everkeep.history.service import History
 from everkeep.index.index import Index

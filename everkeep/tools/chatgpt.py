@@ -1,4 +1,4 @@
-"""The two tools, in a fixed shape, that ChatGPT's deep research and company knowledge ask for."""
+"""search and fetch, in the fixed shape that ChatGPT's deep research and company knowledge ask for."""
 
 import json
 import re
@@ -45,12 +45,15 @@ def search(vault: Vault, index: Index, settings: Settings, *, query: str) -> Ans
         start = max(0, start - part_chars // 4) if start > part_chars // 2 else 0
         return _item(vault, file.path, start, file.title, text)
 
-    def answer(view: IndexSnapshot) -> Answer:
+    def answer(snapshot: IndexSnapshot) -> Answer:
         if query.strip() in ("", "*"):
             return _answer(
-                {"results": [result(note, note.cue) for note in list_notes(view)]}, view.coverage_warnings()
+                {"results": [result(note, note.cue) for note in list_notes(snapshot)]},
+                snapshot.coverage_warnings(),
             )
-        found = ranking.search(view, partial(index.text_of, vault), ranking.SearchQuery(phrasings=[query]))
+        found = ranking.search(
+            snapshot, partial(index.text_of, vault), ranking.SearchQuery(phrasings=[query])
+        )
         results = [
             result(hit.file, "\n".join(line.text for line in hit.lines), hit.start) for hit in found.hits
         ]
@@ -68,21 +71,21 @@ def search(vault: Vault, index: Index, settings: Settings, *, query: str) -> Ans
 def fetch(vault: Vault, index: Index, settings: Settings, *, id: str) -> Answer:  # noqa: A002
     part = _ID.fullmatch(id)
     path, start = (vault.parse(part[1]), int(part[2])) if part else (vault.parse(id), 0)
-    placed, rev = index.text_of(vault, path)
-    if start > len(placed.text):
+    document, rev = index.text_of(vault, path)
+    if start > len(document.text):
         raise EverkeepError("tools.part_past_end", path=vault.display_path(path))
-    title = read_note(placed.text).title if placed.format is None and is_markdown(path) else None
+    title = read_note(document.text).title if document.format is None and is_markdown(path) else None
     metadata = {
         "rev": rev,
-        "format": placed.format and placed.format.label,
-        "not_read": " ".join(map(str, placed.omissions)),
-        "waiting_for_ocr": "; ".join(placed.locations[n - 1].citation for n in placed.image_pages[:100]),
+        "format": document.format and document.format.label,
+        "not_read": " ".join(map(str, document.omissions)),
+        "waiting_for_ocr": "; ".join(document.locations[n - 1].citation for n in document.image_pages[:100]),
     }
 
     def part_of(size: int) -> Json:
         end = start + size
-        facts = metadata | {"next": _id(vault, path, end) if end < len(placed.text) else None}
-        item = _item(vault, path, start, title, _with_places(placed, start, end))
+        facts = metadata | {"next": _id(vault, path, end) if end < len(document.text) else None}
+        item = _item(vault, path, start, title, _with_headings(document, start, end))
         return item | {"metadata": {key: printable(value) for key, value in facts.items() if value}}
 
     # Quotes, tabs and page headings take more room in an answer, and JSON that is cut off is no JSON.
@@ -97,19 +100,21 @@ def _part_chars(settings: Settings) -> int:
     return settings.max_result_chars * 3 // 4
 
 
-def _with_places(placed: DocumentText, start: int, end: int) -> str:
+def _with_headings(document: DocumentText, start: int, end: int) -> str:
     lines, current = [], None
-    for number, line in enumerate(placed.text[start:end].split("\n"), placed.text.count("\n", 0, start) + 1):
-        if (place := placed.location_of(number)) and place != current:
-            lines.append(f"--- {place.heading} ---")
-            current = place
+    for number, line in enumerate(
+        document.text[start:end].split("\n"), document.text.count("\n", 0, start) + 1
+    ):
+        if (location := document.location_of(number)) and location != current:
+            lines.append(f"--- {location.heading} ---")
+            current = location
         lines.append(line)
     return "\n".join(lines)
 
 
 def _id(vault: Vault, path: VaultPath, start: int) -> str:
-    shown = vault.display_path(path)
-    return f"{shown}#char={start}" if start or _ID.fullmatch(shown) else shown
+    display_path = vault.display_path(path)
+    return f"{display_path}#char={start}" if start or _ID.fullmatch(display_path) else display_path
 
 
 def _item(vault: Vault, path: VaultPath, start: int, title: str | None, text: str) -> Json:

@@ -1,4 +1,4 @@
-"""What a tool is, and what it may answer."""
+"""Tool declarations, and the answer type."""
 
 import base64
 import inspect

@@ -1,4 +1,4 @@
-"""Tools that look for exact text, in files and in their names."""
+"""grep_files and search_files: pattern search in files and in their names."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -57,7 +57,7 @@ def grep_files(
 ) -> str:
     started = time.monotonic()
     folder = vault.parse(path)
-    request = GrepQuery(
+    query = GrepQuery(
         matcher=Matcher(pattern, ignore_case=ignore_case),
         include=[_anchored(glob, vault.display_path(folder)) for glob in split_globs(include)],
         exclude=[_anchored(glob, vault.display_path(folder)) for glob in split_globs(exclude)],
@@ -65,19 +65,19 @@ def grep_files(
         max_results=max_results,
     )
 
-    def answer(view: IndexSnapshot) -> str:
-        grep = Grep(index, vault, view, request)
+    def answer(snapshot: IndexSnapshot) -> str:
+        grep = Grep(index, vault, snapshot, query)
         page = _ResultPage(settings.max_result_chars - _FOOTER_CHARS, context, max_line_length)
-        is_whole = all(page.add(vault.display_path(hits.path), hits) for hits in grep.hits())
-        tally = grep.tally()
+        all_fit = all(page.add(vault.display_path(hits.path), hits) for hits in grep.hits())
+        stats = grep.tally()
         footer = [
             f"— {page.matches} match(es) in {page.files} file(s)",
-            f"scanned {tally.scanned}/{tally.total} files, {size_in_words(tally.size)}, "
+            f"scanned {stats.scanned}/{stats.total} files, {size_in_words(stats.size)}, "
             f"{(time.monotonic() - started) * 1000:.0f} ms",
-            tally.gaps,
+            stats.gaps,
         ]
-        ending = [" · ".join(filter(None, footer)), *_why_cut(tally, request, is_whole=is_whole)]
-        return "\n".join(page.lines or [_no_matches(request, tally)]) + "\n\n" + "\n".join(ending)
+        ending = [" · ".join(filter(None, footer)), *_truncation_warning(stats, query, all_fit=all_fit)]
+        return "\n".join(page.lines or [_no_matches(query, stats)]) + "\n\n" + "\n".join(ending)
 
     return index.query(vault, folder, answer, wait=0)
 
@@ -99,16 +99,17 @@ def search_files(
     start = vault.parse(path)
     wanted, *unwanted = (_anchored(glob, vault.display_path(start)) for glob in (pattern, *exclude_patterns))
 
-    def answer(view: IndexSnapshot) -> str:
-        if not vault.stat(view.folder).is_folder:
-            raise NotAFolderError(vault.display_path(view.folder))
-        found, ahead = tee(find_names(view, wanted, unwanted))
+    def answer(snapshot: IndexSnapshot) -> str:
+        if not vault.stat(snapshot.folder).is_folder:
+            raise NotAFolderError(vault.display_path(snapshot.folder))
+        found, ahead = tee(find_names(snapshot, wanted, unwanted))
         lines = lines_that_fit(map(vault.display_path, found), settings.max_result_chars)
         if next(islice(ahead, len(lines), None), None):
             lines.append("⚠ TRUNCATED: more names match. Narrow the pattern or the path.")
         lines = lines or ["No matches found. Hidden folders, node_modules and trashes were not searched."]
         return "\n".join(
-            lines + [f"⚠ Not searched: {vault.display_path(folder)} is unavailable." for folder in view.away]
+            lines
+            + [f"⚠ Not searched: {vault.display_path(folder)} is unavailable." for folder in snapshot.away]
         )
 
     return index.query(vault, start, answer, wait=0)
@@ -117,34 +118,37 @@ def search_files(
 class _ResultPage:
     """The matches that fit one answer."""
 
-    def __init__(self, room: int, context: int, width: int) -> None:
+    def __init__(self, max_chars: int, context: int, width: int) -> None:
         self.lines: list[str] = []
         self.matches = self.files = 0
-        self._room = room
+        self._chars_left = max_chars
         self._context = context
-        self._width = min(width, room // 2)
+        self._width = min(width, max_chars // 2)
 
-    def add(self, shown: str, hits: FileHits) -> bool:
-        """Whether all of a file's matches found room."""
+    def add(self, display_path: str, hits: FileHits) -> bool:
+        """Whether all of a file's matches fit."""
         kind = hits.text.format.label if hits.text.format else f"rev {hits.rev}"
-        due = [*[""] * bool(self.lines), f"{shown} · {kind} · {count_lines(hits.text.text)} lines"]
+        pending = [""] if self.lines else []
+        pending.append(f"{display_path} · {kind} · {count_lines(hits.text.text)} lines")
         matches_before = self.matches
         for text, is_match in self._lines_of(hits):
-            due.append(text)
-            self._room -= sum(map(len, due)) + len(due)
-            if self._room < 0:
+            pending.append(text)
+            self._chars_left -= sum(map(len, pending)) + len(pending)
+            if self._chars_left < 0:
                 return False
-            self.lines += due
-            self.files += is_match and self.matches == matches_before
-            self.matches += is_match
-            due = []
+            self.lines += pending
+            if is_match:
+                if self.matches == matches_before:
+                    self.files += 1
+                self.matches += 1
+            pending = []
         return True
 
     def _lines_of(self, hits: FileHits) -> Iterator[tuple[str, bool]]:
         text = hits.text.text
         lines = text.removesuffix("\n").split("\n", max(hits.columns) + self._context)
         # More context than an answer can hold would crowd out the match itself.
-        before = min(self._context, self._room // (2 * self._width + 50))
+        before = min(self._context, self._chars_left // (2 * self._width + 50))
         last = 0
         for match in hits.columns:
             numbers = range(max(last + 1, match - before), min(match + self._context, len(lines)) + 1)
@@ -157,12 +161,13 @@ class _ResultPage:
         if len(line) > self._width:
             start = max(0, min(hits.columns.get(number, 0) - self._width // 4, len(line) - self._width))
             end = start + self._width
-            line = "…" * (start > 0) + line[start:end] + "…" * (end < len(line))
-        place = hits.text.location_of(number)
+            opening, closing = "…" if start else "", "…" if end < len(line) else ""
+            line = opening + line[start:end] + closing
+        location = hits.text.location_of(number)
         label = f"L{number}" if hits.text.format else str(number)
-        label += f" ({place.citation})" if place else ""
+        label += f" ({location.citation})" if location else ""
         mark = ":" if number in hits.columns else "-"
-        return f"  {label}{mark} {line}" + " [OCR]" * bool(place and place.ocr)
+        return f"  {label}{mark} {line}" + (" [OCR]" if location and location.ocr else "")
 
 
 def _anchored(glob: str, folder: str) -> str:
@@ -170,22 +175,22 @@ def _anchored(glob: str, folder: str) -> str:
     return glob.removeprefix(folder) if glob.startswith(f"{folder}/") else glob
 
 
-def _no_matches(request: GrepQuery, tally: GrepStats) -> str:
-    pattern = request.matcher.pattern
-    if not tally.total and (request.include or request.exclude):
+def _no_matches(query: GrepQuery, stats: GrepStats) -> str:
+    pattern = query.matcher.pattern
+    if not stats.total and (query.include or query.exclude):
         return "No matches: include and exclude leave no file. They take globs, such as *.md or wiki/**."
-    if any(habit in pattern for habit in (r"\|", r"\<", r"\>")):
+    if any(escape in pattern for escape in (r"\|", r"\<", r"\>")):
         return r"No matches. Here \| \< and \> are plain characters: write | for either, and \b for an edge."
     if "\n" in pattern or r"\n" in pattern:
         return "No matches. A pattern is tried on each line by itself, so it cannot span lines."
     return "No matches. Hidden folders, node_modules and trashes are searched only when given as the path."
 
 
-def _why_cut(tally: GrepStats, request: GrepQuery, *, is_whole: bool) -> list[str]:
-    if not is_whole:
+def _truncation_warning(stats: GrepStats, query: GrepQuery, *, all_fit: bool) -> list[str]:
+    if not all_fit:
         return [f"⚠ TRUNCATED: no more fits one answer. {_NARROW}"]
-    if tally.has_more:
-        return [f"⚠ TRUNCATED at max_results={request.max_results}: more lines match. {_NARROW}"]
-    if tally.ran_out_of_time:
-        return [f"⚠ TRUNCATED: stopped after {request.seconds:g} s, before the last file. {_NARROW}"]
+    if stats.has_more:
+        return [f"⚠ TRUNCATED at max_results={query.max_results}: more lines match. {_NARROW}"]
+    if stats.ran_out_of_time:
+        return [f"⚠ TRUNCATED: stopped after {query.seconds:g} s, before the last file. {_NARROW}"]
     return []

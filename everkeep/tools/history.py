@@ -1,4 +1,4 @@
-"""Tools that look back and go back."""
+"""History tools: the change log, checkpoints and undo."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -53,11 +53,13 @@ def get_history(
 ) -> str:
     start = datetime.fromtimestamp(parse_since(since), UTC) if since.strip() else None
     wanted = ChangeFilter(after=after, before=before, since=start, client=client or None)
-    feed = history.view(vault, with_contents=diff)
-    changes = feed.changes(vault.parse(path), wanted, limit + 1)
-    room = settings.max_result_chars
-    blocks = lines_that_fit((_block(vault, feed, change, diff, room) for change in changes[:limit]), room)
-    behind = f"{_BEHIND}\n" if feed.is_behind else ""
+    view = history.view(vault, with_contents=diff)
+    changes = view.changes(vault.parse(path), wanted, limit + 1)
+    max_chars = settings.max_result_chars
+    blocks = lines_that_fit(
+        (_block(vault, view, change, diff, max_chars) for change in changes[:limit]), max_chars
+    )
+    behind = f"{_BEHIND}\n" if view.is_behind else ""
     if not blocks:
         return behind + ("No changes." if after is None else f"No changes. Continue with after={after}.")
     last, more = changes[len(blocks) - 1].number, len(blocks) < len(changes)
@@ -68,26 +70,27 @@ def get_history(
     return behind + "\n".join(blocks)
 
 
-def _block(vault: Vault, feed: HistoryView, change: Change, diff: bool, room: int) -> str:
+def _block(vault: Vault, view: HistoryView, change: Change, diff: bool, max_chars: int) -> str:
     def lines() -> Iterator[str]:
         for step in steps[:_MAX_STEPS_SHOWN]:
-            yield f"{prefix} · {_place(vault, step)}"
-            yield from str(feed.diff(step)).split("\n") if diff else ()
+            yield f"{prefix} · {_step_paths(vault, step)}"
+            if diff:
+                yield from str(view.diff(step)).split("\n")
 
     prefix = f"change {change.number} · {utc_stamp(change.time)} · {change.client} · {change.action}"
     steps = main_steps(change)
-    shown = lines_that_fit(filter(None, lines()), room - 300)
-    if len(steps) > _MAX_STEPS_SHOWN or sum(map(len, shown)) + len(shown) > room - 1000:
-        shown.append(f"  … cut: it touched {len(steps)} path(s). Ask for one with path.")
-    return "\n".join(shown)
+    kept = lines_that_fit(filter(None, lines()), max_chars - 300)
+    if len(steps) > _MAX_STEPS_SHOWN or sum(map(len, kept)) + len(kept) > max_chars - 1000:
+        kept.append(f"  … cut: it touched {len(steps)} path(s). Ask for one with path.")
+    return "\n".join(kept)
 
 
-def _place(vault: Vault, step: Step) -> str:
-    shown = vault.display_path(VaultPath.of(step.path))
+def _step_paths(vault: Vault, step: Step) -> str:
+    path = vault.display_path(VaultPath.of(step.path))
     if step.origin is None:
-        return f"{shown} (removed)" if step.kind in (StepKind.REMOVE, StepKind.REMOVE_FOLDER) else shown
+        return f"{path} (removed)" if step.kind in (StepKind.REMOVE, StepKind.REMOVE_FOLDER) else path
     origin = vault.display_path(VaultPath.of(step.origin))
-    return f"{origin} (to {shown})" if step.kind is StepKind.DISCARD else f"{shown} (from {origin})"
+    return f"{origin} (to {path})" if step.kind is StepKind.DISCARD else f"{path} (from {origin})"
 
 
 @tool(
@@ -122,21 +125,21 @@ def restore(
 ) -> WriteResult:
     if (change is None) == (not checkpoint):
         raise ArgumentError("tools.change_or_checkpoint")
-    with vault.resolve(vault.parse(path)) as spot:
-        only = spot.path
+    with vault.resolve(vault.parse(path)) as resolved:
+        only = resolved.path
     with history.restoring(vault, dry_run=dry_run) as plan:
         if change is None:
             point = history.checkpoint(vault, checkpoint, only)
-            outcome, what = plan_checkpoint_restore(vault, plan, point, only), f"to checkpoint {point.name!r}"
+            result, what = plan_checkpoint_restore(vault, plan, point, only), f"to checkpoint {point.name!r}"
         else:
-            outcome, what = plan_undo(vault, plan, change, only), f"to before #{change}"
-        lines = [*outcome.done, *(f"Not restored: {reason}" for reason in outcome.left)]
+            result, what = plan_undo(vault, plan, change, only), f"to before #{change}"
+        lines = [*result.done, *(f"Not restored: {reason}" for reason in result.left)]
         if not dry_run:
-            check_losses(vault, plan, outcome, rev)
+            check_losses(vault, plan, result, rev)
         else:
             lines += planned_diffs(plan)
-            if outcome.losses:
+            if result.losses:
                 lines.insert(0, f"It would lose later edits, so it needs rev {plan_rev(plan)}.")
-    verb = "Partly restored" if outcome.left else "Restored"
-    summary = f"{verb if outcome.done else 'Already back'} {what}"
+    verb = "Partly restored" if result.left else "Restored"
+    summary = f"{verb if result.done else 'Already back'} {what}"
     return WriteResult(summary, detail=lines, change=plan.change, dry_run=dry_run)

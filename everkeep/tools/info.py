@@ -1,4 +1,4 @@
-"""What there is to know about one file or folder."""
+"""get_file_info: the metadata and links of one file or folder."""
 
 import json
 from contextlib import suppress
@@ -56,12 +56,12 @@ def get_file_info(vault: Vault, extractor: Extractor, index: Index, settings: Se
     if text is not None and is_markdown(entry.path):
         facts |= _note_facts(text)
     try:
-        connections = connections_of(vault, index, entry.path, links_of(entry.path.name, text or ""))
+        links = connections_of(vault, index, entry.path, links_of(entry.path.name, text or ""))
     except EverkeepError as err:
         facts["linksUnknown"] = str(err)
     else:
-        facts |= _link_facts(vault, connections, is_note=text is not None)
-    return _fitted(facts, settings.max_result_chars)
+        facts |= _link_facts(vault, links, is_note=text is not None)
+    return _json_that_fits(facts, settings.max_result_chars)
 
 
 def _note_facts(text: str) -> Json:
@@ -74,19 +74,19 @@ def _link_facts(vault: Vault, found: FileLinks, *, is_note: bool) -> Json:
     facts: Json = {}
     if is_note:
         facts["links"] = [
-            {"path": vault.display_path(to), **_about(link)} for link, to in found.outgoing if to
+            {"path": vault.display_path(to), **_link_details(link)} for link, to in found.outgoing if to
         ]
         facts["brokenLinks"] = [
-            {"target": link.target, **_about(link)} for link, to in found.outgoing if not to
+            {"target": link.target, **_link_details(link)} for link, to in found.outgoing if not to
         ]
     if is_note or found.incoming:
         facts["backlinks"] = [
-            {"path": vault.display_path(note), **_about(link)} for note, link in found.incoming
+            {"path": vault.display_path(note), **_link_details(link)} for note, link in found.incoming
         ]
     return facts | ({"notesNotCheckedForBacklinks": found.unchecked} if found.unchecked else {})
 
 
-def _about(link: Link) -> Json:
+def _link_details(link: Link) -> Json:
     details = {
         "line": link.line,
         "fragment": link.fragment,
@@ -96,16 +96,18 @@ def _about(link: Link) -> Json:
     return {name: detail for name, detail in details.items() if detail}
 
 
-def _fitted(facts: Json, room: int) -> str:
+def _json_that_fits(facts: Json, max_chars: int) -> str:
     """Cut the lists rather than the JSON, and say how many items each has lost."""
     sizes = {key: len(value) for key, value in facts.items() if isinstance(value, list | dict)}
-    for most in _LIST_LENGTHS:
+    for max_items in _LIST_LENGTHS:
         for key, size in sizes.items():
-            if size > most:
+            if size > max_items:
                 items = facts[key]
-                facts[key] = items[:most] if isinstance(items, list) else dict(islice(items.items(), most))
-                facts.setdefault("leftOut", {})[key] = size - most
-        if len(answer := _json(facts)) <= room:
+                facts[key] = (
+                    items[:max_items] if isinstance(items, list) else dict(islice(items.items(), max_items))
+                )
+                facts.setdefault("leftOut", {})[key] = size - max_items
+        if len(answer := _json(facts)) <= max_chars:
             break
     return answer
 

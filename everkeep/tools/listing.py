@@ -1,4 +1,4 @@
-"""Tools that show what a folder holds. Each listing opens with the folder's policy."""
+"""Directory listings. Each opens with the folder's policy."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -65,7 +65,7 @@ def directory_tree(
     folder = vault.stat(vault.parse(path)).path
     excluded = compile_globs(exclude_patterns, with_contents=True)
     heading = [_policy(vault, folder), f"{vault.display_path(folder)}/"]
-    branches = _branches(vault, folder, folder, depth, excluded)
+    branches = _tree_lines(vault, folder, folder, depth, excluded)
     lines = lines_that_fit(chain(heading, branches, [""]), settings.max_result_chars)
     if lines[-1]:  # The empty line stands for the end.
         lines.append("⚠ TRUNCATED: ask for a smaller depth or a subfolder.")
@@ -89,19 +89,17 @@ def _labelled(name: str, is_folder: bool) -> str:
 def _page(
     policy: str, lines: Iterable[str], offset: int, total: int, settings: Settings, *footer: str
 ) -> str:
-    shown = lines_that_fit(lines, settings.max_result_chars - len(policy))
-    end = offset + len(shown)
-    if not shown:
-        shown.append(f"(nothing at offset {offset}: it has {total} entries)" if total else "(empty)")
-    cut = (
-        [f"⚠ TRUNCATED: entries {offset + 1}-{end} of {total}. Continue with offset={end}."]
-        if end < total
-        else []
-    )
-    return "\n".join([policy, *shown, *footer, *cut])
+    kept = lines_that_fit(lines, settings.max_result_chars - len(policy))
+    end = offset + len(kept)
+    if not kept:
+        kept.append(f"(nothing at offset {offset}: it has {total} entries)" if total else "(empty)")
+    page = [policy, *kept, *footer]
+    if end < total:
+        page.append(f"⚠ TRUNCATED: entries {offset + 1}-{end} of {total}. Continue with offset={end}.")
+    return "\n".join(page)
 
 
-def _branches(
+def _tree_lines(
     vault: Vault, top: VaultPath, folder: VaultPath, depth: int, excluded: re.Pattern[str]
 ) -> Iterator[str]:
     indent = "  " * (len(folder.parts) - len(top.parts) + 1)
@@ -116,6 +114,6 @@ def _branches(
             yield f"{indent}{escape_name(name)}/"
             try:
                 if depth > 1 and not is_skipped_folder(name) and vault.stat(path).path == path:
-                    yield from _branches(vault, top, path, depth - 1, excluded)
+                    yield from _tree_lines(vault, top, path, depth - 1, excluded)
             except EverkeepError as err:
                 yield f"{indent}  ({err})"

@@ -58,13 +58,13 @@ def read_pdf_text(
     with vault.open(vault.parse(path)) as file:
         _check_pdf(file)
     source = load(vault, extractor, settings, path)
-    pages = list(source.parts())[: sum(place.page is not None for place in source.text.locations)]
+    pages = list(source.parts())[: sum(location.page is not None for location in source.text.locations)]
     if first_page > len(pages):
-        raise ArgumentError("tools.no_such_page", page=first_page, path=source.shown, count=len(pages))
+        raise ArgumentError("tools.no_such_page", page=first_page, path=source.display_path, count=len(pages))
     if last_page and last_page < first_page:
         raise ArgumentError("tools.pages_swapped", first=first_page, last=last_page)
     last_page = min(last_page or len(pages), len(pages))
-    total = source.everything().total
+    total = source.full_span().total
     # Embedded files come after the last page.
     span = Span(pages[first_page - 1][1], pages[last_page - 1][2] if last_page < len(pages) else total, total)
     return source.block(source.title, span, settings.max_result_chars, range(first_page, last_page + 1))

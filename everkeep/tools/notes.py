@@ -1,4 +1,4 @@
-"""Tools that write down what a chat has learned."""
+"""write_note and append_file: writes that know about front matter and sections."""
 
 from voluptuous import Required
 
@@ -47,10 +47,10 @@ def write_note(
     if tags is not None:
         named["tags"] = list(dict.fromkeys(filter(None, (t.lstrip("#") for t in split_tags(tags))))) or None
     changes = named | {key: value for key, value in (properties or {}).items() if key.casefold() not in named}
-    place = note_path(plan, plan.parse(path))
+    note = note_path(plan, plan.parse(path))
     try:
         edited = plan.edit(
-            place,
+            note,
             lambda old: rewrite_note(old, content, changes, plan.now),
             rev=rev,
             create=True,
@@ -58,7 +58,7 @@ def write_note(
         )
     except (FrontMatterError, SectionError) as err:
         raise EverkeepError(
-            "tools.cannot_write_note", path=plan.display_path(place), reason=err.message
+            "tools.cannot_write_note", path=plan.display_path(note), reason=err.message
         ) from err
     return text_written(plan, edited, "Updated")
 
@@ -81,19 +81,19 @@ def append_file(
     request_id: str | None = None,
 ) -> WriteResult:
     target = plan.find(file_or_note(plan, plan.parse(path)))
-    place, heading = target.path, (section or "").strip() or None
-    if request_id and (earlier := claim_request(plan, vault.journal, place, request_id)):
-        current = plan.content(place).rev if target.node else None
-        return WriteResult(f"Already added to {plan.display_path(place)} by {earlier}", current)
+    note, heading = target.path, (section or "").strip() or None
+    if request_id and (earlier := claim_request(plan, vault.journal, note, request_id)):
+        current = plan.content(note).rev if target.node else None
+        return WriteResult(f"Already added to {plan.display_path(note)} by {earlier}", current)
     if rev is None and target.node and plan.actor.is_script:
-        rev = plan.content(place).rev
+        rev = plan.content(note).rev
 
     def transform(old: str) -> str:
         if heading and not old:
             return append_text(new_heading(heading), content)
-        return append_text(old, content, heading, markdown=is_markdown(place) or heading is not None)
+        return append_text(old, content, heading, markdown=is_markdown(note) or heading is not None)
 
     try:
-        return text_written(plan, plan.edit(place, transform, rev=rev, create=True), "Appended to")
+        return text_written(plan, plan.edit(note, transform, rev=rev, create=True), "Appended to")
     except (FrontMatterError, SectionError) as err:
-        raise EverkeepError("tools.cannot_append", path=plan.display_path(place), reason=err.message) from err
+        raise EverkeepError("tools.cannot_append", path=plan.display_path(note), reason=err.message) from err

@@ -17,7 +17,7 @@ from everkeep.tools.output.excerpts import Span
 from everkeep.vault.paths import escape_name
 from everkeep.vault.vault import Vault
 
-_MIN_SHARE = 600
+_MIN_CHARS_PER_FILE = 600
 _CLOSING_CHARS = 200
 
 
@@ -53,31 +53,31 @@ def read_text_file(
     change: int | None = None,
 ) -> Answer:
     is_range = bool(offset or limit or column)
-    if bool(head) + bool(tail) + is_range > 1:
+    if (head and tail) or (is_range and (head or tail)):
         raise ArgumentError("tools.conflicting_ranges")
     if change is not None:
         source = load_version(vault, extractor, history, path, change, extract=extract)
     else:
         source = load(vault, extractor, settings, path, extract=extract)
-    span = source.everything()
+    span = source.full_span()
     if section:
         span = Span(*source.section(section), span.total)
     span = _narrowed(span, offset, head or limit, tail, column or 1)
-    room = settings.max_result_chars
+    max_chars = settings.max_result_chars
     if outline:
-        blocks = [_outline(source, span, room)]
+        blocks = [_outline(source, span, max_chars)]
     elif is_range or section or not source.is_note:
-        blocks = [source.block(source.title, span, room)]
-    elif not (head or tail) and len(source.text.text) <= room:
+        blocks = [source.block(source.title, span, max_chars)]
+    elif not (head or tail) and len(source.text.text) <= max_chars:
         blocks = [source.text.text, f"{source.title} · {span.total} lines"]
     else:
-        blocks = _excerpt_and_footer(source, span, room)
+        blocks = _excerpt_and_footer(source, span, max_chars)
     return Answer(blocks, rev=source.rev)
 
 
-def _excerpt_and_footer(source: LoadedText, span: Span, room: int) -> list[str]:
+def _excerpt_and_footer(source: LoadedText, span: Span, max_chars: int) -> list[str]:
     footer = f"{source.title} · {span.total} lines"
-    excerpt = source.excerpt(span, room - len(footer))
+    excerpt = source.excerpt(span, max_chars - len(footer))
     if excerpt.continuation:
         return [excerpt.body, f"{source.title} · {excerpt.extent}\n{excerpt.continuation}"]
     return [without_line_end(excerpt.body), footer]
@@ -94,32 +94,33 @@ read_file = replace(
 @tool(
     "Read several files",
     "Read several notes or documents at once, each with its rev. One failure does not stop the rest.",
-    {Required("paths"): list_of(TEXT, least=1)},
+    {Required("paths"): list_of(TEXT, minimum=1)},
 )
 def read_multiple_files(vault: Vault, extractor: Extractor, settings: Settings, *, paths: list[str]) -> str:
     started = time.monotonic()
 
-    def entry(path: str, room: int) -> str:
+    def entry(path: str, max_chars: int) -> str:
         try:
             source = load(vault, extractor, settings, path, since=started)
         except EverkeepError as err:
-            return f"=== {_shown(vault, path)} ===\nError: {err}"
-        return source.block(f"=== {source.shown} ===\n{source.label}", source.everything(), room)
+            return f"=== {_display_path(vault, path)} ===\nError: {err}"
+        return source.block(f"=== {source.display_path} ===\n{source.label}", source.full_span(), max_chars)
 
-    room = settings.max_result_chars - _CLOSING_CHARS
+    max_chars = settings.max_result_chars - _CLOSING_CHARS
     entries: list[str] = []
     needed = 0
     for path in paths:
-        first_try = entry(path, room)
-        needed += min(len(first_try), _MIN_SHARE) + 2
-        if entries and needed > room:
+        first_try = entry(path, max_chars)
+        needed += min(len(first_try), _MIN_CHARS_PER_FILE) + 2
+        if entries and needed > max_chars:
             break
         entries.append(first_try)
     # Short files come whole, and long ones share what is left.
     for done, at in enumerate(sorted(range(len(entries)), key=lambda at: len(entries[at]))):
-        if len(entries[at]) > (share := max(room // (len(entries) - done) - 2, _MIN_SHARE)):
+        share = max(max_chars // (len(entries) - done) - 2, _MIN_CHARS_PER_FILE)
+        if len(entries[at]) > share:
             entries[at] = entry(paths[at], share)
-        room -= len(entries[at]) + 2
+        max_chars -= len(entries[at]) + 2
     if left := paths[len(entries) :]:
         entries.append(
             f"⚠ TRUNCATED: ask again for the last {len(left)} path(s), from {left[0][-100:]!r} on."
@@ -127,31 +128,32 @@ def read_multiple_files(vault: Vault, extractor: Extractor, settings: Settings, 
     return "\n\n".join(entries)
 
 
-def _shown(vault: Vault, path: str) -> str:
+def _display_path(vault: Vault, path: str) -> str:
     try:
         return vault.display_path(vault.parse(path))
     except EverkeepError:
         return escape_name(path[:200])
 
 
-def _narrowed(span: Span, offset: int | None, most: int | None, tail: int | None, column: int) -> Span:
+def _narrowed(span: Span, offset: int | None, max_lines: int | None, tail: int | None, column: int) -> Span:
     if offset and offset > max(span.last, span.first):
         raise ArgumentError("tools.offset_past_end", offset=offset, last=span.last)
     first = max(span.first, span.last - tail + 1 if tail else offset or 1)
-    return Span(first, min(span.last, first + most - 1) if most else span.last, span.total, column)
+    return Span(first, min(span.last, first + max_lines - 1) if max_lines else span.last, span.total, column)
 
 
-def _outline(source: LoadedText, span: Span, room: int) -> str:
+def _outline(source: LoadedText, span: Span, max_chars: int) -> str:
     lines = [f"{source.title} · {span.total} lines · outline"]
-    room -= len(lines[0]) + _CLOSING_CHARS
+    max_chars -= len(lines[0]) + _CLOSING_CHARS
     for name, first, last, size in source.outline():
         if span.first <= first <= span.last:
             extent = f"lines {first}-{last} · {size:,} chars"
             line = f"{name[:200]} · {extent if first <= last else 'no text'}"
-            if (room := room - len(line) - 1) < 0:
-                way_on = f"⚠ TRUNCATED. To go on, repeat with offset={first}."
-                return "\n".join((*lines, way_on))
+            max_chars -= len(line) + 1
+            if max_chars < 0:
+                lines.append(f"⚠ TRUNCATED. To go on, repeat with offset={first}.")
+                break
             lines.append(line)
-    return "\n".join(
-        lines if len(lines) > 1 else (*lines, "There are no headings. Read by offset and limit.")
-    )
+    if len(lines) == 1:
+        lines.append("There are no headings. Read by offset and limit.")
+    return "\n".join(lines)

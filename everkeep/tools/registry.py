@@ -1,4 +1,4 @@
-"""Every tool, and the profiles that choose among them."""
+"""The tool registry, and the profiles that choose from it."""
 
 import importlib
 import pkgutil

@@ -1,4 +1,4 @@
-"""The tool that ranks passages for a question, and lists notes when there is none."""
+"""search_vault: ranked search, or a listing of notes when there is no query."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -30,10 +30,10 @@ _FOOTER_CHARS = 1000
     "Search before you answer from memory. No query: list notes and tags.",
     {
         "query": TEXT,
-        "also": list_of(TEXT, most=10).about("Add synonyms, and translations into the vault's languages"),
+        "also": list_of(TEXT, maximum=10).about("Add synonyms, and translations into the vault's languages"),
         "path": TEXT,
-        "tags": list_of(TEXT, most=50),
-        "where": list_of(TEXT, most=50).about("Properties: key=value, also != < >"),
+        "tags": list_of(TEXT, maximum=50),
+        "where": list_of(TEXT, maximum=50).about("Properties: key=value, also != < >"),
         "since": TEXT.about("Date, or age like 7d"),
         "sort": TEXT.about("newest, oldest, modified, path or a property"),
         Optional("limit", default=10): integer(1, 200),
@@ -64,23 +64,23 @@ def search_vault(
         limit=limit,
         offset=offset,
     )
-    room = settings.max_result_chars - _FOOTER_CHARS
+    max_chars = settings.max_result_chars - _FOOTER_CHARS
 
-    def answer(view: IndexSnapshot) -> str:
+    def answer(snapshot: IndexSnapshot) -> str:
         key = None if request.sort == RELEVANCE else sorted_property(request.sort)
-        if key is not None and not count_notes(view, MetadataFilter(where=[f"{key}!="])):
+        if key is not None and not count_notes(snapshot, MetadataFilter(where=[f"{key}!="])):
             raise EverkeepError("tools.unknown_sort", name=key[:80])
         if request.phrasings:
-            return _ranked(vault, index, view, request, room)
-        return _listed(vault, view, request, room)
+            return _ranked(vault, index, snapshot, request, max_chars)
+        return _listed(vault, snapshot, request, max_chars)
 
     return index.query(vault, vault.parse(path) if path else vault.actor.folder, answer)
 
 
-def _ranked(vault: Vault, index: Index, view: IndexSnapshot, request: SearchQuery, room: int) -> str:
-    results = search(view, partial(index.text_of, vault), request)
-    entries = lines_that_fit((_hit(vault, hit) for hit in results.hits), room)
-    searched = f"searched {results.searched} file(s) in {vault.display_path(view.folder)}"
+def _ranked(vault: Vault, index: Index, snapshot: IndexSnapshot, request: SearchQuery, max_chars: int) -> str:
+    results = search(snapshot, partial(index.text_of, vault), request)
+    entries = lines_that_fit((_hit(vault, hit) for hit in results.hits), max_chars)
+    searched = f"searched {results.searched} file(s) in {vault.display_path(snapshot.folder)}"
     if entries:
         has_more = results.has_more or len(entries) < len(results.hits)
         footer = [f"— hits {_range(request, entries)} · {searched}{_more(request, entries, has_more)}"]
@@ -97,29 +97,31 @@ def _ranked(vault: Vault, index: Index, view: IndexSnapshot, request: SearchQuer
             f"No hits; {searched}{' that pass the filters' if request.only else ''}. Try other words or "
             "languages in `also`, no quotes, grep_files for part of a word, or search_files for a name. "
             "Hidden folders, trashes and files without text are not searched.",
-            *(() if results.searched else _what_there_is(view, request.only)),
+            *(() if results.searched else _known_names(snapshot, request.only)),
         ]
-    return "\n\n".join([*entries, "\n".join([*footer, *_left_out(results.gaps)])])
+    return "\n\n".join([*entries, "\n".join([*footer, *_coverage_warning(results.gaps)])])
 
 
-def _listed(vault: Vault, view: IndexSnapshot, request: SearchQuery, room: int) -> str:
+def _listed(vault: Vault, snapshot: IndexSnapshot, request: SearchQuery, max_chars: int) -> str:
     sort = "newest" if request.sort == RELEVANCE else request.sort
-    notes = list_notes(view, request.only, sort=sort, limit=request.limit, offset=request.offset)
-    entries = lines_that_fit((_note(vault, note) for note in notes), room)
-    total, place = count_notes(view, request.only), vault.display_path(view.folder)
+    notes = list_notes(snapshot, request.only, sort=sort, limit=request.limit, offset=request.offset)
+    entries = lines_that_fit((_note(vault, note) for note in notes), max_chars)
+    total, folder = count_notes(snapshot, request.only), vault.display_path(snapshot.folder)
     if entries:
         more = _more(request, entries, request.offset + len(entries) < total)
-        footer = [f"— notes {_range(request, entries)} of {total} in {place}, by {sort}{more}"]
-        footer += _counts("Tags", count_tags(view, request.only), "#")
+        footer = [f"— notes {_range(request, entries)} of {total} in {folder}, by {sort}{more}"]
+        footer += _counts("Tags", count_tags(snapshot, request.only), "#")
     elif total:
-        footer = [f"No further notes; there are {total} in {place}."]
+        footer = [f"No further notes; there are {total} in {folder}."]
     else:
         footer = [
-            f"No notes in {place}{' pass the filters' if request.only else ''}. "
+            f"No notes in {folder}{' pass the filters' if request.only else ''}. "
             "Documents are not listed; a query finds them.",
-            *_what_there_is(view, request.only),
+            *_known_names(snapshot, request.only),
         ]
-    return "\n".join([*entries, *([""] if entries else ()), *footer, *_left_out(view.coverage_warnings())])
+    if entries:
+        entries.append("")
+    return "\n".join([*entries, *footer, *_coverage_warning(snapshot.coverage_warnings())])
 
 
 def _hit(vault: Vault, hit: Hit) -> str:
@@ -145,16 +147,16 @@ def _note(vault: Vault, note: Summary) -> str:
 def _facts(note: Summary) -> list[str]:
     facts = [note.title or "", note.date.date().isoformat()]
     facts.append(" ".join(f"#{tag[:60]}" for tag in note.tags[:_SHOWN_TAGS]))
-    shown = {key: ", ".join(note.properties.get(key, ())) for key in _SHOWN_PROPERTIES}
-    facts += [f"{key}={' '.join(value.split())[:60]}" for key, value in shown.items() if value]
+    values = {key: ", ".join(note.properties.get(key, ())) for key in _SHOWN_PROPERTIES}
+    facts += [f"{key}={' '.join(value.split())[:60]}" for key, value in values.items() if value]
     facts.append("⚠ its front matter cannot be read" if note.problem else "")
     return [fact for fact in facts if fact]
 
 
-def _what_there_is(view: IndexSnapshot, only: MetadataFilter) -> list[str]:
+def _known_names(snapshot: IndexSnapshot, only: MetadataFilter) -> list[str]:
     """After a filter has found nothing, the names that would work."""
-    tags = _counts("Tags here", count_tags(view), "#") if only.tags else []
-    return tags + (_counts("Properties here", count_keys(view)) if only.where else [])
+    tags = _counts("Tags here", count_tags(snapshot), "#") if only.tags else []
+    return tags + (_counts("Properties here", count_keys(snapshot)) if only.where else [])
 
 
 def _counts(heading: str, counts: dict[str, int], mark: str = "") -> list[str]:
@@ -170,5 +172,5 @@ def _more(request: SearchQuery, entries: list[str], has_more: bool) -> str:
     return f" · more with offset={request.offset + len(entries)}" if has_more else ""
 
 
-def _left_out(gaps: str) -> list[str]:
+def _coverage_warning(gaps: str) -> list[str]:
     return [f"⚠ Not searched: {gaps}."] if gaps else []

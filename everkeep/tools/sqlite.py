@@ -17,7 +17,7 @@ from everkeep.vault.vault import Vault
 )
 def sqlite_schema(
     vault: Vault,
-    databases: SqlService,
+    service: SqlService,
     settings: Settings,
     *,
     path: str,
@@ -25,7 +25,7 @@ def sqlite_schema(
     offset: int = 0,
 ) -> str:
     with vault.open(vault.parse(path)) as file:
-        return databases.schema(
+        return service.schema(
             _database(vault, file), counts=counts, offset=offset, room=settings.max_result_chars
         )
 
@@ -42,7 +42,7 @@ def sqlite_schema(
 )
 def sqlite_query(
     vault: Vault,
-    databases: SqlService,
+    service: SqlService,
     settings: Settings,
     *,
     path: str,
@@ -51,7 +51,7 @@ def sqlite_query(
     timeout_ms: int = 5000,
 ) -> str:
     with vault.open(vault.parse(path)) as file:
-        return databases.query(
+        return service.query(
             _database(vault, file),
             sql,
             limit=limit,

@@ -1,4 +1,4 @@
-"""Calling a tool for someone: every face comes through here."""
+"""Tool dispatch with rights, validation, a deadline and the audit log, for MCP, HTTP and commands."""
 
 import asyncio
 import logging
@@ -114,10 +114,10 @@ class Toolbox:
 
     def _bounded(self, answer: Answer) -> Answer:
         """Tools page their own answers. This is the last resort, and cleans what JSON cannot carry."""
-        most = self._settings.max_result_chars
+        max_chars = self._settings.max_result_chars
 
         def bounded(text: str) -> str:
-            return printable(text if len(text) <= most else text[: most - len(_CUT)] + _CUT)
+            return printable(text if len(text) <= max_chars else text[: max_chars - len(_CUT)] + _CUT)
 
         return replace(answer, blocks=[bounded(b) if isinstance(b, str) else b for b in answer.blocks])
 

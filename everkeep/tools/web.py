@@ -1,4 +1,4 @@
-"""The tool that saves from the web."""
+"""save_url: saving a web page, or crawling a site."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -25,7 +25,7 @@ from everkeep.web.service import SaveRequest, WebService
     {
         Required("url"): TEXT,
         "path": TEXT,
-        "tags": list_of(TEXT, most=50),
+        "tags": list_of(TEXT, maximum=50),
         Optional("max_depth", default=0): integer(0, MAX_DEPTH),
         Optional("max_pages", default=100): integer(1, MAX_PAGES),
         "overwrite": FLAG,
@@ -37,7 +37,7 @@ from everkeep.web.service import SaveRequest, WebService
 )
 def save_url(
     vault: Vault,
-    saver: WebService,
+    service: WebService,
     *,
     url: str,
     max_depth: int,
@@ -47,7 +47,7 @@ def save_url(
     overwrite: bool = False,
     rev: str | None = None,
 ) -> WriteResult | Answer:
-    order = SaveRequest(
+    request = SaveRequest(
         url=parse_url(url),
         path=vault.parse(path) if path else None,
         tags=[tag.lstrip("#") for tag in split_tags(tags or ())],
@@ -56,15 +56,15 @@ def save_url(
         max_depth=max_depth,
         max_pages=max_pages,
     )
-    if crawl := saver.crawl(vault, order):
+    if crawl := service.crawl(vault, request):
         return Answer([crawl_report(vault, crawl)], in_progress=crawl.ended is None)
-    clipping, filed, change = saver.save_page(vault, order)
-    file = vault.display_path(filed.path)
-    if filed.outcome is not SaveStatus.KEPT:
-        source = f"{clipping.title} · {clipping.url}"
-        return WriteResult(f"{filed.outcome.capitalize()} {file}", filed.rev, detail=[source], change=change)
-    advice = "It is up to date." if overwrite or not clipping.page else "Pass overwrite to replace it."
-    return WriteResult(f"Already saved as {file}", filed.rev, detail=[advice])
+    fetched, saved, change = service.save_page(vault, request)
+    file = vault.display_path(saved.path)
+    if saved.outcome is not SaveStatus.KEPT:
+        source = f"{fetched.title} · {fetched.url}"
+        return WriteResult(f"{saved.outcome.capitalize()} {file}", saved.rev, detail=[source], change=change)
+    advice = "It is up to date." if overwrite or not fetched.page else "Pass overwrite to replace it."
+    return WriteResult(f"Already saved as {file}", saved.rev, detail=[advice])
 
 
 def crawl_report(vault: Vault, crawl: Crawl) -> str:
@@ -75,7 +75,8 @@ def crawl_report(vault: Vault, crawl: Crawl) -> str:
 
 
 def _report_lines(vault: Vault, crawl: Crawl) -> Iterator[str]:
-    state = "is running" if crawl.ended is None else "stopped early" if crawl.stopped_by else "finished"
+    ending = "stopped early" if crawl.stopped_by else "finished"
+    state = "is running" if crawl.ended is None else ending
     when = f" at {datetime.fromtimestamp(crawl.ended).astimezone():%Y-%m-%d %H:%M}" if crawl.ended else ""
     yield f"The crawl of {crawl.url} {state}{when} · {vault.display_path(VaultPath.of(crawl.folder))}"
     counts = ", ".join(f"{n} {what}" for what, n in ({SaveStatus.SAVED.value: 0} | crawl.counts).items())

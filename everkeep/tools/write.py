@@ -52,7 +52,7 @@ def write_file(plan: Plan, *, path: str, content: str, rev: str | None = None) -
     "Change parts of a text file, all or none; answers a diff. Each edit is either {oldText, newText} "
     "(literal, must match once unless replaceAll) or {startLine, endLine, newText} (needs rev; lines count "
     "from the file as read; no endLine inserts before startLine; empty newText deletes).",
-    {Required("path"): TEXT, Required("edits"): list_of(_EDIT, least=1), "rev": REV, "dryRun": FLAG},
+    {Required("path"): TEXT, Required("edits"): list_of(_EDIT, minimum=1), "rev": REV, "dryRun": FLAG},
     effect=Effect.CHANGES,
 )
 def edit_file(
@@ -60,16 +60,16 @@ def edit_file(
 ) -> WriteResult:
     changes = [_edit(given, number) for number, given in enumerate(edits, 1)]
 
-    place = plan.parse(path)
+    file = plan.parse(path)
 
     def transform(text: str) -> str:
-        if any(isinstance(change, LineEdit) for change in changes) and rev != plan.content(place).rev:
+        if any(isinstance(change, LineEdit) for change in changes) and rev != plan.content(file).rev:
             raise (
                 ArgumentError("tools.lines_shifted") if rev else ArgumentError("tools.line_edit_without_rev")
             )
         return apply_edits(text, changes)
 
-    edited = plan.edit(place, transform, rev=rev)
+    edited = plan.edit(file, transform, rev=rev)
     diff = unified_diff(edited.before or "", edited.after, plan.display_path(edited.path))
     if dry_run:  # Its new rev would only be mistaken for the one to pass next.
         return WriteResult(diff or "No difference.")

@@ -22,9 +22,9 @@ def test_policy_set_keeps_what_is_not_given(home, root):
 
     home.run("policy", "set", root / "wiki", "--mode", "rev", "--purge-days", "7")
     home.run("policy", "set", "wiki/sub", "--no-trash")
-    shown = home.run("policy", "show").stdout
-    assert f"overwrite=rev, trash=.vault-trash, auto-purge after 7 d — own marker ({marker})" in shown
-    assert "overwrite=rev, no trash — own marker" in shown
+    output = home.run("policy", "show").stdout
+    assert f"overwrite=rev, trash=.vault-trash, auto-purge after 7 d — own marker ({marker})" in output
+    assert "overwrite=rev, no trash — own marker" in output
 
     assert "inherited from" in home.run("policy", "clear", "wiki/sub").stdout
 
@@ -68,15 +68,15 @@ def test_a_first_start_makes_a_safe_vault_and_shows_the_token_only_on_a_terminal
         [*EVERKEEP, "serve", "--port", "0"], env=home.environment, stderr=terminal
     ) as process:
         os.close(terminal)
-        shown = b""
-        while b"everkeep ui" not in shown:
-            shown += os.read(screen, 4096)
+        output = b""
+        while b"everkeep ui" not in output:
+            output += os.read(screen, 4096)
         process.terminate()
     os.close(screen)
     token = (home.state / "token").read_text().strip()
 
     assert re.search(
-        rf"claude mcp add --transport http everkeep http://\S+/private_{token}/mcp", shown.decode()
+        rf"claude mcp add --transport http everkeep http://\S+/private_{token}/mcp", output.decode()
     )
     assert "overwrite=rev, trash=.vault-trash" in home.run("policy", "show").stdout
     (home.state / "token").unlink()

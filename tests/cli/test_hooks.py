@@ -75,7 +75,7 @@ def test_a_chat_starts_with_the_projects_brief(home, root, files, checkout):
         home.run("brief")
         home.run("hooks", "install", "claude")
 
-        # A busy machine may use up the hook's patience, and then it rightly says nothing.
+        # A busy machine may use up the hook's time limit, and then it rightly says nothing.
         output = next(
             filter(None, (fire(files["claude"], "SessionStart", cwd=str(checkout)) for _ in range(10)))
         )

@@ -150,8 +150,8 @@ class Player:
                 yield f"=== gone: {name}"
             elif name not in before or before[name] != after[name]:
                 data = after[name]
-                shown = "" if data is None or _is_generated(name) else repr(data[-600:])
-                yield f"=== {'changed' if name in before else 'new'}: {name} {shown}".rstrip()
+                output = "" if data is None or _is_generated(name) else repr(data[-600:])
+                yield f"=== {'changed' if name in before else 'new'}: {name} {output}".rstrip()
 
     def _masked(self, text):
         text = text.replace(str(self.root), "/vault").replace(str(self.folder), "/parent")

@@ -150,10 +150,10 @@ async def test_several_files_share_one_answer(assistant, root):
 async def test_a_cached_document_stays_behind_the_folder_wall(services, assistant, root):
     create_tree(root, {"private/a.pdf": make_pdf([["salary"]]), "shared/": None})
     await assistant.call("read_text_file", path="private/a.pdf")
-    guest = Assistant.of(services, Actor("guest", folder=VaultPath.of("shared")))
+    confined = Assistant.of(services, Actor("confined", folder=VaultPath.of("shared")))
 
     for tool in ("read_text_file", "read_pdf_text", "read_media_file", "sqlite_schema"):
-        assert "outside" in await guest.refused(tool, path="private/a.pdf")
+        assert "outside" in await confined.refused(tool, path="private/a.pdf")
 
 
 async def test_old_versions_of_notes_and_documents_can_be_read(assistant, root):

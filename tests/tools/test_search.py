@@ -147,17 +147,17 @@ async def test_a_long_answer_ends_at_a_hit_and_says_how_to_go_on(root, assistant
 
 
 async def test_a_client_with_a_folder_learns_nothing_of_the_rest(root, services, assistant):
-    guest = Assistant.of(services, Actor("guest", folder=VaultPath.of("open")))
+    confined = Assistant.of(services, Actor("confined", folder=VaultPath.of("open")))
     create_tree(root, {"open/run.md": RUN})
     calls = [{}, {"query": "cancel"}, {"tags": ["none"]}, {"where": ["a=b"]}, {"query": '"in March"'}]
-    before = [await guest.call("search_vault", **arguments) for arguments in calls]
+    before = [await confined.call("search_vault", **arguments) for arguments in calls]
 
     create_tree(root, {"gym.md": GYM, "opener/gym.md": GYM})
     await assistant.call("search_vault", query="gym")
 
-    assert [await guest.call("search_vault", **arguments) for arguments in calls] == before
-    await guest.refused("search_vault", path=str(root / "opener"))
-    await guest.refused("search_vault", sort="state")
+    assert [await confined.call("search_vault", **arguments) for arguments in calls] == before
+    await confined.refused("search_vault", path=str(root / "opener"))
+    await confined.refused("search_vault", sort="state")
 
 
 async def test_quotes_in_a_sentence_give_way_with_a_warning(root, assistant):

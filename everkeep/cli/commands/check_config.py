@@ -46,7 +46,8 @@ def command() -> None:
         try:
             for line in check(settings):
                 click.echo(line)
-                problems += isinstance(line, _Problem)
+                if isinstance(line, _Problem):
+                    problems += 1
         except EverkeepError as err:
             click.echo(_Problem(str(err)))
             problems += 1

@@ -51,7 +51,7 @@ def add(name: str, **chosen: Any) -> None:
 def list_() -> None:
     """Print the clients, their rights, and when each was last seen."""
     with Services(current_settings()) as services:
-        roster, seen = services.clients.roster(), services.clients.seen
+        client_list, seen = services.clients.roster(), services.clients.seen
         rows = [
             (
                 client.name,
@@ -59,11 +59,11 @@ def list_() -> None:
                 "OAuth" if client.grant else "token",
                 local_time(seen.when(client.id)),
             )
-            for client in roster.clients.values()
+            for client in client_list.clients.values()
         ]
     header = ("Name", "Folder", "Access", "Profile", "Signs in by", "Last seen")
     _print_table(header, rows, "This vault has no named clients. `everkeep client add NAME` makes one.")
-    for name in sorted(roster.banned):
+    for name in sorted(client_list.banned):
         click.echo(f"{name} is revoked. `everkeep client allow {name}` lets it back.")
 
 

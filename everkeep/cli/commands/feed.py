@@ -59,7 +59,8 @@ def fetch(names: tuple[str, ...]) -> None:
         for name in names or [feed.name for feed in services.feeds.all()]:
             feed = asyncio.run(services.feeds.fetch(name))
             click.echo(f"{feed.name}: {_outcome(feed)}")
-            failed += feed.problem is not None
+            if feed.problem is not None:
+                failed += 1
     if failed:
         raise EverkeepError("cli.feeds_failed", count=failed)
 
@@ -80,4 +81,6 @@ def _describe(services: Services, feed: Feed) -> str:
 
 
 def _outcome(feed: Feed) -> str:
-    return f"⚠ {feed.problem}" if feed.problem else f"{feed.added} new note{'s' * (feed.added != 1)}"
+    if feed.problem:
+        return f"⚠ {feed.problem}"
+    return "1 new note" if feed.added == 1 else f"{feed.added} new notes"

@@ -43,9 +43,9 @@ def forget(path: str) -> None:
     from everkeep.history import forget
 
     with Services(current_settings()) as services:
-        vault, place = services.vault, services.vault.parse(path)
-        remaining = forget.forget(vault, services.history, services.index, place)
-        click.echo(f"Forgot the history of {vault.display_path(place)}. Backups made earlier still hold it.")
+        vault, target = services.vault, services.vault.parse(path)
+        remaining = forget.forget(vault, services.history, services.index, target)
+        click.echo(f"Forgot the history of {vault.display_path(target)}. Backups made earlier still hold it.")
         for each in remaining:
             click.echo(
                 f"{vault.display_path(each)} still exists. If it holds the secret, remove it and repeat."

@@ -51,7 +51,7 @@ def install(names: tuple[str, ...], handoff: bool, folder: str) -> None:
             stored.update(environment=environment, folder=folder)
         moments = ["start", "end"] if handoff else ["start"]
         backup = set_hooks(agent.file, {moment: hook_command(moment, connection.path) for moment in moments})
-        click.echo(f"{agent.title}: hooks are in {agent.file}.{_about(backup)}{agent.afterwards}")
+        click.echo(f"{agent.title}: hooks are in {agent.file}.{_backup_note(backup)}{agent.afterwards}")
 
 
 @command.command()
@@ -71,7 +71,9 @@ def remove(names: tuple[str, ...]) -> None:
     for name in names or AGENTS:
         backup = set_hooks(AGENTS[name].file, {})
         (settings_here().state_dir / f"hooks-{name}.json").unlink(missing_ok=True)
-        click.echo(f"{AGENTS[name].title}: {'removed.' if backup else 'not installed.'}{_about(backup)}")
+        click.echo(
+            f"{AGENTS[name].title}: {'removed.' if backup else 'not installed.'}{_backup_note(backup)}"
+        )
 
 
 @command.command(hidden=True)
@@ -93,5 +95,5 @@ def run(moment: str, connection: Path) -> None:
         click.echo(f"Everkeep's hook did nothing: {err}", err=True)
 
 
-def _about(backup: Path | None) -> str:
+def _backup_note(backup: Path | None) -> str:
     return f" The old file is now {backup.name}." if backup else ""

@@ -10,7 +10,7 @@ from everkeep.messages.message import Message
 from everkeep.settings import check_outside_vault
 from everkeep.supervisor.options import is_addon
 
-_LAST_CALLS_S = 3
+_GRACE_PERIOD_S = 3
 
 
 @click.command("serve")
@@ -27,14 +27,14 @@ def command(host: str | None, port: int | None, ui_port: int | None, token_file:
     if is_addon(os.environ):
         from everkeep.supervisor.relocation import follow_moved_vault
 
-        if news := follow_moved_vault(settings):
-            click.echo(news, err=True)
+        if report := follow_moved_vault(settings):
+            click.echo(report, err=True)
     from everkeep.cli.serve_http import run_http
 
     token = MainToken(settings.state_dir, token_file, os.environ)
     with token.in_use():
         run_http(settings, token)
     # Python would wait for every call's thread, such as one on a silent web site, until Docker kills us.
-    last_moment = threading.Timer(_LAST_CALLS_S, os._exit, [0])
-    last_moment.daemon = True
-    last_moment.start()
+    exit_timer = threading.Timer(_GRACE_PERIOD_S, os._exit, [0])
+    exit_timer.daemon = True
+    exit_timer.start()

@@ -1,6 +1,6 @@
 import click
 
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import current_settings, local_url, vault_option
 from everkeep.settings import SettingsError
 from everkeep.state.files import vault_state
 from everkeep.ui.auth import LINK_LIFE_S, Logins
@@ -21,7 +21,7 @@ def command(sign_out: bool) -> None:
         raise SettingsError("cli.pages_off")
     if settings.ingress_peer:
         raise SettingsError("cli.pages_behind_ingress")
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    host = f"[{host}]" if ":" in host else host
-    click.echo(f"http://{host}:{logins.port() or settings.ui_port}/login?code={logins.new_code()}")
+    click.echo(
+        f"{local_url(settings.host, logins.port() or settings.ui_port)}/login?code={logins.new_code()}"
+    )
     click.echo(f"It works once, within {LINK_LIFE_S // 60} minutes, while `everkeep serve` runs.", err=True)

@@ -1,4 +1,4 @@
-"""What the hooks do. Whatever goes wrong, the chat goes on."""
+"""Hook handlers for the start and end of a chat. Whatever goes wrong, the chat goes on."""
 
 import hashlib
 import json
@@ -22,17 +22,17 @@ _LAST_MESSAGES = 2
 
 def project_of(folder: str) -> str:
     """The name of the git remote's repository, or else of the folder."""
-    for question in (["remote", "get-url", "origin"], ["rev-parse", "--show-toplevel"]):
+    for arguments in (["remote", "get-url", "origin"], ["rev-parse", "--show-toplevel"]):
         with suppress(OSError, subprocess.SubprocessError):
             answer = subprocess.run(
-                ["git", *question], cwd=folder, capture_output=True, check=True, timeout=1
+                ["git", *arguments], cwd=folder, capture_output=True, check=True, timeout=1
             )
             return re.split(r"[/:]", os.fsdecode(answer.stdout).strip().rstrip("/"))[-1].removesuffix(".git")
     return Path(folder).name
 
 
 def brief(event: Mapping[str, Any]) -> str:
-    return _succeeding("get_brief", {"project": project_of(event.get("cwd") or os.getcwd())})
+    return _call_or_raise("get_brief", {"project": project_of(event.get("cwd") or os.getcwd())})
 
 
 def save_handoff(event: Mapping[str, Any], folder: str) -> None:
@@ -50,7 +50,7 @@ def save_handoff(event: Mapping[str, Any], folder: str) -> None:
     properties = {"title": f"Handoff for {project}", "kind": "handoff", "state": "open", "project": project}
     note = set_properties(f"The chat ended with these answers.\n\n{body}\n", {**properties, "created": day})
     path = f"{folder}/{file_name(project)}/{day} {key}.md"
-    _succeeding("append_file", {"path": path, "content": note, "request_id": key})
+    _call_or_raise("append_file", {"path": path, "content": note, "request_id": key})
 
 
 def _answers(transcript: Path) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _answers(transcript: Path) -> Iterator[str]:
                         yield text
 
 
-def _succeeding(tool: str, arguments: Mapping[str, object]) -> str:
+def _call_or_raise(tool: str, arguments: Mapping[str, object]) -> str:
     reply = call(tool, arguments)
     if not reply["ok"]:
         raise EverkeepError("general.verbatim", text=reply["text"])

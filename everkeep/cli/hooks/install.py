@@ -1,4 +1,4 @@
-"""Our entries in a coding agent's hook file. Everything else in that file stays as it is."""
+"""Hook installation in a coding agent's settings file. Everything else in it stays as it is."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from everkeep.messages.message import Message
 from everkeep.state.files import write_private
 
 EVENTS = {"start": "SessionStart", "end": "SessionEnd"}
-_SIGN = " -m everkeep hooks run "
+_COMMAND_MARKER = " -m everkeep hooks run "
 # The longest that Codex allows at the end of a chat. Without it, both agents allow less than we may need.
 _TIMEOUT_S = 3
 
@@ -49,7 +49,7 @@ AGENTS = {
 
 def hook_command(moment: str, connection: Path) -> str:
     """-P keeps the project's files off the import path. `|| true` lets chats go on after an uninstall."""
-    return f"{shlex.quote(sys.executable)} -P{_SIGN}{moment} {shlex.quote(str(connection))} || true"
+    return f"{shlex.quote(sys.executable)} -P{_COMMAND_MARKER}{moment} {shlex.quote(str(connection))} || true"
 
 
 def installed(file: Path) -> list[str]:
@@ -90,7 +90,7 @@ def _without_ours(groups: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
 
 
 def _is_ours(hook: object) -> bool:
-    return isinstance(hook, dict) and _SIGN in str(hook.get("command"))
+    return isinstance(hook, dict) and _COMMAND_MARKER in str(hook.get("command"))
 
 
 def _groups(file: Path, content: dict[str, Any], event: str) -> list[dict[str, Any]]:

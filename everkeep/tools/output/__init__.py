@@ -1,1 +1,1 @@
-"""Wording that several tools' answers share."""
+"""Output formatting that several tools share."""

@@ -1,4 +1,4 @@
-"""The text that a reading tool is asked for, and the parts that it has."""
+"""A note or document loaded for a reading tool, with its outline and sections."""
 
 import hashlib
 import time
@@ -29,11 +29,11 @@ _LISTED_HEADINGS = 30
 
 @dataclass(frozen=True, slots=True)
 class LoadedText:
-    shown: str
+    display_path: str
     text: DocumentText
     label: str
     """A note's rev, or a document's format."""
-    again: str = ""
+    repeat_arguments: str = ""
     """The arguments that lead to this same text again."""
     ocr_problem: Message | str | None = None
     rev: str | None = None
@@ -44,31 +44,37 @@ class LoadedText:
 
     @property
     def title(self) -> str:
-        return f"{self.shown} · {self.label}"
+        return f"{self.display_path} · {self.label}"
 
-    def everything(self) -> Span:
+    def full_span(self) -> Span:
         total = count_lines(self.text.text)
         return Span(1, total, total)
 
-    def excerpt(self, span: Span, room: int) -> Excerpt:
+    def excerpt(self, span: Span, max_chars: int) -> Excerpt:
         if self.is_note:
-            return note_excerpt(self.text.text, span, room, self.again)
-        return document_excerpt(self.text, span, room, self.again)
+            return note_excerpt(self.text.text, span, max_chars, self.repeat_arguments)
+        return document_excerpt(self.text, span, max_chars, self.repeat_arguments)
 
-    def block(self, title: str, span: Span, room: int, pages: range | None = None) -> str:
+    def block(self, title: str, span: Span, max_chars: int, pages: range | None = None) -> str:
         """The lines under a heading, and after them whatever the reader must know."""
-        said = (
-            "" if self.is_note else "\n".join(warnings_for(self.text, self.ocr_problem, pages))[: room // 3]
+        lines = [] if self.is_note else warnings_for(self.text, self.ocr_problem, pages)
+        warnings = "\n".join(lines)[: max_chars // 3]
+        excerpt = self.excerpt(span, max_chars - len(title) - len(warnings))
+        parts = (
+            f"{title} · {excerpt.extent}",
+            excerpt.body.removesuffix("\n"),
+            warnings,
+            excerpt.continuation,
         )
-        excerpt = self.excerpt(span, room - len(title) - len(said))
-        parts = (f"{title} · {excerpt.extent}", excerpt.body.removesuffix("\n"), said, excerpt.continuation)
         return "\n".join(filter(None, parts))
 
     def parts(self) -> Iterator[tuple[str, int, int]]:
         """The name, first and last line of each page, sheet or slide."""
-        places = self.text.locations
-        ends = [*(place.line - 1 for place in places[1:]), count_lines(self.text.text)]
-        return ((place.heading, place.line, end) for place, end in zip(places, ends, strict=False))
+        locations = self.text.locations
+        ends = [*(location.line - 1 for location in locations[1:]), count_lines(self.text.text)]
+        return (
+            (location.heading, location.line, end) for location, end in zip(locations, ends, strict=False)
+        )
 
     def outline(self) -> Iterator[tuple[str, int, int, int]]:
         """The parts, or else the headings, each with its number of characters."""
@@ -85,11 +91,11 @@ class LoadedText:
         if not self.text.locations:
             found = find_section(self.text.text, wanted)
             return found.line, found.end_line
-        for place, (heading, first, last) in zip(self.text.locations, self.parts(), strict=True):
-            names = (heading, place.citation, place.label, place.name or heading)
+        for location, (heading, first, last) in zip(self.text.locations, self.parts(), strict=True):
+            names = (heading, location.citation, location.label, location.name or heading)
             if wanted.strip().casefold() in map(str.casefold, names):
                 return first, last
-        headings = [place.heading for place in self.text.locations]
+        headings = [location.heading for location in self.text.locations]
         if len(headings) > _LISTED_HEADINGS:
             headings[_LISTED_HEADINGS:] = ["…"]
         raise EverkeepError("tools.no_such_part", wanted=wanted[:200], headings=headings)
@@ -105,7 +111,7 @@ def load(
     since: float = 0,
 ) -> LoadedText:
     """A call that loads several files passes the monotonic time `since` which its client has waited."""
-    with vault.open(vault.parse(path)) as file, _naming_binary(file.display_path):
+    with vault.open(vault.parse(path)) as file, _refusing_binary(file.display_path):
         found = format_of(file)
         if is_read_raw(found, extract=extract):
             # Text and rev must come from the same bytes.
@@ -114,34 +120,36 @@ def load(
             rev = short_rev(digest)
             return LoadedText(file.display_path, extractor.decode(data, digest), f"rev {rev}", rev=rev)
         text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _TIMEOUT_S)
-        again = ", extract=true" if found and found.is_text else ""
+        repeat_arguments = ", extract=true" if found and found.is_text else ""
         problem = extractor.ocr_problem if text.image_pages else None
-        return LoadedText(file.display_path, text, text.format.label if text.format else "", again, problem)
+        return LoadedText(
+            file.display_path, text, text.format.label if text.format else "", repeat_arguments, problem
+        )
 
 
 def load_version(
     vault: Vault, extractor: Extractor, history: History, path: str, change: int, *, extract: bool
 ) -> LoadedText:
-    place = vault.parse(path)
-    data = history.version(vault, place, change)
-    with _naming_binary(vault.display_path(place)):
-        text = extractor.read_version(data, place, extract=extract)
+    file = vault.parse(path)
+    data = history.version(vault, file, change)
+    with _refusing_binary(vault.display_path(file)):
+        text = extractor.read_version(data, file, extract=extract)
     rev = None if text.format else rev_of(data)
     kind = text.format.label if text.format else f"rev {rev}"
-    again = f", change={change}" + (", extract=true" if extract else "")
+    repeat_arguments = f", change={change}" + (", extract=true" if extract else "")
     return LoadedText(
-        vault.display_path(place),
+        vault.display_path(file),
         text,
         f"{kind} · change {change}",
-        again,
+        repeat_arguments,
         Message("tools.no_ocr_on_versions"),
         rev,
     )
 
 
 @contextmanager
-def _naming_binary(shown: str) -> Iterator[None]:
+def _refusing_binary(display_path: str) -> Iterator[None]:
     try:
         yield
     except NotTextError as err:
-        raise UnreadableError(shown, Message("tools.binary")) from err
+        raise UnreadableError(display_path, Message("tools.binary")) from err

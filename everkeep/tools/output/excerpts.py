@@ -1,4 +1,4 @@
-"""A stretch of a note or document, as much as fits one answer, with the way to go on."""
+"""Excerpts: the line range that fits one answer, and the arguments that continue it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,54 +38,55 @@ class Excerpt:
         return f"lines {span.first}-{span.last} of {span.total}{start}"
 
 
-def note_excerpt(text: str, span: Span, room: int, again: str) -> Excerpt:
-    """The lines as they are. `again` holds the further arguments that a call to go on must repeat."""
+def note_excerpt(text: str, span: Span, max_chars: int, repeat_arguments: str) -> Excerpt:
+    """The lines as they are. `repeat_arguments` go into the continuation, after the position."""
     start = _start_of(text, span)
     end = len(text) if span.last == span.total else offset_of(text, span.last + 1)
-    room = max(room - _FRAME_CHARS, 1)
-    if end - start <= room:
+    max_chars = max(max_chars - _FRAME_CHARS, 1)
+    if end - start <= max_chars:
         return Excerpt(text[start:end], span)
-    if whole_lines := text.rfind("\n", start, start + room) + 1:
+    if whole_lines := text.rfind("\n", start, start + max_chars) + 1:
         body = text[start:whole_lines]
-        return _cut(body, span, span.first + count_lines(body) - 1, 0, again)
-    return _cut(text[start : start + room], span, span.first, span.column + room, again)
+        return _cut(body, span, span.first + count_lines(body) - 1, 0, repeat_arguments)
+    return _cut(text[start : start + max_chars], span, span.first, span.column + max_chars, repeat_arguments)
 
 
-def document_excerpt(text: DocumentText, span: Span, room: int, again: str) -> Excerpt:
+def document_excerpt(text: DocumentText, span: Span, max_chars: int, repeat_arguments: str) -> Excerpt:
     """Numbered lines, under the headings of their pages, sheets or slides."""
-    room = max(room - _FRAME_CHARS, 1)
+    max_chars = max(max_chars - _FRAME_CHARS, 1)
     parts: list[str] = []
-    for number, lead, line in _numbered(text, span):
-        room -= len(lead)
-        if len(line) > room and parts:
-            return _cut("".join(parts), span, number - 1, 0, again)
-        if len(line) > (room := max(room, 1)):
-            return _cut(lead + line[:room], span, number, span.column + room, again)
-        room -= len(line)
-        parts += (lead, line)
+    for number, prefix, line in _numbered(text, span):
+        max_chars -= len(prefix)
+        if len(line) > max_chars and parts:
+            return _cut("".join(parts), span, number - 1, 0, repeat_arguments)
+        max_chars = max(max_chars, 1)
+        if len(line) > max_chars:
+            return _cut(prefix + line[:max_chars], span, number, span.column + max_chars, repeat_arguments)
+        max_chars -= len(line)
+        parts += (prefix, line)
     return Excerpt("".join(parts), span)
 
 
 def _numbered(text: DocumentText, span: Span) -> Iterator[tuple[int, str, str]]:
     """Each line's number, what goes before it, and the line with its end."""
-    start, place = _start_of(text.text, span), None
+    start, location = _start_of(text.text, span), None
     for number in range(span.first, span.last + 1):
         end = end_of_line(text.text, start)
-        above, place = place, text.location_of(number)
-        heading = f"--- {place.heading[:200]} ---\n" if place and place is not above else ""
+        previous, location = location, text.location_of(number)
+        heading = f"--- {location.heading[:200]} ---\n" if location and location is not previous else ""
         yield number, f"{heading}{number}| ", text.text[start:end]
         start = end
 
 
-def _cut(body: str, asked: Span, last: int, column: int, again: str) -> Excerpt:
+def _cut(body: str, asked: Span, last: int, column: int, repeat_arguments: str) -> Excerpt:
     """`column` is where line `last` goes on, if that line is itself cut."""
     first_left = last if column else last + 1
     arguments = f"offset={first_left}" + (f", column={column}" if column else "")
     if asked.last < asked.total:
         arguments += f", limit={asked.last - first_left + 1}"
     where = f"in the middle of line {last}" if column else f"after line {last}"
-    way_on = f"⚠ TRUNCATED {where}. To go on, call read_text_file with {arguments}{again}."
-    return Excerpt(body, Span(asked.first, last, asked.total, asked.column), way_on)
+    continuation = f"⚠ TRUNCATED {where}. To go on, call read_text_file with {arguments}{repeat_arguments}."
+    return Excerpt(body, Span(asked.first, last, asked.total, asked.column), continuation)
 
 
 def _start_of(text: str, span: Span) -> int:

@@ -1,4 +1,4 @@
-"""Fitting a list of lines into one answer."""
+"""Pagination: fitting a list of lines into one answer."""
 
 from collections.abc import Iterable
 
@@ -8,10 +8,10 @@ _CLOSING_CHARS = 300
 def lines_that_fit(lines: Iterable[str], max_chars: int) -> list[str]:
     """As many of the lines as leave room for a closing remark. The others are never made."""
     kept: list[str] = []
-    room = max_chars - _CLOSING_CHARS
+    max_chars = max_chars - _CLOSING_CHARS
     for line in lines:
-        room -= len(line) + 1
-        if room < 0 and kept:
+        max_chars -= len(line) + 1
+        if max_chars < 0 and kept:
             break
         kept.append(line)
     return kept

@@ -1,4 +1,4 @@
-"""How every write reports what came of it."""
+"""The result of a writing tool, and the diffs of a dry run."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
