@@ -62,9 +62,7 @@ def with_recognised(text: DocumentText, pages: Mapping[int, RecognisedPage]) -> 
         locations.append(replace(location, line=len(lines) + 1, ocr=is_ocr))
         lines += kept + added
         if page.failure:
-            omissions.append(
-                str(Message("extraction.ocr_failed", location=location.heading, reason=page.failure))
-            )
+            omissions.append(Message("extraction.ocr_failed", location=location.heading, reason=page.failure))
     waiting = tuple(page for page in text.image_pages if page not in pages)
     return DocumentText(
         "\n".join(lines), text.format, tuple(locations), tuple(omissions), waiting, text.readers

@@ -8,7 +8,7 @@ from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Format, Location, LocationKind
 from everkeep.text.formatting import printable
 
-PACKING_VERSION = 3
+PACKING_VERSION = 4
 
 
 class Extract(NamedTuple):
@@ -23,7 +23,7 @@ def pack(extract: Extract) -> bytes:
     text = extract.text
     found = text.format and astuple(text.format)
     locations = [astuple(location) for location in text.locations]
-    omissions = Message("extraction.omissions", parts=list(text.omissions)).to_json()
+    omissions = [omission.to_json() for omission in text.omissions]
     header = [extract.digest, found, locations, omissions, text.image_pages, text.readers]
     return json.dumps(header).encode() + b"\n" + text.text.encode(errors="replace")
 
@@ -33,7 +33,7 @@ def unpack(packed: bytes) -> Extract:
     digest, found, locations, omissions, *lists = json.loads(packed[:end])
     words = str(memoryview(packed)[end + 1 :], "utf-8")
     located = tuple(Location(line, LocationKind(kind), *rest) for line, kind, *rest in locations)
-    parts = tuple(Message.from_json(omissions).values["parts"])
+    parts = tuple(map(Message.from_json, omissions))
     return Extract(DocumentText(words, found and Format(*found), located, parts, *map(tuple, lists)), digest)
 
 

@@ -93,7 +93,7 @@ def _shortened(text: DocumentText, max_chars: int) -> DocumentText:
     kept = text.text[: text.text.rfind("\n", 0, max_chars) + 1 or max_chars]
     last = count_lines(kept)
     locations = tuple(location for location in text.locations if location.line <= last)
-    omission = str(Message("extraction.truncated", line=last, lines=count_lines(text.text)))
+    omission = Message("extraction.truncated", line=last, lines=count_lines(text.text))
     image_pages = tuple(page for page in text.image_pages if page <= len(locations))
     return replace(
         text, text=kept, locations=locations, omissions=(*text.omissions, omission), image_pages=image_pages

@@ -223,7 +223,7 @@ def state_of(text: DocumentText) -> tuple[FileState, Message | None]:
     if text.image_pages:
         state = FileState.PARTIAL
         parts.append(Message("index.awaits_ocr"))
-    return state, Message("extraction.omissions", parts=parts) if parts else None
+    return state, Message("index.incomplete", parts=parts) if parts else None
 
 
 def _stored_row(connection: Connection, key: bytes) -> _FileRow | None:

@@ -2,9 +2,11 @@ import os
 import queue
 import shutil
 import time
+import zlib
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
+import apsw
 import pytest
 
 from everkeep.extraction.cache import TextCache
@@ -101,6 +103,17 @@ def test_text_past_the_limit_is_declared(start, root):
 
     assert (text.text, len(text.locations)) == ("first\n", 1)
     assert "after line 1 of 2 is left out" in str(text.omissions[0])
+
+
+def test_a_text_with_an_omission_of_another_release_is_extracted_again(start, root, tmp_path):
+    create_tree(root, {"a.pdf": make_pdf([["first"], ["second"]])})
+    text = read(start(max_text_bytes=8))
+    with closing(apsw.Connection(str(tmp_path / "cache/documents-1.sqlite"))) as connection:
+        packed = connection.execute("SELECT packed FROM texts").get.replace(b".truncated", b".retired")
+        connection.execute("UPDATE texts SET packed = ?, checksum = ?", (packed, zlib.crc32(packed)))
+
+    assert b".retired" in packed
+    assert read(start(max_text_bytes=8)) == text
 
 
 def test_a_worker_process_shares_the_cache_by_its_config(start, root):
