@@ -35,7 +35,7 @@ class LoadedText:
     """A note's rev, or a document's format."""
     repeat_arguments: str = ""
     """The arguments that lead to this same text again."""
-    ocr_problem: Message | str | None = None
+    ocr_problem: Message | None = None
     rev: str | None = None
 
     @property

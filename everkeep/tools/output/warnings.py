@@ -13,9 +13,7 @@ _LISTED_RANGES = 40
 _MISREADS = "read by OCR, which can misread letters and digits."
 
 
-def warnings_for(
-    text: DocumentText, ocr_problem: Message | str | None, pages: range | None = None
-) -> list[str]:
+def warnings_for(text: DocumentText, ocr_problem: Message | None, pages: range | None = None) -> list[str]:
     warnings = [f"⚠ {omission}" for omission in text.omissions[:_LISTED_PARTS]]
     if len(text.omissions) > _LISTED_PARTS:
         warnings.append(f"⚠ {len(text.omissions) - _LISTED_PARTS} more parts were not read.")
