@@ -1,19 +1,18 @@
-"""Finding files and folders by name."""
+"""Search by file name, and the include and exclude filter that grep shares."""
 
-import re
 from collections.abc import Iterator, Sequence
 from heapq import merge
 
 from everkeep.index.schema import fold_name, key_of
 from everkeep.index.snapshot import IndexSnapshot
-from everkeep.search.globs import ALL_FOLDERS, BadGlobError, compile_globs
+from everkeep.search.globs import Globs, compile_globs, name_or_glob
 from everkeep.vault.paths import VaultPath
 
 
 class PathFilter:
     """Chooses among the paths in a folder, by their names below it."""
 
-    def __init__(self, folder: VaultPath, wanted: re.Pattern[str] | None, unwanted: Sequence[str]) -> None:
+    def __init__(self, folder: VaultPath, wanted: Globs | None, unwanted: Sequence[str]) -> None:
         self.takes_all = wanted is None and not unwanted
         self._start = len(fold_name(f"{folder}/")) if folder.parts else 0
         self._wanted = wanted
@@ -26,24 +25,14 @@ class PathFilter:
         return [
             path
             for path, folded in zip(paths, fold_name("\0".join(paths)).split("\0"), strict=True)
-            if (not wanted or wanted.fullmatch(folded, start))
-            and not (unwanted and unwanted.fullmatch(folded, start))
+            if (not wanted or wanted.fullmatch(folded[start:]))
+            and not (unwanted and unwanted.fullmatch(folded[start:]))
         ]
 
 
 def find_names(view: IndexSnapshot, pattern: str, unwanted: Sequence[str]) -> Iterator[VaultPath]:
     """The files and folders below the view's own whose name holds the pattern, or fits it as a glob."""
-    # Names such as "[draft] plan.md" are found as they are typed, too.
-    wanted = f".*{re.escape(fold_name(pattern.rstrip('/')))}[^/]*"
-    if "/" not in pattern.rstrip("/"):
-        wanted = ALL_FOLDERS + wanted
-    if re.search(r"[*?\[{]|^\.?/", pattern):
-        try:
-            wanted += "|" + compile_globs([pattern]).pattern
-        except BadGlobError:
-            if "*" in pattern:
-                raise
-    chooser = PathFilter(view.folder, re.compile(wanted, re.DOTALL), unwanted)
+    chooser = PathFilter(view.folder, name_or_glob(pattern), unwanted)
     indexed, changed = (
         (VaultPath.of(path) for page in pages for path in chooser.choose(page))
         for pages in (view.paths(), view.changed_paths())

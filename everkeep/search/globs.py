@@ -1,23 +1,44 @@
-"""Wildcards for paths: `*`, `?`, `[abc]`, `{a,b}` and `**`, in any letter case."""
+"""Glob matching with wcmatch: `*`, `?`, `[abc]`, `{a,b}` and `**`, in any letter case.
+
+wcmatch's expressions are slow on whole paths, so a glob's folder part is tried once for each folder.
+The library is imported late, since most calls bring no glob.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, islice
 
 from everkeep.errors import EverkeepError
 from everkeep.index.schema import fold_name
+from everkeep.messages.message import Message
 
 _MAX_GLOBS = 500
-_MAX_DESCENTS = 3
-_ANY_FOLDERS = "(?:.*/)?"
-ALL_FOLDERS = f"(?>{_ANY_FOLDERS})"
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_SINGLE = re.compile(r"\[[!^]?+\]?+[^\]]*\]|\\.|.", re.DOTALL)
+_MAX_GLOBSTARS = 3
+_CACHED_FOLDERS = 1024
 _LISTED = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|[^,])+")
 
 
 class BadGlobError(EverkeepError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"A file name pattern cannot be used: {reason}. Try one like *.md or wiki/**/a*.")
+    def __init__(self, reason: Message) -> None:
+        super().__init__("search.bad_glob", reason=reason)
+
+
+class Globs:
+    """Matches the paths that fit any of some globs, each given as its folders and its name."""
+
+    def __init__(self, globs: Iterable[list[str]]) -> None:
+        self._rules = [_translate(folders, name) for *folders, name in globs]
+        self._names_in = lru_cache(_CACHED_FOLDERS)(self._compile_names)
+
+    def fullmatch(self, path: str) -> bool:
+        """`path` is relative, and folded by `fold_name`."""
+        folder, _, name = path.rpartition("/")
+        return self._names_in(folder).match(name) is not None
+
+    def _compile_names(self, folder: str) -> re.Pattern[str]:
+        rooted = f"/{folder}/" if folder else "/"
+        return re.compile("|".join(name for folders, name in self._rules if folders.match(rooted)) or "(?!)")
 
 
 def split_globs(text: str) -> list[str]:
@@ -25,63 +46,60 @@ def split_globs(text: str) -> list[str]:
     return [glob.strip() for glob in _LISTED.findall(text) if glob.strip()]
 
 
-def compile_globs(globs: Iterable[str], *, with_contents: bool = False) -> re.Pattern[str]:
-    """An expression to `fullmatch` a folded, relative path with. A glob without a slash holds at any depth.
+def compile_globs(globs: Iterable[str], *, with_contents: bool = False) -> Globs:
+    """A glob without a slash holds at any depth. `with_contents` adds all that is below a matching folder."""
+    parsed = _parse(globs)
+    if with_contents:
+        # "old/**" means the folder itself too.
+        parsed = [parts[:-1] if parts[-1] == "**" else parts for parts in parsed]
+        parsed += [[*parts, "**"] for parts in parsed]
+    return Globs(parts for parts in parsed if parts)
 
-    `with_contents` also matches everything below a matching folder.
-    """
-    expanded = _expand([fold_name(glob) for glob in globs])
-    either = "|".join(_translate(glob, with_contents) for glob in expanded) or "(?!)"
+
+def name_or_glob(pattern: str) -> Globs:
+    """Matches the names that hold `pattern` as it is typed, such as "[draft] plan", or fit it as a glob."""
+    from wcmatch.glob import escape
+
+    parsed = [f"**/*{escape(fold_name(pattern.rstrip('/')))}*".split("/")]
+    if re.search(r"[*?\[{]|^\.?/", pattern):
+        try:
+            parsed += _parse([pattern])
+        except BadGlobError:
+            if "*" in pattern:
+                raise
+    return Globs(parsed)
+
+
+def _parse(globs: Iterable[str]) -> list[list[str]]:
+    """Each glob that the braces stand for, split at its slashes. Raises BadGlobError."""
+    expanded = list(islice(chain.from_iterable(map(_expand_braces, globs)), _MAX_GLOBS + 1))
+    if len(expanded) > _MAX_GLOBS:
+        raise BadGlobError(Message("search.too_many_globs", limit=_MAX_GLOBS))
+    parsed = [_split(glob.rstrip("/")) for glob in expanded if glob.strip("/")]
+    if any(parts[:-1].count("**") > _MAX_GLOBSTARS for parts in parsed):
+        raise BadGlobError(Message("search.too_many_globstars", limit=_MAX_GLOBSTARS))
+    return parsed
+
+
+def _expand_braces(glob: str) -> Iterator[str]:
+    import bracex
+
     try:
-        return re.compile(f"(?:{either})(?:/.*)?" if with_contents else either, re.DOTALL)
-    except re.error as err:
-        raise BadGlobError(err.msg) from err
+        yield from bracex.iexpand(fold_name(glob), keep_escapes=True, limit=_MAX_GLOBS)
+    except (bracex.ExpansionLimitException, RecursionError) as err:
+        raise BadGlobError(Message("search.too_many_globs", limit=_MAX_GLOBS)) from err
 
 
-def _expand(globs: list[str]) -> list[str]:
-    plain: list[str] = []
-    while globs:
-        if len(globs) + len(plain) > _MAX_GLOBS:
-            raise BadGlobError(f"it stands for more than {_MAX_GLOBS} patterns")
-        if braces := _BRACES.search(glob := globs.pop()):
-            globs += [glob[: braces.start()] + each + glob[braces.end() :] for each in braces[1].split(",")]
-        else:
-            plain.append(glob)
-    return plain
+def _split(glob: str) -> list[str]:
+    return glob.removeprefix("./").lstrip("/").split("/") if "/" in glob else ["**", glob]
 
 
-def _translate(glob: str, with_contents: bool) -> str:
-    glob = glob.rstrip("/")
-    *folders, name = (glob.removeprefix("./").lstrip("/") if "/" in glob else f"**/{glob}").split("/")
-    if folders.count("**") > _MAX_DESCENTS:
-        raise BadGlobError(f"it holds ** more than {_MAX_DESCENTS} times")
-    way = "".join(_ANY_FOLDERS if folder == "**" else _translate_name(folder) + "/" for folder in folders)
+def _translate(folders: list[str], name: str) -> tuple[re.Pattern[str], str]:
+    """An expression for a folder that is written "/a/b/", and the source of one for a name in it."""
+    from wcmatch import fnmatch, glob
+
     if name == "**":
-        return way.removesuffix("/") if with_contents and folders and folders[-1] != "**" else f"{way}.*"
-    # Only the last name can match, so there is no need to try the others.
-    if way.endswith(_ANY_FOLDERS) and not with_contents:
-        way = way.removesuffix(_ANY_FOLDERS) + ALL_FOLDERS
-    return way + _translate_name(name)
-
-
-def _translate_name(name: str) -> str:
-    pieces = [""]
-    for single in _SINGLE.findall(name):
-        if single == "*":
-            pieces.append("")
-        else:
-            pieces[-1] += _translate_single(single)
-    if len(pieces) == 1:
-        return pieces[0]
-    # Taking the first occurrence of each middle piece for good keeps *a*a*a*b from running away.
-    return pieces[0] + "".join(f"(?>[^/]*?{piece})" for piece in pieces[1:-1]) + "[^/]*" + pieces[-1]
-
-
-def _translate_single(single: str) -> str:
-    if single == "?":
-        return "[^/]"
-    if not single.startswith("[") or len(single) == 1:
-        return re.escape(single[-1])
-    is_negated = single[1] in "!^"
-    members = re.sub(r"(?<=.)\\-(?=[^\\])", "-", re.escape(single[1 + is_negated : -1]))
-    return f"[^/{members}]" if is_negated else f"[{members}]"
+        folders = [*folders, "**"]
+    (of_folder,), _ = glob.translate("/".join(["", *folders, ""]), flags=glob.GLOBSTAR | glob.DOTGLOB)
+    (of_name,), _ = fnmatch.translate(name, flags=fnmatch.DOTMATCH)
+    return re.compile(of_folder), of_name
