@@ -30,19 +30,7 @@ _FEW_CANDIDATES = 400
 
 
 class RunawayPatternError(EverkeepError):
-    def __init__(self, seconds: float, shown: str) -> None:
-        super().__init__(
-            f"The search timed out and was stopped after {seconds:g} s, in {shown}. The pattern takes too "
-            "long: avoid nested repeats such as (a+)+, add a literal word, or search a smaller folder."
-        )
-
-
-class PatternMemoryError(EverkeepError):
-    def __init__(self, shown: str) -> None:
-        super().__init__(
-            f"The pattern needs too much memory on a very long line in {shown}. Repeat a set instead of a "
-            "group, such as [ab]* for (a|b)*, or exclude that file."
-        )
+    """The pattern needs too much time or memory."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -117,8 +105,8 @@ class Grep:
             except TimeoutError as err:
                 is_stuck = time.monotonic() - since > request.seconds / 10
                 if is_stuck or (room == request.max_results and len(self._changed) < _FEW_CANDIDATES):
-                    shown = self._vault.display_path(path_of(candidate.key))
-                    raise RunawayPatternError(request.seconds, shown) from err
+                    path = self._vault.display_path(path_of(candidate.key))
+                    raise RunawayPatternError("search.timeout", seconds=request.seconds, path=path) from err
                 self._ran_out_of_time = True
                 return
             if len(columns) > room:
@@ -167,7 +155,8 @@ class Grep:
         except JobTimeoutError as err:
             raise TimeoutError from err
         except (JobMemoryError, JobCrashedError) as err:
-            raise PatternMemoryError(self._vault.display_path(path_of(key))) from err
+            path = self._vault.display_path(path_of(key))
+            raise RunawayPatternError("search.pattern_memory", path=path) from err
 
     def _indexed(self) -> Iterator[Candidate]:
         connection, tables = self._view.connection, "files INDEXED BY files_by_source"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.text.find_quote import NormalizedText, nearest_lines
 from everkeep.text.lines import line_end_of, line_numbers, split_lines, with_line_ends, without_line_end
 from everkeep.text.splicing import Splice, apply_splices, common_ends
@@ -30,8 +31,8 @@ class LineEdit:
 
 
 class EditError(EverkeepError):
-    def __init__(self, number: int, reason: str) -> None:
-        super().__init__(f"Edit {number} was refused, so nothing was written: {reason}")
+    def __init__(self, number: int, reason: Message) -> None:
+        super().__init__("text.edit_refused", number=number, reason=reason)
 
 
 def apply_edits(text: str, edits: Sequence[TextEdit | LineEdit]) -> str:
@@ -43,7 +44,7 @@ def apply_edits(text: str, edits: Sequence[TextEdit | LineEdit]) -> str:
     by_line = [edit for edit in edits if isinstance(edit, LineEdit)]
     if by_text and by_line:
         number = 1 + max(edits.index(by_text[0]), edits.index(by_line[0]))
-        raise EditError(number, "oldText and startLine edits cannot be mixed. Send them in separate calls.")
+        raise EditError(number, Message("text.mixed_edits"))
     line_end = line_end_of(text)
     if by_line:
         return _edit_lines(text, by_line, line_end)
@@ -54,11 +55,11 @@ def apply_edits(text: str, edits: Sequence[TextEdit | LineEdit]) -> str:
 
 def _edit_text(text: str, edit: TextEdit, number: int, line_end: str) -> str:
     if not edit.old:
-        raise EditError(number, "oldText is empty. Quote the text to replace, or insert with startLine.")
+        raise EditError(number, Message("text.empty_quote"))
     folded, old, new = NormalizedText(text), NormalizedText(edit.old).text, with_line_ends(edit.new, "\n")
     starts = _matches(folded, old, number, replace_all=edit.replace_all)
     if len(starts) * (len(new) - len(old)) > _MAX_GROWTH:
-        raise EditError(number, f"{len(starts):,} replacements would make the file too large. Replace fewer.")
+        raise EditError(number, Message("text.too_many_replacements", count=len(starts)))
     # What is quoted only as context keeps its own line ends and accents.
     head, tail = common_ends(old, new)
     changed = new[head : len(new) - tail].replace("\n", line_end)
@@ -67,7 +68,7 @@ def _edit_text(text: str, edit: TextEdit, number: int, line_end: str) -> str:
         left = folded.original_offset(start + head)
         right = folded.original_offset(start + len(old) - tail)
         if left is None or right is None:
-            raise EditError(number, "it would part a letter from its accents. Replace the whole letter.")
+            raise EditError(number, Message("text.splits_accent"))
         splices.append(Splice(left, right, changed))
     return apply_splices(text, splices)
 
@@ -76,18 +77,15 @@ def _matches(folded: NormalizedText, old: str, number: int, *, replace_all: bool
     found = folded.find(old, overlapping=not replace_all)
     starts = list(found if replace_all else islice(found, _LISTED_MATCHES + 1))
     if not starts:
-        reason = "oldText is not in the file" + (" as the earlier edits leave it." if number > 1 else ".")
+        missing = Message("text.not_in_edited_file") if number > 1 else Message("text.not_in_file")
         if nearest := nearest_lines(folded.text, old):
-            raise EditError(number, f"{reason} Copy it exactly, with its spaces. Nearest lines:\n{nearest}")
-        raise EditError(number, f"{reason} Read the file again and copy the text exactly.")
+            raise EditError(number, Message("text.near_match", missing=missing, nearest=nearest))
+        raise EditError(number, Message("text.no_match", missing=missing))
     if len(starts) > 1 and not replace_all:
-        lines = ", ".join(map(str, dict.fromkeys(line_numbers(folded.text, starts[:_LISTED_MATCHES]))))
-        times = f"more than {_LISTED_MATCHES}" if len(starts) > _LISTED_MATCHES else len(starts)
-        raise EditError(
-            number,
-            f"oldText matches {times} times, at line(s) {lines}. "
-            "Quote more of the text around it, or set replaceAll.",
-        )
+        lines = list(dict.fromkeys(line_numbers(folded.text, starts[:_LISTED_MATCHES])))
+        if len(starts) > _LISTED_MATCHES:
+            raise EditError(number, Message("text.many_matches", count=_LISTED_MATCHES, lines=lines))
+        raise EditError(number, Message("text.several_matches", count=len(starts), lines=lines))
     return starts
 
 
@@ -98,7 +96,7 @@ def _edit_lines(text: str, edits: list[LineEdit], line_end: str) -> str:
     done = previous = 0
     for start, end, number in spans:
         if start < done:
-            raise EditError(number, f"it overlaps edit {previous}. Join the two into one edit.")
+            raise EditError(number, Message("text.edits_overlap", other=previous))
         result += lines[done:start]
         if new := edits[number - 1].new:
             if result and not result[-1].endswith("\n"):
@@ -115,11 +113,7 @@ def _span(edit: LineEdit, number: int, count: int) -> tuple[int, int]:
     """The edit's lines as a slice."""
     end = edit.start - 1 if edit.end is None else edit.end
     if edit.end is not None and edit.end < edit.start:
-        raise EditError(number, f"endLine {end} is before startLine {edit.start}. To insert, omit endLine.")
+        raise EditError(number, Message("text.lines_reversed", start=edit.start, end=end))
     if edit.start < 1 or end > count:
-        raise EditError(
-            number,
-            f"the file has {count} line(s), counted from 1. Stay within them, "
-            f"or append with startLine {count + 1} and no endLine.",
-        )
+        raise EditError(number, Message("text.lines_out_of_range", count=count, next_line=count + 1))
     return edit.start - 1, end

@@ -40,36 +40,11 @@ _SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "gb2312": "gb18030",
 
 class NotTextError(EverkeepError):
     def __init__(self) -> None:
-        super().__init__("This file is binary data, not text, so it cannot be read or edited as lines.")
+        super().__init__("text.binary")
 
 
-class UnencodableError(EverkeepError):
-    def __init__(self, character: str, encoding: str) -> None:
-        code = f"U+{ord(character):04X}"
-        if "\ud800" <= character <= "\udfff":
-            cause = f"The text holds half of a surrogate pair ({code}). Send the whole character."
-        else:
-            cause = (
-                f"The file reads as {encoding}, which has no {character!r} ({code}). "
-                "Use another character, or have the file saved as UTF-8."
-            )
-        super().__init__(f"{cause} Nothing was written.")
-
-
-class UncertainEncodingError(EverkeepError):
-    def __init__(self, character: str, encoding: str) -> None:
-        super().__init__(
-            f"The file is too short to tell whether it is {encoding} or cp1252, which spell {character!r} "
-            "differently. Nothing was written. Use another character, or have the file saved as UTF-8."
-        )
-
-
-class IrreversibleEncodingError(EverkeepError):
-    def __init__(self, encoding: str) -> None:
-        super().__init__(
-            f"Some bytes of this file are not regular {encoding}, and an edit would alter them. "
-            "Nothing was written. Have the file saved as UTF-8 in an editor, then try again."
-        )
+class EncodingError(EverkeepError):
+    """The text cannot safely be written in the file's encoding."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +63,7 @@ class Decoded:
     def encode(self, text: str) -> bytes:
         """Spell `text` as this file is spelled, or refuse if bytes outside an edit could change."""
         if self._as_stored(self.text).encode(self.encoding, "replace") != self._original:
-            raise IrreversibleEncodingError(self.encoding)
+            raise EncodingError("text.irreversible_encoding", encoding=self.encoding)
         data = encode(self._as_stored(text), self.encoding)
         if not self.encoding.startswith("utf"):
             self._check_new_characters(text)
@@ -104,7 +79,9 @@ class Decoded:
             for character in sorted(set(text) - set(known)):
                 western = character.encode("cp1252", "ignore")
                 if not character.isascii() and western not in (b"", character.encode(self.encoding)):
-                    raise UncertainEncodingError(character, self.encoding)
+                    raise EncodingError(
+                        "text.uncertain_encoding", character=character, encoding=self.encoding
+                    )
 
 
 def encode(text: str, encoding: str = "utf-8") -> bytes:
@@ -112,7 +89,12 @@ def encode(text: str, encoding: str = "utf-8") -> bytes:
     try:
         return text.encode(encoding)
     except UnicodeEncodeError as err:
-        raise UnencodableError(text[err.start], encoding) from err
+        character = text[err.start]
+        if "\ud800" <= character <= "\udfff":
+            raise EncodingError("text.lone_surrogate", code_point=ord(character)) from err
+        raise EncodingError(
+            "text.unencodable", encoding=encoding, character=character, code_point=ord(character)
+        ) from err
 
 
 def decode(data: bytes) -> Decoded:

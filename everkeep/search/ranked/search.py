@@ -9,6 +9,7 @@ from itertools import islice
 from everkeep.errors import EverkeepError
 from everkeep.index.queries.filters import EVERYTHING, FILES, MetadataFilter, order_by
 from everkeep.index.snapshot import IndexSnapshot
+from everkeep.messages.message import Message
 from everkeep.search.ranked.bm25 import Scores, files_with_all_words, score_best_files, score_files
 from everkeep.search.ranked.hits import Hit, HitReader, QueryScore, TextOf, value_of
 from everkeep.search.ranked.postings import ScopedPostings
@@ -67,7 +68,7 @@ class _Search:
         self._questions = [parse_question(phrasing) for phrasing in dict.fromkeys(request.phrasings)]
         self._reader = HitReader(view, text_of, self._collection, self._questions)
         self._deadline = time.monotonic() + TIMEOUT_S
-        self._gaps: list[str] = []
+        self._gaps: list[Message] = []
         self._has_candidates = True
 
     def run(self) -> Results:
@@ -77,25 +78,26 @@ class _Search:
         hits: list[Hit] = []
         while len(hits) < wanted and (block := list(islice(found, _BLOCK))):
             hits += sorted(block, key=lambda hit: -hit.score) if request.sort == RELEVANCE else block
+        gaps = [self._view.coverage_warnings(), *map(str, dict.fromkeys(self._gaps))]
         return Results(
             hits=hits[request.offset : wanted],
             found=bool(hits),
             has_more=len(hits) > wanted or self._has_candidates,
             searched=self._collection.files,
-            gaps=", ".join(filter(None, dict.fromkeys([self._view.coverage_warnings(), *self._gaps]))),
+            gaps=", ".join(filter(None, gaps)),
         )
 
     def _hits(self) -> Iterator[Hit]:
         for file_id, readings, is_last in self._candidates():
             if time.monotonic() > self._deadline:
-                self._gaps.append(f"the files that were not read within {TIMEOUT_S} s; narrow the search")
+                self._gaps.append(Message("search.not_read_in_time", seconds=TIMEOUT_S))
                 break
             self._has_candidates = not is_last
             try:
                 if hit := self._reader.read(file_id, readings):
                     yield hit
             except EverkeepError:
-                self._gaps.append("some matching files could not be read just now")
+                self._gaps.append(Message("search.hits_unreadable"))
         self._has_candidates = False
 
     def _candidates(self) -> Iterator[tuple[int, list[QueryScore], bool]]:

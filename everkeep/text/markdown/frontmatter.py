@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.text.encoding import encode
 from everkeep.text.lines import (
     end_of_line,
@@ -23,13 +24,11 @@ _MAX_CHARS = 500_000
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)")
 _NEAR_MISSES = {
-    re.compile(r"\ufeff?\s*+---[ \t]*\r(?!\n)"): (
-        "The front matter's lines end in a carriage return alone, not in a line feed."
-    ),
+    re.compile(r"\ufeff?\s*+---[ \t]*\r(?!\n)"): Message("text.front_matter_carriage_returns"),
     re.compile(r"\ufeff?\s*+---[ \t]*\r?\n(?>\s*+# .*+\n)*+[ \t]*+[\"']?\w[\w -]*+[\"']?:\s"): (
-        "The front matter must start on line 1 and end with a --- line."
+        Message("text.front_matter_misplaced")
     ),
-    re.compile(r"\ufeff?\+\+\+[ \t]*\r?\n"): "The front matter is TOML, and only YAML is understood.",
+    re.compile(r"\ufeff?\+\+\+[ \t]*\r?\n"): Message("text.front_matter_toml"),
 }
 _AFTER_KEY = re.compile(r"[ \t]*:?")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
@@ -37,8 +36,8 @@ _COMMENT_LINE = re.compile(r"^[ \t]*#.*\n", re.MULTILINE)
 
 
 class FrontMatterError(EverkeepError):
-    def __init__(self, problem: str) -> None:
-        super().__init__(f"{problem} Nothing was written. Change it by editing the text, then try again.")
+    def __init__(self, problem: Message) -> None:
+        super().__init__("text.front_matter_refused", problem=problem)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +46,8 @@ class FrontMatter:
     """Scalars are strings, as written: 00123, 12:30, no. A key with no value has ""."""
     end: int = 0
     """The offset at which the body starts; 0 if there is no block."""
-    problem: str | None = None
-    """A sentence on why it cannot be read. There are no properties then."""
+    problem: Message | None = None
+    """Why it cannot be read. There are no properties then."""
     entries: dict[str, tuple[YamlNode, YamlNode]] = field(default_factory=dict, repr=False)
     """Where each key and its value stand."""
 
@@ -73,20 +72,21 @@ def read_front_matter(text: str) -> FrontMatter:
     """Never raises: what cannot be read comes back as `problem`."""
     end = body_start(text)
     if not end:
-        return FrontMatter(
-            problem=next((why for miss, why in _NEAR_MISSES.items() if miss.match(text)), None)
-        )
+        problems = (problem for near_miss, problem in _NEAR_MISSES.items() if near_miss.match(text))
+        return FrontMatter(problem=next(problems, None))
     if end > _MAX_CHARS:
-        return FrontMatter(end=end, problem=f"The front matter is over {_MAX_CHARS:,} characters long.")
+        return FrontMatter(end=end, problem=Message("text.front_matter_too_long", limit=_MAX_CHARS))
     try:
         root = parse_yaml(text, end_of_line(text, 0), start_of_line(text, end - 1))
     except YamlError as err:
         line = next(line_numbers(text, [err.offset]))
-        return FrontMatter(end=end, problem=f"The front matter is not valid YAML near line {line}: {err}.")
+        return FrontMatter(
+            end=end, problem=Message("text.front_matter_invalid", line=line, reason=err.reason)
+        )
     if root is None:
         return FrontMatter(end=end)
     if not isinstance(root.value, dict):
-        return FrontMatter(end=end, problem="The front matter is not made of `key: value` lines.")
+        return FrontMatter(end=end, problem=Message("text.front_matter_not_mapping"))
     return FrontMatter(root.value, end, None, dict(zip(root.value, root.pairs(), strict=True)))
 
 
@@ -120,10 +120,7 @@ def set_properties(text: str, changes: Mapping[str, object]) -> str:
     edited = apply_splices(text, splices)
     result = read_front_matter(edited)
     if result.problem or result.properties != expected:
-        raise FrontMatterError(
-            "This change cannot be made to the front matter without disturbing the rest of it, "
-            "as happens with anchors, braces around the whole block, or very long keys and values."
-        )
+        raise FrontMatterError(Message("text.front_matter_disturbed"))
     return edited
 
 

@@ -35,7 +35,7 @@ class LinkEnds(NamedTuple):
 
 class UnlinkableError(EverkeepError):
     def __init__(self, target: str) -> None:
-        super().__init__(f"This link cannot be spelled for {target!r}. Use a name with less punctuation.")
+        super().__init__("text.unlinkable", target=target)
 
 
 def name_key(path: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import regex
 
+from everkeep.messages.message import Message
 from everkeep.text.lines import end_of_line, line_numbers
 from everkeep.text.markdown.blocks import Block, BlockKind, blocks, without_code_spans
 from everkeep.text.markdown.frontmatter import FrontMatter, read_front_matter
@@ -54,7 +55,7 @@ class Note:
     """Those that are still open."""
     summary: str
     """The description or summary property, else the opening words."""
-    problem: str | None
+    problem: Message | None
     """Why the front matter cannot be read."""
 
 

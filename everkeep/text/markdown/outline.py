@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.text.lines import (
     count_lines,
     end_of_line,
@@ -50,20 +50,7 @@ class Section:
 
 
 class SectionError(EverkeepError):
-    def __init__(self, reason: str, sections: Sequence[Section]) -> None:
-        listed = [f"{' > '.join(s.path)[-200:]} (line {s.line})" for s in sections[:_LISTED_HEADINGS]]
-        if len(sections) > _LISTED_HEADINGS:
-            listed.append(f"… and {len(sections) - _LISTED_HEADINGS} more")
-        advice = "Give one of these:" if sections else "The note has no headings, so leave out the section."
-        super().__init__("\n".join([f"{reason} {advice}", *listed]))
-
-
-class UnclosedBlockError(EverkeepError):
-    def __init__(self) -> None:
-        super().__init__(
-            "The text would swallow the heading below it, so nothing was written. "
-            "Close its code fence or comment, and try again."
-        )
+    """A heading names no section, or several."""
 
 
 def outline(text: str) -> list[Section]:
@@ -94,11 +81,26 @@ def find_section(text: str, heading: str) -> Section:
     found = _named(sections, wanted)
     if not found and (by_line := _BY_LINE.fullmatch(wanted)):
         found = [section for section in _named(sections, by_line[1]) if section.line == int(by_line[2])]
-    if not found:
-        raise SectionError(f"There is no heading {wanted[:200]!r}.", sections)
-    if len(found) > 1:
-        raise SectionError(f"{len(found)} headings match {wanted[:200]!r}.", found)
-    return found[0]
+    if len(found) == 1:
+        return found[0]
+    heading = wanted[:200]
+    if found:
+        raise SectionError(
+            "text.ambiguous_heading", heading=heading, count=len(found), choices=_choices(found)
+        )
+    if sections:
+        raise SectionError("text.unknown_heading", heading=heading, choices=_choices(sections))
+    raise SectionError("text.no_headings", heading=heading)
+
+
+def _choices(sections: list[Section]) -> list[Message]:
+    choices = [
+        Message("text.heading_choice", path=" > ".join(section.path)[-200:], line=section.line)
+        for section in sections[:_LISTED_HEADINGS]
+    ]
+    if len(sections) > _LISTED_HEADINGS:
+        choices.append(Message("text.more_headings", count=len(sections) - _LISTED_HEADINGS))
+    return choices
 
 
 def _named(sections: list[Section], wanted: str) -> list[Section]:
@@ -167,7 +169,7 @@ def append_text(text: str, addition: str, section: str | None = None, *, markdow
         after = next((block for block in blocks(edited + below) if block.end > start), None)
         if after and (after.start, after.kind, after.is_nested) == (start, kind, False):
             return head + edited + below
-    raise UnclosedBlockError
+    raise EverkeepError("text.unclosed_block")
 
 
 def _extended(text: str, addition: str, first: Block | None, line_end: str, *, markdown: bool) -> str:

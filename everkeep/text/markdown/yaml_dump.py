@@ -21,11 +21,6 @@ _TYPED = re.compile(
 )
 
 
-class UnwritableValueError(EverkeepError):
-    def __init__(self) -> None:
-        super().__init__(f"A property is nested more than {MAX_DEPTH - 2} deep. Flatten it and try again.")
-
-
 def dump_value(value: object, *, in_flow: bool = False) -> str:
     """A JSON-like value that `parsed_form` has accepted, as YAML."""
     if isinstance(value, Mapping):
@@ -47,7 +42,7 @@ def dump_value(value: object, *, in_flow: bool = False) -> str:
 def parsed_form(value: object, depth: int = 2) -> Value:
     """What reading the spelled value gives back: the same shape, with strings for scalars."""
     if depth > MAX_DEPTH:
-        raise UnwritableValueError
+        raise EverkeepError("text.property_too_deep", limit=MAX_DEPTH - 2)
     if isinstance(value, Mapping):
         return {str(key): parsed_form(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):

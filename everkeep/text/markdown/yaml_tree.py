@@ -7,6 +7,8 @@ from typing import Any, TypeAlias
 
 import yaml
 
+from everkeep.messages.message import Message
+
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
 MAX_DEPTH = 20
@@ -17,9 +19,9 @@ _MEANT_AS_TEXT = re.compile(r"\[\[[^\[\]\n\"]+\]\]|\{\{[^{}\n]+\}\}")
 
 
 class YamlError(ValueError):
-    def __init__(self, reason: str, offset: int) -> None:
+    def __init__(self, reason: Message | str, offset: int) -> None:
         super().__init__(reason)
-        self.offset = offset
+        self.reason, self.offset = reason, offset
 
 
 @dataclass(slots=True)
@@ -53,7 +55,7 @@ def parse_yaml(text: str, start: int, end: int) -> YamlNode | None:
         mark = err.context_mark or err.problem_mark
         raise YamlError(str(err.problem), start + (mark.index if mark else 0)) from err
     except (yaml.YAMLError, UnicodeError) as err:
-        raise YamlError("it holds a control character", start) from err
+        raise YamlError(Message("text.yaml_control_character"), start) from err
 
 
 class _TreeBuilder:
@@ -73,7 +75,7 @@ class _TreeBuilder:
         root = self._node(self._next(), 0)
         self._next()
         if not isinstance(self._next(), yaml.StreamEndEvent):
-            raise YamlError("it holds a second YAML document", root.end)
+            raise YamlError(Message("text.yaml_second_document"), root.end)
         return root
 
     def _node(self, event: Any, depth: int) -> YamlNode:
@@ -92,15 +94,15 @@ class _TreeBuilder:
 
     def _alias(self, name: str, start: int, end: int, depth: int) -> YamlNode:
         if (target := self._anchors.get(name)) is None:
-            raise YamlError(f"*{name[:40]} names no anchor; put the value in quotes", start)
+            raise YamlError(Message("text.yaml_unknown_anchor", name=name[:40]), start)
         self._aliased += target.weight
         if self._aliased > _MAX_ALIASED or depth + target.height > MAX_DEPTH:
-            raise YamlError("its aliases expand to too much", start)
+            raise YamlError(Message("text.yaml_aliases_too_large"), start)
         return YamlNode(target.value, start, end, (), "*", target.height, target.weight)
 
     def _collection(self, opening: Any, start: int, depth: int) -> YamlNode:
         if depth >= MAX_DEPTH:
-            raise YamlError(f"it is nested more than {MAX_DEPTH} deep", start)
+            raise YamlError(Message("text.yaml_too_deep", limit=MAX_DEPTH), start)
         children = []
         while not self._parser.check_event(yaml.SequenceEndEvent, yaml.MappingEndEvent):
             children.append(self._node(self._next(), depth + 1))
@@ -122,8 +124,8 @@ def _mapping(node: YamlNode) -> dict[str, Value]:
     for key, item in node.pairs():
         name = key.value
         if not isinstance(name, str):
-            raise YamlError("a key is a list or a mapping", key.start)
+            raise YamlError(Message("text.yaml_collection_key"), key.start)
         if name in mapping:
-            raise YamlError(f"the key {name[:40]!r} stands twice", key.start)
+            raise YamlError(Message("text.yaml_duplicate_key", name=name[:40]), key.start)
         mapping[name] = item.value
     return mapping

@@ -9,6 +9,7 @@ from itertools import groupby, islice
 import regex
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.text.formatting import printable
 from everkeep.text.lines import end_of_line
 from everkeep.text.patterns.folding import SHAPES, TextFlags, spell_as_written, spell_folded, spellings
@@ -24,11 +25,8 @@ _IGNORED_IF_VERBOSE = regex.compile(r"(?<!\\)(?:\s|#.*)")
 
 
 class BadPatternError(EverkeepError):
-    def __init__(self, reason: object) -> None:
-        super().__init__(
-            f"The pattern is not a usable regular expression: {printable(str(reason))}. "
-            r"To look for one of \ . * + ? ( ) [ ] { } | ^ $ itself, put a backslash before it."
-        )
+    def __init__(self, reason: Message | str) -> None:
+        super().__init__("text.bad_pattern", reason=reason)
 
 
 class Matcher:
@@ -36,7 +34,7 @@ class Matcher:
 
     def __init__(self, pattern: str, *, ignore_case: bool = False) -> None:
         if len(pattern) > MAX_PATTERN_CHARS:
-            raise BadPatternError(f"it is longer than {MAX_PATTERN_CHARS} characters")
+            raise BadPatternError(Message("text.pattern_too_long", limit=MAX_PATTERN_CHARS))
         self.pattern, self.ignore_case = pattern, ignore_case
         try:
             self.outline = outline = ParsedPattern(pattern, ignore_case=ignore_case)
@@ -52,9 +50,9 @@ class Matcher:
                 for shape in (SHAPES if _MAY_HAVE_A_SHAPE.search(pattern) else ())
             }
         except RecursionError as err:
-            raise BadPatternError("its groups are nested too deeply") from err
+            raise BadPatternError(Message("text.pattern_too_deep")) from err
         except (regex.error, ValueError, KeyError, OverflowError) as err:
-            raise BadPatternError(err) from err
+            raise BadPatternError(printable(str(err))) from err
         self._needles = choose_needles(self.folded_needs if outline.ignores_case else self.written_needs)
         self._silhouette = None if self._needles.are_telling else choose_silhouette(self.shape_needs)
 
@@ -131,6 +129,6 @@ def first_lines(pattern: str, ignore_case: bool, text: str, count: int) -> list[
 def _check_size(outline: ParsedPattern) -> None:
     """Either would take gigabytes, where no deadline can stop it."""
     if outline.size > _MAX_SIZE:
-        raise BadPatternError("its repeat counts are too large")
+        raise BadPatternError(Message("text.pattern_repeats_too_large"))
     if outline.calls_itself:
-        raise BadPatternError("recursive groups are not supported")
+        raise BadPatternError(Message("text.pattern_recursive"))

@@ -51,7 +51,7 @@ ALIAS_CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n i
     ],
 )
 def test_what_does_not_parse_is_reported_and_never_rewritten(text, problem):
-    assert problem in read_front_matter(text).problem
+    assert problem in str(read_front_matter(text).problem)
     with pytest.raises(FrontMatterError, match=problem):
         set_properties(text, {"new": "x"})
 

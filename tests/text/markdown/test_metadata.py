@@ -86,7 +86,7 @@ def test_the_cue_is_one_short_line(text, cue):
 def test_broken_front_matter_is_reported_and_the_body_still_counts():
     note = read_note("---\na: b: c\n---\n# Title\n#tag")
     assert (note.title, note.tags) == ("Title", ("tag",))
-    assert "line 2" in note.problem
+    assert "line 2" in str(note.problem)
 
 
 PIECES = [

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from everkeep.errors import EverkeepError
 from everkeep.text.markdown.outline import (
     SectionError,
-    UnclosedBlockError,
     append_text,
     find_section,
     outline,
@@ -115,7 +115,7 @@ def test_a_log_gets_no_blank_lines():
 
 
 def test_an_unclosed_fence_may_not_swallow_the_sections_below():
-    with pytest.raises(UnclosedBlockError):
+    with pytest.raises(EverkeepError, match="swallow the heading"):
         append_text("# A\n# B\n", "```\ncode", "A")
 
 
