@@ -1,4 +1,4 @@
-"""Looking for a pattern in a folder. The index picks the files; the lines come from the files themselves."""
+"""Grep over a folder. The index picks the files; the lines come from the files themselves."""
 
 import os
 import time
@@ -68,81 +68,83 @@ class GrepStats:
 class Grep:
     """One search. Go through `hits` as far as wanted, then ask for `tally`."""
 
-    def __init__(self, index: Index, vault: VaultReader, view: IndexSnapshot, request: GrepQuery) -> None:
+    def __init__(self, index: Index, vault: VaultReader, view: IndexSnapshot, query: GrepQuery) -> None:
         self._index = index
         self._vault = vault
         self._view = view
-        self._request = request
+        self._query = query
         started = time.monotonic()
-        self._deadline = started + request.seconds
-        self._sources = CandidateReader(
+        self._deadline = started + query.seconds
+        self._reader = CandidateReader(
             index,
             vault,
-            request.matcher,
+            query.matcher,
             deadline=self._deadline,
-            documents_until=started + _DOCUMENT_SHARE * request.seconds if request.documents else None,
+            documents_until=started + _DOCUMENT_SHARE * query.seconds if query.documents else None,
         )
         self._own_key = key_of(view.folder)
         is_file = view.changed.get(self._own_key, PathState()).is_file
-        include = compile_globs(request.include) if request.include else None
-        self._filter = PathFilter(view.folder.parent if is_file else view.folder, include, request.exclude)
-        self._changed = sorted(key for key, mark in view.changed.items() if mark.is_file and self._takes(key))
-        self._has_lines = "source IS NOT NULL" if request.documents else f"source != '{GrepSource.DOCUMENT}'"
+        include = compile_globs(query.include) if query.include else None
+        self._filter = PathFilter(view.folder.parent if is_file else view.folder, include, query.exclude)
+        self._changed = sorted(
+            key for key, state in view.changed.items() if state.is_file and self._is_included(key)
+        )
+        self._has_lines = "source IS NOT NULL" if query.documents else f"source != '{GrepSource.DOCUMENT}'"
         self._reached: bytes | None = None
         self._has_more = self._ran_out_of_time = False
 
     def hits(self) -> Iterator[FileHits]:
         """In the order of the paths."""
-        request, room = self._request, self._request.max_results
+        query, remaining = self._query, self._query.max_results
         for candidate in merge(self._indexed(), map(Candidate, self._changed)):
             self._reached, since = candidate.key, time.monotonic()
             try:
                 if since > self._deadline:
                     raise TimeoutError
-                if not (lines := self._sources.read(candidate, must=candidate.key == self._own_key)):
+                if not (lines := self._reader.read(candidate, required=candidate.key == self._own_key)):
                     continue
-                columns = self._match(lines, room + 1, candidate.key)
+                columns = self._match(lines, remaining + 1, candidate.key)
             except TimeoutError as err:
-                is_stuck = time.monotonic() - since > request.seconds / 10
-                if is_stuck or (room == request.max_results and len(self._changed) < _FEW_CANDIDATES):
+                is_stuck = time.monotonic() - since > query.seconds / 10
+                if is_stuck or (remaining == query.max_results and len(self._changed) < _FEW_CANDIDATES):
                     path = self._vault.display_path(path_of(candidate.key))
-                    raise RunawayPatternError("search.timeout", seconds=request.seconds, path=path) from err
+                    raise RunawayPatternError("search.timeout", seconds=query.seconds, path=path) from err
                 self._ran_out_of_time = True
                 return
-            if len(columns) > room:
+            if len(columns) > remaining:
                 self._has_more = True
                 columns.popitem()
             if columns:
-                room -= len(columns)
+                remaining -= len(columns)
                 yield FileHits(path_of(candidate.key), lines.text, lines.rev, columns)
             if self._has_more:
                 return
         self._reached = None
 
     def tally(self) -> GrepStats:
-        view, sources = self._view, self._sources
+        view, reader = self._view, self._reader
         known = view.connection.execute(
             f"""SELECT path, state FROM files WHERE problem IS NOT NULL AND {view.scope}
             AND coalesce(source, '{GrepSource.DOCUMENT}') = '{GrepSource.DOCUMENT}'"""
         )
-        states = (state for key, state in known if self._takes(key))
+        states = (state for key, state in known if self._is_included(key))
         problems = Counter(
-            state for state in states if self._request.documents or state == FileState.UNREADABLE
+            state for state in states if self._query.documents or state == FileState.UNREADABLE
         )
         passed, ahead = self._count_around(self._reached or b"\xff")
         return GrepStats(
-            total=passed + ahead - sources.skipped + problems[FileState.UNREADABLE],
-            scanned=passed - sources.skipped - sources.pending - sources.problems[FileState.UNREADABLE],
-            size=sources.size,
-            gaps=describe_gaps(sources.pending, problems + sources.problems, len(view.away)),
+            total=passed + ahead - reader.skipped + problems[FileState.UNREADABLE],
+            scanned=passed - reader.skipped - reader.pending - reader.problems[FileState.UNREADABLE],
+            size=reader.size,
+            gaps=describe_gaps(reader.pending, problems + reader.problems, len(view.away)),
             has_more=self._has_more,
             ran_out_of_time=self._ran_out_of_time,
         )
 
     def _match(self, lines: Lines, count: int, key: bytes) -> dict[int, int]:
-        matcher, text = self._request.matcher, lines.text.text
+        matcher, text = self._query.matcher, lines.text.text
         if not matcher.may_need_much_memory(text):
-            return dict(islice(matcher.lines(text, self._deadline, lines.traits), count))
+            return dict(islice(matcher.lines(text, self._deadline, lines.flags), count))
         job = (
             "everkeep.text.patterns.matcher:first_lines",
             matcher.pattern,
@@ -161,8 +163,8 @@ class Grep:
     def _indexed(self) -> Iterator[Candidate]:
         connection, tables = self._view.connection, "files INDEXED BY files_by_source"
         conditions, ids = [self._view.scope, self._has_lines], ""
-        if query := trigrams.candidates(self._request.matcher):
-            ids = connection.execute(f"SELECT json_group_array(rowid) FROM ({query[0]})", query[1]).get
+        if select := trigrams.candidates(self._query.matcher):
+            ids = connection.execute(f"SELECT json_group_array(rowid) FROM ({select[0]})", select[1]).get
             conditions.append("id IN (SELECT value FROM json_each(:ids))")
             # A few rows are best fetched and sorted. Among many, the first matches come early in the order.
             if ids.count(",") < _FEW_CANDIDATES:
@@ -172,7 +174,7 @@ class Grep:
             f"WHERE {' AND '.join(conditions)} ORDER BY path",
             {"ids": ids},
         )
-        return (Candidate(*row) for row in rows if self._takes(row[0]))
+        return (Candidate(*row) for row in rows if self._is_included(row[0]))
 
     def _count_around(self, key: bytes) -> tuple[int, int]:
         """How many files with lines there are up to this key, and how many beyond it."""
@@ -187,5 +189,5 @@ class Grep:
         count = f"SELECT count(*) FROM files WHERE {condition} AND {self._view.scope}"
         return int(self._view.connection.execute(count).get)
 
-    def _takes(self, key: bytes) -> bool:
+    def _is_included(self, key: bytes) -> bool:
         return self._filter.takes_all or bool(self._filter.choose([os.fsdecode(key[1:-1])]))

@@ -1,4 +1,4 @@
-"""Getting the lines that grep looks at, from a note, a page's source or a document's text."""
+"""Reading grep's candidate files: a note, a page's source or a document's extracted text."""
 
 import os
 from collections import Counter
@@ -27,13 +27,13 @@ class Candidate(NamedTuple):
     """None if the index does not have the file as it is now."""
     rev: str | None = None
     encoding: str | None = None
-    traits: int = TextFlags.UNKNOWN
+    flags: int = TextFlags.UNKNOWN
 
 
 class Lines(NamedTuple):
     text: DocumentText
     rev: str | None = None
-    traits: TextFlags = TextFlags.UNKNOWN
+    flags: TextFlags = TextFlags.UNKNOWN
 
 
 class CandidateReader:
@@ -58,19 +58,19 @@ class CandidateReader:
         self._deadline = deadline
         self._documents_until = documents_until
 
-    def read(self, candidate: Candidate, *, must: bool) -> Lines | None:
-        """None if the file has no match, or cannot be searched. If it `must` be, that is an error."""
-        key, stamp, rev, encoding, traits = candidate
+    def read(self, candidate: Candidate, *, required: bool) -> Lines | None:
+        """None if the file has no match, or cannot be searched. The latter raises if it is `required`."""
+        key, stamp, rev, encoding, flags = candidate
         if encoding and (data := read_unchanged(self._root, key, stamp)) is not None:
             self.size += len(data)
-            known = TextFlags(traits)
+            known = TextFlags(flags)
             if encoding == UTF_8 and self._matcher.rules_out(data, known):
                 return None
             return Lines(DocumentText(as_text(data, encoding)), rev, known)
         try:
             return self._read_afresh(path_of(key), stamp is not None)
         except EverkeepError as err:
-            if must:
+            if required:
                 raise
             if isinstance(err, NotTextError | NotFoundError):
                 self.skipped += 1
@@ -83,9 +83,9 @@ class CandidateReader:
             if is_grepped_raw(format_of(file)):
                 data = note_bytes(file, self._index.max_text_bytes)
                 self.size += len(data)
-                return (
-                    None if self._has_no_match(data) else Lines(DocumentText(decode(data).text), rev_of(data))
-                )
+                if self._has_no_match(data):
+                    return None
+                return Lines(DocumentText(decode(data).text), rev_of(data))
         if self._documents_until is None:
             self.skipped += 1
             return None
@@ -93,7 +93,8 @@ class CandidateReader:
             self.pending += 1
             return None
         state, problem = state_of(text)
-        self.problems[state] += bool(problem) and not is_indexed
+        if problem and not is_indexed:
+            self.problems[state] += 1
         self.size += len(text.text)
         return Lines(text)
 

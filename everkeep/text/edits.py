@@ -56,8 +56,8 @@ def apply_edits(text: str, edits: Sequence[TextEdit | LineEdit]) -> str:
 def _edit_text(text: str, edit: TextEdit, number: int, line_end: str) -> str:
     if not edit.old:
         raise EditError(number, Message("text.empty_quote"))
-    folded, old, new = NormalizedText(text), NormalizedText(edit.old).text, with_line_ends(edit.new, "\n")
-    starts = _matches(folded, old, number, replace_all=edit.replace_all)
+    normalized, old, new = NormalizedText(text), NormalizedText(edit.old).text, with_line_ends(edit.new, "\n")
+    starts = _matches(normalized, old, number, replace_all=edit.replace_all)
     if len(starts) * (len(new) - len(old)) > _MAX_GROWTH:
         raise EditError(number, Message("text.too_many_replacements", count=len(starts)))
     # What is quoted only as context keeps its own line ends and accents.
@@ -65,24 +65,24 @@ def _edit_text(text: str, edit: TextEdit, number: int, line_end: str) -> str:
     changed = new[head : len(new) - tail].replace("\n", line_end)
     splices = []
     for start in starts:
-        left = folded.original_offset(start + head)
-        right = folded.original_offset(start + len(old) - tail)
+        left = normalized.original_offset(start + head)
+        right = normalized.original_offset(start + len(old) - tail)
         if left is None or right is None:
             raise EditError(number, Message("text.splits_accent"))
         splices.append(Splice(left, right, changed))
     return apply_splices(text, splices)
 
 
-def _matches(folded: NormalizedText, old: str, number: int, *, replace_all: bool) -> list[int]:
-    found = folded.find(old, overlapping=not replace_all)
+def _matches(normalized: NormalizedText, old: str, number: int, *, replace_all: bool) -> list[int]:
+    found = normalized.find(old, overlapping=not replace_all)
     starts = list(found if replace_all else islice(found, _LISTED_MATCHES + 1))
     if not starts:
         missing = Message("text.not_in_edited_file") if number > 1 else Message("text.not_in_file")
-        if nearest := nearest_lines(folded.text, old):
+        if nearest := nearest_lines(normalized.text, old):
             raise EditError(number, Message("text.near_match", missing=missing, nearest=nearest))
         raise EditError(number, Message("text.no_match", missing=missing))
     if len(starts) > 1 and not replace_all:
-        lines = list(dict.fromkeys(line_numbers(folded.text, starts[:_LISTED_MATCHES])))
+        lines = list(dict.fromkeys(line_numbers(normalized.text, starts[:_LISTED_MATCHES])))
         if len(starts) > _LISTED_MATCHES:
             raise EditError(number, Message("text.many_matches", count=_LISTED_MATCHES, lines=lines))
         raise EditError(number, Message("text.several_matches", count=len(starts), lines=lines))

@@ -1,4 +1,4 @@
-"""Bytes to text, and edited text back to bytes of the same kind."""
+"""Character encodings: decoding a file, and encoding edited text the way the file was."""
 
 import codecs
 import re
@@ -17,7 +17,7 @@ _ENCODINGS = (
     *("iso8859-2", "cp866", "koi8-r", "koi8-u"),
     *("big5hkscs", "gb18030", "cp949", "cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2"),
 )
-_ENOUGH_TO_TELL = 20
+_MIN_NON_ASCII = 20
 """With fewer characters outside ASCII than this, a file's code page is little more than a guess."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _COLOUR_CODE = re.compile(rb"\x1b(?:\(B\x1b)?\[")
@@ -61,7 +61,7 @@ class Decoded:
     _ends_lines_in_cr: bool
 
     def encode(self, text: str) -> bytes:
-        """Spell `text` as this file is spelled, or refuse if bytes outside an edit could change."""
+        """Encode `text` as this file is encoded, or refuse if bytes outside an edit could change."""
         if self._as_stored(self.text).encode(self.encoding, "replace") != self._original:
             raise EncodingError("text.irreversible_encoding", encoding=self.encoding)
         data = encode(self._as_stored(text), self.encoding)
@@ -74,8 +74,8 @@ class Decoded:
 
     def _check_new_characters(self, text: str) -> None:
         """A short Western note can pass for another code page, and must not get that page's bytes."""
-        known = [found[0] for found in islice(_NOT_ASCII.finditer(self.text), _ENOUGH_TO_TELL)]
-        if len(known) < _ENOUGH_TO_TELL:
+        known = [found[0] for found in islice(_NOT_ASCII.finditer(self.text), _MIN_NON_ASCII)]
+        if len(known) < _MIN_NON_ASCII:
             for character in sorted(set(text) - set(known)):
                 western = character.encode("cp1252", "ignore")
                 if not character.isascii() and western not in (b"", character.encode(self.encoding)):

@@ -1,4 +1,4 @@
-"""Finding a quoted passage in a text, however its line ends and accents are stored."""
+"""Substring search that ignores how line ends and accents are stored, and the nearest lines if it fails."""
 
 import re
 import unicodedata
@@ -15,9 +15,9 @@ from everkeep.text.splicing import Splice, apply_splices
 
 # Korean syllables decompose into letters (U+1160 to U+11FF) that are not marks.
 _ACCENTED = regex.compile(r".?[\p{M}\u1160-\u11ff]{1,32}")
-_STRETCH = 8192
-_SHOWN_LINES = 12
-_SHOWN_WIDTH = 200
+_CHUNK_CHARS = 8192
+_MAX_LINES = 12
+_LINE_WIDTH = 200
 
 
 class NormalizedText:
@@ -31,7 +31,7 @@ class NormalizedText:
         self.text = apply_splices(text, self._compositions(text))
 
     def _compositions(self, text: str) -> Iterator[Splice]:
-        for start, end in _decomposed_stretches(text):
+        for start, end in _decomposed_chunks(text):
             for match in _ACCENTED.finditer(text, start, end):
                 composed = unicodedata.normalize("NFC", match[0])
                 if composed != match[0]:
@@ -49,7 +49,7 @@ class NormalizedText:
         return offset + bisect_right(self._after_crlf, offset)
 
     def find(self, passage: str, *, overlapping: bool) -> Iterator[int]:
-        """The offsets at which a folded passage stands."""
+        """The offsets at which a normalized passage starts."""
         start = self.text.find(passage)
         while start >= 0:
             end = start + len(passage)
@@ -59,11 +59,11 @@ class NormalizedText:
             start = self.text.find(passage, end if is_whole and not overlapping else start + 1)
 
 
-def _decomposed_stretches(text: str) -> Iterator[tuple[int, int]]:
+def _decomposed_chunks(text: str) -> Iterator[tuple[int, int]]:
     """So that one file name pasted from a Mac does not slow the search of a whole log."""
     start = 0
     while start < len(text):
-        end = end_of_line(text, start + _STRETCH)
+        end = end_of_line(text, start + _CHUNK_CHARS)
         if not unicodedata.is_normalized("NFC", text[start:end]):
             yield start, end
         start = end
@@ -77,21 +77,21 @@ def nearest_lines(text: str, passage: str) -> str:
         return ""
     _, _, offset, lines_before = best
     start = start_of_line(text, offset)
-    for _ in range(min(lines_before, _SHOWN_LINES // 2)):
+    for _ in range(min(lines_before, _MAX_LINES // 2)):
         start = start_of_line(text, max(start - 1, 0))
     first = next(line_numbers(text, [start]))
-    shown = []
-    for number in range(first, first + min(len(wanted), _SHOWN_LINES)):
+    lines = []
+    for number in range(first, first + min(len(wanted), _MAX_LINES)):
         end = end_of_line(text, start)
         if start < end:
-            shown.append(f"{number}| {_excerpt(text, start, end, offset)}")
+            lines.append(f"{number}| {_excerpt(text, start, end, offset)}")
         start = end
-    return "\n".join(shown)
+    return "\n".join(lines)
 
 
 def _candidates(text: str, wanted: list[str]) -> Iterator[tuple[float, int, int, int]]:
     """Rate the surroundings of the passage's rarest fragments: likeness, earliness, offset, line."""
-    lines = [(line[:_SHOWN_WIDTH].strip(), index) for index, line in enumerate(wanted[:50])]
+    lines = [(line[:_LINE_WIDTH].strip(), index) for index, line in enumerate(wanted[:50])]
     words = [(word, index) for line, index in lines for word in re.findall(r"\w+", line)]
     fragments = dict(_longest(lines) + _longest(words))
     # A misspelled word usually has one half right.
@@ -103,8 +103,8 @@ def _candidates(text: str, wanted: list[str]) -> Iterator[tuple[float, int, int,
         matcher = SequenceMatcher(None, b=lines[index][0], autojunk=False)
         for match in islice(re.finditer(re.escape(word), text), 20):
             at = match.start()
-            nearby = text[max(at - _SHOWN_WIDTH, 0) : at].rpartition("\n")[2]
-            nearby += text[at : at + _SHOWN_WIDTH].partition("\n")[0]
+            nearby = text[max(at - _LINE_WIDTH, 0) : at].rpartition("\n")[2]
+            nearby += text[at : at + _LINE_WIDTH].partition("\n")[0]
             matcher.set_seq1(nearby.strip())
             yield matcher.ratio(), -at, at, index
 
@@ -114,6 +114,8 @@ def _longest(fragments: list[tuple[str, int]]) -> list[tuple[str, int]]:
 
 
 def _excerpt(text: str, start: int, end: int, focus: int) -> str:
-    left = focus - _SHOWN_WIDTH // 2 if start + _SHOWN_WIDTH < focus < end else start
-    right = min(end, left + 2 * _SHOWN_WIDTH)
-    return "…" * (left > start) + without_line_end(text[left:right]) + "…" * (right < end)
+    left = focus - _LINE_WIDTH // 2 if start + _LINE_WIDTH < focus < end else start
+    right = min(end, left + 2 * _LINE_WIDTH)
+    opening = "…" if left > start else ""
+    closing = "…" if right < end else ""
+    return opening + without_line_end(text[left:right]) + closing

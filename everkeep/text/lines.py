@@ -11,7 +11,8 @@ def split_lines(text: str) -> list[str]:
 
 
 def count_lines(text: str) -> int:
-    return text.count("\n") + (text[-1:] not in ("", "\n"))
+    ended = text.count("\n")
+    return ended + 1 if text and not text.endswith("\n") else ended
 
 
 def line_end_of(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Changing parts of a text while every other character stays."""
+"""Splices: replacing ranges of a text while every other character stays."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -23,12 +23,14 @@ def apply_splices(text: str, splices: Iterable[Splice]) -> str:
 def common_ends(a: str, b: str) -> tuple[int, int]:
     """How many characters the texts share at their start, and how many more at their end."""
     shortest = min(len(a), len(b))
-    head = _agreeing(shortest, lambda i, j: a[i:j] == b[i:j])
-    tail = _agreeing(shortest - head, lambda i, j: a[len(a) - j : len(a) - i] == b[len(b) - j : len(b) - i])
+    head = _common_length(shortest, lambda i, j: a[i:j] == b[i:j])
+    tail = _common_length(
+        shortest - head, lambda i, j: a[len(a) - j : len(a) - i] == b[len(b) - j : len(b) - i]
+    )
     return head, tail
 
 
-def _agreeing(limit: int, agree: Callable[[int, int], bool]) -> int:
+def _common_length(limit: int, agree: Callable[[int, int], bool]) -> int:
     """Compare in shrinking blocks: a loop over characters takes seconds on a long file."""
     length = 0
     for block in (65536, 1024, 32, 1):

@@ -1,8 +1,6 @@
-"""From text in any language to tokens, with no setting and no guess at the language.
+"""Tokenizer and stemmer for any language, with no setting and no guess at the language.
 
 A token is a word's stem, a whole identifier, or a few characters of a script that has no spaces.
-
-English forms that no rule leads back to their word: "When did we buy it?" must find "bought".
 """
 
 import re
@@ -15,8 +13,12 @@ from typing import TypeVar
 import regex
 import Stemmer
 
+MAX_WORD_CHARS = 48
+_Value = TypeVar("_Value")
+
+# Irregular English forms, which no stemmer knows: "When did we buy it?" must find "bought".
 # Forms that are common words in their own right, such as "left", "saw" and "found", are left out.
-_FORMS = """
+_IRREGULAR_FORMS = """
     become became, begin began begun, break broke broken, bring brought, build built, buy bought,
     catch caught, child children, choose chose chosen, come came, deal dealt, dig dug, draw drew drawn,
     drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought,
@@ -30,12 +32,8 @@ _FORMS = """
     write wrote written
 """
 
-BASE_FORMS = {form: group.split()[0] for group in _FORMS.split(",") for form in group.split()[1:]}
-BASE_FORMS |= {f"{day}{ending}": str(day) for day in range(1, 32) for ending in ("st", "nd", "rd", "th")}
-
-
-MAX_WORD_CHARS = 48
-_Value = TypeVar("_Value")
+_BASE_FORMS = {form: group.split()[0] for group in _IRREGULAR_FORMS.split(",") for form in group.split()[1:]}
+_BASE_FORMS |= {f"{day}{ending}": str(day) for day in range(1, 32) for ending in ("st", "nd", "rd", "th")}
 
 # Leaving separators out is several times faster than naming letters. `split_word` does the exact work.
 _LETTER = r"[^\x00-/:-@\[-`{-\xa9«»¿\u2000-\u200a\u2012-\u205f\u3000-\u3004\u3008-\u3011！（），：；？]"
@@ -96,17 +94,17 @@ def normalize_for_search(text: str) -> str:
 
 
 class WordCache(dict[str, _Value]):
-    """The results of a function of short words. Under `map`, a hit runs no Python code."""
+    """Memoizes a function of short words. Under `map`, a hit runs no Python code."""
 
-    def __init__(self, function: Callable[[str], _Value], most: int) -> None:
+    def __init__(self, function: Callable[[str], _Value], max_size: int) -> None:
         self._function = function
-        self._most = most
+        self._max_size = max_size
 
     def __missing__(self, word: str) -> _Value:
         value = self._function(word)
         # Clauses seldom repeat, and their results are long.
         if len(word) <= (MAX_WORD_CHARS if word[-1] < "\u0e00" else 3):
-            if len(self) >= self._most:
+            if len(self) >= self._max_size:
                 self.clear()
             self[word] = value
         return value
@@ -174,7 +172,7 @@ def _units(parts: list[str]) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    word = BASE_FORMS.get(word) or word[:MAX_WORD_CHARS]
+    word = _BASE_FORMS.get(word) or word[:MAX_WORD_CHARS]
     block = ord(word[0]) >> 8
     if block == _ARABIC_BLOCK:
         return _ARABIC_ENDING.sub("", _ARABIC_ARTICLE.sub("", word))

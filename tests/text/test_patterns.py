@@ -94,11 +94,11 @@ def candidates(connection, matcher, texts):
 
 
 def matching_lines(matcher, text):
-    """The same whether the text's traits are known or not."""
-    deadline, traits = time.monotonic() + 60, flags_of(text)
-    lines = [number for number, _ in matcher.lines(text, deadline, traits)]
+    """The same whether the text's flags are known or not."""
+    deadline, flags = time.monotonic() + 60, flags_of(text)
+    lines = [number for number, _ in matcher.lines(text, deadline, flags)]
     assert lines == [number for number, _ in matcher.lines(text, deadline, TextFlags.UNKNOWN)]
-    return [] if matcher.rules_out(text.encode(), traits) else lines
+    return [] if matcher.rules_out(text.encode(), flags) else lines
 
 
 @pytest.mark.parametrize("seed", range(4))

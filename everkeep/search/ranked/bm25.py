@@ -12,7 +12,7 @@ from everkeep.search.ranked.query import Question, Term
 
 K1 = 1.2
 B = 0.75
-_LONGEST = 4
+_MAX_LENGTH_RATIO = 4
 """No file counts as more than this many average ones, or a word in a long contract would be lost."""
 
 # How many occurrences each kind counts as.
@@ -36,26 +36,26 @@ class Scores(NamedTuple):
     """Whether all files that match are among them."""
 
 
-def score_best_files(collection: ScopedPostings, question: Question, depth: int) -> Scores:
+def score_best_files(postings: ScopedPostings, question: Question, depth: int) -> Scores:
     """Score the files that match; if there are very many, only the likely best `depth` or so."""
-    found = _found(collection, question)
+    found = _occurrences(postings, question)
     if question.quotations:
-        found = _within(found, _may_hold_phrases(collection, question))
+        found = _within(found, _may_hold_phrases(postings, question))
     if sum(len(each.loose) for each in found) <= _ROWS_FOR_A_FILE * depth:
-        return Scores(_scores(collection, found), is_complete=True)
-    ids = _contenders(collection, found, depth)
-    return Scores(_scores(collection, _within(found, ids)), is_complete=len(ids) < depth)
+        return Scores(_scores(postings, found), is_complete=True)
+    ids = _top_candidates(postings, found, depth)
+    return Scores(_scores(postings, _within(found, ids)), is_complete=len(ids) < depth)
 
 
-def score_files(collection: ScopedPostings, question: Question, ids: Set[int]) -> dict[int, Score]:
-    return _scores(collection, _within(_found(collection, question), ids))
+def score_files(postings: ScopedPostings, question: Question, ids: Set[int]) -> dict[int, Score]:
+    return _scores(postings, _within(_occurrences(postings, question), ids))
 
 
-def files_with_all_words(collection: ScopedPostings, question: Question) -> set[int]:
+def files_with_all_words(postings: ScopedPostings, question: Question) -> set[int]:
     """Or, failing that, with as many of the rarer ones as any has."""
-    found = _found(collection, question)
+    found = _occurrences(postings, question)
     if question.quotations:
-        ids = _may_hold_phrases(collection, question)
+        ids = _may_hold_phrases(postings, question)
     else:
         ids = _files(found[0].loose if found else ())
     for each in found:
@@ -63,15 +63,15 @@ def files_with_all_words(collection: ScopedPostings, question: Question) -> set[
     return ids
 
 
-def _found(collection: ScopedPostings, question: Question) -> list[Occurrences]:
+def _occurrences(postings: ScopedPostings, question: Question) -> list[Occurrences]:
     """The rarest first."""
-    found = map(collection.occurrences, question.terms)
+    found = map(postings.occurrences, question.terms)
     return sorted((each for each in found if each.loose), key=lambda each: len(each.loose))
 
 
-def _scores(collection: ScopedPostings, found: Sequence[Occurrences]) -> dict[int, Score]:
+def _scores(postings: ScopedPostings, found: Sequence[Occurrences]) -> dict[int, Score]:
     """A key is a row without its passage number: the file's id and its length class."""
-    norms = _norms(collection)
+    norms = _norms(postings)
     of_row: dict[int, float] = defaultdict(float)
     of_file: dict[int, float] = defaultdict(float)
     for each in found:
@@ -99,9 +99,9 @@ def _scores(collection: ScopedPostings, found: Sequence[Occurrences]) -> dict[in
     return scores
 
 
-def _norms(collection: ScopedPostings) -> list[float]:
+def _norms(postings: ScopedPostings) -> list[float]:
     """For each length class, the count at which a word earns half of what it can."""
-    return [K1 * (1 - B + B * min(length / collection.average_length, _LONGEST)) for length in LENGTHS]
+    return [K1 * (1 - B + B * min(length / postings.average_length, _MAX_LENGTH_RATIO)) for length in LENGTHS]
 
 
 def _levels(each: Occurrences) -> list[tuple[Sequence[int], float]]:
@@ -111,9 +111,9 @@ def _levels(each: Occurrences) -> list[tuple[Sequence[int], float]]:
     return [(each.exact, each.exact_weight), (each.loose, each.loose_weight)]
 
 
-def _contenders(collection: ScopedPostings, found: Sequence[Occurrences], depth: int) -> set[int]:
+def _top_candidates(postings: ScopedPostings, found: Sequence[Occurrences], depth: int) -> set[int]:
     """The files that lead on the rarest words, and those with the most words in one passage or the label."""
-    norms = _norms(collection)
+    norms = _norms(postings)
     rough: dict[int, float] = defaultdict(float)
     levels = sorted((level for each in found for level in _levels(each)), key=lambda level: len(level[0]))
     spent = 0
@@ -140,13 +140,13 @@ def _together(found: Sequence[Occurrences]) -> Rows:
     return common
 
 
-def _may_hold_phrases(collection: ScopedPostings, question: Question) -> set[int]:
-    return set.intersection(*(_may_hold(collection, terms) for terms, _ in question.quotations))
+def _may_hold_phrases(postings: ScopedPostings, question: Question) -> set[int]:
+    return set.intersection(*(_may_hold(postings, terms) for terms, _ in question.quotations))
 
 
-def _may_hold(collection: ScopedPostings, terms: Sequence[Term]) -> set[int]:
+def _may_hold(postings: ScopedPostings, terms: Sequence[Term]) -> set[int]:
     """The files with all words of the phrase in passages that adjoin. Only their text can tell for sure."""
-    rarest, *others = sorted((collection.occurrences(term).exact for term in terms), key=len)
+    rarest, *others = sorted((postings.occurrences(term).exact for term in terms), key=len)
     reach = 1 + len(terms) // 10
     for rows in others:
         rarest = [row for row in rarest if bisect_left(rows, row - reach) < bisect_right(rows, row + reach)]

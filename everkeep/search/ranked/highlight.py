@@ -1,4 +1,4 @@
-"""Finding the words of a question in a stretch of text, and where they stand closest together."""
+"""Highlighting: where a query's terms match in a text, and where they stand closest together."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -14,7 +14,7 @@ _WINDOW_CHARS = 150
 _NEIGHBOUR_CHARS = 6
 """Room for a small word between two that belong together."""
 
-_remembered_tokens = WordCache(tokens_of_word, 10_000).__getitem__
+_cached_tokens = WordCache(tokens_of_word, 10_000).__getitem__
 
 
 class TermMatch(NamedTuple):
@@ -36,20 +36,20 @@ class Highlighter:
         self._whole = {*self._exact, *(part for term, *_ in self._loose for part in term.parts)}
         self._beginnings = tuple(start for term, *_ in self._loose for start in term.beginnings)
         self._insides = [inside for term, *_ in self._loose for inside in term.insides]
-        self._marks_in = WordCache(self._find_in, 10_000).__getitem__
+        self._matches_in = WordCache(self._find_in, 10_000).__getitem__
 
-    def marks(self, text: str, start: int = 0, end: int | None = None) -> list[TermMatch]:
+    def matches(self, text: str, start: int = 0, end: int | None = None) -> list[TermMatch]:
         """In the order of the text."""
         return [
-            TermMatch(match.start() + first, match.start() + last, term, weight)
-            for match in WORD.finditer(text, start, len(text) if end is None else end)
-            for first, last, term, weight in self._marks_in(match[0])
+            TermMatch(word.start() + first, word.start() + last, term, weight)
+            for word in WORD.finditer(text, start, len(text) if end is None else end)
+            for first, last, term, weight in self._matches_in(word[0])
         ]
 
     def _find_in(self, word: str) -> list[TermMatch]:
         if not word.isascii() and UNSPACED.search(word):
             return sorted(self._find_in_clause(word))
-        tokens = _remembered_tokens(word)
+        tokens = _cached_tokens(word)
         if not any(map(self._may_match, tokens)):
             return []
         weights = dict(self._exact[token] for token in tokens if token in self._exact)
@@ -74,30 +74,30 @@ class Highlighter:
                 yield TermMatch(min(start, end - 1), end, *self._exact[token])
                 start = folded.find(token, start + 1)
         for word in WORD.finditer(UNSPACED.sub(" ", clause)):
-            for first, last, term, weight in self._marks_in(word[0]):
+            for first, last, term, weight in self._matches_in(word[0]):
                 yield TermMatch(word.start() + first, word.start() + last, term, weight)
 
 
-def densest(marks: Sequence[TermMatch]) -> tuple[float, Span]:
+def densest(matches: Sequence[TermMatch]) -> tuple[float, Span]:
     """The window whose different words weigh most, with half as much again for each pair of neighbours."""
-    marks = sorted([*marks, *_pairs(marks)])
+    matches = sorted([*matches, *_pairs(matches)])
     best: tuple[float, Span] = (0.0, (0, 0))
-    latest: dict[int, TermMatch] = {}  # Each term's last mark in the window, the oldest first.
+    latest: dict[int, TermMatch] = {}  # Each term's last match in the window, the oldest first.
     total = 0.0
-    for mark in marks:
-        if before := latest.pop(mark.term, None):
+    for match in matches:
+        if before := latest.pop(match.term, None):
             total -= before.weight
-        latest[mark.term] = mark
-        total += mark.weight
-        while mark.start - (oldest := next(iter(latest.values()))).start > _WINDOW_CHARS:
+        latest[match.term] = match
+        total += match.weight
+        while match.start - (oldest := next(iter(latest.values()))).start > _WINDOW_CHARS:
             total -= latest.pop(oldest.term).weight
         if total > best[0] + 1e-9:
-            best = (total, (oldest.start, mark.end))
+            best = (total, (oldest.start, match.end))
     return best
 
 
-def _pairs(marks: Sequence[TermMatch]) -> Iterator[TermMatch]:
-    for one, other in pairwise(marks):
+def _pairs(matches: Sequence[TermMatch]) -> Iterator[TermMatch]:
+    for one, other in pairwise(matches):
         if other.term == one.term + 1 and other.start - one.end <= _NEIGHBOUR_CHARS:
             yield other._replace(term=-other.term, weight=min(one.weight, other.weight) / 2)
 

@@ -1,4 +1,4 @@
-"""Reading a file that scored: checking its phrases, and choosing the lines to show."""
+"""Search hits: reading a file that scored, checking its phrases, and choosing the lines to show."""
 
 from array import array
 from collections.abc import Callable, Sequence
@@ -40,7 +40,7 @@ class Hit:
 
 
 class QueryScore(NamedTuple):
-    """What one phrasing makes of one file."""
+    """One file's score for one phrasing."""
 
     score: Score
     question: Question
@@ -57,77 +57,81 @@ class _PassageOffsets(NamedTuple):
         return (self.offsets[passage - 1], self.offsets[passage]) if passage else (0, 0)
 
 
-def value_of(readings: Sequence[QueryScore]) -> float:
-    values = [reading.score.value for reading in readings]
+def combined_score(scores: Sequence[QueryScore]) -> float:
+    values = [each.score.value for each in scores]
     return max(values) + _OTHER_PHRASINGS * (sum(values) - max(values))
 
 
 class HitReader:
     def __init__(
-        self, view: IndexSnapshot, text_of: TextOf, collection: ScopedPostings, questions: Sequence[Question]
+        self, view: IndexSnapshot, text_of: TextOf, postings: ScopedPostings, questions: Sequence[Question]
     ) -> None:
         self._view = view
         self._text_of = text_of
-        self._collection = collection
-        self._marker = Highlighter(
-            {term: collection.occurrences(term) for each in questions for term in each.terms}
+        self._postings = postings
+        self._highlighter = Highlighter(
+            {term: postings.occurrences(term) for each in questions for term in each.terms}
         )
 
-    def read(self, file_id: int, readings: Sequence[QueryScore]) -> Hit | None:
+    def read(self, file_id: int, scores: Sequence[QueryScore]) -> Hit | None:
         """None if the file lacks a quoted phrase, or has changed. Raises EverkeepError if unreadable."""
-        cuts = self._cuts(file_id)
-        if cuts is None:
+        offsets = self._offsets(file_id)
+        if offsets is None:
             return None
-        placed, rev = self._text_of(cuts.path)
-        for (_, passage), question in sorted(readings, key=lambda reading: -reading.score.value):
-            quoted = self._find_phrases(question, placed.text, cuts, passage)
+        document, rev = self._text_of(offsets.path)
+        for (_, passage), question in sorted(scores, key=lambda each: -each.score.value):
+            quoted = self._find_phrases(question, document.text, offsets, passage)
             if quoted is not None and (file := summary_of(self._view, file_id)):
-                closeness, extent = self._weigh(file, placed.text, cuts.span(passage), quoted)
-                marks = [(mark.start, mark.end) for mark in self._marker.marks(placed.text, *extent)]
+                closeness, extent = self._weigh(file, document.text, offsets.span(passage), quoted)
+                matches = [
+                    (match.start, match.end) for match in self._highlighter.matches(document.text, *extent)
+                ]
                 return Hit(
                     file=file,
                     rev=rev,
-                    format=placed.format,
-                    lines=lines_of(placed, extent, [*marks, *quoted]),
+                    format=document.format,
+                    lines=lines_of(document, extent, [*matches, *quoted]),
                     start=extent[0],
-                    score=value_of(readings) + closeness,
+                    score=combined_score(scores) + closeness,
                 )
         return None
 
-    def _cuts(self, file_id: int) -> _PassageOffsets | None:
+    def _offsets(self, file_id: int) -> _PassageOffsets | None:
         query = "SELECT path, offsets FROM passage_cuts JOIN files USING (id) WHERE id = ?"
         found = self._view.connection.execute(f"{query} AND {self._view.scope}", (file_id,)).get
         return _PassageOffsets(file_id, path_of(found[0]), array("I", found[1])) if found else None
 
     def _weigh(self, file: Summary, text: str, passage: Span, quoted: Sequence[Span]) -> tuple[float, Span]:
         """What the closeness of the words is worth, and the stretch of text to show."""
-        inside = self._marker.marks(text, *_widened(text, passage))
+        inside = self._highlighter.matches(text, *_widened(text, passage))
         # The words of the name and title count as close to every passage.
-        named = self._marker.marks(f"{file.path.name} {file.title or ''}")
-        in_name = {mark.term for mark in named}
-        closeness = densest(named)[0] + densest([mark for mark in inside if mark.term not in in_name])[0]
+        named = self._highlighter.matches(f"{file.path.name} {file.title or ''}")
+        in_name = {match.term for match in named}
+        closeness = densest(named)[0] + densest([match for match in inside if match.term not in in_name])[0]
         if quoted or inside:
             return closeness, around(text, quoted[0] if quoted else densest(inside)[1])
         start = max(passage[0], body_start(text))
         return closeness, (start, around(text, (start, start))[1])
 
     def _find_phrases(
-        self, question: Question, text: str, cuts: _PassageOffsets, best: int
+        self, question: Question, text: str, offsets: _PassageOffsets, best: int
     ) -> list[Span] | None:
         """Where each phrase stands, if possible in the best passage. None if one is not in text or path."""
         spans = []
         for quotation in question.quotations:
-            passages = sorted(self._passages_for(quotation, cuts.file_id), key=lambda number: number != best)
-            found = (quotation.phrase.find(text, cuts.span(number)) for number in passages)
+            passages = sorted(
+                self._passages_for(quotation, offsets.file_id), key=lambda number: number != best
+            )
+            found = (quotation.phrase.find(text, offsets.span(number)) for number in passages)
             if span := next(filter(None, found), None):
                 spans.append(span)
-            elif not quotation.phrase.find(str(cuts.path)):
+            elif not quotation.phrase.find(str(offsets.path)):
                 return None
         return spans
 
     def _passages_for(self, quotation: Quotation, file_id: int) -> list[int]:
         """Those that hold the rarest word of the phrase."""
-        rarest = min((self._collection.occurrences(term).exact for term in quotation.terms), key=len)
+        rarest = min((self._postings.occurrences(term).exact for term in quotation.terms), key=len)
         return [row & NUMBER_MASK for row in rows_of_files(rarest, {file_id})]
 
 

@@ -1,4 +1,4 @@
-"""The files that one search covers, and where a term occurs in them."""
+"""BM25 postings: where a term occurs in the files that one search covers."""
 
 import json
 import math
@@ -49,7 +49,7 @@ class Occurrences:
 
 
 class ScopedPostings:
-    """Rarity and length are judged within it, so that files outside have no bearing on an answer."""
+    """IDF and average length are taken within the scope, so that other files do not sway an answer."""
 
     def __init__(self, view: IndexSnapshot, only: MetadataFilter) -> None:
         self._connection = view.connection
@@ -82,7 +82,7 @@ class ScopedPostings:
             repeated, in_headings = (
                 self._find(_any_of(mark + token for token in term.tokens)) for mark in (REPEATED, HEADING)
             )
-            weights = self._rarity(exact), self._rarity(loose)
+            weights = self._idf(exact), self._idf(loose)
             self._known[term] = Occurrences(exact, loose, repeated, in_headings, *weights)
         return self._known[term]
 
@@ -92,7 +92,7 @@ class ScopedPostings:
             rows.fromlist(page if self._ids is None else rows_of_files(page, self._ids))
         return rows
 
-    def _rarity(self, rows: Rows) -> float:
+    def _idf(self, rows: Rows) -> float:
         return math.log(1 + (self._rows - len(rows) + 0.5) / (len(rows) + 0.5))
 
 

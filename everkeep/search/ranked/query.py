@@ -1,7 +1,4 @@
-"""What a typed question asks for. No character in it is an operator, but for quotes around a phrase.
-
-Finding a quoted phrase in a text.
-"""
+"""Query parsing, into terms and quoted phrases. No character but the quotes is an operator."""
 
 import re
 import sys
@@ -15,6 +12,16 @@ from everkeep.text.tokenizer import UNSPACED, identifier_of, split_word
 
 Span = tuple[int, int]
 _INDENT_CHARS = 200
+MAX_CHARS = 2000
+MAX_TERMS = 100
+_MIN_PART_CHARS = 5
+
+# Hebrew, Arabic and the scripts of India write few vowels, so their short stems say more.
+_HAS_RELATIVES = re.compile(r"\D{4,}|[\u05d0-\u0dff]{3}")
+# Hebrew and Arabic join "and", "in" and "to" to the next word as one letter, and a verb's person too.
+_HEBREW_PREFIXES = tuple("הובלמשכ")
+_ARABIC_PREFIXES = tuple("وفبلكيت")
+_QUOTED = re.compile(r'(?<![A-Za-z0-9])["“„«「]([^"“”„«»「」]+)["”“»」]')
 
 
 class Phrase:
@@ -51,18 +58,6 @@ def _splits_a_word(text: str, offset: int) -> bool:
     pair = text[max(offset - 1, 0) : offset + 1]
     is_all_letters = all(unicodedata.category(character)[0] in "LMN" for character in pair)
     return len(pair) == 2 and is_all_letters and not UNSPACED.search(pair)
-
-
-MAX_CHARS = 2000
-MAX_TERMS = 100
-_MIN_PART_CHARS = 5
-
-# Hebrew, Arabic and the scripts of India write few vowels, so their short stems say more.
-_HAS_RELATIVES = re.compile(r"\D{4,}|[\u05d0-\u0dff]{3}")
-# Hebrew and Arabic join "and", "in" and "to" to the next word as one letter, and a verb's person too.
-_HEBREW_PREFIXES = tuple("הובלמשכ")
-_ARABIC_PREFIXES = tuple("وفبلكيت")
-_QUOTED = re.compile(r'(?<![A-Za-z0-9])["“„«「]([^"“”„«»「」]+)["”“»」]')
 
 
 @dataclass(frozen=True, slots=True)

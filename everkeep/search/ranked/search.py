@@ -1,4 +1,4 @@
-"""One ranked search, from the question to its hits."""
+"""Ranked search: scoring, reading and paging the hits of one query."""
 
 import json
 import time
@@ -11,7 +11,7 @@ from everkeep.index.queries.filters import EVERYTHING, FILES, MetadataFilter, or
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.messages.message import Message
 from everkeep.search.ranked.bm25 import Scores, files_with_all_words, score_best_files, score_files
-from everkeep.search.ranked.hits import Hit, HitReader, QueryScore, TextOf, value_of
+from everkeep.search.ranked.hits import Hit, HitReader, QueryScore, TextOf, combined_score
 from everkeep.search.ranked.postings import ScopedPostings
 from everkeep.search.ranked.query import parse_question, unquoted
 
@@ -24,7 +24,7 @@ _BLOCK = 10
 _FIRST_DEPTH = 60
 """Of very many files, so many are scored at first, and eight times as many whenever those run out."""
 
-_Readings = dict[int, list[QueryScore]]
+_ScoresByFile = dict[int, list[QueryScore]]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -51,50 +51,50 @@ class Results:
     ignores_quotes: bool = False
 
 
-def search(view: IndexSnapshot, text_of: TextOf, request: SearchQuery) -> Results:
+def search(view: IndexSnapshot, text_of: TextOf, query: SearchQuery) -> Results:
     """Quotes in a sentence may mark a name in another form: they are dropped if they leave no hit."""
-    results = _Search(view, text_of, request).run()
-    relaxed = [unquoted(phrasing) for phrasing in request.phrasings]
-    if results.found or relaxed == list(request.phrasings):
+    results = _Search(view, text_of, query).run()
+    relaxed = [unquoted(phrasing) for phrasing in query.phrasings]
+    if results.found or relaxed == list(query.phrasings):
         return results
-    return replace(_Search(view, text_of, replace(request, phrasings=relaxed)).run(), ignores_quotes=True)
+    return replace(_Search(view, text_of, replace(query, phrasings=relaxed)).run(), ignores_quotes=True)
 
 
 class _Search:
-    def __init__(self, view: IndexSnapshot, text_of: TextOf, request: SearchQuery) -> None:
+    def __init__(self, view: IndexSnapshot, text_of: TextOf, query: SearchQuery) -> None:
         self._view = view
-        self._request = request
-        self._collection = ScopedPostings(view, request.only)
-        self._questions = [parse_question(phrasing) for phrasing in dict.fromkeys(request.phrasings)]
-        self._reader = HitReader(view, text_of, self._collection, self._questions)
+        self._query = query
+        self._postings = ScopedPostings(view, query.only)
+        self._questions = [parse_question(phrasing) for phrasing in dict.fromkeys(query.phrasings)]
+        self._reader = HitReader(view, text_of, self._postings, self._questions)
         self._deadline = time.monotonic() + TIMEOUT_S
         self._gaps: list[Message] = []
         self._has_candidates = True
 
     def run(self) -> Results:
-        request = self._request
-        wanted = request.offset + request.limit
+        query = self._query
+        wanted = query.offset + query.limit
         found = self._hits()
         hits: list[Hit] = []
         while len(hits) < wanted and (block := list(islice(found, _BLOCK))):
-            hits += sorted(block, key=lambda hit: -hit.score) if request.sort == RELEVANCE else block
+            hits += sorted(block, key=lambda hit: -hit.score) if query.sort == RELEVANCE else block
         gaps = [self._view.coverage_warnings(), *map(str, dict.fromkeys(self._gaps))]
         return Results(
-            hits=hits[request.offset : wanted],
+            hits=hits[query.offset : wanted],
             found=bool(hits),
             has_more=len(hits) > wanted or self._has_candidates,
-            searched=self._collection.files,
+            searched=self._postings.files,
             gaps=", ".join(filter(None, gaps)),
         )
 
     def _hits(self) -> Iterator[Hit]:
-        for file_id, readings, is_last in self._candidates():
+        for file_id, by_file, is_last in self._candidates():
             if time.monotonic() > self._deadline:
                 self._gaps.append(Message("search.not_read_in_time", seconds=TIMEOUT_S))
                 break
             self._has_candidates = not is_last
             try:
-                if hit := self._reader.read(file_id, readings):
+                if hit := self._reader.read(file_id, by_file):
                     yield hit
             except EverkeepError:
                 self._gaps.append(Message("search.hits_unreadable"))
@@ -105,41 +105,41 @@ class _Search:
         taken: set[int] = set()
         depth, is_complete = _FIRST_DEPTH, False
         while not is_complete:
-            scores = self._best(depth) if self._request.sort == RELEVANCE else self._first(depth)
-            readings, is_complete = self._readings(scores), all(each.is_complete for each in scores)
-            ids = [file_id for file_id in self._ordered(readings) if file_id not in taken]
+            scores = self._best(depth) if self._query.sort == RELEVANCE else self._first(depth)
+            by_file, is_complete = self._by_file(scores), all(each.is_complete for each in scores)
+            ids = [file_id for file_id in self._ordered(by_file) if file_id not in taken]
             # Further down, files that have not been scored would belong in between.
             for file_id in ids if is_complete else ids[: depth // 2]:
                 taken.add(file_id)
-                yield file_id, readings[file_id], is_complete and file_id == ids[-1]
+                yield file_id, by_file[file_id], is_complete and file_id == ids[-1]
             depth *= 8
 
     def _best(self, depth: int) -> list[Scores]:
-        return [score_best_files(self._collection, question, depth) for question in self._questions]
+        return [score_best_files(self._postings, question, depth) for question in self._questions]
 
     def _first(self, depth: int) -> list[Scores]:
         """In another order than relevance, scores only choose the passage to show."""
-        matching = [files_with_all_words(self._collection, question) for question in self._questions]
+        matching = [files_with_all_words(self._postings, question) for question in self._questions]
         ordered = self._sorted(set().union(*matching))
         return [
-            Scores(score_files(self._collection, question, ids & {*ordered[:depth]}), len(ordered) <= depth)
+            Scores(score_files(self._postings, question, ids & {*ordered[:depth]}), len(ordered) <= depth)
             for question, ids in zip(self._questions, matching, strict=True)
         ]
 
-    def _readings(self, scores: Sequence[Scores]) -> _Readings:
-        readings: _Readings = {}
+    def _by_file(self, scores: Sequence[Scores]) -> _ScoresByFile:
+        by_file: _ScoresByFile = {}
         for question, each in zip(self._questions, scores, strict=True):
             for file_id, score in each.of_files.items():
-                readings.setdefault(file_id, []).append(QueryScore(score, question))
-        return readings
+                by_file.setdefault(file_id, []).append(QueryScore(score, question))
+        return by_file
 
-    def _ordered(self, readings: _Readings) -> list[int]:
-        if self._request.sort == RELEVANCE:
-            return sorted(readings, key=lambda file_id: (-value_of(readings[file_id]), -file_id))
-        return self._sorted(readings)
+    def _ordered(self, by_file: _ScoresByFile) -> list[int]:
+        if self._query.sort == RELEVANCE:
+            return sorted(by_file, key=lambda file_id: (-combined_score(by_file[file_id]), -file_id))
+        return self._sorted(by_file)
 
     def _sorted(self, ids: Iterable[int]) -> list[int]:
-        order = order_by(self._request.sort)
+        order = order_by(self._query.sort)
         rows = self._view.connection.execute(
             f"SELECT id FROM {FILES} WHERE id IN (SELECT value FROM json_each(?)) ORDER BY {order.text}",
             (json.dumps(list(ids)), *order.parameters),

@@ -1,4 +1,4 @@
-"""The few lines that are shown for a hit."""
+"""Snippets: the few lines that are shown for a hit."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -38,7 +38,8 @@ def around(text: str, focus: Span) -> Span:
     if start and len(before) == 1:
         start += before[0].find(" ") + 1
     else:
-        start = first - len("\n".join(before[bool(start) :][-1 - _CONTEXT_LINES :]))
+        whole_lines = before[1:] if start else before
+        start = first - len("\n".join(whole_lines[-1 - _CONTEXT_LINES :]))
     end = max(last, start + SNIPPET_CHARS)
     if end >= len(text):
         return start, len(text)
@@ -46,9 +47,9 @@ def around(text: str, focus: Span) -> Span:
     return start, next((at for at in ends if at >= 0), end)
 
 
-def lines_of(placed: DocumentText, extent: Span, matches: Iterable[Span]) -> tuple[Line, ...]:
+def lines_of(document: DocumentText, extent: Span, matches: Iterable[Span]) -> tuple[Line, ...]:
     """The lines of `extent` that are not blank."""
-    text, (start, end), spans = placed.text, extent, _merged(matches)
+    text, (start, end), spans = document.text, extent, _merged(matches)
     lines = []
     for number, line in enumerate(text[start:end].split("\n"), text.count("\n", 0, start) + 1):
         stop = start + len(line.rstrip())
@@ -60,7 +61,7 @@ def lines_of(placed: DocumentText, extent: Span, matches: Iterable[Span]) -> tup
                 (max(a, start) + shift, min(b, stop) + shift) for a, b in spans if a < stop and b > start
             ]
             lines.append(
-                Line(number, placed.location_of(number), opening + line.rstrip() + closing, tuple(inside))
+                Line(number, document.location_of(number), opening + line.rstrip() + closing, tuple(inside))
             )
         start += len(line) + 1
     last_match = max((index for index, line in enumerate(lines) if line.spans), default=0)

@@ -1,4 +1,4 @@
-"""The small words of a question, which say nothing about its subject."""
+"""Stop words: the words of a question that say nothing about its subject."""
 
 import re
 
@@ -65,7 +65,7 @@ _KEYWORDS = 3
 
 
 def content_words(question: str) -> list[str]:
-    """Its words without the small ones of the language that has most here, unless nothing would remain.
+    """Its words without the stop words of the language that has most here, unless nothing would remain.
 
     Using one list keeps the English "war" and "son".
     """
@@ -73,14 +73,15 @@ def content_words(question: str) -> list[str]:
     bare = _AFTER_APOSTROPHE.sub(_blank, _QUESTION_FRAMES.sub(_blank, question))
     words = list(WORD.finditer(bare))
     folded = [normalize_for_search(word[0]) for word in words]
-    english = _LANGUAGES[0]
-    # One small word of another language is no sign of it: "war diary", "my son".
-    small = max(_LANGUAGES, key=lambda known: sum(word in known for word in folded) + (known is english))
+    counts = [sum(word in language for word in folded) for language in _LANGUAGES]
+    # English starts one ahead, since one stop word of another language is no sign of it: "war diary".
+    counts[0] += 1
+    stop_words = _LANGUAGES[counts.index(max(counts))]
     heeds_capitals = len(words) <= _KEYWORDS or any(word[0][0].islower() for word in words)
     kept = [
         word[0]
         for word, plain in zip(words, folded, strict=True)
-        if plain not in small
+        if plain not in stop_words
         or (heeds_capitals and _is_name(word[0], question[: word.start()]))
         or (plain in _ALSO_NOUNS and (word is words[-1] or _BEFORE_A_NOUN.search(question, 0, word.start())))
     ]

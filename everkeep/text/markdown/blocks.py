@@ -1,4 +1,4 @@
-"""Markdown's block structure by CommonMark's rules: what is a heading, what is prose, what is code.
+"""CommonMark block scanner: what is a heading, what is prose, what is code.
 
 Indexing runs this on every note, where a full parser is far too slow. The tests hold it to one.
 """
@@ -87,7 +87,7 @@ def _masked(prose: str) -> str:
     done = 0
     for start, end, is_escaped in runs:
         ahead[end - start].pop()
-        opening = start + is_escaped
+        opening = start + 1 if is_escaped else start
         if start >= done and (closings := ahead.get(end - opening)):
             pieces += prose[done:opening], MASK * (closings[-1] - opening)
             done = closings[-1]
@@ -107,7 +107,8 @@ class _Scanner:
 
     def scan(self) -> Iterator[Block]:
         text = self._text
-        start = body_start(text) or int(text.startswith("\ufeff"))
+        after_bom = 1 if text.startswith("\ufeff") else 0
+        start = body_start(text) or after_bom
         while start < len(text):
             end = end_of_line(text, start)
             previous = self._block
@@ -133,7 +134,8 @@ class _Scanner:
             del self._containers[depth:]
             self._in_paragraph = False
         elif self._block and self._in_paragraph and is_inside and (mark := _UNDERLINE.match(line, column)):
-            self._block.kind, self._block.level, self._block.end = BlockKind.HEADING, 1 if mark[1] else 2, end
+            self._block.kind, self._block.end = BlockKind.HEADING, end
+            self._block.level = 1 if mark[1] else 2
             self._in_paragraph = False
         elif self._block and self._in_paragraph and not _interrupts(line, column, is_inside=is_inside):
             self._block.end = end
@@ -193,13 +195,11 @@ class _Scanner:
                 block.kind = BlockKind.RULE
             case "fence":
                 fence = opener["fence"]
-                block.kind, self._closer = (
-                    BlockKind.CODE,
-                    re.compile(f"^ {{0,3}}{fence[0]}{{{len(fence)},}}$"),
-                )
+                block.kind = BlockKind.CODE
+                self._closer = re.compile(f"^ {{0,3}}{fence[0]}{{{len(fence)},}}$")
             case name:
                 block.kind = BlockKind.CODE if name == "raw" else BlockKind.HTML
-                closer = _RAW_END if name == "raw" else _COMMENT_END if name == "comment" else _BLANK
+                closer = {"raw": _RAW_END, "comment": _COMMENT_END}.get(name or "", _BLANK)
                 self._closer = None if closer.search(block.lead) else closer
 
 

@@ -1,4 +1,4 @@
-"""A note's front matter: read as it is written, and changed one key at a time."""
+"""YAML front matter: read as it is written, and changed one key at a time."""
 
 import re
 from collections import defaultdict, deque
@@ -113,7 +113,7 @@ def set_properties(text: str, changes: Mapping[str, object]) -> str:
     spellings = {key.casefold(): key for key in front.properties}
     changes = {k if k in front.properties else spellings.get(k.casefold(), k): v for k, v in changes.items()}
     expected = {key: value for key, value in front.properties.items() if key not in changes}
-    expected |= {key: _as_read(value) for key, value in changes.items() if value is not None}
+    expected |= {key: _parsed(value) for key, value in changes.items() if value is not None}
     writer = _Writer(text, front, line_end)
     splices = [writer.splice(key, value) for key, value in changes.items()]
     encode("".join(splice.new for splice in splices))
@@ -131,7 +131,7 @@ def _readable(text: str) -> FrontMatter:
     return front
 
 
-def _as_read(value: object) -> Value:
+def _parsed(value: object) -> Value:
     return value.value if isinstance(value, Verbatim) else parsed_form(value)
 
 
@@ -143,7 +143,7 @@ class _Writer:
     def __init__(self, text: str, front: FrontMatter, line_end: str) -> None:
         self._text, self._front, self._line_end = text, front, line_end
         first = next(iter(front.entries.values()), None)
-        self._indent = self._before(first[0]) if first else ""
+        self._indent = self._indent_of(first[0]) if first else ""
 
     def splice(self, name: str, value: object) -> Splice:
         text = self._text
@@ -156,7 +156,7 @@ class _Writer:
         if value is None:
             return Splice(start_of_line(text, key.start), end, "")
         is_scalar_retyped = old.style in ("'", '"') and not isinstance(value, str | Verbatim)
-        if _as_read(value) == old.value and not is_scalar_retyped:
+        if _parsed(value) == old.value and not is_scalar_retyped:
             return Splice(end, end, "")
         colon = _after_colon(text, key)
         next_line = end_of_line(text, colon)
@@ -190,7 +190,7 @@ class _Writer:
             end = end_of_line(self._text, child.end)
             kept[repr(child.value)].append((self._text[start:end], self._comment_lines(child, start)))
             start = end
-        indent = self._before(old)
+        indent = self._indent_of(old)
         lines = []
         for item in items:
             same = kept[repr(parsed_form(item))]
@@ -205,7 +205,7 @@ class _Writer:
             start = scalar.end
         return "".join(comments)
 
-    def _before(self, node: YamlNode) -> str:
+    def _indent_of(self, node: YamlNode) -> str:
         """The indentation of the line on which a node starts."""
         line = without_line_end(self._text[start_of_line(self._text, node.start) : node.start])
         return " " * (len(line) - len(line.lstrip(" ")))

@@ -1,4 +1,4 @@
-"""Which file a link means, as Obsidian finds it, and how to spell the link after a move.
+"""Link resolution as Obsidian does it, and rewriting a link after a move.
 
 Paths are strings from the vault's root, such as "house/roof.md".
 """
@@ -55,9 +55,9 @@ def resolve(link: Link, source: str, paths_named: PathsNamed) -> str | None:
     folder = posixpath.dirname(source)
     for target in _with_extensions(link.target):
         paths = list(paths_named(name_key(target)))
-        for place in _exact_places(target, folder, link.style):
-            if same := [path for path in paths if _fold(path) == _fold(place)]:
-                return place if place in same else min(same)
+        for location in _exact_locations(target, folder, link.style):
+            if same := [path for path in paths if _fold(path) == _fold(location)]:
+                return location if location in same else min(same)
         ending = [path for path in paths if _fold(path).endswith("/" + _fold(target))]
         if ending and link.style is not LinkStyle.CANVAS:
             return min(ending, key=lambda path: (not path.startswith(folder + "/"), len(path), path))
@@ -83,8 +83,8 @@ def literal_place(link: Link, source: str) -> str | None:
     is_relative = link.target.startswith(("./", "../")) or link.style is not LinkStyle.WIKI
     if not is_relative or link.style is LinkStyle.CANVAS or link.target[:1] in ("", "/"):
         return None
-    place = posixpath.normpath(posixpath.join(posixpath.dirname(source), link.target))
-    return None if place.split("/")[0] in (".", "..") else place
+    location = posixpath.normpath(posixpath.join(posixpath.dirname(source), link.target))
+    return None if location.split("/")[0] in (".", "..") else location
 
 
 def rewrite_literal_link(link: Link, new: LinkEnds) -> Splice | None:
@@ -92,7 +92,8 @@ def rewrite_literal_link(link: Link, new: LinkEnds) -> Splice | None:
     if literal_place(link, new.source) == new.target:
         return None
     is_dotted = link.target.startswith("./") or link.style is LinkStyle.WIKI
-    return _retargeted(link, _relative(new, dotted=is_dotted) + "/" * link.target.endswith("/"))
+    slash = "/" if link.target.endswith("/") else ""
+    return _retargeted(link, _relative(new, dotted=is_dotted) + slash)
 
 
 def _retargeted(link: Link, target: str) -> Splice | None:
@@ -101,8 +102,8 @@ def _retargeted(link: Link, target: str) -> Splice | None:
     return Splice(link.target_start, link.target_start + len(link.spelling), _escaped(link, target))
 
 
-def _relative(route: LinkEnds, *, dotted: bool) -> str:
-    path = posixpath.relpath("/" + route.target, "/" + posixpath.dirname(route.source))
+def _relative(ends: LinkEnds, *, dotted: bool) -> str:
+    path = posixpath.relpath("/" + ends.target, "/" + posixpath.dirname(ends.source))
     return "./" + path if dotted and not path.startswith("../") else path
 
 
@@ -114,12 +115,11 @@ def _with_extensions(target: str) -> tuple[str, ...]:
     return (target, target + ".md") if "." in posixpath.basename(target) else (target + ".md", target)
 
 
-def _exact_places(target: str, folder: str, style: LinkStyle) -> tuple[str, ...]:
+def _exact_locations(target: str, folder: str, style: LinkStyle) -> tuple[str, ...]:
     if target.startswith("/"):
         return (posixpath.normpath(target.lstrip("/")),)
-    if (
-        style is LinkStyle.CANVAS
-    ):  # It counts from the top of Obsidian's vault, which may be any folder above.
+    if style is LinkStyle.CANVAS:
+        # It counts from the top of Obsidian's vault, which may be any folder above.
         parts = folder.split("/")
         return tuple(posixpath.join(*parts[:depth], target) for depth in range(len(parts) + 1))
     beside = posixpath.normpath(posixpath.join(folder, target))
@@ -133,25 +133,24 @@ def _spellings(link: Link, old: LinkEnds, new: LinkEnds) -> list[str]:
     relative, dotted = _relative(new, dotted=False), _relative(new, dotted=True)
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(old.source), link.target))
     if link.target.startswith("/"):
-        ways = ["/" + new.target]
+        targets = ["/" + new.target]
     elif link.style is LinkStyle.CANVAS:
         top = "".join(f"{part}/" for part in old.target.split("/")[: -1 - link.target.count("/")])
-        ways = [new.target.removeprefix(top), new.target]
+        targets = [new.target.removeprefix(top), new.target]
     elif link.target.startswith("./") or (link.target.startswith("../") and link.style is LinkStyle.WIKI):
-        ways = [dotted]
+        targets = [dotted]
     elif link.style is not LinkStyle.WIKI and _fold(old.target) in (_fold(beside), _fold(beside + ".md")):
-        ways = [relative]
+        targets = [relative]
     else:
         ending = "/".join(new.target.split("/")[-1 - link.target.count("/") :])
         was_whole = "/" in link.target and link.target.count("/") == old.target.count("/")
-        ways = [new.target, dotted] if was_whole else [ending, new.target, dotted]
+        targets = [new.target, dotted] if was_whole else [ending, new.target, dotted]
     if name_key(link.target) != name_key(old.target):
-        ways = [way.removesuffix(".md") for way in ways] + ways
+        targets = [target.removesuffix(".md") for target in targets] + targets
+    if posixpath.basename(old.target) != posixpath.basename(new.target):
+        return targets
     # A link typed in another case stays so for as long as it is right.
-    is_renamed = posixpath.basename(old.target) != posixpath.basename(new.target)
-    return [
-        link.target if not is_renamed and _fold(way) == _fold(link.target) else way for way in ways
-    ] + ways
+    return [link.target if _fold(target) == _fold(link.target) else target for target in targets] + targets
 
 
 def _needs_quotes(link: str) -> bool:

@@ -1,4 +1,4 @@
-"""The links from a note to other files: wiki links, Markdown and HTML links, and links in properties."""
+"""Link extraction from a note: wiki links, Markdown and HTML links, and links in properties."""
 
 import html
 import re
@@ -163,7 +163,7 @@ def _wiki_link(text: str, token: re.Match[str], base: int) -> Iterator[Link]:
             target=target,
             fragment=fragment.strip(),
             alias=alias.strip(),
-            start=start - is_embed,
+            start=start - 1 if is_embed else start,
             end=end,
             target_start=start + 2 + len(name) - len(name.lstrip()),
             spelling=target,
@@ -175,13 +175,13 @@ def _markdown_link(match: re.Match[str], base: int, span: tuple[int, int], label
     group, style = ("bare", LinkStyle.MARKDOWN) if match["bare"] else ("angled", LinkStyle.ANGLED)
     if match[group] and not _EXTERNAL.match(match[group]):
         spelling, _, fragment = match[group].partition("#")
-        is_embed = match.string.endswith("!", 0, span[0])
+        start, is_embed = base + span[0], match.string.endswith("!", 0, span[0])
         yield Link(
             style=style,
             target=_decoded(spelling),
             fragment=unquote(fragment),
             alias=label,
-            start=base + span[0] - is_embed,
+            start=start - 1 if is_embed else start,
             end=base + span[1],
             target_start=base + match.start(group),
             spelling=spelling,

@@ -1,4 +1,4 @@
-"""What a note says of itself: title, tags, properties, date, open tasks and a cue."""
+"""A note's metadata: title, tags, properties, date, open tasks and summary."""
 
 import datetime
 import re
@@ -18,7 +18,7 @@ from everkeep.text.markdown.yaml_tree import Value
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _MAX_TITLE = 200
-_MAX_CUE = 120
+_MAX_SUMMARY = 120
 _MAX_KEY = 200
 _TAG_KEYS = ("tags", "tag")
 _DATE_KEYS = ("date", "updated", "modified", "created")
@@ -66,7 +66,7 @@ def read_note(text: str) -> Note:
     for key, value in _flattened("", front.properties):
         flat.setdefault(key, []).append(value)
     title = " ".join(flat.get("title", ()))
-    cue = _cue(" ".join(flat.get("description") or flat.get("summary", ())))
+    summary = _summary(" ".join(flat.get("description") or flat.get("summary", ())))
     tags = list(_property_tags(text, front))
     tasks: list[Block] = []
     # Most notes have no task or inline tag, and need to be parsed no further than their first lines.
@@ -74,14 +74,14 @@ def read_note(text: str) -> Note:
     seeks_title = not title and bool(_MAYBE_HEADING.search(text) or _MAYBE_UNDERLINE.search(text, front.end))
     for block in blocks(text):
         if block.kind is BlockKind.PARAGRAPH:
-            cue = cue or _cue(_opening_words(text, block))
+            summary = summary or _summary(_opening_words(text, block))
             if block.opens_item and block.lead.startswith("[ ] "):
                 tasks.append(block)
         elif seeks_title and block.kind is BlockKind.HEADING and not block.is_nested:
             title = title_of(text, block)
             seeks_title = not title
         tags += _inline_tags(text, block)
-        if block.end > last and cue and not seeks_title:
+        if block.end > last and summary and not seeks_title:
             break
     lines = line_numbers(text, (block.start for block in tasks))
     return Note(
@@ -90,7 +90,7 @@ def read_note(text: str) -> Note:
         properties={key: tuple(values) for key, values in flat.items()},
         date=next(filter(None, (as_date(value) for key in _DATE_KEYS for value in flat.get(key, ()))), None),
         tasks=tuple(Task(line, block.lead[4:].strip()) for line, block in zip(lines, tasks, strict=True)),
-        summary=cue,
+        summary=summary,
         problem=front.problem,
     )
 
@@ -142,9 +142,8 @@ def _flattened(key: str, value: Value) -> Iterator[tuple[str, str]]:
 
 
 def _inline_tags(text: str, block: Block) -> list[str]:
-    if block.kind not in (BlockKind.PARAGRAPH, BlockKind.HEADING) or not _MAYBE_TAG.search(
-        text, block.start, block.end
-    ):
+    is_prose = block.kind in (BlockKind.PARAGRAPH, BlockKind.HEADING)
+    if not is_prose or not _MAYBE_TAG.search(text, block.start, block.end):
         return []
     prose = _NOT_PROSE.sub("|", without_code_spans(text[block.start : block.end]))
     return [tag for tag in _TAG.findall(prose) if not tag.replace("/", "").replace("-", "").isdigit()]
@@ -152,15 +151,20 @@ def _inline_tags(text: str, block: Block) -> list[str]:
 
 def _opening_words(text: str, block: Block) -> str:
     """Empty for a paragraph of only pictures, tags or Obsidian's comments."""
-    opening = text[block.start : min(block.end, block.start + 5 * _MAX_CUE)]
+    opening = text[block.start : min(block.end, block.start + 5 * _MAX_SUMMARY)]
     further = [line.lstrip("> \t") for line in opening.split("\n")[1:]]
-    words = _COMMENT.sub("", " ".join([block.lead[: 5 * _MAX_CUE], *further]))
-    words = _LINK.sub(lambda link: "" if link[0][0] == "!" else link[1] or link[2] or "", words)
+    words = _COMMENT.sub("", " ".join([block.lead[: 5 * _MAX_SUMMARY], *further]))
+    words = _LINK.sub(_link_label, words)
     return "" if all(word.startswith("#") for word in words.split()) else words
 
 
-def _cue(words: str) -> str:
-    return _shortened(_DECORATION.sub("", words[: 5 * _MAX_CUE]), _MAX_CUE)
+def _link_label(link: re.Match[str]) -> str:
+    is_embed = link[0].startswith("!")
+    return "" if is_embed else link[1] or link[2] or ""
+
+
+def _summary(words: str) -> str:
+    return _shortened(_DECORATION.sub("", words[: 5 * _MAX_SUMMARY]), _MAX_SUMMARY)
 
 
 def _shortened(words: str, limit: int) -> str:

@@ -1,4 +1,4 @@
-"""A note's headings and the sections under them."""
+"""A note's outline: its headings, finding a section, and appending to one."""
 
 import re
 import unicodedata
@@ -111,19 +111,20 @@ def _named(sections: list[Section], wanted: str) -> list[Section]:
         steps = [fold(step.strip().lstrip("#")) for step in wanted.split(">")]
         titles = {section.line: fold(section.title) for section in sections}
         found = [s for s in sections if titles[s.line] == whole or titles[s.line] == fold(wanted) != ""]
-        found = found or [s for s in sections if _lies_on(steps, s, titles)]
+        found = found or [s for s in sections if _matches_path(steps, s, titles)]
         if found and (whole or fold is _fold):
             return [s for s in found if marks and s.level == len(marks[1])] or found
     return []
 
 
-def _lies_on(steps: list[str], section: Section, titles: dict[int, str]) -> bool:
+def _matches_path(steps: list[str], section: Section, titles: dict[int, str]) -> bool:
     """Whether the last step is the section and the others are among its ancestors, in order."""
     if titles[section.line] != steps[-1]:
         return False
     index, ancestor = len(steps) - 2, section.parent
     while ancestor and index >= 0:
-        index -= titles[ancestor.line] == steps[index]
+        if titles[ancestor.line] == steps[index]:
+            index -= 1
         ancestor = ancestor.parent
     return index < 0
 
@@ -182,11 +183,7 @@ def _extended(text: str, addition: str, first: Block | None, line_end: str, *, m
         before += line_end
     if above and above.end == end and first and _needs_gap(above, first, addition):
         before += line_end
-    return (
-        before
-        + with_line_ends(addition if addition.endswith("\n") else addition + "\n", line_end)
-        + text[end:]
-    )
+    return before + with_line_ends(addition.removesuffix("\n") + "\n", line_end) + text[end:]
 
 
 def _end_of_own_text(text: str, section: Section, first: Block | None) -> int:

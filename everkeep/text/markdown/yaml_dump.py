@@ -1,4 +1,4 @@
-"""Values spelled as YAML on one line, with quotes only where a reader would take them otherwise."""
+"""YAML serializer for one-line values, with quotes only where a parser would misread them."""
 
 import json
 import re
@@ -40,7 +40,7 @@ def dump_value(value: object, *, in_flow: bool = False) -> str:
 
 
 def parsed_form(value: object, depth: int = 2) -> Value:
-    """What reading the spelled value gives back: the same shape, with strings for scalars."""
+    """What parsing the dumped value gives back: the same shape, with strings for scalars."""
     if depth > MAX_DEPTH:
         raise EverkeepError("text.property_too_deep", limit=MAX_DEPTH - 2)
     if isinstance(value, Mapping):

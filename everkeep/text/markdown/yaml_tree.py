@@ -1,4 +1,4 @@
-"""YAML read as it is written: every scalar is a string, and every node knows where it stands."""
+"""YAML syntax tree: every scalar is a string as written, and every node has its offsets."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Simplified forms of a text, each with the way that a pattern's characters look in it."""
+"""Case folding and character-class shapes: simplified forms of a text, for grep's prefilters."""
 
 import re
 import string
@@ -32,16 +32,16 @@ class TextFlags(IntFlag):
 def flags_of(text: str) -> TextFlags:
     if text.isascii():
         return ~TextFlags.UNKNOWN
-    traits = TextFlags.UNKNOWN if _OTHER_DIGIT.search(text) else TextFlags.WESTERN_DIGITS
+    flags = TextFlags.UNKNOWN if _OTHER_DIGIT.search(text) else TextFlags.WESTERN_DIGITS
     if len(spellings(text)) > 1:
-        return traits
+        return flags
     is_plain = "\u0307" not in text and fold_ascii(casefold_for_grep(text)) == fold_ascii(text)
-    return traits | TextFlags.COMPOSED | (TextFlags.PLAIN_CASE if is_plain else TextFlags.UNKNOWN)
+    return flags | TextFlags.COMPOSED | (TextFlags.PLAIN_CASE if is_plain else TextFlags.UNKNOWN)
 
 
-def spellings(text: str, traits: TextFlags = TextFlags.UNKNOWN) -> tuple[str, ...]:
+def spellings(text: str, flags: TextFlags = TextFlags.UNKNOWN) -> tuple[str, ...]:
     """The text, and its composed form if that differs: macOS may store "ü" as "u" and two dots."""
-    composed = text if text.isascii() or TextFlags.COMPOSED in traits else unicodedata.normalize("NFC", text)
+    composed = text if text.isascii() or TextFlags.COMPOSED in flags else unicodedata.normalize("NFC", text)
     return (text,) if composed == text else (text, composed)
 
 
@@ -75,14 +75,14 @@ class Shape:
 
     name: str
     table: bytes
-    telling_zeros: int
+    min_zeros: int
     """A stretch with fewer is on too many lines to be worth looking for."""
     run: re.Pattern[bytes]
     """The stretches that are indexed, in pieces of these `lengths`."""
     lengths: tuple[int, ...]
 
-    def render(self, text: str, traits: TextFlags = TextFlags.UNKNOWN) -> bytes:
-        text = text if text.isascii() or TextFlags.WESTERN_DIGITS in traits else _OTHER_DIGIT.sub("0", text)
+    def render(self, text: str, flags: TextFlags = TextFlags.UNKNOWN) -> bytes:
+        text = text if text.isascii() or TextFlags.WESTERN_DIGITS in flags else _OTHER_DIGIT.sub("0", text)
         return text.encode("ascii", "replace").translate(self.table)
 
     def spell(self, member: str, *, ignores_case: bool) -> RequiredLiterals:
@@ -91,15 +91,12 @@ class Shape:
         if not ignores_case:
             return frozenset(self.render(member).decode())
         # These three have forms beyond ASCII, such as the Kelvin sign.
-        foreign = "?" if casefold_for_grep(member) in ("i", "k", "s") else ""
-        return frozenset(
-            self.render(
-                member + casefold_for_grep(member) + casefold_for_grep(member).upper() + foreign
-            ).decode()
-        )
+        folded = casefold_for_grep(member)
+        foreign = "?" if folded in ("i", "k", "s") else ""
+        return frozenset(self.render(member + folded + folded.upper() + foreign).decode())
 
     def grams(self, rendered: bytes) -> set[bytes]:
-        """Those of a part of a text are among those of the whole."""
+        """The n-grams to index. Those of a part of a text are among those of the whole."""
         windows = {
             run[at : at + self.lengths[-1]]
             for run in set(self.run.findall(rendered))
@@ -109,18 +106,17 @@ class Shape:
         return {window[:length] for window in windows for length in self.lengths if length <= len(window)}
 
 
-def _choosing(chosen: str) -> bytes:
-    return "".join(
-        "0" if chr(code) in chosen else "\n" if code == 10 else "x" for code in range(256)
-    ).encode()
+def _shape_table(chosen: str) -> bytes:
+    marks = dict.fromkeys(chosen, "0") | {"\n": "\n"}
+    return "".join(marks.get(chr(code), "x") for code in range(256)).encode()
 
 
 _GROUPED = re.compile(b"0(?:x?0){3}0*(?:x0+)*"), (6, 8, 10, 12, 16)
 _UNBROKEN = re.compile(b"0" * 16 + b"0*"), (16, 24, 32)
 SHAPES = (
     # Dates and phone numbers, then codes such as IBANs, then keys and hashes, then long words of any script.
-    Shape("n", _choosing(string.digits), 3, *_GROUPED),
-    Shape("c", _choosing(string.digits + string.ascii_uppercase), 6, *_GROUPED),
-    Shape("k", _choosing(string.digits + string.ascii_letters + "+/=_-"), 16, *_UNBROKEN),
-    Shape("w", _choosing(string.digits + string.ascii_letters + "_?"), 16, *_UNBROKEN),
+    Shape("n", _shape_table(string.digits), 3, *_GROUPED),
+    Shape("c", _shape_table(string.digits + string.ascii_uppercase), 6, *_GROUPED),
+    Shape("k", _shape_table(string.digits + string.ascii_letters + "+/=_-"), 16, *_UNBROKEN),
+    Shape("w", _shape_table(string.digits + string.ascii_letters + "_?"), 16, *_UNBROKEN),
 )

@@ -1,4 +1,4 @@
-"""Strings that every match of a pattern contains."""
+"""Required-literal extraction: the strings that every match of a pattern contains."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ Spelling = Callable[[str], RequiredLiterals | None]
 
 _MAX_VARIANTS = 32
 _MAX_COPIES = 32
-_LONGEST = 256
+_MAX_LENGTH = 256
 _EMPTY: RequiredLiterals = frozenset([""])
 
 
@@ -29,30 +29,30 @@ class _LiteralFacts:
     is_exact: bool = False
     """`starts` and `ends` both hold the whole strings."""
 
-    def needs(self) -> set[RequiredLiterals]:
-        return {need for need in (self.starts, self.ends, *self.inside) if "" not in need}
+    def required(self) -> set[RequiredLiterals]:
+        return {literals for literals in (self.starts, self.ends, *self.inside) if "" not in literals}
 
 
-def needs_of(node: Node, spelling: Spelling) -> list[RequiredLiterals]:
-    """The most telling comes first."""
-    needs = _know(node, spelling).needs()
+def required_literals(node: Node, spelling: Spelling) -> list[RequiredLiterals]:
+    """The most selective comes first."""
+    required = _facts_of(node, spelling).required()
     shared = {
-        commonprefix([text[::way] for text in need])[::way]  # noqa: RUF071 - these are no paths
-        for need in needs
+        commonprefix([text[::way] for text in literals])[::way]  # noqa: RUF071 - these are no paths
+        for literals in required
         for way in (1, -1)
     }
-    return sorted(needs | {frozenset([text]) for text in shared if text}, key=_worth, reverse=True)
+    return sorted(required | {frozenset([text]) for text in shared if text}, key=_selectivity, reverse=True)
 
 
-def _worth(need: RequiredLiterals) -> tuple[int, int]:
-    return min(len(text.encode(errors="replace")) for text in need), -len(need)
+def _selectivity(literals: RequiredLiterals) -> tuple[int, int]:
+    return min(len(text.encode(errors="replace")) for text in literals), -len(literals)
 
 
 def _exactly(strings: RequiredLiterals) -> _LiteralFacts:
     return _LiteralFacts(strings, strings, is_exact=True)
 
 
-def _know(node: Node, spelling: Spelling) -> _LiteralFacts:
+def _facts_of(node: Node, spelling: Spelling) -> _LiteralFacts:
     match node:
         case Char(members):
             strings: set[str] = set()
@@ -62,11 +62,11 @@ def _know(node: Node, spelling: Spelling) -> _LiteralFacts:
                 strings |= spelled
             return _exactly(frozenset(strings)) if 0 < len(strings) <= _MAX_VARIANTS else _LiteralFacts()
         case Series(nodes):
-            return reduce(_then, _parts_of(nodes, spelling), _exactly(_EMPTY))
+            return reduce(_concatenated, _parts_of(nodes, spelling), _exactly(_EMPTY))
         case Choice(nodes):
-            return _either([_know(part, spelling) for part in nodes])
-        case Repeat(inner, least, most):
-            return _repeated(_know(inner, spelling), least, most)
+            return _either([_facts_of(part, spelling) for part in nodes])
+        case Repeat(inner, min_count, max_count):
+            return _repeated(_facts_of(inner, spelling), min_count, max_count)
 
 
 def _parts_of(nodes: tuple[Node, ...], spelling: Spelling) -> Iterator[_LiteralFacts]:
@@ -74,10 +74,10 @@ def _parts_of(nodes: tuple[Node, ...], spelling: Spelling) -> Iterator[_LiteralF
     stretch = ""
     for node in nodes:
         spelled = spelling(*node.members) if isinstance(node, Char) and len(node.members) == 1 else None
-        if spelled and len(spelled) == 1 and len(stretch) < _LONGEST // 2:
+        if spelled and len(spelled) == 1 and len(stretch) < _MAX_LENGTH // 2:
             stretch += min(spelled)
         else:
-            yield from (_exactly(frozenset([stretch])), _know(node, spelling))
+            yield from (_exactly(frozenset([stretch])), _facts_of(node, spelling))
             stretch = ""
     yield _exactly(frozenset([stretch]))
 
@@ -86,10 +86,10 @@ def _joined(firsts: RequiredLiterals, seconds: RequiredLiterals) -> RequiredLite
     if len(firsts) * len(seconds) > max(_MAX_VARIANTS, len(firsts), len(seconds)):
         return None
     joined = frozenset(first + second for first in firsts for second in seconds)
-    return joined if max(map(len, joined)) <= _LONGEST else None
+    return joined if max(map(len, joined)) <= _MAX_LENGTH else None
 
 
-def _then(first: _LiteralFacts, second: _LiteralFacts) -> _LiteralFacts:
+def _concatenated(first: _LiteralFacts, second: _LiteralFacts) -> _LiteralFacts:
     inside = first.inside | second.inside
     seam = _joined(first.ends, second.starts)
     if seam is None:
@@ -111,15 +111,17 @@ def _either(branches: list[_LiteralFacts]) -> _LiteralFacts:
     if all(branch.is_exact for branch in branches):
         return _exactly(starts)
     ends = frozenset[str]().union(*(branch.ends for branch in branches))
-    best = frozenset[str]().union(*(max(branch.needs(), key=_worth, default=_EMPTY) for branch in branches))
+    best = frozenset[str]().union(
+        *(max(branch.required(), key=_selectivity, default=_EMPTY) for branch in branches)
+    )
     return _LiteralFacts(starts, ends, frozenset([best]))
 
 
-def _repeated(one: _LiteralFacts, least: int, most: int | None) -> _LiteralFacts:
+def _repeated(one: _LiteralFacts, min_count: int, max_count: int | None) -> _LiteralFacts:
     def copies(count: int) -> _LiteralFacts:
-        return reduce(_then, [one] * count, _exactly(_EMPTY))
+        return reduce(_concatenated, [one] * count, _exactly(_EMPTY))
 
-    if most is not None and least <= most <= _MAX_COPIES and most - least <= 2:
-        return _either([copies(count) for count in range(least, most + 1)])
-    some = copies(min(least, _MAX_COPIES))
+    if max_count is not None and min_count <= max_count <= _MAX_COPIES and max_count - min_count <= 2:
+        return _either([copies(count) for count in range(min_count, max_count + 1)])
+    some = copies(min(min_count, _MAX_COPIES))
     return _LiteralFacts(some.starts, some.ends, some.inside)

@@ -1,4 +1,4 @@
-"""The lines of a text that a pattern matches."""
+"""Line-by-line regular expression matching, with a deadline."""
 
 import time
 from collections.abc import Iterator
@@ -13,9 +13,9 @@ from everkeep.messages.message import Message
 from everkeep.text.formatting import printable
 from everkeep.text.lines import end_of_line
 from everkeep.text.patterns.folding import SHAPES, TextFlags, spell_as_written, spell_folded, spellings
-from everkeep.text.patterns.literals import RequiredLiterals, Spelling, needs_of
+from everkeep.text.patterns.literals import RequiredLiterals, Spelling, required_literals
 from everkeep.text.patterns.parser import ParsedPattern
-from everkeep.text.patterns.prefilter import choose_needles, choose_silhouette, lines_where
+from everkeep.text.patterns.prefilter import choose_literal_prefilter, choose_shape_prefilter, lines_where
 
 MAX_PATTERN_CHARS = 10_000
 _MAX_SIZE = 50_000
@@ -37,46 +37,50 @@ class Matcher:
             raise BadPatternError(Message("text.pattern_too_long", limit=MAX_PATTERN_CHARS))
         self.pattern, self.ignore_case = pattern, ignore_case
         try:
-            self.outline = outline = ParsedPattern(pattern, ignore_case=ignore_case)
-            _check_size(outline)
-            if not outline.is_understood:
+            self._parsed = parsed = ParsedPattern(pattern, ignore_case=ignore_case)
+            _check_size(parsed)
+            if not parsed.is_understood:
                 _check_size(ParsedPattern(_IGNORED_IF_VERBOSE.sub("", pattern), ignore_case=ignore_case))
-            flags = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
-            self._regex = regex.compile(pattern, flags, cache_pattern=False)
-            self.folded_needs = self._needs(spell_folded)
-            self.written_needs = [] if outline.ignores_case else self._needs(spell_as_written)
+            options = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
+            self._regex = regex.compile(pattern, options, cache_pattern=False)
+            self.folded_needs = self._required(spell_folded)
+            self.written_needs = [] if parsed.ignores_case else self._required(spell_as_written)
             self.shape_needs = {
-                shape: self._needs(partial(shape.spell, ignores_case=outline.ignores_case))
+                shape: self._required(partial(shape.spell, ignores_case=parsed.ignores_case))
                 for shape in (SHAPES if _MAY_HAVE_A_SHAPE.search(pattern) else ())
             }
         except RecursionError as err:
             raise BadPatternError(Message("text.pattern_too_deep")) from err
         except (regex.error, ValueError, KeyError, OverflowError) as err:
             raise BadPatternError(printable(str(err))) from err
-        self._needles = choose_needles(self.folded_needs if outline.ignores_case else self.written_needs)
-        self._silhouette = None if self._needles.are_telling else choose_silhouette(self.shape_needs)
+        self._literal_filter = choose_literal_prefilter(
+            self.folded_needs if parsed.ignores_case else self.written_needs
+        )
+        self._shape_filter = (
+            None if self._literal_filter.is_selective else choose_shape_prefilter(self.shape_needs)
+        )
 
-    def rules_out(self, data: bytes, traits: TextFlags) -> bool:
+    def rules_out(self, data: bytes, flags: TextFlags) -> bool:
         """A quick test of a text in UTF-8, which need not be decoded for it."""
-        needles = self._needles
-        if self.outline.ignores_case:
-            if not needles.are_ascii or TextFlags.PLAIN_CASE not in traits:
+        literals = self._literal_filter
+        if self._parsed.ignores_case:
+            if not literals.is_ascii or TextFlags.PLAIN_CASE not in flags:
                 return False
             data = data.lower()
-        elif not (needles.need_no_composing or TextFlags.COMPOSED in traits):
+        elif not (literals.needs_no_composing or TextFlags.COMPOSED in flags):
             return False
-        return bool(needles.encoded) and not any(map(data.__contains__, needles.encoded))
+        return bool(literals.encoded) and not any(map(data.__contains__, literals.encoded))
 
     def may_need_much_memory(self, text: str) -> bool:
         """Each turn of a repeated group costs about a hundred bytes, for as long as its line goes on."""
-        if len(text) <= _LONG_LINE or (self.outline.is_understood and not self.outline.repeats_a_group):
+        if len(text) <= _LONG_LINE or (self._parsed.is_understood and not self._parsed.repeats_a_group):
             return False
         return any(
             text.find("\n", at, at + _LONG_LINE) < 0 for at in range(0, len(text) - _LONG_LINE, _LONG_LINE)
         )
 
     def lines(
-        self, text: str, deadline: float, traits: TextFlags = TextFlags.UNKNOWN
+        self, text: str, deadline: float, flags: TextFlags = TextFlags.UNKNOWN
     ) -> Iterator[tuple[int, int]]:
         """The number of each matching line, from 1, and the column where its first match starts.
 
@@ -85,31 +89,33 @@ class Matcher:
         """
         if "\r" in text:
             text = text.replace("\r\n", "\n")
-        if TextFlags.COMPOSED in traits or (self._needles.need_no_composing and not self._silhouette):
-            return self._lines(text, deadline, traits)
-        found = merge(*(self._lines(spelling, deadline, traits) for spelling in spellings(text)))
+        if TextFlags.COMPOSED in flags or (
+            self._literal_filter.needs_no_composing and not self._shape_filter
+        ):
+            return self._lines(text, deadline, flags)
+        found = merge(*(self._lines(spelling, deadline, flags) for spelling in spellings(text)))
         return (next(same) for _, same in groupby(found, key=lambda hit: hit[0]))
 
-    def _needs(self, spelling: Spelling) -> list[RequiredLiterals]:
-        return needs_of(self.outline.root, spelling) if self.outline.is_understood else []
+    def _required(self, spelling: Spelling) -> list[RequiredLiterals]:
+        return required_literals(self._parsed.root, spelling) if self._parsed.is_understood else []
 
-    def _lines(self, text: str, deadline: float, traits: TextFlags) -> Iterator[tuple[int, int]]:
+    def _lines(self, text: str, deadline: float, flags: TextFlags) -> Iterator[tuple[int, int]]:
         number, counted = 1, 0
-        for start in self._suspects(text, deadline, traits):
+        for start in self._candidate_lines(text, deadline, flags):
             line = text[start : end_of_line(text, start)].removesuffix("\n")
-            for spelling in spellings(line, traits):
+            for spelling in spellings(line, flags):
                 if (column := self._find(spelling, deadline, 0)) >= 0:
                     number, counted = number + text.count("\n", counted, start), start
                     yield number, column
                     break
 
-    def _suspects(self, text: str, deadline: float, traits: TextFlags) -> Iterator[int]:
+    def _candidate_lines(self, text: str, deadline: float, flags: TextFlags) -> Iterator[int]:
         """The starts of the lines that may match, found by the quickest means that loses none."""
-        if self._silhouette:
-            return self._silhouette.lines_in(text, traits)
-        if self._needles.texts:
-            return self._needles.lines_in(text, traits, folded=self.outline.ignores_case)
-        if self.outline.is_understood and not self.outline.needs_single_lines:
+        if self._shape_filter:
+            return self._shape_filter.lines_in(text, flags)
+        if self._literal_filter.texts:
+            return self._literal_filter.lines_in(text, flags, folded=self._parsed.ignores_case)
+        if self._parsed.is_understood and not self._parsed.needs_single_lines:
             return lines_where(text, partial(self._find, text, deadline))
         return lines_where(text, lambda at: at)
 
@@ -126,9 +132,9 @@ def first_lines(pattern: str, ignore_case: bool, text: str, count: int) -> list[
     return list(islice(Matcher(pattern, ignore_case=ignore_case).lines(text, time.monotonic() + 3600), count))
 
 
-def _check_size(outline: ParsedPattern) -> None:
+def _check_size(parsed: ParsedPattern) -> None:
     """Either would take gigabytes, where no deadline can stop it."""
-    if outline.size > _MAX_SIZE:
+    if parsed.size > _MAX_SIZE:
         raise BadPatternError(Message("text.pattern_repeats_too_large"))
-    if outline.calls_itself:
+    if parsed.calls_itself:
         raise BadPatternError(Message("text.pattern_recursive"))

@@ -1,6 +1,6 @@
-"""The outline of a regular expression, for the part of the `regex` syntax that is known here.
+"""Regular expression parser, for the part of the `regex` syntax that is known here.
 
-The outline may accept more than the pattern does, never less. Anything unfamiliar clears
+The tree may accept more than the pattern does, never less. Anything unfamiliar clears
 `is_understood`, and such a pattern takes no shortcut.
 """
 
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 ANY, DIGIT, SPACE, WORD = "any", "digit", "space", "word"
 """Members of a `Char` that stand for many characters."""
 
-_WIDEST_RANGE = 64
+_MAX_RANGE = 64
 _CONTROLS = {"a": "\a", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _ESCAPE = r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[pP]\{[\w=]+\}|.)"
 _MEMBER = re.compile(rf"\[:[a-z]+:\]|{_ESCAPE}|.", re.DOTALL)
@@ -47,8 +47,8 @@ class Choice:
 @dataclass(frozen=True, slots=True)
 class Repeat:
     node: "Node"
-    least: int
-    most: int | None
+    min_count: int
+    max_count: int | None
 
 
 Node = Char | Series | Choice | Repeat
@@ -93,15 +93,17 @@ class ParsedPattern:
     def _repeat(self, node: Node, text: str, size: int) -> Node:
         counts = {"*": "0,", "+": "1,", "?": "0,1"}.get(text[0]) or text.strip("{}?")
         first, comma, last = counts.partition(",")
-        least = int(first or 0)
-        most = int(last) if last else None if comma else least
+        min_count = int(first or 0)
+        max_count: int | None = min_count
+        if comma:
+            max_count = int(last) if last else None
         # The second of two quantifiers makes the first possessive. After a flag or an anchor, a
         # quantifier may belong to what stands before.
         self.is_understood &= not isinstance(node, Repeat | Series)
-        self.needs_single_lines |= most != 1 and _is_broad(node)
-        self.repeats_a_group |= most != 1 and not isinstance(node, Char)
-        self.size += size * least
-        return Repeat(node, least, most)
+        self.needs_single_lines |= max_count != 1 and _is_broad(node)
+        self.repeats_a_group |= max_count != 1 and not isinstance(node, Char)
+        self.size += size * min_count
+        return Repeat(node, min_count, max_count)
 
     def _atom(self, kind: str | None, text: str) -> Node:
         self.size += 1
@@ -139,7 +141,7 @@ class ParsedPattern:
                 del items[:2]
                 self.is_understood &= len(first) == len(last) == 1
                 span = range(ord(first[0]), ord(last[0]) + 1)
-                members.update(map(chr, span) if len(span) <= _WIDEST_RANGE else [ANY])
+                members.update(map(chr, span) if len(span) <= _MAX_RANGE else [ANY])
                 is_broad |= ord("\n") in span
             else:
                 members.add(first)

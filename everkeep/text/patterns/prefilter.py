@@ -1,4 +1,4 @@
-"""Jumping to the lines that hold what a match needs, which is far quicker than running the pattern."""
+"""Prefilters: jumping to the lines that hold what a match needs, far quicker than running the pattern."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +11,7 @@ from everkeep.text.lines import end_of_line, line_numbers, start_of_line
 from everkeep.text.patterns.folding import Shape, TextFlags, casefold_for_grep, fold_ascii
 from everkeep.text.patterns.literals import RequiredLiterals
 
-_MAX_NEEDLES = 32
+_MAX_LITERALS = 32
 _EVERYWHERE = re.compile(r"[A-Za-z0-9 ./,:_-]")
 
 
@@ -23,26 +23,24 @@ class LiteralPrefilter:
     encoded: tuple[bytes, ...] = ()
 
     @property
-    def are_telling(self) -> bool:
+    def is_selective(self) -> bool:
         return bool(self.encoded) and min(map(len, self.encoded)) >= 3
 
     @cached_property
-    def need_no_composing(self) -> bool:
+    def needs_no_composing(self) -> bool:
         """Composing a text cannot bring forth one of them. It does turn the Kelvin sign into "K"."""
-        return self.are_ascii and not {*"K;`"} & {*"".join(self.texts)}
+        return self.is_ascii and not {*"K;`"} & {*"".join(self.texts)}
 
     @cached_property
-    def are_ascii(self) -> bool:
+    def is_ascii(self) -> bool:
         return bool(self.texts) and all(text.isascii() for text in self.texts)
 
-    def lines_in(self, text: str, traits: TextFlags, *, folded: bool) -> Iterator[int]:
+    def lines_in(self, text: str, flags: TextFlags, *, folded: bool) -> Iterator[int]:
         haystack = text
-        if folded:
-            haystack = (
-                fold_ascii(text)
-                if self.are_ascii and TextFlags.PLAIN_CASE in traits
-                else casefold_for_grep(text)
-            )
+        if folded and self.is_ascii and TextFlags.PLAIN_CASE in flags:
+            haystack = fold_ascii(text)
+        elif folded:
+            haystack = casefold_for_grep(text)
         found = [lines_where(haystack, partial(haystack.find, needle)) for needle in self.texts]
         starts = found[0] if len(found) == 1 else (start for start, _ in groupby(merge(*found)))
         if not folded or (len(haystack) == len(text) and "\u0307" not in text):
@@ -58,20 +56,23 @@ class ShapePrefilter:
     shape: Shape
     stretch: re.Pattern[bytes]
 
-    def lines_in(self, text: str, traits: TextFlags) -> Iterator[int]:
-        rendered = self.shape.render(text, traits)
+    def lines_in(self, text: str, flags: TextFlags) -> Iterator[int]:
+        rendered = self.shape.render(text, flags)
         return lines_where(
             text, lambda at: found.start() if (found := self.stretch.search(rendered, at)) else -1
         )
 
 
-def choose_needles(needs: list[RequiredLiterals]) -> LiteralPrefilter:
-    """Each needle costs a pass over the text, and each false alarm a look at a line."""
+def choose_literal_prefilter(required: list[RequiredLiterals]) -> LiteralPrefilter:
+    """Each literal costs a pass over the text, and each false alarm a look at a line."""
     usable = [
-        need for need in needs if len(need) <= _MAX_NEEDLES and not any(map(_EVERYWHERE.fullmatch, need))
+        literals
+        for literals in required
+        if len(literals) <= _MAX_LITERALS and not any(map(_EVERYWHERE.fullmatch, literals))
     ]
     options = [
-        LiteralPrefilter(need, tuple(text.encode(errors="replace") for text in need)) for need in usable
+        LiteralPrefilter(literals, tuple(text.encode(errors="replace") for text in literals))
+        for literals in usable
     ]
     return min(
         options,
@@ -80,16 +81,22 @@ def choose_needles(needs: list[RequiredLiterals]) -> LiteralPrefilter:
     )
 
 
-def choose_silhouette(needs: Mapping[Shape, list[RequiredLiterals]]) -> ShapePrefilter | None:
-    def worth(option: tuple[Shape, RequiredLiterals]) -> float:
-        shape, need = option
-        return min(text.count("0") for text in need) / shape.telling_zeros
+def choose_shape_prefilter(required: Mapping[Shape, list[RequiredLiterals]]) -> ShapePrefilter | None:
+    def selectivity(option: tuple[Shape, RequiredLiterals]) -> float:
+        shape, literals = option
+        return min(text.count("0") for text in literals) / shape.min_zeros
 
-    best = max(((shape, need) for shape in needs for need in needs[shape]), key=worth, default=None)
-    if best is None or worth(best) < 1:
+    best = max(
+        ((shape, literals) for shape in required for literals in required[shape]),
+        key=selectivity,
+        default=None,
+    )
+    if best is None or selectivity(best) < 1:
         return None
-    shape, need = best
-    return ShapePrefilter(shape, re.compile("|".join(sorted({text.strip("x") for text in need})).encode()))
+    shape, literals = best
+    return ShapePrefilter(
+        shape, re.compile("|".join(sorted({text.strip("x") for text in literals})).encode())
+    )
 
 
 def lines_where(text: str, find: Callable[[int], int]) -> Iterator[int]:

@@ -67,7 +67,7 @@ def test_open_tasks_are_listed_with_their_lines():
 
 
 @pytest.mark.parametrize(
-    ("text", "cue"),
+    ("text", "summary"),
     [
         ("---\ndescription: In short\n---\nAt length", "In short"),
         (
@@ -79,8 +79,8 @@ def test_open_tasks_are_listed_with_their_lines():
         ("", ""),
     ],
 )
-def test_the_cue_is_one_short_line(text, cue):
-    assert read_note(text).summary == cue
+def test_the_summary_is_one_short_line(text, summary):
+    assert read_note(text).summary == summary
 
 
 def test_broken_front_matter_is_reported_and_the_body_still_counts():
