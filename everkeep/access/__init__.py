@@ -1,1 +1,1 @@
-"""Who may come in: tokens, named clients, OAuth grants, rate limits and the audit log."""
+"""Access control: tokens, named clients, OAuth grants, rate limits and the audit log."""

@@ -63,9 +63,9 @@ class AuditLog:
                 waiting = list(self._waiting)
             calls = [*_read(self._older), *_read(self._newer), *waiting]
         calls.sort(key=lambda call: call.time)
-        return [call for call in reversed(calls) if not client or name_key(call.client) == name_key(client)][
-            :limit
-        ]
+        if client:
+            calls = [call for call in calls if name_key(call.client) == name_key(client)]
+        return calls[::-1][:limit]
 
     def close(self) -> None:
         """Write what is waiting. The log stays usable."""

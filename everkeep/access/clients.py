@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from everkeep.access.last_seen import LastSeen
-from everkeep.access.rights import ASSIST as ASSIST
-from everkeep.access.rights import INTEGRATION as INTEGRATION
 from everkeep.access.rights import MANAGED, MAX_NAME_CHARS, Rights, checked_name, name_key
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
@@ -21,31 +19,20 @@ from everkeep.vault.actors import Actor
 
 
 class NameTakenError(EverkeepError):
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f'There is a client "{name}" already. Choose another name, or revoke that one first.'
-        )
+    """Another client has this name."""
 
 
 class UnknownClientError(EverkeepError):
-    def __init__(self, name: str, names: list[str]) -> None:
-        known = f"The clients are: {', '.join(names)}." if names else "It has no named clients."
-        super().__init__(f"This vault has no client {name[:80]!r}. {known}")
+    """No client has this name."""
 
 
 class NoTokenError(EverkeepError):
-    def __init__(self, client: "Client") -> None:
-        advice = (
-            "signs in with OAuth and renews its own tokens. Revoke it and connect it again"
-            if client.grant
-            else "gets its token from the add-on. Restart the add-on to renew it"
-        )
-        super().__init__(f'"{client.name}" {advice}.')
+    """The client's token is not the owner's to rotate."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Grant:
-    """An OAuth sign-in."""
+    """An OAuth grant: the digests of one sign-in's tokens."""
 
     program: str
     """The OAuth client id."""
@@ -80,7 +67,7 @@ class Client:
 
 
 class ClientList:
-    """The clients at one moment."""
+    """A snapshot of the clients."""
 
     def __init__(self, values: dict[str, Any]) -> None:
         self.clients = {record["id"]: _load(record) for record in values.get("clients", [])}
@@ -102,12 +89,15 @@ class ClientList:
     def require(self, name: str) -> Client:
         if client := self.named(name):
             return client
-        raise UnknownClientError(name, [client.name for client in self.clients.values()])
+        if names := [client.name for client in self.clients.values()]:
+            raise UnknownClientError("access.unknown_client", name=name[:80], names=names)
+        raise UnknownClientError("access.no_clients", name=name[:80])
 
     def unused(self, text: str) -> str:
         """The checked name, if no client has it."""
-        if taken := self.named(name := checked_name(text)):
-            raise NameTakenError(taken.name)
+        name = checked_name(text)
+        if taken := self.named(name):
+            raise NameTakenError("access.name_taken", name=taken.name)
         return name
 
     def numbered(self, name: str) -> str:
@@ -141,68 +131,70 @@ class Clients:
 
     def add(self, name: str, rights: Rights) -> str:
         """Make a client and return its token, which cannot be shown again."""
-        with self.editing() as roster:
-            return _give_token(roster, self.draft(roster.unused(name), rights))
+        with self.editing() as client_list:
+            return _give_token(client_list, self.new_client(client_list.unused(name), rights))
 
     def rotate(self, name: str) -> str:
         """Replace a client's token, and keep its rights."""
-        with self.editing() as roster:
-            client = roster.require(name)
-            if client.grant or client.is_managed:
-                raise NoTokenError(client)
-            return _give_token(roster, client)
+        with self.editing() as client_list:
+            client = client_list.require(name)
+            if client.grant:
+                raise NoTokenError("access.oauth_client_token", name=client.name)
+            if client.is_managed:
+                raise NoTokenError("access.managed_client_token", name=client.name)
+            return _give_token(client_list, client)
 
     def change(self, name: str, rights: Rights) -> Client:
         """Replace a client's rights, and keep its token."""
-        with self.editing() as roster:
-            return roster.put(replace(roster.require(name), rights=rights))
+        with self.editing() as client_list:
+            return client_list.put(replace(client_list.require(name), rights=rights))
 
     def revoke(self, name: str) -> Client:
         """Remove a client. A managed one stays away until `allow` is called."""
-        with self.editing() as roster:
-            client = roster.clients.pop(roster.require(name).id)
+        with self.editing() as client_list:
+            client = client_list.clients.pop(client_list.require(name).id)
             if client.is_managed:
-                roster.banned.add(client.name)
+                client_list.banned.add(client.name)
             return client
 
     def provide(self, name: str, first_rights: Rights) -> str | None:
         """A new token for a managed client, which keeps its rights. None if the owner revoked it."""
-        with self.editing() as roster:
-            if name in roster.banned:
+        with self.editing() as client_list:
+            if name in client_list.banned:
                 return None
-            return _give_token(roster, roster.named(name) or self.draft(name, first_rights))
+            return _give_token(client_list, client_list.named(name) or self.new_client(name, first_rights))
 
     def allow(self, name: str) -> None:
         """Let `provide` make a revoked managed client again."""
-        with self.editing() as roster:
-            roster.banned.discard(name)
+        with self.editing() as client_list:
+            client_list.banned.discard(name)
 
     def withdraw(self, name: str) -> None:
         """Forget a managed client whose feature was switched off, so that switching it on starts afresh."""
-        with self.editing() as roster:
-            roster.banned.discard(name)
-            if client := roster.named(name):
-                del roster.clients[client.id]
+        with self.editing() as client_list:
+            client_list.banned.discard(name)
+            if client := client_list.named(name):
+                del client_list.clients[client.id]
 
-    def draft(self, name: str, rights: Rights) -> Client:
+    def new_client(self, name: str, rights: Rights) -> Client:
         """A client that is not stored yet and has no credential."""
         return Client(id=secrets.token_hex(8), name=name, rights=rights, created=int(self._clock()))
 
     @contextmanager
     def editing(self) -> Iterator[ClientList]:
-        """A roster to change under the lock. It is saved unless something is raised."""
+        """A client list to change under the lock. It is saved unless something is raised."""
         with self._file.editing() as values:
-            before, roster = self._file.read(), ClientList(values)
-            yield roster
-            values["clients"] = [_dump(client) for client in roster.clients.values()]
-            values["banned"] = sorted(roster.banned)
-        for gone in before.clients.keys() - roster.clients.keys():
+            before, client_list = self._file.read(), ClientList(values)
+            yield client_list
+            values["clients"] = [_dump(client) for client in client_list.clients.values()]
+            values["banned"] = sorted(client_list.banned)
+        for gone in before.clients.keys() - client_list.clients.keys():
             self.seen.forget(gone)
 
 
-def _give_token(roster: ClientList, client: Client) -> str:
+def _give_token(client_list: ClientList, client: Client) -> str:
     token = new_secret()
-    roster.put(replace(client, token_digest=digest(token)))
+    client_list.put(replace(client, token_digest=digest(token)))
     return token
 
 

@@ -1,4 +1,4 @@
-"""When each client last called."""
+"""Last-seen times of clients."""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The addresses under which clients reach this server. None is ever built from what a stranger sent."""
+"""Public base URLs, under which clients reach this server. None is ever built from a request's headers."""
 
 import re
 from pathlib import Path

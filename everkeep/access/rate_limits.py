@@ -22,7 +22,7 @@ REFRESHES = Rate(burst=60, per_second=1 / 60)
 
 
 class Limiter:
-    """One allowance per key. Not thread-safe. Beyond `MAX_KEYS`, the key used longest ago starts afresh."""
+    """One token bucket per key. Not thread-safe. Beyond `MAX_KEYS`, the least recently used is dropped."""
 
     def __init__(self, rate: Rate, clock: Callable[[], float] = time.monotonic) -> None:
         self._rate = rate
@@ -30,11 +30,15 @@ class Limiter:
         self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
     def take(self, key: str) -> int:
-        """Spend one turn and return 0, or return the seconds to wait for the next."""
+        """Spend one token and return 0, or return the seconds to wait for the next."""
         now, rate = self._clock(), self._rate
         left, then = self._buckets.pop(key, (rate.burst, now))
         left = min(rate.burst, left + (now - then) * rate.per_second)
-        self._buckets[key] = (left - 1 if left >= 1 else left, now)
+        if left >= 1:
+            left, wait = left - 1, 0
+        else:
+            wait = math.ceil((1 - left) / rate.per_second)
+        self._buckets[key] = (left, now)
         if len(self._buckets) > MAX_KEYS:
             self._buckets.popitem(last=False)
-        return 0 if left >= 1 else math.ceil((1 - left) / rate.per_second)
+        return wait

@@ -1,4 +1,4 @@
-"""The latest requests that were turned away, so that the owner can see why a client does not connect."""
+"""Recently rejected requests, so that the owner can see why a client does not connect."""
 
 import logging
 import threading
@@ -6,14 +6,16 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-MAX_REFUSALS = 30
+from everkeep.messages.message import Message
+
+MAX_REASONS = 30
 _LOGGER = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class RejectedRequest:
-    reason: str
-    visitor: str
+    reason: Message
+    client_ip: str
     """The address of the latest caller, as a tunnel reported it."""
     time: float
     count: int
@@ -25,20 +27,20 @@ class RejectedRequests:
     def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self._clock = clock
         self._lock = threading.Lock()
-        self._entries: dict[str, RejectedRequest] = {}
+        self._entries: dict[Message, RejectedRequest] = {}
 
-    def record(self, reason: str, visitor: str) -> None:
+    def record(self, reason: Message, client_ip: str) -> None:
         """`reason` must hold no secret. Only its first occurrence is logged."""
         with self._lock:
             earlier = self._entries.pop(reason, None)
             count = earlier.count + 1 if earlier else 1
             self._entries[reason] = RejectedRequest(
-                reason=reason, visitor=visitor, time=self._clock(), count=count
+                reason=reason, client_ip=client_ip, time=self._clock(), count=count
             )
-            if len(self._entries) > MAX_REFUSALS:
+            if len(self._entries) > MAX_REASONS:
                 del self._entries[next(iter(self._entries))]
         if not earlier:
-            _LOGGER.info("Refused a request from %s: %s", visitor, reason)
+            _LOGGER.info("Refused a request from %s: %s", client_ip, reason)
 
     def latest(self) -> list[RejectedRequest]:
         """Newest first."""

@@ -1,4 +1,4 @@
-"""What the owner lets a client do, and what it may be called."""
+"""A client's permissions, and the rules for its name."""
 
 import re
 import unicodedata
@@ -23,18 +23,7 @@ _PUNCTUATION = " ._-'’()@+"
 
 
 class BadNameError(EverkeepError):
-    def __init__(self, name: str, reason: str) -> None:
-        super().__init__(f"A client cannot be called {name[:80]!r}: {reason}. Choose another name.")
-
-
-class UnknownProfileError(EverkeepError):
-    def __init__(self, profile: str) -> None:
-        super().__init__(f"There is no profile {profile[:80]!r}. Choose one of: {', '.join(PROFILES)}.")
-
-
-class BlankFolderError(EverkeepError):
-    def __init__(self) -> None:
-        super().__init__('The folder is blank. Name one, or "." for the whole vault.')
+    """A client cannot have this name."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -45,7 +34,7 @@ class Rights:
 
     def __post_init__(self) -> None:
         if self.profile not in PROFILES:
-            raise UnknownProfileError(self.profile)
+            raise EverkeepError("access.unknown_profile", profile=self.profile[:80], profiles=list(PROFILES))
 
     @classmethod
     def load(cls, record: dict[str, Any]) -> "Rights":
@@ -63,7 +52,7 @@ class Rights:
 def resolve_client_folder(vault: VaultReader, text: str) -> VaultPath:
     """The real folder that the owner means. A slip of the keys must not open the whole vault."""
     if not text.strip():
-        raise BlankFolderError
+        raise EverkeepError("access.blank_folder")
     entry = vault.stat(vault.parse(text))
     if not entry.is_folder:
         raise NotAFolderError(vault.display_path(entry.path))
@@ -79,13 +68,11 @@ def checked_name(text: str) -> str:
     """A name that the owner typed, fit to stand in a line of the history."""
     name = " ".join(unicodedata.normalize("NFC", text).split())
     if not 1 <= len(name) <= MAX_NAME_CHARS:
-        raise BadNameError(text, f"a name has 1 to {MAX_NAME_CHARS} characters")
+        raise BadNameError("access.name_length", name=text[:80], limit=MAX_NAME_CHARS)
     if not name[0].isalnum() or not all(map(_is_allowed, name)):
-        raise BadNameError(
-            text, f"a name starts with a letter or digit, and holds only those and{_PUNCTUATION}"
-        )
+        raise BadNameError("access.name_characters", name=text[:80], punctuation=_PUNCTUATION)
     if name_key(name) in RESERVED:
-        raise BadNameError(text, "Everkeep uses that name itself")
+        raise BadNameError("access.name_reserved", name=text[:80])
     return name
 
 

@@ -1,4 +1,4 @@
-"""The main token, and what all tokens have in common."""
+"""The main token, and how all tokens are generated and hashed."""
 
 import hashlib
 import os
@@ -17,24 +17,15 @@ _MAX_FILE_BYTES = 4096
 
 
 class BadTokenError(EverkeepError):
-    def __init__(self, source: str, advice: str) -> None:
-        super().__init__(
-            f"The token in {source} cannot be used: it must be one line of 32 to 1024 characters "
-            f"out of A-Z a-z 0-9 . _ ~ -. {advice}"
-        )
+    """The main token is malformed."""
 
 
 class FixedTokenError(EverkeepError):
-    def __init__(self) -> None:
-        super().__init__(f"The token comes from {VARIABLE}. Change or unset that variable to get a new one.")
+    """The main token comes from the environment, so it cannot be renewed."""
 
 
 class OtherTokenError(EverkeepError):
-    def __init__(self, sources: list[str]) -> None:
-        super().__init__(
-            f"What is running takes its token from {' and '.join(sources)}. Name the file with --token-file, "
-            f"or change {VARIABLE} where the server is started."
-        )
+    """A running server takes its token from a source that the command cannot see."""
 
 
 def new_secret() -> str:
@@ -70,17 +61,17 @@ class MainToken:
         if not sources or own.source in (VARIABLE, *sources):
             return own
         if len(sources) > 1 or VARIABLE in sources:
-            raise OtherTokenError(sources)
+            raise OtherTokenError("access.other_token", sources=sources, variable=VARIABLE)
         return cls(state_dir, Path(sources[0]), environment)
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
         """Let commands see, while a server runs, where its token comes from."""
-        note = state_folder(self._state_dir) / f"token-{digest(self.source)[:16]}.source"
-        with locked(note, shared=True):
+        source_file = state_folder(self._state_dir) / f"token-{digest(self.source)[:16]}.source"
+        with locked(source_file, shared=True):
             with suppress(OSError):  # A full disk must not keep the server from starting.
-                if not note.stat().st_size:
-                    note.write_bytes(os.fsencode(self.source))
+                if not source_file.stat().st_size:
+                    source_file.write_bytes(os.fsencode(self.source))
             yield
 
     @property
@@ -99,7 +90,7 @@ class MainToken:
     def peek(self) -> str | None:
         """Like `current`, but makes nothing."""
         if self._fixed:
-            return self._checked(self._fixed, "Correct or unset the variable.")
+            return self._checked(self._fixed)
         try:
             with open(self._file, "rb", buffering=0) as file:
                 text = file.read(_MAX_FILE_BYTES).decode("utf-8-sig", errors="replace")
@@ -107,12 +98,12 @@ class MainToken:
             return None
         except OSError as err:
             raise StateError(self._file, err.strerror) from err
-        return self._checked(text, "Save it as UTF-8 text, or replace it with `everkeep token --new`.")
+        return self._checked(text)
 
     def renew(self) -> str:
         """Replace the token. The old one stops working at once."""
         if self._fixed:
-            raise FixedTokenError
+            raise FixedTokenError("access.fixed_token", variable=VARIABLE)
         with locked(state_folder(self._state_dir) / "token.lock"):
             return self._make()
 
@@ -122,16 +113,18 @@ class MainToken:
         self.just_made = True
         return token
 
-    def _checked(self, text: str, advice: str) -> str:
-        if not _WELL_FORMED.fullmatch(token := text.strip()):
-            raise BadTokenError(self.source, advice)
-        return token
+    def _checked(self, text: str) -> str:
+        if _WELL_FORMED.fullmatch(token := text.strip()):
+            return token
+        if self._fixed:
+            raise BadTokenError("access.bad_token_variable", source=self.source)
+        raise BadTokenError("access.bad_token_file", source=self.source)
 
 
-def _source_in_use(note: Path) -> str | None:
-    # Long enough to outwait another command's look. A server holds the lock for as long as it runs.
+def _source_in_use(source_file: Path) -> str | None:
+    # Long enough to outwait another command's check. A server holds the lock for as long as it runs.
     try:
-        with locked(note, timeout=0.02):
+        with locked(source_file, timeout=0.02):
             return None
     except BusyError:
-        return os.fsdecode(note.read_bytes())
+        return os.fsdecode(source_file.read_bytes())

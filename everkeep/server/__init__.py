@@ -1,1 +1,1 @@
-"""The faces that programs talk to: MCP over HTTP and stdio, and the background jobs."""
+"""The server for clients: MCP over HTTP and stdio, REST, OAuth and the background jobs."""

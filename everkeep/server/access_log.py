@@ -1,4 +1,4 @@
-"""What the log says about HTTP requests."""
+"""The HTTP access log."""
 
 import logging
 

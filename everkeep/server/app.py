@@ -1,4 +1,4 @@
-"""The app on the MCP port."""
+"""The aiohttp app on the MCP port."""
 
 import re
 from collections.abc import AsyncIterator
@@ -7,6 +7,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
+from everkeep.messages.message import Message
 from everkeep.server import asgi_bridge
 from everkeep.server.auth import AuthenticatedRoutes, Authenticator
 from everkeep.server.mcp import create_server
@@ -22,7 +23,7 @@ _ACCEPT_BOTH = {b"accept": b"application/json, text/event-stream"}
 
 
 def create_app(
-    settings: Settings, toolbox: Toolbox, gate: Authenticator
+    settings: Settings, toolbox: Toolbox, auth: Authenticator
 ) -> tuple[web.Application, AuthenticatedRoutes]:
     """The app with /mcp and /health, and the means to add further routes that need a token."""
     origins = Origins(settings)
@@ -32,25 +33,21 @@ def create_app(
     )
 
     @web.middleware
-    async def screen(request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def check_request(request: web.Request, handler: Handler) -> web.StreamResponse:
         if not origins.allows_host(request.headers.get(hdrs.HOST, "")):
-            gate.note(request, "A request named a host that is neither public_url's nor in allowed_hosts.")
-            raise web.HTTPForbidden(
-                text="This Host is not allowed. Set public_url, or add it to allowed_hosts."
-            )
+            auth.record_rejection(request, Message("server.wrong_host"))
+            raise web.HTTPForbidden(text=str(Message("server.host_forbidden")))
         if isinstance(request.match_info.http_exception, web.HTTPNotFound):
             raise web.HTTPNotFound(text="")
         try:
             return await handler(request)
         except (web.RequestPayloadError, ConnectionResetError) as err:
-            raise web.HTTPBadRequest(
-                text="The body is cut short, or not encoded as its headers say."
-            ) from err
+            raise web.HTTPBadRequest(text=str(Message("server.bad_body"))) from err
 
     async def mcp(request: web.Request, actor: Actor) -> web.Response:
         if not _accepts_a_reply(request.headers.get(hdrs.ACCEPT) or "*/*"):
-            gate.note(request, f'"{actor.name}" accepts neither JSON nor an event stream.')
-            raise web.HTTPNotAcceptable(text="Accept must allow application/json or text/event-stream.")
+            auth.record_rejection(request, Message("server.wrong_accept", name=actor.name))
+            raise web.HTTPNotAcceptable(text=str(Message("server.not_acceptable")))
         body = await request.read()
         return await asgi_bridge.call(
             manager.handle_request, request, body, headers=_ACCEPT_BOTH, state={"actor": actor}
@@ -60,12 +57,12 @@ def create_app(
         async with manager.run():
             yield
 
-    app = web.Application(client_max_size=max_bytes, middlewares=[screen])
+    app = web.Application(client_max_size=max_bytes, middlewares=[check_request])
     app.cleanup_ctx.append(running)
     app.router.add_get("/health", _health)
-    doors = AuthenticatedRoutes(app, gate, origins)
-    doors.add("POST", "/mcp", mcp)
-    return app, doors
+    routes = AuthenticatedRoutes(app, auth, origins)
+    routes.add("POST", "/mcp", mcp)
+    return app, routes
 
 
 async def _health(_: web.Request) -> web.Response:

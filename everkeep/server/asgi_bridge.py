@@ -1,4 +1,4 @@
-"""Runs the SDK's ASGI handlers for an aiohttp request. Replies are whole, never streamed."""
+"""An ASGI adapter, which runs the SDK's handlers for an aiohttp request. Replies are never streamed."""
 
 import asyncio
 from collections.abc import Mapping

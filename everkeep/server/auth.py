@@ -1,7 +1,4 @@
-"""Turns a request's credential into an actor, or into the refusal that it has earned.
-
-Routes that need a token: each exists with a Bearer header, and under the secret path.
-"""
+"""Authentication on the MCP port: turns a request's token into an actor, or into an HTTP error."""
 
 import hmac
 import ipaddress
@@ -18,22 +15,25 @@ from everkeep.access.rejected_requests import RejectedRequests
 from everkeep.access.rights import MAIN
 from everkeep.access.token import MainToken, digest
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.server.access_log import ACTOR
 from everkeep.server.origins import Origins
 from everkeep.settings import Settings
 from everkeep.vault.actors import Actor
 
+ActorHandler = Callable[[web.Request, Actor], Awaitable[web.StreamResponse]]
+
 
 class Authenticator:
-    """Lives on the event loop. A valid token is never held up by other people's failures."""
+    """Checks tokens and rate limits, on the event loop. Others' failures never hold up a valid token."""
 
     def __init__(
         self,
         settings: Settings,
         main_token: MainToken,
         clients: Clients,
-        addresses: PublicUrls,
-        refusals: RejectedRequests,
+        public_urls: PublicUrls,
+        rejected: RejectedRequests,
         *,
         calls: rate_limits.Rate = rate_limits.CALLS,
         clock: Callable[[], float] = time.time,
@@ -42,8 +42,8 @@ class Authenticator:
         self._main = Actor(MAIN, profile=settings.profile)
         self._main_token = main_token
         self._clients = clients
-        self._addresses = addresses
-        self._refusals = refusals
+        self._public_urls = public_urls
+        self._rejected = rejected
         self._clock = clock
         self._calls = Limiter(calls)
         self._failures = Limiter(rate_limits.FAILURES)
@@ -59,37 +59,37 @@ class Authenticator:
         except EverkeepError as err:
             raise self.unavailable(request, err) from err
         if wait := self._calls.take(client_id):
-            self.note(request, f'"{actor.name}" sent too many requests.')
+            self.record_rejection(request, Message("server.too_many_requests", name=actor.name))
             raise too_many(wait)
         self._clients.seen.mark(client_id, is_poll=request.method == hdrs.METH_GET)
         return actor
 
-    def note(self, request: web.Request, reason: str) -> None:
-        """Tell the owner of a refusal. `reason` must hold no secret."""
-        self._refusals.record(reason, client_ip(request))
+    def record_rejection(self, request: web.Request, reason: Message) -> None:
+        """List a rejected request for the owner. `reason` must hold no secret."""
+        self._rejected.record(reason, client_ip(request))
 
-    def fail(self, request: web.Request, reason: str) -> None:
-        """Count a wrong credential, and raise 429 if this visitor has sent too many."""
-        self.note(request, reason)
-        if wait := self._failures.take(source_of(request)):
+    def record_failure(self, request: web.Request, reason: Message) -> None:
+        """Count a wrong credential, and raise 429 if this caller has sent too many."""
+        self.record_rejection(request, reason)
+        if wait := self._failures.take(rate_limit_key(request)):
             raise too_many(wait)
 
     def unavailable(self, request: web.Request, cause: EverkeepError) -> web.HTTPServiceUnavailable:
-        """The owner learns the cause, which names files. The visitor does not."""
-        self.note(request, str(cause))
-        return web.HTTPServiceUnavailable(text="Everkeep cannot check credentials now. Its log says why.")
+        """The owner learns the cause, which names files. The caller does not."""
+        self.record_rejection(request, cause.message)
+        return web.HTTPServiceUnavailable(text=str(Message("server.credentials_unavailable")))
 
     def base_of(self, request: web.Request) -> str | None:
         """The address that this client uses. Its headers only choose among the known ones."""
         if request.headers.get("X-Forwarded-Prefix") == RELAY_PREFIX:
-            return self._addresses.base(request.headers.get(hdrs.X_FORWARDED_HOST, ""), relayed=True)
-        return self._addresses.base(request.headers.get(hdrs.HOST, ""), relayed=False)
+            return self._public_urls.base(request.headers.get(hdrs.X_FORWARDED_HOST, ""), relayed=True)
+        return self._public_urls.base(request.headers.get(hdrs.HOST, ""), relayed=False)
 
     def _identify(self, request: web.Request, path_token: str | None) -> tuple[str, Actor]:
         token = _bearer_of(request) if path_token is None else path_token
         if token is None:
             # This is how every OAuth sign-in starts, so it does not count as a failure.
-            self.note(request, "A request to /mcp had no Bearer token.")
+            self.record_rejection(request, Message("server.no_token"))
             raise self._unauthorized(request, invalid=False)
         holder = self._holder_of(token)
         if holder is self._main:
@@ -97,19 +97,21 @@ class Authenticator:
         if isinstance(holder, Client) and not holder.grant:
             return holder.id, holder.actor
         if path_token is not None:
-            self.fail(request, "The secret address was wrong, incomplete or revoked.")
+            self.record_failure(request, Message("server.wrong_secret_address"))
             raise web.HTTPNotFound(text="")
         if not isinstance(holder, Client) or not holder.grant:
-            self.fail(request, "The Bearer token was wrong, incomplete or revoked.")
+            self.record_failure(request, Message("server.wrong_token"))
             raise self._unauthorized(request)
         if holder.grant.access[digest(token)] <= self._clock():
             raise self._unauthorized(request)
-        base = self.base_of(request)
-        if not self.settings.oauth or not base or holder.grant.resource != resource_of(base):
-            cause = (
-                f"for another address, {holder.grant.resource}" if self.settings.oauth else "but OAuth is off"
+        if not self.settings.oauth:
+            self.record_rejection(request, Message("server.oauth_off", name=holder.name))
+            raise self._unauthorized(request)
+        base, address = self.base_of(request), holder.grant.resource
+        if not base or address != resource_of(base):
+            self.record_rejection(
+                request, Message("server.oauth_other_address", name=holder.name, address=address)
             )
-            self.note(request, f'"{holder.name}" signed in with OAuth, {cause}.')
             raise self._unauthorized(request)
         return holder.id, holder.actor
 
@@ -129,18 +131,18 @@ class Authenticator:
             challenge += f', resource_metadata="{well_known("oauth-protected-resource", resource_of(base))}"'
         return web.HTTPUnauthorized(
             headers={hdrs.WWW_AUTHENTICATE: challenge},
-            text="This address needs a valid token, sent as `Authorization: Bearer <token>`.",
+            text=str(Message("server.token_needed")),
         )
 
 
 def too_many(wait: int) -> web.HTTPTooManyRequests:
     return web.HTTPTooManyRequests(
-        headers={hdrs.RETRY_AFTER: str(wait)}, text=f"Too many requests. Try again in {wait} s."
+        headers={hdrs.RETRY_AFTER: str(wait)}, text=str(Message("server.retry_later", seconds=wait))
     )
 
 
 def client_ip(request: web.Request) -> str:
-    """The caller's address, as the nearest tunnel reports it. It can be forged, so it opens no door."""
+    """The caller's address, as the nearest tunnel reports it. It can be forged, so it grants nothing."""
     reported = request.headers.getall(hdrs.X_FORWARDED_FOR, [""])[-1].rpartition(",")[2]
     try:
         return str(ipaddress.ip_address(reported.strip().partition("%")[0]))
@@ -148,8 +150,8 @@ def client_ip(request: web.Request) -> str:
         return request.remote or "unknown"
 
 
-def source_of(request: web.Request) -> str:
-    """The key for limits. Visitors of one tunnel differ in it, and other peers cannot take theirs."""
+def rate_limit_key(request: web.Request) -> str:
+    """The key for rate limits. Callers of one tunnel differ in it, and other peers cannot take theirs."""
     return f"{request.remote} {client_ip(request)}"
 
 
@@ -158,23 +160,22 @@ def _bearer_of(request: web.Request) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
-Admitted = Callable[[web.Request, Actor], Awaitable[web.StreamResponse]]
-
-
 class AuthenticatedRoutes:
-    def __init__(self, app: web.Application, gate: Authenticator, origins: Origins) -> None:
+    """Routes that need a token. Each exists with a Bearer header, and under the secret path."""
+
+    def __init__(self, app: web.Application, auth: Authenticator, origins: Origins) -> None:
         self._router = app.router
-        self._gate = gate
+        self._auth = auth
         self._origins = origins
 
-    def add(self, method: str, path: str, handler: Admitted) -> None:
+    def add(self, method: str, path: str, handler: ActorHandler) -> None:
         """The token is checked first, so that a stranger learns nothing and sends no body to be read."""
 
         async def handle(request: web.Request) -> web.StreamResponse:
             if not self._origins.allows_origin(request.headers.get(hdrs.ORIGIN)):
-                self._gate.note(request, "A request came from a web page that is not in allowed_hosts.")
-                raise web.HTTPForbidden(text="This Origin is not allowed. Add its name to allowed_hosts.")
-            request[ACTOR] = actor = self._gate.authenticate(request, request.match_info.get("token"))
+                self._auth.record_rejection(request, Message("server.wrong_origin"))
+                raise web.HTTPForbidden(text=str(Message("server.origin_forbidden")))
+            request[ACTOR] = actor = self._auth.authenticate(request, request.match_info.get("token"))
             if request.method != method:
                 raise web.HTTPMethodNotAllowed(request.method, [method])
             try:
@@ -182,7 +183,7 @@ class AuthenticatedRoutes:
                     raise web.HTTPRequestEntityTooLarge(request.client_max_size, request.content_length or 0)
                 return await handler(request, actor)
             except web.HTTPRequestEntityTooLarge:
-                self._gate.note(request, f'"{actor.name}" sent more than max_text_bytes allows.')
+                self._auth.record_rejection(request, Message("server.request_too_large", name=actor.name))
                 raise
 
         self._router.add_route("*", path, handle)

@@ -1,4 +1,4 @@
-"""Work in the background of a serving process, and the signal that ends it."""
+"""Background jobs of a serving process, and the signal that stops it."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ Job = Callable[[], Awaitable[None]]
 @asynccontextmanager
 async def running(jobs: Iterable[Job]) -> AsyncIterator[None]:
     """Run the jobs beside the block. One that fails is logged and started again."""
-    tasks = [asyncio.create_task(_persist(job)) for job in jobs]
+    tasks = [asyncio.create_task(_run_with_restarts(job)) for job in jobs]
     try:
         yield
     finally:
@@ -29,7 +29,7 @@ async def running(jobs: Iterable[Job]) -> AsyncIterator[None]:
 
 
 def leading(lock: Path, jobs: Iterable[Job]) -> Job:
-    """Run the jobs in only one of the processes that serve a vault. When it ends, another takes over."""
+    """Leader election: only one of a vault's processes runs the jobs. When it ends, another takes over."""
 
     async def lead() -> None:
         while True:
@@ -60,7 +60,7 @@ def on_stop_signal(stop: Callable[[], None]) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stop)
 
 
-async def _persist(job: Job) -> None:
+async def _run_with_restarts(job: Job) -> None:
     pause = _RETRY_S
     while True:
         try:

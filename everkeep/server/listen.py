@@ -1,4 +1,4 @@
-"""Listening on a port, until it is time to stop."""
+"""Binding an aiohttp app to a port, with a graceful shutdown."""
 
 import errno
 import logging
@@ -12,17 +12,6 @@ from everkeep.errors import EverkeepError
 from everkeep.server.access_log import REQUEST_LOGGER, RequestLog, is_our_fault
 
 _GRACE_S = 8
-
-
-class ListenError(EverkeepError):
-    def __init__(self, host: str, port: int, setting: str, cause: OSError) -> None:
-        # A failed lookup has a negative number. The text of any other error repeats the address.
-        reason = os.strerror(cause.errno) if cause.errno and cause.errno > 0 else cause.strerror or cause
-        advice = {
-            errno.EADDRINUSE: f"Stop the program that uses it, or choose another with {setting}",
-            errno.EACCES: f"Choose a port above 1023 with {setting}",
-        }.get(cause.errno or 0, "Give --host an address of this machine, or 0.0.0.0 for all")
-        super().__init__(f"Everkeep cannot listen on {host} port {port}: {reason}. {advice}.")
 
 
 @asynccontextmanager
@@ -48,8 +37,19 @@ async def listening(
             await web.TCPSite(runner, host, port).start()
         except OSError as err:
             if not (or_any and err.errno == errno.EADDRINUSE):
-                raise ListenError(host, port, setting, err) from err
+                raise _listen_error(host, port, setting, err) from err
             await web.TCPSite(runner, host, 0).start()
         yield runner.addresses[0][1]
     finally:
         await runner.cleanup()
+
+
+def _listen_error(host: str, port: int, setting: str, cause: OSError) -> EverkeepError:
+    # A failed lookup has a negative number. The text of any other error repeats the address.
+    number = cause.errno or 0
+    reason = os.strerror(number) if number > 0 else str(cause.strerror or cause)
+    if number == errno.EADDRINUSE:
+        return EverkeepError("server.port_in_use", host=host, port=port, reason=reason, setting=setting)
+    if number == errno.EACCES:
+        return EverkeepError("server.port_privileged", host=host, port=port, reason=reason, setting=setting)
+    return EverkeepError("server.cannot_listen", host=host, port=port, reason=reason)

@@ -1,4 +1,4 @@
-"""Keeping a long-running process small, and its pauses short."""
+"""Tuning of malloc and the garbage collector, to keep a long-running process small and responsive."""
 
 import ctypes
 import gc

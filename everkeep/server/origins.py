@@ -9,7 +9,7 @@ _CLIENT_ORIGINS = frozenset({"https://claude.ai", "https://claude.com", "https:/
 
 
 class Origins:
-    """Other listeners are reached under names that we cannot know, and rely on the token alone."""
+    """Checks only on loopback: other listeners have names that we cannot know, and rely on the token."""
 
     def __init__(self, settings: Settings) -> None:
         self._applies = is_loopback(settings.host)

@@ -1,9 +1,11 @@
-"""Prompts that people pick in their client. Each is worded for the tools that the client has."""
+"""MCP prompts, which people pick in their client. Each is worded for the tools that the client has."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from mcp import MCPError, types
+
+from everkeep.messages.message import Message
 
 Tools = Collection[str]
 
@@ -12,7 +14,7 @@ Tools = Collection[str]
 class _Prompt:
     title: str
     description: str
-    words: Callable[[Tools], str]
+    text_for: Callable[[Tools], str]
     needs_writing: bool = False
 
 
@@ -85,8 +87,9 @@ def list_prompts(tools: Tools) -> types.ListPromptsResult:
 def get_prompt(tools: Tools, name: str, arguments: Mapping[str, str] | None) -> types.GetPromptResult:
     offered = _offered(tools)
     if name not in offered:
-        raise MCPError(types.INVALID_PARAMS, f"There is no prompt {name[:80]!r}. Use {', '.join(offered)}.")
-    text = offered[name].words(tools)
+        problem = Message("server.unknown_prompt", name=name[:80], names=list(offered))
+        raise MCPError(types.INVALID_PARAMS, str(problem))
+    text = offered[name].text_for(tools)
     if project := " ".join((arguments or {}).get("project", "").split()):
         text += f' This is only about the project "{project[:200]}".'
     message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))

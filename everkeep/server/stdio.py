@@ -12,7 +12,7 @@ import anyio
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-_LAST_ANSWERS_S = 55
+_DRAIN_TIMEOUT_S = 55
 _READ_BYTES = 65536
 
 
@@ -47,7 +47,7 @@ class StdioStreams:
                 self._track(text)
                 yield text
         with suppress(TimeoutError):
-            async with asyncio.timeout(_LAST_ANSWERS_S):
+            async with asyncio.timeout(_DRAIN_TIMEOUT_S):
                 while self._due:
                     self._answered.clear()
                     await self._answered.wait()
@@ -82,7 +82,7 @@ class StdioStreams:
         return False
 
 
-async def serve_stdio(server: Server[Any], pipes: StdioStreams) -> None:
-    streams = cast(anyio.AsyncFile[str], pipes)
+async def serve_stdio(server: Server[Any], stdio: StdioStreams) -> None:
+    streams = cast(anyio.AsyncFile[str], stdio)
     async with stdio_server(streams, streams) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

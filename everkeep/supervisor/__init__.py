@@ -1,1 +1,1 @@
-"""Life as a Home Assistant add-on: its options, and what it tells the Supervisor."""
+"""Running as a Home Assistant add-on: its options, and calls to the Supervisor."""

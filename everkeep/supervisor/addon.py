@@ -1,4 +1,4 @@
-"""What the add-on arranges with Home Assistant: its own switches, and the integrations that find it."""
+"""The add-on's set-up through the Supervisor: its options, restarts, and discovery by integrations."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from everkeep.state.files import JsonFile
 from everkeep.supervisor.api import Supervisor
 
 _LOGGER = logging.getLogger(__name__)
-_LONGEST_PAUSE_SECONDS = 300
+_MAX_PAUSE_S = 300
 # A voice assistant's model reads every tool's description with each sentence, so it gets the short list.
 _FIRST_ASSIST_RIGHTS = Rights(read_only=True, profile="memory")
 
@@ -28,7 +28,7 @@ class Addon:
 
     async def run(self) -> None:
         """The background job. The server does not wait for it, and works without a Supervisor's answer."""
-        await self._introduce()
+        await self._set_up()
         while await self._restart_wanted.wait():
             self._restart_wanted.clear()
             # The page that asked for the restart is still on its way to the browser.
@@ -64,20 +64,20 @@ class Addon:
         await self._supervisor.configure(options={**options, name: value})
         self._restart_wanted.set()
 
-    async def _introduce(self) -> None:
+    async def _set_up(self) -> None:
         pause = 1
         while True:
             try:
-                await self._set_first_switches()
+                await self._enable_panel_and_watchdog()
                 await self.announce()
             except EverkeepError as err:
                 _LOGGER.warning("%s Everkeep tries again in %d s.", err, pause)
                 await asyncio.sleep(pause)
-                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+                pause = min(2 * pause, _MAX_PAUSE_S)
             else:
                 return
 
-    async def _set_first_switches(self) -> None:
+    async def _enable_panel_and_watchdog(self) -> None:
         """Both are off after an install. From then on they are the owner's to change."""
         if not self._state.read().get("has_started"):
             await self._supervisor.configure(ingress_panel=True, watchdog=True)

@@ -1,4 +1,4 @@
-"""The few Supervisor routes that an add-on without any role may call."""
+"""A client for the Supervisor's API: the few routes that an add-on without any role may call."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,16 +6,14 @@ from typing import Any
 import aiohttp
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 
 _TIMEOUT = aiohttp.ClientTimeout(total=60)
 
 
 class SupervisorError(EverkeepError):
-    def __init__(self, reason: object) -> None:
-        super().__init__(
-            f"Home Assistant's Supervisor did not do what Everkeep asked: {reason}. "
-            "Try again, or use the add-on's own page in Settings."
-        )
+    def __init__(self, reason: str | Message) -> None:
+        super().__init__("supervisor.failed", reason=reason)
 
 
 class Supervisor:
@@ -53,7 +51,7 @@ class Supervisor:
                     return {}
                 answer = await response.json() if response.content_type == "application/json" else {}
         except (aiohttp.ClientError, TimeoutError) as err:
-            raise SupervisorError(str(err) or "it did not answer in time") from err
+            raise SupervisorError(str(err) or Message("supervisor.timeout")) from err
         if answer.get("result") != "ok":
-            raise SupervisorError(answer.get("message") or response.reason)
+            raise SupervisorError(str(answer.get("message") or response.reason))
         return dict(answer["data"])

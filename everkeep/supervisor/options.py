@@ -41,8 +41,5 @@ def _shared_folder(path: str) -> str:
     """Anything else would be lost with the container at the next update."""
     is_absolute = path.startswith("/") and "\0" not in path
     if not is_absolute or not any(map(Path(os.path.realpath(path)).is_relative_to, SHARED_FOLDERS)):
-        raise SettingsError(
-            f'"vault_path" cannot be "{path}": it must be a folder under /share or /media, such as '
-            "/share/everkeep. Correct it on the add-on's Configuration tab."
-        )
+        raise SettingsError("supervisor.bad_vault_path", path=path)
     return path

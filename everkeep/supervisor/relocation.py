@@ -1,4 +1,4 @@
-"""`everkeep vault moved-from` for an owner who has options, and no terminal."""
+"""The `moved_from` option: `everkeep vault moved-from` for an owner who has no terminal."""
 
 from pathlib import Path
 
@@ -21,15 +21,11 @@ def follow_moved_vault(settings: Settings) -> str | None:
         state.update(vault=str(vault), moved_from=old and str(old))
         if old and str(old) != followed:
             if not vault.is_dir():
-                raise RelocationError(
-                    f'{vault} does not exist. Move the vault there, or correct "vault_path".'
-                )
+                raise RelocationError("supervisor.vault_missing", path=str(vault))
             try:
                 adopt_state(settings.state_dir, old, vault)
             except RelocationError as err:
-                raise RelocationError(
-                    f'{err} Correct or clear "moved_from" on the Configuration tab.'
-                ) from err
+                raise RelocationError("supervisor.bad_moved_from", reason=err.message) from err
             return f"{vault} now has the history and clients of {old}."
     if last not in (None, str(vault)):
         return (

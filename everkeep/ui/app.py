@@ -1,4 +1,4 @@
-"""The app on the owner's port."""
+"""The aiohttp app of the owner's pages: authentication, security headers and error pages."""
 
 import asyncio
 import importlib
@@ -11,11 +11,12 @@ from aiohttp.typedefs import Handler
 
 from everkeep.errors import EverkeepError
 from everkeep.i18n.translator import Translator, language_of
+from everkeep.messages.message import Message
 from everkeep.ui import pages
 from everkeep.ui.auth import Logins, OwnerAuth
 from everkeep.ui.errors import PageError, render_error
-from everkeep.ui.request import Handover, PageRequest
-from everkeep.ui.routing import VISIT
+from everkeep.ui.request import Flashes, PageRequest
+from everkeep.ui.routing import PAGE_REQUEST
 from everkeep.ui.services import UiServices
 from everkeep.ui.templating import STATIC_TYPES, static_file
 
@@ -33,35 +34,41 @@ _HEADERS = {
 }
 
 
-def create_app(backend: UiServices) -> web.Application:
+def create_app(services: UiServices) -> web.Application:
     # Browsers share cookies between ports, so each vault's has a name of its own.
-    door = OwnerAuth(backend.settings, Logins(backend.vault.state), f"everkeep_{backend.vault.state.name}")
-    handover: Handover = {}
+    auth = OwnerAuth(services.settings, Logins(services.vault.state), f"everkeep_{services.vault.state.name}")
+    flashes: Flashes = {}
 
     @web.middleware
-    async def receive(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not door.allows_peer(request):
-            raise web.HTTPForbidden(text="Open Everkeep from Home Assistant's sidebar.")
-        words = Translator(language_of(request.headers.get(hdrs.ACCEPT_LANGUAGE, "")))
-        visit = request[VISIT] = PageRequest(
-            http=request, services=backend, translator=words, prefix=door.prefix(request), handover=handover
+    async def authenticate(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not auth.allows_peer(request):
+            raise web.HTTPForbidden(text=str(Message("ui.ingress_only")))
+        translator = Translator(language_of(request.headers.get(hdrs.ACCEPT_LANGUAGE, "")))
+        page_request = request[PAGE_REQUEST] = PageRequest(
+            http=request,
+            services=services,
+            translator=translator,
+            prefix=auth.prefix(request),
+            flashes=flashes,
         )
         try:
             if request.match_info.handler not in (_static, sign_in):
-                visit.form_token = await asyncio.to_thread(door.admit, request)
+                page_request.form_token = await asyncio.to_thread(auth.authenticate, request)
             return await handler(request)
         except Exception as err:
             if request.writer.output_size:
                 raise  # A download is under way. Only a broken connection tells the browser that it is cut.
-            return await asyncio.to_thread(visit.refuse, render_error(_as_ours(err), words))
+            return await asyncio.to_thread(
+                page_request.error_page, render_error(_as_everkeep_error(err), translator)
+            )
 
     async def sign_in(request: web.Request) -> web.Response:
-        response = request[VISIT].go_to("/")
-        await asyncio.to_thread(door.sign_in, request, response)
+        response = request[PAGE_REQUEST].redirect("/")
+        await asyncio.to_thread(auth.sign_in, request, response)
         return response
 
-    app = web.Application(middlewares=[receive])
-    app.on_response_prepare.append(_protect)
+    app = web.Application(middlewares=[authenticate])
+    app.on_response_prepare.append(_add_security_headers)
     app.router.add_get("/static/{name}", _static)
     app.router.add_get("/login", sign_in, allow_head=False)
     app.router.add_route(hdrs.METH_ANY, "/{page:.*}", _page)
@@ -69,20 +76,20 @@ def create_app(backend: UiServices) -> web.Application:
 
 
 async def _page(request: web.Request) -> web.StreamResponse:
-    request[VISIT].parts = found = await page_router().resolve(request)
+    request[PAGE_REQUEST].parts = found = await page_router().resolve(request)
     return await found.handler(request)
 
 
 @cache
 def page_router() -> web.UrlDispatcher:
-    """Made at the first visit, since most servers run for weeks without one."""
+    """Made at the first request, since most servers run for weeks without one."""
     router = web.UrlDispatcher()
     for module in pkgutil.iter_modules(pages.__path__):
         router.add_routes(importlib.import_module(f"{pages.__name__}.{module.name}").routes)
     return router
 
 
-def _as_ours(error: Exception) -> EverkeepError:
+def _as_everkeep_error(error: Exception) -> EverkeepError:
     if isinstance(error, EverkeepError):
         return error
     if isinstance(error, web.HTTPException):
@@ -91,9 +98,9 @@ def _as_ours(error: Exception) -> EverkeepError:
     return PageError("fault", status=500)
 
 
-async def _protect(request: web.Request, response: web.StreamResponse) -> None:
-    visit = request.get(VISIT)
-    policy = _CONTENT_POLICY.format(nonce=visit.nonce) if visit else "default-src 'none'"
+async def _add_security_headers(request: web.Request, response: web.StreamResponse) -> None:
+    page_request = request.get(PAGE_REQUEST)
+    policy = _CONTENT_POLICY.format(nonce=page_request.nonce) if page_request else "default-src 'none'"
     for name, value in {**_HEADERS, "Content-Security-Policy": policy}.items():
         response.headers.setdefault(name, value)
 

@@ -1,7 +1,4 @@
-"""Who may open the pages: one Home Assistant user behind ingress, or else whoever had a one-time link.
-
-One-time links, and the browser sessions that they start. Only digests are stored.
-"""
+"""The owner's authentication: one Home Assistant user behind ingress, or else a one-time link."""
 
 import hmac
 import re
@@ -17,15 +14,17 @@ from aiohttp import web
 from everkeep.access.token import digest, new_secret
 from everkeep.settings import Settings
 from everkeep.state.files import JsonFile
-from everkeep.ui.client_setup import is_at_home
+from everkeep.ui.client_setup import is_private_host
 from everkeep.ui.errors import PageError
 
 LINK_LIFE_S = 10 * 60
 SESSION_LIFE_S = 7 * 24 * 3600
+# A second slash at the start would turn every link into one to another host.
+_PREFIX = re.compile(r"(/[\w-][\w.~-]*)+", re.ASCII)
 
 
 class Logins:
-    """Shared through the vault's state folder by `everkeep ui` and the server."""
+    """One-time links and their browser sessions, as digests in a file that `everkeep ui` shares."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
         self._file = JsonFile(folder / "logins.json")
@@ -74,11 +73,9 @@ def _key(session: str, host: str) -> str:
     return digest(f"{session} {host.lower()}")
 
 
-# A second slash at the start would turn every link into one to another host.
-_PREFIX = re.compile(r"(/[\w-][\w.~-]*)+", re.ASCII)
-
-
 class OwnerAuth:
+    """Authenticates each request, by ingress headers or by session cookie."""
+
     def __init__(self, settings: Settings, logins: Logins, cookie: str) -> None:
         self._peer = settings.ingress_peer
         self._users = settings.ui_users
@@ -97,10 +94,10 @@ class OwnerAuth:
         sent = request.headers.get("X-Ingress-Path", "")
         return sent if self._peer and _PREFIX.fullmatch(sent) else ""
 
-    def admit(self, request: web.Request) -> str:
-        """The visitor's form token, which no other visitor and no other site can know."""
-        visitor = self._user(request) if self._peer else self._session(request)
-        return hmac.new(self._key, visitor.encode(errors="replace"), "sha256").hexdigest()
+    def authenticate(self, request: web.Request) -> str:
+        """The user's CSRF token, which no other user and no other site can know."""
+        identity = self._user(request) if self._peer else self._session(request)
+        return hmac.new(self._key, identity.encode(errors="replace"), "sha256").hexdigest()
 
     def sign_in(self, request: web.Request, response: web.StreamResponse) -> None:
         """Spend the link's code on a cookie. A browser that is signed in may open a spent link again."""
@@ -108,7 +105,7 @@ class OwnerAuth:
         if session:
             response.set_cookie(self._cookie, session, max_age=SESSION_LIFE_S, httponly=True, samesite="Lax")
         else:
-            self.admit(request)
+            self.authenticate(request)
 
     def _session(self, request: web.Request) -> str:
         session = request.cookies.get(self._cookie, "")
@@ -127,10 +124,10 @@ class OwnerAuth:
         return user
 
     def _may_be_rebound(self, request: web.Request) -> bool:
-        """A proxy on this machine shares its address with browsers, whose pages can forge its headers."""
+        """DNS rebinding: a local proxy shares its address with browsers, whose pages can forge headers."""
         host = request.host.lower()
         name = re.sub(r":\d*$", "", host).strip("[]")
-        is_known = is_at_home(name) or name.endswith(".ui.nabu.casa") or {host, name} & self._hosts
+        is_known = is_private_host(name) or name.endswith(".ui.nabu.casa") or {host, name} & self._hosts
         return self._peer in ("127.0.0.1", "::1") and not is_known
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Under which address an assistant finds this server, and what to paste into it."""
+"""Client set-up: the best address for each assistant, and the configuration to paste into it."""
 
 import ipaddress
 import json
@@ -66,14 +66,14 @@ class Address:
         """Why claude.ai cannot reach it."""
         url = urlsplit(self.base)
         found = {
-            "private": is_at_home(url.hostname or ""),
+            "private": is_private_host(url.hostname or ""),
             "plain": url.scheme != "https",
             "port": url.netloc.rpartition("]")[2].partition(":")[2] not in ("", "443"),
         }
         return [obstacle for obstacle, is_there in found.items() if is_there]
 
 
-def is_at_home(host: str) -> bool:
+def is_private_host(host: str) -> bool:
     try:
         return not ipaddress.ip_address(host).is_global
     except ValueError:

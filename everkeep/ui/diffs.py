@@ -1,4 +1,4 @@
-"""Steps of the history in the owner's words, and their diffs as rows."""
+"""Diffs as table rows, and labels for the steps of the history."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -49,26 +49,26 @@ class Diff:
     """The file is no text or too large, or a version was not kept."""
 
 
-def deed_of(step: Step) -> ChangeLabel:
+def label_of(step: Step) -> ChangeLabel:
     path, origin = VaultPath.of(step.path), None if step.origin is None else VaultPath.of(step.origin)
     if path.name == MARKER:
         return ChangeLabel("rules", path.parent)
-    if origin and (step.kind is StepKind.DISCARD or _is_stamped(path)):
+    if origin and (step.kind is StepKind.DISCARD or _is_trash_path(path)):
         return ChangeLabel("discarded", origin)
-    if origin and _is_stamped(origin):
+    if origin and _is_trash_path(origin):
         return ChangeLabel("restored", path)
     return ChangeLabel(_VERBS.get(step.kind, "edited" if step.before else "created"), path, origin)
 
 
-def diff_of_step(feed: HistoryView, step: Step) -> Diff:
-    return _parsed(feed.diff(step).text)
+def diff_of_step(view: HistoryView, step: Step) -> Diff:
+    return _parsed(view.diff(step).text)
 
 
-def diff_of_loss(feed: HistoryView, loss: Loss) -> Diff:
-    return _parsed(feed.diff_since(loss.since, loss.current))
+def diff_of_loss(view: HistoryView, loss: Loss) -> Diff:
+    return _parsed(view.diff_since(loss.since, loss.current))
 
 
-def _is_stamped(path: VaultPath) -> bool:
+def _is_trash_path(path: VaultPath) -> bool:
     return len(path.parts) > 1 and read_trash_path(path, path.parent) is not None
 
 
@@ -76,9 +76,9 @@ def _parsed(unified: str | None) -> Diff:
     if not unified:
         return Diff([], is_missing=unified is None)
     lines = (line for line in unified.split("\n", _MAX_ROWS + 3)[2:-1] if not line.startswith("\\"))
-    shown = list(islice(lines, _MAX_ROWS))
-    is_cut = unified.count("\n") > _MAX_ROWS + 2 or any(len(line) > _MAX_ROW_CHARS for line in shown)
-    return Diff(list(_rows(line[:_MAX_ROW_CHARS] for line in shown)), is_cut=is_cut)
+    kept = list(islice(lines, _MAX_ROWS))
+    is_cut = unified.count("\n") > _MAX_ROWS + 2 or any(len(line) > _MAX_ROW_CHARS for line in kept)
+    return Diff(list(_rows(line[:_MAX_ROW_CHARS] for line in kept)), is_cut=is_cut)
 
 
 def _rows(lines: Iterable[str]) -> Iterator[DiffRow]:
@@ -89,10 +89,8 @@ def _rows(lines: Iterable[str]) -> Iterator[DiffRow]:
             yield from (_marked("-", line, other) for line, other in zip(old, new, strict=True))
             yield from (_marked("+", line, other) for line, other in zip(new, old, strict=True))
         else:
-            yield from (
-                DiffRow("@", _first_line(line)) if line[0] == "@" else DiffRow(line[0], line[1:])
-                for line in run
-            )
+            for line in run:
+                yield DiffRow(line[0], _first_line(line) if line[0] == "@" else line[1:])
 
 
 def _first_line(hunk_header: str) -> str:
@@ -100,12 +98,12 @@ def _first_line(hunk_header: str) -> str:
 
 
 def _marked(mark: str, line: str, other: str) -> DiffRow:
-    """In whole words."""
+    """A row that highlights the whole words in which `line` differs from `other`."""
     head, tail = common_ends(line, other)
     start = line.rfind(" ", 0, head) + 1
-    end = space if (space := line.find(" ", len(line) - tail)) >= 0 else len(line)
-    return (
-        DiffRow(mark, line[:start], line[start:end], line[end:])
-        if start or end < len(line)
-        else DiffRow(mark, line)
-    )
+    end = line.find(" ", len(line) - tail)
+    if end < 0:
+        end = len(line)
+    if start == 0 and end == len(line):
+        return DiffRow(mark, line)
+    return DiffRow(mark, line[:start], line[start:end], line[end:])

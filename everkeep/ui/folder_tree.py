@@ -1,4 +1,4 @@
-"""The vault's folders, cut down to what one page can show."""
+"""The folder tree and folder menus, cut down to what one page can show."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -21,8 +21,8 @@ class Branch:
     is_open: bool = False
 
 
-def grow_tree(zones: Iterable[Zone]) -> Branch:
-    """Opened as far as the folders with rules of their own, while there is room."""
+def build_tree(zones: Iterable[Zone]) -> Branch:
+    """The tree, expanded down to the folders with rules of their own, up to `_MAX_ROWS` rows."""
     trail: list[Branch] = []
     for zone in zones:
         branch = Branch(zone)
@@ -33,12 +33,12 @@ def grow_tree(zones: Iterable[Zone]) -> Branch:
             for above in trail:
                 above.markers_below += 1
         trail.append(branch)
-    room, queue = _MAX_ROWS, [trail[0]]
+    rows_left, queue = _MAX_ROWS, [trail[0]]
     for branch in queue:
-        shown = branch.children[:BRANCHES_A_PAGE]
-        if len(shown) <= room:
-            branch.is_open, room = True, room - len(shown)
-            queue += [child for child in shown if child.markers_below]
+        children = branch.children[:BRANCHES_A_PAGE]
+        if len(children) <= rows_left:
+            branch.is_open, rows_left = True, rows_left - len(children)
+            queue += [child for child in children if child.markers_below]
     return trail[0]
 
 

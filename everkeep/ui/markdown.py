@@ -1,4 +1,4 @@
-"""Notes as HTML in which nothing of the note's can run, load from elsewhere or pose as a control."""
+"""Markdown rendered as safe HTML: nothing in a note can run, load from elsewhere or pose as a control."""
 
 import re
 from collections.abc import Iterator
@@ -27,13 +27,13 @@ def render_note(text: str, address: str, hit: int | None = None) -> Markup:
     tokens = parser.parse(text)
     for item, inline in zip(tokens, tokens[2:], strict=False):
         if item.type == "list_item_open" and inline.children:
-            _draw_box(item, inline.children[0])
+            _draw_checkbox(item, inline.children[0])
     for token in tokens:
         _adapt_block(token)
         token.children = token.children and list(_with_our_links(token.children, address))
     if hit is not None:
-        shown = (each for each in reversed(tokens) if each.type != "inline" and not each.hidden)
-        if block := next((each for each in shown if each.map and each.map[0] <= hit), None):
+        visible = (each for each in reversed(tokens) if each.type != "inline" and not each.hidden)
+        if block := next((each for each in visible if each.map and each.map[0] <= hit), None):
             block.attrSet("id", "hit")
     html = parser.renderer.render(tokens, parser.options, {})
     return Markup(html.replace("<table", f"{_SCROLLER}<table").replace("</table>", "</table></div>"))
@@ -66,7 +66,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _draw_box(item: Token, opening: Token) -> None:
+def _draw_checkbox(item: Token, opening: Token) -> None:
     if opening.type == "text" and (box := _BOXES.get(opening.content[:4])):
         opening.content = box + opening.content[4:]
         item.attrSet("class", "task")
@@ -89,9 +89,10 @@ def _with_our_links(tokens: list[Token], address: str) -> Iterator[Token]:
         is_wiki = token.meta.get("is_wiki")
         if is_wiki or not _ELSEWHERE.match(target):
             name = target.partition("#")[0].strip()
-            link = (
-                f"wiki/{id_of(name)}" if is_wiki else f"link/{id_of(unquote(name, errors='surrogateescape'))}"
-            )
+            if is_wiki:
+                link = f"wiki/{id_of(name)}"
+            else:
+                link = f"link/{id_of(unquote(name, errors='surrogateescape'))}"
             if token.type == "image":
                 token.attrs.update(src=f"{address}/{link}/picture", loading="lazy")
             else:

@@ -1,4 +1,4 @@
-"""Names that the owner gives to new files and folders."""
+"""Validation of the names that the owner gives to new files and folders."""
 
 import itertools
 import os

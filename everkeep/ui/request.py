@@ -1,4 +1,4 @@
-"""One request as a handler sees it, and the answers that it can give."""
+"""The request object of page handlers: its parameters, flashed values and responses."""
 
 import secrets
 from collections.abc import Mapping
@@ -14,8 +14,8 @@ from everkeep.ui.templating import render
 from everkeep.ui.url_ids import path_of
 from everkeep.vault.paths import VaultPath
 
-Handover = dict[tuple[str, str], Any]
-"""What a form leaves for the page that follows it, by form token and purpose. It is never on disk."""
+Flashes = dict[tuple[str, str], Any]
+"""Values that a form leaves for the page that follows it, by form token and purpose. It is never on disk."""
 
 
 @dataclass(kw_only=True, slots=True)
@@ -24,9 +24,9 @@ class PageRequest:
     services: UiServices
     translator: Translator
     prefix: str
-    handover: Handover
+    flashes: Flashes
     form_token: str = ""
-    """Empty until the door has admitted the visitor."""
+    """The CSRF token. Empty until the request is authenticated."""
     parts: Mapping[str, str] = field(default_factory=dict)
     """What the route's placeholders matched."""
     form: Mapping[str, str] = field(default_factory=dict)
@@ -52,12 +52,12 @@ class PageRequest:
             raise PageError("not_a_number")
         return int(text)
 
-    def leave(self, purpose: str, value: object) -> None:
-        self.handover[self.form_token, purpose] = value
+    def flash(self, purpose: str, value: object) -> None:
+        self.flashes[self.form_token, purpose] = value
 
-    def take(self, purpose: str) -> Any:
-        """What was left, once."""
-        return self.handover.pop((self.form_token, purpose), None)
+    def pop_flash(self, purpose: str) -> Any:
+        """A flashed value, once."""
+        return self.flashes.pop((self.form_token, purpose), None)
 
     def page(self, template: str, /, **values: object) -> web.Response:
         html = render(
@@ -68,21 +68,21 @@ class PageRequest:
             nonce=self.nonce,
             is_addon=self.services.addon is not None,
             form_token=self.form_token,
-            notice=None if self.is_scripted else self.take("notice"),
-            warning=None if self.is_scripted else self.take("warning"),
+            notice=None if self.is_scripted else self.pop_flash("notice"),
+            warning=None if self.is_scripted else self.pop_flash("warning"),
             **values,
         )
         return web.Response(text=html, content_type="text/html")
 
-    def go_to(self, address: str, notice: str | None = None, /, **values: object) -> web.Response:
-        """Lead on to one of our pages, which says `done.<notice>` once."""
+    def redirect(self, address: str, notice: str | None = None, /, **values: object) -> web.Response:
+        """Redirect to one of our pages, which says `done.<notice>` once."""
         if notice:
-            self.leave("notice", self.translator(f"done.{notice}", **values))
+            self.flash("notice", self.translator(f"done.{notice}", **values))
         if self.is_scripted:
             return web.json_response({"location": self.prefix + address})
         return web.Response(status=303, headers={"Location": self.prefix + address})
 
-    def refuse(self, problem: Problem) -> web.Response:
+    def error_page(self, problem: Problem) -> web.Response:
         if self.is_scripted:
             return web.json_response({"error": problem.text, "detail": problem.detail}, status=problem.status)
         response = self.page("problem", problem=problem)

@@ -1,4 +1,4 @@
-"""Declaring handlers. Every POST needs the form token."""
+"""Route decorators for the pages. Every POST needs the form's CSRF token."""
 
 import asyncio
 import hmac
@@ -12,7 +12,7 @@ from aiohttp import web
 from everkeep.ui.errors import PageError
 from everkeep.ui.request import PageRequest
 
-VISIT = web.RequestKey("visit", PageRequest)
+PAGE_REQUEST = web.RequestKey("page_request", PageRequest)
 
 _Handler = TypeVar(
     "_Handler", bound=Callable[[PageRequest], web.StreamResponse | Awaitable[web.StreamResponse]]
@@ -30,12 +30,16 @@ class Routes(list[web.RouteDef]):
 
     def _route(self, method: str, address: str, threads: Executor | None) -> Callable[[_Handler], _Handler]:
         def add(handler: _Handler) -> _Handler:
-            async def handle(request: web.Request) -> web.StreamResponse:
-                visit = request[VISIT]
+            is_async = inspect.iscoroutinefunction(handler)
+
+            async def handle(http: web.Request) -> web.StreamResponse:
+                request = http[PAGE_REQUEST]
                 if method == "POST":
-                    await _read_form(visit)
-                is_async, loop = inspect.iscoroutinefunction(handler), asyncio.get_running_loop()
-                answer = handler(visit) if is_async else await loop.run_in_executor(threads, handler, visit)
+                    await _read_form(request)
+                if is_async:
+                    answer = handler(request)
+                else:
+                    answer = await asyncio.get_running_loop().run_in_executor(threads, handler, request)
                 return await answer if inspect.isawaitable(answer) else answer
 
             # With a head request, a page would spend what it shows only once.
@@ -46,14 +50,14 @@ class Routes(list[web.RouteDef]):
         return add
 
 
-async def _read_form(visit: PageRequest) -> None:
+async def _read_form(request: PageRequest) -> None:
     """An upload's body is the file, so it has the token in a header. Ingress sends no usable Origin."""
-    request = visit.http
-    if request.content_type == "application/x-www-form-urlencoded":
+    http = request.http
+    if http.content_type == "application/x-www-form-urlencoded":
         try:
-            visit.form = {name: str(value) for name, value in (await request.post()).items()}
+            request.form = {name: str(value) for name, value in (await http.post()).items()}
         except (ValueError, LookupError) as err:
             raise PageError("stale_form") from err
-    sent = request.headers.get("X-Form-Token") or visit.form.get("form_token", "")
-    if not hmac.compare_digest(sent.encode(errors="replace"), visit.form_token.encode()):
+    sent = http.headers.get("X-Form-Token") or request.form.get("form_token", "")
+    if not hmac.compare_digest(sent.encode(errors="replace"), request.form_token.encode()):
         raise PageError("stale_form", status=403)

@@ -1,4 +1,4 @@
-"""Sending what a thread writes as a download, no faster than the browser takes it."""
+"""Streamed downloads with backpressure: a thread writes no faster than the browser reads."""
 
 import asyncio
 import io
@@ -13,7 +13,7 @@ from everkeep.vault.paths import escape_name
 
 INERT = {"Content-Security-Policy": "default-src 'none'; sandbox"}
 _CHUNK_BYTES = 256 * 1024
-_SILENCE_S = 300
+_IDLE_TIMEOUT_S = 300
 
 
 class _BrowserGoneError(Exception):
@@ -41,7 +41,7 @@ class _Body(io.RawIOBase):
     async def send(self) -> None:
         chunk, self._waiting = self._waiting, bytearray()
         try:
-            async with asyncio.timeout(_SILENCE_S):
+            async with asyncio.timeout(_IDLE_TIMEOUT_S):
                 await self._response.prepare(self._request)
                 await self._response.write(chunk)
         except OSError as err:

@@ -1,4 +1,4 @@
-"""Templates into HTML, and the static files that go with it."""
+"""Jinja rendering, and the static files."""
 
 import zlib
 from functools import cache
@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from everkeep.text.formatting import printable
+from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES
 from everkeep.ui.url_ids import id_of
 from everkeep.vault.paths import escape_name
 
@@ -44,7 +45,7 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals["static"] = _static_address
+    environment.globals.update(static=_static_address, MARKDOWN_SUFFIXES=MARKDOWN_SUFFIXES)
     environment.filters.update(id=id_of, name=lambda name: escape_name(str(name)))
     return environment
 

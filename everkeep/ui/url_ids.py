@@ -1,4 +1,4 @@
-"""Names and queries as plain letters. Home Assistant's proxy refuses or garbles them when written out."""
+"""Base64 ids for paths and queries in URLs. Home Assistant's proxy refuses or garbles them otherwise."""
 
 import base64
 

@@ -183,8 +183,8 @@ async def answers_to(services, actor, tool, folders, page):
             address = {"url": str(page)} if "url" in arguments else {}
             answer = await services.toolbox.call(actor, tool, arguments | address)
             assert "unexpectedly" not in answer.text, arguments
-            shown = repr((arguments, answer)).replace(root, "")
-            answers.append((answer.is_error, MOMENTS.sub("…", shown)))
+            printed = repr((arguments, answer)).replace(root, "")
+            answers.append((answer.is_error, MOMENTS.sub("…", printed)))
     return answers
 
 

@@ -1,5 +1,6 @@
 from everkeep.access.rate_limits import MAX_KEYS, Limiter, Rate
-from everkeep.access.rejected_requests import MAX_REFUSALS, RejectedRequests
+from everkeep.access.rejected_requests import MAX_REASONS, RejectedRequests
+from everkeep.messages.message import Message
 
 
 def test_waiting_as_told_earns_a_turn_however_often_one_knocked():
@@ -21,17 +22,18 @@ def test_only_so_many_visitors_are_remembered():
 
 
 def test_flood_of_one_refusal_hides_no_other():
-    refusals = RejectedRequests()
-    refusals.record("rare", "192.0.2.1")
+    rejected = RejectedRequests()
+    rare, common = Message("server.wrong_host"), Message("server.wrong_token")
+    rejected.record(rare, "192.0.2.1")
     for number in range(500):
-        refusals.record("common", f"192.0.2.{number % 250}")
+        rejected.record(common, f"192.0.2.{number % 250}")
 
-    assert [(entry.reason, entry.count) for entry in refusals.latest()] == [("common", 500), ("rare", 1)]
+    assert [(entry.reason, entry.count) for entry in rejected.latest()] == [(common, 500), (rare, 1)]
 
 
 def test_refusals_are_bounded():
-    refusals = RejectedRequests()
+    rejected = RejectedRequests()
     for number in range(100):
-        refusals.record(str(number), "192.0.2.1")
+        rejected.record(Message("server.too_many_requests", name=f"Client {number}"), "192.0.2.1")
 
-    assert len(refusals.latest()) == MAX_REFUSALS
+    assert len(rejected.latest()) == MAX_REASONS

@@ -157,10 +157,10 @@ async def tour(sidebar, *, is_furnished):
             "change": ("/activity", "main li a"),
             "restore": ("/activity/checkpoints", "main li a"),
         }
-    for name, (address, way_on) in paths.items():
+    for name, (address, next_link) in paths.items():
         await sidebar.open(address)
         async with sidebar.page.expect_navigation():
-            await sidebar.page.locator(way_on).first.click()
+            await sidebar.page.locator(next_link).first.click()
         yield name
     if is_furnished:
         await _add(sidebar, "new-feed")

@@ -1,4 +1,4 @@
-"""The gate and the OAuth routes on a real listener, with a clock that tests can move."""
+"""The authenticator and the OAuth routes on a real listener, with a clock that tests can move."""
 
 import base64
 import hashlib
@@ -55,27 +55,27 @@ class Site:
         self.headers = {}
         self.main_token = MainToken(folder, None, {})
         self.clients = Clients(folder)
-        self.refusals = RejectedRequests()
+        self.rejected = RejectedRequests()
         self.addresses = PublicUrls(folder, settings.public_url)
         self.approvals = Approvals(folder, self.clients, self.now)
-        gate = self.gate = Authenticator(
+        auth = self.gate = Authenticator(
             settings,
             self.main_token,
             self.clients,
             self.addresses,
-            self.refusals,
+            self.rejected,
             calls=calls,
             clock=self.now,
         )
 
         async def mcp(request):
-            return web.Response(text=gate.authenticate(request, request.match_info.get("token")).name)
+            return web.Response(text=auth.authenticate(request, request.match_info.get("token")).name)
 
         self.app = web.Application()
         self.app.add_routes([web.post("/mcp", mcp), web.post("/private_{token}/mcp", mcp)])
-        add_relay_route(self.app, gate, self.addresses)
+        add_relay_route(self.app, auth, self.addresses)
         if settings.oauth:
-            add_oauth_routes(self.app, gate, self.approvals, Grants(self.clients, self.now))
+            add_oauth_routes(self.app, auth, self.approvals, Grants(self.clients, self.now))
 
     def now(self):
         return time.time() + self.later

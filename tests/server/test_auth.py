@@ -42,8 +42,8 @@ async def test_wrong_path_token_gets_an_empty_404_and_the_owner_a_reason_without
 
     assert (response.status, await response.read()) == (404, b"")
     assert "WWW-Authenticate" not in response.headers
-    assert "secret address was wrong" in site.refusals.latest()[0].reason
-    assert token[:8] not in repr(site.refusals.latest())
+    assert "secret address was wrong" in str(site.rejected.latest()[0].reason)
+    assert token[:8] not in repr(site.rejected.latest())
 
 
 async def test_revoked_and_replaced_tokens_stop_at_once(site):
@@ -86,7 +86,7 @@ async def test_damaged_file_shuts_out_only_its_own_tokens(site, tmp_path, damage
 
     assert [answer.status for answer in answers] == statuses
     assert not any([damaged + " " in await answer.text() for answer in answers])
-    assert str(tmp_path / damaged) in site.refusals.latest()[0].reason
+    assert str(tmp_path / damaged) in str(site.rejected.latest()[0].reason)
 
 
 async def test_only_the_integration_announces_the_relay(site):

@@ -6,6 +6,7 @@ import pytest
 
 from everkeep.access.rights import ASSIST, Rights
 from everkeep.cli.services import Services
+from everkeep.messages.message import Message
 from everkeep.supervisor.addon import Addon
 from everkeep.supervisor.api import Supervisor
 from everkeep.ui.client_setup import Address
@@ -94,13 +95,15 @@ async def test_a_client_is_changed_rotated_and_revoked(owner, services):
 
 async def test_refusals_are_listed_with_their_reason(owner, services):
     for _ in range(2):
-        services.rejected_requests.record("A request had a <wrong> token.", "203.0.113.9")
+        services.rejected_requests.record(
+            Message("general.verbatim", text="A request had a <wrong> token."), "203.0.113.9"
+        )
 
     assert re.search(r"<wrong> token\. .* 203.0.113.9 · 2 times", (await owner.get("/connect")).text)
 
 
 async def test_a_refusal_is_told_in_the_browsers_language(services):
-    services.rejected_requests.record('"Cursor" sent too many requests.', "203.0.113.9")
+    services.rejected_requests.record(Message("server.too_many_requests", name="Cursor"), "203.0.113.9")
     async with as_owner(services, Accept_Language="de") as owner:
         assert "„Cursor“ hat zu viele Anfragen gesendet." in (await owner.get("/connect")).text
 

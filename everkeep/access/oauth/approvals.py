@@ -1,6 +1,6 @@
-"""The owner's say in OAuth: approving or denying a sign-in, on the owner's pages or through a code.
+"""OAuth consent: the owner approves or denies a sign-in, on the owner's pages or with a one-time code.
 
-Only the owner's acts are written to disk. What strangers can start travels sealed, in their own requests.
+Only the owner's acts are written to disk. A pending sign-in travels as a signed ticket in its own requests.
 """
 
 import re
@@ -30,8 +30,7 @@ _LOOKALIKES = str.maketrans("OIL", "011")
 
 
 class SignInGoneError(EverkeepError):
-    def __init__(self) -> None:
-        super().__init__("This sign-in has expired or was answered already. Start it again in the assistant.")
+    """The sign-in has expired or was answered already."""
 
 
 class _OAuthState:
@@ -53,8 +52,8 @@ class Approvals:
         return [entry for entry in self._waiting.newest_first() if self._is_open(entry, self._file.read())]
 
     def approve(self, ticket: str, name: str, rights: Rights) -> None:
-        """Say yes. With an empty name the client is called what the program calls itself."""
-        self._decide(ticket, self._wanted(name), rights)
+        """Approve a sign-in. With an empty name the client is called what the program calls itself."""
+        self._decide(ticket, self._unused_name(name), rights)
 
     def deny(self, ticket: str) -> None:
         self._decide(ticket, "", None)
@@ -62,9 +61,9 @@ class Approvals:
     def make_code(self, name: str, rights: Rights) -> str:
         """A code that approves one sign-in within `CODE_LIFE_S`, when typed into its consent page."""
         code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(3))
-        offer = {"name": self._wanted(name), **rights.dump(), "expires": self.deadline(CODE_LIFE_S)}
-        with self._editing() as book:
-            book.codes[_code_digest(code)] = offer
+        offer = {"name": self._unused_name(name), **rights.dump(), "expires": self.deadline(CODE_LIFE_S)}
+        with self._editing() as state:
+            state.codes[_code_digest(code)] = offer
         return code
 
     def expects_sign_in(self) -> bool:
@@ -75,9 +74,9 @@ class Approvals:
         """The decision that stands now, which a repeated call finds again. None if the code is no good."""
         key = _code_digest(code)
         if key in self._file.read().codes:
-            with self._editing() as book:
-                if self._is_open(sign_in, book) and (offer := book.codes.pop(key, None)):
-                    self._record(book, sign_in, offer["name"], Rights.load(offer))
+            with self._editing() as state:
+                if self._is_open(sign_in, state) and (offer := state.codes.pop(key, None)):
+                    self._record(state, sign_in, offer["name"], Rights.load(offer))
         return self.decision_on(sign_in.id)
 
     def ticket_of(self, sign_in: SignIn) -> str:
@@ -93,7 +92,7 @@ class Approvals:
         return sign_in if max(sign_in.expires, decision.expires if decision else 0) > self._clock() else None
 
     def show(self, sign_in: SignIn) -> None:
-        """Put a sign-in before the owner."""
+        """Add a sign-in to the owner's waiting list."""
         self._waiting.add(sign_in)
 
     def hide(self, sign_in: SignIn) -> None:
@@ -104,15 +103,15 @@ class Approvals:
 
     def redeem(self, sign_in_id: str, grants: Grants) -> Tokens:
         """Turn an approval into a named client, once. A second try revokes what the first one got."""
-        with self._editing() as book:
-            decision = book.decisions.get(sign_in_id)
+        with self._editing() as state:
+            decision = state.decisions.get(sign_in_id)
             if not decision or not decision.rights or decision.expires <= self._clock():
-                raise DeadGrantError("The authorization code has expired.")
+                raise DeadGrantError("access.code_expired")
             if decision.client_id:
                 grants.end(decision.client_id)
-                raise DeadGrantError(f'"{decision.name}" used its authorization code twice, and was revoked.')
+                raise DeadGrantError("access.code_reused", name=decision.name)
             client, tokens = grants.start(decision.sign_in, decision.name, decision.rights)
-            book.decisions[sign_in_id] = replace(decision, client_id=client.id)
+            state.decisions[sign_in_id] = replace(decision, client_id=client.id)
             return tokens
 
     def sign(self, purpose: str, value: Any) -> str:
@@ -127,25 +126,25 @@ class Approvals:
     def _key(self) -> str:
         if key := self._file.read().key:
             return key
-        with self._editing() as book:
-            book.key = book.key or new_secret()
-            return book.key
+        with self._editing() as state:
+            state.key = state.key or new_secret()
+            return state.key
 
-    def _wanted(self, name: str) -> str:
+    def _unused_name(self, name: str) -> str:
         return self._clients.roster().unused(name) if name.strip() else ""
 
-    def _is_open(self, sign_in: SignIn, book: _OAuthState) -> bool:
-        return sign_in.expires > self._clock() and sign_in.id not in book.decisions
+    def _is_open(self, sign_in: SignIn, state: _OAuthState) -> bool:
+        return sign_in.expires > self._clock() and sign_in.id not in state.decisions
 
     def _decide(self, ticket: str, name: str, rights: Rights | None) -> None:
         sign_in = self.sign_in_of(ticket)
-        with self._editing() as book:
-            if not sign_in or not self._is_open(sign_in, book):
-                raise SignInGoneError
-            self._record(book, sign_in, name, rights)
+        with self._editing() as state:
+            if not sign_in or not self._is_open(sign_in, state):
+                raise SignInGoneError("access.sign_in_gone")
+            self._record(state, sign_in, name, rights)
 
-    def _record(self, book: _OAuthState, sign_in: SignIn, name: str, rights: Rights | None) -> None:
-        book.decisions[sign_in.id] = Decision(
+    def _record(self, state: _OAuthState, sign_in: SignIn, name: str, rights: Rights | None) -> None:
+        state.decisions[sign_in.id] = Decision(
             sign_in=sign_in, name=name or sign_in.name, rights=rights, expires=self.deadline(CODE_LIFE_S)
         )
         self.hide(sign_in)
@@ -153,15 +152,15 @@ class Approvals:
     @contextmanager
     def _editing(self) -> Iterator[_OAuthState]:
         with self._file.editing() as values:
-            book, now = _OAuthState(values), self._clock()
-            book.codes = {key: offer for key, offer in book.codes.items() if offer["expires"] > now}
-            yield book
+            state, now = _OAuthState(values), self._clock()
+            state.codes = {key: offer for key, offer in state.codes.items() if offer["expires"] > now}
+            yield state
             decisions = {
                 key: decision.dump()
-                for key, decision in book.decisions.items()
+                for key, decision in state.decisions.items()
                 if max(decision.expires, decision.sign_in.expires) > now
             }
-            values.update(key=book.key, codes=book.codes, decisions=decisions)
+            values.update(key=state.key, codes=state.codes, decisions=decisions)
 
 
 def _code_digest(typed: str) -> str:

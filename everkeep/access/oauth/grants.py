@@ -1,4 +1,4 @@
-"""The tokens of clients that signed in with OAuth: issued, rotated and ended."""
+"""OAuth access and refresh tokens: issue, rotation with reuse detection, and revocation."""
 
 import hmac
 import time
@@ -19,8 +19,7 @@ REFRESH_LIFE_S = 90 * 24 * 60 * 60
 
 
 class DeadGrantError(EverkeepError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause} Connect the assistant again.")
+    """The code or refresh token gives no tokens any more, so the client must sign in again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +37,9 @@ class Grants:
     def start(self, sign_in: SignIn, name: str, rights: Rights) -> tuple[Client, Tokens]:
         seed = f"{new_secret()}.{new_secret()}"
         grant, tokens = self._issue(sign_in.program, resource_of(sign_in.base), seed)
-        with self._clients.editing() as roster:
-            client = self._clients.draft(roster.numbered(name), rights)
-            return roster.put(replace(client, grant=grant)), tokens
+        with self._clients.editing() as client_list:
+            client = self._clients.new_client(client_list.numbered(name), rights)
+            return client_list.put(replace(client, grant=grant)), tokens
 
     def holder_of_access(self, token: str) -> Client | None:
         return self._clients.find(token)
@@ -52,27 +51,27 @@ class Grants:
     def refresh(self, token: str, resource: str) -> Tokens:
         """Spend a refresh token. A spent one shows that two parties hold it, so both lose the grant."""
         now = int(self._clock())
-        with self._clients.editing() as roster:
-            client = _holder(roster, token)
+        with self._clients.editing() as client_list:
+            client = _holder(client_list, token)
             if not client or not (grant := client.grant):
-                raise DeadGrantError("The refresh token was revoked.")
+                raise DeadGrantError("access.grant_revoked")
             if grant.resource != resource:
-                raise DeadGrantError(f'"{client.name}" signed in for another address, {grant.resource}.')
+                raise DeadGrantError("access.grant_other_address", name=client.name, address=grant.resource)
             if grant.refresh_expires <= now:
-                raise DeadGrantError(f'The sign-in of "{client.name}" has expired.')
+                raise DeadGrantError("access.grant_expired", name=client.name)
             if grant.refresh == digest(token):
                 grant, tokens = self._rotate(grant, token, now)
-                roster.put(replace(client, grant=grant))
+                client_list.put(replace(client, grant=grant))
                 return tokens
             tokens = _successor(token, grant.salt)
             if now < grant.race_ends and grant.refresh == digest(tokens.refresh):
                 return tokens
-            del roster.clients[client.id]
-        raise DeadGrantError(f'"{client.name}" used a refresh token twice, and was revoked.')
+            del client_list.clients[client.id]
+        raise DeadGrantError("access.refresh_reused", name=client.name)
 
     def end(self, client_id: str) -> None:
-        with self._clients.editing() as roster:
-            roster.clients.pop(client_id, None)
+        with self._clients.editing() as client_list:
+            client_list.clients.pop(client_id, None)
 
     def _rotate(self, old: Grant, spent: str, now: int) -> tuple[Grant, Tokens]:
         grant, tokens = self._issue(old.program, old.resource, spent)
@@ -99,7 +98,7 @@ class Grants:
 
 
 def _successor(spent: str, salt: str) -> Tokens:
-    """It takes both the client's last token and our salt, so a race gets one answer, which is not stored."""
+    """The next tokens, as an HMAC of the spent one, so that racing refreshes get one answer unstored."""
     mixed = hmac.new(salt.encode(), spent.encode(errors="replace"), "sha384").hexdigest()
     return Tokens(mixed[:48], f"{_family(spent)}.{mixed[48:]}")
 
@@ -108,7 +107,7 @@ def _family(refresh_token: str) -> str:
     return refresh_token.partition(".")[0]
 
 
-def _holder(roster: ClientList, refresh_token: str) -> Client | None:
+def _holder(client_list: ClientList, refresh_token: str) -> Client | None:
     family = digest(_family(refresh_token))
-    clients = roster.clients.values()
+    clients = client_list.clients.values()
     return next((client for client in clients if client.grant and client.grant.family == family), None)

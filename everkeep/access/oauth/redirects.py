@@ -1,4 +1,4 @@
-"""Where an approved OAuth sign-in may be sent."""
+"""The allow-list of OAuth redirect URIs."""
 
 import re
 from collections.abc import Collection

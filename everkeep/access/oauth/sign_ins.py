@@ -63,7 +63,7 @@ class Decision:
 
 
 class WaitingList:
-    """In memory. When it is full, the visitor with the most entries gives up the oldest."""
+    """Pending sign-ins, in memory. When it is full, the IP address with most of them loses its oldest."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

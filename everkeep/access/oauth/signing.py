@@ -1,4 +1,4 @@
-"""Values that a stranger carries for us, so that no request of theirs needs storage."""
+"""HMAC-signed values, so that registrations and pending sign-ins need no storage."""
 
 import base64
 import hmac
@@ -13,7 +13,7 @@ def sign(key: str, purpose: str, value: Any) -> str:
 
 
 def verify(key: str, purpose: str, text: str) -> Any:
-    """What was sealed for this purpose, or None."""
+    """The value that was signed for this purpose, or None."""
     body, _, signature = text.partition(".")
     if not text.isascii() or not hmac.compare_digest(signature, _signature(key, purpose, body)):
         return None

@@ -1,6 +1,7 @@
-"""The page that a person sees while an OAuth sign-in waits for the owner."""
+"""The OAuth consent page, which a person sees while a sign-in waits for the owner."""
 
 import asyncio
+import json
 import secrets
 from functools import cache
 from typing import Any
@@ -15,6 +16,7 @@ from everkeep.access.oauth.approvals import Approvals
 from everkeep.access.oauth.sign_ins import Decision, SignIn
 from everkeep.access.public_urls import issuer_of
 from everkeep.i18n.translator import Translator, language_of
+from everkeep.messages.message import Message
 from everkeep.server.auth import Authenticator
 
 MAX_BODY_BYTES = 32 * 1024
@@ -29,8 +31,8 @@ _POLICY = (
 class Consent:
     """The page itself grants nothing: it waits for the owner's approval, or takes the owner's code."""
 
-    def __init__(self, gate: Authenticator, approvals: Approvals) -> None:
-        self._gate = gate
+    def __init__(self, auth: Authenticator, approvals: Approvals) -> None:
+        self._auth = auth
         self._approvals = approvals
 
     async def show(self, request: web.Request) -> web.Response:
@@ -54,7 +56,7 @@ class Consent:
         if decision := await asyncio.to_thread(self._approvals.use_code, sign_in, form.get("code", "")):
             return self._finish(request, decision)
         try:
-            self._gate.fail(request, "A wrong or expired code was typed into the consent page.")
+            self._auth.record_failure(request, Message("server.wrong_consent_code"))
         except web.HTTPTooManyRequests as limit:
             page = _form(request, sign_in, status=429, wrong=True)
             page.headers[hdrs.RETRY_AFTER] = limit.headers[hdrs.RETRY_AFTER]
@@ -72,14 +74,12 @@ class Consent:
 
 async def read_form(request: web.Request) -> dict[str, str]:
     if request.content_type != "application/x-www-form-urlencoded":
-        raise web.HTTPBadRequest(
-            text='{"error": "invalid_request", "error_description": "Send a URL-encoded form."}',
-            content_type="application/json",
-        )
+        error = {"error": "invalid_request", "error_description": str(Message("server.form_needed"))}
+        raise web.HTTPBadRequest(text=json.dumps(error), content_type="application/json")
     return dict(parse_qsl((await request.read()).decode(errors="replace"), keep_blank_values=True))
 
 
-def return_address(address: str, base: str, **fields: str | None) -> web.Response:
+def redirect_to_client(address: str, base: str, **fields: str | None) -> web.Response:
     """Send the browser back to the client, naming the issuer (RFC 9207). After 307 it would post again."""
     location = construct_redirect_uri(address, **fields, iss=issuer_of(base))
     return web.Response(status=303, headers={hdrs.LOCATION: location, **_PRIVATE})
@@ -90,7 +90,7 @@ def notice(request: web.Request, kind: str, *, status: int) -> web.Response:
 
 
 def _send_back(sign_in: SignIn, **fields: str) -> web.Response:
-    return return_address(sign_in.redirect, sign_in.base, **fields, state=sign_in.state)
+    return redirect_to_client(sign_in.redirect, sign_in.base, **fields, state=sign_in.state)
 
 
 def _form(request: web.Request, sign_in: SignIn, *, status: int = 200, wrong: bool = False) -> web.Response:

@@ -1,4 +1,4 @@
-"""What the SDK's OAuth handlers ask of Everkeep."""
+"""The OAuth provider behind the SDK's handlers: registration, authorization codes and tokens."""
 
 import asyncio
 import re
@@ -26,6 +26,7 @@ from everkeep.access.oauth.grants import ACCESS_LIFE_S, DeadGrantError, Grants, 
 from everkeep.access.oauth.sign_ins import SignIn
 from everkeep.access.public_urls import canonical, resource_of
 from everkeep.access.rights import suggested_name
+from everkeep.messages.message import Message
 
 # Both must fit into a request line, for which aiohttp and most proxies allow 8 KB.
 MAX_CLIENT_ID_CHARS = 1000
@@ -48,28 +49,25 @@ class OAuthClient(OAuthClientInformationFull):
 
 @dataclass(kw_only=True)
 class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken, AccessToken]):
-    """Serves one request. A registration is sealed into its client id, so a flood of them stores nothing."""
+    """Serves one request. A registration is signed into its client id, so a flood of them stores nothing."""
 
     approvals: Approvals
     grants: Grants
     allowed_hosts: Collection[str]
     base: str
-    visitor: str
-    refusal: str | None = None
+    client_ip: str
+    refusal: Message | None = None
     """Why the request was refused, in words for the owner, if the reason is ours and not the SDK's."""
 
     async def register_client(self, client_info: OAuthClientInformationFull) -> None:
         asked = [str(uri) for uri in client_info.redirect_uris or []]
         if not (allowed := self._allowed(asked)):
-            self.refusal = (
-                "A program wanted sign-ins sent to an address that is not allowed. "
-                "If it is your own, add its host to allowed_hosts."
-            )
-            raise RegistrationError("invalid_redirect_uri", self.refusal)
+            self.refusal = Message("server.wrong_redirect")
+            raise RegistrationError("invalid_redirect_uri", str(self.refusal))
         name = suggested_name(client_info.client_name or "")
         client_info.client_id = self.approvals.sign("program", [name, allowed, secrets.token_hex(4)])
         if len(client_info.client_id) > MAX_CLIENT_ID_CHARS:
-            raise RegistrationError("invalid_redirect_uri", "Register fewer or shorter redirect addresses.")
+            raise RegistrationError("invalid_redirect_uri", str(Message("server.redirects_too_long")))
         client_info.redirect_uris = [AnyUrl(uri) for uri in allowed]
         client_info.grant_types = list(DEFAULT_GRANT_TYPES)
         # ChatGPT may ask for a secret and then not send it. PKCE is what protects the code.
@@ -89,9 +87,9 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
 
     async def authorize(self, client: OAuthClientInformationFull, params: AuthorizationParams) -> str:
         if problem := self.check_resource(params.resource):
-            raise AuthorizeError("invalid_target", problem)
+            raise AuthorizeError("invalid_target", str(problem))
         if not _CHALLENGE.fullmatch(params.code_challenge):
-            raise AuthorizeError("invalid_request", "code_challenge must be an S256 challenge.")
+            raise AuthorizeError("invalid_request", str(Message("server.bad_challenge")))
         sign_in = SignIn(
             id=secrets.token_hex(16),
             program=client.client_id,
@@ -101,11 +99,11 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
             challenge=params.code_challenge,
             state=params.state,
             base=self.base,
-            visitor=self.visitor,
+            visitor=self.client_ip,
             expires=self.approvals.deadline(SIGN_IN_LIFE_S),
         )
         if len(ticket := self.approvals.ticket_of(sign_in)) > MAX_TICKET_CHARS:
-            raise AuthorizeError("invalid_request", "state is too long.")
+            raise AuthorizeError("invalid_request", str(Message("server.state_too_long")))
         self.approvals.show(sign_in)
         return f"{self.base}/consent?ticket={ticket}"
 
@@ -145,7 +143,7 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
         return await self._issue(self.grants.refresh, refresh_token.token, resource_of(self.base))
 
     async def load_access_token(self, token: str) -> AccessToken | None:
-        """For revocation only. The gate checks the tokens of calls."""
+        """For revocation only. `Authenticator` checks the tokens of calls."""
         holder = self.grants.holder_of_access(token)
         if not holder or not holder.grant:
             return None
@@ -154,10 +152,10 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
     async def revoke_token(self, token: AccessToken | RefreshToken) -> None:
         await asyncio.to_thread(self.grants.end, token.subject or "")
 
-    def check_resource(self, resource: str | None) -> str | None:
+    def check_resource(self, resource: str | None) -> Message | None:
         """What is wrong with the resource that a client names, if it names one."""
         if resource and canonical(resource) != resource_of(self.base):
-            self.refusal = f"A program asked for another address. Enter {resource_of(self.base)} in it."
+            self.refusal = Message("server.wrong_resource", address=resource_of(self.base))
             return self.refusal
         return None
 
@@ -168,6 +166,6 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
         try:
             tokens = await asyncio.to_thread(make, *arguments)
         except DeadGrantError as err:
-            self.refusal = str(err)
-            raise TokenError("invalid_grant", "The grant has expired or was revoked. Sign in again.") from err
+            self.refusal = err.message
+            raise TokenError("invalid_grant", str(Message("server.grant_ended"))) from err
         return OAuthToken(access_token=tokens.access, refresh_token=tokens.refresh, expires_in=ACCESS_LIFE_S)

@@ -1,4 +1,4 @@
-"""OAuth 2.1: the metadata, and the SDK's handlers behind our limits."""
+"""OAuth 2.1 endpoints: the metadata, and the SDK's handlers behind our rate limits."""
 
 from urllib.parse import urlencode, urlsplit
 
@@ -20,9 +20,10 @@ from everkeep.access.public_urls import issuer_of, resource_of, well_known
 from everkeep.access.rate_limits import Limiter
 from everkeep.access.token import digest
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.server import asgi_bridge
-from everkeep.server.auth import Authenticator, client_ip, source_of, too_many
-from everkeep.server.oauth.consent import MAX_BODY_BYTES, Consent, notice, read_form, return_address
+from everkeep.server.auth import Authenticator, client_ip, rate_limit_key, too_many
+from everkeep.server.oauth.consent import MAX_BODY_BYTES, Consent, notice, read_form, redirect_to_client
 from everkeep.server.oauth.provider import Provider
 
 # These routes use no cookies, so a client that runs in a browser may call them from any page.
@@ -33,9 +34,9 @@ _CORS = {
 }
 
 
-def add_oauth_routes(app: web.Application, gate: Authenticator, approvals: Approvals, grants: Grants) -> None:
-    endpoints = _Endpoints(gate, approvals, grants)
-    consent = Consent(gate, approvals)
+def add_oauth_routes(app: web.Application, auth: Authenticator, approvals: Approvals, grants: Grants) -> None:
+    endpoints = _Endpoints(auth, approvals, grants)
+    consent = Consent(auth, approvals)
     router = app.router
     router.add_get("/authorize", endpoints.guarded(endpoints.authorize), allow_head=False)
     router.add_get("/consent", endpoints.guarded(consent.show), allow_head=False)
@@ -46,13 +47,13 @@ def add_oauth_routes(app: web.Application, gate: Authenticator, approvals: Appro
         ("POST", "/token", endpoints.token),
         ("POST", "/revoke", endpoints.revoke),
     ):
-        router.add_route(method, path, _open_to_browsers(endpoints.guarded(handler)))
-        router.add_route("OPTIONS", path, _open_to_browsers(_preflight))
+        router.add_route(method, path, _with_cors(endpoints.guarded(handler)))
+        router.add_route("OPTIONS", path, _with_cors(_preflight))
 
 
 class _Endpoints:
-    def __init__(self, gate: Authenticator, approvals: Approvals, grants: Grants) -> None:
-        self._gate = gate
+    def __init__(self, auth: Authenticator, approvals: Approvals, grants: Grants) -> None:
+        self._auth = auth
         self._approvals = approvals
         self._grants = grants
         self._sign_ins = Limiter(rate_limits.SIGN_INS)
@@ -63,7 +64,7 @@ class _Endpoints:
             try:
                 return await handler(request.clone(client_max_size=MAX_BODY_BYTES))
             except EverkeepError as err:
-                raise self._gate.unavailable(request, err) from err
+                raise self._auth.unavailable(request, err) from err
 
         return handle
 
@@ -80,7 +81,7 @@ class _Endpoints:
         handler = RegistrationHandler(provider, ClientRegistrationOptions(enabled=True))
         response = await asgi_bridge.call(request_response(handler.handle), request, await request.read())
         if response.status >= 400:
-            self._gate.note(request, provider.refusal or "A program's OAuth registration was not valid.")
+            self._auth.record_rejection(request, provider.refusal or Message("server.wrong_registration"))
         return response
 
     async def authorize(self, request: web.Request) -> web.Response:
@@ -92,11 +93,12 @@ class _Endpoints:
         location = response.headers.get(hdrs.LOCATION)
         if location and location.startswith(f"{provider.base}/consent?ticket="):
             return response
-        self._gate.note(
-            request,
-            provider.refusal or "An OAuth sign-in had a wrong client id, return address or challenge.",
+        self._auth.record_rejection(request, provider.refusal or Message("server.wrong_sign_in"))
+        return (
+            redirect_to_client(location, provider.base)
+            if location
+            else notice(request, "invalid", status=400)
         )
-        return return_address(location, provider.base) if location else notice(request, "invalid", status=400)
 
     async def token(self, request: web.Request) -> web.Response:
         provider, form = self._provider(request), await read_form(request)
@@ -105,13 +107,13 @@ class _Endpoints:
         # A spent token is not held up, or a thief who kept the limit full would never be found out.
         is_fresh = holder and holder.grant and holder.grant.refresh == digest(token)
         if holder and is_fresh and (wait := self._refreshes.take(holder.id)):
-            self._gate.note(request, f'"{holder.name}" renewed its tokens too often.')
+            self._auth.record_rejection(request, Message("server.too_many_refreshes", name=holder.name))
             raise too_many(wait)
         # The SDK checks no resource, and would check scopes, which mean nothing here.
         form.pop("scope", None)
         if problem := provider.check_resource(form.get("resource")):
             response = web.json_response(
-                {"error": "invalid_target", "error_description": problem}, status=400
+                {"error": "invalid_target", "error_description": str(problem)}, status=400
             )
         else:
             handler = TokenHandler(provider, ClientAuthenticator(provider))
@@ -119,40 +121,36 @@ class _Endpoints:
                 request_response(handler.handle), request, urlencode(form).encode()
             )
         if response.status >= 400:
-            self._gate.fail(
-                request, provider.refusal or "An OAuth code or refresh token was wrong or revoked."
-            )
+            self._auth.record_failure(request, provider.refusal or Message("server.wrong_grant"))
         return response
 
     async def revoke(self, request: web.Request) -> web.Response:
         provider, form = self._provider(request), await read_form(request)
         token = form.get("token", "")
         if not (self._grants.holder_of_access(token) or self._grants.holder_of_refresh(token)):
-            self._gate.fail(request, "A program wanted to revoke a token that is not valid.")
+            self._auth.record_failure(request, Message("server.wrong_revocation"))
         handler = RevocationHandler(provider, ClientAuthenticator(provider))
         return await asgi_bridge.call(request_response(handler.handle), request, urlencode(form).encode())
 
     def _limit_sign_ins(self, request: web.Request) -> None:
-        # Behind a tunnel that names no visitor, strangers spend the owner's turns. A code lifts the limit.
-        if (wait := self._sign_ins.take(source_of(request))) and not self._approvals.expects_sign_in():
-            self._gate.note(
-                request, "Too many OAuth sign-ins were started. Make a code to let yours through."
-            )
+        # Behind a tunnel that hides callers' addresses, strangers spend the owner's limit. A code lifts it.
+        if (wait := self._sign_ins.take(rate_limit_key(request))) and not self._approvals.expects_sign_in():
+            self._auth.record_rejection(request, Message("server.too_many_sign_ins"))
             raise too_many(wait)
 
     def _base(self, request: web.Request) -> str:
-        if base := self._gate.base_of(request):
+        if base := self._auth.base_of(request):
             return base
-        self._gate.note(request, "OAuth needs to know the address that clients use. Set public_url.")
+        self._auth.record_rejection(request, Message("server.no_public_url"))
         raise web.HTTPNotFound(text="")
 
     def _provider(self, request: web.Request) -> Provider:
         return Provider(
             approvals=self._approvals,
             grants=self._grants,
-            allowed_hosts=self._gate.settings.allowed_hosts,
+            allowed_hosts=self._auth.settings.allowed_hosts,
             base=self._base(request),
-            visitor=client_ip(request),
+            client_ip=client_ip(request),
         )
 
 
@@ -186,7 +184,7 @@ def _documents(base: str) -> dict[str, tuple[str, dict[str, object]]]:
     }
 
 
-def _open_to_browsers(handler: Handler) -> Handler:
+def _with_cors(handler: Handler) -> Handler:
     async def handle(request: web.Request) -> web.StreamResponse:
         try:
             response = await handler(request)

@@ -11,7 +11,7 @@ from everkeep.history.view import main_steps
 from everkeep.journal.journal import HistoryError
 from everkeep.journal.queries import NO_END, ChangeFilter
 from everkeep.text.formatting import printable
-from everkeep.ui.diffs import deed_of, diff_of_step
+from everkeep.ui.diffs import diff_of_step, label_of
 from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import id_of, text_of
@@ -25,42 +25,42 @@ _CHART_DAYS = 30
 
 
 @routes.get("/activity")
-def overview(visit: PageRequest) -> web.Response:
-    page = _changes(visit)
-    return visit.page("history_damaged") if page is None else page
+def overview(request: PageRequest) -> web.Response:
+    page = _changes(request)
+    return request.page("history_damaged") if page is None else page
 
 
 @routes.get(r"/activity/{number:\d+}")
-def change(visit: PageRequest) -> web.Response:
-    feed = visit.services.history.view(visit.services.vault)
-    found, start = feed.change(visit.number("number")), visit.number("start", 0)
+def change(request: PageRequest) -> web.Response:
+    view = request.services.history.view(request.services.vault)
+    found, start = view.change(request.number("number")), request.number("start", 0)
     steps = main_steps(found)
-    return visit.page(
+    return request.page(
         "change",
         change=found,
-        steps=[(deed_of(step), diff_of_step(feed, step)) for step in steps[start : start + _STEPS_A_PAGE]],
+        steps=[(label_of(step), diff_of_step(view, step)) for step in steps[start : start + _STEPS_A_PAGE]],
         start=start,
         step=_STEPS_A_PAGE,
         total=len(steps),
-        exists=partial(_exists, visit.services.vault),
+        exists=partial(_exists, request.services.vault),
     )
 
 
 @routes.post("/activity/forget/{path}")
-def forget_past(visit: PageRequest) -> web.Response:
-    backend, path = visit.services, visit.path()
-    remaining = forget(backend.vault, backend.history, backend.index, path)
+def forget_past(request: PageRequest) -> web.Response:
+    services, path = request.services, request.path()
+    remaining = forget(services.vault, services.history, services.index, path)
     notice = "forgotten_but_there" if remaining else "forgotten"
-    return visit.go_to(f"/activity?path={id_of(path)}", notice, name=path.name)
+    return request.redirect(f"/activity?path={id_of(path)}", notice, name=path.name)
 
 
 @routes.post("/activity/reset")
-def reset(visit: PageRequest) -> web.Response:
+def reset(request: PageRequest) -> web.Response:
     """An old form must not set aside a history that is sound."""
-    if _changes(visit) is not None:
-        return visit.go_to("/activity")
-    visit.services.history.reset()
-    return visit.go_to("/activity", "history_reset")
+    if _changes(request) is not None:
+        return request.redirect("/activity")
+    request.services.history.reset()
+    return request.redirect("/activity", "history_reset")
 
 
 def _exists(vault: VaultReader, path: VaultPath) -> bool:
@@ -71,11 +71,11 @@ def _exists(vault: VaultReader, path: VaultPath) -> bool:
     return True
 
 
-def _changes(visit: PageRequest) -> web.Response | None:
+def _changes(request: PageRequest) -> web.Response | None:
     """None if the history is damaged."""
-    vault, history = visit.services.vault, visit.services.history
-    path, client = visit.path(default=ROOT), printable(text_of(visit.value("client")))
-    wanted = ChangeFilter(before=visit.number("before", NO_END), client=client or None)
+    vault, history = request.services.vault, request.services.history
+    path, client = request.path(default=ROOT), printable(text_of(request.value("client")))
+    wanted = ChangeFilter(before=request.number("before", NO_END), client=client or None)
     try:
         changes = history.view(vault).changes(path, wanted, _CHANGES_A_PAGE + 1)
     except HistoryError as err:
@@ -83,7 +83,7 @@ def _changes(visit: PageRequest) -> web.Response | None:
             return None
         raise
     rows = [(change, main_steps(change)) for change in changes[:_CHANGES_A_PAGE]]
-    return visit.page(
+    return request.page(
         "activity",
         path=path,
         client=client,
@@ -92,5 +92,5 @@ def _changes(visit: PageRequest) -> web.Response | None:
         ],
         older=rows[-1][0].number if len(changes) > len(rows) else None,
         chart=history.changes_by_day(_CHART_DAYS) if (path, wanted) == (ROOT, ChangeFilter()) else None,
-        deed_of=deed_of,
+        label_of=label_of,
     )

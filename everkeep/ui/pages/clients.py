@@ -16,25 +16,25 @@ from everkeep.ui.routing import Routes
 from everkeep.vault.paths import ROOT
 
 routes = Routes()
-_CALLS_SHOWN = 20
+_MAX_CALLS = 20
 
 
 @routes.get("/connect")
-async def overview(visit: PageRequest) -> web.Response:
-    backend, addresses = visit.services, await known_addresses(visit)
+async def overview(request: PageRequest) -> web.Response:
+    services, addresses = request.services, await known_addresses(request)
 
     def page() -> web.Response:
-        roster, seen = backend.clients.roster(), backend.clients.seen
-        return visit.page(
+        roster, seen = services.clients.roster(), services.clients.seen
+        return request.page(
             "connect",
             clients=[(client, seen.when(client.id)) for client in roster.clients.values()],
             is_new=all(client.is_managed for client in roster.clients.values()),
             banned=sorted(roster.banned),
             main_seen=seen.when(MAIN),
-            can_renew_main=backend.token.source != VARIABLE,
-            has_oauth=backend.settings.oauth,
-            requests=backend.approvals.pending(),
-            refusals=backend.rejected_requests.latest(),
+            can_renew_main=services.token.source != VARIABLE,
+            has_oauth=services.settings.oauth,
+            requests=services.approvals.pending(),
+            refusals=services.rejected_requests.latest(),
             addresses=addresses,
             assistants=ASSISTANTS.values(),
             folder=ROOT,
@@ -44,86 +44,88 @@ async def overview(visit: PageRequest) -> web.Response:
 
 
 @routes.get("/connect/requests")
-def requests(visit: PageRequest) -> web.Response:
-    return visit.page("requests", requests=visit.services.approvals.pending())
+def sign_in_requests(request: PageRequest) -> web.Response:
+    return request.page("requests", requests=request.services.approvals.pending())
 
 
 @routes.get("/connect/requests/{request}")
-def request(visit: PageRequest) -> web.Response:
-    backend = visit.services
-    sign_in = next((each for each in backend.approvals.pending() if each.id == visit.value("request")), None)
+def sign_in_request(request: PageRequest) -> web.Response:
+    services = request.services
+    sign_in = next(
+        (each for each in services.approvals.pending() if each.id == request.value("request")), None
+    )
     if sign_in is None:
-        raise SignInGoneError
-    return visit.page(
+        raise SignInGoneError("access.sign_in_gone")
+    return request.page(
         "request",
         sign_in=sign_in,
-        ticket=backend.approvals.ticket_of(sign_in),
-        name=backend.clients.roster().numbered(sign_in.name),
-        **rights_form(visit, Rights()),
+        ticket=services.approvals.ticket_of(sign_in),
+        name=services.clients.roster().numbered(sign_in.name),
+        **rights_form(request, Rights()),
     )
 
 
 @routes.post("/connect/approve")
-def approve(visit: PageRequest) -> web.Response:
-    visit.services.approvals.approve(visit.value("ticket"), visit.value("name"), rights_in(visit))
-    return visit.go_to("/connect", "approved")
+def approve(request: PageRequest) -> web.Response:
+    request.services.approvals.approve(request.value("ticket"), request.value("name"), rights_in(request))
+    return request.redirect("/connect", "approved")
 
 
 @routes.post("/connect/deny")
-def deny(visit: PageRequest) -> web.Response:
-    visit.services.approvals.deny(visit.value("ticket"))
-    return visit.go_to("/connect", "denied")
+def deny(request: PageRequest) -> web.Response:
+    request.services.approvals.deny(request.value("ticket"))
+    return request.redirect("/connect", "denied")
 
 
 @routes.post("/connect/main")
-def renew_main(visit: PageRequest) -> web.Response:
-    return show_once(visit, Secret(client=MAIN, token=visit.services.token.renew()))
+def renew_main(request: PageRequest) -> web.Response:
+    return show_once(request, Secret(client=MAIN, token=request.services.token.renew()))
 
 
 @routes.post("/connect/readmit")
-async def readmit(visit: PageRequest) -> web.Response:
-    backend, name = visit.services, visit.value("name")
+async def readmit(request: PageRequest) -> web.Response:
+    services, name = request.services, request.value("name")
     if name not in MANAGED:
         raise PageError("no_client", status=404)
-    await asyncio.to_thread(backend.clients.allow, name)
-    if backend.addon:
-        await backend.addon.announce()
-    return visit.go_to("/connect", "readmitted", name=name)
+    await asyncio.to_thread(services.clients.allow, name)
+    if services.addon:
+        await services.addon.announce()
+    return request.redirect("/connect", "readmitted", name=name)
 
 
 @routes.get("/connect/clients/{client}")
-def details(visit: PageRequest) -> web.Response:
-    backend, client = visit.services, _client(visit)
-    return visit.page(
+def details(request: PageRequest) -> web.Response:
+    services, client = request.services, _client(request)
+    return request.page(
         "client",
         client=client,
-        seen=backend.clients.seen.when(client.id),
-        calls=backend.audit.latest(_CALLS_SHOWN, client.name),
-        **rights_form(visit, client.rights),
+        seen=services.clients.seen.when(client.id),
+        calls=services.audit.latest(_MAX_CALLS, client.name),
+        **rights_form(request, client.rights),
     )
 
 
 @routes.post("/connect/clients/{client}")
-def change(visit: PageRequest) -> web.Response:
-    client = visit.services.clients.change(_client(visit).name, rights_in(visit))
-    return visit.go_to("/connect", "client_saved", name=client.name)
+def change(request: PageRequest) -> web.Response:
+    client = request.services.clients.change(_client(request).name, rights_in(request))
+    return request.redirect("/connect", "client_saved", name=client.name)
 
 
 @routes.post("/connect/clients/{client}/rotate")
-def rotate(visit: PageRequest) -> web.Response:
-    name = _client(visit).name
-    token = visit.services.clients.rotate(name)
-    return show_once(visit, Secret(client=name, assistant=assistant_called(name), token=token))
+def rotate(request: PageRequest) -> web.Response:
+    name = _client(request).name
+    token = request.services.clients.rotate(name)
+    return show_once(request, Secret(client=name, assistant=assistant_called(name), token=token))
 
 
 @routes.post("/connect/clients/{client}/revoke")
-def revoke(visit: PageRequest) -> web.Response:
-    client = visit.services.clients.revoke(_client(visit).name)
-    return visit.go_to("/connect", "revoked", name=client.name)
+def revoke(request: PageRequest) -> web.Response:
+    client = request.services.clients.revoke(_client(request).name)
+    return request.redirect("/connect", "revoked", name=client.name)
 
 
-def _client(visit: PageRequest) -> Client:
+def _client(request: PageRequest) -> Client:
     """By id, so that an old form cannot hit a newer client of the same name."""
-    if (client := visit.services.clients.roster().clients.get(visit.value("client"))) is None:
+    if (client := request.services.clients.roster().clients.get(request.value("client"))) is None:
         raise PageError("no_client", status=404)
     return client

@@ -1,4 +1,4 @@
-"""A file's bytes. Only pictures that a worker has decoded are ever shown in place."""
+"""Downloads, ZIP exports and pictures. Only pictures that a worker has decoded are shown inline."""
 
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO
@@ -20,68 +20,68 @@ from everkeep.ui.url_ids import id_of, text_of
 from everkeep.vault.paths import VaultPath, escape_name
 
 routes = Routes()
-_REASONS_SHOWN = 5
+_MAX_REASONS = 5
 # A note's many pictures queue for one worker. On the loop's own threads they would hold up every page.
 _DRAWING = ThreadPoolExecutor(2, "picture")
 
 
 @routes.get("/files/{path}/download")
-async def download(visit: PageRequest) -> web.StreamResponse:
-    path = visit.path()
+async def download(request: PageRequest) -> web.StreamResponse:
+    path = request.path()
 
     def write(output: IO[bytes]) -> None:
-        with visit.services.vault.open(path) as file:
+        with request.services.vault.open(path) as file:
             output.writelines(file.chunks())
 
-    return await send_attachment(visit.http, path.name, write)
+    return await send_attachment(request.http, path.name, write)
 
 
 @routes.get("/files/{path}/export")
-async def export(visit: PageRequest) -> web.StreamResponse:
-    vault, folder = visit.services.vault, visit.path()
+async def export(request: PageRequest) -> web.StreamResponse:
+    vault, folder = request.services.vault, request.path()
 
     def write(output: IO[bytes]) -> None:
         if left_out := export_zip(vault, folder, output).left_out:
-            reasons = "; ".join(left_out[:_REASONS_SHOWN])
-            visit.leave("warning", visit.translator("files.left_out", n=len(left_out), reasons=reasons))
+            reasons = "; ".join(left_out[:_MAX_REASONS])
+            request.flash("warning", request.translator("files.left_out", n=len(left_out), reasons=reasons))
 
     name = f"{folder.name or 'everkeep'}-{vault.clock().astimezone():%Y-%m-%d}.zip"
-    return await send_attachment(visit.http, name, write)
+    return await send_attachment(request.http, name, write)
 
 
 @routes.get("/files/{path}/picture", _DRAWING)
-def picture(visit: PageRequest) -> web.Response:
-    return _picture(visit, visit.path())
+def picture(request: PageRequest) -> web.Response:
+    return _picture(request, request.path())
 
 
 @routes.get("/files/{path}/{style:link|wiki}/{target}")
-def follow(visit: PageRequest) -> web.Response:
-    return visit.go_to(f"/files/{id_of(_linked(visit))}")
+def follow(request: PageRequest) -> web.Response:
+    return request.redirect(f"/files/{id_of(_linked(request))}")
 
 
 @routes.get("/files/{path}/{style:link|wiki}/{target}/picture", _DRAWING)
-def embedded(visit: PageRequest) -> web.Response:
-    return _picture(visit, _linked(visit))
+def embedded(request: PageRequest) -> web.Response:
+    return _picture(request, _linked(request))
 
 
-def _picture(visit: PageRequest, path: VaultPath) -> web.Response:
-    extractor = visit.services.extractor
-    with visit.services.vault.open(path) as file:
+def _picture(request: PageRequest, path: VaultPath) -> web.Response:
+    extractor = request.services.extractor
+    with request.services.vault.open(path) as file:
         found = format_of(file)
         if kind := picture_kind(path.name, file.head(HEAD_BYTES)):
-            data, media_type = extractor.fit_picture(file, kind, visit.number("page", 1))
+            data, media_type = extractor.fit_picture(file, kind, request.number("page", 1))
         elif found and found.reader == "pdf":
-            data, media_type = extractor.draw_page(file, visit.number("page", 1))[0], "image/jpeg"
+            data, media_type = extractor.draw_page(file, request.number("page", 1))[0], "image/jpeg"
         else:
             raise PageError("no_page", status=404)
     return web.Response(body=data, content_type=media_type, headers=INERT)
 
 
-def _linked(visit: PageRequest) -> VaultPath:
+def _linked(request: PageRequest) -> VaultPath:
     """The file that a link in a note means. It is looked up when followed, so notes open quickly."""
-    vault, index = visit.services.vault, visit.services.index
-    note, target = visit.path(), text_of(visit.value("target"))
-    style = LinkStyle.WIKI if visit.value("style") == "wiki" else LinkStyle.MARKDOWN
+    vault, index = request.services.vault, request.services.index
+    note, target = request.path(), text_of(request.value("target"))
+    style = LinkStyle.WIKI if request.value("style") == "wiki" else LinkStyle.MARKDOWN
     link = Link(style, target, fragment="", alias="", start=0, end=0, target_start=0, spelling=target)
     if found := resolve(link, str(note), lambda name: map(str, index.paths_named(vault, name))):
         return VaultPath.of(found)

@@ -18,45 +18,45 @@ _PAUSES_MINUTES = (15, DEFAULT_MINUTES, 6 * 60, 24 * 60)
 
 
 @routes.get("/feeds")
-def overview(visit: PageRequest) -> web.Response:
-    backend = visit.services
-    return visit.page(
+def overview(request: PageRequest) -> web.Response:
+    services = request.services
+    return request.page(
         "feeds",
-        feeds=backend.feeds.all(),
+        feeds=services.feeds.all(),
         pauses=_PAUSES_MINUTES,
         default_pause=DEFAULT_MINUTES,
-        webhooks=backend.webhooks.all(),
+        webhooks=services.webhooks.all(),
         actions=ACTIONS,
-        folders=folder_choices(backend.vault),
+        folders=folder_choices(services.vault),
         chosen=ROOT,
     )
 
 
 @routes.post("/feeds")
-async def add(visit: PageRequest) -> web.Response:
-    feeds = visit.services.feeds
+async def add(request: PageRequest) -> web.Response:
+    feeds = request.services.feeds
     adding = partial(
         feeds.add,
-        visit.value("url"),
-        name=visit.value("name"),
-        folder=visit.value("folder"),
-        minutes=visit.number("minutes"),
-        tags=[visit.value("tags")],
+        request.value("url"),
+        name=request.value("name"),
+        folder=request.value("folder"),
+        minutes=request.number("minutes"),
+        tags=[request.value("tags")],
     )
-    return _report(visit, await feeds.fetch((await asyncio.to_thread(adding)).name))
+    return _report(request, await feeds.fetch((await asyncio.to_thread(adding)).name))
 
 
 @routes.post("/feeds/{feed}/fetch")
-async def fetch(visit: PageRequest) -> web.Response:
-    return _report(visit, await visit.services.feeds.fetch(text_of(visit.value("feed"))))
+async def fetch(request: PageRequest) -> web.Response:
+    return _report(request, await request.services.feeds.fetch(text_of(request.value("feed"))))
 
 
 @routes.post("/feeds/{feed}/remove")
-def remove(visit: PageRequest) -> web.Response:
-    feed = visit.services.feeds.remove(text_of(visit.value("feed")))
-    return visit.go_to("/feeds", "feed_removed", name=feed.name)
+def remove(request: PageRequest) -> web.Response:
+    feed = request.services.feeds.remove(text_of(request.value("feed")))
+    return request.redirect("/feeds", "feed_removed", name=feed.name)
 
 
-def _report(visit: PageRequest, feed: Feed) -> web.Response:
+def _report(request: PageRequest, feed: Feed) -> web.Response:
     """A failure stands beside the feed in the list."""
-    return visit.go_to("/feeds", None if feed.problem else "fetched", name=feed.name)
+    return request.redirect("/feeds", None if feed.problem else "fetched", name=feed.name)

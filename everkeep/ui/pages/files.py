@@ -16,7 +16,7 @@ from everkeep.text.markdown.frontmatter import read_front_matter
 from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES, read_note
 from everkeep.ui.errors import render_error
 from everkeep.ui.name_checks import new_path
-from everkeep.ui.pagination import portion_of, sections_of
+from everkeep.ui.pagination import page_of, sections_of
 from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import id_of
@@ -41,37 +41,37 @@ class _FileRow:
 
 @routes.get("/files")
 @routes.get("/files/{path}")
-def show(visit: PageRequest) -> web.Response:
-    entry = visit.services.vault.stat(visit.path(default=ROOT))
-    return _folder(visit, entry.path) if entry.is_folder else _file(visit, entry)
+def show(request: PageRequest) -> web.Response:
+    entry = request.services.vault.stat(request.path(default=ROOT))
+    return _folder(request, entry.path) if entry.is_folder else _file(request, entry)
 
 
 @routes.post("/files/{path}/folder")
-def make_folder(visit: PageRequest) -> web.Response:
-    vault = visit.services.vault
-    path = new_path(vault, visit.path(), visit.value("name").strip(), is_folder=True)
+def make_folder(request: PageRequest) -> web.Response:
+    vault = request.services.vault
+    path = new_path(vault, request.path(), request.value("name").strip(), is_folder=True)
     with vault.writing("create folder") as plan:
         if plan.find(path).node:
             raise ExistsError(vault.display_path(path))
         plan.make_folder(path)
-    return visit.go_to(f"/files/{id_of(path)}", "folder_made", name=path.name)
+    return request.redirect(f"/files/{id_of(path)}", "folder_made", name=path.name)
 
 
 @routes.post("/files/{path}/discard")
-def discard(visit: PageRequest) -> web.Response:
-    path = visit.path()
-    with visit.services.vault.writing("discard") as plan:
+def discard(request: PageRequest) -> web.Response:
+    path = request.path()
+    with request.services.vault.writing("discard") as plan:
         plan.discard(path)
-    return visit.go_to(f"/files/{id_of(path.parent)}", "discarded", name=path.name)
+    return request.redirect(f"/files/{id_of(path.parent)}", "discarded", name=path.name)
 
 
-def _folder(visit: PageRequest, folder: VaultPath) -> web.Response:
-    vault, start = visit.services.vault, visit.number("start", 0)
+def _folder(request: PageRequest, folder: VaultPath) -> web.Response:
+    vault, start = request.services.vault, request.number("start", 0)
     policy, everything = vault.policy(folder), vault.names(folder)
     trash = policy.trash if policy.trash_in == folder.parts else None
     names = [(name, is_folder) for name, is_folder in everything if name[0] != "." and name != trash]
     names.sort(key=lambda each: (not each[1], filesystem_key(each[0])))
-    return visit.page(
+    return request.page(
         "folder",
         path=folder,
         policy=policy,
@@ -91,44 +91,50 @@ def _row(vault: VaultReader, path: VaultPath, is_folder: bool) -> _FileRow:
     return _FileRow(path, is_folder, None)
 
 
-def _file(visit: PageRequest, entry: Entry) -> web.Response:
-    backend, path = visit.services, entry.path
-    with backend.vault.open(path) as file:
-        content = _content(visit, file)
-    response = visit.page("file", path=path, entry=entry, policy=backend.vault.policy(path), **content)
+def _file(request: PageRequest, entry: Entry) -> web.Response:
+    services, path = request.services, entry.path
+    with services.vault.open(path) as file:
+        content = _content(request, file)
+    response = request.page("file", path=path, entry=entry, policy=services.vault.policy(path), **content)
     if content["kind"] == "pending":
         response.set_status(503)  # The page's script asks again until it is no longer so.
     return response
 
 
-def _content(visit: PageRequest, file: OpenFile) -> dict[str, object]:
+def _content(request: PageRequest, file: OpenFile) -> dict[str, object]:
     found = format_of(file)
     is_picture = found is not None and found.reader == PICTURE
     try:
-        placed = visit.services.extractor.read(file, extract=True, deadline=time.monotonic() + TIMEOUT_S)
+        document = request.services.extractor.read(file, extract=True, deadline=time.monotonic() + TIMEOUT_S)
     except StillReadingError:
         return {"kind": "picture" if is_picture else "pending"}
     except EverkeepError as err:
-        return {"kind": "problem", "problem": render_error(err, visit.translator)}
-    if is_picture and not placed.text.strip() and len(placed.locations) < 2:
+        return {"kind": "problem", "problem": render_error(err, request.translator)}
+    if is_picture and not document.text.strip() and len(document.locations) < 2:
         return {"kind": "picture"}
-    return _text(visit, file.path, placed)
+    return _text(request, file.path, document)
 
 
-def _text(visit: PageRequest, path: VaultPath, placed: DocumentText) -> dict[str, object]:
-    number, line = visit.number("part", 0), visit.number("line", 0)
-    if placed.format or path.suffix.lower() not in MARKDOWN_SUFFIXES:
-        portion, sections = sections_of(placed, number, line)
-        return {"kind": "lines", "portion": portion, "sections": sections, "document": placed, "line": line}
+def _text(request: PageRequest, path: VaultPath, document: DocumentText) -> dict[str, object]:
+    number, line = request.number("part", 0), request.number("line", 0)
+    if document.format or path.suffix.lower() not in MARKDOWN_SUFFIXES:
+        text_page, sections = sections_of(document, number, line)
+        return {
+            "kind": "lines",
+            "text_page": text_page,
+            "sections": sections,
+            "document": document,
+            "line": line,
+        }
     from everkeep.ui.markdown import render_note
 
-    portion = portion_of(placed.text, number, line, is_markdown=True)
-    front = read_front_matter("" if portion.number else portion.text)
+    text_page = page_of(document.text, number, line, is_markdown=True)
+    front = read_front_matter("" if text_page.number else text_page.text)
     end = 0 if front.problem else front.end
-    hit = line - portion.first_line - portion.text.count("\n", 0, end) if line else None
+    hit = line - text_page.first_line - text_page.text.count("\n", 0, end) if line else None
     return {
         "kind": "note",
-        "portion": portion,
-        "properties": list(read_note(portion.text[:end]).properties.items())[:_MAX_PROPERTIES],
-        "html": render_note(portion.text[end:], f"{visit.prefix}/files/{id_of(path)}", hit),
+        "text_page": text_page,
+        "properties": list(read_note(text_page.text[:end]).properties.items())[:_MAX_PROPERTIES],
+        "html": render_note(text_page.text[end:], f"{request.prefix}/files/{id_of(path)}", hit),
     }

@@ -11,7 +11,7 @@ from everkeep.policy.marker import MAX_RETENTION_DAYS, Damage, Mode, mode_fields
 from everkeep.policy.names import DEFAULT_TRASH, filesystem_key, is_trash_name
 from everkeep.policy.rules import Policy
 from everkeep.ui.errors import PageError
-from everkeep.ui.folder_tree import BRANCHES_A_PAGE, grow_tree
+from everkeep.ui.folder_tree import BRANCHES_A_PAGE, build_tree
 from everkeep.ui.pages.relocation import former_paths
 from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
@@ -24,48 +24,48 @@ routes = Routes()
 
 
 @routes.get("/")
-def overview(visit: PageRequest) -> web.Response:
-    vault = visit.services.vault
+def overview(request: PageRequest) -> web.Response:
+    vault = request.services.vault
     away = vault.unavailable()
     if ROOT in away:
-        return visit.page("unavailable", away=[vault.display_path(ROOT)])
+        return request.page("unavailable", away=[vault.display_path(ROOT)])
     zones = list(vault.zones(ROOT))
-    wanted = text_of(visit.value("find"))
+    wanted = text_of(request.value("find"))
     folded = filesystem_key(wanted)
-    return visit.page(
+    return request.page(
         "policies",
-        tree=grow_tree(zones),
+        tree=build_tree(zones),
         root=vault.display_path(ROOT),
         away=[vault.display_path(folder) for folder in away],
         broken=[zone for zone in zones if isinstance(zone.marker, Damage)],
         wanted=wanted,
         found=[zone for zone in zones if folded in filesystem_key(str(zone.path))] if wanted else [],
         most=BRANCHES_A_PAGE,
-        is_new=not _has_clients(visit),
-        former=former_paths(visit),
+        is_new=not _has_clients(request),
+        former=former_paths(request),
     )
 
 
 @routes.post("/policies/find")
-def find(visit: PageRequest) -> web.Response:
-    return visit.go_to(f"/?find={id_of(visit.value('words').strip()[:200])}")
+def find(request: PageRequest) -> web.Response:
+    return request.redirect(f"/?find={id_of(request.value('words').strip()[:200])}")
 
 
 @routes.post("/policies/confirm-empty")
-def confirm_empty(visit: PageRequest) -> web.Response:
-    visit.services.vault.confirm_empty()
-    return visit.go_to("/", "confirmed_empty")
+def confirm_empty(request: PageRequest) -> web.Response:
+    request.services.vault.confirm_empty()
+    return request.redirect("/", "confirmed_empty")
 
 
 @routes.get("/policies/{path}")
-def folder(visit: PageRequest) -> web.Response:
-    tree = grow_tree(visit.services.vault.zones(visit.path()))
-    return visit.page(
+def folder(request: PageRequest) -> web.Response:
+    tree = build_tree(request.services.vault.zones(request.path()))
+    return request.page(
         "policy",
         tree=tree,
         is_broken=isinstance(tree.zone.marker, Damage),
         seen=_fingerprint(tree.zone),
-        start=visit.number("start", 0),
+        start=request.number("start", 0),
         most=BRANCHES_A_PAGE,
         default_trash=DEFAULT_TRASH,
         max_days=MAX_RETENTION_DAYS,
@@ -73,27 +73,27 @@ def folder(visit: PageRequest) -> web.Response:
 
 
 @routes.get("/policies/{path}/branches")
-def branches(visit: PageRequest) -> web.Response:
-    tree = grow_tree(visit.services.vault.zones(visit.path()))
-    return visit.page("branches", tree=tree, most=BRANCHES_A_PAGE)
+def branches(request: PageRequest) -> web.Response:
+    tree = build_tree(request.services.vault.zones(request.path()))
+    return request.page("branches", tree=tree, most=BRANCHES_A_PAGE)
 
 
 @routes.post("/policies/{path}")
-def save(visit: PageRequest) -> web.Response:
-    zone = _as_the_form_saw_it(visit)
-    set_policy(visit.services.vault, zone.path, _fields(visit, zone.policy))
-    return visit.go_to("/", "policy_saved", folder=zone.path.name or visit.translator("vault"))
+def save(request: PageRequest) -> web.Response:
+    zone = _unchanged_zone(request)
+    set_policy(request.services.vault, zone.path, _fields(request, zone.policy))
+    return request.redirect("/", "policy_saved", folder=zone.path.name or request.translator("vault"))
 
 
 @routes.post("/policies/{path}/clear")
-def clear(visit: PageRequest) -> web.Response:
-    zone = _as_the_form_saw_it(visit)
-    clear_policy(visit.services.vault, zone.path)
-    return visit.go_to("/", "policy_cleared", folder=zone.path.name or visit.translator("vault"))
+def clear(request: PageRequest) -> web.Response:
+    zone = _unchanged_zone(request)
+    clear_policy(request.services.vault, zone.path)
+    return request.redirect("/", "policy_cleared", folder=zone.path.name or request.translator("vault"))
 
 
-def _has_clients(visit: PageRequest) -> bool:
-    clients = visit.services.clients
+def _has_clients(request: PageRequest) -> bool:
+    clients = request.services.clients
     try:
         return bool(clients.seen.when(MAIN)) or any(not client.is_managed for client in clients.list())
     except EverkeepError:  # The Connect page tells of a damaged list. The rules do not depend on it.
@@ -104,26 +104,28 @@ def _fingerprint(zone: Zone) -> str:
     return digest(repr(zone))[:16]
 
 
-def _as_the_form_saw_it(visit: PageRequest) -> Zone:
-    vault = visit.services.vault
-    path = vault.stat(visit.path()).path
+def _unchanged_zone(request: PageRequest) -> Zone:
+    vault = request.services.vault
+    path = vault.stat(request.path()).path
     zone = Zone(path, vault.policy(path), vault.marker(path))
-    if visit.value("seen") != _fingerprint(zone):
+    if request.value("seen") != _fingerprint(zone):
         raise PageError("policy_changed", status=409)
     return zone
 
 
-def _fields(visit: PageRequest, policy: Policy) -> dict[str, Any]:
+def _fields(request: PageRequest, policy: Policy) -> dict[str, Any]:
     """A trash or purge that the owner left alone stays inherited: naming the trash again would move it."""
-    if visit.value("mode") not in list(Mode):
+    if request.value("mode") not in list(Mode):
         raise PageError("no_mode")
-    fields = dict(mode_fields(Mode(visit.value("mode"))))
-    trash = (visit.value("trash_name").strip() or DEFAULT_TRASH) if visit.value("trash") else None
+    fields = dict(mode_fields(Mode(request.value("mode"))))
+    trash = None
+    if request.value("trash"):
+        trash = request.value("trash_name").strip() or DEFAULT_TRASH
     if trash and not is_trash_name(trash):
         raise PageError("bad_trash")
     if trash != policy.trash:
         fields["trash"] = trash
-    days = visit.number("days") if trash and visit.value("purge") else None
+    days = request.number("days") if trash and request.value("purge") else None
     if days is not None and not 1 <= days <= MAX_RETENTION_DAYS:
         raise PageError("bad_days", n=MAX_RETENTION_DAYS)
     if trash and days != (policy.retention_days if policy.retention_enabled else None):

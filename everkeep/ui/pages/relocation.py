@@ -1,4 +1,4 @@
-"""Letting the history and the connections follow a vault that the add-on's owner has moved."""
+"""Relocation: the history and the clients follow a vault that the add-on's owner has moved."""
 
 import asyncio
 from pathlib import Path
@@ -16,34 +16,36 @@ routes = Routes()
 
 
 @routes.post("/moved/{old}")
-async def adopt(visit: PageRequest) -> web.Response:
-    if visit.services.addon is None or not await asyncio.to_thread(_is_on_offer, visit):
+async def adopt(request: PageRequest) -> web.Response:
+    if request.services.addon is None or not await asyncio.to_thread(_is_on_offer, request):
         raise PageError("stale_form", status=409)
-    await visit.services.addon.adopt(_old(visit))
-    return visit.go_to(visit.http.path)
+    await request.services.addon.adopt(_old(request))
+    return request.redirect(request.http.path)
 
 
 @routes.get("/moved/{old}")
-def restarting(visit: PageRequest) -> web.Response:
-    return visit.page("restarting", section="status", probe=f"{visit.http.path}/done", way_on="/connect")
+def restarting(request: PageRequest) -> web.Response:
+    return request.page(
+        "restarting", section="status", probe=f"{request.http.path}/done", next_url="/connect"
+    )
 
 
 @routes.get("/moved/{old}/done")
-def is_done(visit: PageRequest) -> web.Response:
-    return web.Response(status=503 if _is_on_offer(visit) else 204)
+def is_done(request: PageRequest) -> web.Response:
+    return web.Response(status=503 if _is_on_offer(request) else 204)
 
 
-def former_paths(visit: PageRequest) -> list[Path]:
+def former_paths(request: PageRequest) -> list[Path]:
     """Outside the add-on there is `everkeep vault moved-from`, and nobody to restart the server."""
     try:
-        return former_vaults(visit.services.settings) if visit.services.addon else []
+        return former_vaults(request.services.settings) if request.services.addon else []
     except EverkeepError:  # Another vault's damaged record must not close this one's pages.
         return []
 
 
-def _old(visit: PageRequest) -> Path:
-    return Path(text_of(visit.value("old")))
+def _old(request: PageRequest) -> Path:
+    return Path(text_of(request.value("old")))
 
 
-def _is_on_offer(visit: PageRequest) -> bool:
-    return _old(visit) in former_paths(visit)
+def _is_on_offer(request: PageRequest) -> bool:
+    return _old(request) in former_paths(request)

@@ -15,36 +15,36 @@ from everkeep.ui.url_ids import id_of, text_of
 
 routes = Routes()
 _HITS_A_PAGE = 10
-_NAMES_SHOWN = 5
+_MAX_NAMES = 5
 _INDEX_WAIT_S = 1
 
 
 @routes.post("/search/{path}")
-def ask(visit: PageRequest) -> web.Response:
-    folder, words = id_of(visit.path()), visit.value("words").strip()[:200]
-    return visit.go_to(f"/search/{folder}/{id_of(words)}" if words else f"/files/{folder}")
+def ask(request: PageRequest) -> web.Response:
+    folder, words = id_of(request.path()), request.value("words").strip()[:200]
+    return request.redirect(f"/search/{folder}/{id_of(words)}" if words else f"/files/{folder}")
 
 
 @routes.get("/search/{path}/{words}")
-def results(visit: PageRequest) -> web.Response:
-    vault, index = visit.services.vault, visit.services.index
-    words, start = printable(text_of(visit.value("words"))), visit.number("start", 0)
-    request = SearchQuery(phrasings=[words], limit=_HITS_A_PAGE, offset=start)
+def results(request: PageRequest) -> web.Response:
+    vault, index = request.services.vault, request.services.index
+    words, start = printable(text_of(request.value("words"))), request.number("start", 0)
+    query = SearchQuery(phrasings=[words], limit=_HITS_A_PAGE, offset=start)
 
     def page(view: IndexSnapshot) -> web.Response:
-        found = search(view, partial(index.text_of, vault), request)
+        found = search(view, partial(index.text_of, vault), query)
         with_passage = {hit.file.path for hit in found.hits}
         named = () if start else (path for path in find_names(view, words, ()) if path not in with_passage)
-        return visit.page(
+        return request.page(
             "search",
             path=view.folder,
             words=words,
             found=found,
-            named=list(islice(named, _NAMES_SHOWN)),
+            named=list(islice(named, _MAX_NAMES)),
             pending=view.pending + view.scans,
             unreadable=view.unreadable,
             start=start,
             step=_HITS_A_PAGE,
         )
 
-    return index.query(vault, visit.path(), page, wait=_INDEX_WAIT_S)
+    return index.query(vault, request.path(), page, wait=_INDEX_WAIT_S)

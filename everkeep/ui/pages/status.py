@@ -19,39 +19,39 @@ _PROBLEMS_A_PAGE = 100
 
 
 @routes.get("/status")
-def overview(visit: PageRequest) -> web.Response:
-    backend, vault = visit.services, visit.services.vault
+def overview(request: PageRequest) -> web.Response:
+    services, vault = request.services, request.services.vault
     is_available = ROOT not in vault.unavailable()
-    index = backend.index.status() if is_available else None
-    return visit.page(
+    index = services.index.status() if is_available else None
+    return request.page(
         "status",
         index=index,
-        ocr_problem=backend.extractor.ocr_problem if index and index.awaiting_ocr else None,
+        ocr_problem=services.extractor.ocr_problem if index and index.awaiting_ocr else None,
         problems=sorted((index.incomplete | index.unreadable).items()) if index else [],
-        start=visit.number("start", 0),
+        start=request.number("start", 0),
         step=_PROBLEMS_A_PAGE,
         disk=shutil.disk_usage(vault.root) if is_available else None,
         history_bytes=_bytes_in(vault.state),
         cache_bytes=_bytes_in(vault.cache),
         root=vault.display_path(ROOT),
-        shared_folder=vault.root.parts[1] if backend.addon else None,
-        former=former_paths(visit),
+        shared_folder=vault.root.parts[1] if services.addon else None,
+        former=former_paths(request),
         version=version("everkeep"),
-        settings=backend.settings,
+        settings=services.settings,
     )
 
 
 @routes.get("/status/progress")
-def progress(visit: PageRequest) -> web.Response:
-    index = visit.services.index.status()
-    ocr_problem = visit.services.extractor.ocr_problem if index.awaiting_ocr else None
-    return visit.page("status_progress", index=index, ocr_problem=ocr_problem)
+def progress(request: PageRequest) -> web.Response:
+    index = request.services.index.status()
+    ocr_problem = request.services.extractor.ocr_problem if index.awaiting_ocr else None
+    return request.page("status_progress", index=index, ocr_problem=ocr_problem)
 
 
 @routes.post("/sign-out")
-def sign_out(visit: PageRequest) -> web.Response:
-    Logins(visit.services.vault.state).end_all()
-    return visit.go_to("/")
+def sign_out(request: PageRequest) -> web.Response:
+    Logins(request.services.vault.state).end_all()
+    return request.redirect("/")
 
 
 def _bytes_in(folder: Path) -> int:

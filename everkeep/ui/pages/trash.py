@@ -18,8 +18,8 @@ _ITEMS_A_PAGE = 50
 
 
 @routes.get("/trash")
-def overview(visit: PageRequest) -> web.Response:
-    vault, start = visit.services.vault, visit.number("start", 0)
+def overview(request: PageRequest) -> web.Response:
+    vault, start = request.services.vault, request.number("start", 0)
     items = sorted(trash_items(vault), key=lambda item: (item.discarded, item.origin), reverse=True)
     now = vault.clock()
     rows = [
@@ -27,19 +27,19 @@ def overview(visit: PageRequest) -> web.Response:
         for item in items[start : start + _ITEMS_A_PAGE]
     ]
     has_trash = vault.policy(ROOT).trash is not None
-    return visit.page(
+    return request.page(
         "trash", rows=rows, start=start, step=_ITEMS_A_PAGE, total=len(items), has_trash=has_trash
     )
 
 
 @routes.post("/trash/{path}/restore")
-def restore(visit: PageRequest) -> web.Response:
+def restore(request: PageRequest) -> web.Response:
     """To where it was. If something else is there now, both are kept."""
-    with visit.services.vault.writing("restore") as plan:
-        found = plan.find(visit.path())
+    with request.services.vault.writing("restore") as plan:
+        found = plan.find(request.path())
         trash = found.policy.inside_trash
         discarded = read_trash_path(found.path, VaultPath(trash)) if trash and found.node else None
         if discarded is None:
             raise PageError("not_in_trash", status=404)
         path = plan.move(found.path, free_path(plan, discarded.origin))
-    return visit.go_to("/trash", "restored" if path == discarded.origin else "restored_as", name=path)
+    return request.redirect("/trash", "restored" if path == discarded.origin else "restored_as", name=path)

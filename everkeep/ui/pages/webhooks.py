@@ -13,43 +13,43 @@ routes = Routes()
 
 
 @routes.post("/webhooks")
-def add(visit: PageRequest) -> web.Response:
-    if not (actions := [action for action in ACTIONS if visit.value(action)]):
+def add(request: PageRequest) -> web.Response:
+    if not (actions := [action for action in ACTIONS if request.value(action)]):
         raise PageError("no_actions")
-    hook = visit.services.webhooks.add(
-        visit.value("url"),
-        name=visit.value("name"),
-        folder=str(visit.services.vault.root.joinpath(*visit.path("folder").parts)),
-        tags=[visit.value("tags")],
+    hook = request.services.webhooks.add(
+        request.value("url"),
+        name=request.value("name"),
+        folder=str(request.services.vault.root.joinpath(*request.path("folder").parts)),
+        tags=[request.value("tags")],
         actions=actions,
     )
-    return _show_secret(visit, hook)
+    return _show_secret(request, hook)
 
 
 @routes.get("/webhooks/secret")
-def secret(visit: PageRequest) -> web.Response:
-    if (hook := visit.take("webhook")) is None:
-        return visit.go_to("/feeds")
-    return visit.page("webhook_secret", hook=hook)
+def secret(request: PageRequest) -> web.Response:
+    if (hook := request.pop_flash("webhook")) is None:
+        return request.redirect("/feeds")
+    return request.page("webhook_secret", hook=hook)
 
 
 @routes.post("/webhooks/{hook}/test")
-async def send_test(visit: PageRequest) -> web.Response:
-    hook = await visit.services.webhooks.test(text_of(visit.value("hook")))
-    return visit.go_to("/feeds", None if hook.problem else "tested", name=hook.name)
+async def send_test(request: PageRequest) -> web.Response:
+    hook = await request.services.webhooks.test(text_of(request.value("hook")))
+    return request.redirect("/feeds", None if hook.problem else "tested", name=hook.name)
 
 
 @routes.post("/webhooks/{hook}/rotate")
-def rotate(visit: PageRequest) -> web.Response:
-    return _show_secret(visit, visit.services.webhooks.rotate(text_of(visit.value("hook"))))
+def rotate(request: PageRequest) -> web.Response:
+    return _show_secret(request, request.services.webhooks.rotate(text_of(request.value("hook"))))
 
 
 @routes.post("/webhooks/{hook}/remove")
-def remove(visit: PageRequest) -> web.Response:
-    hook = visit.services.webhooks.remove(text_of(visit.value("hook")))
-    return visit.go_to("/feeds", "webhook_removed", name=hook.name)
+def remove(request: PageRequest) -> web.Response:
+    hook = request.services.webhooks.remove(text_of(request.value("hook")))
+    return request.redirect("/feeds", "webhook_removed", name=hook.name)
 
 
-def _show_secret(visit: PageRequest, hook: Webhook) -> web.Response:
-    visit.leave("webhook", hook)
-    return visit.go_to("/webhooks/secret")
+def _show_secret(request: PageRequest, hook: Webhook) -> web.Response:
+    request.flash("webhook", hook)
+    return request.redirect("/webhooks/secret")

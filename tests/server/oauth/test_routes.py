@@ -66,7 +66,7 @@ async def test_without_public_url_only_localhost_can_sign_in(tmp_path):
         assert (await site.register()).status == 201
         for site.headers in ({"Host": "localhost.example.com"}, through_relay("localhost")):
             assert (await site.register()).status == 404
-        assert "Set public_url" in site.refusals.latest()[0].reason
+        assert "Set public_url" in str(site.rejected.latest()[0].reason)
 
 
 @pytest.mark.parametrize(

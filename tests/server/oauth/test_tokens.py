@@ -120,7 +120,7 @@ async def test_replay_of_any_earlier_refresh_token_revokes_the_client(site):
 
     assert await error_of(await site.refresh(program, first)) == "invalid_grant"
 
-    assert "used a refresh token twice" in site.refusals.latest()[0].reason
+    assert "used a refresh token twice" in str(site.rejected.latest()[0].reason)
     assert (await site.call(third["access_token"])).status == 401
     assert await error_of(await site.refresh(program, third)) == "invalid_grant"
 
