@@ -9,6 +9,7 @@ from everkeep.errors import EverkeepError
 from everkeep.history.view import HistoryView
 from everkeep.journal.models import OUTSIDE
 from everkeep.journal.queries import ChangeFilter
+from everkeep.messages.message import Message
 from everkeep.text.encoding import decode
 from everkeep.text.markdown.frontmatter import body_start
 from everkeep.vault.actors import OWNER
@@ -44,7 +45,7 @@ class Instructions(NamedTuple):
     """Without front matter and comments."""
     editor: str | None
     """The client that changed the file last, unless that was the owner."""
-    problem: str | None = None
+    problem: Message | None = None
 
 
 def standing_instructions(vault: Vault, folder: VaultPath) -> Iterator[Instructions]:
@@ -56,7 +57,7 @@ def standing_instructions(vault: Vault, folder: VaultPath) -> Iterator[Instructi
                 with vault.open(path) as file:
                     text = decode(file.read(_MAX_BYTES)).text
             except EverkeepError as err:
-                yield Instructions(path, "", None, str(err))
+                yield Instructions(path, "", None, err.message)
                 continue
             if (text := _COMMENT.sub("", text[body_start(text) :]).strip()) not in seen:
                 seen.add(text)

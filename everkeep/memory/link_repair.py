@@ -11,6 +11,7 @@ from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.memory.link_graph import LinkGraph, holds_links, is_linkable
+from everkeep.messages.message import Message
 from everkeep.text.markdown.canvas import links_of
 from everkeep.text.markdown.link_targets import (
     LinkEnds,
@@ -36,19 +37,11 @@ _READING_S = 15
 _MAPS: WeakKeyDictionary[Plan, tuple[LinkGraph, float]] = WeakKeyDictionary()
 
 
-class LinksUnknownError(EverkeepError):
-    def __init__(self, count: int) -> None:
-        super().__init__(
-            f"{count} note(s) are still waiting to be indexed, so their links could not be repaired. "
-            "Nothing was moved. Try again in a minute, or pass update_links=false."
-        )
-
-
 @dataclass(slots=True)
 class Repair:
     repaired: dict[VaultPath, int] = field(default_factory=dict)
     """How many links were changed in each note."""
-    skipped: dict[VaultPath, str] = field(default_factory=dict)
+    skipped: dict[VaultPath, Message] = field(default_factory=dict)
     """Notes with a link that needed repair and did not get it, and why."""
     unreadable: list[VaultPath] = field(default_factory=list)
 
@@ -60,7 +53,7 @@ def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[Planned
         links, deadline = _MAPS.setdefault(plan, (LinkGraph(view), time.monotonic() + _READING_S))
         links.view = view
         if unread := links.catch_up(vault, index.max_text_bytes, lambda: time.monotonic() < deadline):
-            raise LinksUnknownError(unread)
+            raise EverkeepError("memory.links_unknown", count=unread)
         links.follow(plan.overlay.planned)
         repair = Repair(unreadable=links.unreadable())
         move = _Move(plan, links, steps)
@@ -147,14 +140,15 @@ def _repair_note(plan: Plan, move: _Move, note: VaultPath, repair: Repair) -> No
             try:
                 splices.extend(filter(None, [move.splice(link, note)]))
             except UnlinkableError:
-                repair.skipped[note] = f"its link in line {link.line} cannot spell the new name"
+                repair.skipped[note] = Message("memory.unlinkable", line=link.line)
         return apply_splices(text, splices)
 
     try:
         plan.edit(note, transform, rev=plan.content(note).rev)
     except EverkeepError as err:
-        cause = str(err).replace(plan.display_path(note), "it").partition(". ")[0]
-        repair.skipped[note] = cause[:1].lower() + cause[1:]
+        named = [key for key, value in err.values.items() if value == plan.display_path(note)]
+        values = {**err.values, **dict.fromkeys(named, Message("memory.that_note"))}
+        repair.skipped[note] = Message("memory.not_editable", reason=Message(err.code, **values))
     else:
         if splices:
             repair.repaired[note] = len(splices)

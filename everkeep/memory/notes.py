@@ -22,39 +22,13 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MILLISECONDS = re.compile(r"\d{13}")
 
 
-class NotANoteError(EverkeepError):
-    def __init__(self, path: str) -> None:
-        super().__init__(
-            f"{path} is not Markdown, so it takes no front matter. Nothing was written. "
-            "End the name in .md, or use another writing tool."
-        )
-
-
-class BadContentError(EverkeepError):
-    def __init__(self, problem: str) -> None:
-        super().__init__(
-            f"The content opens with front matter that cannot be used. {problem} Nothing was written. "
-            "Pass the body alone as content, and the keys as properties."
-        )
-
-
-class EmptyContentError(EverkeepError):
-    """Some models fill every argument that they have no use for with an empty string."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "An empty content would erase the note's body, so nothing was written. "
-            "Leave it out to change only the properties, or delete the lines with edit_file."
-        )
-
-
 def note_path(plan: Plan, typed: VaultPath) -> VaultPath:
     """A name without an extension gets .md."""
     target = plan.find(typed)
     if is_markdown(typed) or target.is_folder:
         return typed
     if target.node or _EXTENSION.fullmatch(typed.suffix):
-        raise NotANoteError(plan.display_path(typed))
+        raise EverkeepError("memory.not_a_note", path=plan.display_path(typed))
     return plan.parse(plan.display_path(typed) + ".md")
 
 
@@ -79,9 +53,10 @@ def rewrite_note(old: str, content: str | None, changes: Mapping[str, object], n
     if content is not None:
         content = content.removeprefix("\ufeff")
         if not content.strip() and old[front.end :].strip():
-            raise EmptyContentError
+            # Some models fill every argument that they have no use for with an empty string.
+            raise EverkeepError("memory.empty_content")
         if problem := read_front_matter(content).problem:
-            raise BadContentError(problem)
+            raise EverkeepError("memory.bad_front_matter", problem=problem)
         text = _with_content(old, content, keeps_created="created" in had)
     text = set_properties(text, changes)
     if text == old != "":

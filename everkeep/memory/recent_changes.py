@@ -15,7 +15,6 @@ from everkeep.vault.vault import Vault
 
 FIRST_VISIT = timedelta(days=7)
 _MAX_BOOKMARKS = 200
-_VERSION = 1
 _VERBS = {StepKind.WRITE: "edited", StepKind.MOVE: "moved", StepKind.MOVE_FOLDER: "moved"}
 
 
@@ -61,7 +60,7 @@ def consume_changes(vault: Vault, folder: VaultPath, project: str) -> RecentChan
     if items or after is None or latest - after > MAX_NEWS_STEPS:
         with suppress(EverkeepError), file.editing() as stored:
             others = [pair for pair in stored.get("bookmarks", {}).items() if pair[0] != own]
-            stored |= {"version": _VERSION, "bookmarks": dict([*others, (own, latest)][-_MAX_BOOKMARKS:])}
+            stored["bookmarks"] = dict([*others, (own, latest)][-_MAX_BOOKMARKS:])
     return RecentChanges(items, after)
 
 

@@ -16,7 +16,7 @@ TIMEOUT_S = 30
 
 class RedirectLoopError(WebError):
     def __init__(self, url: URL) -> None:
-        super().__init__(f"{url.host} redirects in a loop, or over {MAX_REDIRECTS} times. Check the address.")
+        super().__init__("net.redirect_loop", host=url.host, limit=MAX_REDIRECTS)
 
 
 class Fetcher:
@@ -64,4 +64,4 @@ class Fetcher:
             async with asyncio.timeout(self._timeout_s):
                 yield
         except TimeoutError as err:
-            raise WebError(f"{url.host} did not finish its answer in {self._timeout_s:g} s.") from err
+            raise WebError("net.timeout", host=url.host, seconds=self._timeout_s) from err

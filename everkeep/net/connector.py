@@ -65,7 +65,7 @@ def _public_socket(address: aiohttp.AddrInfoType) -> socket.socket:
 
 async def _read(url: URL, reply: aiohttp.ClientResponse) -> bytes:
     most = MAX_PDF_BYTES if reply.content_type in _PDF_TYPES else MAX_PAGE_BYTES
-    too_large = WebError(f"{url.host} sends more than the limit of {most // MB} MB. Nothing of it was kept.")
+    too_large = WebError("net.too_large", host=url.host, megabytes=most // MB)
     if (reply.content_length or 0) > most:
         raise too_large
     body = io.BytesIO()  # It hands over its bytes without a second copy.
@@ -80,13 +80,13 @@ def _translated(url: URL, err: Exception) -> WebError:
     """The message names the server alone, since the rest of an address may be a secret."""
     match err:
         case aiohttp.ClientConnectorCertificateError():
-            return WebError(f"The certificate of {url.host} cannot be trusted, so nothing was sent.")
+            return WebError("net.bad_certificate", host=url.host)
         case aiohttp.ClientSSLError():
-            return WebError(f"{endpoint(url)} does not speak HTTPS properly. Check the address.")
+            return WebError("net.bad_tls", endpoint=endpoint(url))
         case aiohttp.ClientConnectorDNSError():
-            return WebError(f"The name {url.host} was not found. Check the address and the network.")
+            return WebError("net.unknown_host", host=url.host)
         case aiohttp.ClientConnectorError(os_error=_NotPublicError()):
             return PrivateAddressError(url)
         case aiohttp.ClientConnectorError():
-            return WebError(f"{endpoint(url)} cannot be reached. Check the address, or try again later.")
-    return WebError(f"{url.host} broke off, or sent a malformed answer. Try again later.")
+            return WebError("net.unreachable", endpoint=endpoint(url))
+    return WebError("net.bad_response", host=url.host)

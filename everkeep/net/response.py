@@ -48,7 +48,9 @@ class Response:
 
 class StatusError(WebError):
     def __init__(self, response: Response) -> None:
-        self.response, status = response, response.status
-        answer = f"{status} {responses.get(status, '')}".strip()
-        advice = "Try again later." if status == 429 or status >= 500 else "Check the address."
-        super().__init__(f"{response.url.host} answered {answer}. {advice}")
+        self.response = response
+        status = f"{response.status} {responses.get(response.status, '')}".strip()
+        if response.status == 429 or response.status >= 500:
+            super().__init__("net.status_temporary", host=response.url.host, status=status)
+        else:
+            super().__init__("net.status_permanent", host=response.url.host, status=status)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from yarl import URL
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 
 MAX_URL_CHARS = 2000
 _WEB_PORTS = (80, 443)
@@ -20,32 +21,29 @@ class WebError(EverkeepError):
 
 
 class BadUrlError(WebError):
-    def __init__(self, text: str, reason: str) -> None:
-        super().__init__(f"{text[:200]!r} is not a usable address: {reason}.")
+    def __init__(self, text: str, reason: Message) -> None:
+        super().__init__("net.bad_url", text=text[:200], reason=reason)
 
 
 class PrivateAddressError(WebError):
     def __init__(self, url: URL) -> None:
-        super().__init__(
-            f"{endpoint(url)} is not a public web server (IPv4, port 80 or 443), so it was not contacted. "
-            f'The owner can allow it by listing "{endpoint(url)}" in web_private_hosts.'
-        )
+        super().__init__("net.private_address", endpoint=endpoint(url))
 
 
 def parse_url(text: str, base: URL | None = None) -> URL:
     """A web address without its #fragment. One that is typed without a scheme gets https."""
     text = text.strip()
     if len(text) > MAX_URL_CHARS:
-        raise BadUrlError(text, f"it is longer than {MAX_URL_CHARS} characters")
+        raise BadUrlError(text, Message("net.url_too_long", limit=MAX_URL_CHARS))
     try:
         url = base.join(URL(text)) if base else URL(text if _SCHEME.match(text) else f"https://{text}")
         is_whole = bool(url.host and url.port) and " " not in str(url)
     except ValueError as err:
-        raise BadUrlError(text, "its host name or port is malformed") from err
+        raise BadUrlError(text, Message("net.url_malformed")) from err
     if url.scheme not in ("http", "https") or not is_whole:
-        raise BadUrlError(text, "it must look like https://example.com/page")
+        raise BadUrlError(text, Message("net.url_not_http"))
     if url.user is not None or url.password is not None:
-        raise BadUrlError(str(url.with_user(None)), "it must not hold a user name or password")
+        raise BadUrlError(str(url.with_user(None)), Message("net.url_has_login"))
     return url.with_fragment(None)
 
 
@@ -57,7 +55,7 @@ def endpoint(url: URL) -> str:
 def check_step(page: URL, target: URL, private_hosts: Sequence[str]) -> None:
     """A server on the internet may not send us on to one that the owner listed."""
     if is_listed(target, private_hosts) and not is_listed(page, private_hosts):
-        raise WebError(f"{page.host} leads on to {endpoint(target)}, a server at home. It was not followed.")
+        raise WebError("net.private_redirect", host=page.host, endpoint=endpoint(target))
 
 
 def is_listed(url: URL, private_hosts: Iterable[str]) -> bool:

@@ -7,35 +7,33 @@ import os
 import secrets
 import stat
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Generic, TypeVar, overload
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 
-_VERSION = 1
 T = TypeVar("T")
+Migration = Callable[[dict[str, Any]], None]
+"""Changes a stored object, in place, from one format version to the next."""
 
 
 class StateError(EverkeepError):
-    def __init__(
-        self, path: Path, reason: object, advice: str = "Check its disk space and permissions"
-    ) -> None:
-        super().__init__(f"Everkeep cannot use {path}: {reason}. {advice}.")
+    def __init__(self, path: Path, reason: object) -> None:
+        reason = reason if isinstance(reason, Message) else str(reason)
+        super().__init__("state.unusable", path=str(path), reason=reason)
 
 
 class UnreadableRecordError(EverkeepError):
-    def __init__(self, path: Path, _cause: Exception) -> None:
-        super().__init__(
-            f"{path} is damaged, or was written by a newer Everkeep. Nothing was changed. Update Everkeep, "
-            "restore the file from a backup, or delete it and connect the clients again."
-        )
+    def __init__(self, path: Path, _reason: object) -> None:
+        super().__init__("state.clients_damaged", path=str(path))
 
 
 class BusyError(EverkeepError):
     def __init__(self) -> None:
-        super().__init__("Another Everkeep operation is taking too long. Nothing was written. Try again.")
+        super().__init__("state.busy")
 
 
 def vault_state(state_dir: Path, vault: Path) -> Path:
@@ -71,8 +69,7 @@ def private_folder(path: Path) -> Path:
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as err:
-        advice = "Check its disk space and permissions, or name another state folder in EVERKEEP_STATE_DIR"
-        raise StateError(path, err.strerror, advice) from err
+        raise StateError.of(Message("state.unusable_folder", path=str(path), reason=err.strerror)) from err
     return path
 
 
@@ -132,22 +129,33 @@ def _try_lock(fd: int, kind: int) -> bool:
 class JsonFile(Generic[T]):
     """A small, versioned JSON object on disk. Another process's change holds for the next read.
 
-    A file without a version field is version 1. One that is newer, or that `parse` cannot take, raises
-    `error` and is left as it is.
+    A file without a version field is version 1, and each of `migrations` adds a version. An older file is
+    migrated as it is read, and saved so with its next change. One that is newer, or that `parse` cannot
+    take, raises `error` and is left as it is.
     """
 
     @overload
     def __init__(self: "JsonFile[dict[str, Any]]", path: Path) -> None: ...
     @overload
     def __init__(
-        self, path: Path, parse: Callable[[dict[str, Any]], T], error: Callable[..., EverkeepError] = ...
+        self,
+        path: Path,
+        parse: Callable[[dict[str, Any]], T],
+        error: Callable[..., EverkeepError] = ...,
+        migrations: Sequence[Migration] = ...,
     ) -> None: ...
     def __init__(
-        self, path: Path, parse: Callable[..., Any] = dict, error: Callable[..., EverkeepError] = StateError
+        self,
+        path: Path,
+        parse: Callable[..., Any] = dict,
+        error: Callable[..., EverkeepError] = StateError,
+        migrations: Sequence[Migration] = (),
     ) -> None:
         self.path = path
         self._parse: Callable[[dict[str, Any]], T] = parse
         self._error = error
+        self._migrations = migrations
+        self._version = len(migrations) + 1
         self._cached: tuple[bytes, T] | None = None
 
     def read(self) -> T:
@@ -167,7 +175,7 @@ class JsonFile(Generic[T]):
         with locked(self.path.with_suffix(".lock")):
             content = self._content()
             self._parsed(content)  # A damaged or newer file must not be overwritten.
-            values = {"version": _VERSION, **json.loads(content)}
+            values = {"version": self._version, **self._migrated(content)}
             before = json.dumps(values, indent=1)
             yield values
             if (after := json.dumps(values, indent=1)) != before:
@@ -184,15 +192,17 @@ class JsonFile(Generic[T]):
 
     def _parsed(self, content: bytes) -> T:
         try:
-            return self._parse(_versioned_object(content))
+            return self._parse(self._migrated(content))
         except (AttributeError, KeyError, TypeError, ValueError) as err:
             raise self._error(self.path, err) from err
 
-
-def _versioned_object(content: bytes) -> dict[str, Any]:
-    values = json.loads(content)
-    if not isinstance(values, dict):
-        raise TypeError("it holds no JSON object")
-    if values.get("version", _VERSION) != _VERSION:
-        raise ValueError("it was written by a newer Everkeep")
-    return values
+    def _migrated(self, content: bytes) -> dict[str, Any]:
+        values = json.loads(content)
+        if not isinstance(values, dict):
+            raise self._error(self.path, Message("state.no_object"))
+        if (version := values.get("version", 1)) not in range(1, self._version + 1):
+            raise self._error(self.path, Message("state.newer_version"))
+        for migrate in self._migrations[version - 1 :]:
+            migrate(values)
+            values["version"] = self._version
+        return values

@@ -5,13 +5,14 @@ import itertools
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from inotify_simple import INotify, flags
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.state.files import JsonFile, private_folder
 
 _MAX_RECORDS = 200
@@ -26,18 +27,26 @@ class SetupError(EverkeepError):
 
 @dataclass(kw_only=True, slots=True)
 class Record:
+    NOUN: ClassVar[Message]
+    MESSAGE_FIELDS: ClassVar[tuple[str, ...]]
+    """The fields that hold a message, a list of messages or None. All others hold JSON values."""
+
     name: str
+
+    @staticmethod
+    def rename_version_1_fields(item: dict[str, Any]) -> None:
+        """For a kind whose fields had other names in format version 1."""
 
 
 R = TypeVar("R", bound=Record)
 
 
 class RecordStore(Generic[R]):
-    """Every read is fresh. A record's fields are JSON values, and new ones need a default."""
+    """Every read is fresh. A record's new fields need a default."""
 
     def __init__(self, state: Path, noun: str, kind: type[R]) -> None:
         self.folder = private_folder(state / f"{noun}s")
-        self._file = JsonFile(self.folder / "list.json", self._records, _damaged)
+        self._file = JsonFile(self.folder / "list.json", self._records, _damaged, [self._to_version_2])
         self._noun = noun
         self._kind = kind
 
@@ -55,13 +64,11 @@ class RecordStore(Generic[R]):
             names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
             record.name = record.name.strip() or next(name for name in names if name.casefold() not in taken)
             if not re.fullmatch(r"\w([\w .-]{0,58}\w)?", record.name):
-                raise SetupError(
-                    "A name has up to 60 letters and digits, with spaces, dots or dashes inside."
-                )
+                raise SetupError("state.bad_name")
             if record.name.casefold() in taken:
-                raise SetupError(f"A {self._noun} {record.name!r} already exists. Choose another name.")
+                raise SetupError("state.name_taken", noun=record.NOUN, name=record.name)
             if len(records) >= _MAX_RECORDS:
-                raise SetupError(f"There are {len(records)} {self._noun}s already. Remove one first.")
+                raise SetupError("state.too_many", noun=record.NOUN, count=len(records))
             records[record.name] = record
         return record
 
@@ -79,7 +86,7 @@ class RecordStore(Generic[R]):
         with self._file.editing() as stored:
             records = self._records(stored)
             yield records
-            stored["records"] = [asdict(record) for record in records.values()]
+            stored["records"] = [self._to_json(record) for record in records.values()]
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[Wait]:
@@ -109,18 +116,43 @@ class RecordStore(Generic[R]):
             yield wait
 
     def _records(self, stored: dict[str, Any]) -> dict[str, R]:
-        return {item["name"]: self._kind(**item) for item in stored.get("records", ())}
+        items = (self._map_messages(_load_message, item) for item in stored.get("records", ()))
+        return {item["name"]: self._kind(**item) for item in items}
+
+    def _to_json(self, record: R) -> dict[str, Any]:
+        item = {field.name: getattr(record, field.name) for field in fields(record)}
+        return self._map_messages(Message.to_json, item)
+
+    def _to_version_2(self, stored: dict[str, Any]) -> None:
+        """Version 1 held each problem as an English sentence."""
+        for item in stored.get("records", ()):
+            self._kind.rename_version_1_fields(item)
+            item |= self._map_messages(lambda text: Message("general.verbatim", text=text).to_json(), item)
+
+    def _map_messages(self, convert: Callable[[Any], Any], item: dict[str, Any]) -> dict[str, Any]:
+        item = dict(item)
+        for name in self._kind.MESSAGE_FIELDS:
+            if (value := item.get(name)) is not None:
+                item[name] = list(map(convert, value)) if isinstance(value, list) else convert(value)
+        return item
 
     def _named(self, records: dict[str, R], name: str) -> R:
         for record in records.values():
             if record.name.casefold() == name.strip().casefold():
                 return record
-        known = ", ".join(records) or "none"
-        raise SetupError(f"There is no {self._noun} {name[:80]!r}. The {self._noun}s are: {known}.")
+        names = list(records) or Message("state.none")
+        raise SetupError("state.unknown_name", noun=self._kind.NOUN, name=name[:80], names=names)
 
 
-def _damaged(path: Path, _cause: Exception) -> SetupError:
-    return SetupError(
-        f"{path} is damaged, or was written by a newer Everkeep. Nothing was changed. "
-        "Update Everkeep, restore the file from a backup, or delete it and start afresh."
-    )
+def _load_message(stored: dict[str, Any]) -> Message:
+    """Another release may have stored a code that this one lacks, or words with other values."""
+    message = Message.from_json(stored)
+    try:
+        str(message)
+    except (LookupError, FileNotFoundError, AttributeError, TypeError, ValueError):
+        return Message("state.unknown_problem", code=message.code)
+    return message
+
+
+def _damaged(path: Path, _reason: object) -> SetupError:
+    return SetupError("state.list_damaged", path=str(path))

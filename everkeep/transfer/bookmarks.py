@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
+from everkeep.messages.message import Message
 from everkeep.text.formatting import printable, utc_stamp
 from everkeep.text.markdown.metadata import split_tags
 from everkeep.transfer.items import ImportItem, Skipped, note
@@ -26,7 +27,7 @@ def read_links(links: Sequence[Any]) -> Iterator[ImportItem | Skipped]:
         found = _fields(link if isinstance(link, dict) else {"url": link})
         url = str(next(iter(found["url"]), "")).strip()
         if not _ADDRESS.fullmatch(url):
-            yield Skipped(f"link {number}", "it has no http or https address")
+            yield Skipped(f"link {number}", Message("transfer.no_url"))
             continue
         title = " ".join(str(next(iter(found["title"]), url.partition("://")[2])).split())
         properties = {

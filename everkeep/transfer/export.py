@@ -11,6 +11,7 @@ from typing import IO
 from urllib.parse import quote
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.policy.names import TEMP_PREFIX
 from everkeep.vault.errors import UnavailableError
 from everkeep.vault.files import OpenFile
@@ -46,7 +47,9 @@ def export_zip(vault: VaultReader, folder: VaultPath, output: IO[bytes]) -> Expo
             elif entry.is_folder:
                 archive.mkdir(name, 0o755)
             elif stat.S_ISLNK(entry.stat.st_mode) and _leads_to_folder(vault, entry.path):
-                exported.left_out.append(f"{vault.display_path(entry.path)} is a symlink to a folder")
+                exported.left_out.append(
+                    Message("transfer.folder_symlink", path=vault.display_path(entry.path)).cause
+                )
             else:
                 _add_file(vault, entry.path, archive, name, exported)
     return exported

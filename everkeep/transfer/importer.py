@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.transfer.bookmarks import read_links
 from everkeep.transfer.items import BadExportError, ImportItem, Skipped
@@ -51,24 +51,22 @@ def _read(file: Path, opened: ExitStack, max_bytes: int) -> Iterator[ImportItem 
         if zipfile.is_zipfile(file):
             return read_archive(opened.enter_context(zipfile.ZipFile(file)), max_bytes)
         if file.stat().st_size > max_bytes:
-            raise BadExportError(f"{file} is larger than max_doc_bytes. Nothing was imported.")
-        return iter(list(_read_json(json.loads(file.read_bytes()))))
+            raise BadExportError("transfer.too_large", file=str(file))
+        return iter(list(_read_json(file)))
     except OSError as err:
-        raise BadExportError(f"{file} cannot be read: {err.strerror}.") from err
+        raise BadExportError("transfer.unreadable", file=str(file), reason=err.strerror) from err
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zipfile.BadZipFile) as err:
-        raise BadExportError(
-            f"{file} is not a whole ZIP, a JSON list of links or an export of mcp-memory-keeper "
-            f"({str(err)[:120]}). Nothing was imported."
-        ) from err
+        raise BadExportError("transfer.unknown_format", file=str(file), reason=str(err)[:120]) from err
 
 
-def _read_json(content: Any) -> Iterator[ImportItem | Skipped]:
+def _read_json(file: Path) -> Iterator[ImportItem | Skipped]:
+    content = json.loads(file.read_bytes())
     if isinstance(content, dict) and "contextItems" in content:
         return read_keeper(content)
     for links in map(content.get, _LINK_LISTS) if isinstance(content, dict) else [content]:
         if isinstance(links, list):
             return read_links(links)
-    raise ValueError("it holds no list")
+    raise BadExportError("transfer.unknown_format", file=str(file), reason=Message("transfer.no_list"))
 
 
 def _next_batch(items: Iterator[ImportItem | Skipped]) -> list[ImportItem | Skipped]:
@@ -94,6 +92,6 @@ def _add(plan: Plan, folder: VaultPath, item: ImportItem | Skipped, imported: Im
         elif plan.content(path).digest == content.digest:
             imported.already_there += 1
         else:
-            imported.skipped.append(Skipped(name, "another file has that name; import into another folder"))
+            imported.skipped.append(Skipped(name, Message("transfer.name_taken")))
     except EverkeepError as err:
-        imported.skipped.append(Skipped(name, err.cause))
+        imported.skipped.append(Skipped(name, Message("transfer.refused", reason=err.message)))

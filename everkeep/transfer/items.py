@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.text.formatting import printable
 from everkeep.text.markdown.frontmatter import set_properties
 
@@ -22,7 +23,7 @@ class ImportItem:
 @dataclass(frozen=True, slots=True)
 class Skipped:
     name: str
-    reason: str
+    reason: Message
 
 
 def note(parts: tuple[str, ...], body: str, properties: Mapping[str, object]) -> ImportItem:

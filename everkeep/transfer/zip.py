@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
+from everkeep.messages.message import Message
 from everkeep.policy.names import portable_name
 from everkeep.transfer.items import BadExportError, ImportItem, Skipped
 
@@ -23,18 +24,21 @@ def read_archive(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[Impo
     )
     if len(members) > MAX_FILES or unpacked > max(_SMALL_BYTES, _MAX_GROWTH * packed):
         raise BadExportError(
-            f"The archive unpacks to {len(members):,} files and {unpacked:,} bytes. The limits are "
-            f"{MAX_FILES:,} files and {_MAX_GROWTH} times its size. Nothing was imported."
+            "transfer.archive_too_large",
+            files=len(members),
+            size=unpacked,
+            max_files=MAX_FILES,
+            max_growth=_MAX_GROWTH,
         )
     for member in members:
         name = _name_of(member)
         parts = [part for part in re.split(r"[/\\]", name) if part != "."]
         if ".." in parts or not all(parts) or re.match(r"[A-Za-z]:[/\\]", name):
-            yield Skipped(name, "its path leads out of the archive")
+            yield Skipped(name, Message("transfer.member_outside"))
         elif stat.S_ISLNK(member.external_attr >> 16):
-            yield Skipped(name, "it is a symlink")
+            yield Skipped(name, Message("transfer.member_symlink"))
         elif member.file_size > max_file_bytes:
-            yield Skipped(name, "it is larger than max_doc_bytes")
+            yield Skipped(name, Message("transfer.member_too_large"))
         else:
             yield _unpacked(archive, member, tuple(map(portable_name, parts)))
 
@@ -43,14 +47,14 @@ def _unpacked(
     archive: zipfile.ZipFile, member: zipfile.ZipInfo, parts: tuple[str, ...]
 ) -> ImportItem | Skipped:
     if member.flag_bits & 1:
-        return Skipped(member.filename, "it is password-protected")
+        return Skipped(member.filename, Message("transfer.member_encrypted"))
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        return Skipped(member.filename, "it is not packed with the usual Deflate")
+        return Skipped(member.filename, Message("transfer.member_compression"))
     try:
         with archive.open(member) as file:
             return ImportItem(parts, file.read(member.file_size + 1))
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError):
-        return Skipped(member.filename, "it is damaged")
+        return Skipped(member.filename, Message("transfer.member_damaged"))
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

@@ -53,7 +53,7 @@ async def render(program: str, web: Fetcher, page: Response) -> Response:
             text = await tab.load()
             tab.close()
     except* (TimeoutError, OSError, EOFError, LookupError, asyncio.LimitOverrunError) as failures:
-        raise WebError(f"{page.url} needs JavaScript, and Chromium failed to show it.") from failures
+        raise WebError("web.chromium_failed", url=str(page.url)) from failures
     return replace(page, body=text.encode(errors="replace")[:MAX_PAGE_BYTES], charset="utf-8")
 
 
@@ -183,7 +183,7 @@ class _Tab:
             return self._page
         async with self._turns:
             if self._bytes > _MAX_BYTES:
-                raise WebError
+                raise WebError("web.scripts_too_large", megabytes=_MAX_BYTES // MB)
             response = await self._web.get(url, follow=False)
             self._bytes += len(response.body)
         return response

@@ -34,6 +34,6 @@ class Converter:
             try:
                 return self._workers.run(function, *about, fds=[body.fileno()], timeout=_TIMEOUT_S)
             except JobRefusedError as err:
-                raise WebError(str(err)) from err
+                raise WebError.of(err.message) from err
             except WorkerError as err:
-                raise WebError(f"What {response.url.host} sent cannot be read. {err}") from err
+                raise WebError("web.unreadable", host=response.url.host, reason=err.message) from err

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.net.client import Fetcher
 from everkeep.net.url_rules import check_url, parse_url
 from everkeep.settings import Settings
@@ -39,6 +40,9 @@ _ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*
 
 @dataclass(kw_only=True, slots=True)
 class Feed(Record):
+    NOUN = Message("web.feed")
+    MESSAGE_FIELDS = ("problem",)
+
     id: str
     url: str
     folder: str
@@ -50,7 +54,7 @@ class Feed(Record):
     """The Unix time of the last fetch."""
     added: int = 0
     """How many notes the last fetch wrote."""
-    problem: str | None = None
+    problem: Message | None = None
     """Why the last fetch failed."""
     etag: str | None = None
     modified: str | None = None
@@ -79,9 +83,9 @@ class Feeds:
         address = parse_url(url)
         check_url(address, self._private_hosts)
         if minutes not in MINUTES:
-            raise SetupError(f"A feed is fetched every {MINUTES[0]} to {MINUTES[-1]} minutes, not {minutes}.")
+            raise SetupError("web.feed_interval", least=MINUTES[0], most=MINUTES[-1], minutes=minutes)
         if same := next((feed for feed in self.all() if feed.url == str(address)), None):
-            raise SetupError(f"The feed {same.name!r} already follows that address.")
+            raise SetupError("web.feed_duplicate", name=same.name)
         default = VaultPath(("feeds", file_name(name) if name.strip() else site_name(address)))
         place = self._vault.parse(folder.strip()) if folder.strip() else default
         feed = Feed(
@@ -116,7 +120,7 @@ class Feeds:
                     feed.added += await asyncio.to_thread(self._file, feed, entries[start : start + _BATCH])
                 feed.etag, feed.modified = map(response.headers.get, ("ETag", "Last-Modified"))
         except EverkeepError as err:
-            feed.problem = str(err)
+            feed.problem = err.message
         feed.checked = self._vault.clock().timestamp()
         await asyncio.to_thread(self._store, feed)
         return feed

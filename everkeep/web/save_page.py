@@ -32,9 +32,7 @@ ACCEPT = {"Accept": "text/html, application/xhtml+xml, application/pdf;q=0.9, */
 
 class NotAPageError(WebError):
     def __init__(self, response: Response) -> None:
-        super().__init__(
-            f"{response.url} is {response.media_type[:60]}. Only pages, text and PDFs are saved."
-        )
+        super().__init__("web.not_a_page", url=str(response.url), media_type=response.media_type[:60])
 
 
 class SaveStatus(StrEnum):
@@ -81,10 +79,10 @@ async def clip(web: Fetcher, converter: Converter, response: Response) -> Fetche
     page = await converter.page(response)
     if page.needs_scripts and not page.forwards_to:
         if (chromium := find_chromium()) is None:
-            raise WebError(f"{response.url} needs JavaScript, and Chromium is not installed to run it.")
+            raise WebError("web.no_chromium", url=str(response.url))
         page = await converter.page(await render(chromium, web, response))
     if not page.forwards_to and not page.markdown.strip():
-        raise WebError(f"{response.url} shows no text.")
+        raise WebError("web.no_text", url=str(response.url))
     return FetchedPage(response.url, page)
 
 
@@ -114,9 +112,7 @@ def file_clipping(
         path, is_there = free_place(plan, wish, None if is_exact else mark, is_same)
     real = plan.find(path).path
     if gives_instructions(real.name.removesuffix(real.suffix)):
-        raise WebError(
-            f"Assistants obey a note called {real.name}, so no web page is saved as one. Choose another name."
-        )
+        raise WebError("web.instructions_name", name=real.name)
     if is_there and not overwrite:
         return SavedFile(path, SaveStatus.KEPT, plan.content(path).rev)
     page, today = clipping.page, plan.now.astimezone().date().isoformat()

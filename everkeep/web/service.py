@@ -52,10 +52,9 @@ class WebService:
         folder = self._folder(vault, order)
         clipping = asyncio.run(self._clip(order.url))
         if order.file and order.file.suffix.lower() != clipping.suffix:
-            kind = "a page" if clipping.page else "a PDF"
-            raise WebError(
-                f"{clipping.url} is {kind}. Give a path that ends in {clipping.suffix}, or a folder."
-            )
+            if clipping.page:
+                raise WebError("web.page_needs_md", url=str(clipping.url))
+            raise WebError("web.pdf_needs_pdf", url=str(clipping.url))
         if order.path:
             wish = order.file or clipping.place_in(folder, [file_name(clipping.title)])
         else:
@@ -81,13 +80,13 @@ class WebService:
             is_a_look = known and (order.path is None or str(order.path) == known.folder)
             return self.crawls.progress(name, _TIMEOUT_S) if is_a_look else None
         if order.file:
-            raise WebError("A crawl saves many files. Give a folder as path.")
+            raise WebError("web.crawl_needs_folder")
         crawl = Crawl(
             name=name,
             url=str(order.url),
             client=actor.name,
             client_id=None,
-            wall=str(actor.folder),
+            client_folder=str(actor.folder),
             folder=str(self._folder(vault, order)),
             is_whole_path=order.path is None,
             tags=list(order.tags),
@@ -97,9 +96,7 @@ class WebService:
         )
         if known is None or _terms(known) != _terms(crawl):
             if known and known.ended is None:
-                raise WebError(
-                    "A crawl of that address is running with other arguments. Pass url alone to follow it."
-                )
+                raise WebError("web.crawl_differs")
             self.crawls.start(crawl)
         return self.crawls.progress(name, _TIMEOUT_S)
 
@@ -123,7 +120,7 @@ class WebService:
                         return clipping
                     url = web.step(clipping.url, clipping.forwards_to)
         except TimeoutError as err:
-            raise WebError(f"{url} took more than {_PAGE_TIMEOUT_S} s. Nothing was saved.") from err
+            raise WebError("web.timeout", url=str(url), seconds=_PAGE_TIMEOUT_S) from err
         raise RedirectLoopError(url)
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from everkeep.errors import EverkeepError
 from everkeep.history.service import History
 from everkeep.journal.queries import ChangeFilter
+from everkeep.messages.message import Message
 from everkeep.net.client import Fetcher
 from everkeep.net.response import StatusError
 from everkeep.net.url_rules import WebError, check_url, parse_url
@@ -41,6 +42,9 @@ _PAGE = 100
 class Webhook(Record):
     """Times are Unix times."""
 
+    NOUN = Message("webhooks.webhook")
+    MESSAGE_FIELDS = ("problem",)
+
     id: str
     url: str
     folder: str
@@ -53,7 +57,7 @@ class Webhook(Record):
     old_secret: str | None = field(default=None, repr=False)
     old_secret_until: float = 0
     tried: float | None = None
-    problem: str | None = None
+    problem: Message | None = None
     """Why the last try failed."""
     failures: int = 0
     failing_since: float | None = None
@@ -85,7 +89,7 @@ class Webhooks:
         address = parse_url(url)
         check_url(address, self._private_hosts)
         if unknown := set(actions := list(actions)) - set(ACTIONS):
-            raise SetupError(f"There is no action {min(unknown)!r}. The actions are: {', '.join(ACTIONS)}.")
+            raise SetupError("webhooks.unknown_action", action=min(unknown), actions=list(ACTIONS))
         entry = self._vault.stat(self._vault.parse(folder.strip()))
         if not entry.is_folder:
             raise NotAFolderError(self._vault.display_path(entry.path))
@@ -193,7 +197,7 @@ class Webhooks:
         """Store the outcome of a try. `change` is None for a test, whose failure sets no retry."""
         with self._shelf.changing(tried.name) as stored:
             hook = stored if stored.id == tried.id else tried  # Another may have taken its name meanwhile.
-            hook.tried, hook.problem = self._now(), str(failure) if failure else None
+            hook.tried, hook.problem = self._now(), failure.message if failure else None
             if failure is None:
                 hook.cursor = change or hook.cursor
                 hook.failures, hook.failing_since, hook.retry_at, hook.is_paused = 0, None, 0, False

@@ -11,7 +11,6 @@ import pytest
 from everkeep.net.client import Fetcher
 from everkeep.net.response import MAX_PAGE_BYTES
 from everkeep.net.url_rules import PrivateAddressError, WebError, parse_url
-from tests.support import free_port
 from tests.web.site import Reply, page, redirect
 
 
@@ -81,10 +80,12 @@ async def test_an_answer_that_trickles_for_ever_is_given_up(site):
 
 
 async def test_a_server_that_is_down_is_named_without_the_rest_of_the_address(site):
-    site.host = f"127.0.0.1:{free_port()}"
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        site.host = f"127.0.0.1:{not_listening.getsockname()[1]}"
 
-    with pytest.raises(WebError, match="cannot be reached") as failure:
-        await get(site, "/secret-key")
+        with pytest.raises(WebError, match="cannot be reached") as failure:
+            await get(site, "/secret-key")
     assert "secret" not in str(failure.value)
 
 

@@ -163,14 +163,14 @@ async def test_a_broken_feed_is_reported_and_writes_nothing(feeds, root, site, r
 
     await feeds.fetch("News")
 
-    assert cause in feeds.all()[0].problem
+    assert cause in str(feeds.all()[0].problem)
     assert read_tree(root) == {}
 
 
 async def test_entries_wait_while_their_folder_is_read_only(feeds, root, site):
     create_tree(root, {"news/.vault-policy": '{"readonly": true}'})
     site["/feed"] = rss("One", ETag='"v1"')
-    assert "read-only" in (await feeds.fetch("News")).problem
+    assert "read-only" in str((await feeds.fetch("News")).problem)
     (root / "news/.vault-policy").unlink()
 
     assert (await feeds.fetch("News")).added == 1

@@ -150,7 +150,7 @@ async def test_the_old_secret_holds_for_a_day_after_rotation(site, vault, webhoo
 async def test_a_message_follows_no_redirect(site, webhooks):
     site["/moved"] = redirect("/hook", 307)
 
-    assert "307" in (await webhooks.test(webhooks.add(site.url("/moved")).name)).problem
+    assert "307" in str((await webhooks.test(webhooks.add(site.url("/moved")).name)).problem)
     assert site.asked == ["/moved"]
 
 

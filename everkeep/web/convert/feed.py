@@ -25,12 +25,6 @@ _FIRST_YEAR = 1971
 """Programs write the year 1 or 1970 where they know no date."""
 
 
-class NoFeedError(EverkeepError):
-    def __init__(self, offered: str | None) -> None:
-        advice = f"The page names this feed: {offered[:300]}" if offered else "Check the address."
-        super().__init__(f"The address gives no RSS or Atom feed. {advice}")
-
-
 def read(fd: int, url: str, _media_type: str, charset: str | None) -> list[dict[str, Any]]:
     """The newest entries, oldest first."""
     data = repair_char_refs(repair_utf8(os.pread(fd, os.fstat(fd).st_size, 0)))
@@ -41,11 +35,11 @@ def read(fd: int, url: str, _media_type: str, charset: str | None) -> list[dict[
     text = data.decode(feed.get("encoding") or "utf-8", errors="replace")
     if not feed.get("version"):
         offers = parse(text).xpath("//link[@rel='alternate'][contains(@type, '+xml')]")
-        raise NoFeedError(next((absolute(url, offer.get("href", "")) for offer in offers), None))
+        if offers and (offered := absolute(url, offers[0].get("href", ""))):
+            raise EverkeepError("web.feed_elsewhere", url=offered[:300])
+        raise EverkeepError("web.no_feed")
     if feed.bozo and not _CLOSED.search(text):
-        raise EverkeepError(
-            "The feed is cut off or malformed, so nothing was saved. It is tried again later."
-        )
+        raise EverkeepError("web.feed_malformed")
     newest = sorted(feed.entries, key=_published, reverse=True)[:MAX_ENTRIES]
     different = {(_label(item), item.get("title"), item.get("summary")) for item in newest}
     labels = Counter(label for label, *_ in different)

@@ -47,7 +47,7 @@ _DEEPEST = 500
 
 class TooDeepError(EverkeepError):
     def __init__(self) -> None:
-        super().__init__(f"Its elements are nested more than {_DEEPEST} deep, so it cannot be read.")
+        super().__init__("web.too_deep", limit=_DEEPEST)
 
 
 def parse(text: str) -> HtmlElement:

@@ -4,8 +4,12 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
+
+from yarl import URL
 
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.net.client import Fetcher
 from everkeep.net.response import StatusError
 from everkeep.net.url_rules import WebError, parse_url
@@ -26,7 +30,6 @@ MAX_BYTES = 500 * MB
 LONGEST_S = 3 * 3600
 _FAILURES_IN_A_ROW = 10
 _PROBLEMS_SHOWN = 10
-_NEEDS_REV = "It differs from its note, which is under overwrite=rev. Save it alone with that note's rev."
 _BATCH_S = 2.5
 _BATCH_BYTES = 8 * MB
 
@@ -35,11 +38,14 @@ _BATCH_BYTES = 8 * MB
 class Crawl(Record):
     """What was asked for, and how far it has come."""
 
+    NOUN = Message("web.crawl")
+    MESSAGE_FIELDS = ("stopped_by", "problems")
+
     url: str
     client: str
     client_id: str | None
     """A named client's, whose rights are looked up again for each write."""
-    wall: str
+    client_folder: str
     folder: str
     is_whole_path: bool
     """Whether file names repeat all of an address's path, or only what follows the crawled part."""
@@ -50,21 +56,27 @@ class Crawl(Record):
     starts: int = 0
     ended: float | None = None
     is_reported: bool = False
-    stopped_by: str | None = None
+    stopped_by: Message | None = None
     counts: dict[str, int] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
+    problems: list[Message] = field(default_factory=list)
     changes: list[int] = field(default_factory=list)
     waiting: int = 0
     part: str = "/"
     outside: int = 0
 
+    @staticmethod
+    def rename_version_1_fields(item: dict[str, Any]) -> None:
+        item["client_folder"] = item.pop("wall")
+
     def count(self, what: str) -> None:
         self.counts[what] = self.counts.get(what, 0) + 1
 
-    def fail(self, url: object, reason: str) -> None:
+    def fail(self, url: URL, reason: Message) -> None:
         self.count("failed")
+        if reason.values.get("url") != str(url):
+            reason = Message("web.page_failed", url=str(url), reason=reason)
         if len(self.problems) < _PROBLEMS_SHOWN:
-            self.problems.append((reason if reason.startswith(str(url)) else f"{url}: {reason}")[:500])
+            self.problems.append(Message("web.crawl_problem", reason=reason))
 
 
 class Crawler:
@@ -104,7 +116,7 @@ class Crawler:
         visits_left = 4 * self._crawl.max_pages + 20
         while self._frontier.waiting and self._pages < self._crawl.max_pages:
             if not visits_left or self._bytes > MAX_BYTES or time.monotonic() - started > LONGEST_S:
-                raise WebError("It reached its limit of requests, bytes or time. Crawl a smaller part.")
+                raise WebError("web.crawl_limit")
             visit = self._frontier.waiting.popleft()
             if await self._guest.may_fetch(visit.url):
                 visits_left -= 1
@@ -112,7 +124,7 @@ class Crawler:
             elif visit.depth:
                 self._crawl.count("barred by robots.txt")
             else:
-                raise CrawlRefusedError(f"The site's robots.txt bars crawlers from {visit.url}.")
+                raise CrawlRefusedError("web.robots_disallow", url=str(visit.url))
             if time.monotonic() - written > _BATCH_S or self._bytes - self._written_bytes > _BATCH_BYTES:
                 await asyncio.to_thread(self._write)
                 written, self._written_bytes = time.monotonic(), self._bytes
@@ -127,11 +139,11 @@ class Crawler:
             if isinstance(err, NotAPageError):
                 self._crawl.count("not pages")
                 return
-            self._crawl.fail(visit.url, str(err))
+            self._crawl.fail(visit.url, err.message)
             is_dead_link = isinstance(err, StatusError) and err.response.status in (404, 410)
             self._failures += not is_dead_link
             if self._failures >= _FAILURES_IN_A_ROW:
-                raise WebError(f"{self._failures} pages in a row failed.") from err
+                raise WebError("web.crawl_failures", count=self._failures) from err
 
     async def _visit(self, visit: CrawlItem) -> None:
         response = await self._guest.get(visit.url)
@@ -162,9 +174,9 @@ class Crawler:
                     filed = file_clipping(plan, clipping, wish, tags=crawl.tags, overwrite=crawl.overwrite)
                     outcomes.append(filed.outcome)
                 except RevError:  # Its message holds a file's text and rev.
-                    crawl.fail(clipping.url, _NEEDS_REV)
+                    crawl.fail(clipping.url, Message("web.page_needs_rev"))
                 except EverkeepError as err:
-                    crawl.fail(clipping.url, str(err))
+                    crawl.fail(clipping.url, err.message)
         self._batch.clear()
         for outcome in outcomes:
             crawl.count(outcome)

@@ -8,6 +8,7 @@ from functools import partial
 
 from everkeep.access.clients import Clients
 from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.net.client import Fetcher
 from everkeep.net.url_rules import WebError
 from everkeep.settings import Settings
@@ -47,9 +48,7 @@ class Crawls:
             running = [each.name for each in crawls.values() if each.ended is None]
             if crawl.name not in running:
                 if len(running) >= MAX_AT_ONCE:
-                    raise WebError(
-                        f"{len(running)} crawls are running already. Try again when one has ended."
-                    )
+                    raise WebError("web.too_many_crawls", count=len(running))
                 crawls.pop(crawl.name, None)
                 for old in [name for name in crawls if name not in running][:-_REMEMBERED]:
                     del crawls[old]
@@ -112,10 +111,10 @@ class Crawls:
                 _LOGGER.warning("The crawl of %s goes on when Everkeep next serves this vault.", crawl.url)
                 return
             except EverkeepError as err:
-                crawl.stopped_by = str(err)
+                crawl.stopped_by = err.message
             except Exception:
                 _LOGGER.exception("The crawl of %s failed", crawl.url)
-                crawl.stopped_by = "It failed unexpectedly. The owner finds the cause in Everkeep's log."
+                crawl.stopped_by = Message("web.crawl_crashed")
             crawl.ended = self._vault.clock().timestamp()
             self._store(crawl)
             (self._shelf.folder / f"{crawl.name}.running").unlink(missing_ok=True)
@@ -124,7 +123,7 @@ class Crawls:
         """An interrupted crawl starts over, and passes over the pages that it has."""
         crawl.starts, crawl.counts, crawl.problems = crawl.starts + 1, {}, []
         if crawl.starts > _MAX_STARTS:
-            raise WebError(f"It was interrupted {_MAX_STARTS} times.")
+            raise WebError("web.crawl_interrupted", count=_MAX_STARTS)
         await asyncio.to_thread(self._store, crawl)
         async with Fetcher(self._private_hosts) as web:
             crawler = Crawler(crawl, web, self._converter, partial(self._view, crawl), self._store)
@@ -137,12 +136,11 @@ class Crawls:
 
     def _view(self, crawl: Crawl) -> Vault:
         if crawl.client_id is None:
-            return self._vault.for_actor(
-                OWNER if crawl.client == OWNER.name else Actor(crawl.client, VaultPath.of(crawl.wall))
-            )
+            actor = Actor(crawl.client, VaultPath.of(crawl.client_folder))
+            return self._vault.for_actor(OWNER if crawl.client == OWNER.name else actor)
         if client := self._clients.roster().clients.get(crawl.client_id):
             return self._vault.for_actor(client.actor)
-        raise WebError(f"The client {crawl.client!r} was revoked.")
+        raise WebError("web.client_revoked", name=crawl.client)
 
     def _store(self, crawl: Crawl) -> None:
         with self._shelf.editing() as crawls:

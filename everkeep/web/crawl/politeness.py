@@ -51,7 +51,7 @@ class PoliteFetcher:
             pause = max(self._pause_s, response.retry_after_s or 1)
             if pause > LONGEST_PAUSE_S:
                 break
-        raise CrawlRefusedError(str(StatusError(response)))
+        raise CrawlRefusedError.of(StatusError(response).message)
 
     async def _read_robots(self, site: URL) -> "Protego":
         """As in RFC 9309: with no such file everything is allowed, and with a failing server nothing."""
@@ -59,12 +59,10 @@ class PoliteFetcher:
 
         response = await self._web.get(site / "robots.txt")
         if response.status >= 500 or response.status in _BUSY:
-            raise CrawlRefusedError(f"Its robots.txt cannot be read: {StatusError(response)}")
+            raise CrawlRefusedError("web.robots_unreadable", reason=StatusError(response).message)
         robots = Protego.parse(response.body[:_MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
         self._pause_s = max(self._pause_s, robots.crawl_delay(AGENT) or 0)
         self._last = time.monotonic()
         if self._pause_s > LONGEST_PAUSE_S:
-            raise CrawlRefusedError(
-                f"Its robots.txt asks for {self._pause_s:g} s between pages. Save single pages."
-            )
+            raise CrawlRefusedError("web.robots_delay", seconds=self._pause_s)
         return robots

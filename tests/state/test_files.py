@@ -44,3 +44,16 @@ def test_a_damaged_or_newer_file_is_refused_and_kept(file, content):
     with pytest.raises(StateError), file.editing() as values:
         values["a"] = 1
     assert file.path.read_text() == content
+
+
+@pytest.mark.parametrize(("version", "steps"), [(1, [2, 3]), (2, [3]), (3, [])])
+def test_an_older_file_is_migrated_when_read_and_saved_so_with_its_next_change(tmp_path, version, steps):
+    migrations = [lambda values: values["steps"].append(2), lambda values: values["steps"].append(3)]
+    file = JsonFile(tmp_path / "state.json", dict, migrations=migrations)
+    file.path.write_text(stored := json.dumps({"version": version, "steps": []}))
+
+    assert file.read()["steps"] == steps
+    assert file.path.read_text() == stored
+    with file.editing() as values:
+        values["a"] = 1
+    assert json.loads(file.path.read_text()) == {"version": 3, "steps": steps, "a": 1}
