@@ -1,4 +1,4 @@
-"""Sharing a small answer among sections that could each fill it."""
+"""A size budget, shared by weight among sections that could each fill it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from itertools import accumulate
 class BriefSection:
     heading: str
     lines: Sequence[str]
-    """The most important first."""
+    """The max_bytes important first."""
     weight: int
     """Its share, when all sections want more than they can have."""
     more: str = ""
@@ -19,19 +19,18 @@ class BriefSection:
 
     def text(self, count: int) -> str:
         left = max(self.total, len(self.lines)) - count
-        return "\n".join(
-            [f"## {self.heading}", *self.lines[:count], *[f"… {left} more{self.more}"] * (left > 0)]
-        )
+        ending = [f"… {left} more{self.more}"] if left > 0 else []
+        return "\n".join([f"## {self.heading}", *self.lines[:count], *ending])
 
 
-def fit(sections: Sequence[BriefSection], room: int) -> list[str]:
-    """The sections that have lines, in about `room` bytes. What one does not need goes to the others.
+def fit(sections: Sequence[BriefSection], max_bytes: int) -> list[str]:
+    """The sections that have lines, in about `max_bytes` bytes. What one does not need goes to the others.
 
     Each keeps its first line. Bytes follow tokens more closely than characters do, in any script.
     """
     sections = [section for section in sections if section.lines]
     counts = [1] * len(sections)
-    room -= sum(size(section.text(1)) + 2 for section in sections)
+    left = max_bytes - sum(size(section.text(1)) + 2 for section in sections)
     turns = sorted(
         (used / section.weight, at, number)
         for at, section in enumerate(sections)
@@ -40,8 +39,8 @@ def fit(sections: Sequence[BriefSection], room: int) -> list[str]:
     for _, at, number in turns:
         if number == counts[at]:
             cost = size(sections[at].text(number + 1)) - size(sections[at].text(number))
-            if cost <= room:
-                counts[at], room = number + 1, room - cost
+            if cost <= left:
+                counts[at], left = number + 1, left - cost
     return [section.text(count) for section, count in zip(sections, counts, strict=True)]
 
 
@@ -49,10 +48,10 @@ def size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def clip(text: str, most: int) -> str:
-    """On one line, and in at most about this many bytes."""
-    line = " ".join(text[: 5 * most].split())
-    if size(line) <= most:
+def clip(text: str, max_bytes: int) -> str:
+    """On one line, and in at max_bytes about this many bytes."""
+    line = " ".join(text[: 5 * max_bytes].split())
+    if size(line) <= max_bytes:
         return line
-    start = line.encode(errors="replace")[:most].decode(errors="ignore")
+    start = line.encode(errors="replace")[:max_bytes].decode(errors="ignore")
     return (start.rpartition(" ")[0] if " " in start[-15:] else start) + "…"

@@ -1,7 +1,4 @@
-"""Which files there are and which notes link to them: the index, corrected where it is behind.
-
-Where a file's links lead, what links to it, and which links lead nowhere.
-"""
+"""The link graph: outgoing links, backlinks and broken links, from the index and the notes that it lacks."""
 
 import posixpath
 from collections import defaultdict
@@ -34,6 +31,8 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.overlay import PlannedStep
+
+_MAX_NOTES_READ = 200
 
 LinksByName = dict[str, list[Link]]
 
@@ -145,9 +144,6 @@ def _links_by_name(path: VaultPath, data: bytes) -> LinksByName:
     return links
 
 
-_MAX_NOTES_READ = 200
-
-
 class Outgoing(NamedTuple):
     link: Link
     target: VaultPath | None
@@ -202,6 +198,6 @@ def _target(vault: Vault, links: LinkGraph, link: Link, source: VaultPath) -> Va
         return VaultPath.of(found)
     # Folders, symlinks and hidden files are not in the index.
     if place := literal_place(link, str(source)):
-        with suppress(EverkeepError), vault.resolve(vault.parse(place)) as spot:
-            return spot.path if spot.found else None
+        with suppress(EverkeepError), vault.resolve(vault.parse(place)) as resolved:
+            return resolved.path if resolved.found else None
     return None

@@ -1,4 +1,4 @@
-"""Moving a file or folder so that every link means afterwards what it meant before."""
+"""Link repair after a move, so that every link means afterwards what it meant before."""
 
 import time
 from collections import defaultdict
@@ -34,7 +34,7 @@ _READING_S = 15
 """How long one plan may spend on notes that the index does not have yet. Other writers wait meanwhile."""
 
 # A batch of moves reads each note once, and not once for every move.
-_MAPS: WeakKeyDictionary[Plan, tuple[LinkGraph, float]] = WeakKeyDictionary()
+_GRAPHS: WeakKeyDictionary[Plan, tuple[LinkGraph, float]] = WeakKeyDictionary()
 
 
 @dataclass(slots=True)
@@ -50,7 +50,7 @@ def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[Planned
     """Add to the plan the edits that its latest `steps`, those of one move, call for."""
 
     def ask(view: IndexSnapshot) -> Repair:
-        links, deadline = _MAPS.setdefault(plan, (LinkGraph(view), time.monotonic() + _READING_S))
+        links, deadline = _GRAPHS.setdefault(plan, (LinkGraph(view), time.monotonic() + _READING_S))
         links.view = view
         if unread := links.catch_up(vault, index.max_text_bytes, lambda: time.monotonic() < deadline):
             raise EverkeepError("memory.links_unknown", count=unread)
@@ -101,7 +101,7 @@ class _Move:
         former, after = self._old.get(source, source), self._links.paths_named
         target = resolve(link, former, self._before)
         if target is None:
-            return self._follow_place(link, former, source)
+            return self._follow_literal_path(link, former, source)
         old, new = LinkEnds(former, target), LinkEnds(source, self._new.get(target, target))
         if old == new and resolve(link, source, after) == target:
             return None
@@ -116,7 +116,7 @@ class _Move:
         stayed = [path for path in self._links.paths_named(key) if path not in self._old]
         return stayed + self._gone.get(key, [])
 
-    def _follow_place(self, link: Link, former: str, source: str) -> Splice | None:
+    def _follow_literal_path(self, link: Link, former: str, source: str) -> Splice | None:
         """A link to a folder, a hidden file, or a place that the caller cannot see. A broken one stays."""
         if (spelled := literal_place(link, former)) is None:
             return None

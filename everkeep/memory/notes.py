@@ -64,9 +64,9 @@ def rewrite_note(old: str, content: str | None, changes: Mapping[str, object], n
     named = {key.casefold() for key in changes}
     if not old:
         named |= {key.casefold() for key in read_front_matter(text).properties}
-    dates = (
-        ("created", "updated") if not old else ("updated",) if content is not None or "updated" in had else ()
-    )
+    dates = [] if old else ["created"]
+    if not old or content is not None or "updated" in had:
+        dates.append("updated")
     return set_properties(text, {key: _stamp(now, had.get(key)) for key in dates if key not in named})
 
 

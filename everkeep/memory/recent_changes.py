@@ -1,4 +1,4 @@
-"""What others have changed since a client last asked."""
+"""Recent changes by other clients, with a stored cursor for each client and scope."""
 
 import json
 from contextlib import suppress
@@ -13,7 +13,7 @@ from everkeep.state.files import JsonFile
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
-FIRST_VISIT = timedelta(days=7)
+FIRST_BRIEF_PERIOD = timedelta(days=7)
 _MAX_BOOKMARKS = 200
 _VERBS = {StepKind.WRITE: "edited", StepKind.MOVE: "moved", StepKind.MOVE_FOLDER: "moved"}
 
@@ -34,7 +34,7 @@ class RecentChanges(NamedTuple):
     """The last change that the client had been told of, if that is what they follow."""
 
 
-def news_since(vault: Vault, folder: VaultPath, since: float) -> RecentChanges:
+def changes_since(vault: Vault, folder: VaultPath, since: float) -> RecentChanges:
     return RecentChanges(_items(vault, folder, 0, since), None)
 
 
@@ -42,7 +42,7 @@ def consume_changes(vault: Vault, folder: VaultPath, project: str) -> RecentChan
     """What is new to this client, which it will not be told again.
 
     Each folder and project has its own bookmark, so a narrow brief hides nothing from a wide one. Bookmarks
-    are written on a first visit and when there was news: asking again costs the disk nothing.
+    are written on the first call and when there were changes: asking again costs the disk nothing.
     """
     file = JsonFile(vault.state / "briefed.json")
     own, widest = (json.dumps([vault.actor.name, *scope]) for scope in ((str(folder), project), _all(vault)))
@@ -55,7 +55,7 @@ def consume_changes(vault: Vault, folder: VaultPath, project: str) -> RecentChan
     after = max(
         (bookmarks[key] for key in (own, widest) if bookmarks.get(key, latest + 1) <= latest), default=None
     )
-    since = (vault.clock() - FIRST_VISIT).timestamp() if after is None else 0
+    since = (vault.clock() - FIRST_BRIEF_PERIOD).timestamp() if after is None else 0
     items = _items(vault, folder, after or 0, since)
     if items or after is None or latest - after > MAX_NEWS_STEPS:
         with suppress(EverkeepError), file.editing() as stored:

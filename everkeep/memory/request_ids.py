@@ -1,4 +1,4 @@
-"""Doing a client's request once, however often it is sent."""
+"""Idempotency keys: a client's request is done once, however often it is sent."""
 
 import hashlib
 import json

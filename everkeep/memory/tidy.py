@@ -1,4 +1,4 @@
-"""What needs tidying: broken links, stale tasks, and every warning with its files."""
+"""The tidy report: broken links, stale tasks, and every warning with its files."""
 
 from datetime import timedelta
 
@@ -25,16 +25,14 @@ def tidy_report(vault: Vault, index: Index, folder: VaultPath, project: str, sin
     everywhere = broken_links(vault, index, folder)
 
     def ask(view: IndexSnapshot) -> str:
-        agenda = WorkItems(view, project)
-        broken = [found for found in everywhere if agenda.covers(found.source)]
+        work_items = WorkItems(view, project)
+        broken = [found for found in everywhere if work_items.covers(found.source)]
         links = [
             f'- {vault.display_path(source)}:{link.line} · "{clip(link.target, 120)}"'
             for source, link in broken[:_MAX_LISTED]
         ]
-        stale, (boxes, box_count) = (
-            agenda.stale(before, _MAX_LISTED),
-            agenda.unticked(_MAX_LISTED, before=before),
-        )
+        stale = work_items.stale(before, _MAX_LISTED)
+        boxes, box_count = work_items.unticked(_MAX_LISTED, before=before)
         work = [brief_lines.note(vault, note, as_work=True) for note in stale.first]
         sections = [
             BriefSection("Broken links", links, 2, _MORE, len(broken)),

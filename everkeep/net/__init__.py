@@ -1,1 +1,1 @@
-"""The one way to the network."""
+"""Outgoing HTTP, guarded against requests to the home network (SSRF)."""

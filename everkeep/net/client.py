@@ -1,4 +1,4 @@
-"""The one way to the network: every connection is checked, and every answer is bounded in size and time."""
+"""The HTTP client: every connection is checked, and every response is bounded in size and time."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""One request and its answer, over a connection that the address rule allows."""
+"""aiohttp sessions whose sockets connect only where the URL rules allow."""
 
 import io
 import socket

@@ -1,4 +1,4 @@
-"""What a server answered."""
+"""An HTTP response, with its size limits and its status check."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

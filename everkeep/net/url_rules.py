@@ -1,4 +1,4 @@
-"""Which addresses may be contacted. Nothing here opens a connection."""
+"""URL parsing, and the rules on which hosts may be contacted (SSRF). Nothing here opens a connection."""
 
 import ipaddress
 import re

@@ -75,13 +75,13 @@ def private_folder(path: Path) -> Path:
 
 def write_private(path: Path, content: bytes) -> None:
     """Replace a state file atomically and durably, with mode 0600."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
         folder = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
         try:
             os.fsync(folder)
@@ -89,7 +89,7 @@ def write_private(path: Path, content: bytes) -> None:
             os.close(folder)
     except OSError as err:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
         raise StateError(path, err.strerror) from err
 
 

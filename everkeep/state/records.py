@@ -1,4 +1,4 @@
-"""Named records in the state folder, which one process changes while another acts on them."""
+"""A JSON store of named records (feeds, webhooks, crawls) that several processes share."""
 
 import asyncio
 import itertools
@@ -90,7 +90,7 @@ class RecordStore(Generic[R]):
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[Wait]:
-        """Gives a function that sleeps until the shelf has changed, or for some seconds at most."""
+        """Gives a function that sleeps until the list has changed, or for some seconds at most."""
         changed, loop = asyncio.Event(), asyncio.get_running_loop()
         longest: float | None = _POLL_S
 
@@ -99,10 +99,9 @@ class RecordStore(Generic[R]):
                 changed.set()
 
         async def wait(seconds: float | None) -> None:
+            limits = [limit for limit in (seconds, longest) if limit is not None]
             with suppress(TimeoutError):
-                async with asyncio.timeout(
-                    min((s for s in (seconds, longest) if s is not None), default=None)
-                ):
+                async with asyncio.timeout(min(limits, default=None)):
                     await changed.wait()
             changed.clear()
 
@@ -127,7 +126,7 @@ class RecordStore(Generic[R]):
         """Version 1 held each problem as an English sentence."""
         for item in stored.get("records", ()):
             self._kind.rename_version_1_fields(item)
-            item |= self._map_messages(lambda text: Message("general.verbatim", text=text).to_json(), item)
+            item.update(self._map_messages(_verbatim, item))
 
     def _map_messages(self, convert: Callable[[Any], Any], item: dict[str, Any]) -> dict[str, Any]:
         item = dict(item)
@@ -142,6 +141,10 @@ class RecordStore(Generic[R]):
                 return record
         names = list(records) or Message("state.none")
         raise SetupError("state.unknown_name", noun=self._kind.NOUN, name=name[:80], names=names)
+
+
+def _verbatim(text: str) -> dict[str, Any]:
+    return Message("general.verbatim", text=text).to_json()
 
 
 def _load_message(stored: dict[str, Any]) -> Message:

@@ -1,4 +1,4 @@
-"""A JSON list of links: addresses, or objects as bookmark services export them. Nothing is fetched."""
+"""Bookmark import: a JSON list of URLs, or objects as bookmark services export them. Nothing is fetched."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -60,6 +60,9 @@ def _time(value: object) -> str | None:
     if not isinstance(value, int | float):
         return None if value is None else str(value)
     with suppress(OverflowError, ValueError, OSError):
-        seconds = value / (1e6 if value > 1e14 else 1e3 if value > 1e11 else 1)
-        return utc_stamp(datetime.fromtimestamp(seconds, UTC))
+        if value > 1e14:
+            value /= 1e6
+        elif value > 1e11:
+            value /= 1e3
+        return utc_stamp(datetime.fromtimestamp(value, UTC))
     return None

@@ -1,4 +1,4 @@
-"""The vault, or a folder of it, as a ZIP archive."""
+"""ZIP export of the vault, or of one folder."""
 
 import os
 import re

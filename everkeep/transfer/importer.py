@@ -1,4 +1,4 @@
-"""Telling an export's kind, and writing its items through the one write path."""
+"""Import: detects a file's format, and writes its items to the vault in batches."""
 
 import json
 import zipfile

@@ -1,4 +1,4 @@
-"""What every kind of export is turned into."""
+"""Import items: the common form that every import format is read into."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The JSON export of mcp-memory-keeper: a note for each item, in a folder for each channel."""
+"""Import of mcp-memory-keeper's JSON export: a note for each item, in a folder for each channel."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""A ZIP of notes with their attachments. Files keep their bytes and names, so their links keep working."""
+"""ZIP import of notes and attachments. Files keep their bytes and names, so their links keep working."""
 
 import re
 import stat
@@ -19,9 +19,8 @@ _UTF8_NAME = 0x800
 
 def read_archive(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[ImportItem | Skipped]:
     members = [each for each in archive.infolist() if not each.is_dir() and "__MACOSX/" not in each.filename]
-    packed, unpacked = (
-        sum(getattr(each, size) for each in members) for size in ("compress_size", "file_size")
-    )
+    packed = sum(each.compress_size for each in members)
+    unpacked = sum(each.file_size for each in members)
     if len(members) > MAX_FILES or unpacked > max(_SMALL_BYTES, _MAX_GROWTH * packed):
         raise BadExportError(
             "transfer.archive_too_large",

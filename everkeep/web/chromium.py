@@ -1,4 +1,4 @@
-"""Running a page's scripts in Chromium, which has no network of its own: we make each request for it."""
+"""Headless Chromium, to run a page's scripts. It has no network of its own: we make each request for it."""
 
 import asyncio
 import base64
@@ -61,7 +61,7 @@ async def render(program: str, web: Fetcher, page: Response) -> Response:
 async def _chromium(program: str) -> AsyncIterator[asyncio.subprocess.Process]:
     with tempfile.TemporaryDirectory(prefix="everkeep-", ignore_cleanup_errors=True) as profile:
         # It refuses to start its sandbox as root.
-        flags = [*_FLAGS, f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0)]
+        flags = [*_FLAGS, f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
         process = await asyncio.create_subprocess_exec(
             *("/bin/sh", "-c", _WITH_PIPES, "sh", program, *flags),
             stdin=asyncio.subprocess.PIPE,
@@ -91,7 +91,7 @@ class _Tab:
         self._ids = itertools.count(1)
         self._replies: dict[int, asyncio.Future[Any]] = {}
         self._session: dict[str, str] = {}
-        self._turns = asyncio.Semaphore(_PARALLEL_REQUESTS)
+        self._request_slots = asyncio.Semaphore(_PARALLEL_REQUESTS)
         self._bytes = 0
         self._requests: list[asyncio.Task[None]] = []
         self._listening = group.create_task(self._listen())
@@ -103,12 +103,12 @@ class _Tab:
         await self._call("Fetch.enable")
         await self._call("Page.enable")
         await self._call("Page.navigate", url=str(self._page.url))
-        await self._settle()
+        await self._wait_until_idle()
         if not (await self._evaluate("location.protocol")).startswith("http"):  # Its own error page.
             raise LookupError
         return str(await self._evaluate("document.documentElement.outerHTML"))
 
-    async def _settle(self) -> None:
+    async def _wait_until_idle(self) -> None:
         """Wait until there is text, and neither it nor the requests have changed for a moment."""
         deadline, before = time.monotonic() + _SETTLE_S, None
         while time.monotonic() < deadline:
@@ -124,9 +124,8 @@ class _Tab:
             task.cancel()
 
     async def _evaluate(self, expression: str) -> Any:
-        return (await self._call("Runtime.evaluate", expression=expression, returnByValue=True))["result"][
-            "value"
-        ]
+        reply = await self._call("Runtime.evaluate", expression=expression, returnByValue=True)
+        return reply["result"]["value"]
 
     async def _call(self, method: str, **parameters: object) -> Any:
         reply = self._replies[self._send(method, **parameters)] = asyncio.Future()
@@ -144,21 +143,21 @@ class _Tab:
             if (reply := self._replies.pop(message.get("id"), None)) and not reply.done():
                 reply.set_result(message)
             elif message.get("method") == "Fetch.requestPaused":
-                self._take(message["params"])
+                self._intercept(message["params"])
             elif message.get("method") == "Page.javascriptDialogOpening":
                 self._send("Page.handleJavaScriptDialog", accept=False)
 
-    def _take(self, paused: Any) -> None:
+    def _intercept(self, paused: Any) -> None:
         """Scripts may read, as a visitor's browser would. They send no form, and load no picture."""
         is_needed = paused["request"]["method"] == "GET" and paused["resourceType"] in _NEEDED
         if is_needed and len(self._requests) < _MAX_REQUESTS:
             self._requests.append(
-                self._group.create_task(self._answer(paused["requestId"], paused["request"]))
+                self._group.create_task(self._fulfill(paused["requestId"], paused["request"]))
             )
         else:
             self._refuse(paused["requestId"])
 
-    async def _answer(self, key: str, request: Any) -> None:
+    async def _fulfill(self, key: str, request: Any) -> None:
         try:
             response = await self._fetch(request["url"])
         except WebError:
@@ -181,7 +180,7 @@ class _Tab:
     async def _fetch(self, address: str) -> Response:
         if (url := self._web.step(self._page.url, address)) == self._page.url:
             return self._page
-        async with self._turns:
+        async with self._request_slots:
             if self._bytes > _MAX_BYTES:
                 raise WebError("web.scripts_too_large", megabytes=_MAX_BYTES // MB)
             response = await self._web.get(url, follow=False)

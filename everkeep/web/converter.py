@@ -1,4 +1,4 @@
-"""Hands what was fetched to a worker process, which alone loads the parsers."""
+"""Conversion of responses in a worker process, which alone loads the parsers."""
 
 import asyncio
 import os

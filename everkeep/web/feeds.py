@@ -1,4 +1,4 @@
-"""The owner's RSS and Atom feeds, each fetched on a schedule into a folder of notes."""
+"""RSS and Atom subscriptions, each fetched on a schedule into a folder of notes."""
 
 import asyncio
 import logging
@@ -24,13 +24,13 @@ from everkeep.vault.write.plan import Plan
 from everkeep.web.convert.models import FeedEntry
 from everkeep.web.converter import Converter
 from everkeep.web.file_names import file_name, short_hash, site_name
-from everkeep.web.save_page import free_place, note_text, open_folder
+from everkeep.web.save_page import free_path, note_text, open_folder
 
 _LOGGER = logging.getLogger(__name__)
 
 DEFAULT_MINUTES = 60
 MINUTES = range(5, 7 * 24 * 60 + 1)
-_REMEMBERED = 10_000
+_MAX_SEEN_ENTRIES = 10_000
 _FIRST_FETCH_S = 60
 """Whoever adds a feed gets the time to fetch it first, and so to see what it brings."""
 _BATCH = 100
@@ -65,10 +65,10 @@ class Feeds:
         self._vault = vault
         self._private_hosts = settings.web_private_hosts
         self._converter = Converter()
-        self._shelf = RecordStore(vault.state, "feed", Feed)
+        self._store = RecordStore(vault.state, "feed", Feed)
 
     def all(self) -> list[Feed]:
-        return list(self._shelf.all().values())
+        return list(self._store.all().values())
 
     def add(
         self,
@@ -87,28 +87,28 @@ class Feeds:
         if same := next((feed for feed in self.all() if feed.url == str(address)), None):
             raise SetupError("web.feed_duplicate", name=same.name)
         default = VaultPath(("feeds", file_name(name) if name.strip() else site_name(address)))
-        place = self._vault.parse(folder.strip()) if folder.strip() else default
+        path = self._vault.parse(folder.strip()) if folder.strip() else default
         feed = Feed(
             name=name,
             id=secrets.token_hex(8),
             url=str(address),
-            folder=str(open_folder(self._vault.for_actor(Actor("feed")), place)),
+            folder=str(open_folder(self._vault.for_actor(Actor("feed")), path)),
             minutes=minutes,
             tags=split_tags(tags),
             created=self._vault.clock().timestamp(),
         )
-        return self._shelf.add(feed, address.host or "")
+        return self._store.add(feed, address.host or "")
 
     def remove(self, name: str) -> Feed:
         """Its notes stay."""
-        feed = self._shelf.remove(name)
+        feed = self._store.remove(name)
         for suffix in (".json", ".lock"):
             self._seen(feed).path.with_suffix(suffix).unlink(missing_ok=True)
         return feed
 
     async def fetch(self, name: str) -> Feed:
         """Fetch it now. The outcome is in `added` and `problem`."""
-        feed = await asyncio.to_thread(self._shelf.get, name)
+        feed = await asyncio.to_thread(self._store.get, name)
         feed.added, feed.problem = 0, None
         conditions = {"If-None-Match": feed.etag, "If-Modified-Since": feed.modified, "Accept": _ACCEPT}
         try:
@@ -117,17 +117,19 @@ class Feeds:
             if response.status != _NOT_MODIFIED:
                 entries = await self._converter.entries(response.check())
                 for start in range(0, len(entries), _BATCH):
-                    feed.added += await asyncio.to_thread(self._file, feed, entries[start : start + _BATCH])
+                    feed.added += await asyncio.to_thread(
+                        self._add_notes, feed, entries[start : start + _BATCH]
+                    )
                 feed.etag, feed.modified = map(response.headers.get, ("ETag", "Last-Modified"))
         except EverkeepError as err:
             feed.problem = err.message
         feed.checked = self._vault.clock().timestamp()
-        await asyncio.to_thread(self._store, feed)
+        await asyncio.to_thread(self._save, feed)
         return feed
 
     async def run(self) -> None:
         """The leading process's job."""
-        async with self._shelf.watching() as wait:
+        async with self._store.watching() as wait:
             while True:
                 feed = min(await asyncio.to_thread(self.all), key=self._due_in, default=None)
                 if feed is None or self._due_in(feed) > 0:
@@ -145,15 +147,15 @@ class Feeds:
         age = self._vault.clock().timestamp() - (feed.checked or feed.created)
         return (feed.minutes * 60 if feed.checked else _FIRST_FETCH_S) - age if age >= 0 else 0
 
-    def _store(self, feed: Feed) -> None:
-        with self._shelf.editing() as feeds:
+    def _save(self, feed: Feed) -> None:
+        with self._store.editing() as feeds:
             if feed.name in feeds and feeds[feed.name].id == feed.id:
                 feeds[feed.name] = feed
 
     def _seen(self, feed: Feed) -> JsonFile[dict[str, Any]]:
-        return JsonFile(self._shelf.folder / f"seen-{feed.id}.json")
+        return JsonFile(self._store.folder / f"seen-{feed.id}.json")
 
-    def _file(self, feed: Feed, entries: list[FeedEntry]) -> int:
+    def _add_notes(self, feed: Feed, entries: list[FeedEntry]) -> int:
         """Entries are remembered, so a note that the owner moved or deleted does not come back."""
         vault = self._vault.for_actor(Actor(f"feed {feed.name}", VaultPath.of(feed.folder)))
         with self._seen(feed).editing() as stored:
@@ -163,14 +165,14 @@ class Feeds:
                 return 0
             with vault.writing("feed") as plan:
                 added = sum(_add_note(plan, feed, key, entry) for key, entry in new.items())
-            stored["entries"] = [*seen, *new][-_REMEMBERED:]
+            stored["entries"] = [*seen, *new][-_MAX_SEEN_ENTRIES:]
         return added
 
 
 def _add_note(plan: Plan, feed: Feed, key: str, entry: FeedEntry) -> bool:
     day = entry.properties.get("published", "")[:10]
-    wish = VaultPath.of(feed.folder) / f"{file_name(f'{day} {entry.title}')}.md"
-    path, is_there = free_place(plan, wish, key, lambda properties: properties.get("entry") == key)
+    preferred_path = VaultPath.of(feed.folder) / f"{file_name(f'{day} {entry.title}')}.md"
+    path, is_there = free_path(plan, preferred_path, key, lambda properties: properties.get("entry") == key)
     if not is_there:
         properties = {
             "title": entry.title,

@@ -1,4 +1,4 @@
-"""File names for what strangers have named. None can be a path, hidden, or unusable on a share."""
+"""Safe file names for untrusted titles and URLs. None can be a path, hidden, or unusable on a share."""
 
 import hashlib
 import re

@@ -1,7 +1,4 @@
-"""One page or PDF, from the server's answer to its file in the vault.
-
-Putting what was fetched into the vault, without ever replacing something else.
-"""
+"""Saving one page or PDF, from the HTTP response to its file, without ever replacing another file."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -59,7 +56,7 @@ class FetchedPage:
     def forwards_to(self) -> str | None:
         return self.page.forwards_to if self.page else None
 
-    def place_in(self, folder: VaultPath, names: Sequence[str]) -> VaultPath:
+    def path_in(self, folder: VaultPath, names: Sequence[str]) -> VaultPath:
         return VaultPath((*folder.parts, *names[:-1], names[-1] + self.suffix))
 
 
@@ -70,8 +67,8 @@ class SavedFile:
     rev: str
 
 
-async def clip(web: Fetcher, converter: Converter, response: Response) -> FetchedPage:
-    """Raises WebError if the answer holds nothing to save, and names no other page."""
+async def convert_response(web: Fetcher, converter: Converter, response: Response) -> FetchedPage:
+    """Raises WebError if the response holds nothing to save, and names no other page."""
     if response.check().is_pdf:
         return FetchedPage(response.url, None, response.body)
     if response.media_type not in (*HTML_TYPES, *TEXT_TYPES):
@@ -86,10 +83,10 @@ async def clip(web: Fetcher, converter: Converter, response: Response) -> Fetche
     return FetchedPage(response.url, page)
 
 
-def file_clipping(
+def save_fetched(
     plan: Plan,
-    clipping: FetchedPage,
-    wish: VaultPath,
+    fetched: FetchedPage,
+    preferred_path: VaultPath,
     *,
     tags: Sequence[str],
     overwrite: bool,
@@ -97,39 +94,39 @@ def file_clipping(
     is_exact: bool = False,
 ) -> SavedFile:
     """Unless the caller named this very file, one that came from elsewhere is left alone."""
-    mark = short_hash(page_key(clipping.url))
-    if clipping.page is None:
-        return _file_pdf(plan, Content.of(clipping.pdf), [wish] if is_exact else [wish, marked(wish, mark)])
+    name_hash = None if is_exact else short_hash(page_key(fetched.url))
+    if fetched.page is None:
+        return _save_pdf(plan, Content.of(fetched.pdf), _candidates(preferred_path, name_hash))
 
     def is_same(properties: Mapping[str, object]) -> bool:
         with suppress(WebError):
-            return page_key(parse_url(str(properties.get("source")))) == page_key(clipping.url)
+            return page_key(parse_url(str(properties.get("source")))) == page_key(fetched.url)
         return False
 
     if is_exact and overwrite:
-        path, is_there = wish, plan.find(wish).node is not None
+        path, is_there = preferred_path, plan.find(preferred_path).node is not None
     else:
-        path, is_there = free_place(plan, wish, None if is_exact else mark, is_same)
+        path, is_there = free_path(plan, preferred_path, name_hash, is_same)
     real = plan.find(path).path
     if gives_instructions(real.name.removesuffix(real.suffix)):
         raise WebError("web.instructions_name", name=real.name)
     if is_there and not overwrite:
         return SavedFile(path, SaveStatus.KEPT, plan.content(path).rev)
-    page, today = clipping.page, plan.now.astimezone().date().isoformat()
-    properties = {"title": clipping.title, "source": str(clipping.url), **page.properties}
+    page, today = fetched.page, plan.now.astimezone().date().isoformat()
+    properties = {"title": fetched.title, "source": str(fetched.url), **page.properties}
     if not is_there:
         content = Content.of(
             note_text(properties | {"saved": today, "tags": tags or None}, page.markdown).encode()
         )
         return SavedFile(plan.create(path, content), SaveStatus.SAVED, content.rev)
     old = plan.text(path)
-    if (new := _renewed(old, properties, tags, page.markdown)) == old:
+    if (new := _updated_text(old, properties, tags, page.markdown)) == old:
         return SavedFile(path, SaveStatus.KEPT, plan.content(path).rev)
     edited = plan.edit(path, lambda _: set_properties(new, {"updated": today}), rev=rev, whole=True)
     return SavedFile(edited.path, SaveStatus.UPDATED, edited.rev)
 
 
-def _renewed(old: str, properties: Mapping[str, object], tags: Sequence[str], markdown: str) -> str:
+def _updated_text(old: str, properties: Mapping[str, object], tags: Sequence[str], markdown: str) -> str:
     """The properties and tags that the owner has added stay."""
     front = old[: body_start(old)]
     had = read_note(front).properties.get("tags", ())
@@ -138,15 +135,15 @@ def _renewed(old: str, properties: Mapping[str, object], tags: Sequence[str], ma
     return f"{set_properties(front, properties)}\n{markdown}"
 
 
-def _file_pdf(plan: Plan, content: Content, places: list[VaultPath]) -> SavedFile:
+def _save_pdf(plan: Plan, content: Content, paths: list[VaultPath]) -> SavedFile:
     """A document is never replaced, and does not say where it came from: a different one goes beside it."""
-    for path in places:
+    for path in paths:
         found = plan.find(path)
         if found.node is None:
             return SavedFile(plan.create(path, content), SaveStatus.SAVED, content.rev)
         if not found.is_folder and plan.content(path).digest == content.digest:
             return SavedFile(path, SaveStatus.KEPT, content.rev)
-    raise ExistsError(plan.display_path(places[-1]))
+    raise ExistsError(plan.display_path(paths[-1]))
 
 
 def note_text(properties: Mapping[str, object], markdown: str) -> str:
@@ -160,11 +157,14 @@ def open_folder(vault: Vault, folder: VaultPath) -> VaultPath:
         return plan.make_folder(folder)
 
 
-def free_place(
-    plan: Plan, wish: VaultPath, mark: str | None, is_same: Callable[[Mapping[str, object]], bool]
+def free_path(
+    plan: Plan,
+    preferred_path: VaultPath,
+    name_hash: str | None,
+    is_same: Callable[[Mapping[str, object]], bool],
 ) -> tuple[VaultPath, bool]:
-    """Where a note belongs, and whether it is there already. A name that is taken gets `mark` added."""
-    for path in (wish, marked(wish, mark)) if mark else (wish,):
+    """Where a note belongs, and whether it is there already. A name that is taken gets `name_hash` added."""
+    for path in _candidates(preferred_path, name_hash):
         if plan.find(path).node is None:
             return path, False
         with suppress(EverkeepError):  # It is no note.
@@ -173,5 +173,7 @@ def free_place(
     raise ExistsError(plan.display_path(path))
 
 
-def marked(path: VaultPath, mark: str) -> VaultPath:
-    return path.parent / f"{path.name.removesuffix(path.suffix)} {mark[:8]}{path.suffix}"
+def _candidates(path: VaultPath, name_hash: str | None) -> list[VaultPath]:
+    if not name_hash:
+        return [path]
+    return [path, path.parent / f"{path.name.removesuffix(path.suffix)} {name_hash[:8]}{path.suffix}"]

@@ -16,10 +16,10 @@ from everkeep.web.converter import Converter
 from everkeep.web.crawl.crawler import Crawl
 from everkeep.web.crawl.jobs import Crawls
 from everkeep.web.file_names import file_name, mirrored, page_key, short_hash, site_name
-from everkeep.web.save_page import ACCEPT, FetchedPage, SavedFile, clip, file_clipping, open_folder
+from everkeep.web.save_page import ACCEPT, FetchedPage, SavedFile, convert_response, open_folder, save_fetched
 
 DEFAULT_FOLDER = "web"
-_TIMEOUT_S = 3
+_PROGRESS_WAIT_S = 3
 _PAGE_TIMEOUT_S = 45
 
 
@@ -47,82 +47,82 @@ class WebService:
         self._converter = Converter()
         self.crawls = Crawls(vault, settings, clients, self._converter)
 
-    def save_page(self, vault: Vault, order: SaveRequest) -> tuple[FetchedPage, SavedFile, int | None]:
+    def save_page(self, vault: Vault, request: SaveRequest) -> tuple[FetchedPage, SavedFile, int | None]:
         """Also gives the change's number, if there was one."""
-        folder = self._folder(vault, order)
-        clipping = asyncio.run(self._clip(order.url))
-        if order.file and order.file.suffix.lower() != clipping.suffix:
-            if clipping.page:
-                raise WebError("web.page_needs_md", url=str(clipping.url))
-            raise WebError("web.pdf_needs_pdf", url=str(clipping.url))
-        if order.path:
-            wish = order.file or clipping.place_in(folder, [file_name(clipping.title)])
+        folder = self._folder(vault, request)
+        fetched = asyncio.run(self._fetch(request.url))
+        if request.file and request.file.suffix.lower() != fetched.suffix:
+            if fetched.page:
+                raise WebError("web.page_needs_md", url=str(fetched.url))
+            raise WebError("web.pdf_needs_pdf", url=str(fetched.url))
+        if request.path:
+            preferred_path = request.file or fetched.path_in(folder, [file_name(fetched.title)])
         else:
-            wish = clipping.place_in(folder.parent, [site_name(clipping.url), *mirrored(clipping.url)])
+            preferred_path = fetched.path_in(folder.parent, [site_name(fetched.url), *mirrored(fetched.url)])
         with vault.writing("save_url") as plan:
-            filed = file_clipping(
+            saved = save_fetched(
                 plan,
-                clipping,
-                wish,
-                tags=order.tags,
-                overwrite=order.overwrite,
-                rev=order.rev,
-                is_exact=bool(order.file),
+                fetched,
+                preferred_path,
+                tags=request.tags,
+                overwrite=request.overwrite,
+                rev=request.rev,
+                is_exact=bool(request.file),
             )
-        return clipping, filed, plan.change
+        return fetched, saved, plan.change
 
-    def crawl(self, vault: Vault, order: SaveRequest) -> Crawl | None:
+    def crawl(self, vault: Vault, request: SaveRequest) -> Crawl | None:
         """Start a crawl, or tell how the caller's crawl of that address stands. None for a single page."""
         actor = vault.actor
-        name = short_hash(f"{actor.name}\n{actor.folder}\n{page_key(order.url)}", 16)
+        name = short_hash(f"{actor.name}\n{actor.folder}\n{page_key(request.url)}", 16)
         known = self.crawls.unreported(name)
-        if not order.max_depth:
-            is_a_look = known and (order.path is None or str(order.path) == known.folder)
-            return self.crawls.progress(name, _TIMEOUT_S) if is_a_look else None
-        if order.file:
+        if not request.max_depth:
+            asks_for_progress = known and (request.path is None or str(request.path) == known.folder)
+            return self.crawls.progress(name, _PROGRESS_WAIT_S) if asks_for_progress else None
+        if request.file:
             raise WebError("web.crawl_needs_folder")
         crawl = Crawl(
             name=name,
-            url=str(order.url),
+            url=str(request.url),
             client=actor.name,
             client_id=None,
             client_folder=str(actor.folder),
-            folder=str(self._folder(vault, order)),
-            is_whole_path=order.path is None,
-            tags=list(order.tags),
-            max_depth=order.max_depth,
-            max_pages=order.max_pages,
-            overwrite=order.overwrite,
+            folder=str(self._folder(vault, request)),
+            is_whole_path=request.path is None,
+            tags=list(request.tags),
+            max_depth=request.max_depth,
+            max_pages=request.max_pages,
+            overwrite=request.overwrite,
         )
-        if known is None or _terms(known) != _terms(crawl):
+        if known is None or _arguments(known) != _arguments(crawl):
             if known and known.ended is None:
                 raise WebError("web.crawl_differs")
             self.crawls.start(crawl)
-        return self.crawls.progress(name, _TIMEOUT_S)
+        return self.crawls.progress(name, _PROGRESS_WAIT_S)
 
     def close(self) -> None:
         """A process that does not serve waits here for its crawls, since no other may come to finish them."""
         self.crawls.wait()
         self._converter.close()
 
-    def _folder(self, vault: Vault, order: SaveRequest) -> VaultPath:
-        """Refuse before anything leaves the house, if nothing could be saved."""
-        check_url(order.url, self._private_hosts)
-        default = vault.actor.folder / DEFAULT_FOLDER / site_name(order.url)
-        return open_folder(vault, order.file.parent if order.file else order.path or default)
+    def _folder(self, vault: Vault, request: SaveRequest) -> VaultPath:
+        """Refuse before any request is sent, if nothing could be saved."""
+        check_url(request.url, self._private_hosts)
+        default = vault.actor.folder / DEFAULT_FOLDER / site_name(request.url)
+        return open_folder(vault, request.file.parent if request.file else request.path or default)
 
-    async def _clip(self, url: URL) -> FetchedPage:
+    async def _fetch(self, url: URL) -> FetchedPage:
         try:
             async with asyncio.timeout(_PAGE_TIMEOUT_S), Fetcher(self._private_hosts) as web:
                 for _ in range(MAX_REDIRECTS):
-                    clipping = await clip(web, self._converter, await web.get(url, ACCEPT))
-                    if clipping.forwards_to is None:
-                        return clipping
-                    url = web.step(clipping.url, clipping.forwards_to)
+                    fetched = await convert_response(web, self._converter, await web.get(url, ACCEPT))
+                    if fetched.forwards_to is None:
+                        return fetched
+                    url = web.step(fetched.url, fetched.forwards_to)
         except TimeoutError as err:
             raise WebError("web.timeout", url=str(url), seconds=_PAGE_TIMEOUT_S) from err
         raise RedirectLoopError(url)
 
 
-def _terms(crawl: Crawl) -> tuple[object, ...]:
+def _arguments(crawl: Crawl) -> tuple[object, ...]:
     return crawl.folder, crawl.tags, crawl.max_depth, crawl.max_pages, crawl.overwrite

@@ -1,4 +1,4 @@
-"""The owner's webhooks. Each follows the history with a stored cursor, so a restart loses nothing."""
+"""Webhook delivery with retries. Each follows the history by a stored cursor, so a restart loses nothing."""
 
 import asyncio
 import logging
@@ -32,7 +32,7 @@ RETRY_PAUSES_S = (5, 30, 120, 600, 1800, 3600)
 GIVE_UP_S = 3 * 24 * 3600
 OLD_SECRET_S = 24 * 3600
 _TIMEOUT_S = 15
-_AWAY_S = 600
+_UNAVAILABLE_PAUSE_S = 600
 _RESET_NOTICED_S = 2
 _GONE = 410
 _PAGE = 100
@@ -71,10 +71,10 @@ class Webhooks:
         self._vault = vault
         self._private_hosts = settings.web_private_hosts
         self._history = history
-        self._shelf = RecordStore(vault.state, "webhook", Webhook)
+        self._store = RecordStore(vault.state, "webhook", Webhook)
 
     def all(self) -> list[Webhook]:
-        return list(self._shelf.all().values())
+        return list(self._store.all().values())
 
     def add(
         self,
@@ -103,29 +103,29 @@ class Webhooks:
             cursor=self._history.latest(),
             secret=new_secret(),
         )
-        return self._shelf.add(hook, address.host or "")
+        return self._store.add(hook, address.host or "")
 
     def remove(self, name: str) -> Webhook:
-        return self._shelf.remove(name)
+        return self._store.remove(name)
 
     def rotate(self, name: str) -> Webhook:
         """Give it a new secret. For a day, messages carry the old one's signature as well."""
-        with self._shelf.changing(name) as hook:
+        with self._store.changing(name) as hook:
             hook.old_secret, hook.secret = hook.secret, new_secret()
             hook.old_secret_until = self._now() + OLD_SECRET_S
         return hook
 
     async def test(self, name: str) -> Webhook:
         """Send a test message. The outcome is in `problem`; on success, waiting messages follow at once."""
-        hook = await asyncio.to_thread(self._shelf.get, name)
+        hook = await asyncio.to_thread(self._store.get, name)
         body = message("webhook.test", self._vault.clock(), {"webhook": hook.name})
         failure = await self._send(hook, f"test_{secrets.token_hex(8)}", body)
-        return await asyncio.to_thread(self._note, hook, failure, None)
+        return await asyncio.to_thread(self._record_attempt, hook, failure, None)
 
     async def run(self) -> None:
         """The leading process's job. Each webhook has a task, so a dead receiver delays no other."""
         tasks: dict[str, asyncio.Task[None]] = {}
-        async with self._shelf.watching() as wait, asyncio.TaskGroup() as group:
+        async with self._store.watching() as wait, asyncio.TaskGroup() as group:
             while True:
                 active = {hook.id: hook for hook in await asyncio.to_thread(self.all) if not hook.is_paused}
                 for key in [key for key, task in tasks.items() if key not in active or task.done()]:
@@ -145,16 +145,16 @@ class Webhooks:
                 continue
             try:
                 cursor, body = await asyncio.to_thread(self._next_message, hook, cursor)
-            except EverkeepError as err:  # Its folder is away, which must not stop the other webhooks.
+            except EverkeepError as err:  # Its folder is unavailable, which must not stop the other webhooks.
                 _LOGGER.warning("The webhook %s waits: %s", hook.name, err)
-                await asyncio.sleep(_AWAY_S)
+                await asyncio.sleep(_UNAVAILABLE_PAUSE_S)
                 continue
             if body and not await self._deliver(hook, cursor, body):
                 return
 
     def _next_message(self, hook: Webhook, after: int) -> tuple[int, bytes | None]:
         folder = VaultPath.of(hook.folder)
-        # The wall hides paths outside the folder. Only the owner learns of what was deleted by hand.
+        # The actor's folder hides paths outside it. Only the owner learns of what was deleted by hand.
         view = self._vault.for_actor(replace(OWNER, folder=folder))
         wanted = ChangeFilter(after=after, before=self._history.latest() + 1)
         changes = self._history.changes(view, folder, wanted, _PAGE)
@@ -168,17 +168,17 @@ class Webhooks:
         with suppress(SetupError):
             while not (hook := await self._when_due(hook.name)).is_paused:
                 failure = await self._send(hook, f"msg_{hook.id}_{change}_{short_hash(body.decode())}", body)
-                await asyncio.to_thread(self._note, hook, failure, change)
+                await asyncio.to_thread(self._record_attempt, hook, failure, change)
                 if failure is None:
                     return True
                 _LOGGER.warning("The webhook %s failed: %s", hook.name, failure)
         return False
 
     async def _when_due(self, name: str) -> Webhook:
-        hook = await asyncio.to_thread(self._shelf.get, name)
+        hook = await asyncio.to_thread(self._store.get, name)
         if hook.retry_at > self._now():
-            async with self._shelf.watching() as wait:
-                while (hook := await asyncio.to_thread(self._shelf.get, name)).retry_at > self._now():
+            async with self._store.watching() as wait:
+                while (hook := await asyncio.to_thread(self._store.get, name)).retry_at > self._now():
                     await wait(hook.retry_at - self._now())
         return hook
 
@@ -193,9 +193,9 @@ class Webhooks:
             return err
         return None
 
-    def _note(self, tried: Webhook, failure: WebError | None, change: int | None) -> Webhook:
+    def _record_attempt(self, tried: Webhook, failure: WebError | None, change: int | None) -> Webhook:
         """Store the outcome of a try. `change` is None for a test, whose failure sets no retry."""
-        with self._shelf.changing(tried.name) as stored:
+        with self._store.changing(tried.name) as stored:
             hook = stored if stored.id == tried.id else tried  # Another may have taken its name meanwhile.
             hook.tried, hook.problem = self._now(), failure.message if failure else None
             if failure is None:

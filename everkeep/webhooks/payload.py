@@ -1,4 +1,4 @@
-"""What a webhook is told of a change: which files and what happened to them, never their text."""
+"""Webhook payloads: which files changed and how, never their text."""
 
 import json
 from collections.abc import Collection

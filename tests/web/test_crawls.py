@@ -146,7 +146,7 @@ async def test_a_crawl_reports_progress_and_ends_with_its_client(services, root,
     gate.set()
 
     (ended,) = services.web.crawls.wait()
-    assert "revoked" in ended.stopped_by
+    assert "revoked" in str(ended.stopped_by)
     assert read_tree(root) == {"mine/": None}
 
 

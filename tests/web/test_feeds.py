@@ -193,7 +193,7 @@ def test_a_bad_setup_is_refused(feeds, site, stranger):
 
 def test_a_newer_or_damaged_list_is_left_alone(feeds, vault):
     file = vault.state / "feeds/list.json"
-    for content in ({"version": 2}, {"version": 1, "records": [{"name": "x"}]}):
+    for content in ({"version": 3}, {"version": 1, "records": [{"name": "x"}]}):
         file.write_text(json.dumps(content))
 
         with pytest.raises(EverkeepError, match="newer Everkeep"):

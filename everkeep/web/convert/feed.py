@@ -1,7 +1,4 @@
-"""The entries of an RSS or Atom feed.
-
-Faults that sites really publish, and that would spoil a whole page or feed.
-"""
+"""RSS and Atom parsing, with repairs for the encoding faults that sites really publish."""
 
 import html
 import io
@@ -23,6 +20,9 @@ MAX_ENTRIES = 1000
 _CLOSED = re.compile(r"</(\w+:)?(rss|feed|rdf)\s*>", re.IGNORECASE)
 _FIRST_YEAR = 1971
 """Programs write the year 1 or 1970 where they know no date."""
+_WHOLE_PER_BROKEN = 5
+_PAIR = re.compile(rb"&#(5[56]\d{3});&#(5[67]\d{3});")
+_REFERENCE = re.compile(rb"&#(?:\d{5,}|[xX][\da-fA-F]{4,});")
 
 
 def read(fd: int, url: str, _media_type: str, charset: str | None) -> list[dict[str, Any]]:
@@ -106,11 +106,6 @@ def _published(item: Any) -> str:
             year, month, day, hour, minute, second, *_ = moment
             return datetime(year, month, day, hour, minute, second, tzinfo=UTC).astimezone().isoformat()
     return ""
-
-
-_WHOLE_PER_BROKEN = 5
-_PAIR = re.compile(rb"&#(5[56]\d{3});&#(5[67]\d{3});")
-_REFERENCE = re.compile(rb"&#(?:\d{5,}|[xX][\da-fA-F]{4,});")
 
 
 def repair_utf8(data: bytes) -> bytes:

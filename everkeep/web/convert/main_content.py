@@ -1,7 +1,4 @@
-"""Finding what a page is about among its menus, banners and footers. In doubt, text stays.
-
-Telling a page's menus, banners and teasers from its text, one box at a time.
-"""
+"""Main-content extraction: removes menus, banners, teasers and footers. In doubt, text stays."""
 
 import re
 
@@ -16,7 +13,7 @@ _NAME = re.compile(
     r"|commentlist|respond|pagination|pager|advert|advertisement|ads?|promo|popup|modal)(?![^\s_-])"
 )
 # On a shop's page or in a manual, a rating or an author may be just what is wanted.
-_NAME_IN_STORY = re.compile(
+_NAME_IN_ARTICLE = re.compile(
     r"(?<![^\s_-])(?:tags|tagcloud|topics|categories|rating|ratings|credits?|copyright|byline|bio|postmeta\w*"
     r"|(?:entry|post|article|content)[_-]+(?:meta|info|author)|meta-?info|author[_-]*(?:box|card|info\w*)"
     r"|(?:read|see)-?(?:more|also|next)|(?:next|prev|previous)-?post|backlink|no-?print|hidden-print"
@@ -33,10 +30,30 @@ _TEASER_CHARS = 300
 _UNLINKED_SHARE = 0.6
 
 BOXES = ("div", "section", "article", "ul", "ol", "li", "dl", "p", "table", "td", "header", *_TAGS)
+_MARKS_OF_ARTICLE = """
+    //meta[@property='og:type' and @content='article' or @property='article:published_time']
+    | //script[@type='application/ld+json'][contains(., 'NewsArticle') or contains(., 'BlogPosting')]
+    | //*[@itemprop='articleBody' or contains(@class, 'entry-content') or contains(@class, 'hentry')]
+    | //article//time"""
+_MARKS_OF_MANUAL = """
+    //a[contains(@class, 'headerlink') or contains(@class, 'hash-link')]
+    | //*[@class='document']/*[@itemprop='articleBody']"""
+_WRAPPERS = ("div", "main", "article", "section", "form", "center", "table", "tbody", "tr", "td")
+_SUBSTANCE = "self::p | self::h2 | descendant-or-self::pre | descendant::th"
+_FACTS = (
+    "descendant-or-self::*[self::ul or self::ol or self::dl or self::table][count(.//li|.//dd|.//td) > 2]"
+)
+_LEAD_NAME = re.compile(r"(?<![a-z])(?:lead|intro|standfirst|teaser-text|summary|abstract)(?![a-z])")
+_PROSE_CHARS = 40
+_MIN_ARTICLE_CHARS = 400
+_BULK = 0.85
+_BULK_OF_ARTICLE = 0.7
+
+Weights = dict[HtmlElement, int]
 
 
 def is_boilerplate(box: HtmlElement) -> bool:
-    """By what its markup calls it."""
+    """Whether its tag, role, class or id marks it as a menu, banner or the like."""
     if box.tag in ("article", "li", "p", "dl") or _is_set_apart(box):
         return False
     if box.tag == "header":
@@ -47,12 +64,12 @@ def is_boilerplate(box: HtmlElement) -> bool:
     return bool(_NAME.search(_names(box).lower()))
 
 
-def is_beside_story(box: HtmlElement) -> bool:
+def is_beside_article(box: HtmlElement) -> bool:
     """Whether it is one of the things that papers and blogs put around and into their articles."""
     if box.xpath("ancestor-or-self::table[.//th] | .//th | .//h1") or _is_set_apart(box):
         return False
     names = _WORD_START.sub("-", _names(box)).lower()
-    return box.tag != "article" and bool(_NAME_IN_STORY.search(names) or _NAME.search(names))
+    return box.tag != "article" and bool(_NAME_IN_ARTICLE.search(names) or _NAME.search(names))
 
 
 def is_teaser(box: HtmlElement, unlinked_chars: int) -> bool:
@@ -83,34 +100,12 @@ def _names(box: HtmlElement) -> str:
     return _REMARK.sub("", classes if is_chapter else f"{classes} {box.get('id', '')}")
 
 
-_MARKS_OF_STORY = """
-    //meta[@property='og:type' and @content='article' or @property='article:published_time']
-    | //script[@type='application/ld+json'][contains(., 'NewsArticle') or contains(., 'BlogPosting')]
-    | //*[@itemprop='articleBody' or contains(@class, 'entry-content') or contains(@class, 'hentry')]
-    | //article//time"""
-_MARKS_OF_MANUAL = """
-    //a[contains(@class, 'headerlink') or contains(@class, 'hash-link')]
-    | //*[@class='document']/*[@itemprop='articleBody']"""
-_WRAPPERS = ("div", "main", "article", "section", "form", "center", "table", "tbody", "tr", "td")
-_SUBSTANCE = "self::p | self::h2 | descendant-or-self::pre | descendant::th"
-_FACTS = (
-    "descendant-or-self::*[self::ul or self::ol or self::dl or self::table][count(.//li|.//dd|.//td) > 2]"
-)
-_LEAD_NAME = re.compile(r"(?<![a-z])(?:lead|intro|standfirst|teaser-text|summary|abstract)(?![a-z])")
-_PROSE_CHARS = 40
-_MIN_ARTICLE_CHARS = 400
-_BULK = 0.85
-_BULK_OF_STORY = 0.7
-
-Weights = dict[HtmlElement, int]
-
-
 def is_article(document: HtmlElement) -> bool:
     """Whether a page says that it is from a paper or a blog, and bears no mark of a manual."""
-    return bool(document.xpath(_MARKS_OF_STORY)) and not document.xpath(_MARKS_OF_MANUAL)
+    return bool(document.xpath(_MARKS_OF_ARTICLE)) and not document.xpath(_MARKS_OF_MANUAL)
 
 
-def main_content(body: HtmlElement, *, is_story: bool) -> HtmlElement:
+def main_content(body: HtmlElement, *, in_article: bool) -> HtmlElement:
     """The part of `body` that is worth keeping. The rest is taken out of the tree."""
     weights = _weights(body)
     mains = body.xpath("//main | //*[@role='main']")
@@ -121,12 +116,12 @@ def main_content(body: HtmlElement, *, is_story: bool) -> HtmlElement:
         # Sites also put such names on what wraps everything, as in class="has-sidebar".
         if weights[box] <= weights[whole] / 2 and is_boilerplate(box):
             box.drop_tree()
-    if is_story and _weights(whole, least=_PROSE_CHARS)[whole] > _MIN_ARTICLE_CHARS:
-        _clear_around_story(whole)
-    return _core(whole, _BULK_OF_STORY if is_story else _BULK)
+    if in_article and _weights(whole, least=_PROSE_CHARS)[whole] > _MIN_ARTICLE_CHARS:
+        _clear_around_article(whole)
+    return _core(whole, _BULK_OF_ARTICLE if in_article else _BULK)
 
 
-def _clear_around_story(whole: HtmlElement) -> None:
+def _clear_around_article(whole: HtmlElement) -> None:
     """Among the author's own paragraphs, links are wanted. There only names tell what is not."""
     weights, prose = _weights(whole), _weights(whole, least=_PROSE_CHARS)
     paragraphs = {box: sum(prose[p] for p in box.iterchildren("p")) for box in whole.iter()}
@@ -135,7 +130,7 @@ def _clear_around_story(whole: HtmlElement) -> None:
     own = {*text.iter(), *text.iterancestors()}
     for box in list(whole.iterdescendants(*BOXES)):
         if weights[box] <= weights[whole] / 4 and (
-            is_beside_story(box) or (is_one_piece and box not in own and is_teaser(box, weights[box]))
+            is_beside_article(box) or (is_one_piece and box not in own and is_teaser(box, weights[box]))
         ):
             box.drop_tree()
     # What follows the last words of the text only leads elsewhere.

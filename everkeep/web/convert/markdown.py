@@ -1,4 +1,4 @@
-"""HTML as Markdown that reads well as plain text, and in which a page's words stay words."""
+"""HTML to Markdown that reads well as plain text, and in which a page's words never become markup."""
 
 import re
 from urllib.parse import urljoin

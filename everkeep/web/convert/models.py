@@ -1,4 +1,4 @@
-"""What the readers give. This module alone is light enough for the server to import."""
+"""Result types of the converters. This module alone is light enough for the server to import."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A web page as a title, Markdown, and what the page says of itself."""
+"""Page conversion: HTML or text to a title, Markdown, metadata and links."""
 
 import os
 import re
@@ -53,12 +53,12 @@ def _of_html(text: str, url: str) -> ConvertedPage:
     links = [link for href in list(references)[:_MAX_LINKS] if (link := absolute(base, href))]
     meta = _meta(document)
     has_scripts = document.find(".//script") is not None
-    tells_story = is_article(document)
+    in_article = is_article(document)
     window_title = clean_title(document.xpath("string(//title[not(ancestor::svg)])"))
 
     drop_invisible(body)
     headings = [clean_title(heading.text_content()) for heading in body.iter("h1")]
-    content = main_content(body, is_story=tells_story)
+    content = main_content(body, in_article=in_article)
     words = clean_title(content.text_content())
     is_shell = len(words) < _MIN_TEXT and (not words or bool(_ASKS_FOR_SCRIPTS.search(words)))
     title = _title(window_title, meta.get("og:title", ""), headings)

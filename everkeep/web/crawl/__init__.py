@@ -1,1 +1,1 @@
-"""Saving a whole site."""
+"""The site crawler."""

@@ -1,4 +1,4 @@
-"""One crawl from its first page to its last."""
+"""The crawl loop, and the stored record of its progress."""
 
 import asyncio
 import time
@@ -22,7 +22,7 @@ from everkeep.web.converter import Converter
 from everkeep.web.crawl.frontier import CrawlItem, Frontier
 from everkeep.web.crawl.politeness import CrawlRefusedError, PoliteFetcher
 from everkeep.web.file_names import mirrored, short_hash
-from everkeep.web.save_page import FetchedPage, NotAPageError, SaveStatus, clip, file_clipping
+from everkeep.web.save_page import FetchedPage, NotAPageError, SaveStatus, convert_response, save_fetched
 
 MAX_DEPTH = 10
 MAX_PAGES = 500
@@ -96,7 +96,7 @@ class Crawler:
         self._converter = converter
         self._vault = vault
         self._report = report
-        self._guest = PoliteFetcher(web)
+        self._polite = PoliteFetcher(web)
         self._frontier = Frontier(parse_url(crawl.url), crawl.max_depth)
         self._batch: list[FetchedPage] = []
         self._texts: set[str] = set()
@@ -105,78 +105,81 @@ class Crawler:
     async def run(self) -> None:
         """Raises EverkeepError if it cannot go on. What was fetched until then is saved."""
         try:
-            await self._visit_all()
+            await self._fetch_all()
         except WebError:
             await asyncio.to_thread(self._write)
             raise
         await asyncio.to_thread(self._write)
 
-    async def _visit_all(self) -> None:
+    async def _fetch_all(self) -> None:
         started = written = time.monotonic()
-        visits_left = 4 * self._crawl.max_pages + 20
+        requests_left = 4 * self._crawl.max_pages + 20
         while self._frontier.waiting and self._pages < self._crawl.max_pages:
-            if not visits_left or self._bytes > MAX_BYTES or time.monotonic() - started > LONGEST_S:
+            if not requests_left or self._bytes > MAX_BYTES or time.monotonic() - started > LONGEST_S:
                 raise WebError("web.crawl_limit")
-            visit = self._frontier.waiting.popleft()
-            if await self._guest.may_fetch(visit.url):
-                visits_left -= 1
-                await self._try(visit)
-            elif visit.depth:
+            item = self._frontier.waiting.popleft()
+            if await self._polite.may_fetch(item.url):
+                requests_left -= 1
+                await self._try_fetch(item)
+            elif item.depth:
                 self._crawl.count("barred by robots.txt")
             else:
-                raise CrawlRefusedError("web.robots_disallow", url=str(visit.url))
+                raise CrawlRefusedError("web.robots_disallow", url=str(item.url))
             if time.monotonic() - written > _BATCH_S or self._bytes - self._written_bytes > _BATCH_BYTES:
                 await asyncio.to_thread(self._write)
                 written, self._written_bytes = time.monotonic(), self._bytes
 
-    async def _try(self, visit: CrawlItem) -> None:
+    async def _try_fetch(self, item: CrawlItem) -> None:
         try:
-            await self._visit(visit)
+            await self._fetch(item)
             self._failures = 0
         except WebError as err:
-            if not visit.depth or isinstance(err, CrawlRefusedError):
+            if not item.depth or isinstance(err, CrawlRefusedError):
                 raise
             if isinstance(err, NotAPageError):
                 self._crawl.count("not pages")
                 return
-            self._crawl.fail(visit.url, err.message)
+            self._crawl.fail(item.url, err.message)
             is_dead_link = isinstance(err, StatusError) and err.response.status in (404, 410)
-            self._failures += not is_dead_link
+            if not is_dead_link:
+                self._failures += 1
             if self._failures >= _FAILURES_IN_A_ROW:
                 raise WebError("web.crawl_failures", count=self._failures) from err
 
-    async def _visit(self, visit: CrawlItem) -> None:
-        response = await self._guest.get(visit.url)
+    async def _fetch(self, item: CrawlItem) -> None:
+        response = await self._polite.get(item.url)
         self._bytes += len(response.body)
         if response.location:
-            self._frontier.redirect(visit, self._web.step(visit.url, response.location))
+            self._frontier.redirect(item, self._web.step(item.url, response.location))
             return
-        clipping = await clip(self._web, self._converter, response)
-        if clipping.forwards_to:
-            self._frontier.redirect(visit, self._web.step(visit.url, clipping.forwards_to))
+        fetched = await convert_response(self._web, self._converter, response)
+        if fetched.forwards_to:
+            self._frontier.redirect(item, self._web.step(item.url, fetched.forwards_to))
             return
-        self._frontier.extend(visit, clipping.page.links if clipping.page else ())
-        text = short_hash(clipping.page.markdown if clipping.page else str(clipping.url), 32)
+        self._frontier.extend(item, fetched.page.links if fetched.page else ())
+        text = short_hash(fetched.page.markdown if fetched.page else str(fetched.url), 32)
         if text in self._texts:
             self._crawl.count("duplicates")
             return
         self._texts.add(text)
         self._pages += 1
-        self._batch.append(clipping)
+        self._batch.append(fetched)
 
     def _write(self) -> None:
         crawl, frontier, outcomes = self._crawl, self._frontier, list[SaveStatus]()
         with self._vault().writing("save_url") as plan:
-            for clipping in self._batch:
-                names = mirrored(clipping.url, "/" if crawl.is_whole_path else frontier.folder)
-                wish = clipping.place_in(VaultPath.of(crawl.folder), names)
+            for fetched in self._batch:
+                names = mirrored(fetched.url, "/" if crawl.is_whole_path else frontier.folder)
+                preferred_path = fetched.path_in(VaultPath.of(crawl.folder), names)
                 try:
-                    filed = file_clipping(plan, clipping, wish, tags=crawl.tags, overwrite=crawl.overwrite)
-                    outcomes.append(filed.outcome)
+                    saved = save_fetched(
+                        plan, fetched, preferred_path, tags=crawl.tags, overwrite=crawl.overwrite
+                    )
+                    outcomes.append(saved.outcome)
                 except RevError:  # Its message holds a file's text and rev.
-                    crawl.fail(clipping.url, Message("web.page_needs_rev"))
+                    crawl.fail(fetched.url, Message("web.page_needs_rev"))
                 except EverkeepError as err:
-                    crawl.fail(clipping.url, err.message)
+                    crawl.fail(fetched.url, err.message)
         self._batch.clear()
         for outcome in outcomes:
             crawl.count(outcome)

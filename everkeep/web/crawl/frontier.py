@@ -1,4 +1,4 @@
-"""Which page a crawl visits next: breadth first, each once, and only on its part of the site."""
+"""The crawl frontier: breadth first, each page once, and only within one part of the site."""
 
 import re
 from collections import deque
@@ -25,7 +25,7 @@ _WORD_INDEX = re.compile(r"/genindex(-[^/]+)?(\.html|/)$")
 class CrawlItem(NamedTuple):
     url: URL
     depth: int
-    trail: tuple[URL, ...] = ()
+    redirects: tuple[URL, ...] = ()
     """The addresses that redirected here."""
 
 
@@ -40,16 +40,16 @@ class Frontier:
         self._max_depth = max_depth
         self._known = {page_key(start)}
 
-    def redirect(self, visit: CrawlItem, target: URL) -> None:
-        if target in (trail := (*visit.trail, visit.url)) or len(trail) > MAX_REDIRECTS:
+    def redirect(self, item: CrawlItem, target: URL) -> None:
+        if target in (redirects := (*item.redirects, item.url)) or len(redirects) > MAX_REDIRECTS:
             raise RedirectLoopError(target)
-        is_respelled = page_key(target) == page_key(visit.url)
+        is_respelled = page_key(target) == page_key(item.url)
         if self._site is None or is_respelled or self._admit(target):
             self._known.add(page_key(target))
-            self.waiting.appendleft(CrawlItem(target, visit.depth, trail))
+            self.waiting.appendleft(CrawlItem(target, item.depth, redirects))
 
-    def extend(self, visit: CrawlItem, links: Iterable[str]) -> None:
-        if self._site and visit.depth >= self._max_depth:
+    def extend(self, item: CrawlItem, links: Iterable[str]) -> None:
+        if self._site and item.depth >= self._max_depth:
             return
         urls = []
         for link in links:
@@ -57,10 +57,10 @@ class Frontier:
                 urls.append(parse_url(link))
         urls = [url for url in urls if not (_NO_PAGE.search(url.path) or _WORD_INDEX.search(url.path))]
         if self._site is None:
-            self._settle(visit.url, urls)
-        self.waiting.extend(CrawlItem(url, visit.depth + 1) for url in urls if self._admit(url))
+            self._set_scope(item.url, urls)
+        self.waiting.extend(CrawlItem(url, item.depth + 1) for url in urls if self._admit(url))
 
-    def _settle(self, start: URL, links: list[URL]) -> None:
+    def _set_scope(self, start: URL, links: list[URL]) -> None:
         """The start page's folder, or the nearest one above in which it links to another page."""
         self._site = start.host_port_subcomponent
         on_site = (url for url in links if url.host_port_subcomponent == self._site)

@@ -1,4 +1,4 @@
-"""Crawls in the background. Each is on record, so that another process finishes what one has left."""
+"""Background crawl jobs. Each is stored, so that another process finishes what one has left."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ _LOGGER = logging.getLogger(__name__)
 
 MAX_AT_ONCE = 3
 _MAX_STARTS = 10
-_REMEMBERED = 30
+_MAX_ENDED_CRAWLS = 30
 _ADOPT_EVERY_S = 5
 
 
@@ -37,45 +37,45 @@ class Crawls:
         self._has_web_access = settings.web_access
         self._clients = clients
         self._converter = converter
-        self._shelf = RecordStore(vault.state, "crawl", Crawl)
+        self._store = RecordStore(vault.state, "crawl", Crawl)
         self._threads: dict[str, threading.Thread] = {}
-        self._leaving = threading.Event()
+        self._stopping = threading.Event()
 
     def start(self, crawl: Crawl) -> None:
         if client := self._clients.roster().named(crawl.client):
             crawl.client_id = client.id
-        with self._shelf.editing() as crawls:
+        with self._store.editing() as crawls:
             running = [each.name for each in crawls.values() if each.ended is None]
             if crawl.name not in running:
                 if len(running) >= MAX_AT_ONCE:
                     raise WebError("web.too_many_crawls", count=len(running))
                 crawls.pop(crawl.name, None)
-                for old in [name for name in crawls if name not in running][:-_REMEMBERED]:
+                for old in [name for name in crawls if name not in running][:-_MAX_ENDED_CRAWLS]:
                     del crawls[old]
                 crawls[crawl.name] = crawl
         self.adopt(crawl.name)
 
     def unreported(self, name: str) -> Crawl | None:
         """The crawl of this name, if it runs or its caller has not yet learned how it ended."""
-        crawl = self._shelf.all().get(name)
+        crawl = self._store.all().get(name)
         return None if crawl is None or crawl.is_reported else crawl
 
-    def progress(self, name: str, patience: float | None) -> Crawl:
+    def progress(self, name: str, timeout_s: float | None) -> Crawl:
         """How it stands, after waiting a little for its end. An ended crawl then counts as reported."""
-        if self._shelf.get(name).ended is None:
+        if self._store.get(name).ended is None:
             self.adopt(name)
         if thread := self._threads.get(name):
-            thread.join(patience)
-        with self._shelf.changing(name) as crawl:
+            thread.join(timeout_s)
+        with self._store.changing(name) as crawl:
             crawl.is_reported = crawl.ended is not None
         return crawl
 
     def adopt(self, name: str) -> None:
         """Run an unfinished crawl, unless some process does."""
         with ExitStack() as stack, suppress(BusyError):
-            stack.enter_context(locked(self._shelf.folder / f"{name}.running", timeout=0))
-            crawl = self._shelf.get(name)
-            if crawl.ended is None and not self._leaving.is_set():
+            stack.enter_context(locked(self._store.folder / f"{name}.running", timeout=0))
+            crawl = self._store.get(name)
+            if crawl.ended is None and not self._stopping.is_set():
                 thread = threading.Thread(target=self._work, args=(crawl, stack.pop_all()), daemon=True)
                 thread.start()
                 self._threads[name] = thread
@@ -85,15 +85,15 @@ class Crawls:
         if not self._has_web_access:  # Switching it off also stops what was begun before.
             return
         try:
-            async with self._shelf.watching() as wait:
+            async with self._store.watching() as wait:
                 while True:
-                    crawls = await asyncio.to_thread(self._shelf.all)
+                    crawls = await asyncio.to_thread(self._store.all)
                     unfinished = [name for name, crawl in crawls.items() if crawl.ended is None]
                     for name in unfinished:
                         await asyncio.to_thread(self.adopt, name)
                     await wait(_ADOPT_EVERY_S if unfinished else None)
         except asyncio.CancelledError:
-            self._leaving.set()
+            self._stopping.set()
             raise
 
     def wait(self) -> list[Crawl]:
@@ -106,7 +106,7 @@ class Crawls:
     def _work(self, crawl: Crawl, lock: ExitStack) -> None:
         with lock:
             try:
-                asyncio.run(self._until_leaving(crawl))
+                asyncio.run(self._crawl_until_stopping(crawl))
             except asyncio.CancelledError:
                 _LOGGER.warning("The crawl of %s goes on when Everkeep next serves this vault.", crawl.url)
                 return
@@ -116,25 +116,25 @@ class Crawls:
                 _LOGGER.exception("The crawl of %s failed", crawl.url)
                 crawl.stopped_by = Message("web.crawl_crashed")
             crawl.ended = self._vault.clock().timestamp()
-            self._store(crawl)
-            (self._shelf.folder / f"{crawl.name}.running").unlink(missing_ok=True)
+            self._save(crawl)
+            (self._store.folder / f"{crawl.name}.running").unlink(missing_ok=True)
 
-    async def _until_leaving(self, crawl: Crawl) -> None:
+    async def _crawl_until_stopping(self, crawl: Crawl) -> None:
         """An interrupted crawl starts over, and passes over the pages that it has."""
         crawl.starts, crawl.counts, crawl.problems = crawl.starts + 1, {}, []
         if crawl.starts > _MAX_STARTS:
             raise WebError("web.crawl_interrupted", count=_MAX_STARTS)
-        await asyncio.to_thread(self._store, crawl)
+        await asyncio.to_thread(self._save, crawl)
         async with Fetcher(self._private_hosts) as web:
-            crawler = Crawler(crawl, web, self._converter, partial(self._view, crawl), self._store)
+            crawler = Crawler(crawl, web, self._converter, partial(self._client_vault, crawl), self._save)
             work = asyncio.create_task(crawler.run())
             while not work.done():
                 await asyncio.wait([work], timeout=0.2)
-                if self._leaving.is_set():
+                if self._stopping.is_set():
                     work.cancel()
             work.result()
 
-    def _view(self, crawl: Crawl) -> Vault:
+    def _client_vault(self, crawl: Crawl) -> Vault:
         if crawl.client_id is None:
             actor = Actor(crawl.client, VaultPath.of(crawl.client_folder))
             return self._vault.for_actor(OWNER if crawl.client == OWNER.name else actor)
@@ -142,6 +142,6 @@ class Crawls:
             return self._vault.for_actor(client.actor)
         raise WebError("web.client_revoked", name=crawl.client)
 
-    def _store(self, crawl: Crawl) -> None:
-        with self._shelf.editing() as crawls:
+    def _save(self, crawl: Crawl) -> None:
+        with self._store.editing() as crawls:
             crawls[crawl.name] = crawl

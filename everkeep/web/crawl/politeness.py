@@ -1,4 +1,4 @@
-"""How a crawl treats a site: it obeys robots.txt, asks one thing at a time, and backs off when told to."""
+"""Crawl politeness: obey robots.txt, send one request at a time, and back off when told to."""
 
 import asyncio
 import time
