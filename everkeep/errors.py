@@ -1,6 +1,5 @@
 """The root of every error that is meant for a person or an assistant to read."""
 
-import re
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -12,8 +11,6 @@ class EverkeepError(Exception):
 
     def __init__(self, code: str, /, **values: Any) -> None:
         super().__init__(code)
-        if not re.fullmatch(r"[a-z_]+\.\w+", code):  # TRANSITION
-            code, values = "general.verbatim", {"text": code}
         self._message = Message(code, **values)
 
     @classmethod
@@ -28,8 +25,6 @@ class EverkeepError(Exception):
 
     @property
     def message(self) -> Message:
-        if type(self).__str__ is not EverkeepError.__str__:  # TRANSITION
-            return Message("general.verbatim", text=str(self))
         return self._message
 
     @property
@@ -42,6 +37,4 @@ class EverkeepError(Exception):
 
     @property
     def cause(self) -> str:
-        if self.code == "general.verbatim":  # TRANSITION
-            return str(self).partition(" Nothing was")[0].removesuffix(".")
         return self.message.cause

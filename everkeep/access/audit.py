@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from everkeep.access.rights import name_key
 from everkeep.errors import EverkeepError
-from everkeep.state.files import locked
+from everkeep.state.locks import locked
 
 VERSION = 1
 MAX_FILE_BYTES = 1024 * 1024

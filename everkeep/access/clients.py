@@ -14,7 +14,7 @@ from everkeep.access.last_seen import LastSeen
 from everkeep.access.rights import MANAGED, MAX_NAME_CHARS, Rights, checked_name, name_key
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
-from everkeep.state.files import JsonFile, UnreadableRecordError
+from everkeep.state.json_file import JsonFile, UnreadableRecordError
 from everkeep.vault.actors import Actor
 
 

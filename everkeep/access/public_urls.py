@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from everkeep.state.files import JsonFile, UnreadableRecordError
+from everkeep.state.json_file import JsonFile, UnreadableRecordError
 
 RELAY_PREFIX = "/api/everkeep"
 LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?")

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
-from everkeep.state.files import BusyError, StateError, locked, state_folder, write_private
+from everkeep.state.files import StateError, state_folder, write_private
+from everkeep.state.locks import BusyError, locked
 
 VARIABLE = "EVERKEEP_TOKEN"
 _WELL_FORMED = re.compile(r"[A-Za-z0-9._~-]{32,1024}")

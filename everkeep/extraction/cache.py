@@ -20,7 +20,8 @@ import apsw
 from everkeep.errors import EverkeepError
 from everkeep.extraction.serialization import dump_message, load_message
 from everkeep.messages.message import Message
-from everkeep.state.files import locked, private_folder
+from everkeep.state.files import private_folder
+from everkeep.state.locks import locked
 from everkeep.vault.paths import VaultPath
 
 _LOGGER = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.ocr import Tesseract, with_recognised
 from everkeep.extraction.runner import ExtractionRunner, has_changed
 from everkeep.extraction.serialization import Extract
-from everkeep.state.files import BusyError, locked
+from everkeep.state.locks import BusyError, locked
 from everkeep.text.document import DocumentText
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath

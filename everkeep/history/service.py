@@ -16,7 +16,7 @@ from everkeep.journal.checkpoints import Checkpoint, add_checkpoint, checkpoints
 from everkeep.journal.models import Change
 from everkeep.journal.queries import ChangeFilter, count_between
 from everkeep.settings import Settings
-from everkeep.state.files import BusyError
+from everkeep.state.locks import BusyError
 from everkeep.text.formatting import printable
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault

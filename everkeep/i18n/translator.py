@@ -9,6 +9,8 @@ from typing import Any
 
 import yaml
 
+from everkeep.messages.message import Message, fill
+
 LANGUAGES = ("en", "de", "ru")
 _UNITS = ("b", "kb", "mb", "gb", "tb")
 
@@ -21,9 +23,14 @@ def language_of(accept_language: str) -> str:
 
 @cache
 def catalogue(language: str) -> dict[str, Any]:
-    """Texts by dotted key. One that depends on a number `n` is a list of its plural forms."""
-    text = (files(__package__) / "catalogues" / f"{language}.yaml").read_text(encoding="utf-8")
-    return dict(_flattened("", yaml.load(text, yaml.CBaseLoader)))
+    """Texts by dotted key, from all of a language's files.
+
+    One that depends on a number `n` is a list of its plural forms.
+    """
+    texts: dict[str, Any] = {}
+    for file in (files(__package__) / "catalogues" / language).iterdir():
+        texts.update(_flattened("", yaml.load(file.read_bytes(), yaml.CBaseLoader)))
+    return texts
 
 
 def _flattened(prefix: str, tree: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -32,16 +39,6 @@ def _flattened(prefix: str, tree: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield from _flattened(f"{prefix}{key}.", value)
         else:
             yield prefix + key, value
-
-
-@cache
-def _sayings() -> dict[str, re.Pattern[str]]:
-    """The services' sentences as patterns, in which each placeholder is a group."""
-    return {
-        key: re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.{1,500})", re.escape(text)))
-        for key, text in catalogue("en").items()
-        if key.startswith("said.")
-    }
 
 
 class Translator:
@@ -62,17 +59,11 @@ class Translator:
             values["n"] = self.number(values["n"])
         return str(text.format(**values))
 
-    def retell(self, message: str) -> str | None:
-        """A service's English message in this language, if each of its sentences is a known one."""
-        retold = []
-        for sentence in re.split(r"(?<=\.) (?=[A-Z])", str(message)):
-            for key, pattern in _sayings().items():
-                if found := pattern.fullmatch(sentence):
-                    retold.append(self(key, **found.groupdict()))
-                    break
-            else:
-                return None
-        return " ".join(retold)
+    def message(self, message: Message) -> str | None:
+        """A service's message in the owner's words, if the catalogues have its code."""
+        if (key := f"error.{message.code}") not in self:
+            return None
+        return fill(self._texts[key], {name: self._value(value) for name, value in message.values.items()})
 
     def number(self, value: float, decimals: int = 0) -> str:
         marks = {",": self._texts["format.thousands"], ".": self._texts["format.decimal"]}
@@ -99,6 +90,11 @@ class Translator:
         except (OSError, OverflowError, ValueError):  # Archives and cameras leave files with absurd dates.
             return "–"
         return f"{self.day(local.date())}, {local:%H:%M}"
+
+    def _value(self, value: Any) -> Any:
+        if isinstance(value, Message):
+            return self.message(value) or value
+        return [self._value(item) for item in value] if isinstance(value, list) else value
 
     def _plural_form(self, n: int) -> int:
         if self.language != "ru":

@@ -15,7 +15,8 @@ from everkeep.errors import EverkeepError
 from everkeep.index import schema
 from everkeep.index.tables import metadata, passages, trigrams
 from everkeep.messages.message import Message
-from everkeep.state.files import BusyError, StateError, locked, private_folder
+from everkeep.state.files import StateError, private_folder
+from everkeep.state.locks import BusyError, locked
 
 _LOGGER = logging.getLogger(__name__)
 

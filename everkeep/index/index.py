@@ -20,7 +20,7 @@ from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.stale_paths import PathState, StalePaths
 from everkeep.messages.message import Message
 from everkeep.settings import Settings
-from everkeep.state.files import BusyError
+from everkeep.state.locks import BusyError
 from everkeep.text.document import DocumentText
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.reader import VaultReader

@@ -9,7 +9,7 @@ from everkeep.errors import EverkeepError
 from everkeep.journal.models import StepKind
 from everkeep.journal.queries import MAX_NEWS_STEPS, latest_by_others, latest_number
 from everkeep.policy.names import MARKER
-from everkeep.state.files import JsonFile
+from everkeep.state.json_file import JsonFile
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 

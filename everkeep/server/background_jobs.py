@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
-from everkeep.state.files import BusyError, locked
+from everkeep.state.locks import BusyError, locked
 
 _LOGGER = logging.getLogger(__name__)
 _RETRY_S = 10

@@ -13,7 +13,8 @@ from inotify_simple import INotify, flags
 
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
-from everkeep.state.files import JsonFile, private_folder
+from everkeep.state.files import private_folder
+from everkeep.state.json_file import JsonFile
 
 _MAX_RECORDS = 200
 _POLL_S = 5

@@ -9,7 +9,7 @@ from everkeep.access.clients import Clients
 from everkeep.access.rights import ASSIST, INTEGRATION, Rights
 from everkeep.errors import EverkeepError
 from everkeep.settings import Settings
-from everkeep.state.files import JsonFile
+from everkeep.state.json_file import JsonFile
 from everkeep.supervisor.api import Supervisor
 
 _LOGGER = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from everkeep.settings import SettingsError
-from everkeep.state.files import JsonFile
+from everkeep.state.json_file import JsonFile
 
 INGRESS_PEER = "172.30.32.2"
 SHARED_FOLDERS = ("/share", "/media")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from everkeep.settings import Settings
-from everkeep.state.files import JsonFile
+from everkeep.state.json_file import JsonFile
 from everkeep.vault.relocation import RelocationError, adopt_state, known_vaults
 
 

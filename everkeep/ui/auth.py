@@ -13,7 +13,7 @@ from aiohttp import web
 
 from everkeep.access.token import digest, new_secret
 from everkeep.settings import Settings
-from everkeep.state.files import JsonFile
+from everkeep.state.json_file import JsonFile
 from everkeep.ui.client_setup import is_private_host
 from everkeep.ui.errors import PageError
 

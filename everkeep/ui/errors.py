@@ -1,12 +1,13 @@
-"""Errors as the owner reads them."""
+"""Error pages: an error becomes an HTTP status and a translated text."""
 
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.i18n.translator import Translator
+from everkeep.vault.errors import ExistsError, NotFoundError, UnavailableError
 
-_STATUS = {"NotFoundError": 404, "ExistsError": 409, "UnavailableError": 503}
+_STATUS: dict[type, int] = {NotFoundError: 404, ExistsError: 409, UnavailableError: 503}
 
 
 class PageError(EverkeepError):
@@ -24,15 +25,12 @@ class Problem(NamedTuple):
     """A service's own message, where it is in English only."""
 
 
-def render_error(error: EverkeepError, words: Translator) -> Problem:
+def render_error(error: EverkeepError, translator: Translator) -> Problem:
     """The services write for assistants and terminals, so the usual errors have words of their own here."""
     if isinstance(error, PageError):
-        return Problem(error.status, words(error.code, **error.values))
-    name = type(error).__name__
-    status = _STATUS.get(name, 400)
-    if f"error.{name}" in words:
-        return Problem(status, words(f"error.{name}"))
-    message = error.reason if isinstance(error, UnreadableError) else str(error)
-    if retold := words.retell(message):
-        return Problem(status, retold)
-    return Problem(status, words("problem.failed"), message)
+        return Problem(error.status, translator(error.code, **error.values))
+    status = _STATUS.get(type(error), 400)
+    message = error.reason if isinstance(error, UnreadableError) else error.message
+    if text := translator.message(message):
+        return Problem(status, text)
+    return Problem(status, translator("problem.failed"), str(message))

@@ -4,7 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from everkeep.state.files import JsonFile, StateError
+from everkeep.state.files import StateError
+from everkeep.state.json_file import JsonFile
 from everkeep.vault.paths import ROOT, VaultPath
 
 

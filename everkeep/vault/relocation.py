@@ -5,7 +5,9 @@ import shutil
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
-from everkeep.state.files import BusyError, JsonFile, StateError, locked, vault_key, vault_state
+from everkeep.state.files import StateError, vault_key, vault_state
+from everkeep.state.json_file import JsonFile
+from everkeep.state.locks import BusyError, locked
 
 LEADER_LOCK = "leader.lock"
 """In a vault's state folder. One of the processes that serve the vault holds it."""

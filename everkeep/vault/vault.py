@@ -10,7 +10,8 @@ from everkeep.errors import EverkeepError
 from everkeep.journal.journal import Journal
 from everkeep.journal.models import Change, StepKind
 from everkeep.settings import Settings
-from everkeep.state.files import BusyError, locked, vault_cache, vault_state
+from everkeep.state.files import vault_cache, vault_state
+from everkeep.state.locks import BusyError, locked
 from everkeep.vault.availability import MountTracker
 from everkeep.vault.errors import DiskError
 from everkeep.vault.paths import ROOT

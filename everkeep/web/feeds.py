@@ -13,7 +13,7 @@ from everkeep.messages.message import Message
 from everkeep.net.client import Fetcher
 from everkeep.net.url_rules import check_url, parse_url
 from everkeep.settings import Settings
-from everkeep.state.files import JsonFile
+from everkeep.state.json_file import JsonFile
 from everkeep.state.records import Record, RecordStore, SetupError
 from everkeep.text.markdown.metadata import split_tags
 from everkeep.vault.actors import Actor

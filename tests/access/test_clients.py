@@ -7,7 +7,7 @@ from everkeep.access.clients import Clients, NameTakenError, NoTokenError, Unkno
 from everkeep.access.last_seen import LastSeen
 from everkeep.access.rights import ASSIST, BadNameError, Rights, checked_name, suggested_name
 from everkeep.access.token import digest
-from everkeep.state.files import UnreadableRecordError
+from everkeep.state.json_file import UnreadableRecordError
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
 

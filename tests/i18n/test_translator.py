@@ -6,7 +6,9 @@ import pytest
 
 import everkeep.ui
 from everkeep.i18n.translator import LANGUAGES, Translator, catalogue, language_of
+from everkeep.messages.message import Message, template_of
 from everkeep.vault.errors import DiskError
+from tests.test_messages import fields_of
 
 PACKAGE = Path(everkeep.ui.__file__).parent
 
@@ -19,7 +21,7 @@ def shape(text, forms):
     """Its placeholders, and whether it has plural forms."""
     texts = text if isinstance(text, list) else [text]
     assert len(texts) in (1, forms)
-    return {frozenset(re.findall(r"\{\w+\}", each)) for each in texts}, len(texts) > 1
+    return {frozenset(fields_of(each)) for each in texts}, len(texts) > 1
 
 
 @pytest.mark.parametrize(("language", "forms"), [("de", 2), ("ru", 3)])
@@ -31,29 +33,28 @@ def test_a_translation_has_every_text_with_the_same_placeholders(language, forms
 
 def test_every_text_that_is_asked_for_by_name_exists():
     source = source_in(PACKAGE, "*.html", "*.py") + source_in(PACKAGE.parent / "server", "*.html")
-    asked = set(re.findall(r"""\b(?:t|words)\(["']([\w.]+\w)["']""", source))
+    asked = set(re.findall(r"""\b(?:t|translator)\(["']([\w.]+\w)["']""", source))
     asked |= {f"problem.{key}" for key in re.findall(r'PageError\(\s*"(\w+)"', source)}
-    asked |= {f"done.{key}" for key in re.findall(r'go_to\(f?"[^"]*", "(\w+)"', source)}
+    asked |= {f"done.{key}" for key in re.findall(r'redirect\(f?"[^"]*", "(\w+)"', source)}
 
     assert len(asked) > 200
     assert asked <= catalogue("en").keys()
 
 
-def test_every_reworded_error_exists():
-    errors = set(re.findall(r"class (\w+Error)\(", source_in(PACKAGE.parent, "*.py")))
+def test_a_translated_message_uses_only_the_values_of_its_code():
+    for key, text in catalogue("en").items():
+        if key.startswith("error."):
+            assert fields_of(text) <= fields_of(*template_of(key.removeprefix("error."))), key
 
-    assert {key.removeprefix("error.") for key in catalogue("en") if key.startswith("error.")} <= errors
 
+def test_a_message_is_translated_by_its_code_and_keeps_its_values():
+    full = DiskError("/share/{a}. b.md", OSError(errno.ENOSPC, "")).message
 
-def test_a_message_is_retold_whole_or_not_at_all():
-    full = str(DiskError("/share/{a}. b.md", OSError(errno.ENOSPC, "")))
-
-    assert Translator("en").retell(full) == full
-    assert Translator("de").retell(full) == (
+    assert Translator("de").message(full) == (
         "/share/{a}. b.md lässt sich nicht nutzen: Das Laufwerk ist voll. "
         "Schaffe Platz und versuche es noch einmal. Nichts wurde geändert."
     )
-    assert Translator("de").retell(f"{full} Something else.") is None
+    assert Translator("de").message(Message("general.verbatim", text=str(full))) is None
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from everkeep.state.files import JsonFile, StateError
+from everkeep.state.files import StateError
+from everkeep.state.json_file import JsonFile
 
 
 @pytest.fixture

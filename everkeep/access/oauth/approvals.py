@@ -19,7 +19,7 @@ from everkeep.access.oauth.sign_ins import Decision, SignIn, WaitingList
 from everkeep.access.rights import Rights
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
-from everkeep.state.files import JsonFile, UnreadableRecordError
+from everkeep.state.json_file import JsonFile, UnreadableRecordError
 
 SIGN_IN_LIFE_S = 15 * 60
 CODE_LIFE_S = 10 * 60

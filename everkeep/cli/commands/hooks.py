@@ -12,7 +12,8 @@ from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_o
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
 from everkeep.settings import config_file
-from everkeep.state.files import JsonFile, state_folder
+from everkeep.state.files import state_folder
+from everkeep.state.json_file import JsonFile
 
 _TIMEOUT_S = {"start": 1.6, "end": 2.6}
 

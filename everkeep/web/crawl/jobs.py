@@ -12,7 +12,7 @@ from everkeep.messages.message import Message
 from everkeep.net.client import Fetcher
 from everkeep.net.url_rules import WebError
 from everkeep.settings import Settings
-from everkeep.state.files import BusyError, locked
+from everkeep.state.locks import BusyError, locked
 from everkeep.state.records import RecordStore
 from everkeep.vault.actors import OWNER, Actor
 from everkeep.vault.paths import VaultPath

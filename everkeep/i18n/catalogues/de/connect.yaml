@@ -1,0 +1,124 @@
+connect:
+  title: Verbinden
+  lead: Jeder Assistent bekommt einen eigenen Zugang, den du jederzeit einschränken oder beenden kannst.
+  new: Assistenten verbinden
+  named: "{name} verbinden"
+  which: Welchen Assistenten nutzt du?
+  other: Ein anderes Programm
+  clients: Wer Zugang hat
+  create: Adresse erstellen
+  by_sign_in: Weiter mit Anmeldung
+  by_secret: Stattdessen geheime Adresse nutzen
+steps: {choose: Auswählen, allow: Zugriff, paste: Einfügen}
+assistant:
+  claude:
+    about: Im Browser und in den Claude-Apps
+    open: Öffne in claude.ai Einstellungen → Konnektoren und füge einen benutzerdefinierten Konnektor hinzu.
+    paste: Nenne ihn Everkeep, füge diese Adresse ein und lass die anderen Felder leer.
+    finish: Drücke „Hinzufügen“ und beginne einen neuen Chat.
+  chatgpt:
+    about: Im Browser und in den ChatGPT-Apps
+    open: Schalte in den App-Einstellungen von ChatGPT den Entwicklermodus ein und erstelle eine App.
+    paste: Nenne sie Everkeep und füge diese Adresse ein. Wähle „OAuth“, wenn unten ein Code steht, sonst „Keine Authentifizierung“.
+    finish: Drücke „Erstellen“ und beginne einen neuen Chat.
+  code:
+    about: Im Terminal auf deinem Computer
+    open: Öffne ein Terminal auf dem Computer mit Claude Code.
+    paste: Führe diesen Befehl aus.
+    finish: Starte Claude Code neu.
+  desktop:
+    about: Im Heimnetz, mit Node.js
+    open: Öffne in Claude Desktop Einstellungen → Entwickler → Konfiguration bearbeiten. Dafür braucht der Computer Node.js.
+    paste: Trage dies in claude_desktop_config.json ein, neben schon vorhandene Server.
+    finish: Beende Claude Desktop und starte es wieder.
+  cursor:
+    about: Der Editor auf deinem Computer
+    open: Öffne in den Einstellungen von Cursor den Bereich MCP und füge einen Server hinzu.
+    paste: Trage dies in mcp.json ein, neben schon vorhandene Server.
+    finish: Speichere die Datei.
+  other:
+    about: Alles, was MCP spricht
+    open: Füge im Programm einen MCP-Server vom Typ „Streamable HTTP“ hinzu.
+    paste: Füge diese Adresse ein.
+    finish: Speichere, und starte das Programm neu, wenn es darum bittet.
+rights:
+  name: Name
+  name_help: Unter diesem Namen erscheinen seine Änderungen in der Aktivität.
+  folder: Ordner, den er sehen darf
+  access: Zugriff
+  write: Lesen und schreiben
+  write_help: Er kann auch Notizen speichern und ändern, soweit die Tresor-Regeln es erlauben.
+  read: Nur lesen
+  read_help: Er kann lesen und suchen, aber nichts ändern.
+  profile: Werkzeuge
+profile:
+  full: Alle Werkzeuge
+  files: Nur Datei-Werkzeuge
+  memory: Wenige Werkzeuge, für kleine Modelle
+  chatgpt: Alle Werkzeuge und ChatGPTs Deep Research
+paste:
+  once: Kopiere die Adresse jetzt. Sie wird nur einmal gezeigt
+  once_text: Die Adresse wirkt wie ein Passwort. Geht sie verloren, erstelle unter „Verbinden“ eine neue.
+  address: Adresse
+  code: ["Verbinde. Sobald sich eine Seite von Everkeep öffnet, gib dort diesen Code ein. Er gilt {n} Minute.", "Verbinde. Sobald sich eine Seite von Everkeep öffnet, gib dort diesen Code ein. Er gilt {n} Minuten."]
+  code_name: Code
+  waiting: Warten auf die erste Anfrage…
+  connected: "{name} ist verbunden"
+  try: "Probier es aus: Frag deinen Assistenten, was in deinem Everkeep-Tresor liegt."
+  done: Fertig
+  others: Derselbe Zugang in anderen Programmen
+  all: Alle Adressen und der Header
+  header: Ein Programm, das Header senden kann, darf auch die einfache Adresse auf /mcp zusammen hiermit nutzen.
+remote:
+  title: "{name} erreicht deinen Tresor noch nicht"
+  text: "{name} greift aus dem Internet zu und braucht daher eine öffentliche HTTPS-Adresse."
+  nabu: "Mit Home Assistant Cloud (Nabu Casa):"
+  install: Installiere und starte das Add-on „Everkeep integration installer“.
+  restart: Starte Home Assistant neu.
+  add: Füge unter Einstellungen → Geräte & Dienste das entdeckte Everkeep hinzu.
+  remote: Schalte unter Einstellungen → Home Assistant Cloud den Fernzugriff ein.
+  tunnel: Mit einem Tunnel, etwa von Cloudflare oder Tailscale, trägst du dessen Adresse in die Option public_url ein.
+obstacle:
+  private: Sie ist nur zu Hause bekannt.
+  plain: Sie nutzt kein HTTPS.
+  port: Ihr Port ist nicht 443.
+oauth:
+  title: Schalte zuerst die Anmeldung ein
+  text: Über die Adresse von Home Assistant selbst, wie bei Nabu Casa, scheitern geheime Adressen oft. Die Anmeldung (OAuth) ist dafür gemacht, und ohne deine Zustimmung kommt niemand herein. Everkeep startet kurz neu.
+  switch: Anmeldung einschalten
+address:
+  title: Adressen dieses Tresors
+  public: Öffentlich
+  limited: Nicht für die Cloud
+  cloud: Eignet sich auch für claude.ai und ChatGPT.
+  no_cloud: claude.ai erreicht diese Adresse nicht.
+  none: Assistenten erreichen Everkeep noch nicht. Öffne den Port unter „Netzwerk“ in der Konfiguration des Add-ons, oder setze dort public_url.
+request:
+  waiting: Wartet auf deine Zustimmung
+  review: Prüfen
+  title: „{name}“ hereinlassen?
+  compare: Stimme nur zu, wenn du die Anmeldung gerade selbst gestartet hast und die Anmeldeseite dieselbe Zahl zeigt. Jeder kann unter jedem Namen anfragen.
+  route: Angefragt von {visitor}. Der Zugang geht an {destination}.
+  approve: Zustimmen
+  deny: Ablehnen
+client:
+  seen: "Zuletzt gesehen: {when}"
+  unseen: Noch nicht gesehen
+  main: Erreicht den gesamten Tresor
+  banned: Du hast den Zugang entzogen
+  readmit: Wieder zulassen
+  by_sign_in: Mit OAuth angemeldet
+  by_secret: Nutzt eine geheime Adresse
+  managed: Von Home Assistant eingerichtet
+  rotate: Neue Adresse
+  rotate_sure: Die alte Adresse gilt ab sofort nicht mehr. Eine neue erstellen?
+  revoke: Zugang entziehen
+  revoke_sure: "{name} verliert sofort den Zugang. Deine Dateien bleiben, wie sie sind. Entziehen?"
+  calls: Letzte Anfragen
+  changes: Seine Änderungen zeigen
+  no_calls: Er hat noch kein Werkzeug benutzt.
+call: {ok: Erledigt, error: Gescheitert, refused: Abgelehnt}
+refusals:
+  title: Abgelehnte Anfragen
+  none: Keine seit dem Start von Everkeep. Kann sich ein Assistent nicht verbinden, kommen seine Anfragen hier nicht an.
+  count: ["{n}-mal", "{n}-mal"]

@@ -1,0 +1,79 @@
+error:
+  vault:
+    not_found: Diese Datei oder dieser Ordner ist nicht mehr da, vielleicht verschoben oder weggeworfen.
+    not_found_similar: Diese Datei oder dieser Ordner ist nicht mehr da, vielleicht verschoben oder weggeworfen.
+    exists: Etwas mit diesem Namen ist schon da. Nichts wurde geändert.
+    not_a_folder: Das ist eine Datei, hier wird aber ein Ordner gebraucht. Nichts wurde geändert.
+    is_a_folder: Das ist ein Ordner, hier wird aber eine Datei gebraucht. Nichts wurde geändert.
+    too_large: Sie ist größer, als die Option max_text_bytes erlaubt. Du kannst sie herunterladen.
+    changed_meanwhile: Ein anderes Programm hat die Datei gerade geändert. Nichts wurde gespeichert. Versuche es noch einmal.
+    unavailable: Der Ordner fehlt oder ist leer, wie bei einem nicht angeschlossenen Laufwerk. Sieh unter „Tresor-Regeln“ nach.
+    no_trash: Dieser Ordner hat keinen Papierkorb. Du kannst ihn in den Tresor-Regeln einschalten.
+    disk: '{path} lässt sich nicht nutzen: {reason}. Nichts wurde geändert.'
+    disk_full: Das Laufwerk ist voll. Schaffe Platz und versuche es noch einmal
+    disk_denied: Zugriff verweigert. Gib dem Benutzer von Everkeep Zugriff
+    disk_read_only: Das Laufwerk ist schreibgeschützt eingebunden. Prüfe, wie es eingebunden ist
+  text:
+    binary: Sie ist weder Text noch ein Dokument, das Everkeep kennt. Du kannst sie herunterladen.
+  policy:
+    protected_name: Namen mit einem Punkt am Anfang und node_modules gehören anderen Programmen. Nichts wurde geändert. Wähle einen anderen Namen.
+    unportable_name: Ein Name darf weder Doppelpunkt noch Backslash enthalten und nicht auf Punkt oder Leerzeichen enden. Nichts wurde geändert. Wähle einen anderen Namen.
+  state:
+    busy: Everkeep ist mit einer anderen Änderung beschäftigt. Nichts wurde geändert. Versuche es gleich noch einmal.
+  history:
+    unknown_change: Diese Änderung gibt es im Verlauf nicht.
+    expired_change: Diese Änderung ist älter, als der Verlauf zurückreicht.
+    bad_checkpoint: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
+    checkpoint_exists: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
+    too_many_checkpoints: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
+    not_kept: Der Verlauf hat die frühere Fassung nicht. Von Änderungen anderer Programme behält er nur Notizen bis 1 MB, von einem geleerten Papierkorb nichts. Sieh in einem Backup nach.
+  access:
+    name_length: Nutze für den Namen bis zu 40 Buchstaben, Ziffern und Leerzeichen. Einige Namen wie „owner“ und „main“ sind vergeben.
+    name_characters: Nutze für den Namen bis zu 40 Buchstaben, Ziffern und Leerzeichen. Einige Namen wie „owner“ und „main“ sind vergeben.
+    name_reserved: Nutze für den Namen bis zu 40 Buchstaben, Ziffern und Leerzeichen. Einige Namen wie „owner“ und „main“ sind vergeben.
+    name_taken: Ein Assistent mit diesem Namen ist schon verbunden. Wähle einen anderen Namen.
+    sign_in_gone: Diese Anfrage ist abgelaufen oder schon beantwortet. Beginne sie im Assistenten neu.
+    grant_expired: Die Anmeldung von „{name}“ ist abgelaufen. Verbinde den Assistenten erneut.
+    grant_revoked: Das Refresh-Token wurde entzogen. Verbinde den Assistenten erneut.
+  server:
+    no_token: Eine Anfrage an /mcp hatte kein Bearer-Token.
+    wrong_token: Das Bearer-Token war falsch, unvollständig oder entzogen.
+    wrong_secret_address: Die geheime Adresse war falsch, unvollständig oder entzogen.
+    too_many_requests: „{name}“ hat zu viele Anfragen gesendet.
+    request_too_large: „{name}“ hat mehr gesendet, als max_text_bytes erlaubt.
+    wrong_host: Eine Anfrage nannte einen Host, der weder in public_url noch in allowed_hosts steht.
+    wrong_origin: Eine Anfrage kam von einer Webseite, die nicht in allowed_hosts steht.
+    no_public_url: OAuth muss die Adresse kennen, die die Assistenten nutzen. Setze public_url.
+    wrong_redirect: Ein Programm wollte Anmeldungen an eine nicht erlaubte Adresse geschickt haben. Ist es deine eigene, trage ihren Host in allowed_hosts ein.
+    wrong_resource: Ein Programm hat nach einer anderen Adresse gefragt. Trage dort {address} ein.
+    wrong_sign_in: Eine OAuth-Anmeldung hatte eine falsche Client-ID, Rücksprungadresse oder Challenge.
+    wrong_consent_code: Auf der Anmeldeseite wurde ein falscher oder abgelaufener Code eingegeben.
+    wrong_grant: Ein OAuth-Code oder Refresh-Token war falsch oder entzogen.
+  documents:
+    locked: Das Dokument ist mit einem Passwort geschützt. Speichere eine Kopie ohne Passwort, damit es gelesen wird.
+    damaged: Das Dokument ist beschädigt oder unvollständig ({detail}). Kopiere es noch einmal, oder öffne und speichere es neu.
+    too_large: Das Dokument ist zu groß zum Lesen ({detail}). Teile es auf, oder speichere nur den Teil, den du brauchst.
+    unsupported: Das Dokument lässt sich nicht lesen ({detail}). Speichere es als PDF oder in einem aktuellen Office-Format.
+    heic: Das ist ein HEIC-Foto, das Everkeep nicht lesen kann. Exportiere es als JPEG. Ein iPhone speichert JPEG mit Einstellungen > Kamera > Formate > Maximale Kompatibilität.
+    no_text: Es wurde kein Text gefunden. Vielleicht enthält es nur Bilder oder Zeichnungen.
+    page_damaged: Seite {number} ist beschädigt und wurde nicht gelesen.
+  extraction:
+    too_large: 'Es ist zu groß: {size} Bytes, und max_doc_bytes ist {limit}. Teile es auf, oder erhöhe diesen Wert.'
+    timeout: '{reason} Teile es auf, oder erhöhe extract_timeout_s.'
+    no_tesseract: Tesseract ist nicht installiert. Installiere es und starte Everkeep neu.
+  workers:
+    timeout: Das Lesen wurde nach {seconds:.3g} s abgebrochen.
+  index:
+    incomplete: '{parts: }'
+  net:
+    bad_url: Das ist keine Webadresse. Sie sollte mit https:// beginnen.
+    private_address: '{endpoint} ist kein öffentlicher Webserver (IPv4, Port 80 oder 443) und wurde daher nicht aufgerufen. Du erlaubst ihn, indem du „{endpoint}“ in web_private_hosts einträgst.'
+    bad_certificate: Das Zertifikat von {host} ist nicht vertrauenswürdig, daher wurde nichts gesendet.
+    unknown_host: Der Name {host} wurde nicht gefunden. Prüfe die Adresse und das Netzwerk.
+    unreachable: '{endpoint} ist nicht erreichbar. Prüfe die Adresse, oder versuche es später noch einmal.'
+    status_temporary: '{host} antwortete {status}. Versuche es später noch einmal.'
+    status_permanent: '{host} antwortete {status}. Prüfe die Adresse.'
+  web:
+    feed_duplicate: Der Feed „{name}“ folgt dieser Adresse schon.
+    no_feed: Unter der Adresse steht kein RSS- oder Atom-Feed. Prüfe die Adresse.
+    feed_elsewhere: 'Unter der Adresse steht kein RSS- oder Atom-Feed. Die Seite nennt diesen Feed: {url}'

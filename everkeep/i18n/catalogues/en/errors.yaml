@@ -1,0 +1,80 @@
+# The owner's words for the codes in everkeep/messages/. A code that is missing here is shown in English.
+error:
+  vault:
+    not_found: This file or folder is not there any more. It may have been moved or discarded.
+    not_found_similar: This file or folder is not there any more. It may have been moved or discarded.
+    exists: Something with this name is there already. Nothing was changed.
+    not_a_folder: That is a file, and a folder is needed here. Nothing was changed.
+    is_a_folder: That is a folder, and a file is needed here. Nothing was changed.
+    too_large: It is larger than the option max_text_bytes allows. You can download it.
+    changed_meanwhile: Another program changed the file just now. Nothing was changed. Try again.
+    unavailable: The folder is missing or empty, as when its drive is not connected. See Vault policies.
+    no_trash: This folder has no trash. You can switch one on under Vault policies.
+    disk: 'Cannot use {path}: {reason}. Nothing was changed.'
+    disk_full: the disk is full. Free some space and try again
+    disk_denied: permission denied. The owner must give Everkeep's user access
+    disk_read_only: the disk is mounted read-only. The owner must check the mount
+  text:
+    binary: It is neither text nor a document that Everkeep knows. You can download it.
+  policy:
+    protected_name: Names that start with a dot, and node_modules, belong to other programs. Nothing was changed. Choose another name.
+    unportable_name: A name cannot hold a colon or a backslash, or end in a dot or a space. Nothing was changed. Choose another name.
+  state:
+    busy: Everkeep is busy with another change. Nothing was changed. Try again in a moment.
+  history:
+    unknown_change: The history has no such change.
+    expired_change: This change is older than the history reaches back.
+    bad_checkpoint: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
+    checkpoint_exists: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
+    too_many_checkpoints: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
+    not_kept: The history does not hold the earlier version. Of other programs' changes it keeps only notes up to 1 MB, and of an emptied trash nothing. Look in a backup.
+  access:
+    name_length: Use up to 40 letters, digits and spaces for the name. A few names, such as “owner” and “main”, are taken.
+    name_characters: Use up to 40 letters, digits and spaces for the name. A few names, such as “owner” and “main”, are taken.
+    name_reserved: Use up to 40 letters, digits and spaces for the name. A few names, such as “owner” and “main”, are taken.
+    name_taken: An assistant with this name is connected already. Choose another name.
+    sign_in_gone: This request has expired or was answered already. Start it again in the assistant.
+    grant_expired: The sign-in of "{name}" has expired. Connect the assistant again.
+    grant_revoked: The refresh token was revoked. Connect the assistant again.
+  server:
+    no_token: A request to /mcp had no Bearer token.
+    wrong_token: The Bearer token was wrong, incomplete or revoked.
+    wrong_secret_address: The secret address was wrong, incomplete or revoked.
+    too_many_requests: '"{name}" sent too many requests.'
+    request_too_large: '"{name}" sent more than max_text_bytes allows.'
+    wrong_host: A request named a host that is neither public_url's nor in allowed_hosts.
+    wrong_origin: A request came from a web page that is not in allowed_hosts.
+    no_public_url: OAuth needs to know the address that clients use. Set public_url.
+    wrong_redirect: A program wanted sign-ins sent to an address that is not allowed. If it is your own, add its host to allowed_hosts.
+    wrong_resource: A program asked for another address. Enter {address} in it.
+    wrong_sign_in: An OAuth sign-in had a wrong client id, return address or challenge.
+    wrong_consent_code: A wrong or expired code was typed into the consent page.
+    wrong_grant: An OAuth code or refresh token was wrong or revoked.
+  documents:
+    locked: The document is password-protected. Save a copy without the password to have it read.
+    damaged: The document is damaged or incomplete ({detail}). Copy it again, or open it and save it anew.
+    too_large: The document is too large to read ({detail}). Split it, or save the part that you need.
+    unsupported: The document cannot be read ({detail}). Save it as PDF or in a current Office format.
+    heic: The document is a HEIC photo, which Everkeep cannot decode. Export it as JPEG. An iPhone saves JPEG with Settings > Camera > Formats > Most Compatible.
+    no_text: No text was found. It may hold only pictures or drawings.
+    page_damaged: Page {number} is damaged and was not read.
+  extraction:
+    too_large: 'It is too large: {size:,} bytes, and max_doc_bytes is {limit:,}. Split it, or raise that.'
+    timeout: '{reason} Split it, or raise extract_timeout_s.'
+    no_tesseract: Tesseract is not installed. The owner can install it and restart Everkeep.
+  workers:
+    timeout: It was stopped after {seconds:.3g} s.
+  index:
+    incomplete: '{parts: }'
+  net:
+    bad_url: That is not a web address. It should start with https://.
+    private_address: '{endpoint} is not a public web server (IPv4, port 80 or 443), so it was not contacted. The owner can allow it by listing "{endpoint}" in web_private_hosts.'
+    bad_certificate: The certificate of {host} cannot be trusted, so nothing was sent.
+    unknown_host: The name {host} was not found. Check the address and the network.
+    unreachable: '{endpoint} cannot be reached. Check the address, or try again later.'
+    status_temporary: '{host} answered {status}. Try again later.'
+    status_permanent: '{host} answered {status}. Check the address.'
+  web:
+    feed_duplicate: The feed “{name}” already follows that address.
+    no_feed: The address gives no RSS or Atom feed. Check the address.
+    feed_elsewhere: 'The address gives no RSS or Atom feed. The page names this feed: {url}'

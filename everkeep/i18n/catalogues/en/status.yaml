@@ -1,0 +1,24 @@
+status:
+  title: Status
+  backup: Is your vault in your backup?
+  backup_text: Home Assistant's backup holds your files only if the folder “{folder}” is ticked, and never those on a network drive. The add-on's own backup holds just the history and the connections.
+  backup_own: Your files are in {vault}. The history and the connections are in {state}. Back up both.
+  search: Search
+  current: Up to date
+  indexed: ["{n} file is indexed.", "{n} files are indexed."]
+  reading: "Reading your files: {done} of {n}."
+  ocr: ["{n} scan is waiting for text recognition.", "{n} scans are waiting for text recognition."]
+  ocr_problem: Text recognition cannot run
+  disk: Disk use
+  files: Your files
+  history: History
+  cache: Search index
+  free: "{free} of {total} free on the vault's disk"
+  version: Version
+  folder: Vault
+  history_limit: ["{n} day, up to {size}", "{n} days, up to {size}"]
+  languages: Languages of scans
+  sign_out: Sign out everywhere
+  problems: ["{n} file could not be read in full", "{n} files could not be read in full"]
+  unreadable: Unreadable
+  partly: Partly read
