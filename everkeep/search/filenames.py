@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from heapq import merge
+from itertools import compress
+from operator import not_
 
 from everkeep.index.schema import fold_name, key_of
 from everkeep.index.snapshot import IndexSnapshot
@@ -21,13 +23,15 @@ class PathFilter:
     def choose(self, paths: list[str]) -> list[str]:
         if self.takes_all or not paths:
             return paths
-        start, wanted, unwanted = self._start, self._wanted, self._unwanted
-        return [
-            path
-            for path, folded in zip(paths, fold_name("\0".join(paths)).split("\0"), strict=True)
-            if (not wanted or wanted.fullmatch(folded[start:]))
-            and not (unwanted and unwanted.fullmatch(folded[start:]))
-        ]
+        folded = fold_name("\0".join(paths)).split("\0")
+        if self._start:
+            folded = [path[self._start :] for path in folded]
+        if self._wanted:
+            wanted = self._wanted.matches(folded)
+            paths, folded = list(compress(paths, wanted)), list(compress(folded, wanted))
+        if self._unwanted:
+            return list(compress(paths, map(not_, self._unwanted.matches(folded))))
+        return paths
 
 
 def find_names(view: IndexSnapshot, pattern: str, unwanted: Sequence[str]) -> Iterator[VaultPath]:

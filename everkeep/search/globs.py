@@ -5,8 +5,7 @@ The library is imported late, since most calls bring no glob.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from everkeep.errors import EverkeepError
@@ -15,7 +14,6 @@ from everkeep.messages.message import Message
 
 _MAX_GLOBS = 500
 _MAX_GLOBSTARS = 3
-_CACHED_FOLDERS = 1024
 _LISTED = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|[^,])+")
 
 
@@ -29,16 +27,23 @@ class Globs:
 
     def __init__(self, globs: Iterable[list[str]]) -> None:
         self._rules = [_translate(folders, name) for *folders, name in globs]
-        self._names_in = lru_cache(_CACHED_FOLDERS)(self._compile_names)
 
-    def fullmatch(self, path: str) -> bool:
-        """`path` is relative, and folded by `fold_name`."""
-        folder, _, name = path.rpartition("/")
-        return self._names_in(folder).match(name) is not None
+    def matches(self, paths: Iterable[str]) -> list[bool]:
+        """For each path, which is relative and folded by `fold_name`. Sorted paths go fastest."""
+        found: list[bool] = []
+        folder, fits = None, None
+        for path in paths:
+            parent, _, name = path.rpartition("/")
+            if parent != folder:
+                folder, fits = parent, self._name_test(parent)
+            found.append(fits is not None and fits(name) is not None)
+        return found
 
-    def _compile_names(self, folder: str) -> re.Pattern[str]:
+    def _name_test(self, folder: str) -> Callable[[str], re.Match[str] | None] | None:
+        """None if nothing in this folder can match."""
         rooted = f"/{folder}/" if folder else "/"
-        return re.compile("|".join(name for folders, name in self._rules if folders.match(rooted)) or "(?!)")
+        names = [name for folders, name in self._rules if folders is None or folders.match(rooted)]
+        return re.compile("|".join(names)).match if names else None
 
 
 def split_globs(text: str) -> list[str]:
@@ -94,12 +99,12 @@ def _split(glob: str) -> list[str]:
     return glob.removeprefix("./").lstrip("/").split("/") if "/" in glob else ["**", glob]
 
 
-def _translate(folders: list[str], name: str) -> tuple[re.Pattern[str], str]:
-    """An expression for a folder that is written "/a/b/", and the source of one for a name in it."""
+def _translate(folders: list[str], name: str) -> tuple[re.Pattern[str] | None, str]:
+    """An expression for a folder that is written "/a/b/" (None for any), and the source of one for a name."""
     from wcmatch import fnmatch, glob
 
     if name == "**":
         folders = [*folders, "**"]
     (of_folder,), _ = glob.translate("/".join(["", *folders, ""]), flags=glob.GLOBSTAR | glob.DOTGLOB)
     (of_name,), _ = fnmatch.translate(name, flags=fnmatch.DOTMATCH)
-    return re.compile(of_folder), of_name
+    return None if folders == ["**"] else re.compile(of_folder), of_name

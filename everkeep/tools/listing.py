@@ -1,6 +1,5 @@
 """Directory listings. Each opens with the folder's policy."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -10,7 +9,7 @@ from everkeep.errors import EverkeepError
 from everkeep.index.schema import fold_name
 from everkeep.policy.names import is_skipped_folder
 from everkeep.policy.summary import policy_line
-from everkeep.search.globs import compile_globs
+from everkeep.search.globs import Globs, compile_globs
 from everkeep.settings import Settings
 from everkeep.tools.arguments import TEXT, choice, integer, list_of
 from everkeep.tools.definition import tool
@@ -100,13 +99,13 @@ def _page(
 
 
 def _tree_lines(
-    vault: Vault, top: VaultPath, folder: VaultPath, depth: int, excluded: re.Pattern[str]
+    vault: Vault, top: VaultPath, folder: VaultPath, depth: int, excluded: Globs
 ) -> Iterator[str]:
     indent = "  " * (len(folder.parts) - len(top.parts) + 1)
     policy = vault.policy(folder)
     for name, is_folder in sorted(vault.names(folder), key=lambda item: item[0].casefold()):
         path = folder / name
-        if excluded.fullmatch(fold_name("/".join(path.parts[len(top.parts) :]))):
+        if any(excluded.matches([fold_name("/".join(path.parts[len(top.parts) :]))])):
             continue
         if not is_folder:
             yield f"{indent}{escape_name(name)}"

@@ -6,7 +6,7 @@ PATHS = ["a.md", ".b.md", "[x] c.txt", "wiki", "wiki/a.md", "wiki/old", "wiki/ol
 
 
 def chosen(globs):
-    return [path for path in PATHS if globs.fullmatch(path)]
+    return [path for path, fits in zip(PATHS, globs.matches(PATHS), strict=True) if fits]
 
 
 @pytest.mark.parametrize(
