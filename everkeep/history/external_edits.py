@@ -13,11 +13,12 @@ import apsw
 
 from everkeep.documents.formats import HEAD_BYTES, identify
 from everkeep.errors import EverkeepError
-from everkeep.journal import recording
+from everkeep.journal import last_seen
 from everkeep.journal.blobs import store_version
+from everkeep.journal.last_seen import last_digest
 from everkeep.journal.models import Step, StepKind
 from everkeep.journal.queries import key_range
-from everkeep.journal.recording import last_digest, last_seen, record_outside
+from everkeep.journal.recording import record_outside
 from everkeep.journal.retention import current_bytes, used_bytes
 from everkeep.text.encoding import has_wide_bom
 from everkeep.vault.errors import BadLinkError, NotAFolderError
@@ -64,7 +65,7 @@ class ExternalEditScanner:
     def has_baseline(self) -> bool:
         """Whether the whole vault has been seen once. Until then an unknown file is not a new one."""
         with self._journal.reading() as db:
-            return recording.has_baseline(db)
+            return last_seen.has_baseline(db)
 
     def record(self, subtrees: Iterable[VaultPath], missing: set[VaultPath]) -> Iterator[set[VaultPath]]:
         """Record what is new, edited or moved at or below the paths, yielding each batch's edited files.
@@ -100,12 +101,12 @@ class ExternalEditScanner:
 
     def record_emptied_trash(self) -> None:
         with self._journal.reading() as db:
-            keys = recording.seen_in_trash(db)
+            keys = last_seen.seen_in_trash(db)
         self.record_deleted(list(self._gone_of(keys)))
 
     def finish_baseline(self) -> None:
         with self._journal.writing() as db:
-            recording.finish_baseline(db)
+            last_seen.finish_baseline(db)
 
     def _files(self, subtree: VaultPath) -> Iterator[Entry]:
         try:
@@ -119,7 +120,7 @@ class ExternalEditScanner:
 
     def _differs(self, entry: Entry) -> bool:
         with self._journal.reading() as db:
-            seen = last_seen(db, str(entry.path))
+            seen = last_seen.last_seen(db, str(entry.path))
         return seen is None or seen[1] != str(entry.stamp)
 
     def _gone(self, subtree: VaultPath) -> Iterator[VaultPath]:
@@ -129,7 +130,7 @@ class ExternalEditScanner:
         while True:
             yield from self._gone_of(keys)
             with self._journal.reading() as db:
-                keys = recording.seen_between(db, low, high)
+                keys = last_seen.seen_between(db, low, high)
             if not keys:
                 return
             low = keys[-1]
@@ -183,13 +184,13 @@ class ExternalEditScanner:
         has_baseline, now = self.has_baseline, self._vault.clock().timestamp()
         created, moved, edited = [], [], set()
         # A file may have come from a place that is not being looked at, as the trash or during the scan.
-        known = recording.only_holders(db, [file.digest for file in files]) if has_baseline else {}
+        known = last_seen.only_holders(db, [file.digest for file in files]) if has_baseline else {}
         holders = {digest: [VaultPath.of(path)] for digest, path in known.items() if digest not in vanished}
         for file in files:
             candidates = vanished.get(file.digest) or holders.get(file.digest, [])
             if file.note is not None and has_space:
                 store_version(db, file.digest, [file.note])
-            if row := last_seen(db, file.path):
+            if row := last_seen.last_seen(db, file.path):
                 if self._is_edited(file, *row):
                     record_outside(db, now, [Step(StepKind.WRITE, file.path, None, row[0], file.digest)])
                     edited.add(VaultPath.of(file.path))
@@ -199,7 +200,7 @@ class ExternalEditScanner:
                 created.append(Step(StepKind.WRITE, file.path, None, None, file.digest))
         for steps in filter(None, (moved, created)):
             record_outside(db, now, steps)
-        recording.mark_seen(db, [(file.path, file.digest, file.stamp) for file in files])
+        last_seen.mark_seen(db, [(file.path, file.digest, file.stamp) for file in files])
         return edited
 
     def _is_edited(self, file: _ScannedFile, digest: bytes, stamp: str | None) -> bool:

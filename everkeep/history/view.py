@@ -11,9 +11,9 @@ import apsw
 from everkeep.errors import EverkeepError
 from everkeep.journal import queries
 from everkeep.journal.blobs import VersionGoneError
+from everkeep.journal.last_seen import last_digest
 from everkeep.journal.models import Change, Event, Step, StepKind
 from everkeep.journal.queries import ChangeFilter
-from everkeep.journal.recording import last_digest
 from everkeep.messages.message import Message
 from everkeep.text.diffs import unified_diff
 from everkeep.text.encoding import NotTextError, decode

@@ -4,7 +4,7 @@ A digest is the SHA-256 of a file's bytes. A big file that changed outside is no
 fingerprint of its size and time instead.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
@@ -36,6 +36,17 @@ class Step:
     before: bytes | None = None
     """None for a new file, a folder and a carried file."""
     after: bytes | None = None
+    file: int | None = field(default=None, compare=False)
+    """The file's id, once the step is recorded. A planned creation has one if it brings a file back."""
+
+    @property
+    def source(self) -> str:
+        """Where the file or folder was before."""
+        return self.origin or self.path
+
+    @property
+    def is_creation(self) -> bool:
+        return self.kind is StepKind.MAKE_FOLDER or (self.kind is StepKind.WRITE and self.before is None)
 
     @property
     def is_of_folder(self) -> bool:

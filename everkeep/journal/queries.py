@@ -11,7 +11,7 @@ import apsw
 
 from everkeep.journal.models import Event, Step, StepKind
 
-_COLUMNS = "change, position, time, client, action, kind, path, origin, before, after, private"
+_COLUMNS = "change, position, time, client, action, kind, path, origin, before, after, private, file"
 _EVENTS = f"SELECT {_COLUMNS} FROM steps CROSS JOIN changes ON number = change"
 NO_END = 2**62
 _PAGE = 200
@@ -105,15 +105,6 @@ def lineage(db: apsw.Connection, path: str) -> Iterator[Event]:
                 return
 
 
-def own_past(db: apsw.Connection, path: str) -> Iterator[Event]:
-    """The lineage, but not of an earlier file of that name which has moved on and lives elsewhere."""
-    for event in lineage(db, path):
-        if event.step.path != path:
-            return
-        yield event
-        path = event.step.origin or path
-
-
 def count_between(db: apsw.Connection, edges: Sequence[datetime]) -> list[int]:
     """How many changes fall between each of these times and the next."""
     query = "SELECT floor(time / 900), count(*) FROM changes WHERE number > ? AND time >= ? GROUP BY 1"
@@ -170,6 +161,6 @@ def _page_at(db: apsw.Connection, path: str, place: tuple[int, int]) -> list[Eve
 
 
 def _event(row: Any) -> Event:
-    number, position, time, client, action, kind, path, origin, before, after, private = row
-    step = Step(StepKind(kind), os.fsdecode(path), origin and os.fsdecode(origin), before, after)
+    number, position, time, client, action, kind, path, origin, before, after, private, file = row
+    step = Step(StepKind(kind), os.fsdecode(path), origin and os.fsdecode(origin), before, after, file)
     return Event(number, position, datetime.fromtimestamp(time, UTC), client, action, step, bool(private))

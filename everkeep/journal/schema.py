@@ -1,11 +1,21 @@
 """The journal's tables. Its format version is the number of migrations that have run."""
 
+from collections.abc import Callable
+
 import apsw
 
 from everkeep.errors import EverkeepError
+from everkeep.journal.migrations.identity import add_file_ids
+
+Migration = str | Callable[[apsw.Connection], None]
+
+
+def _format_2(db: apsw.Connection) -> None:
+    add_file_ids(db)
+
 
 # A released migration never changes: append another. Paths are BLOBs, since a name need not be UTF-8.
-MIGRATIONS = (
+MIGRATIONS: tuple[Migration, ...] = (
     """
     CREATE TABLE changes (
         number INTEGER PRIMARY KEY, time REAL NOT NULL, client TEXT NOT NULL, action TEXT NOT NULL
@@ -33,14 +43,18 @@ MIGRATIONS = (
     CREATE TABLE facts (expired_to INTEGER NOT NULL, has_baseline INTEGER NOT NULL);
     INSERT INTO facts VALUES (0, 0);
     """,
+    _format_2,
 )
 
 
-def migrate(db: apsw.Connection, migrations: tuple[str, ...] = MIGRATIONS) -> None:
+def migrate(db: apsw.Connection, migrations: tuple[Migration, ...] = MIGRATIONS) -> None:
     """Bring the journal up to date. Call it inside a transaction, so that it happens wholly or not at all."""
     version = db.pragma("user_version")
     if version > len(migrations):
         raise EverkeepError("journal.newer_format", version=version, known=len(migrations))
     for number, migration in enumerate(migrations[version:], version + 1):
-        db.execute(migration)
+        if isinstance(migration, str):
+            db.execute(migration)
+        else:
+            migration(db)
         db.pragma("user_version", number)
