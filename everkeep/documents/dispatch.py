@@ -39,7 +39,7 @@ READERS = {
     "mbox": ReaderSpec("everkeep.documents.mail.mbox:read_mbox", 1, "eml"),
     "msg": ReaderSpec("everkeep.documents.mail.msg:read_msg", 1, "html rtf compressed_rtf extract_msg"),
     "odf": ReaderSpec("everkeep.documents.opendocument.reader:read_odf", 1, "lxml"),
-    "pdf": ReaderSpec("everkeep.documents.pdf.reader:read_pdf", 1, "pdfminer_six pypdfium2"),
+    "pdf": ReaderSpec("everkeep.documents.pdf.reader:read_pdf", 2, "pdfminer_six pypdfium2"),
     "picture": ReaderSpec("everkeep.documents.images.pictures:read_picture", 1, "pillow"),
     "ppt": ReaderSpec("everkeep.documents.slides.ppt:read_ppt", 1, "office_oxide olefile"),
     "pptx": ReaderSpec("everkeep.documents.slides.pptx:read_pptx", 1, "lxml olefile openpyxl python_pptx"),

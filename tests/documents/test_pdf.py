@@ -80,10 +80,25 @@ def test_figures_rejoin_their_rows_and_columns_of_prose_stay_apart(turn):
     items = ["Rent", "Water", "Heating", "Bins"]
 
     table = read_pdf(make_pdf([page(items, ["850.00", "-31.20", "1,204.00 EUR", "9.00"])]))
-    prose = read_pdf(make_pdf([page(items, ["one", "two", "three", "four"])]))
+    first = [
+        "The boiler will be serviced on",
+        "the first day of the month, so",
+        "please leave the door open.",
+    ]
+    second = [
+        "The invoice is payable within",
+        "thirty days of the visit, and the",
+        "caretaker has a copy of it.",
+    ]
+    prose = read_pdf(make_pdf([page(first, second)]))
 
-    assert table.text.split("\n") == ["Rent 850.00", "Water -31.20", "Heating 1,204.00 EUR", "Bins 9.00"]
-    assert prose.text.split("\n") == ["one", "two", "three", "four", *items]
+    assert table.text.split("\n") == [
+        "Rent | 850.00",
+        "Water | -31.20",
+        "Heating | 1,204.00 EUR",
+        "Bins | 9.00",
+    ]
+    assert prose.text.split("\n") == [*first, *second]
 
 
 def test_an_embedded_file_is_read_after_the_pages():
@@ -135,7 +150,7 @@ def test_a_word_that_a_browser_hyphenated_is_whole():
 def test_a_heading_with_wide_spacing_is_one_word_and_single_letters_stay_apart():
     spaced = " -300 ".join(f"({letter})" for letter in "INVOICE")
 
-    found = drawn((50, 500, 20, f"[{spaced} -900 (7) -300 (4)]"), (50, 400, 10, "[(A B C D E)]"))
+    found = drawn((50, 500, 20, f"[{spaced} -700 (7) -300 (4)]"), (50, 400, 10, "[(A B C D E)]"))
 
     assert found == ["INVOICE 74", "A B C D E"]
 
@@ -143,7 +158,7 @@ def test_a_heading_with_wide_spacing_is_one_word_and_single_letters_stay_apart()
 def test_raised_text_does_not_end_its_line():
     found = drawn((50, 500, 12, "[(Area 85 m)]"), (107, 505, 7, "[(2)]"), (111, 500, 12, "[(, bright)]"))
 
-    assert found == ["Area 85 m2, bright"]
+    assert found == ["Area 85 m^2, bright"]
 
 
 def test_an_arabic_ligature_keeps_the_order_of_its_letters():
@@ -159,7 +174,7 @@ def test_a_letter_from_another_font_goes_back_into_its_word():
 def test_a_lone_amount_rejoins_its_row():
     found = drawn((400, 500, 10, "[(99.50)]"), (50, 700, 10, "[(Invoice)]"), (50, 500, 10, "[(Total)]"))
 
-    assert found == ["Invoice", "Total 99.50"]
+    assert found == ["Invoice", "Total | 99.50"]
 
 
 @pytest.mark.parametrize(("count", "mode", "expected"), [(1, 0, (1,)), (8, 0, (1,)), (8, 3, ()), (30, 0, ())])

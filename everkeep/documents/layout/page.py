@@ -1,27 +1,38 @@
 """The reading order of a page."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
-from everkeep.documents.layout.words import Word
+from everkeep.documents.layout.columns import blocks_of
+from everkeep.documents.layout.direction import RIGHT_TO_LEFT, in_reading_order, is_right_to_left
+from everkeep.documents.layout.tables import records_of
+from everkeep.documents.layout.words import Cell, Word, rows_of
 from everkeep.documents.paragraphs import row_lines
 
 
 def lines_of(words: Iterable[Word]) -> list[str]:
-    """The page's lines as a person reads them. The order of `words` does not matter."""
-    rows: list[list[Word]] = []
-    for word in sorted((word for word in words if word.text.strip()), key=lambda w: w.top + w.bottom):
-        if rows and (word.top + word.bottom) / 2 < rows[-1][0].bottom:
-            rows[-1].append(word)
-        else:
-            rows.append([word])
-    return [line for row in rows for line in row_lines(_cells(sorted(row, key=lambda word: word.left)))]
+    """The page's lines as a person reads them. The order of `words` does not matter.
+
+    Columns of prose follow each other. A table has a line for each row, with " | " between its cells.
+    """
+    words = [word for word in words if word.text.strip()]
+    if mirrored := is_right_to_left("".join(word.text for word in words)):
+        words = [word._replace(left=-word.right, right=-word.left) for word in words]
+    return [
+        line
+        for block in blocks_of(rows_of(words))
+        for record in records_of(block)
+        for line in row_lines([[_text(cells, mirrored=mirrored)] if cells else [] for cells in record])
+    ]
 
 
-def _cells(row: list[Word]) -> list[list[str]]:
-    cells = [[row[0].text]]
-    for before, word in pairwise(row):
-        if word.left - before.right > word.bottom - word.top:
-            cells.append([])
-        cells[-1].append(word.text)
-    return [[" ".join(cell)] for cell in cells]
+def _text(cells: list[Cell], *, mirrored: bool) -> str:
+    return " ".join(_cell_text(cell, mirrored=mirrored) for cell in cells)
+
+
+def _cell_text(cell: Cell, *, mirrored: bool) -> str:
+    has_right_to_left = bool(RIGHT_TO_LEFT.search(cell.text))
+    if not (mirrored or has_right_to_left):
+        return cell.text
+    texts = [word.text for word in (reversed(cell.words) if mirrored else cell.words)]
+    right_to_left = has_right_to_left and (mirrored or is_right_to_left(cell.text))
+    return " ".join(in_reading_order(texts, right_to_left=right_to_left))

@@ -1,12 +1,11 @@
 """PDF: the text of each page, with its comments, form fields and bookmarks; then the embedded files."""
 
-import ctypes
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
-from itertools import accumulate, chain
+from itertools import chain
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -15,16 +14,16 @@ from everkeep.documents.attachments import attach
 from everkeep.documents.builder import DocumentBuilder, collapse_spaces
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
 from everkeep.documents.ocr_inputs import Scan
+from everkeep.documents.pdf.annotations import pinned_files
+from everkeep.documents.pdf.glyphs import HYPHEN_BREAK
+from everkeep.documents.pdf.hyphens import dehyphenator
+from everkeep.documents.pdf.page_text import page_lines
 from everkeep.documents.pdf.scan_detection import needs_ocr
-from everkeep.documents.pdf.word_repair import HYPHEN_BREAK, dehyphenator, repair_lines, start_of
-from everkeep.documents.table_rows import in_rows
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
 # Web servers append a page of their own to some downloads.
 _TAIL_BYTES = 64 * 1024
-_BASELINE_POINTS = 2
-_NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
 
 
 @contextmanager
@@ -50,7 +49,7 @@ def read_pdf(data: bytes) -> DocumentText:
             try:
                 with closing(document[number - 1]) as page:
                     lines, is_image = _read_page(page, has_pictures=has_pictures)
-                    pinned += _pinned_files(page)
+                    pinned += pinned_files(page)
             except pdfium.PdfiumError:
                 lines, is_image = [], False
                 builder.omit(Message("documents.page_damaged", number=number))
@@ -87,46 +86,8 @@ def _read_page(page: pdfium.PdfPage, *, has_pictures: bool) -> tuple[list[str], 
     """The page's lines, and whether it has words that only OCR can read."""
     with closing(page.get_textpage()) as layer:
         text = layer.get_text_range()
-        lines = [*_lines(layer, text), *_comments(page)]
+        lines = page_lines(page, layer)
         return lines, needs_ocr(page, layer, text, has_pictures=has_pictures)
-
-
-def _lines(layer: pdfium.PdfTextPage, text: str) -> list[str]:
-    lines = text.split("\r\n")
-    # PDFium counts in UTF-16.
-    offsets = list(accumulate((len(line.encode("utf-16-le")) // 2 + 2 for line in lines[:-1]), initial=0))
-    lines = repair_lines(layer, lines, offsets)
-    lines = in_rows(lines, lambda at: start_of(layer, offsets[at]), _BASELINE_POINTS)
-    text = "\n".join(lines).replace("\r", "\n")
-    return list(filter(None, map(collapse_spaces, text.split("\n"))))
-
-
-def _annotations(page: pdfium.PdfPage) -> Iterator[object]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        yield annotation
-        raw.FPDFPage_CloseAnnot(annotation)
-
-
-def _pinned_files(page: pdfium.PdfPage) -> list[pdfium.PdfAttachment]:
-    """The files behind a paper clip on the page, which the document's own list does not have."""
-    files = filter(None, map(raw.FPDFAnnot_GetFileAttachment, _annotations(page)))
-    return [pdfium.PdfAttachment(file, page.pdf) for file in files]
-
-
-def _comments(page: pdfium.PdfPage) -> Iterator[str]:
-    for annotation in _annotations(page):
-        is_comment = raw.FPDFAnnot_GetSubtype(annotation) not in _NOT_COMMENTS
-        if is_comment and (words := collapse_spaces(_string(annotation, b"Contents"))):
-            author = collapse_spaces(_string(annotation, b"T"))
-            yield f"[Comment by {author}] {words}" if author else f"[Comment] {words}"
-
-
-def _string(annotation: object, key: bytes) -> str:
-    size = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
-    buffer = ctypes.create_string_buffer(size)
-    raw.FPDFAnnot_GetStringValue(annotation, key, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
-    return buffer.raw.decode("utf-16-le", "replace")
 
 
 def _add_fields(data: bytes, pages: list[list[str]]) -> None:

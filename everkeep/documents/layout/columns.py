@@ -1,0 +1,200 @@
+"""Columns of prose and blocks that stand side by side, which are read one after the other.
+
+To split a table would part values from their labels, so a gutter counts only on evidence that the
+text on each side is complete in itself.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from everkeep.documents.layout.tables import LIST_MARKER
+from everkeep.documents.layout.words import Row, Word, rows_of
+
+_INDEX_ENTRY = re.compile(r"[^\W\d]\S*(?:, | ?(?:\. ?){3,})\d{1,4}(?:(?:, ?|[-\u2013])\d{1,4})*,?$")
+_HEADING = re.compile(r"[^\d:]{1,24}")
+_LABEL = re.compile(r"[^\W\d][^:\d]{1,30}:(?= |$)")
+# All in heights of the text.
+_GUTTER, _SECTION_GAP, _PROSE_WIDTH, _LINE_PITCH, _ALIGNED = 0.7, 1.6, 7, 1.8, 0.2
+_MAX_GUTTERS = 12
+
+
+class _Gutter(NamedTuple):
+    """White space that runs down through `rows[start:end]`."""
+
+    left: float
+    right: float
+    start: int
+    end: int
+
+
+def blocks_of(rows: list[Row]) -> Iterator[list[Row]]:
+    """In reading order. No block has columns of prose left in it."""
+    waiting = [rows]
+    while waiting:
+        block = waiting.pop()
+        if parts := _split(block):
+            waiting += filter(None, reversed(parts))
+        else:
+            yield block
+
+
+def _split(rows: list[Row]) -> list[list[Row]] | None:
+    """What is above two columns, the columns, and what is below them."""
+    if len(rows) < 2:
+        return None
+    height = median(row.height for row in rows)
+    tallest = sorted(_gutters(rows, height), key=lambda gutter: (gutter.start - gutter.end, gutter.left))
+    for gutter in tallest[:_MAX_GUTTERS]:
+        x = (gutter.left + gutter.right) / 2
+        found: list[range] = []
+        for section in _sections(rows, gutter, height):
+            left, right = _sides(rows[section.start : section.stop], x)
+            if len(section) == 1 and not found:
+                continue
+            if left and right and _are_independent(left, right, height):
+                found.append(section)
+            elif found and left and right:
+                break
+            elif found and left:
+                found.append(section)
+        if found:
+            start, end = found[0].start, found[-1].stop
+            sides = (rows_of(_words(side)) for side in _sides(rows[start:end], x))
+            return [rows[:start], *sides, rows[end:]]
+    return None
+
+
+def _gutters(rows: Sequence[Row], height: float) -> Iterator[_Gutter]:
+    """Those with text on both sides, each as tall as it can be."""
+    starts: dict[tuple[float, float], int] = {}
+    for at, row in enumerate([*rows, None]):
+        gaps = list(_gaps(row.words, _GUTTER * height)) if row else []
+        continued = dict.fromkeys(gaps, at)
+        for (left, right), start in starts.items():
+            shared = [(max(left, a), min(right, b)) for a, b in gaps if a < right and b > left]
+            shared = [(a, b) for a, b in shared if b - a >= _GUTTER * height]
+            for gap in shared:
+                continued[gap] = min(start, continued.get(gap, at))
+            goes_on = any(math.isfinite(b - a) for a, b in shared)
+            if math.isfinite(right - left) and at - start > 1 and not goes_on:
+                yield _Gutter(left, right, start, at)
+        starts = continued
+
+
+def _gaps(words: Sequence[Word], width: float) -> Iterator[tuple[float, float]]:
+    """Between words that are given from left to right, and the two margins."""
+    right = -math.inf
+    for word in words:
+        if word.left - right >= width:
+            yield right, word.left
+        right = max(right, word.right)
+    yield right, math.inf
+
+
+def _sections(rows: list[Row], gutter: _Gutter, height: float) -> Iterator[range]:
+    """A heading or a table may lie across the columns and still leave their gutter free."""
+    inner = range(gutter.start + 1, gutter.end)
+    breaks = (
+        at
+        for at in inner
+        if rows[at].top - rows[at - 1].bottom > _SECTION_GAP * height or _is_heading(rows[at])
+    )
+    return (range(start, end) for start, end in pairwise((gutter.start, *breaks, gutter.end)))
+
+
+def _is_heading(row: Row) -> bool:
+    return len(row.cells) > 3 and all(
+        _HEADING.fullmatch(cell.text) and cell.text[0].isupper() for cell in row.cells
+    )
+
+
+def _sides(rows: list[Row], x: float) -> tuple[list[Row], list[Row]]:
+    left = [row for row in rows if row.words[0].left < x]
+    right = [row for row in rows if row.words[-1].left >= x]
+    return (
+        [Row([word for word in row.words if word.left < x]) for row in left],
+        [Row([word for word in row.words if word.left >= x]) for row in right],
+    )
+
+
+def _are_independent(left: list[Row], right: list[Row], height: float) -> bool:
+    if (
+        min(len(left), len(right)) < 2
+        or _are_figures(right)
+        or _are_figures(left)
+        or _share(left, ":$") > 0.6
+    ):
+        return False
+    if _are_labelled_values(right) or _are_out_of_step(left, right, height):
+        return True
+    return all(_is_running_text(strip) for side in (left, right) for strip in _strips(side, height))
+
+
+def _words(rows: list[Row]) -> list[Word]:
+    return [word for row in rows for word in row.words]
+
+
+def _strips(rows: list[Row], height: float) -> Iterator[list[Row]]:
+    """The parts between gutters that run all the way down, without those that only number a list."""
+    words = _words(rows)
+    gaps = list(_gaps(sorted(words, key=lambda word: word.left), _GUTTER * height))
+    for (_, left), (_, right) in pairwise(gaps):
+        strip = [word for word in words if left <= word.left < right]
+        if len(gaps) == 2 or not all(LIST_MARKER.fullmatch(word.text) for word in strip):
+            yield rows_of(strip)
+
+
+def _is_running_text(rows: list[Row]) -> bool:
+    """Sentences that go on from one full line to the next, or the entries of an index."""
+    if len(rows) > 3 and _share(rows, _INDEX_ENTRY) > 0.5:
+        return True
+    left, right = min(row.cells[0].left for row in rows), max(row.cells[-1].right for row in rows)
+    continued = sum(
+        len(row.cells) == 1
+        and row.cells[0].right - row.cells[0].left > max(0.7 * (right - left), _PROSE_WIDTH * row.height)
+        and below.bottom - row.bottom < 2.5 * row.height
+        and (first := below.words[0].text[0]).isalpha()
+        and not first.isupper()
+        for row, below in pairwise(rows)
+    )
+    return continued >= max(2, len(rows) / 5)
+
+
+def _are_figures(rows: list[Row]) -> bool:
+    starts = (row.cells[0] for row in rows)
+    return 2 * sum(cell.is_figure and not LIST_MARKER.fullmatch(cell.text) for cell in starts) >= len(rows)
+
+
+def _are_labelled_values(rows: list[Row]) -> bool:
+    """Such as "Date: 7 May", where each line has a label of its own and one value."""
+    labels = {
+        label[0]
+        for row in rows
+        if (label := _LABEL.match(row.cells[0].text))
+        and len(row.cells) == (2 if label[0] == row.cells[0].text else 1)
+    }
+    return len(labels) > 0.6 * len(rows)
+
+
+def _are_out_of_step(left: list[Row], right: list[Row], height: float) -> bool:
+    """Closely set lines that do not share their baselines, such as an address beside a letterhead."""
+    pitches = (median(b.bottom - a.bottom for a, b in pairwise(rows)) for rows in (left, right))
+    fewer, more = sorted((left, right), key=len)
+    is_table = any(len(row.cells) > 2 for row in right) and any(row.cells[-1].is_figure for row in right)
+    if len(fewer) < 3 or is_table or max(pitches) > _LINE_PITCH * height:
+        return False
+    offsets = [min((b.bottom - a.bottom for b in more), key=abs) for a in fewer]
+    # On a tilted page, one side is lower than the other throughout.
+    shifts = (0, median(offsets))
+    aligned = max(sum(abs(offset - shift) < _ALIGNED * height for offset in offsets) for shift in shifts)
+    return aligned < 0.65 * len(fewer)
+
+
+def _share(rows: list[Row], pattern: str | re.Pattern[str]) -> float:
+    return sum(bool(re.search(pattern, " ".join(cell.text for cell in row.cells))) for row in rows) / len(
+        rows
+    )

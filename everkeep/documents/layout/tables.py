@@ -1,0 +1,192 @@
+"""Tables: the rows of a block get shared columns, so that an empty cell keeps its place."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import compress, pairwise
+from operator import attrgetter
+
+from everkeep.documents.layout.words import Cell, Row, split_cells
+
+LIST_MARKER = re.compile(
+    r"[•◦▪■●○‣·*\u2013\u2014\ue000-\uf8ff]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\d{1,3}\]"
+)
+# All in heights of the text.
+_ROW_GAP, _LONE_GAP, _TIGHT_GAP, _ALIGNED, _LEADING, _PADDING = 2.0, 1.5, 0.4, 0.3, 0.6, 0.3
+_LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
+
+Record = list[list[Cell]]
+"""A row of a table, or a plain line: for each column, the pieces of its text."""
+
+
+@dataclass(slots=True)
+class _Column:
+    left: float
+    right: float
+
+
+def records_of(rows: list[Row]) -> Iterator[Record]:
+    start = 0
+    while start < len(rows):
+        table = rows[start : _table_end(rows, start)]
+        start += len(table)
+        if len(table) > 1:
+            yield from _records(table)
+        elif _is_tabular(row := table[0]):
+            gap = (_TIGHT_GAP if any(cell.is_figure for cell in row.cells) else _LONE_GAP) * row.height
+            record = [[row.cells[0]]]
+            for before, cell in pairwise(row.cells):
+                if cell.left - before.right > gap:
+                    record.append([])
+                record[-1].append(cell)
+            yield record
+        else:
+            yield [row.cells]
+
+
+def _is_tabular(row: Row) -> bool:
+    is_list_item = len(row.cells) == 2 and LIST_MARKER.fullmatch(row.cells[0].text)
+    return len(row.cells) > 1 and not is_list_item
+
+
+def _table_end(rows: list[Row], start: int) -> int:
+    """A table runs over wrapped cells and subheadings for as long as further rows fit it."""
+    end = start + 1
+    if not _is_tabular(rows[start]):
+        return end
+    columns, prose = _columns([rows[start]]), 0
+    for at in range(end, len(rows)):
+        row = rows[at]
+        is_next = at == end and row.top - rows[at - 1].bottom < _ROW_GAP * row.height
+        if not _is_tabular(row):
+            under = _under(row.cells[0], columns)
+            if len(under) > 1 and under[0] == 0 and (prose := prose + 1) > 1:
+                break
+            is_value = row.cells[0].is_figure and under != [0]
+            if is_next and len(under) == 1 and (is_value or _is_close(rows[at - 1], row)):
+                end = at + 1
+        elif _continues(row, columns, is_next=is_next):
+            _widen(columns, row)
+            end, prose = at + 1, 0
+        else:
+            break
+    return end
+
+
+def _continues(row: Row, columns: list[_Column], *, is_next: bool) -> bool:
+    """The next row has only to avoid a clash. After a gap, most of its cells must line up."""
+    places = [_under(cell, columns) for cell in row.cells]
+    firsts = [under[0] for under in places if under]
+    clashes = len(firsts) - len(set(firsts))
+    has_figures = any(cell.is_figure for cell in row.cells)
+    if 3 * clashes >= len(row.cells) or (len(row.cells) > len(columns) and not has_figures):
+        return False
+    if is_next:
+        return True
+    aligned = sum(
+        _is_aligned(cell, columns[under[0]], _ALIGNED * row.height)
+        for cell, under in zip(row.cells, places, strict=True)
+        if len(under) == 1
+    )
+    if not has_figures:
+        return aligned == len(row.cells)
+    return 2 * aligned > len(row.cells) or (not clashes and all(len(under) == 1 for under in places))
+
+
+def _is_aligned(cell: Cell, column: _Column, tolerance: float) -> bool:
+    left, right = cell.left - column.left, cell.right - column.right
+    return min(abs(left), abs(right), abs(left + right) / 2) < tolerance
+
+
+def _under(cell: Cell, columns: list[_Column]) -> list[int]:
+    first = bisect_right(columns, cell.left, key=_RIGHT)
+    return list(range(first, bisect_left(columns, cell.right, first, key=_LEFT)))
+
+
+def _widen(columns: list[_Column], row: Row) -> None:
+    """A cell that spans columns changes none, and neither do two cells in one column."""
+    places = [_under(cell, columns) for cell in row.cells]
+    for cell, under in zip(row.cells, places, strict=True):
+        if len(under) == 1 and places.count(under) == 1:
+            column = columns[under[0]]
+            column.left, column.right = min(column.left, cell.left), max(column.right, cell.right)
+    columns += (
+        _Column(cell.left, cell.right) for cell, under in zip(row.cells, places, strict=True) if not under
+    )
+    columns.sort(key=_LEFT)
+
+
+def _columns(rows: list[Row]) -> list[_Column]:
+    columns: list[_Column] = []
+    for row in sorted(filter(_is_tabular, rows), key=lambda row: -len(row.cells)):
+        _widen(columns, row)
+    return columns
+
+
+def _records(rows: list[Row]) -> Iterator[Record]:
+    columns = _columns(rows)
+    records = [_place(row, columns) for row in rows]
+    _put_under_headings(records)
+    gaps = [below.top - above.bottom for above, below in pairwise(rows)]
+    full = max(map(_filled, records))
+    starts = [_filled(record) == full or _has_figure(record) for record in records[1:]]
+    row_gap = min(compress(gaps, starts), default=0)
+    current = records[0]
+    for row, gap, record in zip(rows[1:], gaps, records[1:], strict=True):
+        shared = [bool(upper) for upper, lower in zip(current, record, strict=True) if lower]
+        is_wrapped = gap < min(_LEADING * row.height, row_gap - _PADDING * row.height) and all(shared)
+        is_centred = gap < -_PADDING * row.height and not any(shared)
+        if (is_wrapped and _filled(current) > 1) or is_centred:
+            current = [upper + lower for upper, lower in zip(current, record, strict=True)]
+        else:
+            yield current
+            current = record
+    yield current
+
+
+def _place(row: Row, columns: list[_Column]) -> Record:
+    record: Record = [[] for _ in columns]
+    for cell in row.cells:
+        parts = [cell]
+        if len(cell.words) > 1 and len(_under(cell, columns)) > 1:
+            tight = split_cells(cell.words, _TIGHT_GAP * row.height)
+            if all(len(_under(part, columns)) == 1 for part in tight) and _is_tabular(row):
+                parts = tight
+        for part in parts:
+            record[_column_of(part, columns)].append(part)
+    return record
+
+
+def _column_of(cell: Cell, columns: list[_Column]) -> int:
+    """Text that spans columns belongs to the first, and a figure to the one that it covers most."""
+    under = _under(cell, columns)
+    if len(under) == 1 or (under and not cell.is_figure):
+        return under[0]
+    overlaps = [min(cell.right, column.right) - max(cell.left, column.left) for column in columns]
+    return overlaps.index(max(overlaps))
+
+
+def _put_under_headings(records: list[Record]) -> None:
+    """In a wide column, a heading that is set flush left misses amounts that are set flush right."""
+    first = next((at for at, record in enumerate(records) if _has_figure(record)), 0) or 1
+    at = 0
+    while at + 1 < len(records[0]):
+        headed = [any(record[index] for record in records[:first]) for index in (at, at + 1)]
+        filled = [any(record[index] for record in records[first:]) for index in (at, at + 1)]
+        if headed[0] != headed[1] and headed == filled[::-1]:
+            for record in records:
+                record[at] += record.pop(at + 1)
+        at += 1
+
+
+def _is_close(above: Row, below: Row) -> bool:
+    return below.top - above.bottom < _LEADING * below.height
+
+
+def _has_figure(record: Record) -> bool:
+    return any(cell.is_figure for cells in record for cell in cells)
+
+
+def _filled(record: Record) -> int:
+    return sum(map(bool, record))

@@ -1,0 +1,132 @@
+"""Runs of glyphs become phrases for the page layout: with spaces, superscripts and right-to-left order."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from statistics import median
+
+from everkeep.documents.layout import Word
+from everkeep.documents.layout.direction import RIGHT_TO_LEFT, in_reading_order, is_right_to_left
+from everkeep.documents.layout.words import side_by_side
+from everkeep.documents.pdf.glyphs import Glyphs, Run
+
+_KNOWN_LIGATURE = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
+_RAISED_BY_CUSTOM = re.compile(r"(?:st|nd|rd|th|er|re|[eè]me|\W+)\W*")
+# All in ems.
+_WORD_GAP, _PHRASE_GAP, _MAX_SPACING, _RAISED, _LOWERED = 0.16, 0.4, 0.5, 0.2, 0.08
+_SCRIPT_SIZE = 0.87
+_SPACED_OUT_LETTERS = 4
+
+
+def phrases_of(runs: list[Run], glyphs: Glyphs, letters: list[str]) -> Iterator[Word]:
+    """The runs share one direction. `letters` has the text for each of the glyphs."""
+    right_to_left = is_right_to_left(glyphs.text)
+    for row in side_by_side(runs):
+        for phrase, spaces in _split(row, glyphs):
+            texts = ["".join(letters[run.start : run.end]) for run in phrase]
+            if RIGHT_TO_LEFT.search(plain := "".join(texts)):
+                pieces = _shapes(phrase, texts, spaces)
+                text = "".join(
+                    in_reading_order(pieces, right_to_left=right_to_left or is_right_to_left(plain))
+                )
+            elif len(phrase) == 1:
+                text = plain
+            else:
+                text = _with_scripts(_levels(phrase, spaces, glyphs), texts, spaces)
+            main = max(phrase, key=lambda run: run.style.size * (run.right - run.left))
+            yield Word(text, phrase[0].left, main.top, max(run.right for run in phrase), main.bottom)
+
+
+def _split(row: list[Run], glyphs: Glyphs) -> Iterator[tuple[list[Run], list[str]]]:
+    """Each phrase's runs, and the space, or nothing, that comes before each run."""
+    phrase, spaces, last = [row[0]], [""], row[0]
+    for run, spacing in zip(row[1:], _letter_spacing(row, glyphs), strict=True):
+        gap = (run.left - last.right) / max(last.style.size, run.style.size)
+        follows = phrase[-1].end == run.start
+        if gap - spacing > (_MAX_SPACING if follows else _PHRASE_GAP):
+            yield phrase, spaces
+            phrase, spaces = [run], [""]
+        else:
+            is_overlaid = gap < -1 and run.end - run.start > 1
+            has_space = last.end + 1 == run.start and glyphs.is_drawn_space(last.end)
+            phrase.append(run)
+            spaces.append(
+                " " if not follows and (gap - spacing > _WORD_GAP or has_space or is_overlaid) else ""
+            )
+        if run.right > last.right:
+            last = run
+    yield phrase, spaces
+
+
+def _letter_spacing(row: list[Run], glyphs: Glyphs) -> list[float]:
+    """For each pair of neighbours, how far a heading such as "I N V O I C E" is spaced out there."""
+    spacings: list[float] = []
+    for are_single, group in groupby(pairwise(row), lambda pair: all(r.end - r.start == 1 for r in pair)):
+        pairs = list(group)
+        spacing = 0.0
+        if are_single and len(pairs) >= _SPACED_OUT_LETTERS - 1:
+            letters = sum(
+                glyphs.text[a.start].isalpha() and not glyphs.is_drawn_space(a.end) for a, _ in pairs
+            )
+            if 3 * letters > 2 * len(pairs):
+                spacing = median((b.left - a.right) / a.style.size for a, b in pairs)
+        spacings += [spacing if 0 < spacing < _MAX_SPACING else 0] * len(pairs)
+    return spacings
+
+
+def _with_scripts(levels: Iterator[int], texts: list[str], spaces: list[str]) -> str:
+    """A raised or lowered figure must not become the last digit of a number."""
+    line = ""
+    for level, group in groupby(zip(levels, spaces, texts, strict=True), lambda part: part[0]):
+        text = "".join(space + text for _, space, text in group)
+        if level > 0 and not _RAISED_BY_CUSTOM.fullmatch(text):
+            text = f"^{text}"
+        elif level < 0 and line[-1:].isdigit() and text[0].isdigit():
+            text = f"_{text}"
+        elif line[-1:].isdigit() and text[0].isdigit():
+            text = f" {text}"
+        line += text
+    # A fraction is set as a raised and a lowered figure, stacked or around a slash.
+    return re.sub(r"(?<=\d)\^(\d+)[_/\u2044](?=\d)", r" \1/", line)
+
+
+def _levels(phrase: list[Run], spaces: list[str], glyphs: Glyphs) -> Iterator[int]:
+    """1 for a superscript, -1 for a subscript, otherwise 0."""
+    base = phrase[0].style
+    for run, space in zip(phrase, spaces, strict=True):
+        rise = (base.baseline - run.style.baseline) / base.size
+        # A scanner's hidden text has a size and a baseline of its own for each word.
+        may_be_script = not space and run.style.size < _SCRIPT_SIZE * base.size
+        if may_be_script and not -_LOWERED < rise < _RAISED and glyphs.is_visible(run.start):
+            yield 1 if rise > 0 else -1
+        else:
+            base = run.style
+            yield 0
+
+
+def _shapes(phrase: list[Run], texts: list[str], spaces: list[str]) -> list[str]:
+    """Arabic or Hebrew from left to right: each letter or ligature with its vowel marks."""
+    shapes: list[tuple[float, str]] = []
+    marks: list[tuple[float, str]] = []
+    parts = zip(phrase, texts, spaces, strict=True)
+    for (left, right), group in groupby(parts, lambda part: (part[0].left, part[0].right)):
+        _, same_place, before = zip(*group, strict=True)
+        text, middle = "".join(same_place), (left + right) / 2
+        if before[0] or (shapes and _changes_script(shapes[-1][1], text)):
+            shapes.append((-1e9, " "))
+        if all(map(unicodedata.combining, text)):
+            marks.append((middle, text))
+        elif not RIGHT_TO_LEFT.search(text):
+            shapes += ((middle, letter) for letter in text)
+        else:
+            # PDFium turns the letters of most ligatures around.
+            shapes.append((middle, text if _KNOWN_LIGATURE.fullmatch(text) else "".join(same_place[::-1])))
+    ordered = [text for _, text in shapes]
+    for middle, mark in marks:
+        ordered[min((abs(x - middle), at) for at, (x, _) in enumerate(shapes))[1]] += mark
+    return ordered
+
+
+def _changes_script(before: str, after: str) -> bool:
+    return bool(RIGHT_TO_LEFT.search(before)) and after[0].isascii() and after[0].isalpha()
