@@ -19,7 +19,7 @@ from everkeep.journal.last_seen import last_digest
 from everkeep.journal.models import Step, StepKind
 from everkeep.journal.queries import key_range
 from everkeep.journal.recording import record_outside
-from everkeep.journal.retention import current_bytes, used_bytes
+from everkeep.journal.space import room_for_copies
 from everkeep.text.encoding import has_wide_bom
 from everkeep.vault.errors import BadLinkError, NotAFolderError
 from everkeep.vault.files import Content, Entry, may_change_unseen
@@ -179,8 +179,7 @@ class ExternalEditScanner:
         return _ScannedFile(str(path), hashlib.sha256(data).digest(), stamp if is_settled else None, note)
 
     def _record(self, db: apsw.Connection, files: list[_ScannedFile], vanished: Vanished) -> set[VaultPath]:
-        half = self._max_bytes // 2
-        has_space = used_bytes(db) < half or current_bytes(db) < half
+        has_space = room_for_copies(db, self._max_bytes, of_notes=True) > 0
         has_baseline, now = self.has_baseline, self._vault.clock().timestamp()
         created, moved, edited = [], [], set()
         # A file may have come from a place that is not being looked at, as the trash or during the scan.

@@ -1,17 +1,27 @@
-"""Content-addressed store of file versions: each once, in compressed chunks."""
+"""Content-addressed store of file versions. Versions that are alike share most of their chunks."""
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 
 import apsw
 
 from everkeep.errors import EverkeepError
+from everkeep.journal.chunks import ChunkSet, leaves, store_tree
+
+_LEAVES_PER_BLOCK = 48
+"""About a megabyte."""
 
 
 class VersionGoneError(EverkeepError):
     def __init__(self) -> None:
         super().__init__("journal.version_gone")
+
+
+class VersionDamagedError(EverkeepError):
+    def __init__(self) -> None:
+        super().__init__("journal.version_damaged")
 
 
 class UnsteadyFileError(EverkeepError):
@@ -20,38 +30,70 @@ class UnsteadyFileError(EverkeepError):
 
 
 def holds_version(db: apsw.Connection, digest: bytes) -> bool:
-    return db.execute("SELECT 1 FROM chunks WHERE digest = ? AND position = 0", (digest,)).get is not None
+    return root_of(db, digest) is not None
 
 
-def store_version(db: apsw.Connection, digest: bytes, chunks: Iterable[bytes]) -> None:
+def root_of(db: apsw.Connection, digest: bytes) -> int | None:
+    root: int | None = db.execute("SELECT root FROM versions WHERE digest = ?", (digest,)).get
+    return root
+
+
+def store_version(db: apsw.Connection, digest: bytes, blocks: Iterable[bytes]) -> None:
     if holds_version(db, digest):
         return
-    actual, position = hashlib.sha256(), -1
-    for position, chunk in enumerate(chunks):
-        actual.update(chunk)
-        db.execute("INSERT INTO chunks VALUES (?, ?, ?)", (digest, position, zlib.compress(chunk, 1)))
-    if position < 0:
-        db.execute("INSERT INTO chunks VALUES (?, 0, ?)", (digest, zlib.compress(b"")))
+    actual, size = hashlib.sha256(), 0
+
+    def measured() -> Iterator[bytes]:
+        nonlocal size
+        for block in blocks:
+            actual.update(block)
+            size += len(block)
+            yield block
+
+    root = store_tree(db, measured())
     if actual.digest() != digest:
         raise UnsteadyFileError
+    db.execute("INSERT INTO versions VALUES (?, ?, ?)", (digest, root, size))
 
 
-def load_chunk(db: apsw.Connection, digest: bytes, position: int) -> bytes | None:
-    data = db.execute("SELECT data FROM chunks WHERE digest = ? AND position = ?", (digest, position)).get
-    try:
-        return None if data is None else zlib.decompress(data)
-    except zlib.error as err:
-        raise EverkeepError("journal.version_damaged") from err
-
-
-def verified(digest: bytes, chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Pass the chunks on, and fail at their end unless they are the version asked for."""
-    actual, found = hashlib.sha256(), False
-    for chunk in chunks:
-        actual.update(chunk)
-        found = True
-        yield chunk
-    if not found:
-        raise VersionGoneError
+def read_version(
+    reading: Callable[[], AbstractContextManager[apsw.Connection]], digest: bytes
+) -> Iterator[bytes]:
+    """In blocks, leaving the connection to others in between. Fails unless they are the version asked for."""
+    with reading() as db:
+        if (root := root_of(db, digest)) is None:
+            raise VersionGoneError
+        queries = _block_queries(db, digest, root)
+    actual = hashlib.sha256()
+    for query in queries:
+        with reading() as db:
+            rows = db.execute(*query).fetchall()
+            if not holds_version(db, digest):
+                raise VersionGoneError
+        try:
+            block = b"".join(zlib.decompress(data) for (data,) in rows)
+        except zlib.error as err:
+            raise VersionDamagedError from err
+        actual.update(block)
+        yield block
     if actual.digest() != digest:
-        raise EverkeepError("journal.version_damaged")
+        raise VersionDamagedError
+
+
+def delete_unused_chunks(db: apsw.Connection) -> None:
+    """Call it after deleting versions: only this frees and erases their bytes."""
+    used = ChunkSet(db)
+    for (root,) in db.execute("SELECT root FROM versions"):
+        used.add_tree(root)
+    unused = [row for row in db.execute("SELECT id FROM chunks") if row[0] not in used]
+    db.executemany("DELETE FROM chunks WHERE id = ?", sorted(unused))
+
+
+def _block_queries(db: apsw.Connection, digest: bytes, root: int) -> list[tuple[str, tuple[int | str]]]:
+    if whole := db.execute(
+        "SELECT rowid FROM format_1_blocks WHERE digest = ? ORDER BY position", (digest,)
+    ).fetchall():
+        return [("SELECT data FROM format_1_blocks WHERE rowid = ?", row) for row in whole]
+    ids = list(leaves(db, root))
+    query = "SELECT data FROM json_each(?) CROSS JOIN chunk_data ON chunk = value"
+    return [(query, (str(ids[at : at + _LEAVES_PER_BLOCK]),)) for at in range(0, len(ids), _LEAVES_PER_BLOCK)]

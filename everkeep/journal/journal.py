@@ -1,6 +1,5 @@
 """The journal's connection and transactions: begin a change, then commit or abort it."""
 
-import itertools
 import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,7 +9,7 @@ from pathlib import Path
 import apsw
 
 from everkeep.errors import EverkeepError
-from everkeep.journal.blobs import holds_version, load_chunk, store_version, verified
+from everkeep.journal.blobs import holds_version, read_version, store_version
 from everkeep.journal.intent import Intent, Progress
 from everkeep.journal.models import Change
 from everkeep.journal.recording import record, record_outside, unnoticed
@@ -114,15 +113,7 @@ class Journal:
 
     def version(self, digest: bytes) -> Iterator[bytes]:
         """A stored version in chunks, checked against its digest once the last has been taken."""
-        return verified(digest, self._chunks(digest))
-
-    def _chunks(self, digest: bytes) -> Iterator[bytes]:
-        for position in itertools.count():
-            with self.reading() as db:
-                chunk = load_chunk(db, digest, position)
-            if chunk is None:
-                return
-            yield chunk
+        return read_version(self.reading, digest)
 
     def _current_inode(self) -> int | None:
         try:

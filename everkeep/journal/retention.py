@@ -6,23 +6,15 @@ from datetime import datetime
 
 import apsw
 
+from everkeep.journal.blobs import delete_unused_chunks, root_of
 from everkeep.journal.checkpoints import Checkpoint, checkpoints
+from everkeep.journal.chunks import ChunkSet
 from everkeep.journal.models import StepKind
 from everkeep.journal.queries import events_after, expired_to, key_range, latest_number
+from everkeep.journal.space import used_bytes
 
 _ROW_BYTES = 250
 """About what a step takes, with its indexes."""
-
-
-def used_bytes(db: apsw.Connection) -> int:
-    size: int = (db.pragma("page_count") - db.pragma("freelist_count")) * db.pragma("page_size")
-    return size
-
-
-def current_bytes(db: apsw.Connection) -> int:
-    """What the copies of files as they are now take."""
-    query = "SELECT total(length(data)) FROM chunks WHERE digest IN (SELECT digest FROM last_seen)"
-    return int(db.execute(query).get)
 
 
 def oldest_time(db: apsw.Connection) -> float | None:
@@ -54,11 +46,12 @@ def collect(db: apsw.Connection) -> None:
     db.execute("DELETE FROM requests WHERE change <= ?", (expired,))
     pinned = _pinned(db, points, needless, expired)
     unused = db.execute(
-        """SELECT digest FROM chunks WHERE position = 0 EXCEPT SELECT digest FROM last_seen
+        """SELECT digest FROM versions EXCEPT SELECT digest FROM last_seen
         EXCEPT SELECT before FROM steps WHERE change > ?1 EXCEPT SELECT after FROM steps WHERE change > ?1""",
         (expired,),
     ).fetchall()
-    db.executemany("DELETE FROM chunks WHERE digest = ?", [row for row in unused if row[0] not in pinned])
+    db.executemany("DELETE FROM versions WHERE digest = ?", [row for row in unused if row[0] not in pinned])
+    delete_unused_chunks(db)
 
 
 def forget(db: apsw.Connection, path: str) -> set[str]:
@@ -112,14 +105,18 @@ def _pinned(db: apsw.Connection, points: list[Checkpoint], after: int, last: int
 
 def _last_too_many(db: apsw.Connection, max_bytes: int) -> int:
     """The newest change that no longer fits. The latest always stays, and old versions get half the space."""
-    bytes_left = max(max_bytes - current_bytes(db), max_bytes // 2) * 0.9
-    counted = {digest for (digest,) in db.execute("SELECT digest FROM last_seen")}
+    counted = ChunkSet(db)
+    current = sum(
+        counted.add_tree(root)
+        for (root,) in db.execute("SELECT root FROM last_seen JOIN versions USING (digest)")
+    )
+    bytes_left = max(max_bytes - current, max_bytes // 2) * 0.9
     steps = "SELECT change, before, after FROM steps WHERE change > ? ORDER BY change DESC"
     for number, *digests in db.execute(steps, (expired_to(db),)):
         bytes_left -= _ROW_BYTES
-        for digest in {digest for digest in digests if digest} - counted:
-            counted.add(digest)
-            bytes_left -= db.execute("SELECT total(length(data)) FROM chunks WHERE digest = ?", (digest,)).get
+        for digest in filter(None, digests):
+            if root := root_of(db, digest):
+                bytes_left -= counted.add_tree(root)
         if bytes_left < 0:
             return int(min(number, latest_number(db) - 1))
     return 0

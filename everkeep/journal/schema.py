@@ -6,12 +6,14 @@ import apsw
 
 from everkeep.errors import EverkeepError
 from everkeep.journal.migrations.identity import add_file_ids
+from everkeep.journal.migrations.storage import add_shared_chunks
 
 Migration = str | Callable[[apsw.Connection], None]
 
 
 def _format_2(db: apsw.Connection) -> None:
     add_file_ids(db)
+    add_shared_chunks(db)
 
 
 # A released migration never changes: append another. Paths are BLOBs, since a name need not be UTF-8.

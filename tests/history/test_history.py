@@ -99,7 +99,7 @@ async def test_old_changes_expire_but_a_checkpoint_keeps_its_versions(assistant,
 
     assert "expired" in await assistant.refused("restore", change=1)
     with vault.journal.reading() as db:
-        assert db.execute("SELECT count(*) FROM chunks").get == 2
+        assert db.execute("SELECT count(*) FROM versions").get == 2
     rev = rev_in(await assistant.refused("restore", checkpoint="start"))
     assert change_in(await assistant.call("restore", checkpoint="start", rev=rev)) == 3
     assert (root / "a.md").read_text() == "kept"
@@ -160,7 +160,7 @@ async def test_a_forgotten_secret_is_nowhere_in_the_state_folder(home, root, vau
         await assistant.call("move_file", source="a.md", destination="b.md")
         await assistant.call("write_file", path="b.md", content="clean")
         with vault.journal.reading() as db:
-            stored = db.execute("SELECT data FROM chunks ORDER BY rowid LIMIT 1").get
+            stored = db.execute("SELECT data FROM chunk_data ORDER BY rowid LIMIT 1").get
 
         home.run("history", "forget", "b.md")
 
@@ -187,7 +187,7 @@ async def test_a_damaged_version_is_not_restored(assistant, vault, root):
     create_tree(root, {"a.md": "first"})
     await assistant.call("write_file", path="a.md", content="second")
     with vault.journal.writing() as db:
-        db.execute("UPDATE chunks SET data = (SELECT data FROM chunks ORDER BY rowid DESC)")
+        db.execute("UPDATE chunk_data SET data = (SELECT data FROM chunk_data ORDER BY rowid DESC)")
 
     assert "damaged" in await assistant.refused("restore", change=1)
     assert (root / "a.md").read_text() == "second"
