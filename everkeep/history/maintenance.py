@@ -145,7 +145,7 @@ class HistoryMaintainer:
         return oldest is not None and oldest < (self._oldest_kept() - timedelta(1)).timestamp()
 
     def _oldest_kept(self) -> datetime:
-        return self._vault.clock() - timedelta(min(self._settings.history_days, 36500))
+        return self._vault.timekeeper.cutoff(timedelta(min(self._settings.history_days, 36500)))
 
     @contextmanager
     def _locked(self, timeout_s: float) -> Iterator[None]:

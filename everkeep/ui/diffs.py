@@ -69,7 +69,7 @@ def diff_of_loss(view: HistoryView, loss: Loss) -> Diff:
 
 
 def _is_trash_path(path: VaultPath) -> bool:
-    return len(path.parts) > 1 and read_trash_path(path, path.parent) is not None
+    return len(path.parts) > 1 and read_trash_path(path, VaultPath(path.parts[:1])) is not None
 
 
 def _parsed(unified: str | None) -> Diff:

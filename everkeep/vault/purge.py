@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cache
 
 from everkeep.errors import EverkeepError
 from everkeep.policy.names import DEFAULT_TRASH
+from everkeep.state.clock import Timekeeper
 from everkeep.vault.errors import DiskError
 from everkeep.vault.files import Entry
 from everkeep.vault.paths import ROOT, VaultPath
@@ -26,7 +27,16 @@ class TrashItem:
     trash: VaultPath
     origin: VaultPath
     discarded: datetime
-    expires: datetime | None
+    purge_days: int | None
+
+    def time_left(self, timekeeper: Timekeeper) -> timedelta | None:
+        """Until it may be purged. None if it is kept for ever."""
+        if not self.purge_days:
+            return None
+        return max(timedelta(self.purge_days) - timekeeper.age(self.discarded), timedelta())
+
+    def has_expired(self, timekeeper: Timekeeper) -> bool:
+        return self.time_left(timekeeper) == timedelta()
 
 
 def trash_items(vault: VaultReader) -> Iterator[TrashItem]:
@@ -45,8 +55,7 @@ def _items_in(vault: VaultReader, trash: VaultPath) -> Iterator[TrashItem]:
     days = _purge_days(vault)
     for entry in list(vault.scan(trash, everything=True)):
         if (entry.is_file or entry.is_folder) and (found := read_trash_path(entry.path, trash)):
-            expires = _expiry(found.time, days(trash, found.origin.parent))
-            yield TrashItem(entry, trash, found.origin, found.time, expires)
+            yield TrashItem(entry, trash, found.origin, found.time, days(trash, found.origin.parent))
 
 
 def purge(vault: Vault) -> list[VaultPath]:
@@ -54,8 +63,7 @@ def purge(vault: Vault) -> list[VaultPath]:
 
     Other writers get their turn in between. What cannot be deleted is named at the end, and stops nothing.
     """
-    now = vault.clock()
-    expired = [item for item in trash_items(vault) if item.expires and item.expires <= now]
+    expired = [item for item in trash_items(vault) if item.has_expired(vault.timekeeper)]
     batches = [expired[at : at + _BATCH_ITEMS] for at in range(0, len(expired), _BATCH_ITEMS)]
     purged, failure = [], None
     while batches:
@@ -78,8 +86,8 @@ def _purge_batch(vault: Vault, items: list[TrashItem]) -> list[VaultPath]:
         days = _purge_days(vault)  # Asked again, since the owner may have changed a policy meanwhile.
         for item in items:
             with suppress(EverkeepError):
-                expires = _expiry(item.discarded, days(item.trash, item.origin.parent))
-                if expires and expires <= plan.now:
+                current = replace(item, purge_days=days(item.trash, item.origin.parent))
+                if current.has_expired(vault.timekeeper):
                     plan.remove(item.entry.path, keep_version=False)
                     purged.append(item)
         folders = {folder for item in purged for folder in _folders_between(item.trash, item.entry.path)}
@@ -100,10 +108,6 @@ def _purge_days(vault: VaultReader) -> Callable[[VaultPath, VaultPath], int | No
         return policy.purge_days if policy.trash_folder == trash.parts else None
 
     return days
-
-
-def _expiry(discarded: datetime, days: int | None) -> datetime | None:
-    return discarded + timedelta(days) if days and discarded.year < 9000 else None
 
 
 def _folders_between(trash: VaultPath, path: VaultPath) -> Iterator[VaultPath]:

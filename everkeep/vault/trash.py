@@ -19,23 +19,33 @@ class Discarded:
 
 
 def trash_path(path: VaultPath, trash: VaultPath, time: datetime, clashes: int = 0) -> VaultPath:
-    """`trash` lies in a folder above `path`, and mirrors what is below that folder."""
+    """`trash` lies in a folder above `path`, and mirrors what is below that folder.
+
+    A name with no room for the stamp stays whole, in a folder that has only the stamp for a name.
+    """
     stem, suffix = os.path.splitext(path.name)
     if len(suffix) > 20:
         stem, suffix = path.name, ""
-    ending = f"__trash-{time.astimezone(UTC):{_TIME}}{f'-{clashes}' if clashes else ''}{suffix}"
-    while len(os.fsencode(stem + ending)) > MAX_NAME_BYTES:
-        stem = stem[:-1]
-    return path.parent.moved(trash.parent, trash) / (stem + ending)
+    stamp = f"__trash-{time.astimezone(UTC):{_TIME}}{f'-{clashes}' if clashes else ''}"
+    folder = path.parent.moved(trash.parent, trash)
+    if len(os.fsencode(path.name + stamp)) > MAX_NAME_BYTES:
+        return folder / stamp / path.name
+    return folder / (stem + stamp + suffix)
 
 
 def read_trash_path(path: VaultPath, trash: VaultPath) -> Discarded | None:
     """Where something in the trash came from and when, if Everkeep put it there."""
-    if path == trash or not (match := _STAMPED.fullmatch(path.name)):
+    if path == trash:
+        return None
+    folder = path.parent
+    if folder != trash and (match := _STAMPED.fullmatch(folder.name)) and not (match[1] or match[3]):
+        folder, name = folder.parent, path.name
+    elif match := _STAMPED.fullmatch(path.name):
+        name = match[1] + (match[3] or "")
+    else:
         return None
     try:
         time = datetime.strptime(match[2], _TIME).replace(tzinfo=UTC)
     except ValueError:
         return None
-    name = match[1] + (match[3] or "")
-    return Discarded(path, path.parent.moved(trash, trash.parent) / name, time) if name.strip(".") else None
+    return Discarded(path, folder.moved(trash, trash.parent) / name, time) if name.strip(".") else None

@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
 from everkeep.journal.journal import Journal
 from everkeep.journal.models import Change, StepKind
 from everkeep.settings import Settings
+from everkeep.state.clock import Timekeeper
 from everkeep.state.files import vault_cache, vault_state
 from everkeep.state.locks import BusyError, locked
 from everkeep.vault.availability import MountTracker
@@ -30,18 +31,15 @@ class ReadOnlyClientError(EverkeepError):
         super().__init__("vault.read_only_client", name=name)
 
 
-def _now() -> datetime:
-    return datetime.now(UTC)
-
-
 class Vault(VaultReader):
     """Acts as the owner until `for_actor` names someone else."""
 
-    def __init__(self, settings: Settings, clock: Callable[[], datetime] = _now) -> None:
+    def __init__(self, settings: Settings, clock: Callable[[], datetime] | None = None) -> None:
         self.state = vault_state(settings.state_dir, settings.vault_root)
         self.cache = vault_cache(settings.state_dir, settings.vault_root)
         super().__init__(settings.vault_root, self.state)
-        self.clock = clock
+        self.timekeeper = Timekeeper(self.state)
+        self.clock = clock or self.timekeeper.now
         self.journal = Journal(self.state)
         self.mount_tracker = MountTracker(self.root, self.state)
         self._settings = settings
@@ -124,6 +122,7 @@ class Vault(VaultReader):
 
     def close(self) -> None:
         """Wait for a write in progress."""
+        self.timekeeper.close()
         if self._thread_lock.acquire(timeout=_LOCK_WAIT_S):
             self.journal.close()
             self._thread_lock.release()

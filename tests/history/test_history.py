@@ -1,7 +1,6 @@
 import os
 import re
 import shutil
-from datetime import UTC, datetime, timedelta
 
 import apsw
 import pytest
@@ -9,6 +8,7 @@ import pytest
 from everkeep.errors import EverkeepError
 from everkeep.journal.schema import MIGRATIONS, migrate
 from everkeep.vault.files import Content
+from tests.clocks import Clocks
 from tests.support import Assistant, change_in, create_tree, eventually, read_tree, rev_in
 
 
@@ -93,7 +93,7 @@ async def test_old_changes_expire_but_a_checkpoint_keeps_its_versions(assistant,
     await assistant.call("create_checkpoint", name="start")
     for text in ("passing", "last"):
         await assistant.call("write_file", path="a.md", content=text)
-    vault.clock = lambda: datetime.now(UTC) + timedelta(days=91)
+    Clocks(vault.timekeeper).wait(days=91)
 
     services.history.maintainer.expire()
 
@@ -114,7 +114,7 @@ async def test_each_checkpoint_keeps_just_its_own_versions_across_moves(assistan
         await assistant.call("write_file", path="r/a.md", content=text)
     await assistant.call("create_checkpoint", name="two", path="r")
     await assistant.call("write_file", path="r/a.md", content="last")
-    vault.clock = lambda: datetime.now(UTC) + timedelta(days=91)
+    Clocks(vault.timekeeper).wait(days=91)
 
     services.history.maintainer.expire()
 
@@ -123,9 +123,12 @@ async def test_each_checkpoint_keeps_just_its_own_versions_across_moves(assistan
 
 
 def test_the_history_expires_where_only_commands_write(home, vault):
-    vault.clock = lambda: datetime.now(UTC) - timedelta(days=100)
+    clocks = Clocks(vault.timekeeper)
+    clocks.switch_off(days=-100)
     with vault.writing("write_file") as plan:
         plan.put(vault.parse("a.md"), Content.of(b"old"))
+    clocks.wait(days=100)
+    vault.timekeeper.close()
 
     home.run("append", "a.md", "new")
 

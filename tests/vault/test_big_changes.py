@@ -9,6 +9,7 @@ from everkeep.errors import EverkeepError
 from everkeep.journal.models import Step, StepKind
 from everkeep.vault import purge
 from everkeep.vault.write.stages import stages_of
+from tests.clocks import Clocks
 from tests.support import create_tree, read_tree
 
 
@@ -37,6 +38,7 @@ def test_a_purge_deletes_all_but_the_file_that_it_cannot(vault, root, monkeypatc
     create_tree(
         root, {".vault-policy": '{"trash": "Bin", "retention_enabled": true}', **dict.fromkeys(old, "")}
     )
+    Clocks(vault.timekeeper).wait(days=31)
     monkeypatch.setattr(purge, "_BATCH_ITEMS", 4)
     monkeypatch.setattr(os, "unlink", unlink)
 

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 
@@ -12,10 +12,10 @@ from everkeep.vault.files import rev_of
 from everkeep.vault.markers import clear_policy, set_policy
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.purge import purge
+from tests.clocks import Clocks
 from tests.support import REV_ZONE, create_tree, read_tree, rev_in
 
 REV = rev_of(b"old\n")
-NEW_YEAR = datetime(2027, 1, 1, tzinfo=UTC)
 ADDING = {
     "create": ("write_file", {"path": "z/new/b.md", "content": "x"}),
     "folder": ("create_directory", {"path": "z/new"}),
@@ -152,11 +152,11 @@ async def test_names_in_the_trash(assistant, vault, root):
 
     names = ["b__trash-20270102T030405Z-1.md", "b__trash-20270102T030405Z.md"]
     assert sorted(os.listdir(root / "wiki/.vault-trash/a")) == names
-    assert len(list((root / "wiki/.vault-trash").glob("üüü*__trash-20270102T030405Z.md"))) == 1
+    assert len(list((root / "wiki/.vault-trash").glob("__trash-20270102T030405Z/üüü*.md"))) == 1
 
 
 def test_purging_goes_by_the_stamp_and_the_policy_of_the_files_own_folder(vault, root):
-    stamp = "__trash-20270101T000000Z"
+    stamp = "__trash-20200101T000000Z"
     kept = {
         ".vault-policy": '{"trash": "Bin", "retention_enabled": true}',
         "tax/.vault-policy": '{"retention_days": 3650}',
@@ -168,9 +168,10 @@ def test_purging_goes_by_the_stamp_and_the_policy_of_the_files_own_folder(vault,
     create_tree(root, {f"Bin/a/b/old{stamp}.md": "", f"Bin/folder{stamp}/": None})
     os.utime(root / f"Bin/a/b/old{stamp}.md", (0, 0))
 
-    vault.clock = lambda: NEW_YEAR + timedelta(days=29)
+    clocks = Clocks(vault.timekeeper)
+    clocks.wait(days=29)
     assert purge(vault) == []
-    vault.clock = lambda: NEW_YEAR + timedelta(days=30)
+    clocks.wait(days=1)
     assert len(purge(vault)) == 2
     assert read_tree(root) == expected
 

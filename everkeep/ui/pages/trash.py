@@ -21,15 +21,15 @@ _ITEMS_A_PAGE = 50
 def overview(request: PageRequest) -> web.Response:
     vault, start = request.services.vault, request.number("start", 0)
     items = sorted(trash_items(vault), key=lambda item: (item.discarded, item.origin), reverse=True)
-    now = vault.clock()
-    rows = [
-        (item, max(math.ceil((item.expires - now) / timedelta(days=1)), 0) if item.expires else None)
-        for item in items[start : start + _ITEMS_A_PAGE]
-    ]
+    rows = [(item, _days(item.time_left(vault.timekeeper))) for item in items[start : start + _ITEMS_A_PAGE]]
     has_trash = vault.policy(ROOT).trash is not None
     return request.page(
         "trash", rows=rows, start=start, step=_ITEMS_A_PAGE, total=len(items), has_trash=has_trash
     )
+
+
+def _days(time: timedelta | None) -> int | None:
+    return None if time is None else math.ceil(time / timedelta(days=1))
 
 
 @routes.post("/trash/{path}/restore")
