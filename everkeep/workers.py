@@ -18,7 +18,8 @@ import threading
 import time
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
 from everkeep.errors import EverkeepError
@@ -41,6 +42,12 @@ _INHERITED = (
     *("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONUTF8", "PYTHONPYCACHEPREFIX"),
     "PYTHONDONTWRITEBYTECODE",
 )
+_ENVIRONMENT = {
+    # ONNX Runtime reports to Microsoft unless it is told not to.
+    "ORT_DISABLE_TELEMETRY": "1",
+    # A worker gets one core, and each further thread would take memory for buffers.
+    **dict.fromkeys(("OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"),
+}
 
 
 class WorkerError(EverkeepError):
@@ -73,20 +80,35 @@ class WorkerUnavailableError(WorkerError):
         super().__init__("workers.unavailable", reason=reason)
 
 
+class WorkerBusyError(WorkerUnavailableError):
+    def __init__(self) -> None:
+        super().__init__(Message("workers.busy"))
+
+
 class WorkerPool:
     """Up to `size` processes, started on demand, kept warm, and ended after `idle_s` without work.
 
     A `background` pool runs at low priority. Keep such work in a pool of its own, so that
     nobody waits behind it. Any thread may call any method.
+
+    Pools with the same `lock` file, in any process, have one worker alive among them. While
+    another pool has it, `run` raises WorkerBusyError at once.
     """
 
     def __init__(
-        self, *, size: int = 1, memory_mb: int = 1024, background: bool = False, idle_s: float = 30
+        self,
+        *,
+        size: int = 1,
+        memory_mb: int = 1024,
+        background: bool = False,
+        idle_s: float = 30,
+        lock: Path | None = None,
     ) -> None:
         self._size = size
         self._memory_mb = memory_mb
         self._background = background
         self._idle_s = idle_s
+        self._lock = lock
         self._changed = threading.Condition()
         self._workers: set[_Worker] = set()
         self._idle: dict[_Worker, float] = {}
@@ -160,14 +182,14 @@ class WorkerPool:
                     self._retire(worker)
                 elif len(self._workers) < self._size:
                     try:
-                        worker = _Worker(self._memory_mb, background=self._background)
+                        worker = _Worker(self._memory_mb, self._lock, background=self._background)
                     except OSError as err:
                         reason = Message("workers.cannot_start", detail=err.strerror)
                         raise WorkerUnavailableError(reason) from err
                     self._workers.add(worker)
                     return worker
                 elif not self._changed.wait(None if deadline is None else deadline - time.monotonic()):
-                    raise WorkerUnavailableError(Message("workers.busy"))
+                    raise WorkerBusyError
         raise WorkerUnavailableError(Message("workers.stopping"))
 
     def _release(self, worker: "_Worker", *, reusable: bool) -> None:
@@ -200,19 +222,22 @@ class WorkerPool:
 class _Worker:
     """The parent's end of one worker process."""
 
-    def __init__(self, memory_mb: int, *, background: bool) -> None:
-        self._channel, theirs = socket.socketpair()
-        setup = (theirs.fileno(), memory_mb, int(background))
-        with theirs:
+    def __init__(self, memory_mb: int, lock: Path | None, *, background: bool) -> None:
+        with ExitStack() as opened:
+            # The worker inherits the lock, so the kernel releases it just when its memory is free.
+            held = [_take(opened.enter_context(lock.open("ab")).fileno())] if lock else []
+            self._channel, theirs = socket.socketpair()
+            opened.enter_context(theirs)
+            setup = (theirs.fileno(), memory_mb, int(background))
             # -P keeps the current folder, which may be the vault, out of the import path.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _START, _PACKAGE_HOME, *map(str, setup)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
+                pass_fds=[theirs.fileno(), *held],
                 cwd="/",
-                env={name: os.environ[name] for name in _INHERITED if name in os.environ},
+                env={name: os.environ[name] for name in _INHERITED if name in os.environ} | _ENVIRONMENT,
                 process_group=0,
             )
 
@@ -240,6 +265,14 @@ class _Worker:
         # A process that is stuck on a dead mount cannot die yet; subprocess collects it later.
         with suppress(subprocess.TimeoutExpired):
             self._process.communicate(timeout=1)
+
+
+def _take(lock: int) -> int:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise WorkerBusyError from None
+    return lock
 
 
 def _allow_until(channel: socket.socket, end: float | None) -> None:

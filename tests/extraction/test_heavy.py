@@ -1,0 +1,44 @@
+from contextlib import closing
+
+import pytest
+
+from everkeep.extraction.heavy import heavy_pool, spare_memory_mb
+from everkeep.workers import JobCrashedError, JobMemoryError, WorkerBusyError
+from tests.support import create_tree
+
+
+@pytest.fixture
+def pools(tmp_path):
+    with (
+        closing(heavy_pool(tmp_path, background=False)) as first,
+        closing(heavy_pool(tmp_path, background=True)) as second,
+    ):
+        yield first, second
+
+
+def test_a_second_heavy_worker_cannot_start_until_the_first_is_gone(pools):
+    first, second = pools
+    first.run("os:getpid", timeout=60)
+
+    with pytest.raises(WorkerBusyError):
+        second.run("os:getpid", timeout=60)
+    with pytest.raises(JobCrashedError):
+        first.run("os:abort", timeout=60)
+    assert second.run("operator:add", 1, 2, timeout=60) == 3
+
+
+def test_a_heavy_worker_is_held_under_600_mb(pools):
+    with pytest.raises(JobMemoryError):
+        pools[0].run("builtins:bytearray", 600 * 2**20, timeout=60)
+
+
+def test_onnx_runtime_is_told_to_send_no_telemetry(pools):
+    assert pools[0].run("os:getenv", "ORT_DISABLE_TELEMETRY", timeout=60) == "1"
+
+
+@pytest.mark.parametrize(("limit", "spare"), [("max", 900), (2**29, 262)])
+def test_spare_memory_heeds_the_machine_and_the_container(tmp_path, limit, spare):
+    memory = f"MemFree: 1024 kB\nMemAvailable:   {900 * 1024} kB\n"
+    create_tree(tmp_path, {"proc/meminfo": memory, "sys/fs/cgroup/memory.max": f"{limit}\n"})
+
+    assert spare_memory_mb(tmp_path) == spare
