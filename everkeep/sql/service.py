@@ -9,6 +9,7 @@ from pathlib import Path
 from everkeep.sql.errors import DatabaseError, QueryTimeoutError
 from everkeep.workers import JobMemoryError, JobTimeoutError, WorkerError, WorkerPool
 
+SQL_WORKERS = 3
 _SCHEMA_TIMEOUT_S = 10
 # For the worker's start, and for SQLite to stop by itself, which keeps the worker warm.
 _GRACE_S = 2.5
@@ -29,7 +30,7 @@ class SqlService:
     """Answers are JSON text of at most `room` characters."""
 
     def __init__(self) -> None:
-        self._pool = WorkerPool(size=2, memory_mb=256)
+        self._pool = WorkerPool(size=SQL_WORKERS, memory_mb=256)
 
     def schema(self, database: DatabaseFile, *, counts: bool, offset: int, room: int) -> str:
         return self._run("schema", database, _SCHEMA_TIMEOUT_S, room, counts, offset)

@@ -1,7 +1,8 @@
-"""Tool dispatch with rights, validation, a deadline and the audit log, for MCP, HTTP and commands."""
+"""Tool dispatch with rights, validation, queues, a deadline and the audit log, for MCP, HTTP and commands."""
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -14,8 +15,10 @@ from everkeep.settings import Settings
 from everkeep.text.formatting import printable
 from everkeep.tools.arguments import Json
 from everkeep.tools.definition import Answer, Effect, Reply, Tool
+from everkeep.tools.fair_queue import FairQueue, Job
 from everkeep.tools.output.write_result import WriteResult
 from everkeep.tools.registry import PROFILES, all_tools
+from everkeep.tools.workloads import Workload, workload_of_files, workload_of_tool
 from everkeep.vault.actors import Actor
 from everkeep.vault.vault import ReadOnlyClientError, Vault
 from everkeep.vault.write.plan import Plan
@@ -24,7 +27,7 @@ _LOGGER = logging.getLogger(__name__)
 
 DEADLINE_S = 50
 """Claude Code gives up on a call after 60 seconds."""
-_THREADS = 32
+_THREADS = 64
 _CUT = "\n⚠ TRUNCATED: the answer is too long. Ask for a smaller part."
 
 
@@ -59,6 +62,10 @@ class Toolbox:
         self._deadline_s = deadline_s
         self._tools = all_tools()
         self._threads = ThreadPoolExecutor(_THREADS, "tool")
+        self._queues = {
+            kind: FairQueue(self._threads, size=kind.size, per_client=kind.per_client, stuck_s=deadline_s)
+            for kind in Workload
+        }
 
     def offered(self, actor: Actor) -> list[Tool]:
         tools = (self._tools[name] for name in PROFILES[actor.profile] if name in self._tools)
@@ -92,22 +99,50 @@ class Toolbox:
 
     def close(self) -> None:
         """Drop the calls that have not begun. Those that have, finish."""
+        for queue in self._queues.values():
+            queue.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     async def _run(self, actor: Actor, tool: Tool, arguments: Json) -> Answer:
         vault = self._vault.for_actor(actor)
         call = ToolCall(self, {**self._services, Vault: vault}, actor)
         work = partial(_write, call, vault) if Plan in tool.needs else call.run
-        loop = asyncio.get_running_loop()
+        run = partial(work, tool, arguments)
+        in_turn = partial(self._in_turn, actor, tool, time.monotonic())
+
+        def run_if_quick() -> Any:
+            found = workload_of_files(vault, tool, arguments)
+            return run() if found is Workload.QUICK else found
+
+        workload = workload_of_tool(tool)
+        reply = await in_turn(workload, run_if_quick) if workload is Workload.QUICK else workload
+        if isinstance(reply, Workload):
+            reply = await in_turn(reply, run)
+        return _as_answer(reply)
+
+    async def _in_turn(
+        self, actor: Actor, tool: Tool, began: float, workload: Workload, work: Callable[[], Any]
+    ) -> Any:
+        job = Job(actor.name, work)
+        self._queues[workload].submit(job)
         try:
-            async with asyncio.timeout(self._deadline_s) as deadline:
-                return _as_answer(await loop.run_in_executor(self._threads, work, tool, arguments))
+            async with asyncio.timeout(began + self._deadline_s - time.monotonic()) as deadline:
+                return await asyncio.wrap_future(job.future)
         except TimeoutError as err:
             if not deadline.expired():
                 raise
-            if _writes(tool):
-                raise EverkeepError("tools.write_timeout", tool=tool.name, seconds=self._deadline_s) from err
-            raise EverkeepError("tools.read_timeout", tool=tool.name, seconds=self._deadline_s) from err
+            raise self._timeout_error(tool, workload, job, began) from err
+
+    def _timeout_error(self, tool: Tool, workload: Workload, job: Job, began: float) -> EverkeepError:
+        values = {"tool": tool.name, "seconds": self._deadline_s}
+        if job.future.cancel() or job.started is None:
+            return EverkeepError("tools.no_turn", others=workload.noun, **values)
+        if (waited := job.started - began) > self._deadline_s / 10:
+            reason = Message("tools.waited", seconds=waited, others=workload.noun)
+        else:
+            reason = Message("tools.disk_hangs" if workload is Workload.QUICK else "tools.too_much_work")
+        code = "tools.write_timeout" if _writes(tool) else "tools.read_timeout"
+        return EverkeepError(code, reason=reason, **values)
 
     def _is_on(self, tool: Tool) -> bool:
         return self._settings.web_access or not tool.open_world

@@ -62,8 +62,8 @@ class Stdio(Connection):
 
 
 class Http(Connection):
-    def __init__(self, server, protocol=MODERN):
-        self.server, self.pid, self.protocol = server, server.process.pid, protocol
+    def __init__(self, server, protocol=MODERN, token=TOKEN):
+        self.server, self.pid, self.protocol, self.token = server, server.process.pid, protocol, token
         self._connection = http.client.HTTPConnection("127.0.0.1", server.port)
 
     def send(self, message):
@@ -74,7 +74,7 @@ class Http(Connection):
                 "io.modelcontextprotocol/protocolVersion": MODERN,
                 "io.modelcontextprotocol/clientCapabilities": {},
             }
-        self._connection.request("POST", f"/private_{TOKEN}/mcp", json.dumps(message).encode(), headers)
+        self._connection.request("POST", f"/private_{self.token}/mcp", json.dumps(message).encode(), headers)
         response = self._connection.getresponse()
         body = response.read()
         assert response.status == 200, (response.status, body)
