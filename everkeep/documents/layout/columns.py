@@ -7,7 +7,7 @@ text on each side is complete in itself.
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise, starmap
 from statistics import median
 from typing import NamedTuple
 
@@ -49,21 +49,17 @@ def _split(rows: list[Row]) -> list[list[Row]] | None:
     height = median(row.height for row in rows)
     tallest = sorted(_gutters(rows, height), key=lambda gutter: (gutter.start - gutter.end, gutter.left))
     for gutter in tallest[:_MAX_GUTTERS]:
-        x = (gutter.left + gutter.right) / 2
         found: list[range] = []
-        for section in _sections(rows, gutter, height):
-            left, right = _sides(rows[section.start : section.stop], x)
-            if len(section) == 1 and not found:
-                continue
-            if left and right and _are_independent(left, right, height):
+        for section, is_independent in _judged_sections(rows, gutter, height):
+            if is_independent or (
+                found and all(row.words[-1].left < gutter.left for row in _at(rows, section))
+            ):
                 found.append(section)
-            elif found and left and right:
+            elif found:
                 break
-            elif found and left:
-                found.append(section)
         if found:
             start, end = found[0].start, found[-1].stop
-            sides = (rows_of(_words(side)) for side in _sides(rows[start:end], x))
+            sides = (rows_of(_words(side)) for side in _sides(rows[start:end], gutter))
             return [rows[:start], *sides, rows[end:]]
     return None
 
@@ -95,15 +91,37 @@ def _gaps(words: Sequence[Word], width: float) -> Iterator[tuple[float, float]]:
     yield right, math.inf
 
 
-def _sections(rows: list[Row], gutter: _Gutter, height: float) -> Iterator[range]:
-    """A heading or a table may lie across the columns and still leave their gutter free."""
-    inner = range(gutter.start + 1, gutter.end)
+def _judged_sections(rows: list[Row], gutter: _Gutter, height: float) -> Iterator[tuple[range, bool]]:
+    """Each stretch of the gutter, and whether its two sides are independent there.
+
+    A heading or a table may lie across the columns and still leave their gutter free.
+    """
     breaks = (
         at
-        for at in inner
+        for at in range(gutter.start + 1, gutter.end)
         if rows[at].top - rows[at - 1].bottom > _SECTION_GAP * height or _is_heading(rows[at])
     )
-    return (range(start, end) for start, end in pairwise((gutter.start, *breaks, gutter.end)))
+    for section in starmap(range, pairwise((gutter.start, *breaks, gutter.end))):
+        if _are_blocks(*_sides(_at(rows, section), gutter), height):
+            yield section, True
+            continue
+        for is_table, group in groupby(section, lambda at: _is_table_row(rows[at], gutter)):
+            indexes = list(group)
+            part = range(indexes[0], indexes[-1] + 1)
+            yield part, not is_table and _are_columns(*_sides(_at(rows, part), gutter), height)
+
+
+def _at(rows: list[Row], section: range) -> list[Row]:
+    return rows[section.start : section.stop]
+
+
+def _is_table_row(row: Row, gutter: _Gutter) -> bool:
+    """It has a figure, text on both sides, and nothing as long as a line of prose."""
+    return (
+        row.words[0].left < gutter.left < row.words[-1].left
+        and any(cell.is_figure and not LIST_MARKER.fullmatch(cell.text) for cell in row.cells)
+        and all(cell.right - cell.left < 2 * _PROSE_WIDTH * row.height for cell in row.cells)
+    )
 
 
 def _is_heading(row: Row) -> bool:
@@ -112,7 +130,8 @@ def _is_heading(row: Row) -> bool:
     )
 
 
-def _sides(rows: list[Row], x: float) -> tuple[list[Row], list[Row]]:
+def _sides(rows: list[Row], gutter: _Gutter) -> tuple[list[Row], list[Row]]:
+    x = (gutter.left + gutter.right) / 2
     left = [row for row in rows if row.words[0].left < x]
     right = [row for row in rows if row.words[-1].left >= x]
     return (
@@ -121,17 +140,20 @@ def _sides(rows: list[Row], x: float) -> tuple[list[Row], list[Row]]:
     )
 
 
-def _are_independent(left: list[Row], right: list[Row], height: float) -> bool:
-    if (
-        min(len(left), len(right)) < 2
-        or _are_figures(right)
-        or _are_figures(left)
-        or _share(left, ":$") > 0.6
-    ):
+def _are_blocks(left: list[Row], right: list[Row], height: float) -> bool:
+    return _may_part(left, right) and (_are_labelled_values(right) or _are_out_of_step(left, right, height))
+
+
+def _are_columns(left: list[Row], right: list[Row], height: float) -> bool:
+    strips = (strip for side in (left, right) for strip in _strips(side, height))
+    return _may_part(left, right) and all(map(_is_running_text, strips))
+
+
+def _may_part(left: list[Row], right: list[Row]) -> bool:
+    """Not if one side holds the other's figures or labels."""
+    if min(len(left), len(right)) < 2:
         return False
-    if _are_labelled_values(right) or _are_out_of_step(left, right, height):
-        return True
-    return all(_is_running_text(strip) for side in (left, right) for strip in _strips(side, height))
+    return not (_are_figures(right) or _are_figures(left) or _share(left, ":$") > 0.6)
 
 
 def _words(rows: list[Row]) -> list[Word]:

@@ -6,8 +6,14 @@ from collections.abc import Sequence
 RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u06fa-\u07b1\ufb1d-\ufdff\ufe70-\ufefc]")
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
+_SIGNS = {
+    "%": "%",
+    **dict.fromkeys("$€£₪", "$"),
+    **dict.fromkeys("-+", "-"),
+    **dict.fromkeys(".,:/\u066b\u066c", "."),
+}
 # Over what `_kind` gives for each piece.
-_LEFT_TO_RIGHT_SPAN = re.compile(r"L(?:[^R]*[L1#])?|%?1(?:\.?1)*%?")
+_LEFT_TO_RIGHT_SPAN = re.compile(r"L(?:[^R]*[L1#])?|(?:(?<!\S)-)?\$?1(?:[-.]?1)*[%$]?")
 _RIGHT_TO_LEFT_SPAN = re.compile(r"R(?:[^L]*R)?")
 
 
@@ -30,13 +36,11 @@ def in_reading_order(pieces: Sequence[str], *, right_to_left: bool) -> list[str]
 
 
 def _kind(piece: str) -> str:
-    """R or L for letters, 1 for a digit, # for a number, % for its unit, and . for what joins digits."""
+    """R or L for letters, 1 for a digit, # for a number, or one of `_SIGNS`."""
     if RIGHT_TO_LEFT.search(piece):
         return "R"
     if _LETTER.search(piece):
         return "L"
     if _DIGIT.search(piece):
         return "1" if len(piece) == 1 else "#"
-    if piece in ("%", "$", "€", "£", "₪"):
-        return "%"
-    return "." if piece in (".", ",", ":", "/", "-", "\u066b", "\u066c") else " "
+    return _SIGNS.get(piece, " ")

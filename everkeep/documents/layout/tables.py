@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress, pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 
 from everkeep.documents.layout.words import Cell, Row, split_cells
@@ -34,10 +34,9 @@ def records_of(rows: list[Row]) -> Iterator[Record]:
         if len(table) > 1:
             yield from _records(table)
         elif _is_tabular(row := table[0]):
-            gap = (_TIGHT_GAP if any(cell.is_figure for cell in row.cells) else _LONE_GAP) * row.height
             record = [[row.cells[0]]]
             for before, cell in pairwise(row.cells):
-                if cell.left - before.right > gap:
+                if cell.left - before.right > _LONE_GAP * row.height or (before.is_figure and cell.is_figure):
                     record.append([])
                 record[-1].append(cell)
             yield record
@@ -130,19 +129,19 @@ def _records(rows: list[Row]) -> Iterator[Record]:
     _put_under_headings(records)
     gaps = [below.top - above.bottom for above, below in pairwise(rows)]
     full = max(map(_filled, records))
-    starts = [_filled(record) == full or _has_figure(record) for record in records[1:]]
-    row_gap = min(compress(gaps, starts), default=0)
-    current = records[0]
-    for row, gap, record in zip(rows[1:], gaps, records[1:], strict=True):
-        shared = [bool(upper) for upper, lower in zip(current, record, strict=True) if lower]
-        is_wrapped = gap < min(_LEADING * row.height, row_gap - _PADDING * row.height) and all(shared)
-        is_centred = gap < -_PADDING * row.height and not any(shared)
-        if (is_wrapped and _filled(current) > 1) or is_centred:
-            current = [upper + lower for upper, lower in zip(current, record, strict=True)]
+    mains = [at for at, record in enumerate(records) if _is_main(record, full)]
+    # The lines of a wrapped cell stand clearly closer than any two rows of the table do.
+    row_gap = min((max(gaps[above:below]) for above, below in pairwise(mains)), default=0)
+    breaks = (
+        at
+        for at, gap in enumerate(gaps, 1)
+        if gap >= min(_LEADING * rows[at].height, row_gap - _PADDING * rows[at].height)
+    )
+    for start, end in pairwise((0, *breaks, len(rows))):
+        if any(at in mains and _filled(records[at]) > 1 for at in range(start, end)):
+            yield [list(chain.from_iterable(column)) for column in zip(*records[start:end], strict=True)]
         else:
-            yield current
-            current = record
-    yield current
+            yield from records[start:end]
 
 
 def _place(row: Row, columns: list[_Column]) -> Record:
@@ -169,7 +168,7 @@ def _column_of(cell: Cell, columns: list[_Column]) -> int:
 
 def _put_under_headings(records: list[Record]) -> None:
     """In a wide column, a heading that is set flush left misses amounts that are set flush right."""
-    first = next((at for at, record in enumerate(records) if _has_figure(record)), 0) or 1
+    first = next((at for at, record in enumerate(records) if _has_value(record)), 0) or 1
     at = 0
     while at + 1 < len(records[0]):
         headed = [any(record[index] for record in records[:first]) for index in (at, at + 1)]
@@ -184,8 +183,15 @@ def _is_close(above: Row, below: Row) -> bool:
     return below.top - above.bottom < _LEADING * below.height
 
 
-def _has_figure(record: Record) -> bool:
-    return any(cell.is_figure for cells in record for cell in cells)
+def _is_main(record: Record, full: int) -> bool:
+    """The one line of its row that is not just the rest of a wrapped cell."""
+    return _has_value(record) or _filled(record) >= (max(full - 1, 2) if record[0] else full)
+
+
+def _has_value(record: Record) -> bool:
+    """A line with no more than "Ref 4411" may be the rest of a cell."""
+    cells = list(chain.from_iterable(record))
+    return any(cell.is_figure and (len(cells) > 1 or not cell.text[0].isalpha()) for cell in cells)
 
 
 def _filled(record: Record) -> int:

@@ -19,7 +19,7 @@ _MAX_RULE_POINTS = 4
 _LOWEST_STRIKE, _HIGHEST_STRIKE = 0.15, 0.5
 
 
-def mark_red_amounts(glyphs: Glyphs, letters: list[str]) -> None:
+def mark_red_amounts(page: pdfium.PdfPage, glyphs: Glyphs, letters: list[str]) -> None:
     """Add "[red]" to red amounts without a sign, where others are not red.
 
     Red is a debit on a statement but emphasis on an invoice, so no minus is made up.
@@ -28,7 +28,10 @@ def mark_red_amounts(glyphs: Glyphs, letters: list[str]) -> None:
     red = [amount for amount in amounts if _is_red(glyphs, amount.start())]
     for amount in red if len(red) < len(amounts) else ():
         start, end = amount.span()
-        if not (_SIGN.search(glyphs.text, max(start - 6, 0), start) or glyphs.text.startswith("-", end)):
+        has_sign = _SIGN.search(glyphs.text, max(start - 6, 0), start) or glyphs.text.startswith("-", end)
+        left, top, right, bottom = glyphs.box(start, 0)
+        is_link = raw.FPDFLink_GetLinkAtPoint(page.raw, (left + right) / 2, -(top + bottom) / 2)
+        if not (has_sign or is_link):
             letters[end - 1] += " [red]"
 
 

@@ -165,8 +165,8 @@ def _spans(
     breaks = {
         index
         for index, (start, next_start, end, top, next_top, bottom, next_bottom) in enumerate(sides, 1)
-        if top != next_top
-        or bottom != next_bottom
+        # A box grows on one side around a tall or a deep letter.
+        if (top != next_top and bottom != next_bottom)
         or next_start < start
         or next_start - end > _KERNING * abs(top - bottom)
     }

@@ -16,7 +16,11 @@ def join_broken_lines(lines: Iterable[str]) -> list[str]:
     """A line that ends within a word takes up the next, with `HYPHEN_BREAK` at the joint."""
     joined: list[str] = []
     for line in lines:
-        is_broken = joined and _BROKEN_END.fullmatch(joined[-1][-2:]) and line[0].isalnum()
+        end = joined[-1][-2:] if joined else ""
+        # A figure continues "COVID-", but after "self-" it numbers the page or a footnote.
+        is_broken = _BROKEN_END.fullmatch(end) and (
+            line[0].isalpha() or (line[0].isdigit() and end.isupper())
+        )
         text = HYPHEN_BREAK.join(part.replace(HYPHEN_BREAK, "-") for part in _WRAPPED_IN_CELL.split(line))
         if is_broken and CELL_SEPARATOR not in joined[-1] + line:
             joined[-1] = joined[-1][:-1] + HYPHEN_BREAK + text

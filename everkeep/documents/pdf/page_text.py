@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 
 import pypdfium2 as pdfium
 
@@ -15,12 +15,15 @@ from everkeep.documents.pdf.glyphs import SLANTED, Glyphs, Rectangle, Run
 from everkeep.documents.pdf.hyphens import join_broken_lines
 from everkeep.documents.pdf.phrases import phrases_of
 
+# Fewer characters under each other are a table's narrow heading.
+_VERTICAL_LINE = 7
+
 
 def page_lines(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> list[str]:
     glyphs = Glyphs(layer)
     letters = list(glyphs.text)
-    groups = _by_direction(glyphs.runs(glyphs.text))
-    mark_red_amounts(glyphs, letters)
+    groups = _by_direction(glyphs, glyphs.text)
+    mark_red_amounts(page, glyphs, letters)
     rules = rules_of(page) if groups else []
     annotated = glyphs.within(areas) if (areas := struck_areas(page)) else ""
     for runs in groups:
@@ -29,39 +32,54 @@ def page_lines(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> list[str]:
             mark_struck_out(struck, glyphs, runs, letters)
 
     def text_within(areas: list[Rectangle]) -> str:
-        return " ".join(_lines(_by_direction(glyphs.runs(glyphs.within(areas))), glyphs, letters))
+        return " ".join(_lines(_by_direction(glyphs, glyphs.within(areas)), glyphs, letters))
 
     return [*_lines(groups, glyphs, letters), *comments(page, text_within)]
 
 
-def _by_direction(runs: list[Run]) -> list[list[Run]]:
+def _by_direction(glyphs: Glyphs, text: str) -> list[list[Run]]:
     """The page's main text first, then what is turned against it: a note in the margin, a watermark."""
     groups = defaultdict(list)
+    runs = glyphs.runs(text)
+    vertical = set() if text.isascii() else _vertical_writing(runs, text)
     for run in runs:
-        groups[run.style.direction].append(run)
+        if run.start in vertical:
+            groups[SLANTED].append(run._replace(style=run.style._replace(direction=SLANTED)))
+        else:
+            groups[run.style.direction].append(run)
     return sorted(groups.values(), key=lambda group: sum(run.start - run.end for run in group))
 
 
 def _lines(groups: list[list[Run]], glyphs: Glyphs, letters: list[str]) -> list[str]:
     lines = chain.from_iterable(
         _as_drawn(runs, glyphs, letters)
-        if runs[0].style.direction == SLANTED or _is_vertical_writing(runs, glyphs)
+        if runs[0].style.direction == SLANTED
         else lines_of(phrases_of(runs, glyphs, letters))
         for runs in groups
     )
     # PDFium gives the two halves of a surrogate pair as two characters.
-    whole = (line.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace") for line in lines)
+    whole = (line.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore") for line in lines)
     return join_broken_lines(filter(None, map(collapse_spaces, whole)))
 
 
-def _is_vertical_writing(runs: list[Run], glyphs: Glyphs) -> bool:
-    """Chinese or Japanese, with each character under the last."""
-    stacked = sum(
-        abs(below.left - above.left) < above.style.size / 2 < below.top - above.top
-        for above, below in pairwise(runs)
-        if above.end - above.start == 1 and unicodedata.east_asian_width(glyphs.text[above.start]) == "W"
-    )
-    return 2 * stacked > len(runs)
+def _vertical_writing(runs: list[Run], text: str) -> set[int]:
+    """The starts of Chinese or Japanese runs in which each character is set under the last."""
+
+    def is_stacked(pair: tuple[Run, Run]) -> bool:
+        above, below = pair
+        return (
+            above.end - above.start == 1
+            and unicodedata.east_asian_width(text[above.start]) in "WF"
+            and abs(below.left - above.left)
+            < above.style.size / 2
+            < below.top - above.top
+            < 1.2 * above.style.size
+        )
+
+    stacks = [list(pairs) for stacked, pairs in groupby(pairwise(runs), is_stacked) if stacked]
+    if all(len(stack) < _VERTICAL_LINE for stack in stacks):
+        return set()
+    return {run.start for stack in stacks for pair in stack for run in pair}
 
 
 def _as_drawn(runs: list[Run], glyphs: Glyphs, letters: list[str]) -> Iterator[str]:

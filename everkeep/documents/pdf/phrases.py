@@ -13,6 +13,10 @@ from everkeep.documents.pdf.glyphs import Glyphs, Run
 
 _KNOWN_LIGATURE = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
 _RAISED_BY_CUSTOM = re.compile(r"(?:st|nd|rd|th|er|re|[eè]me|\W+)\W*")
+_SUM = re.compile(r"\w ?[-+\u2212 /] ?\w")
+_MIXED_NUMBER = re.compile(r"(?<=\d)\^(\d+)[/\u2044](?=\d)")
+_BACKWARD_BRACKET = re.compile(r"(?<!\S)[)\]](?=\w)|(?<=\S)[(\[](?!\w)")
+_MIRRORED = {"(": ")", ")": "(", "[": "]", "]": "["}
 # All in ems.
 _WORD_GAP, _PHRASE_GAP, _MAX_SPACING, _RAISED, _LOWERED = 0.16, 0.4, 0.5, 0.2, 0.08
 _SCRIPT_SIZE = 0.87
@@ -30,9 +34,12 @@ def phrases_of(runs: list[Run], glyphs: Glyphs, letters: list[str]) -> Iterator[
                 text = "".join(
                     in_reading_order(pieces, right_to_left=right_to_left or is_right_to_left(plain))
                 )
+                # Some programs store the bracket that is meant, and others the one that is seen.
+                text = _BACKWARD_BRACKET.sub(lambda bracket: _MIRRORED[bracket[0]], text)
             elif len(phrase) == 1:
                 text = plain
             else:
+                _join_fractions(phrase, texts, spaces)
                 text = _with_scripts(_levels(phrase, spaces, glyphs), texts, spaces)
             main = max(phrase, key=lambda run: run.style.size * (run.right - run.left))
             yield Word(text, phrase[0].left, main.top, max(run.right for run in phrase), main.bottom)
@@ -49,7 +56,11 @@ def _split(row: list[Run], glyphs: Glyphs) -> Iterator[tuple[list[Run], list[str
             phrase, spaces = [run], [""]
         else:
             is_overlaid = gap < -1 and run.end - run.start > 1
-            has_space = last.end + 1 == run.start and glyphs.is_drawn_space(last.end)
+            has_space = (
+                last.end + 1 == run.start
+                and glyphs.text[last.end] == " "
+                and (not spacing or glyphs.is_drawn_space(last.end))
+            )
             phrase.append(run)
             spaces.append(
                 " " if not follows and (gap - spacing > _WORD_GAP or has_space or is_overlaid) else ""
@@ -62,7 +73,7 @@ def _split(row: list[Run], glyphs: Glyphs) -> Iterator[tuple[list[Run], list[str
 def _letter_spacing(row: list[Run], glyphs: Glyphs) -> list[float]:
     """For each pair of neighbours, how far a heading such as "I N V O I C E" is spaced out there."""
     spacings: list[float] = []
-    for are_single, group in groupby(pairwise(row), lambda pair: all(r.end - r.start == 1 for r in pair)):
+    for are_single, group in groupby(pairwise(row), _are_lone_letters):
         pairs = list(group)
         spacing = 0.0
         if are_single and len(pairs) >= _SPACED_OUT_LETTERS - 1:
@@ -75,29 +86,46 @@ def _letter_spacing(row: list[Run], glyphs: Glyphs) -> list[float]:
     return spacings
 
 
+def _are_lone_letters(pair: tuple[Run, Run]) -> bool:
+    before, after = pair
+    return before.end - before.start == after.end - after.start == 1 and before.end != after.start
+
+
 def _with_scripts(levels: Iterator[int], texts: list[str], spaces: list[str]) -> str:
     """A raised or lowered figure must not become the last digit of a number."""
     line = ""
     for level, group in groupby(zip(levels, spaces, texts, strict=True), lambda part: part[0]):
-        text = "".join(space + text for _, space, text in group)
+        if not (text := "".join(space + text for _, space, text in group)):
+            continue
         if level > 0 and not _RAISED_BY_CUSTOM.fullmatch(text):
-            text = f"^{text}"
+            text = f"^({text})" if _SUM.search(text) else f"^{text}"
         elif level < 0 and line[-1:].isdigit() and text[0].isdigit():
             text = f"_{text}"
         elif line[-1:].isdigit() and text[0].isdigit():
             text = f" {text}"
         line += text
-    # A fraction is set as a raised and a lowered figure, stacked or around a slash.
-    return re.sub(r"(?<=\d)\^(\d+)[_/\u2044](?=\d)", r" \1/", line)
+    return _MIXED_NUMBER.sub(r" \1/", line)
+
+
+def _join_fractions(phrase: list[Run], texts: list[str], spaces: list[str]) -> None:
+    """A figure over a figure. Directly after a letter, they are its exponent and its index."""
+    for at, (first, second) in enumerate(pairwise(phrase)):
+        is_stacked = second.right <= first.right + 0.1 and abs(first.top - second.top) > first.style.size / 2
+        follows_letter = at and not spaces[at] and texts[at - 1][-1:].isalpha()
+        if is_stacked and texts[at].isdigit() and texts[at + 1].isdigit() and not follows_letter:
+            parts = texts[at : at + 2] if first.top < second.top else (texts[at + 1], texts[at])
+            texts[at : at + 2], spaces[at : at + 2] = ["/".join(parts), ""], [" " if at else "", ""]
 
 
 def _levels(phrase: list[Run], spaces: list[str], glyphs: Glyphs) -> Iterator[int]:
     """1 for a superscript, -1 for a subscript, otherwise 0."""
-    base = phrase[0].style
+    base = previous = phrase[0].style
     for run, space in zip(phrase, spaces, strict=True):
         rise = (base.baseline - run.style.baseline) / base.size
         # A scanner's hidden text has a size and a baseline of its own for each word.
-        may_be_script = not space and run.style.size < _SCRIPT_SIZE * base.size
+        is_attached = not space or run.style == previous
+        may_be_script = is_attached and run.style.size < _SCRIPT_SIZE * base.size
+        previous = run.style
         if may_be_script and not -_LOWERED < rise < _RAISED and glyphs.is_visible(run.start):
             yield 1 if rise > 0 else -1
         else:
