@@ -59,9 +59,18 @@ def _split(rows: list[Row]) -> list[list[Row]] | None:
                 break
         if found:
             start, end = found[0].start, found[-1].stop
+            if _heads_what_follows(rows, end - 1, gutter):
+                end -= 1
             sides = (rows_of(_words(side)) for side in _sides(rows[start:end], gutter))
             return [rows[:start], *sides, rows[end:]]
     return None
+
+
+def _heads_what_follows(rows: list[Row], at: int, gutter: _Gutter) -> bool:
+    if at + 1 == len(rows) or rows[at].words[-1].left >= gutter.right:
+        return False
+    above, row, below = rows[at - 1 : at + 2]
+    return row.top - above.bottom > max(below.top - row.bottom, 0) + row.height / 2
 
 
 def _gutters(rows: Sequence[Row], height: float) -> Iterator[_Gutter]:
@@ -102,13 +111,16 @@ def _judged_sections(rows: list[Row], gutter: _Gutter, height: float) -> Iterato
         if rows[at].top - rows[at - 1].bottom > _SECTION_GAP * height or _is_heading(rows[at])
     )
     for section in starmap(range, pairwise((gutter.start, *breaks, gutter.end))):
-        if _are_blocks(*_sides(_at(rows, section), gutter), height):
+        if len(section) > 1 and _are_blocks(*_sides(_at(rows, section), gutter), height):
             yield section, True
             continue
         for is_table, group in groupby(section, lambda at: _is_table_row(rows[at], gutter)):
             indexes = list(group)
             part = range(indexes[0], indexes[-1] + 1)
-            yield part, not is_table and _are_columns(*_sides(_at(rows, part), gutter), height)
+            yield (
+                part,
+                len(part) > 2 and not is_table and _are_columns(*_sides(_at(rows, part), gutter), height),
+            )
 
 
 def _at(rows: list[Row], section: range) -> list[Row]:
@@ -131,13 +143,15 @@ def _is_heading(row: Row) -> bool:
 
 
 def _sides(rows: list[Row], gutter: _Gutter) -> tuple[list[Row], list[Row]]:
-    x = (gutter.left + gutter.right) / 2
-    left = [row for row in rows if row.words[0].left < x]
-    right = [row for row in rows if row.words[-1].left >= x]
-    return (
-        [Row([word for word in row.words if word.left < x]) for row in left],
-        [Row([word for word in row.words if word.left >= x]) for row in right],
-    )
+    left, right = [], []
+    for row in rows:
+        count = sum(word.left < gutter.right for word in row.words)
+        if 0 < count < len(row.words):
+            left.append(Row(row.words[:count]))
+            right.append(Row(row.words[count:]))
+        else:
+            (left if count else right).append(row)
+    return left, right
 
 
 def _are_blocks(left: list[Row], right: list[Row], height: float) -> bool:
@@ -204,7 +218,9 @@ def _are_labelled_values(rows: list[Row]) -> bool:
 
 def _are_out_of_step(left: list[Row], right: list[Row], height: float) -> bool:
     """Closely set lines that do not share their baselines, such as an address beside a letterhead."""
-    pitches = (median(b.bottom - a.bottom for a, b in pairwise(rows)) for rows in (left, right))
+    # Two sets of label and value may be loosely set; a table's centred cells look the same without them.
+    typical = min if sum(len(row.cells) == 2 for row in right) > 2 else median
+    pitches = (typical(b.bottom - a.bottom for a, b in pairwise(rows)) for rows in (left, right))
     fewer, more = sorted((left, right), key=len)
     is_table = any(len(row.cells) > 2 for row in right) and any(row.cells[-1].is_figure for row in right)
     if len(fewer) < 3 or is_table or max(pitches) > _LINE_PITCH * height:

@@ -1,0 +1,95 @@
+import pytest
+
+from everkeep.documents.pdf.reader import read_pdf
+from tests.documents.printed import make_pdf
+from tests.documents.test_pdf import drawn, font_of
+
+RENT = "BT /F 10 Tf 50 500 Td (Rent 900950 a month) Tj ET"
+QUAD = "/Rect [73 498 91 509] /QuadPoints [74 509 90.5 509 74 498 90.5 498]"
+
+
+def lines(page, annotation=""):
+    extras = {"page_extras": {1: "/Annots [10 0 R]"}, "objects": {10: annotation}} if annotation else {}
+    return read_pdf(make_pdf([page], **extras)).text.split("\n")
+
+
+def placed(*items):
+    return " ".join(f"BT /F 11 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in items)
+
+
+@pytest.mark.parametrize("turn", ["1 0 0 1 0 0", "0 1 -1 0 595 0", "-1 0 0 -1 595 842", "0 -1 1 0 0 842"])
+def test_a_value_stands_beside_its_label_however_the_page_is_drawn_and_turned(turn):
+    grid = placed(
+        (50, 440, "Invoice date"),
+        (150, 460, "880123"),
+        (330, 460, "Customer no."),
+        (150, 440, "7 May 2026"),
+        (430, 460, "5150"),
+        (50, 460, "Invoice no."),
+    )
+
+    assert lines(f"{turn} cm {grid} {RENT} 74 503 16.5 0.5 re f") == [
+        "Rent ~~900~~950 a month",
+        "Invoice no. | 880123 | Customer no. | 5150",
+        "Invoice date | 7 May 2026",
+    ]
+
+
+@pytest.mark.parametrize("turn", ["0 1 -1 0", "0.7 0.7 -0.7 0.7"])
+def test_turned_text_follows_the_rest(turn):
+    assert lines(f"BT /F 10 Tf {turn} 100 490 Tm (Draft copy) Tj ET {RENT}") == [
+        "Rent 900950 a month",
+        "Draft copy",
+    ]
+
+
+@pytest.mark.parametrize("rule", ["74 498.5 m 90.5 498.5 l S", "0 503 m 595 503 l S", "74 498 16.5 11 re S"])
+def test_underlines_grid_lines_and_boxes_strike_nothing_out(rule):
+    assert lines(f"{RENT} {rule}") == ["Rent 900950 a month"]
+
+
+def test_a_reader_can_strike_text_out():
+    assert lines(RENT, f"<< /Subtype /StrikeOut {QUAD} >>") == ["Rent ~~900~~950 a month"]
+
+
+def test_a_highlight_gives_its_text_and_then_its_comment():
+    found = lines(RENT, f"<< /Subtype /Highlight {QUAD} /T (Ann) /Contents (Too dear) >>")
+
+    assert found[1:] == ["[Highlight by Ann] 900", "[Comment by Ann] Too dear"]
+
+
+@pytest.mark.parametrize(
+    ("raised", "expected"), [("6", "10^6"), ("-3", "10^-3"), ("n+1", "10^(n+1)"), ("th", "10th")]
+)
+def test_a_superscript_is_no_digit(raised, expected):
+    assert drawn((50, 500, 10, "[(10)]"), (61.2, 504, 7, f"[({raised})]")) == [expected]
+
+
+def test_a_stacked_fraction_keeps_its_value():
+    assert drawn((50, 500, 10, "[(Add 3)]"), (77, 504, 7, "[(1)]"), (77, 497, 7, "[(2)]")) == ["Add 3 1/2"]
+
+
+def test_a_red_amount_without_a_sign_is_marked():
+    red = placed((200, 480, "80.00"), (200, 460, "-15.00"))
+    black = placed((50, 500, "May"), (200, 500, "20.00"), (50, 480, "June"), (50, 460, "July"))
+
+    assert lines(f"{black} 1 0 0 rg {red}") == ["May | 20.00", "June | 80.00 [red]", "July | -15.00"]
+    assert "[red]" not in "".join(lines(f"1 0 0 rg {black} {red}"))
+
+
+def test_hebrew_keeps_the_direction_of_its_numbers_and_brackets():
+    found = drawn((50, 500, 10, r"[(\(BA\) 1,950.50 CBA)]"), objects=font_of("ג", "ב", "א"))
+
+    assert found == ["גבא 1,950.50 (גב)"]
+
+
+def test_vertical_writing_is_read_downward():
+    runs = [
+        (100 - 20 * (n // 8), 500 - 10 * (n % 8), 10, f"[({'ABCD'[n % 2 + n // 8 * 2]})]") for n in range(16)
+    ]
+
+    assert drawn(*runs, objects=font_of("山", "川", "日", "月")) == ["山川" * 4, "日月" * 4]
+
+
+def test_a_character_outside_the_basic_plane_is_whole():
+    assert drawn((50, 500, 10, "[(A 12)]"), objects=font_of("😀")) == ["😀 12"]
