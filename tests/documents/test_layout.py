@@ -68,7 +68,8 @@ def test_columns_of_prose_follow_each_other_between_a_title_and_a_table():
 
 
 def test_an_index_is_read_column_by_column():
-    entries = [f"{word}, {n + 3}" for n, word in enumerate(["Ash", "Beech", "Cedar", "Elm", "Fir", "Oak", "Pine", "Yew"])]
+    trees = ["Ash", "Beech", "Cedar", "Elm", "Fir", "Oak", "Pine", "Yew"]
+    entries = [f"{tree}, {page}" for page, tree in enumerate(trees, 3)]
 
     assert read(column(0, 0, entries[:4]), column(200, 0, entries[4:])) == entries
 

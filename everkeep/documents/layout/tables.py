@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 from operator import attrgetter
 
 from everkeep.documents.layout.words import Cell, Row, split_cells
@@ -51,13 +51,16 @@ def _is_tabular(row: Row) -> bool:
 
 def _table_end(rows: list[Row], start: int) -> int:
     """A table runs over wrapped cells and subheadings for as long as further rows fit it."""
-    end = start + 1
-    if not _is_tabular(rows[start]):
-        return end
-    columns, prose = _columns([rows[start]]), 0
+    # A cell of two lines starts above the cells that are centred beside it.
+    is_lead = not _is_tabular(rows[start]) and start + 1 < len(rows) and _overlap(*rows[start : start + 2])
+    first = start + 1 if is_lead else start
+    if not _is_tabular(rows[first]):
+        return start + 1
+    columns, end, prose, is_apart = _columns([rows[first]]), first + 1, 0, False
     for at in range(end, len(rows)):
         row = rows[at]
-        is_next = at == end and row.top - rows[at - 1].bottom < _ROW_GAP * row.height
+        is_apart |= row.top - rows[at - 1].bottom > _ROW_GAP * row.height
+        is_next = at == end and not is_apart
         if not _is_tabular(row):
             under = _under(row.cells[0], columns)
             if len(under) > 1 and under[0] == 0 and (prose := prose + 1) > 1:
@@ -65,15 +68,15 @@ def _table_end(rows: list[Row], start: int) -> int:
             is_value = row.cells[0].is_figure and under != [0]
             if is_next and len(under) == 1 and (is_value or _is_close(rows[at - 1], row)):
                 end = at + 1
-        elif _continues(row, columns, is_next=is_next):
+        elif _continues(row, columns, is_next=is_next, is_apart=is_apart):
             _widen(columns, row)
-            end, prose = at + 1, 0
+            end, prose, is_apart = at + 1, 0, False
         else:
             break
     return end
 
 
-def _continues(row: Row, columns: list[_Column], *, is_next: bool) -> bool:
+def _continues(row: Row, columns: list[_Column], *, is_next: bool, is_apart: bool) -> bool:
     """The next row has only to avoid a clash. After a gap, most of its cells must line up."""
     places = [_under(cell, columns) for cell in row.cells]
     firsts = [under[0] for under in places if under]
@@ -90,7 +93,8 @@ def _continues(row: Row, columns: list[_Column], *, is_next: bool) -> bool:
     )
     if not has_figures:
         return aligned == len(row.cells)
-    return 2 * aligned > len(row.cells) or (not clashes and all(len(under) == 1 for under in places))
+    fits = not clashes and all(len(under) == 1 for under in places)
+    return 2 * aligned > len(row.cells) or (fits and (len(row.cells) > 2 or not is_apart))
 
 
 def _is_aligned(cell: Cell, column: _Column, tolerance: float) -> bool:
@@ -132,13 +136,17 @@ def _records(rows: list[Row]) -> Iterator[Record]:
     mains = [at for at, record in enumerate(records) if _is_main(record, full)]
     # The lines of a wrapped cell stand clearly closer than any two rows of the table do.
     row_gap = min((max(gaps[above:below]) for above, below in pairwise(mains)), default=0)
-    breaks = (
-        at
-        for at, gap in enumerate(gaps, 1)
-        if gap >= min(_LEADING * rows[at].height, row_gap - _PADDING * rows[at].height)
-    )
+
+    def is_joint(at: int) -> bool:
+        if _overlap(rows[at - 1], rows[at]) and not any(
+            map(all, zip(records[at - 1], records[at], strict=True))
+        ):
+            return True
+        return gaps[at - 1] < min(_LEADING * rows[at].height, row_gap - _PADDING * rows[at].height)
+
+    breaks = filterfalse(is_joint, range(1, len(rows)))
     for start, end in pairwise((0, *breaks, len(rows))):
-        if any(at in mains and _filled(records[at]) > 1 for at in range(start, end)):
+        if any(_is_main(record, full) and _filled(record) > 1 for record in records[start:end]):
             yield [list(chain.from_iterable(column)) for column in zip(*records[start:end], strict=True)]
         else:
             yield from records[start:end]
@@ -177,6 +185,10 @@ def _put_under_headings(records: list[Record]) -> None:
             for record in records:
                 record[at] += record.pop(at + 1)
         at += 1
+
+
+def _overlap(above: Row, below: Row) -> bool:
+    return above.bottom - below.top > _PADDING * below.height
 
 
 def _is_close(above: Row, below: Row) -> bool:

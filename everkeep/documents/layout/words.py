@@ -8,7 +8,7 @@ from operator import attrgetter
 from statistics import median, median_high
 from typing import NamedTuple, Protocol, TypeVar
 
-_FIGURE = re.compile(r"\W*(?:[^\W\d]{1,3}\W{0,2})?\d[\d\W]*+(?:[^\W\d]{1,3}[\d\W]*+)?")
+_FIGURE = re.compile(r"\W*(?:[^\W\d]{1,3}[^\w,]{0,2})?\d[\d\W]*+(?:[^\W\d]{1,3}[\d\W]*+)?")
 _SENTENCE_END = re.compile(r"\D\D[.,;?!][^\W\d]")
 # All in heights of the text.
 _LEVEL, _SAME_BASELINE, _SAME_ROW = 0.1, 0.25, 0.5
