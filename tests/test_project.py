@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import tomllib
+from collections import defaultdict
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -29,13 +30,13 @@ SQL_OWNERS = (
 
 @pytest.fixture(scope="module")
 def syntax():
-    """The source's imports and attribute accesses, each with its file."""
+    """The source's imports, classes and attribute accesses, each with its file."""
     package = TOP / "everkeep"
     return [
         (str(path.relative_to(package)), node)
         for path in package.rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.Import | ast.ImportFrom | ast.Attribute)
+        if isinstance(node, ast.Import | ast.ImportFrom | ast.ClassDef | ast.Attribute)
     ]
 
 
@@ -62,6 +63,15 @@ def test_only_the_owner_of_a_database_runs_sql(syntax):
 
     assert [file for file in running if not file.startswith(SQL_OWNERS)] == []
     assert [owner for owner in SQL_OWNERS if not any(file.startswith(owner) for file in running)] == []
+
+
+def test_no_class_name_has_two_meanings(syntax):
+    files = defaultdict(list)
+    for file, node in syntax:
+        if isinstance(node, ast.ClassDef):
+            files[node.name].append(file)
+
+    assert {name: found for name, found in files.items() if len(found) > 1} == {}
 
 
 def test_the_tool_reference_is_current():

@@ -102,7 +102,7 @@ class DocumentBuilder:
         outer = self._locations[-1] if within and self._locations else None
         for number, data in enumerate(pictures, 1):
             location = Location.of(self._lines + 1, LocationKind.PICTURE, number)
-            self._locations.append(outer.holding(location, location.line) if outer else location)
+            self._locations.append(outer.nested(location, location.line) if outer else location)
             self._scans[len(self._locations)] = Scan(data)
 
     def omit(self, omission: Message) -> None:
@@ -131,7 +131,7 @@ class DocumentBuilder:
             locations = ()
         if not locations or locations[0].line > 1:
             self._locations.append(outer)
-        self._locations += (outer.holding(location, self._lines + location.line) for location in locations)
+        self._locations += (outer.nested(location, self._lines + location.line) for location in locations)
         before = len(self._locations) - len(inner.locations)
         self._scans |= {before + number: scan for number, scan in scans_of(inner).items()}
         self.add([inner.text.removesuffix("\n")])

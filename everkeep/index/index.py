@@ -112,7 +112,7 @@ class Index:
             with (
                 connection,
                 closing(
-                    IndexSnapshot(connection, entry.path, changed, away=self._stale.unavailable)
+                    IndexSnapshot(connection, entry.path, changed, unavailable=self._stale.unavailable)
                 ) as snapshot,
             ):
                 yield snapshot

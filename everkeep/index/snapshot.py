@@ -22,7 +22,7 @@ class IndexSnapshot:
         folder: VaultPath,
         changed: PathStates,
         *,
-        away: Sequence[VaultPath] = (),
+        unavailable: Sequence[VaultPath] = (),
         is_indexed: bool = True,
     ) -> None:
         self.connection = connection
@@ -30,10 +30,10 @@ class IndexSnapshot:
         """The real path of the folder or file that is searched."""
         self.changed = changed
         """The paths in it that the index has wrong, or does not have."""
-        self.away = [path for path in away if path.is_within(folder)]
+        self.unavailable = [path for path in unavailable if path.is_within(folder)]
         self.is_indexed = is_indexed
         """False in a hidden folder or a trash."""
-        conditions = [within(folder), *(f"NOT ({within(path)})" for path in self.away)]
+        conditions = [within(folder), *(f"NOT ({within(path)})" for path in self.unavailable)]
         if not is_indexed:
             conditions.append("0")
         elif len(changed) > _MAX_LISTED:
@@ -61,7 +61,7 @@ class IndexSnapshot:
         """What a search of the index alone leaves out; empty if nothing."""
         if not self.is_indexed:
             return "hidden folders and trashes are not indexed, but grep_files can search them"
-        return describe_gaps(self.pending, self._problems, len(self.away))
+        return describe_gaps(self.pending, self._problems, len(self.unavailable))
 
     def paths(self, condition: str = "1") -> Iterator[list[str]]:
         """The paths of the rows in scope as "a/b.md", in order, some thousands at a time."""
@@ -95,13 +95,13 @@ def _split(keys: bytes) -> list[str]:
     return os.fsdecode(keys[1:-1]).split("//")
 
 
-def describe_gaps(pending: int, problems: Counter[str], away: int) -> str:
+def describe_gaps(pending: int, problems: Counter[str], unavailable: int) -> str:
     """`problems` counts the files that have one, by state."""
     gaps = {
         "file(s) waiting to be indexed": pending,
         "unreadable": problems[FileState.UNREADABLE],
         "only partly readable": problems[FileState.TEXT],
         "with scanned pages waiting for OCR": problems[FileState.PARTIAL],
-        "folder(s) on an unavailable disk": away,
+        "folder(s) on an unavailable disk": unavailable,
     }
     return ", ".join(f"{count} {what}" for what, count in gaps.items() if count)

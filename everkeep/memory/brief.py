@@ -111,7 +111,7 @@ def _instructions(vault: Vault, found: Instructions) -> BriefSection:
 def _work(vault: Vault, work_items: WorkItems) -> list[BriefSection]:
     """What is open and what was decided."""
     handoffs, tasks = work_items.open("handoff", _MAX_LISTED), work_items.open("task", _MAX_LISTED)
-    decisions, (boxes, box_count) = work_items.decisions(_MAX_LISTED), work_items.unticked(_MAX_LISTED)
+    decisions, (boxes, box_count) = work_items.decisions(_MAX_LISTED), work_items.open_checkboxes(_MAX_LISTED)
     return [
         *(_handoff(vault, first) for first in handoffs.first[:1]),
         _listing("Other open handoffs", vault, handoffs.first[1:], handoffs.total - 1, "handoff", 3),
@@ -130,7 +130,7 @@ def _listing(
 
 def _handoff(vault: Vault, note: Summary) -> BriefSection:
     """The one to resume comes with its text."""
-    body = note.cue
+    body = note.summary
     with suppress(EverkeepError), vault.open(note.path) as file:
         text = decode(file.read(_MAX_HANDOFF_BYTES)).text
         body = text[body_start(text) :]

@@ -12,17 +12,17 @@ from everkeep.vault.vault import Vault
 _WORK_KEYS = ("priority", "due", "state", "status", "project")
 
 
-def note(vault: Vault, summary: Summary, *, as_work: bool = False, with_summary: bool = True) -> str:
+def note(vault: Vault, file: Summary, *, as_work: bool = False, with_summary: bool = True) -> str:
     """A task or a handoff comes with its rev, so that closing it takes one call."""
-    facts = [vault.display_path(summary.path)]
+    facts = [vault.display_path(file.path)]
     if as_work:
-        values = {key: clip(", ".join(summary.properties.get(key, ())), 24) for key in _WORK_KEYS}
-        facts.append(f"rev {summary.rev}")
+        values = {key: clip(", ".join(file.properties.get(key, ())), 24) for key in _WORK_KEYS}
+        facts.append(f"rev {file.rev}")
         facts += [f"{key}={value}" for key, value in values.items() if value and value != "open"]
     if not (as_work and with_summary):
-        facts.append(summary.date.date().isoformat())
-    is_the_name = (summary.title or "").casefold() == summary.path.name.rpartition(".")[0].casefold()
-    words = ["" if is_the_name else clip(summary.title or "", 50), summary.cue if with_summary else ""]
+        facts.append(file.date.date().isoformat())
+    is_the_name = (file.title or "").casefold() == file.path.name.rpartition(".")[0].casefold()
+    words = ["" if is_the_name else clip(file.title or "", 50), file.summary if with_summary else ""]
     if description := clip(": ".join(filter(None, words)), 70):
         facts.append(f'"{description}"')
     return f"- {' · '.join(facts)}"

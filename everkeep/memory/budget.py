@@ -9,7 +9,7 @@ from itertools import accumulate
 class BriefSection:
     heading: str
     lines: Sequence[str]
-    """The max_bytes important first."""
+    """The most important first."""
     weight: int
     """Its share, when all sections want more than they can have."""
     more: str = ""
@@ -49,7 +49,7 @@ def size(text: str) -> int:
 
 
 def clip(text: str, max_bytes: int) -> str:
-    """On one line, and in at max_bytes about this many bytes."""
+    """On one line, and in at most about this many bytes."""
     line = " ".join(text[: 5 * max_bytes].split())
     if size(line) <= max_bytes:
         return line

@@ -114,7 +114,7 @@ class LinkGraph:
     def unreadable(self) -> list[VaultPath]:
         """The notes and folders whose links nobody knows."""
         known = {path for path, is_folder in unreadable_paths(self.view) if is_folder or holds_links(path)}
-        return sorted({*known, *self._unreadable, *self.view.away})
+        return sorted({*known, *self._unreadable, *self.view.unavailable})
 
     def _move(self, origin: VaultPath, destination: VaultPath | None) -> None:
         self.paths_named(name_key(origin.name)).discard(str(origin))
@@ -158,7 +158,7 @@ class FileLinks:
     """Notes that may link here too, but are not indexed yet."""
 
 
-def connections_of(vault: Vault, index: Index, path: VaultPath, own_links: list[Link]) -> FileLinks:
+def file_links(vault: Vault, index: Index, path: VaultPath, own_links: list[Link]) -> FileLinks:
     def ask(view: IndexSnapshot) -> FileLinks:
         links, notes_read = LinkGraph(view), count()
         unchecked = links.catch_up(vault, index.max_text_bytes, lambda: next(notes_read) < _MAX_NOTES_READ)

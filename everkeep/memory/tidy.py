@@ -32,7 +32,7 @@ def tidy_report(vault: Vault, index: Index, folder: VaultPath, project: str, sin
             for source, link in broken[:_MAX_LISTED]
         ]
         stale = work_items.stale(before, _MAX_LISTED)
-        boxes, box_count = work_items.unticked(_MAX_LISTED, before=before)
+        boxes, box_count = work_items.open_checkboxes(_MAX_LISTED, before=before)
         work = [brief_lines.note(vault, note, as_work=True) for note in stale.first]
         sections = [
             BriefSection("Broken links", links, 2, _MORE, len(broken)),

@@ -66,7 +66,7 @@ class GrepStats:
 
 
 class Grep:
-    """One search. Go through `hits` as far as wanted, then ask for `tally`."""
+    """One search. Go through `hits` as far as wanted, then ask for `stats`."""
 
     def __init__(self, index: Index, vault: VaultReader, view: IndexSnapshot, query: GrepQuery) -> None:
         self._index = index
@@ -121,7 +121,7 @@ class Grep:
                 return
         self._reached = None
 
-    def tally(self) -> GrepStats:
+    def stats(self) -> GrepStats:
         view, reader = self._view, self._reader
         known = view.connection.execute(
             f"""SELECT path, state FROM files WHERE problem IS NOT NULL AND {view.scope}
@@ -136,7 +136,7 @@ class Grep:
             total=passed + ahead - reader.skipped + problems[FileState.UNREADABLE],
             scanned=passed - reader.skipped - reader.pending - reader.problems[FileState.UNREADABLE],
             size=reader.size,
-            gaps=describe_gaps(reader.pending, problems + reader.problems, len(view.away)),
+            gaps=describe_gaps(reader.pending, problems + reader.problems, len(view.unavailable)),
             has_more=self._has_more,
             ran_out_of_time=self._ran_out_of_time,
         )

@@ -1,4 +1,4 @@
-"""SQL jobs, which run in a worker process. Each gives JSON text of at max_chars `max_chars` characters."""
+"""SQL jobs, which run in a worker process. Each gives JSON text of at most `max_chars` characters."""
 
 import json
 import math
@@ -136,7 +136,7 @@ def _lenient_rows(connection: apsw.Connection, statement: Statement) -> Iterator
 
 
 def _cell(value: Any, max_chars: int) -> Any:
-    """A value that JSON can carry, in at max_chars about `max_chars` characters."""
+    """A value that JSON can carry, in at most about `max_chars` characters."""
     if isinstance(value, bytes):
         ellipsis = "…" if len(value) > _BLOB_BYTES else ""
         value = f"<blob, {len(value)} bytes: {value[:_BLOB_BYTES].hex()}{ellipsis}>"

@@ -64,7 +64,7 @@ class Location:
     def heading(self) -> str:
         return f"{self.label}: {self.name}" if self.name else self.label
 
-    def holding(self, inner: "Location", line: int) -> "Location":
+    def nested(self, inner: "Location", line: int) -> "Location":
         """A location within this one: "attachment: a.pdf, page 2"."""
         both = replace(self, line=line, citation=f"{self.citation}, {inner.citation}")
         if self.name:

@@ -48,7 +48,7 @@ def search(vault: Vault, index: Index, settings: Settings, *, query: str) -> Ans
     def answer(snapshot: IndexSnapshot) -> Answer:
         if query.strip() in ("", "*"):
             return _answer(
-                {"results": [result(note, note.cue) for note in list_notes(snapshot)]},
+                {"results": [result(note, note.summary) for note in list_notes(snapshot)]},
                 snapshot.coverage_warnings(),
             )
         found = ranking.search(

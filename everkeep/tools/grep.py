@@ -69,7 +69,7 @@ def grep_files(
         grep = Grep(index, vault, snapshot, query)
         page = _ResultPage(settings.max_result_chars - _FOOTER_CHARS, context, max_line_length)
         all_fit = all(page.add(vault.display_path(hits.path), hits) for hits in grep.hits())
-        stats = grep.tally()
+        stats = grep.stats()
         footer = [
             f"— {page.matches} match(es) in {page.files} file(s)",
             f"scanned {stats.scanned}/{stats.total} files, {size_in_words(stats.size)}, "
@@ -107,10 +107,9 @@ def search_files(
         if next(islice(ahead, len(lines), None), None):
             lines.append("⚠ TRUNCATED: more names match. Narrow the pattern or the path.")
         lines = lines or ["No matches found. Hidden folders, node_modules and trashes were not searched."]
-        return "\n".join(
-            lines
-            + [f"⚠ Not searched: {vault.display_path(folder)} is unavailable." for folder in snapshot.away]
-        )
+        for folder in snapshot.unavailable:
+            lines.append(f"⚠ Not searched: {vault.display_path(folder)} is unavailable.")
+        return "\n".join(lines)
 
     return index.query(vault, start, answer, wait=0)
 

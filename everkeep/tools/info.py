@@ -11,7 +11,7 @@ from everkeep.errors import EverkeepError
 from everkeep.extraction.extractor import Extractor
 from everkeep.index.index import Index
 from everkeep.index.tables.metadata import is_markdown
-from everkeep.memory.link_graph import FileLinks, connections_of, holds_links
+from everkeep.memory.link_graph import FileLinks, file_links, holds_links
 from everkeep.settings import Settings
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.formatting import utc_stamp
@@ -56,7 +56,7 @@ def get_file_info(vault: Vault, extractor: Extractor, index: Index, settings: Se
     if text is not None and is_markdown(entry.path):
         facts |= _note_facts(text)
     try:
-        links = connections_of(vault, index, entry.path, links_of(entry.path.name, text or ""))
+        links = file_links(vault, index, entry.path, links_of(entry.path.name, text or ""))
     except EverkeepError as err:
         facts["linksUnknown"] = str(err)
     else:

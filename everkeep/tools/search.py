@@ -134,14 +134,14 @@ def _hit(vault: Vault, hit: Hit) -> str:
 
 def _line(line: Line, hit: Hit) -> str:
     number = f"L{line.number}" if hit.format else str(line.number)
-    if line.place is None:
+    if line.location is None:
         return f"  {number}: {line.text}"
-    return f"  {number} ({line.place.citation}): {line.text}{' [OCR]' if line.place.ocr else ''}"
+    return f"  {number} ({line.location.citation}): {line.text}{' [OCR]' if line.location.ocr else ''}"
 
 
 def _note(vault: Vault, note: Summary) -> str:
     opening = " · ".join([vault.display_path(note.path), f"rev {note.rev}", *_facts(note)])
-    return f"{opening}\n  {note.cue}" if note.cue else opening
+    return f"{opening}\n  {note.summary}" if note.summary else opening
 
 
 def _facts(note: Summary) -> list[str]:
@@ -149,7 +149,7 @@ def _facts(note: Summary) -> list[str]:
     facts.append(" ".join(f"#{tag[:60]}" for tag in note.tags[:_SHOWN_TAGS]))
     values = {key: ", ".join(note.properties.get(key, ())) for key in _SHOWN_PROPERTIES}
     facts += [f"{key}={' '.join(value.split())[:60]}" for key, value in values.items() if value]
-    facts.append("⚠ its front matter cannot be read" if note.problem else "")
+    facts.append("⚠ its front matter cannot be read" if note.has_problem else "")
     return [fact for fact in facts if fact]
 
 

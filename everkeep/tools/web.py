@@ -60,9 +60,9 @@ def save_url(
         return Answer([crawl_report(vault, crawl)], in_progress=crawl.ended is None)
     fetched, saved, change = service.save_page(vault, request)
     file = vault.display_path(saved.path)
-    if saved.outcome is not SaveStatus.KEPT:
+    if saved.status is not SaveStatus.KEPT:
         source = f"{fetched.title} · {fetched.url}"
-        return WriteResult(f"{saved.outcome.capitalize()} {file}", saved.rev, detail=[source], change=change)
+        return WriteResult(f"{saved.status.capitalize()} {file}", saved.rev, detail=[source], change=change)
     advice = "It is up to date." if overwrite or not fetched.page else "Pass overwrite to replace it."
     return WriteResult(f"Already saved as {file}", saved.rev, detail=[advice])
 

@@ -26,8 +26,8 @@ _ZIP_YEARS_S = (315_619_200, 4_354_000_000)
 @dataclass(slots=True)
 class Exported:
     files: int = 0
-    left_out: list[str] = field(default_factory=list)
-    """A sentence for each entry that the archive lacks."""
+    left_out: list[Message] = field(default_factory=list)
+    """For each entry that the archive lacks, why."""
 
 
 def export_zip(vault: VaultReader, folder: VaultPath, output: IO[bytes]) -> Exported:
@@ -48,7 +48,7 @@ def export_zip(vault: VaultReader, folder: VaultPath, output: IO[bytes]) -> Expo
                 archive.mkdir(name, 0o755)
             elif stat.S_ISLNK(entry.stat.st_mode) and _leads_to_folder(vault, entry.path):
                 exported.left_out.append(
-                    Message("transfer.folder_symlink", path=vault.display_path(entry.path)).cause
+                    Message("transfer.folder_symlink", path=vault.display_path(entry.path))
                 )
             else:
                 _add_file(vault, entry.path, archive, name, exported)
@@ -74,7 +74,7 @@ def _add_file(
         try:
             file = stack.enter_context(vault.open(path))
         except EverkeepError as err:
-            exported.left_out.append(err.cause)
+            exported.left_out.append(err.message)
             return
         with archive.open(_member(name, file), "w") as member:
             for chunk in file.chunks():

@@ -63,7 +63,7 @@ class FetchedPage:
 @dataclass(frozen=True, slots=True)
 class SavedFile:
     path: VaultPath
-    outcome: SaveStatus
+    status: SaveStatus
     rev: str
 
 

@@ -27,7 +27,7 @@ async def row(folder, clients):
         named = [site.clients.add(f"client {number}", Rights()) for number in range(clients)]
         tokens = site.main_token.current(), named[-1], (await site.sign_in())[1]["access_token"]
         requests = [make_mocked_request("POST", "/mcp", bearer(token)) for token in tokens]
-        times = [cpu_microseconds(site.gate.authenticate, request, None) for request in requests]
+        times = [cpu_microseconds(site.authenticator.authenticate, request, None) for request in requests]
     audit = AuditLog(folder)
     times.append(cpu_microseconds(audit.record, "main", "read_text_file", "ok"))
     audit.close()

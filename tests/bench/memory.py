@@ -1,7 +1,4 @@
-"""The brief and link repair on 10,000 linked notes: python -m tests.bench.memory [NOTES]
-
-The goals are get_brief under 50 ms, and a rename with 100 inbound links under a second.
-"""
+"""The brief and link repair on 10,000 linked notes: python -m tests.bench.memory [NOTES]"""
 
 import itertools
 import random

@@ -58,7 +58,7 @@ class Site:
         self.rejected = RejectedRequests()
         self.addresses = PublicUrls(folder, settings.public_url)
         self.approvals = Approvals(folder, self.clients, self.now)
-        auth = self.gate = Authenticator(
+        auth = self.authenticator = Authenticator(
             settings,
             self.main_token,
             self.clients,

@@ -236,7 +236,7 @@ def test_slow_search_keeps_its_matches(root, services, vault):
         found = [time.sleep(0.5) or str(hits.path) for hits in search.hits()]
 
         assert found == ["a.md"]
-        assert search.tally().ran_out_of_time
+        assert search.stats().ran_out_of_time
 
 
 NAMES = ["[draft] plan.md", "App.py", "Küche/", "Küche/Alt.PY", "Küche/deep/", "Küche/deep/about.md"]

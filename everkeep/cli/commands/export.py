@@ -32,5 +32,5 @@ def command(archive: Path, path: str) -> None:
                 raise EverkeepError("cli.export_not_written", path=str(archive), detail=err.strerror) from err
             raise
     for reason in exported.left_out:
-        click.echo(f"Left out: {reason}.", err=True)
+        click.echo(f"Left out: {reason.cause}.", err=True)
     click.echo(f"Wrote {exported.files} file(s) to {archive}.")

@@ -70,7 +70,7 @@ class NumberFormat:
         return (sections[1](-value) or general(value)) if len(sections) > 1 else _signed(sections[0], value)
 
     def of_text(self, text: str) -> str:
-        """Formatter a number that XML stores as text. Anything else stays as it is."""
+        """Format a number that XML stores as text. Anything else stays as it is."""
         if self.is_general and len(text) < 16 and text.isdigit():
             return text
         try:

@@ -15,17 +15,17 @@ _LAST_MOMENT = 253_402_000_000
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Summary:
-    """A file at a glance. A document has no title, cue, tags or properties."""
+    """A file at a glance. A document has no title, summary, tags or properties."""
 
     path: VaultPath
     rev: str | None
     title: str | None
-    cue: str
+    summary: str
     date: datetime
     """In local time; see `MOMENT`."""
     tags: tuple[str, ...]
     properties: dict[str, tuple[str, ...]]
-    problem: bool
+    has_problem: bool
     """Whether its front matter cannot be read."""
 
 
@@ -93,7 +93,7 @@ def summary_of(snapshot: IndexSnapshot, file_id: int) -> Summary | None:
     ).get
     if found is None:
         return None
-    key, rev, title, cue, moment, problem = found
+    key, rev, title, summary, moment, has_problem = found
     properties: dict[str, list[str]] = {}
     for name, value in execute(
         "SELECT key, value FROM note_properties WHERE id = ? ORDER BY rowid", (file_id,)
@@ -103,11 +103,11 @@ def summary_of(snapshot: IndexSnapshot, file_id: int) -> Summary | None:
         path=path_of(key),
         rev=rev,
         title=title,
-        cue=cue or "",
+        summary=summary or "",
         date=datetime.fromtimestamp(min(max(moment, -6e10), _LAST_MOMENT), UTC).astimezone(),
         tags=tuple(tag for (tag,) in execute("SELECT tag FROM note_tags WHERE id = ?", (file_id,))),
         properties={name: tuple(values) for name, values in properties.items()},
-        problem=bool(problem),
+        has_problem=bool(has_problem),
     )
 
 

@@ -75,7 +75,7 @@ class WorkItems:
         """Open tasks and handoffs that have not changed since, the oldest first."""
         return self._notes(self._work - self._closed - self._changed(before), "files.mtime", limit)
 
-    def unticked(self, limit: int, *, before: float | None = None) -> tuple[list[OpenTask], int]:
+    def open_checkboxes(self, limit: int, *, before: float | None = None) -> tuple[list[OpenTask], int]:
         """The boxes of open notes but handoffs, and their count. A long list does not crowd out others."""
         execute = self._view.connection.execute
         ids = self._ids("SELECT DISTINCT id FROM note_tasks") - self._of_kind("handoff") - self._templates

@@ -26,11 +26,11 @@ from everkeep.text.tokenizer import WORD, WordCache, tokens_of_word
 from everkeep.vault.paths import VaultPath
 
 REPEATED = "+"
-"""PathStates a token that a passage holds more than once."""
+"""Marks a token that a passage holds more than once."""
 HEADING = "#"
-"""PathStates a token of a passage's headings, or of the file's label."""
+"""Marks a token of a passage's headings, or of the file's label."""
 TAIL = "~"
-"""PathStates the end of a long stem, by which the last words of a compound are found."""
+"""Marks the end of a long stem, by which the last words of a compound are found."""
 MIN_HEAD_CHARS = 3
 MIN_TAIL_CHARS = 4
 MAX_TAIL_CHARS = 8

@@ -29,7 +29,7 @@ CREATE VIRTUAL TABLE shapes USING fts5(
 );
 """
 
-_MAX_NEEDS = 6
+_MAX_REQUIRED = 6
 _MAX_GRAMS = 48
 _CHUNK_CHARS = 1_000_000
 _FEW_ALTERNATIVES = 8
@@ -81,11 +81,13 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
 
 def candidates(matcher: Matcher) -> tuple[str, list[str]] | None:
     """A SELECT of the ids of the files that may match, with its parameters. None: any file may."""
-    word_terms = _terms(matcher.folded_needs, _trigrams) | _terms(matcher.written_needs, _capital_trigrams)
+    word_terms = _terms(matcher.folded_literals, _trigrams) | _terms(
+        matcher.written_literals, _capital_trigrams
+    )
     shape_terms = {
         term
-        for shape, needs in matcher.shape_needs.items()
-        for term in _terms(needs, partial(_shape_grams, shape))
+        for shape, required in matcher.shape_literals.items()
+        for term in _terms(required, partial(_shape_grams, shape))
     }
     queries = {"trigrams": word_terms, "shapes": shape_terms}
     asked = {table: " AND ".join(terms) for table, terms in queries.items() if terms}
@@ -94,11 +96,11 @@ def candidates(matcher: Matcher) -> tuple[str, list[str]] | None:
     return " INTERSECT ".join(f"SELECT rowid FROM {table}(?)" for table in asked), list(asked.values())
 
 
-def _terms(needs: list[RequiredLiterals], grams_of: Callable[[str], Iterable[str]]) -> set[str]:
+def _terms(required: list[RequiredLiterals], grams_of: Callable[[str], Iterable[str]]) -> set[str]:
     """FTS5 expressions that all hold for a file with a match."""
     terms: set[str] = set()
-    for need in needs[:_MAX_NEEDS]:
-        alternatives = [frozenset(islice(grams_of(text), _MAX_GRAMS)) for text in need]
+    for literals in required[:_MAX_REQUIRED]:
+        alternatives = [frozenset(islice(grams_of(text), _MAX_GRAMS)) for text in literals]
         shared = frozenset.intersection(*alternatives)
         terms.update(map(_quoted, shared))
         own = {grams - shared for grams in alternatives}

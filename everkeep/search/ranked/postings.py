@@ -57,7 +57,7 @@ class ScopedPostings:
         self._ids: Set[int] | None = None
         self._bounds = (0, 1 << 40)
         # Listing every file takes time. The rows of a few changed files do no harm, as each hit is checked.
-        if view.folder == ROOT and not (only or view.away) and len(view.changed) <= _FEW_FILES:
+        if view.folder == ROOT and not (only or view.unavailable) and len(view.changed) <= _FEW_FILES:
             totals = self._connection.execute("SELECT files, length, passages FROM passage_totals").get
         else:
             condition = only.condition()

@@ -14,7 +14,7 @@ _CONTEXT_LINES = 2
 @dataclass(frozen=True, slots=True)
 class Line:
     number: int
-    place: Location | None
+    location: Location | None
     text: str
     """With … where it was cut."""
     spans: tuple[Span, ...]

@@ -43,9 +43,9 @@ class Matcher:
                 _check_size(ParsedPattern(_IGNORED_IF_VERBOSE.sub("", pattern), ignore_case=ignore_case))
             options = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
             self._regex = regex.compile(pattern, options, cache_pattern=False)
-            self.folded_needs = self._required(spell_folded)
-            self.written_needs = [] if parsed.ignores_case else self._required(spell_as_written)
-            self.shape_needs = {
+            self.folded_literals = self._required(spell_folded)
+            self.written_literals = [] if parsed.ignores_case else self._required(spell_as_written)
+            self.shape_literals = {
                 shape: self._required(partial(shape.spell, ignores_case=parsed.ignores_case))
                 for shape in (SHAPES if _MAY_HAVE_A_SHAPE.search(pattern) else ())
             }
@@ -54,10 +54,10 @@ class Matcher:
         except (regex.error, ValueError, KeyError, OverflowError) as err:
             raise BadPatternError(printable(str(err))) from err
         self._literal_filter = choose_literal_prefilter(
-            self.folded_needs if parsed.ignores_case else self.written_needs
+            self.folded_literals if parsed.ignores_case else self.written_literals
         )
         self._shape_filter = (
-            None if self._literal_filter.is_selective else choose_shape_prefilter(self.shape_needs)
+            None if self._literal_filter.is_selective else choose_shape_prefilter(self.shape_literals)
         )
 
     def rules_out(self, data: bytes, flags: TextFlags) -> bool:

@@ -42,7 +42,7 @@ async def export(request: PageRequest) -> web.StreamResponse:
 
     def write(output: IO[bytes]) -> None:
         if left_out := export_zip(vault, folder, output).left_out:
-            reasons = "; ".join(left_out[:_MAX_REASONS])
+            reasons = "; ".join(reason.cause for reason in left_out[:_MAX_REASONS])
             request.flash("warning", request.translator("files.left_out", n=len(left_out), reasons=reasons))
 
     name = f"{folder.name or 'everkeep'}-{vault.clock().astimezone():%Y-%m-%d}.zip"

@@ -32,7 +32,7 @@ _MAX_PROPERTIES = 50
 
 
 @dataclass(frozen=True, slots=True)
-class _FileRow:
+class _ListingRow:
     path: VaultPath
     is_folder: bool
     entry: Entry | None
@@ -85,10 +85,10 @@ def _folder(request: PageRequest, folder: VaultPath) -> web.Response:
     )
 
 
-def _row(vault: VaultReader, path: VaultPath, is_folder: bool) -> _FileRow:
+def _row(vault: VaultReader, path: VaultPath, is_folder: bool) -> _ListingRow:
     with suppress(EverkeepError):
-        return _FileRow(path, is_folder, None if is_folder else vault.stat(path))
-    return _FileRow(path, is_folder, None)
+        return _ListingRow(path, is_folder, None if is_folder else vault.stat(path))
+    return _ListingRow(path, is_folder, None)
 
 
 def _file(request: PageRequest, entry: Entry) -> web.Response:

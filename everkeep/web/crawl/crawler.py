@@ -166,7 +166,7 @@ class Crawler:
         self._batch.append(fetched)
 
     def _write(self) -> None:
-        crawl, frontier, outcomes = self._crawl, self._frontier, list[SaveStatus]()
+        crawl, frontier, statuses = self._crawl, self._frontier, list[SaveStatus]()
         with self._vault().writing("save_url") as plan:
             for fetched in self._batch:
                 names = mirrored(fetched.url, "/" if crawl.is_whole_path else frontier.folder)
@@ -175,14 +175,14 @@ class Crawler:
                     saved = save_fetched(
                         plan, fetched, preferred_path, tags=crawl.tags, overwrite=crawl.overwrite
                     )
-                    outcomes.append(saved.outcome)
+                    statuses.append(saved.status)
                 except RevError:  # Its message holds a file's text and rev.
                     crawl.fail(fetched.url, Message("web.page_needs_rev"))
                 except EverkeepError as err:
                     crawl.fail(fetched.url, err.message)
         self._batch.clear()
-        for outcome in outcomes:
-            crawl.count(outcome)
+        for status in statuses:
+            crawl.count(status)
         crawl.changes += [plan.change] if plan.change else []
         crawl.waiting, crawl.outside = len(frontier.waiting), len(frontier.outside)
         crawl.part = frontier.folder
