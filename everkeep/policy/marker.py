@@ -1,7 +1,9 @@
 """The `.vault-policy` file format: parsing, validation and serialisation."""
 
+import difflib
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
@@ -34,6 +36,8 @@ class Damage:
     """Why a marker cannot be trusted."""
 
     reason: Message
+    may_be_private: bool = False
+    """Whether the owner may have meant the folder to be private. It is then hidden as well as locked."""
 
 
 Marker = Fields | Damage
@@ -53,6 +57,7 @@ def _days(value: object) -> int:
 
 SCHEMA_MARKER = vol.Schema(
     {
+        "private": bool,
         "readonly": bool,
         "overwrite": vol.In(("rev", "never", "free")),
         "trash": _trash,
@@ -62,6 +67,7 @@ SCHEMA_MARKER = vol.Schema(
     }
 )
 _BAD_VALUE = {
+    "private": Message("policy.bad_flag", field="private"),
     "readonly": Message("policy.bad_flag", field="readonly"),
     "overwrite": Message("policy.bad_overwrite"),
     "trash": Message("policy.bad_trash"),
@@ -73,14 +79,36 @@ _BAD_VALUE = {
 @lru_cache(maxsize=256)
 def parse_marker(data: bytes) -> Marker:
     if len(data) > MAX_MARKER_BYTES:
-        return Damage(Message("policy.too_large", kilobytes=MAX_MARKER_BYTES // 1024))
+        return _unparsed(Message("policy.too_large", kilobytes=MAX_MARKER_BYTES // 1024), data)
     try:
         values = json.loads(data, object_pairs_hook=_without_repeats)
     except EverkeepError as err:
-        return Damage(Message("policy.not_json", detail=err.message))
+        return _unparsed(Message("policy.not_json", detail=err.message), data)
     except (ValueError, RecursionError) as err:
-        return Damage(Message("policy.not_json", detail=str(err)))
-    return _validate(values) if isinstance(values, dict) else Damage(Message("policy.not_an_object"))
+        return _unparsed(Message("policy.not_json", detail=str(err)), data)
+    if not isinstance(values, dict):
+        return _unparsed(Message("policy.not_an_object"), data)
+    return _validate(values)
+
+
+def is_private(marker: Marker | None) -> bool:
+    """Whether this marker by itself hides its folder."""
+    if isinstance(marker, Damage):
+        return marker.may_be_private
+    return bool(marker and marker.get("private"))
+
+
+def _unparsed(reason: Message, data: bytes) -> Damage:
+    # Without its NUL bytes, UTF-16 reads as ASCII.
+    words = re.findall(rb"[A-Za-z]+", data.replace(b"\0", b""))
+    return Damage(reason, _mentions_private(map(bytes.decode, words)))
+
+
+def _mentions_private(words: Iterable[str]) -> bool:
+    folded = {word.casefold() for word in words}
+    return any("priv" in word for word in folded) or bool(
+        difflib.get_close_matches("private", folded, cutoff=0.7)
+    )
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -97,7 +125,9 @@ def _validate(values: dict[str, Any]) -> Marker:
         return MappingProxyType(SCHEMA_MARKER(values))
     except vol.Invalid as err:
         key = str(err.path[0])
-        return Damage(_BAD_VALUE.get(key) or Message("policy.unknown_field", field=key[:40]))
+        reason = _BAD_VALUE.get(key) or Message("policy.unknown_field", field=key[:40])
+        names = (name for name, value in values.items() if name != "private" or value is not False)
+        return Damage(reason, _mentions_private(names))
 
 
 def mode_fields(mode: Mode) -> Fields:

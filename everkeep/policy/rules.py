@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
-from everkeep.policy.marker import Damage, Marker, Mode
+from everkeep.policy.marker import Damage, Marker, Mode, is_private
 from everkeep.policy.names import DEFAULT_TRASH, MARKER, filesystem_key
 
 Parts = tuple[str, ...]
@@ -30,6 +30,12 @@ class Policy:
     damage: Message | None = None
     inside_trash: Parts | None = None
     """The trash folder that the path is, or lies in."""
+    private_in: Parts | None = None
+    """The outermost private folder that the path is, or lies in."""
+
+    @property
+    def private(self) -> bool:
+        return self.private_in is not None
 
     @property
     def mode(self) -> Mode:
@@ -44,14 +50,18 @@ class Policy:
         return self.retention_days if self.retention_enabled and self.trash and not self.damage else None
 
     def with_marker(self, folder: Parts, marker: Marker | None) -> "Policy":
-        """Lay a folder's own marker over what it inherits. Nothing below a broken one can lift its lock."""
+        """Lay a folder's own marker over what it inherits.
+
+        Nothing below a broken marker can lift its lock, and nothing below a private folder is public.
+        """
         if marker is None:
             return self
+        policy = replace(self, private_in=folder) if is_private(marker) and not self.private else self
         if isinstance(marker, Damage):
-            return self if self.damage else replace(self, marker_in=folder, damage=marker.reason)
+            return policy if self.damage else replace(policy, marker_in=folder, damage=marker.reason)
         return replace(
-            self,
-            **{key: value for key, value in marker.items() if key != "_"},
+            policy,
+            **{key: value for key, value in marker.items() if key not in ("_", "private")},
             marker_in=self.marker_in if self.damage else folder,
             trash_in=folder if "trash" in marker else self.trash_in,
         )

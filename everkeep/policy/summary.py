@@ -10,8 +10,10 @@ def policy_line(policy: Policy, folder: Parts, root: str) -> str:
         return "Policy: none — files may be changed without a rev, and there is no trash"
     marker = "/".join((root.rstrip("/"), *policy.marker_in, MARKER))
     if policy.damage:
-        return f"⚠ Policy: BROKEN MARKER — {marker}: {policy.damage}. Writing is locked until it is repaired"
-    rules = ["read-only" if policy.mode is Mode.READONLY else f"overwrite={policy.mode}"]
+        effect = "It is private, and writing is locked" if policy.private else "Writing is locked"
+        return f"⚠ Policy: BROKEN MARKER — {marker}: {policy.damage}. {effect} until it is repaired"
+    rules = ["private"] if policy.private else []
+    rules.append("read-only" if policy.mode is Mode.READONLY else f"overwrite={policy.mode}")
     if policy.trash:
         purge = f"auto-purge after {policy.purge_days} d" if policy.purge_days else "no auto-purge"
         rules += [f"trash={policy.trash}", purge]

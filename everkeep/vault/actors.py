@@ -14,10 +14,14 @@ class Actor:
     """The client folder: nothing outside it is shown or touched."""
     read_only: bool = False
     profile: str = "full"
+    see_private: bool = False
+    """Without it, private folders do not exist."""
+    mask_secrets: bool = False
+    """Passwords and keys read as `[secret]`."""
     is_owner: bool = False
     """The owner sets the policies and is not bound by them."""
     is_script: bool = False
     """An automation or a command, which cannot read first: appending fetches the rev for it."""
 
 
-OWNER = Actor("owner", is_owner=True)
+OWNER = Actor("owner", see_private=True, is_owner=True)

@@ -1,6 +1,6 @@
 """Setting and clearing policy markers, for the owner's page and the command line alike."""
 
-from everkeep.policy.marker import Damage, Fields, Mode, dump_marker, mode_fields
+from everkeep.policy.marker import Damage, Fields, Mode, dump_marker, is_private, mode_fields
 from everkeep.policy.names import DEFAULT_TRASH, MARKER
 from everkeep.policy.rules import ForbiddenError
 from everkeep.vault.errors import DiskError
@@ -13,16 +13,27 @@ NEW_VAULT_POLICY: Fields = {**mode_fields(Mode.REV), "trash": DEFAULT_TRASH}
 
 
 def set_policy(vault: Vault, folder: VaultPath, fields: Fields, *, keep_others: bool = True) -> None:
-    """Write these fields into the folder's marker. A broken marker is replaced."""
+    """Write these fields into the folder's marker. A broken marker is replaced.
+
+    A private folder stays so unless `fields` has `private: False`. That is stored by leaving the field out,
+    since 1.0.0 takes it for damage, and is refused below a private folder.
+    """
     with vault.writing("set policy") as plan:
         own = vault.marker(folder)
         kept = {} if own is None or isinstance(own, Damage) else dict(own)
         kept = {key: value for key, value in kept.items() if keep_others or key == "_"}
-        content = Content.of(dump_marker({**kept, **fields}))
-        path = _marker_path(plan, folder)
-        if isinstance(own, Damage):
+        merged = {**kept, "private": is_private(own), **fields}
+        if merged["private"] is False:
+            del merged["private"]
+        content, path = Content.of(dump_marker(merged)), _marker_path(plan, folder)
+        makes_public = fields.get("private") is False
+        if makes_public:
+            _check_not_below_private(vault, path.parent)
+        is_emptied = makes_public and not merged
+        if isinstance(own, Damage) or (is_emptied and own is not None):
             _remove(plan, path)
-        plan.put(path, content)
+        if not is_emptied:
+            plan.put(path, content)
 
 
 def clear_policy(vault: Vault, folder: VaultPath) -> bool:
@@ -31,6 +42,13 @@ def clear_policy(vault: Vault, folder: VaultPath) -> bool:
         if vault.marker(folder) is not None:
             _remove(plan, _marker_path(plan, folder))
     return plan.change is not None
+
+
+def _check_not_below_private(vault: Vault, folder: VaultPath) -> None:
+    above = vault.policy(folder).private_in
+    if above is not None and above != folder.parts:
+        path, parent = vault.display_path(folder), vault.display_path(VaultPath(above))
+        raise ForbiddenError("policy.below_private", path=path, parent=parent)
 
 
 def _marker_path(plan: Plan, folder: VaultPath) -> VaultPath:
