@@ -9,7 +9,8 @@ from datetime import datetime, timedelta
 
 from everkeep.errors import EverkeepError
 from everkeep.history.external_edits import ExternalEditScanner
-from everkeep.journal.retention import expire, oldest_time, shrink, used_bytes
+from everkeep.journal.retention import expire, is_over_size, shrink
+from everkeep.journal.usage import oldest_time
 from everkeep.settings import MB, Settings
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
@@ -42,7 +43,6 @@ class HistoryMaintainer:
         """Files that are not in their place, and from when that counts as a deletion."""
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._size_after_expiry = 0
         self._has_written = threading.Event()
         self.baseline_taken = threading.Event()
         vault.subscribe(lambda _: self._has_written.set())
@@ -85,7 +85,6 @@ class HistoryMaintainer:
                 some_went = expire(db, self._oldest_kept(), self._settings.history_max_mb * MB)
             if some_went:
                 shrink(reading)
-            self._size_after_expiry = used_bytes(reading)
 
     def close(self) -> None:
         """Where only commands write and no server ever leads, this is what keeps the limits."""
@@ -134,9 +133,8 @@ class HistoryMaintainer:
         return edited
 
     def _is_over_size(self) -> bool:
-        """Checkpoints can hold it over the limit, and then only further growth is worth another try."""
         with self._vault.journal.reading() as db:
-            return used_bytes(db) > max(self._settings.history_max_mb * MB, self._size_after_expiry * 1.05)
+            return is_over_size(db, self._vault.journal.max_bytes)
 
     def _is_overdue(self) -> bool:
         """By a day, so that not every command has something to expire."""

@@ -15,6 +15,7 @@ from everkeep.journal import retention
 from everkeep.journal.checkpoints import Checkpoint, add_checkpoint, checkpoints, drop_checkpoint
 from everkeep.journal.models import Change
 from everkeep.journal.queries import ChangeFilter, count_between
+from everkeep.journal.space import admit_checkpoint
 from everkeep.settings import Settings
 from everkeep.state.locks import BusyError
 from everkeep.text.formatting import printable
@@ -129,6 +130,7 @@ class History:
             if len(known) >= MAX_CHECKPOINTS:
                 raise CheckpointError("history.too_many_checkpoints", count=len(known))
             with vault.journal.writing() as db:
+                admit_checkpoint(db, vault.actor.name, printable(note), vault.journal.max_bytes)
                 return add_checkpoint(db, name, str(folder), vault.clock(), vault.actor.name, printable(note))
 
     def remove_checkpoint(self, checkpoint: Checkpoint) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from typing import Protocol
 
 import apsw
 
@@ -12,6 +13,17 @@ from everkeep.journal.chunks import ChunkSet, leaves, store_tree
 
 _LEAVES_PER_BLOCK = 48
 """About a megabyte."""
+
+
+class Version(Protocol):
+    """A file's bytes, which can be read more than once."""
+
+    @property
+    def digest(self) -> bytes: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def chunks(self) -> Callable[[], Iterator[bytes]]: ...
 
 
 class VersionGoneError(EverkeepError):

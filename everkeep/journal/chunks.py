@@ -27,9 +27,12 @@ class _Stored(NamedTuple):
 class ChunkSet:
     """The chunks of the trees that were added, in one byte of memory for each id."""
 
-    def __init__(self, db: apsw.Connection) -> None:
+    def __init__(self, db: apsw.Connection, *, with_reserved: bool = False) -> None:
         self._db = db
         self._members = bytearray(db.execute("SELECT ifnull(max(id), 0) + 1 FROM chunks").get)
+        if with_reserved:
+            for (chunk,) in db.execute("SELECT id FROM chunks WHERE is_reserved"):
+                self._members[chunk] = True
 
     def __contains__(self, chunk: int) -> bool:
         return bool(self._members[chunk])
@@ -47,6 +50,19 @@ class ChunkSet:
                 if children:
                     waiting += json.loads(children)
         return added
+
+
+def reserve_tree(db: apsw.Connection, root: int) -> int:
+    """Mark its chunks as reserved. Gives the bytes of those that were not yet."""
+    mark = "UPDATE chunks SET is_reserved = 1 WHERE id = ? AND NOT is_reserved RETURNING size, children"
+    size, children = db.execute(mark, (root,)).get or (0, None)
+    return int(size) + sum(reserve_tree(db, child) for child in json.loads(children or "[]"))
+
+
+def set_reserved(db: apsw.Connection, reserved: ChunkSet) -> None:
+    rows = db.execute("SELECT id, is_reserved FROM chunks")
+    wrong = [(chunk,) for chunk, is_reserved in rows if is_reserved != (chunk in reserved)]
+    db.executemany("UPDATE chunks SET is_reserved = NOT is_reserved WHERE id = ?", wrong)
 
 
 def store_tree(db: apsw.Connection, blocks: Iterable[bytes]) -> int:

@@ -2,18 +2,21 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import apsw
 
 from everkeep.errors import EverkeepError
-from everkeep.journal.blobs import holds_version, read_version, store_version
+from everkeep.journal.blobs import Version, holds_version, read_version, store_version
 from everkeep.journal.intent import Intent, Progress
 from everkeep.journal.models import Change
 from everkeep.journal.recording import record, record_outside, unnoticed
+from everkeep.journal.retention import is_over_size, make_room, shrink
 from everkeep.journal.schema import MIGRATIONS, migrate
+from everkeep.journal.space import admit
+from everkeep.journal.thinning import mark_thinned
 
 
 class HistoryError(EverkeepError):
@@ -30,7 +33,8 @@ class HistoryError(EverkeepError):
 class Journal:
     """One vault's history. Whoever changes it holds the vault's write lock."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, max_bytes: int) -> None:
+        self.max_bytes = max_bytes
         self.path = folder / "history.db"
         self.progress = Progress(folder / "history.progress")
         self._lock = threading.RLock()
@@ -72,11 +76,17 @@ class Journal:
                     os.rename(f"{self.path}{ending}", f"{aside}{ending}")
         return aside
 
-    def begin(self, intent: Intent, versions: Mapping[bytes, Iterable[bytes]]) -> None:
-        """Put the intent and the versions safely on disk, before the vault is touched."""
+    def begin(self, intent: Intent, versions: Iterable[Version]) -> None:
+        """Put the intent and the versions safely on disk before the vault is touched, or refuse it."""
         with self.writing() as db:
-            for digest, chunks in versions.items():
-                store_version(db, digest, chunks)
+            oversized = []
+            for version in versions:
+                if version.size <= self.max_bytes:
+                    store_version(db, version.digest, version.chunks())
+                elif not holds_version(db, version.digest):
+                    oversized.append(version.digest)
+            admit(db, intent, self.max_bytes, oversized)
+            mark_thinned(db, oversized)
             db.execute("INSERT INTO intent VALUES (1, ?)", (intent.dump(),))
 
     def pending(self) -> Intent | None:
@@ -95,6 +105,13 @@ class Journal:
                     "INSERT OR REPLACE INTO requests VALUES (?, ?, ?)", (intent.client, key, change.number)
                 )
             return change
+
+    def keep_to_limit(self) -> None:
+        with self.reading() as connection:
+            if is_over_size(connection, self.max_bytes):
+                with self.writing() as db:
+                    make_room(db, self.max_bytes)
+                shrink(connection)
 
     def abort(self) -> None:
         with self.writing() as db:

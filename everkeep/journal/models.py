@@ -10,6 +10,7 @@ from enum import StrEnum
 
 OUTSIDE = "outside"
 """The client name of changes that other programs made."""
+OWNER_NAME = "owner"
 
 
 class StepKind(StrEnum):

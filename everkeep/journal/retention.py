@@ -1,57 +1,63 @@
 """Journal retention: expiry, garbage collection, and erasing what the owner wants forgotten."""
 
 import os
-from bisect import bisect_left
 from datetime import datetime
 
 import apsw
 
-from everkeep.journal.blobs import delete_unused_chunks, root_of
-from everkeep.journal.checkpoints import Checkpoint, checkpoints
-from everkeep.journal.chunks import ChunkSet
-from everkeep.journal.models import StepKind
-from everkeep.journal.queries import events_after, expired_to, key_range, latest_number
+from everkeep.journal.blobs import delete_unused_chunks
+from everkeep.journal.queries import expired_to, key_range, latest_number
+from everkeep.journal.reservations import release, reserve
 from everkeep.journal.space import used_bytes
-
-_ROW_BYTES = 250
-"""About what a step takes, with its indexes."""
-
-
-def oldest_time(db: apsw.Connection) -> float | None:
-    """Of the first change that has not expired."""
-    time: float | None = db.execute(
-        "SELECT time FROM changes WHERE number > ? LIMIT 1", (expired_to(db),)
-    ).get
-    return time
+from everkeep.journal.thinning import thin_out
 
 
 def expire(db: apsw.Connection, older_than: datetime, max_bytes: int) -> bool:
-    """Let old changes go, and then more until the rest fits. Tells whether any went."""
-    was = expired_to(db)
+    """Let old changes go, and thin out the others until they fit. Tells whether anything may have gone."""
     young = db.execute("SELECT number FROM changes WHERE time >= ? LIMIT 1", (older_than.timestamp(),)).get
-    last = max(was, young - 1 if young else latest_number(db))
-    if used_bytes(db) > max_bytes:
-        last = max(last, _last_too_many(db, max_bytes))
-    if last > was:
+    last = young - 1 if young else latest_number(db)
+    reserve(db)
+    if has_expired := last > expired_to(db):
         db.execute("UPDATE facts SET expired_to = ?", (last,))
+    if used_bytes(db) > max_bytes:
+        make_room(db, max_bytes)
+        return True
+    if has_expired:
         collect(db)
-    return last > was
+    return has_expired
+
+
+def is_over_size(db: apsw.Connection, max_bytes: int) -> bool:
+    """What is reserved can exceed a lowered limit, and then only further growth is worth another try."""
+    reached: int = db.execute("SELECT thinned_to_bytes FROM facts").get
+    return used_bytes(db) > (reached + max_bytes // 20 if reached > max_bytes else max_bytes)
+
+
+def make_room(db: apsw.Connection, max_bytes: int) -> None:
+    collect(db)
+    thin_out(db, max_bytes)
+    db.execute("UPDATE facts SET thinned_to_bytes = ?", (used_bytes(db),))
 
 
 def collect(db: apsw.Connection) -> None:
     """Delete the steps and versions that nothing can ask for any more."""
-    points, expired = checkpoints(db), expired_to(db)
-    needless = min([expired, *(point.change for point in points)])
+    reserve(db)
+    expired = expired_to(db)
+    needless = db.execute("SELECT min(?1, ifnull(min(change), ?1)) FROM checkpoints", (expired,)).get
     db.execute("DELETE FROM steps WHERE change <= ?; DELETE FROM changes WHERE number <= ?", (needless,) * 2)
     db.execute("DELETE FROM requests WHERE change <= ?", (expired,))
-    pinned = _pinned(db, points, needless, expired)
-    unused = db.execute(
-        """SELECT digest FROM versions EXCEPT SELECT digest FROM last_seen
-        EXCEPT SELECT before FROM steps WHERE change > ?1 EXCEPT SELECT after FROM steps WHERE change > ?1""",
-        (expired,),
-    ).fetchall()
-    db.executemany("DELETE FROM versions WHERE digest = ?", [row for row in unused if row[0] not in pinned])
+    release(db)
+    for table in ("versions", "thinned"):
+        db.execute(
+            f"""DELETE FROM {table} WHERE digest IN (
+                SELECT digest FROM {table} EXCEPT SELECT digest FROM last_seen EXCEPT SELECT digest FROM pins
+                EXCEPT SELECT before FROM steps WHERE change > ?1
+                EXCEPT SELECT after FROM steps WHERE change > ?1
+            )""",
+            (expired,),
+        )
     delete_unused_chunks(db)
+    db.execute("UPDATE facts SET thinned_to_bytes = 0, used_then = 0")
 
 
 def forget(db: apsw.Connection, path: str) -> set[str]:
@@ -75,48 +81,3 @@ def shrink(db: apsw.Connection) -> bool:
     """Give freed pages back, and empty the write-ahead log, which still has them. False if that must wait."""
     db.execute("PRAGMA incremental_vacuum").fetchall()
     return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
-
-
-def _pinned(db: apsw.Connection, points: list[Checkpoint], after: int, last: int) -> set[bytes]:
-    """Of the versions that these changes replaced or moved, those that some checkpoint returns to."""
-    made_at: dict[str, list[int]] = {}
-    for point in sorted(points, key=lambda point: point.change):
-        made_at.setdefault(point.folder, []).append(point.change)
-
-    def is_held(path: str, since: int, until: int) -> bool:
-        while path:
-            path = path.rpartition("/")[0]
-            numbers = made_at.get(path, ())
-            if bisect_left(numbers, since) < bisect_left(numbers, until):
-                return True
-        return False
-
-    pinned = set()
-    files: dict[str, tuple[int, bool]] = {}  # Since which change a path has its content, and if that is held.
-    for event in events_after(db, after, last):
-        step, source = event.step, event.step.origin or event.step.path
-        since, held = files.pop(source, (0, False))
-        held = held or is_held(source, since, event.number)
-        if held and step.before:
-            pinned.add(step.before)
-        files[step.path] = event.number, held and step.kind not in (StepKind.WRITE, StepKind.REMOVE)
-    return pinned
-
-
-def _last_too_many(db: apsw.Connection, max_bytes: int) -> int:
-    """The newest change that no longer fits. The latest always stays, and old versions get half the space."""
-    counted = ChunkSet(db)
-    current = sum(
-        counted.add_tree(root)
-        for (root,) in db.execute("SELECT root FROM last_seen JOIN versions USING (digest)")
-    )
-    bytes_left = max(max_bytes - current, max_bytes // 2) * 0.9
-    steps = "SELECT change, before, after FROM steps WHERE change > ? ORDER BY change DESC"
-    for number, *digests in db.execute(steps, (expired_to(db),)):
-        bytes_left -= _ROW_BYTES
-        for digest in filter(None, digests):
-            if root := root_of(db, digest):
-                bytes_left -= counted.add_tree(root)
-        if bytes_left < 0:
-            return int(min(number, latest_number(db) - 1))
-    return 0

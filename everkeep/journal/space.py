@@ -1,8 +1,42 @@
-"""What the history takes, and how much of its limit is left for copies of current files."""
+"""How the history's limit is divided between the clients and the copies of current files.
+
+A client may reserve as much as it leaves free, so the greediest is refused first and others still find room.
+"""
+
+from collections.abc import Collection
 
 import apsw
 
+from everkeep.errors import EverkeepError
 from everkeep.journal.chunks import ChunkSet
+from everkeep.journal.intent import Intent
+from everkeep.journal.models import OUTSIDE, OWNER_NAME, StepKind
+from everkeep.journal.recording import record
+from everkeep.journal.reservations import STEP_BYTES, add_to_share, reserve, shares
+
+COPIES = f"""SELECT digest, root, size, id AS file, (
+    SELECT iif(client IN ('{OUTSIDE}', '{OWNER_NAME}'), NULL, client)
+    FROM steps CROSS JOIN changes ON number = change
+    WHERE file = id AND kind = '{StepKind.WRITE}' ORDER BY change DESC LIMIT 1
+) AS author
+FROM last_seen CROSS JOIN versions USING (digest)
+LEFT JOIN files ON files.path = last_seen.path AND NOT is_gone"""
+"""SQL: the stored copies of current files. `author` is the client that wrote one, or NULL for the owner's."""
+
+_LITTLE = 0.02
+"""Of the limit. Every client may reserve this much, and the copies are measured again after such growth."""
+_SLACK_FOR_STEPS = 3
+"""A client at the end of its share can go on with files that it has touched, which takes only a step each."""
+
+
+class ShareFullError(EverkeepError):
+    def __init__(self, client: str, needed: int, max_bytes: int) -> None:
+        super().__init__("journal.share_full", client=client, needed=_mb(needed), limit=_mb(max_bytes))
+
+
+class VersionTooLargeError(EverkeepError):
+    def __init__(self, max_bytes: int) -> None:
+        super().__init__("journal.too_large_to_keep", limit=_mb(max_bytes))
 
 
 def used_bytes(db: apsw.Connection) -> int:
@@ -10,14 +44,76 @@ def used_bytes(db: apsw.Connection) -> int:
     return size
 
 
+def is_roomy(db: apsw.Connection, max_bytes: int) -> bool:
+    """Below half of the limit no client can have more than is free, so nothing needs counting."""
+    return used_bytes(db) <= max_bytes // 2
+
+
 def room_for_copies(db: apsw.Connection, max_bytes: int, *, of_notes: bool) -> int:
     """How many more stored bytes the copies of current files may take. Ask again when they are spent.
 
-    Notes may fill half of the limit. Documents stop sooner, so that there is room for the notes to come.
+    Notes may fill half of the limit. Documents stop sooner, so that there is room for the notes to come. What
+    a client wrote does not count: those copies are thinned out with its other versions.
     """
-    budget = max_bytes // 2 if of_notes else max_bytes * 2 // 5
+    budget, spare = (max_bytes // 2, max_bytes // 8) if of_notes else (max_bytes * 2 // 5, max_bytes // 4)
     if (used := used_bytes(db)) < budget // 2:
         return budget - used
-    copies = ChunkSet(db)
-    roots = db.execute("SELECT root FROM last_seen CROSS JOIN versions USING (digest)")
-    return max(0, budget - sum(copies.add_tree(root) for (root,) in roots))
+    with db:
+        reserve(db)
+        copies = _copies_bytes(db, max_bytes)
+    return max(0, min(budget, max_bytes - spare - shares(db).total()) - copies)
+
+
+def admit(db: apsw.Connection, intent: Intent, max_bytes: int, oversized: Collection[bytes]) -> None:
+    """Refuse a change whose undo cannot be kept. Its versions are stored by now, but for the `oversized`."""
+    if not oversized and is_roomy(db, max_bytes - 2 * STEP_BYTES * len(intent.steps)):
+        return
+    reserve(db)
+    _copies_bytes(db, max_bytes)  # Here, a new measurement outlasts the trial.
+    db.execute("SAVEPOINT trial")
+    record(db, intent.time, intent.client, intent.action, intent.steps)
+    reserved = reserve(db)
+    # An overwritten file must be in the history in any case, to roll back a change that fails midway.
+    overwritten = {step.before for step in intent.steps if step.kind is StepKind.WRITE}
+    if any(digest in reserved or digest in overwritten for digest in oversized):
+        raise VersionTooLargeError(max_bytes)
+    is_remedy = intent.client == OWNER_NAME or intent.action in ("restore", "purge")
+    added = sum(reserved.values())
+    if not is_remedy or added > max_bytes * _LITTLE:
+        _check_share(db, intent.client, max_bytes, slack=1 if added else _SLACK_FOR_STEPS)
+    db.execute("ROLLBACK TO trial; RELEASE trial")
+
+
+def admit_checkpoint(db: apsw.Connection, client: str, note: str, max_bytes: int) -> None:
+    """Call it in the transaction that adds the checkpoint."""
+    reserve(db)
+    add_to_share(db, client, len(note.encode()) + STEP_BYTES)
+    if client != OWNER_NAME:
+        _check_share(db, client, max_bytes, slack=1)
+
+
+def _check_share(db: apsw.Connection, client: str, max_bytes: int, *, slack: int) -> None:
+    taken = shares(db)
+    free = max_bytes - taken.total() - _copies_bytes(db, max_bytes)
+    if taken[client] > max(free * slack, max_bytes * _LITTLE):
+        raise ShareFullError(client, taken[client], max_bytes)
+
+
+def _copies_bytes(db: apsw.Connection, max_bytes: int) -> int:
+    """What the owner's copies take beside the reserved versions, give or take a little."""
+    used, reserved = used_bytes(db), shares(db).total()
+    size, drift = db.execute(
+        "SELECT copies_bytes, abs(used_then - ?) + abs(reserved_then - ?) FROM facts", (used, reserved)
+    ).get
+    if drift > max_bytes * _LITTLE:
+        chunks = ChunkSet(db, with_reserved=True)
+        roots = db.execute(f"SELECT root FROM ({COPIES}) WHERE author IS NULL")
+        size = sum(chunks.add_tree(root) for (root,) in roots)
+        db.execute(
+            "UPDATE facts SET copies_bytes = ?, used_then = ?, reserved_then = ?", (size, used, reserved)
+        )
+    return int(size)
+
+
+def _mb(size: int) -> float:
+    return round(size / 2**20, 1)

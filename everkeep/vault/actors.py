@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from everkeep.journal.models import OWNER_NAME
 from everkeep.vault.paths import ROOT, VaultPath
 
 
@@ -24,4 +25,4 @@ class Actor:
     """An automation or a command, which cannot read first: appending fetches the rev for it."""
 
 
-OWNER = Actor("owner", see_private=True, is_owner=True)
+OWNER = Actor(OWNER_NAME, see_private=True, is_owner=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from everkeep.errors import EverkeepError
 from everkeep.journal.journal import Journal
 from everkeep.journal.models import Change, StepKind
-from everkeep.settings import Settings
+from everkeep.settings import MB, Settings
 from everkeep.state.clock import Timekeeper
 from everkeep.state.files import vault_cache, vault_state
 from everkeep.state.locks import BusyError, locked
@@ -40,7 +40,7 @@ class Vault(VaultReader):
         super().__init__(settings.vault_root, self.state)
         self.timekeeper = Timekeeper(self.state)
         self.clock = clock or self.timekeeper.now
-        self.journal = Journal(self.state)
+        self.journal = Journal(self.state, settings.history_max_mb * MB)
         self.mount_tracker = MountTracker(self.root, self.state)
         self._settings = settings
         self._committer = Committer(StepExecutor(VaultReader(self.root, self.state)), self.journal)

@@ -150,7 +150,7 @@ async def test_the_history_keeps_to_its_size_and_to_the_latest_change(assistant,
     services.history.maintainer.expire()
 
     assert vault.journal.path.stat().st_size < 1024 * 1024
-    assert 2 < len(numbers(await assistant.call("get_history"))) < 10
+    assert len(numbers(await assistant.call("get_history"))) == 20
     await assistant.call("restore", change=last)
 
 

@@ -23,6 +23,29 @@ CREATE TRIGGER version_deleted AFTER DELETE ON versions BEGIN
 END;
 """
 
+# These fill from the steps when they are first needed: `reserved_to` is the last change that they know of.
+_RESERVATIONS = """
+CREATE TABLE first_touches (
+    file INTEGER NOT NULL, client TEXT NOT NULL, change INTEGER NOT NULL, digest BLOB,
+    PRIMARY KEY (file, client)
+) WITHOUT ROWID;
+CREATE INDEX first_touches_by_change ON first_touches (change);
+CREATE TABLE pins (
+    file INTEGER NOT NULL, client TEXT NOT NULL, change INTEGER NOT NULL, digest BLOB NOT NULL,
+    path BLOB NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL
+);
+CREATE INDEX pins_by_change ON pins (change);
+CREATE INDEX checkpoints_by_change ON checkpoints (change, folder, client);
+CREATE TABLE shares (client TEXT PRIMARY KEY, bytes INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE thinned (digest BLOB PRIMARY KEY) WITHOUT ROWID;
+ALTER TABLE facts ADD COLUMN reserved_to INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE facts ADD COLUMN thinned_to_bytes INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE facts ADD COLUMN copies_bytes INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE facts ADD COLUMN used_then INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE facts ADD COLUMN reserved_then INTEGER NOT NULL DEFAULT 0;
+"""
+
 
 def add_shared_chunks(db: apsw.Connection) -> None:
     db.execute(_VERSIONS)
+    db.execute(_RESERVATIONS)

@@ -4,6 +4,7 @@ The journal gets the intent and the old versions first. Then every new content i
 and only then do the renames begin. They go in stages, and only the number of the stage has to be recorded.
 """
 
+import logging
 from collections.abc import Container, Sequence
 from functools import partial
 
@@ -18,6 +19,8 @@ from everkeep.vault.write.operations import StepExecutor
 from everkeep.vault.write.overlay import PlannedStep
 from everkeep.vault.write.plan import Plan
 from everkeep.vault.write.stages import stages_of
+
+_LOGGER = logging.getLogger(__name__)
 
 KEPT_NEW_BYTES = 1024 * 1024
 """New content up to this size is stored too, so that it survives a later edit from outside."""
@@ -41,15 +44,20 @@ class Committer:
         )
         kept = [item.old for item in planned if item.old]
         kept += [item.content for item in planned if item.content and item.content.size <= KEPT_NEW_BYTES]
-        self._journal.begin(intent, {content.digest: content.chunks() for content in kept})
+        self._journal.begin(intent, kept)
         begun: set[int] = set()
         try:
             self._write_temp_files(intent, planned)
             self._apply_steps(intent, planned, begun)
-            return self._journal.commit(intent, durable=len(steps) > 1)
+            change = self._journal.commit(intent, durable=len(steps) > 1)
         except EverkeepError:
             self._roll_back(intent, begun)
             raise
+        try:
+            self._journal.keep_to_limit()
+        except EverkeepError as err:  # The change is made, and must be answered as such.
+            _LOGGER.warning("The history is over its limit: %s", err)
+        return change
 
     def recover(self) -> None:
         """Finish or roll back the change that a killed writer left, if there is one."""
@@ -101,7 +109,9 @@ class Committer:
         for position in reversed(stage):
             step, old = intent.steps[position], None
             if step.before and step.kind in (StepKind.WRITE, StepKind.REMOVE):
-                old = Content(partial(self._journal.version, step.before), step.before, 0)
+                # A removed file may have been too large to keep.
+                if step.kind is StepKind.WRITE or self._journal.holds(step.before):
+                    old = Content(partial(self._journal.version, step.before), step.before, 0)
                 self._executor.remove_temp_file(_temp_path(intent, position))
             self._executor.roll_back(step, old, _temp_path(intent, position))
         self._executor.sync([intent.steps[position] for position in stage])

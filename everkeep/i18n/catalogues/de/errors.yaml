@@ -20,6 +20,9 @@ error:
     unportable_name: Ein Name darf weder Doppelpunkt noch Backslash enthalten und nicht auf Punkt oder Leerzeichen enden. Nichts wurde geändert. Wähle einen anderen Namen.
   state:
     busy: Everkeep ist mit einer anderen Änderung beschäftigt. Nichts wurde geändert. Versuche es gleich noch einmal.
+  journal:
+    share_full: Im Verlauf ist kein Platz, um diese Änderung rückgängig machen zu können. Nichts wurde geändert. Entferne Sicherungspunkte oder erhöhe die Option history_max_mb.
+    too_large_to_keep: Die Datei ist größer als der ganze Verlauf, das ließe sich also nicht rückgängig machen. Nichts wurde geändert. Erhöhe die Option history_max_mb.
   history:
     unknown_change: Diese Änderung gibt es im Verlauf nicht.
     expired_change: Diese Änderung ist älter, als der Verlauf zurückreicht.

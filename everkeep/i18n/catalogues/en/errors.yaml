@@ -21,6 +21,9 @@ error:
     unportable_name: A name cannot hold a colon or a backslash, or end in a dot or a space. Nothing was changed. Choose another name.
   state:
     busy: Everkeep is busy with another change. Nothing was changed. Try again in a moment.
+  journal:
+    share_full: The history has no room to keep this change undoable, so nothing was changed. Remove checkpoints, or raise the option history_max_mb.
+    too_large_to_keep: The file is larger than the whole history, so this could not be undone. Nothing was changed. Raise the option history_max_mb.
   history:
     unknown_change: The history has no such change.
     expired_change: This change is older than the history reaches back.
