@@ -1,6 +1,5 @@
 """The `everkeep` command."""
 
-import importlib
 import os
 import pkgutil
 import sys
@@ -19,6 +18,15 @@ def _modules() -> dict[str, str]:
     return {name.rstrip("_").replace("_", "-"): name for name in names}
 
 
+def _with_vault(command: click.Command) -> click.Command:
+    """Every command takes --vault, and so does each of a group's."""
+    if not any(parameter.name == "vault" for parameter in command.params):
+        vault_option(command)
+    for inner in command.commands.values() if isinstance(command, click.Group) else ():
+        _with_vault(inner)
+    return command
+
+
 class _Commands(click.Group):
     """Loads only the command that is asked for, and turns our errors into one line and exit status 1."""
 
@@ -33,7 +41,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = _modules().get(cmd_name)
-        return importlib.import_module(f"{commands.__name__}.{module}").command if module else None
+        return _with_vault(pkgutil.resolve_name(f"{commands.__name__}.{module}:command")) if module else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
@@ -21,18 +22,7 @@ from everkeep.vault.vault import Vault
 ABOUT_ME = "about-me.md"
 FILE_NAMES = ("agents.md", "claude.md", ABOUT_ME)
 STARTER_NAME = "AGENTS.md"
-STARTER = """\
-# Standing instructions
-
-<!-- Every new chat reads this file first, so keep it short. Comments such as this one are left out.
-Say who you are and how you like to be answered: your name, household, language, units. -->
-
-- Search here before you answer a question about me, and name the file and page.
-- Write down decisions, with their reasons, and lasting facts. Add to a fitting note before you start one.
-- Keep facts about me in about-me.md.
-- When work stays unfinished, leave a handoff in handoffs/. Mark it done when the work is.
-- Keep passwords and keys out of the notes.
-"""
+STARTER = Path(__file__).with_name("starter.md")
 
 _MAX_BYTES = 1024 * 1024
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.DOTALL)
@@ -80,7 +70,7 @@ def start_vault(vault: Vault) -> bool:
 def write_starter(vault: Vault) -> VaultPath:
     """Raises ExistsError rather than replace anything."""
     with vault.writing("init") as plan:
-        return plan.create(ROOT / STARTER_NAME, Content.of(STARTER.encode()))
+        return plan.create(ROOT / STARTER_NAME, Content.of(STARTER.read_bytes()))
 
 
 def _last_editor(vault: Vault, path: VaultPath) -> str | None:

@@ -1,77 +1,31 @@
 """MCP prompts, which people pick in their client. Each is worded for the tools that the client has."""
 
-from collections.abc import Callable, Collection, Mapping
+import tomllib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 from mcp import MCPError, types
 
 from everkeep.messages.message import Message
 
 Tools = Collection[str]
+_PROJECT = types.PromptArgument(name="project", description="Only this project", required=False)
 
 
 @dataclass(frozen=True, slots=True)
 class _Prompt:
     title: str
     description: str
-    text_for: Callable[[Tools], str]
+    text: str
     needs_writing: bool = False
 
 
-def _start(tools: Tools) -> str:
-    if "get_brief" in tools:
-        looking = "Call get_brief, and read on where it cuts my instructions or the handoff short."
-    else:
-        looking = (
-            'Call list_directory on ".". Read AGENTS.md, CLAUDE.md and about-me.md, if they are there, '
-            "and the newest open note in handoffs/."
-        )
-    return (
-        f"Catch up with my Everkeep memory. {looking} Follow my standing instructions from now on. Then tell "
-        "me in a few lines where we stopped and what is open, and ask what to take up."
-    )
-
-
-def _handoff(tools: Tools) -> str:
-    if "write_note" in tools:
-        how = "with write_note, giving it a title and the properties kind=handoff, state=open and project"
-    else:
-        how = "with write_file, with front matter that has title, `kind: handoff`, `state: open` and project"
-    return (
-        f"Save a handoff, so that a new chat can go on without this one. "
-        f"Write handoffs/YYYY-MM-DD-topic.md {how}. "
-        "Use three headings in this order: What remains (the next step first), Decisions (each with its "
-        "reason) and Work done. Keep it short, link the notes involved as [[name]], and include only what "
-        "really happened. If it replaces an earlier handoff, set that one's state to done. Tell me the path."
-    )
-
-
-def _tidy(tools: Tools) -> str:
-    if "get_brief" in tools:
-        looking = "Call get_brief with tidy=true for broken links, stale tasks and sync conflicts."
-    else:
-        looking = (
-            "Find open tasks and notes with links using grep_files; get_file_info gives a note's age and its "
-            "broken links. Find sync conflicts using search_files."
-        )
-    if "edit_file" in tools:
-        acting = (
-            "Repair a link only where its target is beyond doubt. Ask me before you close a task, or merge, "
-            "move or discard a note. End with what you changed, and the change numbers that undo it."
-        )
-    else:
-        acting = "You can only read, so list what you would change and why."
-    return f"Help me tidy my Everkeep vault. {looking} Search for what each broken link meant. {acting}"
-
-
-_PROMPTS = {
-    "start_chat": _Prompt("Start a chat", "Catch up on who I am, what was decided and what is open.", _start),
-    "save_handoff": _Prompt(
-        "Save a handoff", "Write down decisions, work done and what remains.", _handoff, needs_writing=True
-    ),
-    "tidy_vault": _Prompt("Tidy the vault", "Go through broken links and stale tasks.", _tidy),
-}
-_PROJECT = types.PromptArgument(name="project", description="Only this project", required=False)
+@cache
+def _prompts() -> dict[str, _Prompt]:
+    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {name: _Prompt(**entry) for name, entry in entries.items()}
 
 
 def list_prompts(tools: Tools) -> types.ListPromptsResult:
@@ -85,11 +39,13 @@ def list_prompts(tools: Tools) -> types.ListPromptsResult:
 
 
 def get_prompt(tools: Tools, name: str, arguments: Mapping[str, str] | None) -> types.GetPromptResult:
+    from jinja2 import Template
+
     offered = _offered(tools)
     if name not in offered:
         problem = Message("server.unknown_prompt", name=name[:80], names=list(offered))
         raise MCPError(types.INVALID_PARAMS, str(problem))
-    text = offered[name].text_for(tools)
+    text = " ".join(Template(offered[name].text).render(tools=tools).split())
     if project := " ".join((arguments or {}).get("project", "").split()):
         text += f' This is only about the project "{project[:200]}".'
     message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))
@@ -97,4 +53,4 @@ def get_prompt(tools: Tools, name: str, arguments: Mapping[str, str] | None) -> 
 
 
 def _offered(tools: Tools) -> dict[str, _Prompt]:
-    return {name: each for name, each in _PROMPTS.items() if "edit_file" in tools or not each.needs_writing}
+    return {name: each for name, each in _prompts().items() if "edit_file" in tools or not each.needs_writing}

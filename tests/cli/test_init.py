@@ -6,7 +6,7 @@ def test_init_adds_the_starter_to_a_folder_and_nothing_else(home, root):
     before = create_tree(root, {"a.md": "mine"})
 
     assert f"Wrote {root}/AGENTS.md" in home.run("init").stdout
-    assert read_tree(root) == before | {"AGENTS.md": STARTER.encode()}
+    assert read_tree(root) == before | {"AGENTS.md": STARTER.read_bytes()}
 
 
 def test_init_overwrites_nothing(home, root):

@@ -1,7 +1,6 @@
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import vault_option
 
 
 @click.command("append", context_settings=tool_calls.TEXT_MAY_START_WITH_A_DASH)
@@ -10,7 +9,6 @@ from everkeep.cli.options import vault_option
 @click.option("--section", help="Add under this heading, not at the end.")
 @click.option("--request-id", help="A repeated call with the same id appends once.")
 @tool_calls.json_option
-@vault_option
 def command(content: str, as_json: bool, **arguments: object) -> None:
     """Add CONTENT, or standard input, to a note. It is created if needed, and no rev is asked for."""
     tool_calls.run(

@@ -1,7 +1,6 @@
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import vault_option
 
 
 @click.command("brief")
@@ -9,7 +8,6 @@ from everkeep.cli.options import vault_option
 @click.option("--project", help="Only this project.")
 @click.option("--since", help="A date, or an age such as 7d.")
 @tool_calls.json_option
-@vault_option
 def command(as_json: bool, **arguments: object) -> None:
     """Print what a new chat needs to know."""
     tool_calls.run("get_brief", arguments, as_json=as_json)

@@ -3,7 +3,6 @@ import json
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import vault_option
 from everkeep.messages.message import Message
 
 
@@ -17,7 +16,6 @@ def _tool_names(_context: click.Context, _parameter: click.Parameter, typed: str
 @click.argument("tool", shell_complete=_tool_names)
 @click.argument("arguments", metavar="[JSON]", default="{}")
 @tool_calls.json_option
-@vault_option
 def command(tool: str, arguments: str, as_json: bool) -> None:
     """Call any tool with a JSON object of arguments. JSON - is standard input."""
     try:

@@ -7,7 +7,7 @@ import click
 from everkeep.access.oauth.approvals import CODE_LIFE_S
 from everkeep.access.rights import MANAGED, Rights, resolve_client_folder
 from everkeep.access.token import connection_lines
-from everkeep.cli.options import current_settings, local_time, vault_option
+from everkeep.cli.options import current_settings, local_time
 from everkeep.cli.services import Services
 from everkeep.messages.message import Message
 from everkeep.settings import PROFILES
@@ -27,7 +27,6 @@ def _rights_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.group("client")
-@vault_option
 def command() -> None:
     """Give each assistant its own name, token and rights."""
 
@@ -35,7 +34,6 @@ def command() -> None:
 @command.command()
 @click.argument("name")
 @_rights_options
-@vault_option
 def add(name: str, **chosen: Any) -> None:
     """Make a client and print its token, this once.
 
@@ -47,7 +45,6 @@ def add(name: str, **chosen: Any) -> None:
 
 
 @command.command("list")
-@vault_option
 def list_() -> None:
     """Print the clients, their rights, and when each was last seen."""
     with Services(current_settings()) as services:
@@ -70,7 +67,6 @@ def list_() -> None:
 @command.command("set")
 @click.argument("name")
 @_rights_options
-@vault_option
 def set_(name: str, **chosen: Any) -> None:
     """Change a client's rights. What is not given stays as it is."""
     if all(value is None for value in chosen.values()):
@@ -83,7 +79,6 @@ def set_(name: str, **chosen: Any) -> None:
 
 @command.command()
 @click.argument("name")
-@vault_option
 def rotate(name: str) -> None:
     """Replace a client's token, and print the new one."""
     with Services(current_settings()) as services:
@@ -92,7 +87,6 @@ def rotate(name: str) -> None:
 
 @command.command()
 @click.argument("name")
-@vault_option
 def revoke(name: str) -> None:
     """End a client's access at once. Its changes stay in the history."""
     with Services(current_settings()) as services:
@@ -101,7 +95,6 @@ def revoke(name: str) -> None:
 
 @command.command()
 @click.argument("name", type=click.Choice(MANAGED))
-@vault_option
 def allow(name: str) -> None:
     """Let a revoked client of the add-on come back."""
     with Services(current_settings()) as services:
@@ -112,7 +105,6 @@ def allow(name: str) -> None:
 @command.command()
 @click.argument("name", default="")
 @_rights_options
-@vault_option
 def code(name: str, **chosen: Any) -> None:
     """Print a code that approves one OAuth sign-in.
 
@@ -133,7 +125,6 @@ def code(name: str, **chosen: Any) -> None:
 @command.command()
 @click.argument("name", required=False)
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="How many calls.")
-@vault_option
 def log(name: str | None, limit: int) -> None:
     """Print the latest tool calls, newest first. A running server adds its own within 30 seconds."""
     with Services(current_settings()) as services:

@@ -2,14 +2,13 @@ from pathlib import Path
 
 import click
 
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import current_settings
 from everkeep.errors import EverkeepError
 
 
 @click.command("export")
 @click.argument("archive", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--path", default=".", help="Only this folder.")
-@vault_option
 def command(archive: Path, path: str) -> None:
     """Write the vault, without its trashes, to a new ZIP file."""
     from everkeep.cli.services import Services

@@ -2,7 +2,7 @@ import asyncio
 
 import click
 
-from everkeep.cli.options import current_settings, local_time, vault_option
+from everkeep.cli.options import current_settings, local_time
 from everkeep.cli.services import Services
 from everkeep.errors import EverkeepError
 from everkeep.vault.paths import VaultPath
@@ -10,7 +10,6 @@ from everkeep.web.feeds import DEFAULT_MINUTES, Feed
 
 
 @click.group("feed")
-@vault_option
 def command() -> None:
     """Follow RSS and Atom feeds into folders of notes."""
 
@@ -29,7 +28,6 @@ def command() -> None:
     help="How often a running Everkeep fetches it.",
 )
 @click.option("--tag", "tags", metavar="TAG", multiple=True, help="A tag for its notes; may be repeated.")
-@vault_option
 def add(url: str, name: str, folder: str, minutes: int, tags: tuple[str, ...]) -> None:
     """Follow a feed, and fetch it now."""
     with Services(current_settings()) as services:
@@ -41,7 +39,6 @@ def add(url: str, name: str, folder: str, minutes: int, tags: tuple[str, ...]) -
 
 
 @command.command("list")
-@vault_option
 def list_() -> None:
     """Print the feeds, and what came of the last fetch of each."""
     with Services(current_settings()) as services:
@@ -51,7 +48,6 @@ def list_() -> None:
 
 @command.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-@vault_option
 def fetch(names: tuple[str, ...]) -> None:
     """Fetch the named feeds now, or all of them."""
     failed = 0
@@ -67,7 +63,6 @@ def fetch(names: tuple[str, ...]) -> None:
 
 @command.command()
 @click.argument("name")
-@vault_option
 def remove(name: str) -> None:
     """Stop following a feed. Its notes stay."""
     with Services(current_settings()) as services:

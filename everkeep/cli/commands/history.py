@@ -1,7 +1,7 @@
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import current_settings
 from everkeep.cli.services import Services
 from everkeep.vault.actors import OWNER
 from everkeep.vault.paths import VaultPath
@@ -15,7 +15,6 @@ class _ListingByDefault(click.Group):
 
 
 @click.group("history", cls=_ListingByDefault)
-@vault_option
 def command() -> None:
     """List changes (the default), see checkpoints, or forget a file's past."""
 
@@ -29,7 +28,6 @@ def command() -> None:
 @click.option("--diff", is_flag=True, help="Show what changed in each file.")
 @click.option("--limit", type=int, help="[default: 20]")
 @tool_calls.json_option
-@vault_option
 def list_(as_json: bool, **arguments: object) -> None:
     """List the changes of a file, a folder or the whole vault, newest first."""
     tool_calls.run("get_history", arguments, as_json=as_json, actor=OWNER)
@@ -37,7 +35,6 @@ def list_(as_json: bool, **arguments: object) -> None:
 
 @command.command()
 @click.argument("path")
-@vault_option
 def forget(path: str) -> None:
     """Erase every old version of a file or folder, from the index and the cache too. There is no undo."""
     from everkeep.history import forget
@@ -55,7 +52,6 @@ def forget(path: str) -> None:
 @command.command()
 @click.option("--remove", metavar="NAME", help="Remove this checkpoint, so that its versions can expire.")
 @click.option("--path", metavar="DIR", help="The folder of the one to remove, if two have that name.")
-@vault_option
 def checkpoints(remove: str | None, path: str | None) -> None:
     """List the checkpoints."""
     with Services(current_settings()) as services:
@@ -69,7 +65,6 @@ def checkpoints(remove: str | None, path: str | None) -> None:
 
 @command.command()
 @click.confirmation_option(prompt="Nothing done so far can be undone afterwards. Start a new history?")
-@vault_option
 def reset() -> None:
     """Set a damaged history aside and start a new one."""
     with Services(current_settings()) as services:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import current_settings
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import escape_name
 
@@ -10,7 +10,6 @@ from everkeep.vault.paths import escape_name
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--path", default="imported", show_default=True, help="The folder to import into.")
-@vault_option
 def command(file: Path, path: str) -> None:
     """Import a ZIP of notes, a JSON list of links, or mcp-memory-keeper's JSON export."""
     from everkeep.cli.services import Services

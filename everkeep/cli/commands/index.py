@@ -2,12 +2,11 @@ from functools import partial
 
 import click
 
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import current_settings
 from everkeep.cli.services import Services
 
 
 @click.command("index")
-@vault_option
 def command() -> None:
     """Bring the search index, the text of documents and OCR up to date."""
     from rich.console import Console

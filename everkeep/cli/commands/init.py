@@ -1,12 +1,11 @@
 import click
 
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import current_settings
 from everkeep.cli.services import Services
 from everkeep.vault.paths import ROOT
 
 
 @click.command("init")
-@vault_option
 def command() -> None:
     """Give the vault a starter AGENTS.md, which every new chat reads. Overwrites nothing."""
     from everkeep.memory.instructions import STARTER_NAME, instruction_files, start_vault, write_starter

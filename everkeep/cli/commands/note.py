@@ -4,7 +4,6 @@ import re
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import vault_option
 from everkeep.messages.message import Message
 
 
@@ -16,7 +15,6 @@ from everkeep.messages.message import Message
 @click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="A property. No value removes it.")
 @click.option("--rev", help="The rev of the note that is changed.")
 @tool_calls.json_option
-@vault_option
 def command(content: str | None, pairs: tuple[str, ...], as_json: bool, **arguments: object) -> None:
     """Write a note with front matter. CONTENT - is standard input; without any, only properties change."""
     if any("=" not in pair for pair in pairs):

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import current_settings
 from everkeep.cli.services import Services
 from everkeep.messages.message import Message
 from everkeep.policy.marker import MAX_RETENTION_DAYS, Mode, mode_fields, retention_fields
@@ -15,7 +15,6 @@ from everkeep.vault.vault import Vault
 
 
 @click.group("policy")
-@vault_option
 def command() -> None:
     """Show and set what assistants may change in each folder.
 
@@ -42,7 +41,6 @@ def command() -> None:
     "--purge-days", type=click.IntRange(1, MAX_RETENTION_DAYS), help="Empty the trash after N days."
 )
 @click.option("--no-purge", is_flag=True, help="Keep discarded files for ever.")
-@vault_option
 def set_(
     folder: str, mode: str | None, trash: str | None, no_trash: bool, purge_days: int | None, no_purge: bool
 ) -> None:
@@ -64,7 +62,6 @@ def set_(
 
 @command.command()
 @click.argument("folder", metavar="[DIR]", default=".")
-@vault_option
 def show(folder: str) -> None:
     """Print the policy in force, and the markers below."""
     with Services(current_settings()) as services:
@@ -73,7 +70,6 @@ def show(folder: str) -> None:
 
 @command.command()
 @click.argument("folder", metavar="DIR")
-@vault_option
 def clear(folder: str) -> None:
     """Remove a folder's marker, so that it inherits."""
     with Services(current_settings()) as services:

@@ -1,7 +1,6 @@
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import vault_option
 
 
 @click.command("read")
@@ -14,7 +13,6 @@ from everkeep.cli.options import vault_option
 @click.option("--extract", is_flag=True, default=None, help="HTML, RTF and mail as their text.")
 @click.option("--change", type=int, help="As it stood after this change.")
 @tool_calls.json_option
-@vault_option
 def command(as_json: bool, **arguments: object) -> None:
     """Print a note, or a document's text."""
     tool_calls.run("read_text_file", arguments, as_json=as_json)

@@ -3,7 +3,6 @@ import time
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import vault_option
 
 
 @click.command("save")
@@ -14,7 +13,6 @@ from everkeep.cli.options import vault_option
 @click.option("--max-pages", type=int, help="[default: 100]")
 @click.option("--overwrite", is_flag=True, default=None, help="Replace what is already saved.")
 @tool_calls.json_option
-@vault_option
 def command(as_json: bool, **arguments: object) -> None:
     """Save a web page or a PDF, or crawl a site. It needs the setting web_access."""
     with tool_calls.exiting_without_answer(as_json=as_json):

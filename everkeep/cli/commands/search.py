@@ -1,7 +1,6 @@
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import vault_option
 
 
 @click.command("search")
@@ -15,7 +14,6 @@ from everkeep.cli.options import vault_option
 @click.option("--limit", type=int, help="[default: 10]")
 @click.option("--offset", type=int, help="Skip this many hits.")
 @tool_calls.json_option
-@vault_option
 def command(words: tuple[str, ...], as_json: bool, **arguments: object) -> None:
     """Find passages in notes and documents. Without WORDS, list the notes."""
     tool_calls.run("search_vault", {"query": " ".join(words), **arguments}, as_json=as_json)

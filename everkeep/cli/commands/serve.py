@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from everkeep.access.token import MainToken
-from everkeep.cli.options import settings_here, vault_option
+from everkeep.cli.options import settings_here
 from everkeep.messages.message import Message
 from everkeep.settings import check_outside_vault
 from everkeep.supervisor.options import is_addon
@@ -14,7 +14,6 @@ _GRACE_PERIOD_S = 3
 
 
 @click.command("serve")
-@vault_option
 @click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
 @click.option("--port", type=int, help="The port for MCP clients.  [default: 3100]")
 @click.option("--ui-port", type=int, help="The port of the owner's pages.  [default: 3101]")

@@ -1,6 +1,6 @@
 import click
 
-from everkeep.cli.options import current_settings, local_url, vault_option
+from everkeep.cli.options import current_settings, local_url
 from everkeep.settings import SettingsError
 from everkeep.state.files import vault_state
 from everkeep.ui.auth import LINK_LIFE_S, Logins
@@ -8,7 +8,6 @@ from everkeep.ui.auth import LINK_LIFE_S, Logins
 
 @click.command("ui")
 @click.option("--sign-out", is_flag=True, help="Sign every browser out, and void the links not yet used.")
-@vault_option
 def command(sign_out: bool) -> None:
     """Print a one-time link to the owner's pages."""
     settings = current_settings()

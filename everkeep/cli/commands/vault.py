@@ -2,19 +2,17 @@ from pathlib import Path
 
 import click
 
-from everkeep.cli.options import current_settings, vault_option
+from everkeep.cli.options import current_settings
 from everkeep.cli.services import Services
 from everkeep.vault.relocation import adopt_state
 
 
 @click.group("vault")
-@vault_option
 def command() -> None:
     """Tell Everkeep that the vault has moved, or is meant to be empty."""
 
 
 @command.command("confirm-empty")
-@vault_option
 def confirm_empty() -> None:
     """Accept a missing or emptied vault as it is, rather than as an unmounted disk."""
     with Services(current_settings()) as services:
@@ -25,7 +23,6 @@ def confirm_empty() -> None:
 
 @command.command("moved-from")
 @click.argument("old", type=click.Path(path_type=Path))
-@vault_option
 def moved_from(old: Path) -> None:
     """Take over the history and clients that the vault had at its OLD path. Stop its servers first."""
     settings = current_settings()

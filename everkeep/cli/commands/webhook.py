@@ -2,7 +2,7 @@ import asyncio
 
 import click
 
-from everkeep.cli.options import current_settings, local_time, vault_option
+from everkeep.cli.options import current_settings, local_time
 from everkeep.cli.services import Services
 from everkeep.vault.paths import VaultPath
 from everkeep.webhooks.delivery import Webhook
@@ -10,7 +10,6 @@ from everkeep.webhooks.payload import ACTIONS
 
 
 @click.group("webhook")
-@vault_option
 def command() -> None:
     """Tell other programs when the vault changes."""
 
@@ -25,7 +24,6 @@ def command() -> None:
 @click.option(
     "--action", "actions", type=click.Choice(ACTIONS), multiple=True, help="Only these; may be repeated."
 )
-@vault_option
 def add(url: str, name: str, folder: str, tags: tuple[str, ...], actions: tuple[str, ...]) -> None:
     """Add a webhook and print its secret, this once."""
     with Services(current_settings()) as services:
@@ -37,7 +35,6 @@ def add(url: str, name: str, folder: str, tags: tuple[str, ...], actions: tuple[
 
 
 @command.command("list")
-@vault_option
 def list_() -> None:
     """Print the webhooks, and how the last message to each fared."""
     with Services(current_settings()) as services:
@@ -47,7 +44,6 @@ def list_() -> None:
 
 @command.command()
 @click.argument("name")
-@vault_option
 def test(name: str) -> None:
     """Send a test message. If it is accepted, a paused webhook goes on."""
     with Services(current_settings()) as services:
@@ -59,7 +55,6 @@ def test(name: str) -> None:
 
 @command.command()
 @click.argument("name")
-@vault_option
 def rotate(name: str) -> None:
     """Replace a webhook's secret, and print the new one."""
     with Services(current_settings()) as services:
@@ -72,7 +67,6 @@ def rotate(name: str) -> None:
 
 @command.command()
 @click.argument("name")
-@vault_option
 def remove(name: str) -> None:
     """Remove a webhook, with the messages that wait for it."""
     with Services(current_settings()) as services:
