@@ -24,9 +24,8 @@ from everkeep.index.tables.metadata import is_markdown, link_key
 from everkeep.journal.models import StepKind
 from everkeep.policy.names import is_skipped_folder
 from everkeep.text.encoding import decode
-from everkeep.text.markdown.canvas import is_canvas, links_of
 from everkeep.text.markdown.link_targets import literal_place, name_key, resolve
-from everkeep.text.markdown.links import Link
+from everkeep.text.markdown.links import Link, is_canvas, links_of
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.vault import Vault

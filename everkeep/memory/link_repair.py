@@ -12,7 +12,6 @@ from everkeep.index.index import Index
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.memory.link_graph import LinkGraph, holds_links, is_linkable
 from everkeep.messages.message import Message
-from everkeep.text.markdown.canvas import links_of
 from everkeep.text.markdown.link_targets import (
     LinkEnds,
     UnlinkableError,
@@ -23,7 +22,7 @@ from everkeep.text.markdown.link_targets import (
     rewrite_link,
     rewrite_literal_link,
 )
-from everkeep.text.markdown.links import Link, LinkStyle
+from everkeep.text.markdown.links import Link, LinkStyle, links_of
 from everkeep.text.splicing import Splice, apply_splices
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault

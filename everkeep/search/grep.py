@@ -29,10 +29,6 @@ _DOCUMENT_SHARE = 0.7
 _FEW_CANDIDATES = 400
 
 
-class RunawayPatternError(EverkeepError):
-    """The pattern needs too much time or memory."""
-
-
 @dataclass(frozen=True, kw_only=True, slots=True)
 class GrepQuery:
     matcher: Matcher
@@ -108,7 +104,7 @@ class Grep:
                 is_stuck = time.monotonic() - since > query.seconds / 10
                 if is_stuck or (remaining == query.max_results and len(self._changed) < _FEW_CANDIDATES):
                     path = self._vault.display_path(path_of(candidate.key))
-                    raise RunawayPatternError("search.timeout", seconds=query.seconds, path=path) from err
+                    raise EverkeepError("search.timeout", seconds=query.seconds, path=path) from err
                 self._ran_out_of_time = True
                 return
             if len(columns) > remaining:
@@ -158,7 +154,7 @@ class Grep:
             raise TimeoutError from err
         except (JobMemoryError, JobCrashedError) as err:
             path = self._vault.display_path(path_of(key))
-            raise RunawayPatternError("search.pattern_memory", path=path) from err
+            raise EverkeepError("search.pattern_memory", path=path) from err
 
     def _indexed(self) -> Iterator[Candidate]:
         connection, tables = self._view.connection, "files INDEXED BY files_by_source"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import apsw
 
-from everkeep.sql.errors import DatabaseError
+from everkeep.errors import EverkeepError
 
 _MAX_VALUE_BYTES = 32 * 1024 * 1024
 _READING = (apsw.SQLITE_SELECT, apsw.SQLITE_READ, apsw.SQLITE_FUNCTION, apsw.SQLITE_RECURSIVE)
@@ -38,12 +38,12 @@ def only_query(connection: apsw.Connection, sql: str) -> Statement:
     while sql:
         statement, sql = _compile_first(connection, sql)
         if statement and found:
-            raise DatabaseError("sql.several_statements")
+            raise EverkeepError("sql.several_statements")
         if statement and not statement.is_query:
-            raise DatabaseError("sql.not_allowed")
+            raise EverkeepError("sql.not_allowed")
         found = found or statement
     if found is None:
-        raise DatabaseError("sql.no_statement")
+        raise EverkeepError("sql.no_statement")
     return found
 
 
@@ -78,5 +78,5 @@ def _compile_first(connection: apsw.Connection, sql: str) -> tuple[Statement | N
         with suppress(apsw.ExecTraceAbort):
             cursor.execute(sql, can_cache=False)
     except apsw.AuthError as err:
-        raise DatabaseError("sql.not_allowed") from err
+        raise EverkeepError("sql.not_allowed") from err
     return statement, rest

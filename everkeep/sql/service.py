@@ -6,7 +6,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from everkeep.sql.errors import DatabaseError, QueryTimeoutError
+from everkeep.errors import EverkeepError
+from everkeep.messages.message import Message
 from everkeep.workers import JobMemoryError, JobTimeoutError, WorkerError, WorkerPool
 
 SQL_WORKERS = 3
@@ -27,16 +28,16 @@ class DatabaseFile:
 
 
 class SqlService:
-    """Answers are JSON text of at most `room` characters."""
+    """Answers are JSON text of at most `max_chars` characters."""
 
     def __init__(self) -> None:
         self._pool = WorkerPool(size=SQL_WORKERS, memory_mb=256)
 
-    def schema(self, database: DatabaseFile, *, counts: bool, offset: int, room: int) -> str:
-        return self._run("schema", database, _SCHEMA_TIMEOUT_S, room, counts, offset)
+    def schema(self, database: DatabaseFile, *, counts: bool, offset: int, max_chars: int) -> str:
+        return self._run("schema", database, _SCHEMA_TIMEOUT_S, max_chars, counts, offset)
 
-    def query(self, database: DatabaseFile, sql: str, *, limit: int, seconds: float, room: int) -> str:
-        return self._run("query", database, seconds, room, sql, limit)
+    def query(self, database: DatabaseFile, sql: str, *, limit: int, seconds: float, max_chars: int) -> str:
+        return self._run("query", database, seconds, max_chars, sql, limit)
 
     def close(self) -> None:
         self._pool.close()
@@ -52,12 +53,12 @@ class SqlService:
                 deadline=time.monotonic() + _QUEUE_WAIT_S + seconds + _GRACE_S,
             )
         except JobTimeoutError as err:
-            reason = QueryTimeoutError(seconds).message
-            raise DatabaseError("sql.failed", path=database.display_path, reason=reason) from err
+            reason = Message("sql.timeout", milliseconds=seconds * 1000)
+            raise EverkeepError("sql.failed", path=database.display_path, reason=reason) from err
         except JobMemoryError as err:
-            raise DatabaseError("sql.out_of_memory", path=database.display_path, reason=err.message) from err
+            raise EverkeepError("sql.out_of_memory", path=database.display_path, reason=err.message) from err
         except WorkerError as err:
-            raise DatabaseError("sql.failed", path=database.display_path, reason=err.message) from err
+            raise EverkeepError("sql.failed", path=database.display_path, reason=err.message) from err
         finally:
             # Removed here, since a worker that is killed cleans nothing up.
             shutil.rmtree(scratch, ignore_errors=True)

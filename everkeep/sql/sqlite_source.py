@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import apsw
 
-from everkeep.sql.errors import DatabaseError
+from everkeep.errors import EverkeepError
 
 _Result = TypeVar("_Result")
 
@@ -27,7 +27,7 @@ def read_database(fd: int, path: str, scratch: str, read: Callable[[apsw.Connect
     """
     header = os.pread(fd, len(_SIGNATURE), 0)
     if header and header != _SIGNATURE:
-        raise DatabaseError("sql.not_a_database")
+        raise EverkeepError("sql.not_a_database")
     for _ in range(_ATTEMPTS):
         before = _files(fd, path)
         if not header:
@@ -51,7 +51,7 @@ def read_database(fd: int, path: str, scratch: str, read: Callable[[apsw.Connect
         else:
             if _files(fd, path) == before or is_locked:
                 return result
-    raise DatabaseError("sql.keeps_changing")
+    raise EverkeepError("sql.keeps_changing")
 
 
 def is_wal(fd: int) -> bool:
@@ -67,16 +67,16 @@ def _files(fd: int, path: str) -> dict[str, tuple[int, int, int]]:
         except OSError:
             continue
         if not stat.S_ISREG(found[suffix].st_mode):
-            raise DatabaseError("sql.not_a_regular_file", name=os.path.basename(path) + suffix)
+            raise EverkeepError("sql.not_a_regular_file", name=os.path.basename(path) + suffix)
     if "" not in found or not os.path.samestat(found[""], os.fstat(fd)):
-        raise DatabaseError("sql.replaced")
+        raise EverkeepError("sql.replaced")
     return {suffix: (file.st_size, file.st_mtime_ns, file.st_ctime_ns) for suffix, file in found.items()}
 
 
 def _copy(path: str, files: dict[str, tuple[int, int, int]], scratch: str) -> str:
     """A log without its index, as backups and phone exports have it, can be read only where we may write."""
     if files[""][0] + files["-wal"][0] > _MAX_COPY_BYTES:
-        raise DatabaseError("sql.wal_too_large")
+        raise EverkeepError("sql.wal_too_large")
     shutil.rmtree(scratch, ignore_errors=True)
     os.makedirs(scratch, mode=0o700)
     copy = os.path.join(scratch, "database")

@@ -8,8 +8,8 @@ from typing import Any
 
 import apsw
 
+from everkeep.errors import EverkeepError
 from everkeep.sql.authorizer import Statement, only_query, stop_after
-from everkeep.sql.errors import DatabaseError, QueryTimeoutError
 from everkeep.sql.sqlite_source import is_wal, read_database
 
 _PRAGMAS = ("user_version", "application_id", "encoding", "page_size", "page_count")
@@ -69,23 +69,23 @@ def _run(
     try:
         return _json(read_database(fd, path, scratch, timed))
     except apsw.InterruptError as err:
-        raise QueryTimeoutError(seconds) from err
+        raise EverkeepError("sql.timeout", milliseconds=seconds * 1000) from err
     except (apsw.Error, OSError, ValueError) as err:
         raise _translated(err) from err
 
 
-def _translated(err: Exception) -> DatabaseError:
+def _translated(err: Exception) -> EverkeepError:
     detail = str(err)
-    known: dict[type[Exception], DatabaseError] = {
-        apsw.BusyError: DatabaseError("sql.locked"),
-        apsw.CorruptError: DatabaseError("sql.damaged", detail=detail),
-        apsw.NotADBError: DatabaseError("sql.not_a_database"),
-        apsw.ReadOnlyError: DatabaseError("sql.needs_recovery", detail=detail),
-        apsw.BindingsError: DatabaseError("sql.has_parameters"),
-        apsw.TooBigError: DatabaseError("sql.value_too_large", detail=detail),
-        apsw.SQLError: DatabaseError("sql.invalid", detail=detail),
+    known: dict[type[Exception], EverkeepError] = {
+        apsw.BusyError: EverkeepError("sql.locked"),
+        apsw.CorruptError: EverkeepError("sql.damaged", detail=detail),
+        apsw.NotADBError: EverkeepError("sql.not_a_database"),
+        apsw.ReadOnlyError: EverkeepError("sql.needs_recovery", detail=detail),
+        apsw.BindingsError: EverkeepError("sql.has_parameters"),
+        apsw.TooBigError: EverkeepError("sql.value_too_large", detail=detail),
+        apsw.SQLError: EverkeepError("sql.invalid", detail=detail),
     }
-    return known.get(type(err)) or DatabaseError("sql.unreadable", detail=detail)
+    return known.get(type(err)) or EverkeepError("sql.unreadable", detail=detail)
 
 
 def _counts(connection: apsw.Connection, tables: list[str]) -> dict[str, int | None]:
@@ -105,7 +105,7 @@ def _result(statement: Statement, rows: Iterator[Any], limit: int, max_chars: in
     max_chars -= _FRAME_CHARS + len(_json(statement.columns))
     share = max_chars // len(statement.columns)
     if share < 12:
-        raise DatabaseError("sql.too_many_columns")
+        raise EverkeepError("sql.too_many_columns")
     kept: list[list[Any]] = []
     notes = {}
     for row in islice(rows, limit + 1):

@@ -43,10 +43,6 @@ class NotTextError(EverkeepError):
         super().__init__("text.binary")
 
 
-class EncodingError(EverkeepError):
-    """The text cannot safely be written in the file's encoding."""
-
-
 @dataclass(frozen=True, slots=True)
 class Decoded:
     """A file's text, without its BOM.
@@ -63,7 +59,7 @@ class Decoded:
     def encode(self, text: str) -> bytes:
         """Encode `text` as this file is encoded, or refuse if bytes outside an edit could change."""
         if self._as_stored(self.text).encode(self.encoding, "replace") != self._original:
-            raise EncodingError("text.irreversible_encoding", encoding=self.encoding)
+            raise EverkeepError("text.irreversible_encoding", encoding=self.encoding)
         data = encode(self._as_stored(text), self.encoding)
         if not self.encoding.startswith("utf"):
             self._check_new_characters(text)
@@ -79,7 +75,7 @@ class Decoded:
             for character in sorted(set(text) - set(known)):
                 western = character.encode("cp1252", "ignore")
                 if not character.isascii() and western not in (b"", character.encode(self.encoding)):
-                    raise EncodingError(
+                    raise EverkeepError(
                         "text.uncertain_encoding", character=character, encoding=self.encoding
                     )
 
@@ -91,8 +87,8 @@ def encode(text: str, encoding: str = "utf-8") -> bytes:
     except UnicodeEncodeError as err:
         character = text[err.start]
         if "\ud800" <= character <= "\udfff":
-            raise EncodingError("text.lone_surrogate", code_point=ord(character)) from err
-        raise EncodingError(
+            raise EverkeepError("text.lone_surrogate", code_point=ord(character)) from err
+        raise EverkeepError(
             "text.unencodable", encoding=encoding, character=character, code_point=ord(character)
         ) from err
 

@@ -8,6 +8,7 @@ import threading
 import unicodedata
 from collections.abc import Callable
 from operator import add
+from pathlib import Path
 from typing import TypeVar
 
 import regex
@@ -18,21 +19,8 @@ _Value = TypeVar("_Value")
 
 # Irregular English forms, which no stemmer knows: "When did we buy it?" must find "bought".
 # Forms that are common words in their own right, such as "left", "saw" and "found", are left out.
-_IRREGULAR_FORMS = """
-    become became, begin began begun, break broke broken, bring brought, build built, buy bought,
-    catch caught, child children, choose chose chosen, come came, deal dealt, dig dug, draw drew drawn,
-    drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought,
-    fly flew flown, foot feet, forget forgot forgotten, freeze froze frozen, get got gotten, give gave given,
-    go went gone goes, grow grew grown, hang hung, hear heard, hide hid hidden, hold held, keep kept,
-    know knew known, lend lent, lose lost, make made, man men, mean meant, meet met, mouse mice, pay paid,
-    ride rode ridden, run ran, say said, see seen, seek sought, sell sold, send sent, show shown,
-    sing sang sung, sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, swim swam,
-    take took taken, teach taught, tell told, think thought, throw threw thrown, tooth teeth,
-    understand understood, wake woke woken, wear wore worn, win won, withdraw withdrew withdrawn, woman women,
-    write wrote written
-"""
-
-_BASE_FORMS = {form: group.split()[0] for group in _IRREGULAR_FORMS.split(",") for form in group.split()[1:]}
+_IRREGULAR_FORMS = Path(__file__).with_name("irregular_forms.txt").read_text(encoding="utf-8").splitlines()
+_BASE_FORMS = {form: base for base, *forms in map(str.split, _IRREGULAR_FORMS) for form in forms}
 _BASE_FORMS |= {f"{day}{ending}": str(day) for day in range(1, 32) for ending in ("st", "nd", "rd", "th")}
 
 # Leaving separators out is several times faster than naming letters. `split_word` does the exact work.

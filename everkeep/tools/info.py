@@ -15,9 +15,8 @@ from everkeep.memory.link_graph import FileLinks, file_links, holds_links
 from everkeep.settings import Settings
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.formatting import utc_stamp
-from everkeep.text.markdown.canvas import links_of
 from everkeep.text.markdown.frontmatter import read_front_matter
-from everkeep.text.markdown.links import Link
+from everkeep.text.markdown.links import Link, links_of
 from everkeep.text.markdown.metadata import read_note
 from everkeep.tools.arguments import TEXT, Json
 from everkeep.tools.definition import tool

@@ -26,7 +26,7 @@ def sqlite_schema(
 ) -> str:
     with vault.open(vault.parse(path)) as file:
         return service.schema(
-            _database(vault, file), counts=counts, offset=offset, room=settings.max_result_chars
+            _database(vault, file), counts=counts, offset=offset, max_chars=settings.max_result_chars
         )
 
 
@@ -56,7 +56,7 @@ def sqlite_query(
             sql,
             limit=limit,
             seconds=timeout_ms / 1000,
-            room=settings.max_result_chars,
+            max_chars=settings.max_result_chars,
         )
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from everkeep.errors import EverkeepError
-from everkeep.text.encoding import EncodingError, NotTextError, decode, encode
+from everkeep.text.encoding import NotTextError, decode, encode
 
 
 @pytest.mark.parametrize(
@@ -60,12 +60,12 @@ def test_binary_data_is_not_text(data):
 
 
 def test_a_character_that_the_encoding_lacks_is_named():
-    with pytest.raises(EncodingError, match=r"cp1252.*U\+1F44D"):
+    with pytest.raises(EverkeepError, match=r"cp1252.*U\+1F44D"):
         decode("Die Küche".encode("cp1252")).encode("Die Küche 👍")
 
 
 def test_half_a_surrogate_pair_is_refused():
-    with pytest.raises(EncodingError, match="surrogate"):
+    with pytest.raises(EverkeepError, match="surrogate"):
         encode("\ud83d")
 
 
@@ -73,7 +73,7 @@ def test_a_file_cut_inside_a_character_reads_but_is_not_edited():
     decoded = decode("Küche, Tür und Öl für 5 €".encode()[:-1])
 
     assert decoded.text.startswith("Küche, Tür")
-    with pytest.raises(EncodingError, match="an edit would alter them"):
+    with pytest.raises(EverkeepError, match="an edit would alter them"):
         decoded.encode(decoded.text)
 
 

@@ -8,7 +8,8 @@ import docx
 import openpyxl
 import pytest
 
-from everkeep.search.grep import Grep, GrepQuery, RunawayPatternError
+from everkeep.errors import EverkeepError
+from everkeep.search.grep import Grep, GrepQuery
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import ROOT, VaultPath
@@ -216,7 +217,7 @@ async def test_runaway_pattern_ends_in_an_error_while_other_calls_go_on(root, se
         answered += files_in(await grep("!")) == ["a.md"]
 
     assert answered > 3
-    with pytest.raises(RunawayPatternError, match="nested repeats"):
+    with pytest.raises(EverkeepError, match="nested repeats"):
         await runaway
 
 

@@ -18,7 +18,7 @@ from everkeep.documents.opendocument.text import (
     repeats,
 )
 from everkeep.documents.paragraphs import labelled
-from everkeep.documents.sheets.rows import Row, add_rows, cell_name, start_sheet
+from everkeep.documents.sheets.rows import Row, add_rows, cell_name
 from everkeep.documents.zip import Archive, Element, release
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
@@ -116,7 +116,7 @@ class _Workbook:
             sheet = next(element.iterancestors(_SHEET), element)
             number += 1
             is_hidden = sheet.get(f"{TABLE}style-name", "") in hidden
-            start_sheet(self._builder, number, sheet.get(f"{TABLE}name", ""), hidden=is_hidden)
+            self._builder.start(LocationKind.SHEET, number, sheet.get(f"{TABLE}name", ""), hidden=is_hidden)
             for shapes in sheet.iterchildren(f"{TABLE}shapes", f"{OFFICE}forms"):
                 self._add_extra(shapes)
             add_rows(self._builder, self._rows(element, elements))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from everkeep.documents.builder import DocumentBuilder, check_length
 from everkeep.documents.paragraphs import CELL_SEPARATOR, labelled
-from everkeep.text.document import LocationKind
 
 Row = tuple[int, dict[int, str]]
 """A row's number, from 1, and its filled cells by column, from 0."""
@@ -24,10 +23,6 @@ def column_name(column: int) -> str:
 def cell_name(row: int, column: int) -> str:
     """Both count from 0."""
     return f"{column_name(column)}{row + 1}"
-
-
-def start_sheet(builder: DocumentBuilder, number: int, name: str, *, hidden: bool = False) -> None:
-    builder.start(LocationKind.SHEET, number, name, hidden=hidden)
 
 
 def add_rows(builder: DocumentBuilder, rows: Iterable[Row]) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.number_formats import number_format
-from everkeep.documents.sheets.rows import Row, add_rows, cell_name, start_sheet
+from everkeep.documents.sheets.rows import Row, add_rows, cell_name
 from everkeep.documents.zip import Element, parse_xml
-from everkeep.text.document import DocumentText
+from everkeep.text.document import DocumentText, LocationKind
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _NAMED_FORMATS = {
@@ -30,7 +30,7 @@ def read_spreadsheetml(data: bytes) -> DocumentText:
         for rule in style.iterfind(f"{_SS}NumberFormat")
     }
     for number, sheet in enumerate(root.iter(f"{_SS}Worksheet"), 1):
-        start_sheet(builder, number, sheet.get(f"{_SS}Name", ""))
+        builder.start(LocationKind.SHEET, number, sheet.get(f"{_SS}Name", ""))
         comments: list[str] = []
         add_rows(builder, _rows(sheet, codes, comments))
         builder.add(comments)

@@ -12,16 +12,9 @@ from everkeep.documents.office.decrypt import unlock
 from everkeep.documents.office.embedded import add_stored_pictures, attach_storages
 from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.number_formats import Styles
-from everkeep.documents.sheets.rows import (
-    ERRORS,
-    add_rows,
-    cell_name,
-    header_footer_lines,
-    rk_number,
-    start_sheet,
-)
+from everkeep.documents.sheets.rows import ERRORS, add_rows, cell_name, header_footer_lines, rk_number
 from everkeep.messages.message import Message
-from everkeep.text.document import DocumentText
+from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import codec_of
 
 _START, _END, _CONTINUE, _PASSWORD, _CODE_PAGE, _DATE_MODE = 0x809, 0xA, 0x3C, 0x2F, 0x42, 0x22
@@ -45,7 +38,7 @@ def _read(data: bytes) -> DocumentText:
     ole, builder = open_ole(data), DocumentBuilder()
     book = _Book(ole.openstream("Workbook" if ole.exists("Workbook") else "Book").read())
     for number, (name, is_hidden, offset) in enumerate(book.sheets, 1):
-        start_sheet(builder, number, name, hidden=is_hidden)
+        builder.start(LocationKind.SHEET, number, name, hidden=is_hidden)
         sheet = _Sheet()
         with builder.part(Message("documents.sheet", name=name)):
             book.scan(offset, sheet)

@@ -7,18 +7,10 @@ from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.office.ooxml import Package
 from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.number_formats import Styles
-from everkeep.documents.sheets.rows import (
-    ERRORS,
-    Row,
-    add_rows,
-    cell_name,
-    header_footer_lines,
-    rk_number,
-    start_sheet,
-)
+from everkeep.documents.sheets.rows import ERRORS, Row, add_rows, cell_name, header_footer_lines, rk_number
 from everkeep.documents.sheets.xlsx import add_drawings
 from everkeep.messages.message import Message
-from everkeep.text.document import DocumentText
+from everkeep.text.document import DocumentText, LocationKind
 
 _ROW, _RK, _SHARED_STRING, _RICH_STRING = 0, 2, 7, 62
 _ERROR, _BOOLEAN, _NUMBER, _STRING = (3, 11), (4, 10), (5, 9), (6, 8)  # As a constant, and as a result.
@@ -43,7 +35,7 @@ def read_xlsb(data: bytes) -> DocumentText:
     for number, sheet in enumerate((body for kind, body in workbook if kind == _SHEET), 1):
         link, end = _string(sheet, 8)
         name = _string(sheet, end)[0]
-        start_sheet(builder, number, name, hidden=bool(sheet[0]))
+        builder.start(LocationKind.SHEET, number, name, hidden=bool(sheet[0]))
         with builder.part(Message("documents.sheet", name=name)):
             part = package.links(main)[link].part
             headers_and_footers: list[str] = []

@@ -1,4 +1,7 @@
-"""PowerPoint 97 to 2003. office-oxide reads the slides; the rest comes from the records."""
+"""ppt reader, for PowerPoint 97 to 2003. office-oxide reads the slides; the rest comes from the records.
+
+Records are named as in [MS-PPT] and [MS-ODRAW].
+"""
 
 import struct
 import zlib
@@ -13,22 +16,31 @@ from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import PasswordProtectedError, UnsupportedDocumentError
 from everkeep.documents.office.embedded import add_stored_pictures, attach_object
 from everkeep.documents.office.oxide import outline_lines, sections
-from everkeep.documents.paragraphs import labelled
-from everkeep.documents.slides.ppt_records import (
-    FOOTERS,
-    Table,
-    comments,
-    footer,
-    has_list_numbers,
-    records,
-    tables,
-)
+from everkeep.documents.paragraphs import comment_label, labelled, row_lines
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
 _ENCRYPTED = b"\xdf\xc4\xd1\xf3"
 _SLIDE_LIST, _SLIDE_ENTRY, _OBJECT = 4080, 1011, 4113
 _SLIDE_FOOTERS = 3
+FOOTERS = 4057
+_WIDE_TEXT, _NARROW_TEXT, _LIST_STYLES, _STRING, _TAG_DATA, _COMMENT = 4000, 4008, 4012, 4026, 5003, 12000
+_GROUP, _SHAPE, _CHILD_ANCHOR, _MORE_OPTIONS = 0xF003, 0xF004, 0xF00F, 0xF122
+_TABLE_OPTION = b"\x9f\x03"
+_HAS_PICTURE, _HAS_SCHEME, _HAS_NUMBER_FLAG = 1 << 23, 1 << 24, 1 << 25
+
+
+class PptRecord(NamedTuple):
+    kind: int
+    instance: int
+    holds_records: bool
+    content: memoryview
+
+
+class Table(NamedTuple):
+    loose: list[str]
+    """The cells' lines in the order in which they are stored."""
+    rows: list[str]
 
 
 class _Slide(NamedTuple):
@@ -110,3 +122,82 @@ def _in_rows(lines: list[str], found: Iterable[Table]) -> list[str]:
         if (start := next(starts, None)) is not None:
             lines[start : start + len(loose)] = rows
     return lines
+
+
+def records(data: memoryview) -> Iterator[PptRecord]:
+    at = 0
+    while at + 8 <= len(data):
+        flags, kind, length = struct.unpack_from("<HHI", data, at)
+        holds_records = flags & 0xF == 0xF or kind == _TAG_DATA
+        yield PptRecord(kind, flags >> 4, holds_records, data[at + 8 : at + 8 + length])
+        at += 8 + length
+
+
+def footer(container: memoryview) -> list[str]:
+    return labelled("footer", _strings(container).values())
+
+
+def comments(slide: memoryview) -> Iterator[str]:
+    for record in _below(slide, _COMMENT, FOOTERS):
+        if record.kind == _COMMENT:
+            strings = _strings(record.content)
+            yield from labelled(comment_label(strings.get(0)), [strings.get(1, "")])
+        else:
+            yield from footer(record.content)
+
+
+def tables(slide: memoryview) -> Iterator[Table]:
+    """A table is a group of text boxes, whose first shape says that it is one."""
+    for group in _below(slide, _GROUP):
+        shapes = [record.content for record in records(group.content) if record.kind == _SHAPE]
+        options = (bytes(found.content) for shape in shapes[:1] for found in _below(shape, _MORE_OPTIONS))
+        if any(_TABLE_OPTION in option for option in options):
+            yield _table(shapes[1:])
+
+
+def has_list_numbers(slide: memoryview) -> bool:
+    for styles in _below(slide, _LIST_STYLES):
+        at = 0
+        while at + 12 <= len(styles.content):
+            (mask,) = struct.unpack_from("<I", styles.content, at)
+            at += 6 if mask & _HAS_PICTURE else 4
+            if mask & _HAS_NUMBER_FLAG:
+                if styles.content[at] == 1:
+                    return True
+                at += 2
+            at += 12 if mask & _HAS_SCHEME else 8
+    return False
+
+
+def _table(shapes: list[memoryview]) -> Table:
+    cells: dict[tuple[int, int], list[str]] = {}
+    for shape in shapes:
+        for anchor in _below(shape, _CHILD_ANCHOR):
+            left, top = struct.unpack_from("<ii", anchor.content)
+            if lines := _text(shape):
+                cells[top, left] = lines
+    columns = sorted({left for _, left in cells})
+    rows = ([cells.get((top, left), []) for left in columns] for top in sorted({top for top, _ in cells}))
+    loose = [line for lines in cells.values() for line in lines]
+    return Table(loose, [line for row in rows for line in row_lines(row)])
+
+
+def _text(shape: memoryview) -> list[str]:
+    text = "".join(
+        str(record.content, "utf-16-le" if record.kind == _WIDE_TEXT else "latin-1", "replace")
+        for record in _below(shape, _WIDE_TEXT, _NARROW_TEXT)
+    )
+    return list(filter(None, map(str.strip, text.splitlines())))
+
+
+def _below(container: memoryview, *kinds: int) -> Iterator[PptRecord]:
+    for record in records(container):
+        if record.kind in kinds:
+            yield record
+        if record.holds_records:
+            yield from _below(record.content, *kinds)
+
+
+def _strings(container: memoryview) -> dict[int, str]:
+    found = records(container)
+    return {key: str(content, "utf-16-le", "replace") for kind, key, _, content in found if kind == _STRING}

@@ -10,6 +10,7 @@ from everkeep.index.snapshot import IndexSnapshot
 from everkeep.vault.paths import ROOT, VaultPath
 
 _NOTES = "files JOIN notes USING (id)"
+_MAX_COUNTED = 30
 _LAST_MOMENT = 253_402_000_000
 
 
@@ -61,18 +62,14 @@ def count_notes(snapshot: IndexSnapshot, only: MetadataFilter = EVERYTHING) -> i
     return int(counted.get)
 
 
-def count_tags(
-    snapshot: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit: int = 30
-) -> dict[str, int]:
+def count_tags(snapshot: IndexSnapshot, only: MetadataFilter = EVERYTHING) -> dict[str, int]:
     """How many of the chosen notes carry each tag, the most frequent first."""
-    return _counted(snapshot, only, "note_tags", "tag", limit)
+    return _counted(snapshot, only, "note_tags", "tag")
 
 
-def count_keys(
-    snapshot: IndexSnapshot, only: MetadataFilter = EVERYTHING, *, limit: int = 30
-) -> dict[str, int]:
-    """How many of the chosen notes have each property, the most frequent first."""
-    return _counted(snapshot, only, "note_properties", "key", limit)
+def count_keys(snapshot: IndexSnapshot) -> dict[str, int]:
+    """How many notes have each property, the most frequent first."""
+    return _counted(snapshot, EVERYTHING, "note_properties", "key")
 
 
 def front_matter_problems(snapshot: IndexSnapshot) -> list[VaultPath]:
@@ -116,13 +113,11 @@ def _chosen(snapshot: IndexSnapshot, only: MetadataFilter) -> Sql:
     return Sql(f"{snapshot.scope} AND {condition.text}", condition.parameters)
 
 
-def _counted(
-    snapshot: IndexSnapshot, only: MetadataFilter, table: str, column: str, limit: int
-) -> dict[str, int]:
+def _counted(snapshot: IndexSnapshot, only: MetadataFilter, table: str, column: str) -> dict[str, int]:
     chosen = _chosen(snapshot, only)
     rows = snapshot.connection.execute(
         f"SELECT {column}, count(DISTINCT id) FROM {table} CROSS JOIN files USING (id) JOIN notes USING (id) "
         f"WHERE {chosen.text} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?",
-        (*chosen.parameters, limit),
+        (*chosen.parameters, _MAX_COUNTED),
     )
     return dict(rows)

@@ -12,9 +12,8 @@ import apsw
 from everkeep.index.schema import IndexTable
 from everkeep.text.document import DocumentText
 from everkeep.text.formatting import printable
-from everkeep.text.markdown.canvas import is_canvas, links_of
 from everkeep.text.markdown.link_targets import name_keys
-from everkeep.text.markdown.links import Link
+from everkeep.text.markdown.links import Link, is_canvas, links_of
 from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES, Note, as_date, read_note
 from everkeep.vault.paths import VaultPath
 

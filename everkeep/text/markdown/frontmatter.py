@@ -16,8 +16,7 @@ from everkeep.text.lines import (
     with_line_ends,
     without_line_end,
 )
-from everkeep.text.markdown.yaml_dump import dump_value, parsed_form
-from everkeep.text.markdown.yaml_tree import Value, YamlError, YamlNode, parse_yaml
+from everkeep.text.markdown.yaml import Value, YamlError, YamlNode, dump_value, parse_yaml, parsed_form
 from everkeep.text.splicing import Splice, apply_splices
 
 _MAX_CHARS = 500_000

@@ -14,7 +14,7 @@ from everkeep.text.lines import end_of_line, line_numbers
 from everkeep.text.markdown.blocks import Block, BlockKind, blocks, without_code_spans
 from everkeep.text.markdown.frontmatter import FrontMatter, read_front_matter
 from everkeep.text.markdown.outline import title_of
-from everkeep.text.markdown.yaml_tree import Value
+from everkeep.text.markdown.yaml import Value
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _MAX_TITLE = 200
