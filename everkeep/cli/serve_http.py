@@ -26,7 +26,7 @@ from everkeep.supervisor.api import Supervisor
 from everkeep.supervisor.options import is_addon
 from everkeep.ui import app as ui
 from everkeep.ui.auth import Logins
-from everkeep.ui.services import UiServices
+from everkeep.ui.request import UiServices
 
 
 def run_http(settings: Settings, token: MainToken) -> None:

@@ -15,9 +15,8 @@ from everkeep.messages.message import Message
 from everkeep.ui import pages
 from everkeep.ui.auth import Logins, OwnerAuth
 from everkeep.ui.errors import PageError, render_error
-from everkeep.ui.request import Flashes, PageRequest
+from everkeep.ui.request import Flashes, PageRequest, UiServices
 from everkeep.ui.routing import PAGE_REQUEST
-from everkeep.ui.services import UiServices
 from everkeep.ui.templating import STATIC_TYPES, static_file
 
 _LOGGER = logging.getLogger(__name__)

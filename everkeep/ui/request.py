@@ -1,4 +1,4 @@
-"""The request object of page handlers: its parameters, flashed values and responses."""
+"""The request object of page handlers: its parameters, services, flashed values and responses."""
 
 import secrets
 from collections.abc import Mapping
@@ -7,15 +7,50 @@ from typing import Any
 
 from aiohttp import web
 
+from everkeep.access.audit import AuditLog
+from everkeep.access.clients import Clients
+from everkeep.access.oauth.approvals import Approvals
+from everkeep.access.public_urls import PublicUrls
+from everkeep.access.rejected_requests import RejectedRequests
+from everkeep.access.token import MainToken
+from everkeep.extraction.extractor import Extractor
+from everkeep.history.service import History
 from everkeep.i18n.translator import Translator
+from everkeep.index.index import Index
+from everkeep.settings import Settings
+from everkeep.supervisor.addon import Addon
 from everkeep.ui.errors import PageError, Problem
-from everkeep.ui.services import UiServices
 from everkeep.ui.templating import render
 from everkeep.ui.url_ids import path_of
 from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+from everkeep.web.feeds import Feeds
+from everkeep.webhooks.delivery import Webhooks
 
 Flashes = dict[tuple[str, str], Any]
 """Values that a form leaves for the page that follows it, by form token and purpose. It is never on disk."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class UiServices:
+    """The very objects that serve the clients."""
+
+    settings: Settings
+    vault: Vault
+    extractor: Extractor
+    index: Index
+    history: History
+    feeds: Feeds
+    webhooks: Webhooks
+    token: MainToken
+    clients: Clients
+    public_urls: PublicUrls
+    approvals: Approvals
+    rejected_requests: RejectedRequests
+    audit: AuditLog
+    addon: Addon | None
+    """None outside Home Assistant."""
+    mcp_port: int
 
 
 @dataclass(kw_only=True, slots=True)
