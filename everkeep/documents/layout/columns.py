@@ -6,6 +6,7 @@ text on each side is complete in itself.
 
 import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, starmap
 from statistics import median
@@ -20,6 +21,8 @@ _LABEL = re.compile(r"[^\W\d][^:\d]{1,30}:(?= |$)")
 # All in heights of the text.
 _GUTTER, _SECTION_GAP, _PROSE_WIDTH, _LINE_PITCH, _ALIGNED = 0.7, 1.6, 7, 1.8, 0.2
 _MAX_GUTTERS = 12
+_MAX_SPLITS = 40
+"""More than a newspaper needs. The labels of a map would yield hundreds, slowly and to no purpose."""
 
 
 class _Gutter(NamedTuple):
@@ -33,10 +36,11 @@ class _Gutter(NamedTuple):
 
 def blocks_of(rows: list[Row]) -> Iterator[list[Row]]:
     """In reading order. No block has columns of prose left in it."""
-    waiting = [rows]
+    waiting, splits = [rows], 0
     while waiting:
         block = waiting.pop()
-        if parts := _split(block):
+        if splits < _MAX_SPLITS and (parts := _split(block)):
+            splits += 1
             waiting += filter(None, reversed(parts))
         else:
             yield block
@@ -48,7 +52,10 @@ def _split(rows: list[Row]) -> list[list[Row]] | None:
         return None
     height = median(row.height for row in rows)
     tallest = sorted(_gutters(rows, height), key=lambda gutter: (gutter.start - gutter.end, gutter.left))
+    are_records = [len(row.cells) > 3 and any(cell.is_figure for cell in row.cells) for row in rows]
     for gutter in tallest[:_MAX_GUTTERS]:
+        if sum(are_records[gutter.start : gutter.end]) > 0.8 * (gutter.end - gutter.start):
+            continue
         found: list[range] = []
         for section, is_independent in _judged_sections(rows, gutter, height):
             if is_independent or (
@@ -76,16 +83,20 @@ def _heads_what_follows(rows: list[Row], at: int, gutter: _Gutter) -> bool:
 def _gutters(rows: Sequence[Row], height: float) -> Iterator[_Gutter]:
     """Those with text on both sides, each as tall as it can be."""
     starts: dict[tuple[float, float], int] = {}
+    narrowest = _GUTTER * height
     for at, row in enumerate([*rows, None]):
-        gaps = list(_gaps(row.words, _GUTTER * height)) if row else []
-        continued = dict.fromkeys(gaps, at)
+        gaps = list(_gaps(row.words, narrowest)) if row else []
+        continued, ends = dict.fromkeys(gaps, at), [end for _, end in gaps]
         for (left, right), start in starts.items():
-            shared = [(max(left, a), min(right, b)) for a, b in gaps if a < right and b > left]
-            shared = [(a, b) for a, b in shared if b - a >= _GUTTER * height]
-            for gap in shared:
-                continued[gap] = min(start, continued.get(gap, at))
-            goes_on = any(math.isfinite(b - a) for a, b in shared)
-            if math.isfinite(right - left) and at - start > 1 and not goes_on:
+            goes_on = False
+            for a, b in gaps[bisect_right(ends, left) :]:
+                if a >= right:
+                    break
+                gap = (max(left, a), min(right, b))
+                if (width := gap[1] - gap[0]) >= narrowest:
+                    continued[gap] = min(start, continued.get(gap, at))
+                    goes_on |= width < math.inf
+            if not goes_on and at - start > 1 and right - left < math.inf:
                 yield _Gutter(left, right, start, at)
         starts = continued
 

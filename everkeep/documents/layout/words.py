@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter
@@ -117,16 +118,19 @@ def _follow_rows(band: list[_BoxT]) -> list[list[_BoxT]]:
     if is_level:
         return [band]
     rows: list[list[_BoxT]] = []
-    ends: list[_BoxT] = []
+    # Each row with its last box that is no superscript, from top to bottom.
+    ends: list[tuple[_BoxT, list[_BoxT]]] = []
     for box in band:
-        offset, at = min(((_offset(end, box), at) for at, end in enumerate(ends)), default=(1, 0))
+        place = bisect_left(ends, _middle(box), key=_end_middle)
+        near = range(max(place - 2, 0), min(place + 2, len(ends)))
+        offset, at = min(((_offset(ends[at][0], box), at) for at in near), default=(1, 0))
         if offset >= _SAME_ROW:
             rows.append([box])
-            ends.append(box)
+            ends.insert(place, (box, rows[-1]))
             continue
-        rows[at].append(box)
-        if not _is_script(ends[at], box):
-            ends[at] = box
+        end, row = ends.pop(at)
+        row.append(box)
+        insort(ends, (end if _is_script(end, box) else box, row), key=_end_middle)
     return sorted(rows, key=lambda row: median(map(_middle, row)))
 
 
@@ -143,6 +147,10 @@ def _offset(end: Box, box: Box) -> float:
 def _is_script(base: Box, box: Box) -> bool:
     height = base.bottom - base.top
     return box.bottom - box.top < 0.85 * height and box.right - base.right < 3 * height
+
+
+def _end_middle(end: tuple[Box, object]) -> float:
+    return _middle(end[0])
 
 
 def _middle(box: Box) -> float:
