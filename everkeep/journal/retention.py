@@ -28,9 +28,9 @@ def expire(db: apsw.Connection, older_than: datetime, max_bytes: int) -> bool:
 
 
 def is_over_size(db: apsw.Connection, max_bytes: int) -> bool:
-    """What is reserved can exceed a lowered limit, and then only further growth is worth another try."""
+    """Where thinning could free little, as after the limit was lowered, only growth is worth another try."""
     reached: int = db.execute("SELECT thinned_to_bytes FROM facts").get
-    return used_bytes(db) > (reached + max_bytes // 20 if reached > max_bytes else max_bytes)
+    return used_bytes(db) > max(max_bytes, reached + max_bytes // 20)
 
 
 def make_room(db: apsw.Connection, max_bytes: int) -> None:

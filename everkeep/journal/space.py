@@ -69,7 +69,9 @@ def admit(db: apsw.Connection, intent: Intent, max_bytes: int, oversized: Collec
     if not oversized and is_roomy(db, max_bytes - 2 * STEP_BYTES * len(intent.steps)):
         return
     reserve(db)
-    _copies_bytes(db, max_bytes)  # Here, a new measurement outlasts the trial.
+    if not oversized and _fits_share(db, intent.client, max_bytes, more=_at_most(db, intent)):
+        return
+    # Only the recorded steps tell which are first touches, and what a checkpoint needs.
     db.execute("SAVEPOINT trial")
     record(db, intent.time, intent.client, intent.action, intent.steps)
     reserved = reserve(db)
@@ -79,7 +81,7 @@ def admit(db: apsw.Connection, intent: Intent, max_bytes: int, oversized: Collec
         raise VersionTooLargeError(max_bytes)
     is_remedy = intent.client == OWNER_NAME or intent.action in ("restore", "purge")
     added = sum(reserved.values())
-    if not is_remedy or added > max_bytes * _LITTLE:
+    if not (is_remedy and added <= max_bytes * _LITTLE):
         _check_share(db, intent.client, max_bytes, slack=1 if added else _SLACK_FOR_STEPS)
     db.execute("ROLLBACK TO trial; RELEASE trial")
 
@@ -93,10 +95,23 @@ def admit_checkpoint(db: apsw.Connection, client: str, note: str, max_bytes: int
 
 
 def _check_share(db: apsw.Connection, client: str, max_bytes: int, *, slack: int) -> None:
+    if not _fits_share(db, client, max_bytes, slack=slack):
+        raise ShareFullError(client, shares(db)[client], max_bytes)
+
+
+def _fits_share(db: apsw.Connection, client: str, max_bytes: int, *, more: int = 0, slack: int = 1) -> bool:
     taken = shares(db)
+    taken[client] += more
     free = max_bytes - taken.total() - _copies_bytes(db, max_bytes)
-    if taken[client] > max(free * slack, max_bytes * _LITTLE):
-        raise ShareFullError(client, taken[client], max_bytes)
+    return taken[client] <= max(free * slack, max_bytes * _LITTLE)
+
+
+def _at_most(db: apsw.Connection, intent: Intent) -> int:
+    """More than a change can reserve, even if nothing that it replaces compresses."""
+    replaced = db.executemany(
+        "SELECT size FROM versions WHERE digest = ?", [(step.before,) for step in intent.steps]
+    )
+    return 2 * (STEP_BYTES * len(intent.steps) + sum(int(size) for (size,) in replaced))
 
 
 def _copies_bytes(db: apsw.Connection, max_bytes: int) -> int:

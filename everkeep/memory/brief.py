@@ -48,6 +48,7 @@ def brief(
     try:
         if history.maintainer.has_baseline:  # Taking it means reading the whole vault.
             history.view(vault)
+        warnings += brief_lines.undo_warnings(vault, folder)
         checkpoints = [each for each in history.checkpoints(vault) if _concerns(each, folder)]
         changes = (
             consume_changes(vault, folder, project.casefold())

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from everkeep.index.queries.notes import OpenTask, Summary, front_matter_problems
 from everkeep.index.queries.warnings import broken_markers, sync_conflicts
 from everkeep.index.snapshot import IndexSnapshot
+from everkeep.journal.usage import usage
 from everkeep.memory.budget import clip
 from everkeep.policy.names import MARKER
+from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
 _WORK_KEYS = ("priority", "due", "state", "status", "project")
@@ -47,3 +49,21 @@ def warnings(vault: Vault, view: IndexSnapshot, named: int = 1) -> Iterator[str]
             yield f"⚠ {trouble}: {', '.join(map(vault.display_path, paths[:named]))}{more}"
     if gaps := view.coverage_warnings():
         yield f"⚠ Not covered: {gaps}"
+
+
+def undo_warnings(vault: Vault, folder: VaultPath) -> Iterator[str]:
+    """How far back undo reaches in a folder, if that is less far than the settings say."""
+
+    def is_told(path: str) -> bool:
+        return VaultPath.of(path).is_within(folder) and vault.may_see(VaultPath.of(path))
+
+    with vault.journal.reading() as db:
+        kept = usage(db, vault.journal.max_bytes, is_told)
+    if kept.thinned and kept.complete_since:
+        first, *others = kept.thinned
+        more = f" and {len(others)} more" if others else ""
+        yield (
+            f"⚠ The history is full, and dropped versions in between early: "
+            f"{vault.display_path(VaultPath.of(first.path))}{more}. Undo of these is complete only after "
+            f"{kept.complete_since.astimezone():%Y-%m-%d %H:%M}."
+        )

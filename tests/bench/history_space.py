@@ -7,6 +7,7 @@ import random
 import statistics
 import sys
 import time
+from contextlib import contextmanager
 
 from everkeep.cli.services import Services
 from everkeep.journal.space import used_bytes
@@ -44,15 +45,21 @@ def rewrite(vault, path, size):
         plan.revert(VaultPath.of(path), Content.of(_random.randbytes(size)))
 
 
-def appends(count):
+@contextmanager
+def new_vault(**settings):
     with (
         harness.scratch_home() as home,
-        Services(Settings(vault=home.root, state_dir=home.state)) as services,
+        Services(Settings(vault=home.root, state_dir=home.state, **settings)) as services,
     ):
-        with open(home.root / "log.csv", "w") as file:
-            file.writelines(map(reading, range(560_000)))
+        yield services
+
+
+def appends(count):
+    with new_vault() as services:
+        with open(log := services.vault.root / "log.csv", "w") as file:
+            file.writelines(map(reading, range(580_000)))
         vault = services.vault.for_actor(Actor("sensors"))
-        size = (home.root / "log.csv").stat().st_size / MB
+        size = log.stat().st_size / MB
         times = [cpu_ms(append, vault, reading(number)) for number in range(count)]
         reads = [
             harness.milliseconds(lambda at=at: services.history.version(vault, VaultPath.of("log.csv"), at))
@@ -67,12 +74,11 @@ def appends(count):
 
 def filling(limit_mb=20, rounds=5, writes=2000):
     """One client rewrites 200 files of 8 KB, and so fills the history several times over."""
-    with harness.scratch_home() as home:
-        with Services(Settings(vault=home.root, state_dir=home.state, history_max_mb=limit_mb)) as services:
-            vault = services.vault.for_actor(Actor("busy"))
-            for done in range(writes, rounds * writes + 1, writes):
-                times = [cpu_ms(rewrite, vault, f"{number % 200}.bin", 8000) for number in range(writes)]
-                yield [done, used_mb(vault), statistics.median(times), statistics.mean(times), max(times)]
+    with new_vault(history_max_mb=limit_mb) as services:
+        vault = services.vault.for_actor(Actor("busy"))
+        for done in range(writes, rounds * writes + 1, writes):
+            times = [cpu_ms(rewrite, vault, f"{number % 200}.bin", 8000) for number in range(writes)]
+            yield [done, used_mb(vault), statistics.median(times), statistics.mean(times), max(times)]
 
 
 def main():

@@ -9,6 +9,7 @@ from everkeep.journal.blobs import VersionGoneError
 from everkeep.journal.retention import expire
 from everkeep.journal.space import ShareFullError, VersionTooLargeError, room_for_copies
 from everkeep.journal.usage import usage
+from everkeep.memory.brief_lines import undo_warnings
 from everkeep.settings import MB
 from everkeep.vault.actors import Actor
 from everkeep.vault.files import Content
@@ -233,3 +234,32 @@ def test_a_lowered_limit_gives_up_the_largest_copies_but_no_first_touch(vault, m
         expire(db, datetime.now(UTC) - timedelta(1), MB // 2)
 
     assert [holds(vault, data) for data in (b"first", notes["1.md"], notes["8.md"])] == [True, True, False]
+
+
+async def test_the_brief_tells_what_was_thinned_to_those_who_may_see_it(assistant, greedy, services, root):
+    create_tree(root, {"kids/": None})
+    assert "history is full" not in await assistant.call("get_brief")
+
+    for _ in range(15):
+        write(greedy, "work/big.bin", noise(200_000))
+
+    since = f"{usage_of(greedy).complete_since.astimezone():%Y-%m-%d %H:%M}"
+    assert f"work/big.bin. Undo of these is complete only after {since}" in await assistant.call("get_brief")
+    child = services.vault.for_actor(Actor("child", VaultPath.of("kids")))
+    assert list(undo_warnings(child, ROOT)) == []
+
+
+def test_forgetting_erases_the_chunks_that_no_other_version_has(vault, modest, services):
+    start, secret, end = map(random.Random(2).randbytes, (300_000, 20, 300_000))
+    write(modest, "a.bin", start + secret + end)
+    services.history.create_checkpoint(vault, "with the secret", ROOT, "")
+    write(modest, "a.bin", start + end)
+
+    def is_stored():
+        return any(secret in file.read_bytes() for file in vault.state.glob("history.db*"))
+
+    assert is_stored()
+    services.history.forget(VaultPath.of("a.bin"))
+
+    assert not is_stored()
+    assert b"".join(vault.journal.version(Content.of(start + end).digest)) == start + end

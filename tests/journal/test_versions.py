@@ -1,11 +1,16 @@
 import hashlib
 import random
+import zlib
+from contextlib import closing
 
+import apsw
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from everkeep.journal.blobs import UnsteadyFileError, VersionGoneError, delete_unused_chunks, store_version
+from everkeep.journal.journal import Journal
+from everkeep.journal.schema import MIGRATIONS, migrate
 from everkeep.journal.space import used_bytes
 
 NOISE = random.Random(1).randbytes(3_000_000)
@@ -75,3 +80,21 @@ def test_a_file_that_changes_while_it_is_stored_leaves_nothing(journal):
         store_version(db, hashlib.sha256(b"other").digest(), [NOISE])
 
     assert used(journal) == before
+
+
+def test_versions_of_format_1_are_read_and_erased_where_they_are(tmp_path):
+    with_a_zero = next(data for n in range(99) if 0 in hashlib.sha256(data := b"%d" % n).digest())
+    versions = {hashlib.sha256(data).digest(): data for data in (b"", with_a_zero, NOISE)}
+    with closing(apsw.Connection(str(tmp_path / "history.db"))) as db, db:
+        migrate(db, MIGRATIONS[:1])
+        for digest, data in versions.items():
+            for position, at in enumerate(range(0, len(data) or 1, 2**20)):
+                block = zlib.compress(data[at : at + 2**20], 1)
+                db.execute("INSERT INTO chunks VALUES (?, ?, ?)", (digest, position, block))
+
+    with closing(Journal(tmp_path, 2**30)) as journal:
+        assert {digest: b"".join(journal.version(digest)) for digest in versions} == versions
+        assert sum(file.stat().st_size for file in tmp_path.glob("history.db*")) < len(NOISE) * 1.2
+        delete(journal, hashlib.sha256(NOISE).digest())
+
+    assert NOISE[2_000_000:2_000_020] not in journal.path.read_bytes()
