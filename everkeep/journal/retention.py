@@ -6,7 +6,7 @@ from datetime import datetime
 import apsw
 
 from everkeep.journal.blobs import delete_unused_chunks
-from everkeep.journal.queries import expired_to, key_range, latest_number
+from everkeep.journal.queries import expired_to, key_range
 from everkeep.journal.reservations import release, reserve
 from everkeep.journal.space import used_bytes
 from everkeep.journal.thinning import thin_out
@@ -14,8 +14,10 @@ from everkeep.journal.thinning import thin_out
 
 def expire(db: apsw.Connection, older_than: datetime, max_bytes: int) -> bool:
     """Let old changes go, and thin out the others until they fit. Tells whether anything may have gone."""
-    young = db.execute("SELECT number FROM changes WHERE time >= ? LIMIT 1", (older_than.timestamp(),)).get
-    last = young - 1 if young else latest_number(db)
+    # What came before an old change is old too, whatever date a wrong clock gave it.
+    last: int = db.execute(
+        "SELECT ifnull(max(number), 0) FROM changes WHERE time < ?", (older_than.timestamp(),)
+    ).get
     reserve(db)
     if has_expired := last > expired_to(db):
         db.execute("UPDATE facts SET expired_to = ?", (last,))

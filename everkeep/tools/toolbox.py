@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +29,8 @@ _LOGGER = logging.getLogger(__name__)
 DEADLINE_S = 50
 """Claude Code gives up on a call after 60 seconds."""
 _THREADS = 64
+_SWITCH_INTERVAL_S = 0.0005
+"""A small read gives up the interpreter lock dozens of times, each by default for 5 ms."""
 _CUT = "\n⚠ TRUNCATED: the answer is too long. Ask for a smaller part."
 
 
@@ -61,6 +64,7 @@ class Toolbox:
         self._audit = audit
         self._deadline_s = deadline_s
         self._tools = all_tools()
+        sys.setswitchinterval(_SWITCH_INTERVAL_S)
         self._threads = ThreadPoolExecutor(_THREADS, "tool")
         self._queues = {
             kind: FairQueue(self._threads, size=kind.size, per_client=kind.per_client, stuck_s=deadline_s)

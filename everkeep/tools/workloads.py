@@ -24,7 +24,7 @@ class Workload(Enum):
 
     QUICK = Message("tools.quick_reads"), 16, 4
     # More would only compete for the interpreter lock, or for the write lock.
-    SCANS = Message("tools.scans"), 3, 2
+    SCANS = Message("tools.scans"), 3, 1
     WRITES = Message("tools.writes"), 4, 1
     DOCUMENTS = Message("tools.documents"), 3, 2
     SQL = Message("tools.sql_queries"), SQL_WORKERS, SQL_WORKERS - 1

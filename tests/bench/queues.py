@@ -80,6 +80,7 @@ def measure(home, token, call):
     with home.serve() as server:
         reader, times = Http(server), []
         reader.call("search_vault", query="ready")
+        reader.call("read_text_file", path="small.md")
         with kept_pending(server, token, call):
             end = time.monotonic() + SECONDS
             while time.monotonic() < end:

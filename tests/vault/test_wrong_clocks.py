@@ -33,3 +33,16 @@ async def test_nothing_expires_until_its_time_has_passed(assistant, services, va
     clocks.wait(days=60)
     clean_up()
     assert "expired" in await assistant.refused("restore", change=1)
+
+
+async def test_a_change_dated_in_the_future_does_not_hold_up_expiry(assistant, services, vault):
+    clocks = Clocks(vault.timekeeper)
+    for name, days in (("a.md", 3650), ("b.md", -3650)):
+        clocks.jump(days=days)
+        await assistant.call("write_file", path=name, content="")
+    clocks.wait(days=91)
+
+    services.history.maintainer.expire()
+
+    for change in (1, 2):
+        assert "expired" in await assistant.refused("restore", change=change)
