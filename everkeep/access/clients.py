@@ -11,7 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from everkeep.access.last_seen import LastSeen
-from everkeep.access.rights import MANAGED, MAX_NAME_CHARS, Rights, checked_name, name_key
+from everkeep.access.rights import (
+    MANAGED,
+    MAX_NAME_CHARS,
+    Rights,
+    add_privacy_switches,
+    checked_name,
+    name_key,
+)
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
 from everkeep.state.json_file import JsonFile, UnreadableRecordError
@@ -114,7 +121,7 @@ class Clients:
     """The named clients of one vault. Every change holds for the next request, in every process."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
-        self._file = JsonFile(folder / "clients.json", ClientList, UnreadableRecordError)
+        self._file = JsonFile(folder / "clients.json", ClientList, UnreadableRecordError, [_to_version_2])
         self._clock = clock
         self.seen = LastSeen(folder / "seen", clock)
 
@@ -196,6 +203,11 @@ def _give_token(client_list: ClientList, client: Client) -> str:
     token = new_secret()
     client_list.put(replace(client, token_digest=digest(token)))
     return token
+
+
+def _to_version_2(values: dict[str, Any]) -> None:
+    for record in values.get("clients", []):
+        add_privacy_switches(record)
 
 
 def _load(record: dict[str, Any]) -> Client:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from everkeep.errors import EverkeepError
@@ -31,6 +31,9 @@ class Rights:
     folder: VaultPath = ROOT
     read_only: bool = False
     profile: str = "full"
+    see_private: bool = False
+    mask_secrets: bool | None = None
+    """None unless the owner chose: then secrets are masked while the client is read-only."""
 
     def __post_init__(self) -> None:
         if self.profile not in PROFILES:
@@ -39,14 +42,34 @@ class Rights:
     @classmethod
     def load(cls, record: dict[str, Any]) -> "Rights":
         return cls(
-            folder=VaultPath.of(record["folder"]), read_only=record["read_only"], profile=record["profile"]
+            folder=VaultPath.of(record["folder"]),
+            read_only=record["read_only"],
+            profile=record["profile"],
+            see_private=record["see_private"],
+            mask_secrets=record["mask_secrets"],
         )
 
+    @property
+    def is_masked(self) -> bool:
+        return self.read_only if self.mask_secrets is None else self.mask_secrets
+
     def dump(self) -> dict[str, Any]:
-        return {"folder": str(self.folder), "read_only": self.read_only, "profile": self.profile}
+        return asdict(self) | {"folder": str(self.folder)}
 
     def actor(self, name: str) -> Actor:
-        return Actor(name, folder=self.folder, read_only=self.read_only, profile=self.profile)
+        return Actor(
+            name,
+            folder=self.folder,
+            read_only=self.read_only,
+            profile=self.profile,
+            see_private=self.see_private,
+            mask_secrets=self.is_masked,
+        )
+
+
+def add_privacy_switches(record: dict[str, Any]) -> None:
+    """Migrate stored rights from format 1."""
+    record.update(see_private=False, mask_secrets=True if record.get("name") == ASSIST else None)
 
 
 def resolve_client_folder(vault: VaultReader, text: str) -> VaultPath:

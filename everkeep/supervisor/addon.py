@@ -15,7 +15,7 @@ from everkeep.supervisor.api import Supervisor
 _LOGGER = logging.getLogger(__name__)
 _MAX_PAUSE_S = 300
 # A voice assistant's model reads every tool's description with each sentence, so it gets the short list.
-_FIRST_ASSIST_RIGHTS = Rights(read_only=True, profile="memory")
+_FIRST_ASSIST_RIGHTS = Rights(read_only=True, profile="memory", mask_secrets=True)
 
 
 class Addon:

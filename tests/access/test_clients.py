@@ -22,7 +22,9 @@ def clients(tmp_path):
 def test_token_finds_its_actor_and_is_stored_nowhere(clients, tmp_path):
     token = clients.add("Laptop", WORK)
 
-    assert Clients(tmp_path).find(token).actor == Actor("Laptop", WORK.folder, True, "memory")
+    assert Clients(tmp_path).find(token).actor == Actor(
+        "Laptop", WORK.folder, True, "memory", mask_secrets=True
+    )
     assert not any(token in file.read_text() for file in tmp_path.iterdir())
     assert clients.find(digest(token)) is None
 
@@ -134,7 +136,25 @@ def test_file_of_the_first_version_opens(clients, tmp_path):
     assert clients.find("secret").rights == WORK
 
 
-@pytest.mark.parametrize("content", ["", "{", "[]", '{"version": 2}', '{"clients": [{"id": "1"}]}'])
+@pytest.mark.parametrize(
+    ("name", "read_only", "is_masked"),
+    [("Reader", True, True), ("Writer", False, False), (ASSIST, False, True)],
+)
+def test_readers_and_assist_of_the_first_version_get_masking(clients, tmp_path, name, read_only, is_masked):
+    record = {"id": "01", "name": name, "folder": "", "read_only": read_only, "profile": "full"}
+    record |= {"created": 1, "token_digest": digest("secret"), "grant": None}
+    file = tmp_path / "clients.json"
+    file.write_text(json.dumps({"version": 1, "clients": [record], "banned": []}))
+
+    actor = clients.find("secret").actor
+    clients.add("Later", Rights())
+
+    assert (actor.mask_secrets, actor.see_private) == (is_masked, False)
+    assert json.loads(file.read_text())["version"] == 2
+    assert Clients(tmp_path).find("secret").actor == actor
+
+
+@pytest.mark.parametrize("content", ["", "{", "[]", '{"version": 3}', '{"clients": [{"id": "1"}]}'])
 def test_damaged_or_newer_file_is_refused_and_kept(clients, tmp_path, content):
     (tmp_path / "clients.json").write_text(content)
 

@@ -38,7 +38,9 @@ def test_token_needs_no_vault_and_stays_until_renewed(run):
 
 def test_life_of_a_client(run, services):
     token = token_in(run("client", "add", "Laptop", "--folder", "work", "--read-only", "--profile", "memory"))
-    assert re.search(r"Laptop +\S+/work +read-only +memory +token +never", run("client", "list"))
+    assert re.search(
+        r"Laptop +\S+/work +read-only, secrets masked +memory +token +never", run("client", "list")
+    )
 
     run("client", "set", "laptop", "--read-write")
     assert services.clients.find(token).rights == Rights(folder=VaultPath.of("work"), profile="memory")
@@ -50,6 +52,27 @@ def test_life_of_a_client(run, services):
     run("client", "revoke", "Laptop")
     assert services.clients.find(token) is None
     assert "no client 'Laptop'" in run("client", "revoke", "Laptop", status=1)
+
+
+@pytest.mark.parametrize(
+    ("added", "changed", "see_private", "mask_secrets"),
+    [
+        ("--read-write", "--see-private", True, False),
+        ("--see-private", "--no-see-private", False, False),
+        ("--read-write", "--read-only", False, True),
+        ("--read-only", "--read-write", False, False),
+        ("--read-only", "--no-mask-secrets", False, False),
+        ("--no-mask-secrets", "--read-only", False, False),
+        ("--mask-secrets", "--read-write", False, True),
+    ],
+)
+def test_masking_follows_the_access_unless_chosen(run, services, added, changed, see_private, mask_secrets):
+    token = token_in(run("client", "add", "Laptop", added))
+
+    run("client", "set", "Laptop", changed)
+
+    actor = services.clients.find(token).actor
+    assert (actor.see_private, actor.mask_secrets) == (see_private, mask_secrets)
 
 
 @pytest.mark.parametrize("spelling", ["work/", "./work", "{root}/work", "link"])

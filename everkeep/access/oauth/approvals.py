@@ -16,7 +16,7 @@ from everkeep.access.clients import Clients
 from everkeep.access.oauth import signing
 from everkeep.access.oauth.grants import DeadGrantError, Grants, Tokens
 from everkeep.access.oauth.sign_ins import Decision, SignIn, WaitingList
-from everkeep.access.rights import Rights
+from everkeep.access.rights import Rights, add_privacy_switches
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
 from everkeep.state.json_file import JsonFile, UnreadableRecordError
@@ -42,7 +42,7 @@ class _OAuthState:
 
 class Approvals:
     def __init__(self, folder: Path, clients: Clients, clock: Callable[[], float] = time.time) -> None:
-        self._file = JsonFile(folder / "oauth.json", _OAuthState, UnreadableRecordError)
+        self._file = JsonFile(folder / "oauth.json", _OAuthState, UnreadableRecordError, [_to_version_2])
         self._clients = clients
         self._clock = clock
         self._waiting = WaitingList()
@@ -161,6 +161,12 @@ class Approvals:
                 if max(decision.expires, decision.sign_in.expires) > now
             }
             values.update(key=state.key, codes=state.codes, decisions=decisions)
+
+
+def _to_version_2(values: dict[str, Any]) -> None:
+    decided = (decision["rights"] for decision in values.get("decisions", {}).values())
+    for record in (*values.get("codes", {}).values(), *filter(None, decided)):
+        add_privacy_switches(record)
 
 
 def _code_digest(typed: str) -> str:

@@ -17,6 +17,14 @@ _RIGHTS_OPTIONS = (
     click.option("--folder", metavar="DIR", help="The only folder it can reach; . is the whole vault."),
     click.option("--read-only/--read-write", default=None, help="Whether it is kept from changing anything."),
     click.option("--profile", type=click.Choice(PROFILES, case_sensitive=False), help="Its set of tools."),
+    click.option(
+        "--see-private/--no-see-private", default=None, help="Whether it is let into private folders."
+    ),
+    click.option(
+        "--mask-secrets/--no-mask-secrets",
+        default=None,
+        help="Whether passwords and keys read as [secret]. By default they do for a read-only client.",
+    ),
 )
 
 
@@ -140,11 +148,12 @@ def _rights(vault: VaultReader, before: Rights, chosen: dict[str, Any]) -> Right
 
 
 def _describe(vault: VaultReader, rights: Rights) -> tuple[str, str, str]:
-    return (
-        vault.display_path(rights.folder),
-        "read-only" if rights.read_only else "read-write",
-        rights.profile,
-    )
+    access = ["read-only" if rights.read_only else "read-write"]
+    if rights.see_private:
+        access.append("sees private folders")
+    if rights.is_masked:
+        access.append("secrets masked")
+    return vault.display_path(rights.folder), ", ".join(access), rights.profile
 
 
 def _print_table(header: Iterable[str], rows: list[Any], empty: str) -> None:

@@ -1,5 +1,7 @@
 """Only the owner's approval or code gets a sign-in past the consent page."""
 
+import json
+
 import pytest
 
 from everkeep.access import rate_limits
@@ -151,3 +153,19 @@ async def test_open_page_asks_the_owner_again_after_a_restart(site, tmp_path):
 
         assert await poll.json() == {"waiting": True}
         assert restarted.approvals.pending() == site.approvals.pending()
+
+
+async def test_code_and_approval_of_the_first_format_still_hold(site, tmp_path):
+    approved, typed = await site.ticket(), await site.ticket()
+    site.approvals.approve(approved, "", WORK)
+    code = site.approvals.make_code("", WORK)
+    [file] = tmp_path.rglob("oauth.json")
+    values = json.loads(file.read_text()) | {"version": 1}
+    for record in (*values["codes"].values(), *(each["rights"] for each in values["decisions"].values())):
+        del record["see_private"], record["mask_secrets"]
+    file.write_text(json.dumps(values))
+
+    await site.consent(typed, code=code)
+
+    for ticket in (approved, typed):
+        assert site.approvals.decision_on(site.approvals.sign_in_of(ticket).id).rights == WORK
