@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_args
 
 import platformdirs
 import voluptuous as vol
@@ -26,45 +26,6 @@ _ENVIRONMENT = {"EVERKEEP_VAULT": "vault", "EVERKEEP_STATE_DIR": "state_dir"}
 
 class SettingsError(EverkeepError):
     """A setting is missing, unknown or has a value that cannot be used."""
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Settings:
-    """What is in force. docs/settings.md explains each key."""
-
-    vault: Path | None = None
-    state_dir: Path = field(default_factory=lambda: platformdirs.user_state_path("everkeep"))
-    host: str = "127.0.0.1"
-    port: int = 3100
-    allowed_hosts: tuple[str, ...] = ()
-    public_url: str | None = None
-    log_requests: bool = False
-    ui_port: int | None = 3101
-    ingress_peer: str | None = None
-    ui_users: tuple[str, ...] = ()
-    max_doc_bytes: int = 200 * MB
-    max_text_bytes: int = 20 * MB
-    extract_timeout_s: float = 60
-    cache_max_mb: int = 512
-    max_result_chars: int = 40_000
-    ocr_languages: str = "eng"
-    history_days: int = 90
-    history_max_mb: int = 1024
-    profile: str = "full"
-    oauth: bool = False
-    web_access: bool = False
-    web_private_hosts: tuple[str, ...] = ()
-    assist: bool = False
-    moved_from: Path | None = None
-    sources: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """Where each value that is not a default came from."""
-
-    @property
-    def vault_root(self) -> Path:
-        """The vault, for commands that cannot do without one."""
-        if self.vault is None:
-            raise SettingsError("settings.no_vault")
-        return self.vault
 
 
 def _folder(value: object) -> Path:
@@ -117,34 +78,59 @@ def _address(value: str) -> str | None:
 
 
 _PORT = _number(0, 65535)
+_HOST_NAMES = _names(r"^[^\s/]+$", Message("settings.expected_host_names"))
+_URL = _expecting(vol.Maybe(vol.All(str, _address)), Message("settings.expected_url"))
+_PEER = _expecting(vol.Maybe(vol.Match(r"^[0-9a-fA-F.:]+$")), Message("settings.expected_ip"))
+_OCR_LANGUAGES = _expecting(vol.Match(_LANGUAGES), Message("settings.expected_languages"))
+_ENDPOINTS = _names(r"^[^\s/]+:\d{1,5}$", Message("settings.expected_hosts_with_ports"))
 # Alone, vol.Boolean takes {"enabled": false} for true.
-_SWITCH = _expecting(vol.All(vol.Any(bool, str, 0, 1), vol.Boolean()), Message("settings.expected_boolean"))
-_VALIDATORS: dict[str, Any] = {
-    "vault": _folder,
-    "state_dir": _folder,
-    "host": _expecting(vol.Match(_HOST), Message("settings.expected_host")),
-    "port": _PORT,
-    "allowed_hosts": _names(r"^[^\s/]+$", Message("settings.expected_host_names")),
-    "public_url": _expecting(vol.Maybe(vol.All(str, _address)), Message("settings.expected_url")),
-    "log_requests": _SWITCH,
-    "ui_port": _expecting(vol.Maybe(_PORT), Message("settings.expected_port")),
-    "ingress_peer": _expecting(vol.Maybe(vol.Match(r"^[0-9a-fA-F.:]+$")), Message("settings.expected_ip")),
-    "ui_users": _names(r"^\S+$", Message("settings.expected_user_ids")),
-    "max_doc_bytes": _number(1),
-    "max_text_bytes": _number(1),
-    "extract_timeout_s": vol.All(vol.Coerce(float), vol.Range(min=0, min_included=False)),
-    "cache_max_mb": _number(1),
-    "max_result_chars": _number(1000),
-    "ocr_languages": _expecting(vol.Match(_LANGUAGES), Message("settings.expected_languages")),
-    "history_days": _number(1),
-    "history_max_mb": _number(1),
-    "profile": vol.All(vol.Lower, vol.In(PROFILES)),
-    "oauth": _SWITCH,
-    "web_access": _SWITCH,
-    "web_private_hosts": _names(r"^[^\s/]+:\d{1,5}$", Message("settings.expected_hosts_with_ports")),
-    "assist": _SWITCH,
-    "moved_from": _folder,
-}
+_BOOLEAN = vol.All(vol.Any(bool, str, 0, 1), vol.Boolean())
+_Switch = Annotated[bool, _expecting(_BOOLEAN, Message("settings.expected_boolean"))]
+_Positive = Annotated[int, _number(1)]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Settings:
+    """What is in force, each key with its validator. docs/settings.md explains them."""
+
+    vault: Annotated[Path | None, _folder] = None
+    state_dir: Annotated[Path, _folder] = field(
+        default_factory=lambda: platformdirs.user_state_path("everkeep")
+    )
+    host: Annotated[str, _expecting(vol.Match(_HOST), Message("settings.expected_host"))] = "127.0.0.1"
+    port: Annotated[int, _PORT] = 3100
+    allowed_hosts: Annotated[tuple[str, ...], _HOST_NAMES] = ()
+    public_url: Annotated[str | None, _URL] = None
+    log_requests: _Switch = False
+    ui_port: Annotated[int | None, _expecting(vol.Maybe(_PORT), Message("settings.expected_port"))] = 3101
+    ingress_peer: Annotated[str | None, _PEER] = None
+    ui_users: Annotated[tuple[str, ...], _names(r"^\S+$", Message("settings.expected_user_ids"))] = ()
+    max_doc_bytes: _Positive = 200 * MB
+    max_text_bytes: _Positive = 20 * MB
+    extract_timeout_s: Annotated[float, vol.All(vol.Coerce(float), vol.Range(min=0, min_included=False))] = 60
+    cache_max_mb: _Positive = 512
+    max_result_chars: Annotated[int, _number(1000)] = 40_000
+    ocr_languages: Annotated[str, _OCR_LANGUAGES] = "eng"
+    history_days: _Positive = 90
+    history_max_mb: _Positive = 1024
+    profile: Annotated[str, vol.All(vol.Lower, vol.In(PROFILES))] = "full"
+    oauth: _Switch = False
+    web_access: _Switch = False
+    web_private_hosts: Annotated[tuple[str, ...], _ENDPOINTS] = ()
+    assist: _Switch = False
+    moved_from: Annotated[Path | None, _folder] = None
+    sources: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """Where each value that is not a default came from."""
+
+    @property
+    def vault_root(self) -> Path:
+        """The vault, for commands that cannot do without one."""
+        if self.vault is None:
+            raise SettingsError("settings.no_vault")
+        return self.vault
+
+
+_VALIDATORS = {key: get_args(kind)[1] for key, kind in Settings.__annotations__.items() if key != "sources"}
 KEYS = tuple(_VALIDATORS)
 
 

@@ -25,18 +25,6 @@ from everkeep.state.json_file import JsonFile, UnreadableRecordError
 from everkeep.vault.actors import Actor
 
 
-class NameTakenError(EverkeepError):
-    """Another client has this name."""
-
-
-class UnknownClientError(EverkeepError):
-    """No client has this name."""
-
-
-class NoTokenError(EverkeepError):
-    """The client's token is not the owner's to rotate."""
-
-
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Grant:
     """An OAuth grant: the digests of one sign-in's tokens."""
@@ -97,14 +85,14 @@ class ClientList:
         if client := self.named(name):
             return client
         if names := [client.name for client in self.clients.values()]:
-            raise UnknownClientError("access.unknown_client", name=name[:80], names=names)
-        raise UnknownClientError("access.no_clients", name=name[:80])
+            raise EverkeepError("access.unknown_client", name=name[:80], names=names)
+        raise EverkeepError("access.no_clients", name=name[:80])
 
     def unused(self, text: str) -> str:
         """The checked name, if no client has it."""
         name = checked_name(text)
         if taken := self.named(name):
-            raise NameTakenError("access.name_taken", name=taken.name)
+            raise EverkeepError("access.name_taken", name=taken.name)
         return name
 
     def numbered(self, name: str) -> str:
@@ -146,9 +134,9 @@ class Clients:
         with self.editing() as client_list:
             client = client_list.require(name)
             if client.grant:
-                raise NoTokenError("access.oauth_client_token", name=client.name)
+                raise EverkeepError("access.oauth_client_token", name=client.name)
             if client.is_managed:
-                raise NoTokenError("access.managed_client_token", name=client.name)
+                raise EverkeepError("access.managed_client_token", name=client.name)
             return _give_token(client_list, client)
 
     def change(self, name: str, rights: Rights) -> Client:

@@ -17,14 +17,6 @@ _WELL_FORMED = re.compile(r"[A-Za-z0-9._~-]{32,1024}")
 _MAX_FILE_BYTES = 4096
 
 
-class BadTokenError(EverkeepError):
-    """The main token is malformed."""
-
-
-class FixedTokenError(EverkeepError):
-    """The main token comes from the environment, so it cannot be renewed."""
-
-
 class OtherTokenError(EverkeepError):
     """A running server takes its token from a source that the command cannot see."""
 
@@ -104,7 +96,7 @@ class MainToken:
     def renew(self) -> str:
         """Replace the token. The old one stops working at once."""
         if self._fixed:
-            raise FixedTokenError("access.fixed_token", variable=VARIABLE)
+            raise EverkeepError("access.fixed_token", variable=VARIABLE)
         with locked(state_folder(self._state_dir) / "token.lock"):
             return self._make()
 
@@ -118,8 +110,8 @@ class MainToken:
         if _WELL_FORMED.fullmatch(token := text.strip()):
             return token
         if self._fixed:
-            raise BadTokenError("access.bad_token_variable", source=self.source)
-        raise BadTokenError("access.bad_token_file", source=self.source)
+            raise EverkeepError("access.bad_token_variable", source=self.source)
+        raise EverkeepError("access.bad_token_file", source=self.source)
 
 
 def _source_in_use(source_file: Path) -> str | None:

@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from everkeep.access.clients import Clients, NameTakenError, NoTokenError, UnknownClientError
+from everkeep.access.clients import Clients
 from everkeep.access.last_seen import LastSeen
 from everkeep.access.rights import ASSIST, BadNameError, Rights, checked_name, suggested_name
 from everkeep.access.token import digest
+from everkeep.errors import EverkeepError
 from everkeep.state.json_file import UnreadableRecordError
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
@@ -52,7 +53,7 @@ def test_parallel_additions_lose_nothing(clients, tmp_path):
 def test_taken_name_is_refused_and_its_token_stays(clients, again):
     token = clients.add("Büro PC", WORK)
 
-    with pytest.raises(NameTakenError):
+    with pytest.raises(EverkeepError, check=lambda error: error.code == "access.name_taken"):
         clients.add(again, Rights())
     assert clients.find(token).rights == WORK
 
@@ -103,7 +104,7 @@ def test_what_a_program_calls_itself_becomes_a_fit_name(claimed, name):
 def test_unknown_client_is_answered_with_the_known_ones(clients):
     clients.add("Laptop", Rights())
 
-    with pytest.raises(UnknownClientError, match="The clients are: Laptop"):
+    with pytest.raises(EverkeepError, match="The clients are: Laptop"):
         clients.revoke("Labtop")
 
 
@@ -114,7 +115,7 @@ def test_managed_client_keeps_the_owners_rights_over_a_new_token(clients):
     new = clients.provide(ASSIST, Rights(read_only=True))
 
     assert (clients.find(old), clients.find(new).rights) == (None, WORK)
-    with pytest.raises(NoTokenError):
+    with pytest.raises(EverkeepError, check=lambda error: error.code == "access.managed_client_token"):
         clients.rotate(ASSIST)
 
 

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from everkeep.access.token import BadTokenError, FixedTokenError, MainToken
+from everkeep.access.token import MainToken
+from everkeep.errors import EverkeepError
 
 OWN = "my.own_token~of-thirty-two-chars"
 
@@ -55,7 +56,7 @@ def test_file_may_be_saved_by_any_editor(tmp_path, saved):
 def test_bad_file_is_refused_without_being_shown_or_replaced(tmp_path, saved):
     (tmp_path / "token").write_bytes(saved)
 
-    with pytest.raises(BadTokenError, match="token --new") as refusal:
+    with pytest.raises(EverkeepError, match="token --new") as refusal:
         MainToken(tmp_path, None, {}).current()
 
     assert OWN not in str(refusal.value)
@@ -63,5 +64,5 @@ def test_bad_file_is_refused_without_being_shown_or_replaced(tmp_path, saved):
 
 
 def test_token_from_the_environment_cannot_be_renewed(tmp_path):
-    with pytest.raises(FixedTokenError):
+    with pytest.raises(EverkeepError, check=lambda error: error.code == "access.fixed_token"):
         MainToken(tmp_path, None, {"EVERKEEP_TOKEN": OWN}).renew()

@@ -29,10 +29,6 @@ _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("OIL", "011")
 
 
-class SignInGoneError(EverkeepError):
-    """The sign-in has expired or was answered already."""
-
-
 class _OAuthState:
     def __init__(self, values: dict[str, Any]) -> None:
         self.key: str | None = values.get("key")
@@ -140,7 +136,7 @@ class Approvals:
         sign_in = self.sign_in_of(ticket)
         with self._editing() as state:
             if not sign_in or not self._is_open(sign_in, state):
-                raise SignInGoneError("access.sign_in_gone")
+                raise EverkeepError("access.sign_in_gone")
             self._record(state, sign_in, name, rights)
 
     def _record(self, state: _OAuthState, sign_in: SignIn, name: str, rights: Rights | None) -> None:

@@ -8,7 +8,7 @@ import click
 
 from everkeep.cli.hooks import handlers
 from everkeep.cli.hooks.install import AGENTS, EVENTS, hook_command, installed, set_hooks
-from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
+from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
 from everkeep.settings import config_file
@@ -21,7 +21,6 @@ _agents = click.argument("names", metavar="[claude|codex]...", nargs=-1, type=cl
 
 
 @click.group("hooks")
-@vault_option
 def command() -> None:
     """Give Claude Code and Codex the project's brief at the start of each chat."""
 
@@ -30,7 +29,6 @@ def command() -> None:
 @_agents
 @click.option("--handoff", is_flag=True, help="Also save the last answers of each chat as a handoff note.")
 @click.option("--folder", default="handoffs", show_default=True, help="Where handoff notes go in the vault.")
-@vault_option
 def install(names: tuple[str, ...], handoff: bool, folder: str) -> None:
     """Add the hooks, for the vault or the EVERKEEP_URL in force now."""
     names = names or tuple(name for name, agent in AGENTS.items() if agent.file.parent.is_dir())
@@ -56,7 +54,6 @@ def install(names: tuple[str, ...], handoff: bool, folder: str) -> None:
 
 
 @command.command()
-@vault_option
 def status() -> None:
     """Show which hooks are installed."""
     for agent in AGENTS.values():
@@ -66,7 +63,6 @@ def status() -> None:
 
 @command.command()
 @_agents
-@vault_option
 def remove(names: tuple[str, ...]) -> None:
     """Take Everkeep's hooks out, and leave all others."""
     for name in names or AGENTS:

@@ -5,9 +5,9 @@ import asyncio
 from aiohttp import web
 
 from everkeep.access.clients import Client
-from everkeep.access.oauth.approvals import SignInGoneError
 from everkeep.access.rights import MAIN, MANAGED, Rights
 from everkeep.access.token import VARIABLE
+from everkeep.errors import EverkeepError
 from everkeep.ui.client_setup import ASSISTANTS, assistant_called
 from everkeep.ui.errors import PageError
 from everkeep.ui.pages.connect import Secret, known_addresses, rights_form, rights_in, show_once
@@ -55,7 +55,7 @@ def sign_in_request(request: PageRequest) -> web.Response:
         (each for each in services.approvals.pending() if each.id == request.value("request")), None
     )
     if sign_in is None:
-        raise SignInGoneError("access.sign_in_gone")
+        raise EverkeepError("access.sign_in_gone")
     return request.page(
         "request",
         sign_in=sign_in,

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from everkeep.access import rate_limits
-from everkeep.access.clients import NameTakenError
-from everkeep.access.oauth.approvals import CODE_LIFE_S, SIGN_IN_LIFE_S, SignInGoneError
+from everkeep.access.oauth.approvals import CODE_LIFE_S, SIGN_IN_LIFE_S
 from everkeep.access.rights import Rights
+from everkeep.errors import EverkeepError
 from everkeep.vault.paths import VaultPath
 from tests.server.auth_support import PUBLIC, gated, location
 
@@ -119,7 +119,7 @@ async def test_denial_and_cancelling_tell_the_client(site):
             "iss": f"{PUBLIC}/oauth",
         }
     assert site.approvals.pending() == []
-    with pytest.raises(SignInGoneError):
+    with pytest.raises(EverkeepError, check=lambda error: error.code == "access.sign_in_gone"):
         site.approvals.approve(denied, "", Rights())
 
 
@@ -133,14 +133,14 @@ async def test_expired_or_altered_sign_in_cannot_be_approved(site):
         in await (await site.consent(ticket, code=site.approvals.make_code("", Rights()))).text()
     )
     assert site.approvals.pending() == []
-    with pytest.raises(SignInGoneError):
+    with pytest.raises(EverkeepError, check=lambda error: error.code == "access.sign_in_gone"):
         site.approvals.approve(ticket, "", Rights())
 
 
 async def test_taken_name_is_refused_while_the_owner_can_still_choose(site):
     site.clients.add("Phone", Rights())
 
-    with pytest.raises(NameTakenError):
+    with pytest.raises(EverkeepError, check=lambda error: error.code == "access.name_taken"):
         site.approvals.approve(await site.ticket(), "phone", Rights())
     assert len(site.approvals.pending()) == 1
 
