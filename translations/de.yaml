@@ -29,7 +29,7 @@ configuration:
     description: So lange lässt sich eine Änderung rückgängig machen.
   history_max_mb:
     name: Größe des Verlaufs (MB)
-    description: Darüber hinaus werden die ältesten Versionen verworfen.
+    description: Darüber hinaus werden Zwischenstände ausgedünnt, zuerst bei den Dateien, die am meisten Platz brauchen.
   web_access:
     name: Assistenten dürfen Webseiten speichern
     description: Eine Webadresse kann Text aus deinen Notizen nach außen tragen. Schalte das nur ein,

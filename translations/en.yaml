@@ -28,7 +28,7 @@ configuration:
     description: How long a change can be undone.
   history_max_mb:
     name: Size of history (MB)
-    description: Beyond this, the oldest versions are dropped.
+    description: Beyond this, versions in between are thinned out, those of the files that take the most first.
   web_access:
     name: Let assistants save web pages
     description: A web address can carry text from your notes out of the house, so switch this on only

@@ -27,8 +27,8 @@ class Version(Protocol):
 
 
 class VersionGoneError(EverkeepError):
-    def __init__(self) -> None:
-        super().__init__("journal.version_gone")
+    def __init__(self, *, thinned: bool) -> None:
+        super().__init__("journal.version_thinned" if thinned else "journal.version_gone")
 
 
 class VersionDamagedError(EverkeepError):
@@ -43,6 +43,15 @@ class UnsteadyFileError(EverkeepError):
 
 def holds_version(db: apsw.Connection, digest: bytes) -> bool:
     return root_of(db, digest) is not None
+
+
+def was_thinned(db: apsw.Connection, digest: bytes) -> bool:
+    """Whether a version that is not held was dropped early, to keep the history within its limit."""
+    return db.execute("SELECT 1 FROM thinned WHERE digest = ?", (digest,)).get is not None
+
+
+def mark_thinned(db: apsw.Connection, digests: Iterable[bytes]) -> None:
+    db.executemany("INSERT OR IGNORE INTO thinned VALUES (?)", [(digest,) for digest in digests])
 
 
 def root_of(db: apsw.Connection, digest: bytes) -> int | None:
@@ -74,14 +83,14 @@ def read_version(
     """In blocks, leaving the connection to others in between. Fails unless they are the version asked for."""
     with reading() as db:
         if (root := root_of(db, digest)) is None:
-            raise VersionGoneError
+            raise VersionGoneError(thinned=was_thinned(db, digest))
         queries = _block_queries(db, digest, root)
     actual = hashlib.sha256()
     for query in queries:
         with reading() as db:
             rows = db.execute(*query).fetchall()
             if not holds_version(db, digest):
-                raise VersionGoneError
+                raise VersionGoneError(thinned=was_thinned(db, digest))
         try:
             block = b"".join(zlib.decompress(data) for (data,) in rows)
         except zlib.error as err:

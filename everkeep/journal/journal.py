@@ -9,14 +9,13 @@ from pathlib import Path
 import apsw
 
 from everkeep.errors import EverkeepError
-from everkeep.journal.blobs import Version, holds_version, read_version, store_version
+from everkeep.journal.blobs import Version, holds_version, mark_thinned, read_version, store_version
 from everkeep.journal.intent import Intent, Progress
 from everkeep.journal.models import Change
 from everkeep.journal.recording import record, record_outside, unnoticed
 from everkeep.journal.retention import is_over_size, make_room, shrink
 from everkeep.journal.schema import MIGRATIONS, migrate
 from everkeep.journal.space import admit
-from everkeep.journal.thinning import mark_thinned
 
 
 class HistoryError(EverkeepError):

@@ -1,11 +1,10 @@
 """Making room: versions in between go early, those of the client and the file that take the most first."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 import apsw
 
-from everkeep.journal.blobs import delete_unused_chunks
+from everkeep.journal.blobs import delete_unused_chunks, mark_thinned
 from everkeep.journal.chunks import ChunkSet
 from everkeep.journal.models import StepKind
 from everkeep.journal.reservations import RETURNS_TO_PIN
@@ -53,14 +52,6 @@ def thin_out(db: apsw.Connection, max_bytes: int) -> None:
     # Where files share chunks, dropping one's versions can free less than they weighed.
     while used_bytes(db) > max_bytes and _drop_heaviest(db, max_bytes):
         pass
-
-
-def mark_thinned(db: apsw.Connection, digests: Iterable[bytes]) -> None:
-    db.executemany("INSERT OR IGNORE INTO thinned VALUES (?)", [(digest,) for digest in digests])
-
-
-def was_thinned(db: apsw.Connection, digest: bytes) -> bool:
-    return db.execute("SELECT 1 FROM thinned WHERE digest = ?", (digest,)).get is not None
 
 
 def _drop_heaviest(db: apsw.Connection, max_bytes: int) -> bool:

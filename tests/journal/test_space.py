@@ -1,6 +1,7 @@
 """Whatever one client writes, the limit holds and other files keep their undo."""
 
 import random
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -263,3 +264,35 @@ def test_forgetting_erases_the_chunks_that_no_other_version_has(vault, modest, s
 
     assert not is_stored()
     assert b"".join(vault.journal.version(Content.of(start + end).digest)) == start + end
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_promised_stays_through_any_mix_of_writes(vault, greedy, modest, services, root, seed):
+    chance, clients = random.Random(seed), [greedy, greedy, greedy, modest]
+    contents = [chance.randbytes(50_000) for _ in range(4)]
+    paths = [f"{file}.bin" for file in range(4)]
+    create_tree(root, dict(zip(paths, contents, strict=True)))
+    touched, checkpointed, promised = set(), [set() for _ in paths], []
+
+    for turn in range(120):
+        client, file, roll = chance.choice(clients), chance.randrange(4), chance.random()
+        name, data = client.actor.name, contents[file][:20_000] + chance.randbytes(60_000)
+        with suppress(ShareFullError):
+            if roll < 0.04:
+                maker = chance.choice([client, vault])
+                services.history.create_checkpoint(maker, str(turn), ROOT, "")
+                checkpointed = [makers | {maker.actor.name} for makers in checkpointed]
+            elif roll < 0.15:
+                with client.writing("move_file") as plan:
+                    plan.move(VaultPath.of(paths[file]), VaultPath.of(f"{turn}/moved.bin"))
+                paths[file] = f"{turn}/moved.bin"
+            else:
+                write(client, paths[file], data)
+                if (name, file) not in touched or checkpointed[file] & {name, "owner"}:
+                    promised.append(contents[file])
+                touched.add((name, file))
+                contents[file], checkpointed[file] = data, set()
+        assert usage_of(vault).used_bytes <= LIMIT
+
+    assert thinned(vault)
+    assert [b"".join(vault.journal.version(Content.of(data).digest)) for data in promised] == promised
