@@ -88,11 +88,11 @@ def read_version(
     actual = hashlib.sha256()
     for query in queries:
         with reading() as db:
-            rows = db.execute(*query).fetchall()
+            packed = [data for (data,) in db.execute(*query)]
             if not holds_version(db, digest):
                 raise VersionGoneError(thinned=was_thinned(db, digest))
         try:
-            block = b"".join(zlib.decompress(data) for (data,) in rows)
+            block = b"".join(map(zlib.decompress, packed))
         except zlib.error as err:
             raise VersionDamagedError from err
         actual.update(block)
@@ -111,10 +111,9 @@ def delete_unused_chunks(db: apsw.Connection) -> None:
 
 
 def _block_queries(db: apsw.Connection, digest: bytes, root: int) -> list[tuple[str, tuple[int | str]]]:
-    if whole := db.execute(
-        "SELECT rowid FROM format_1_blocks WHERE digest = ? ORDER BY position", (digest,)
-    ).fetchall():
-        return [("SELECT data FROM format_1_blocks WHERE rowid = ?", row) for row in whole]
+    whole = "SELECT rowid FROM format_1_blocks WHERE digest = ? ORDER BY position"
+    if rows := list(db.execute(whole, (digest,))):
+        return [("SELECT data FROM format_1_blocks WHERE rowid = ?", row) for row in rows]
     ids = list(leaves(db, root))
     query = "SELECT data FROM json_each(?) CROSS JOIN chunk_data ON chunk = value"
     return [(query, (str(ids[at : at + _LEAVES_PER_BLOCK]),)) for at in range(0, len(ids), _LEAVES_PER_BLOCK)]
