@@ -56,13 +56,16 @@ class AuditLog:
                 self._timer.daemon = True
                 self._timer.start()
 
-    def latest(self, limit: int = 100, client: str | None = None) -> list[AuditEntry]:
-        """Newest first, with the calls that this process has not written yet."""
+    def latest(self, limit: int = 100, client: str | None = None, since: float = 0) -> list[AuditEntry]:
+        """Newest first, with the calls that this process has not written yet.
+
+        A name can be given again, so a client's own calls are those `since` it was made.
+        """
         with self._disk_lock:
             with self._memory_lock:
                 waiting = list(self._waiting)
             calls = [*_read(self._older), *_read(self._newer), *waiting]
-        calls.sort(key=lambda call: call.time)
+        calls = sorted((call for call in calls if call.time >= since), key=lambda call: call.time)
         if client:
             calls = [call for call in calls if name_key(call.client) == name_key(client)]
         return calls[::-1][:limit]

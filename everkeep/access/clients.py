@@ -139,10 +139,13 @@ class Clients:
                 raise EverkeepError("access.managed_client_token", name=client.name)
             return _give_token(client_list, client)
 
-    def change(self, name: str, rights: Rights) -> Client:
-        """Replace a client's rights, and keep its token."""
+    def change(self, name: str, rights: Rights, *, seen: str | None = None) -> Client:
+        """Replace a client's rights, and keep its token. `seen` is the fingerprint of those to replace."""
         with self.editing() as client_list:
-            return client_list.put(replace(client_list.require(name), rights=rights))
+            client = client_list.require(name)
+            if seen is not None and seen != client.rights.fingerprint:
+                raise EverkeepError("access.rights_changed", name=client.name)
+            return client_list.put(replace(client, rights=rights))
 
     def revoke(self, name: str) -> Client:
         """Remove a client. A managed one stays away until `allow` is called."""

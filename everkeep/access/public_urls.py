@@ -51,6 +51,10 @@ class PublicUrls:
         with self._file.editing() as values:
             values["addresses"] = [canonical(address) for address in addresses]
 
+    def takes_sign_ins(self, base: str) -> bool:
+        """Whether OAuth works for a client that is given this address."""
+        return self.base(urlsplit(base).netloc, relayed=base.endswith(RELAY_PREFIX)) == canonical(base)
+
     def base(self, host: str, *, relayed: bool) -> str | None:
         """The known address that fits a request for `host` best."""
         if not relayed:

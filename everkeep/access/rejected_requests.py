@@ -42,6 +42,11 @@ class RejectedRequests:
         if not earlier:
             _LOGGER.info("Refused a request from %s: %s", client_ip, reason)
 
+    def withdraw(self, reason: Message) -> None:
+        """Take back what turned out to be no fault."""
+        with self._lock:
+            self._entries.pop(reason, None)
+
     def latest(self) -> list[RejectedRequest]:
         """Newest first."""
         with self._lock:

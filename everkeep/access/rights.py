@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any
 
+from everkeep.access.token import digest
 from everkeep.errors import EverkeepError
+from everkeep.i18n.translator import LANGUAGES, catalogue
 from everkeep.settings import PROFILES
 from everkeep.vault.actors import Actor
 from everkeep.vault.errors import NotAFolderError
@@ -53,6 +56,11 @@ class Rights:
     def is_masked(self) -> bool:
         return self.read_only if self.mask_secrets is None else self.mask_secrets
 
+    @property
+    def fingerprint(self) -> str:
+        """What a form carries, to tell whether the rights changed since it was shown."""
+        return digest(repr(self))[:16]
+
     def dump(self) -> dict[str, Any]:
         return asdict(self) | {"folder": str(self.folder)}
 
@@ -94,7 +102,7 @@ def checked_name(text: str) -> str:
         raise BadNameError("access.name_length", name=text[:80], limit=MAX_NAME_CHARS)
     if not name[0].isalnum() or not all(map(_is_allowed, name)):
         raise BadNameError("access.name_characters", name=text[:80], punctuation=_PUNCTUATION)
-    if name_key(name) in RESERVED:
+    if name_key(name) in _reserved_names():
         raise BadNameError("access.name_reserved", name=text[:80])
     return name
 
@@ -106,6 +114,13 @@ def suggested_name(text: str) -> str:
         return checked_name(" ".join(re.sub(r"^[\W_]+", "", kept).split())[:MAX_NAME_CHARS])
     except BadNameError:
         return "Assistant"
+
+
+@cache
+def _reserved_names() -> set[str]:
+    """Everkeep's own actors, and what the pages call them in any language, such as "You"."""
+    texts = (item for language in LANGUAGES for item in catalogue(language).items())
+    return {*RESERVED, *(name_key(text) for key, text in texts if key.startswith("actor."))}
 
 
 def _is_allowed(char: str) -> bool:

@@ -73,7 +73,9 @@ def _client_app(services: Services, token: MainToken) -> web.Application:
     if settings.oauth:
         from everkeep.server.oauth.routes import add_oauth_routes
 
-        add_oauth_routes(app, authenticator, services.approvals, Grants(services.clients))
+        add_oauth_routes(
+            app, authenticator, services.approvals, Grants(services.clients), is_addon=is_addon(os.environ)
+        )
     return app
 
 
@@ -91,6 +93,7 @@ def _owner_app(services: Services, token: MainToken, addon: Addon | None, mcp_po
         approvals=services.approvals,
         rejected_requests=services.rejected_requests,
         audit=services.audit,
+        toolbox=services.toolbox,
         token=token,
         addon=addon,
         mcp_port=mcp_port,

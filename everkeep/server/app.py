@@ -12,6 +12,7 @@ from everkeep.server import asgi_bridge
 from everkeep.server.auth import AuthenticatedRoutes, Authenticator
 from everkeep.server.mcp import create_server
 from everkeep.server.origins import Origins
+from everkeep.server.wrong_addresses import mistake_in
 from everkeep.settings import MB, Settings
 from everkeep.tools.toolbox import Toolbox
 from everkeep.vault.actors import Actor
@@ -38,6 +39,8 @@ def create_app(
             auth.record_rejection(request, Message("server.wrong_host"))
             raise web.HTTPForbidden(text=str(Message("server.host_forbidden")))
         if isinstance(request.match_info.http_exception, web.HTTPNotFound):
+            if mistake := mistake_in(request):
+                auth.record_rejection(request, mistake)
             raise web.HTTPNotFound(text="")
         try:
             return await handler(request)

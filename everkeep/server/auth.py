@@ -48,11 +48,12 @@ class Authenticator:
         self._calls = Limiter(calls)
         self._failures = Limiter(rate_limits.FAILURES)
 
-    def authenticate(self, request: web.Request, path_token: str | None) -> Actor:
+    def authenticate(self, request: web.Request, path_token: str | None, method: str | None = None) -> Actor:
         """Who is calling. With a token in the path, the Authorization header is not looked at.
 
         Raises:
-            web.HTTPException: 401, an empty 404, 429, or 503 if the tokens cannot be read.
+            web.HTTPException: 401, an empty 404, 405 if it is not by `method`, 429, or 503 if the tokens
+                cannot be read.
         """
         try:
             client_id, actor = self._identify(request, path_token)
@@ -61,6 +62,11 @@ class Authenticator:
         if wait := self._calls.take(client_id):
             self.record_rejection(request, Message("server.too_many_requests", name=actor.name))
             raise too_many(wait)
+        request[ACTOR] = actor
+        if method and request.method != method:
+            if "text/html" in request.headers.get(hdrs.ACCEPT, ""):
+                self.record_rejection(request, Message("server.opened_in_browser", name=actor.name))
+            raise web.HTTPMethodNotAllowed(request.method, [method])
         self._clients.seen.mark(client_id, is_poll=request.method == hdrs.METH_GET)
         return actor
 
@@ -73,6 +79,10 @@ class Authenticator:
         self.record_rejection(request, reason)
         if wait := self._failures.take(rate_limit_key(request)):
             raise too_many(wait)
+
+    def record_sign_in(self, request: web.Request) -> None:
+        """A sign-in goes on, so the request without a token that began it was no fault."""
+        self._rejected.withdraw(self._no_token(request))
 
     def unavailable(self, request: web.Request, cause: EverkeepError) -> web.HTTPServiceUnavailable:
         """The owner learns the cause, which names files. The caller does not."""
@@ -89,7 +99,7 @@ class Authenticator:
         token = _bearer_of(request) if path_token is None else path_token
         if token is None:
             # This is how every OAuth sign-in starts, so it does not count as a failure.
-            self.record_rejection(request, Message("server.no_token"))
+            self.record_rejection(request, self._no_token(request))
             raise self._unauthorized(request, invalid=False)
         holder = self._holder_of(token)
         if holder is self._main:
@@ -114,6 +124,11 @@ class Authenticator:
             )
             raise self._unauthorized(request)
         return holder.id, holder.actor
+
+    def _no_token(self, request: web.Request) -> Message:
+        if self.settings.oauth and (base := self.base_of(request)):
+            return Message("server.not_signed_in", address=resource_of(base))
+        return Message("server.no_token")
 
     def _holder_of(self, token: str) -> Actor | Client | None:
         """A damaged token file does not shut out the named clients, nor the other way round."""
@@ -175,9 +190,7 @@ class AuthenticatedRoutes:
             if not self._origins.allows_origin(request.headers.get(hdrs.ORIGIN)):
                 self._auth.record_rejection(request, Message("server.wrong_origin"))
                 raise web.HTTPForbidden(text=str(Message("server.origin_forbidden")))
-            request[ACTOR] = actor = self._auth.authenticate(request, request.match_info.get("token"))
-            if request.method != method:
-                raise web.HTTPMethodNotAllowed(request.method, [method])
+            actor = self._auth.authenticate(request, request.match_info.get("token"), method)
             try:
                 if (request.content_length or 0) > request.client_max_size:
                     raise web.HTTPRequestEntityTooLarge(request.client_max_size, request.content_length or 0)

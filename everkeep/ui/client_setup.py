@@ -55,6 +55,8 @@ def assistant_called(name: str) -> Assistant:
 @dataclass(frozen=True, slots=True)
 class Address:
     base: str
+    takes_sign_ins: bool = False
+    """Whether OAuth works here, if it is on."""
 
     @property
     def is_relayed(self) -> bool:

@@ -19,6 +19,7 @@ from everkeep.i18n.translator import Translator
 from everkeep.index.index import Index
 from everkeep.settings import Settings
 from everkeep.supervisor.addon import Addon
+from everkeep.tools.toolbox import Toolbox
 from everkeep.ui.errors import PageError, Problem
 from everkeep.ui.templating import render
 from everkeep.ui.url_ids import path_of
@@ -48,6 +49,7 @@ class UiServices:
     approvals: Approvals
     rejected_requests: RejectedRequests
     audit: AuditLog
+    toolbox: Toolbox
     addon: Addon | None
     """None outside Home Assistant."""
     mcp_port: int

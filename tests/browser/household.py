@@ -120,6 +120,13 @@ async def start_sign_in(server):
         return re.search(r"\d{3} \d{3}", await consent.text())[0]
 
 
+_AS_CLIENT = {
+    "client-bound": "a[href*='/clients/']",
+    "client-folder": "a[href*='/view/']",
+    "client-file": "a.row",
+}
+
+
 async def tour(sidebar, *, is_furnished):
     """Opens each page in turn, and gives its name."""
     pages = {
@@ -163,6 +170,11 @@ async def tour(sidebar, *, is_furnished):
             await sidebar.page.locator(next_link).first.click()
         yield name
     if is_furnished:
+        await sidebar.open("/connect")
+        for name, next_link in _AS_CLIENT.items():
+            async with sidebar.page.expect_navigation():
+                await sidebar.page.locator(next_link).last.click()
+            yield name
         await _add(sidebar, "new-feed")
         await _add(sidebar, "new-webhook")
         yield "webhook-secret"

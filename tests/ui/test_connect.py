@@ -58,7 +58,9 @@ async def test_an_address_has_the_chosen_rights_and_is_shown_once(owner, service
     create_tree(root, {"work/": ""})
     form = await owner.follow(await owner.get("/connect"), "Cursor")
 
-    page = await owner.press(form, "Create the address", folder=id_of("work"), access="read")
+    page = await owner.press(
+        form, "Create the address", folder=id_of("work"), access="read", mask_secrets="yes"
+    )
 
     token = token_in(page)
     assert json.loads(page.texts("//pre")[0])["mcpServers"]["everkeep"]["url"].endswith(
@@ -71,10 +73,24 @@ async def test_an_address_has_the_chosen_rights_and_is_shown_once(owner, service
 
 
 @pytest.mark.parametrize(
-    "typed", [{"folder": None}, {"folder": id_of("gone")}, {"name": "<b>"}, {"name": "Owner"}]
+    "typed",
+    [
+        {"folder": None},
+        {"folder": id_of("gone")},
+        {"name": "<b>"},
+        {"name": "Owner"},
+        {"name": "you"},
+        {"name": "Вы"},
+        {"name": "Main  token"},
+    ],
 )
 async def test_a_bad_form_makes_no_client(owner, services, typed):
     assert (await owner.press("/connect/new/code", "Create", **typed)).status in (400, 404)
+    assert services.clients.list() == []
+
+
+async def test_a_sign_in_is_never_turned_into_a_secret_address(owner, services):
+    assert (await owner.press("/connect/new/code", "Create", way="oauth")).status == 409
     assert services.clients.list() == []
 
 
@@ -82,7 +98,7 @@ async def test_a_client_is_changed_rotated_and_revoked(owner, services):
     first = services.clients.add("Claude", Rights(read_only=True))
     details = await owner.follow(await owner.get("/connect"), "Claude")
 
-    await owner.press(details, "Save", access="write")
+    await owner.press(details, "Save", access="write", mask_secrets=None)
     assert services.clients.find(first).rights == Rights()
     second = token_in(await owner.press(details, "New address"))
     assert (services.clients.find(first), services.clients.find(second).name) == (None, "Claude")
@@ -140,15 +156,18 @@ async def test_without_a_public_address_the_way_to_one_is_shown(addon_owner):
     assert "Everkeep integration installer" in text
 
 
-async def test_nabu_casa_offers_sign_in_and_switches_it_on(addon_owner, services, supervisor):
+async def test_nabu_casa_offers_sign_in_and_switches_it_on(addon_owner, services, supervisor, root):
+    create_tree(root, {"work/": ""})
     services.public_urls.announce([NABU_CASA])
 
     offer = await addon_owner.get("/connect/new/claude")
-    page = await addon_owner.press(offer, "Switch on sign-in")
+    page = await addon_owner.press(offer, "Switch on sign-in", folder=id_of("work"), access="read")
+    form = (await addon_owner.get(page.html.xpath("//a[@data-await]/@href")[0])).html.forms[0]
 
     assert offer.texts("//button[@class='primary']") == ["Switch on sign-in"]
     assert "restarting" in page.text
     assert supervisor.options["oauth"] is True
+    assert (form.fields["folder"], form.fields["access"]) == (id_of("work"), "read")
 
 
 @pytest.mark.settings(oauth=True)

@@ -15,14 +15,16 @@ from typing import Any
 from everkeep.access.clients import Clients
 from everkeep.access.oauth import signing
 from everkeep.access.oauth.grants import DeadGrantError, Grants, Tokens
-from everkeep.access.oauth.sign_ins import Decision, SignIn, WaitingList
-from everkeep.access.rights import Rights, add_privacy_switches
+from everkeep.access.oauth.sign_ins import Decision, Offer, SignIn, WaitingList
+from everkeep.access.rights import Rights, add_privacy_switches, name_key
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
 from everkeep.state.json_file import JsonFile, UnreadableRecordError
 
 SIGN_IN_LIFE_S = 15 * 60
 CODE_LIFE_S = 10 * 60
+OFFER_MEMORY_S = 60 * 60
+"""How long an offer outlasts its code, to fill in the approval form for a slow or repeated sign-in."""
 # Crockford's alphabet. Twelve of its characters are 60 bits, too many to guess even with no limit on tries,
 # so the right code never has to be refused because of a stranger's wrong ones.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -32,7 +34,8 @@ _LOOKALIKES = str.maketrans("OIL", "011")
 class _OAuthState:
     def __init__(self, values: dict[str, Any]) -> None:
         self.key: str | None = values.get("key")
-        self.codes: dict[str, dict[str, Any]] = dict(values.get("codes", {}))
+        self.offers = {key: Offer.load(record) for key, record in values.get("offers", {}).items()}
+        """By the digest of their code, oldest first."""
         self.decisions = {key: Decision.load(record) for key, record in values.get("decisions", {}).items()}
 
 
@@ -47,32 +50,50 @@ class Approvals:
         """The sign-ins on this process that wait for the owner, newest first."""
         return [entry for entry in self._waiting.newest_first() if self._is_open(entry, self._file.read())]
 
-    def approve(self, ticket: str, name: str, rights: Rights) -> None:
-        """Approve a sign-in. With an empty name the client is called what the program calls itself."""
-        self._decide(ticket, self._unused_name(name), rights)
+    def approve(self, ticket: str, name: str, rights: Rights, offer: Offer | None = None) -> None:
+        """Approve a sign-in, which uses up the code of the `offer` that it answers.
+
+        With an empty name the client is called what the program calls itself.
+        """
+        with self._deciding(ticket) as (state, sign_in):
+            self._record(state, sign_in, self._unused_name(name), rights, offer)
 
     def deny(self, ticket: str) -> None:
-        self._decide(ticket, "", None)
+        with self._deciding(ticket) as (state, sign_in):
+            self._record(state, sign_in, "", None)
 
     def make_code(self, name: str, rights: Rights) -> str:
-        """A code that approves one sign-in within `CODE_LIFE_S`, when typed into its consent page."""
+        """A code that approves one sign-in within `CODE_LIFE_S`, when typed into its consent page.
+
+        It replaces an earlier code for the same name, so that the owner's last choice holds.
+        """
         code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(3))
-        offer = {"name": self._unused_name(name), **rights.dump(), "expires": self.deadline(CODE_LIFE_S)}
+        name = self._unused_name(name)
+        offer = Offer(id=secrets.token_hex(8), name=name, rights=rights, expires=self.deadline(CODE_LIFE_S))
         with self._editing() as state:
-            state.codes[_code_digest(code)] = offer
+            state.offers = {key: old for key, old in state.offers.items() if not _is_for(old, name)}
+            state.offers[_code_digest(code)] = offer
         return code
+
+    def offer_for(self, name: str) -> Offer | None:
+        """What the owner lately chose for a client of this name. Without a name, the latest unused offer."""
+        for offer in reversed(self._remembered(self._file.read()).values()):
+            if _is_for(offer, name) if name else not offer.is_used:
+                return offer
+        return None
 
     def expects_sign_in(self) -> bool:
         """Whether the owner has a code that is still to be used."""
-        return any(offer["expires"] > self._clock() for offer in self._file.read().codes.values())
+        return any(offer.is_open(self._clock()) for offer in self._file.read().offers.values())
 
     def use_code(self, sign_in: SignIn, code: str) -> Decision | None:
         """The decision that stands now, which a repeated call finds again. None if the code is no good."""
         key = _code_digest(code)
-        if key in self._file.read().codes:
+        if key in self._file.read().offers:
             with self._editing() as state:
-                if self._is_open(sign_in, state) and (offer := state.codes.pop(key, None)):
-                    self._record(state, sign_in, offer["name"], Rights.load(offer))
+                offer = state.offers.get(key)
+                if offer and offer.is_open(self._clock()) and self._is_open(sign_in, state):
+                    self._record(state, sign_in, offer.name, offer.rights, offer)
         return self.decision_on(sign_in.id)
 
     def ticket_of(self, sign_in: SignIn) -> str:
@@ -80,10 +101,12 @@ class Approvals:
         return self.sign("sign-in", asdict(sign_in))
 
     def sign_in_of(self, ticket: str) -> SignIn | None:
-        """None if the ticket is not ours, or has run out with no decision."""
+        """None if the ticket is not ours, was cancelled, or has run out with no decision."""
         if not (values := self.verify("sign-in", ticket)):
             return None
         sign_in = SignIn(**values)
+        if self._waiting.is_cancelled(sign_in):
+            return None
         decision = self.decision_on(sign_in.id)
         return sign_in if max(sign_in.expires, decision.expires if decision else 0) > self._clock() else None
 
@@ -91,8 +114,9 @@ class Approvals:
         """Add a sign-in to the owner's waiting list."""
         self._waiting.add(sign_in)
 
-    def hide(self, sign_in: SignIn) -> None:
-        self._waiting.drop(sign_in)
+    def cancel(self, sign_in: SignIn) -> None:
+        """End a sign-in from its consent page. Anyone can, so this is kept in memory only."""
+        self._waiting.cancel(sign_in)
 
     def decision_on(self, sign_in_id: str) -> Decision | None:
         return self._file.read().decisions.get(sign_in_id)
@@ -132,37 +156,60 @@ class Approvals:
     def _is_open(self, sign_in: SignIn, state: _OAuthState) -> bool:
         return sign_in.expires > self._clock() and sign_in.id not in state.decisions
 
-    def _decide(self, ticket: str, name: str, rights: Rights | None) -> None:
+    def _remembered(self, state: _OAuthState) -> dict[str, Offer]:
+        oldest = self._clock() - OFFER_MEMORY_S
+        return {key: offer for key, offer in state.offers.items() if offer.expires > oldest}
+
+    @contextmanager
+    def _deciding(self, ticket: str) -> Iterator[tuple[_OAuthState, SignIn]]:
         sign_in = self.sign_in_of(ticket)
         with self._editing() as state:
             if not sign_in or not self._is_open(sign_in, state):
                 raise EverkeepError("access.sign_in_gone")
-            self._record(state, sign_in, name, rights)
+            yield state, sign_in
 
-    def _record(self, state: _OAuthState, sign_in: SignIn, name: str, rights: Rights | None) -> None:
+    def _record(
+        self, state: _OAuthState, sign_in: SignIn, name: str, rights: Rights | None, used: Offer | None = None
+    ) -> None:
+        for key, offer in state.offers.items():
+            if offer == used or (rights and _is_for(offer, name)):
+                state.offers[key] = replace(offer, is_used=True)
         state.decisions[sign_in.id] = Decision(
             sign_in=sign_in, name=name or sign_in.name, rights=rights, expires=self.deadline(CODE_LIFE_S)
         )
-        self.hide(sign_in)
+        self._waiting.drop(sign_in)
 
     @contextmanager
     def _editing(self) -> Iterator[_OAuthState]:
         with self._file.editing() as values:
             state, now = _OAuthState(values), self._clock()
-            state.codes = {key: offer for key, offer in state.codes.items() if offer["expires"] > now}
             yield state
+            offers = {key: offer.dump() for key, offer in self._remembered(state).items()}
             decisions = {
                 key: decision.dump()
                 for key, decision in state.decisions.items()
                 if max(decision.expires, decision.sign_in.expires) > now
             }
-            values.update(key=state.key, codes=state.codes, decisions=decisions)
+            values.update(key=state.key, offers=offers, decisions=decisions)
 
 
 def _to_version_2(values: dict[str, Any]) -> None:
-    decided = (decision["rights"] for decision in values.get("decisions", {}).values())
-    for record in (*values.get("codes", {}).values(), *filter(None, decided)):
-        add_privacy_switches(record)
+    values["offers"] = {
+        key: {
+            "id": digest(key)[:16],
+            "name": code.pop("name"),
+            "expires": code.pop("expires"),
+            "rights": code,
+        }
+        for key, code in values.pop("codes", {}).items()
+    }
+    for record in (*values["offers"].values(), *values.get("decisions", {}).values()):
+        if record["rights"]:
+            add_privacy_switches(record["rights"])
+
+
+def _is_for(offer: Offer, name: str) -> bool:
+    return bool(name) and name_key(offer.name) == name_key(name)
 
 
 def _code_digest(typed: str) -> str:

@@ -1,7 +1,7 @@
-"""OAuth sign-ins that wait for the owner, and the owner's decisions on them."""
+"""OAuth sign-ins that wait for the owner, and the owner's offers and decisions."""
 
 import threading
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from everkeep.access.oauth import redirects
 from everkeep.access.rights import Rights
 
 MAX_WAITING = 20
+MAX_CANCELLED = 1000
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -35,6 +36,29 @@ class SignIn:
     @property
     def destination(self) -> str:
         return redirects.destination_of(self.redirect)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Offer:
+    """The access that the owner chose for a sign-in still to come. Its code approves that one."""
+
+    id: str
+    name: str
+    rights: Rights
+    expires: int
+    """Until when its code is taken."""
+    is_used: bool = False
+
+    @classmethod
+    def load(cls, record: dict[str, Any]) -> "Offer":
+        values: dict[str, Any] = record | {"rights": Rights.load(record["rights"])}
+        return cls(**values)
+
+    def dump(self) -> dict[str, Any]:
+        return asdict(self) | {"rights": self.rights.dump()}
+
+    def is_open(self, now: float) -> bool:
+        return not self.is_used and self.expires > now
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -68,6 +92,7 @@ class WaitingList:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._entries: dict[str, SignIn] = {}
+        self._cancelled: deque[str] = deque(maxlen=MAX_CANCELLED)
 
     def add(self, sign_in: SignIn) -> None:
         with self._lock:
@@ -79,6 +104,15 @@ class WaitingList:
     def drop(self, sign_in: SignIn) -> None:
         with self._lock:
             self._entries.pop(sign_in.id, None)
+
+    def cancel(self, sign_in: SignIn) -> None:
+        with self._lock:
+            self._entries.pop(sign_in.id, None)
+            self._cancelled.append(sign_in.id)
+
+    def is_cancelled(self, sign_in: SignIn) -> bool:
+        with self._lock:
+            return sign_in.id in self._cancelled
 
     def newest_first(self) -> list[SignIn]:
         with self._lock:

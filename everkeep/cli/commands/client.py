@@ -81,7 +81,8 @@ def set_(name: str, **chosen: Any) -> None:
         raise click.UsageError(str(Message("cli.no_rights_given")))
     with Services(current_settings()) as services:
         before = services.clients.roster().require(name).rights
-        client = services.clients.change(name, _rights(services.vault, before, chosen))
+        rights = _rights(services.vault, before, chosen)
+        client = services.clients.change(name, rights, seen=before.fingerprint)
         click.echo(f"{client.name}: {', '.join(_describe(services.vault, client.rights))}")
 
 
@@ -136,7 +137,9 @@ def code(name: str, **chosen: Any) -> None:
 def log(name: str | None, limit: int) -> None:
     """Print the latest tool calls, newest first. A running server adds its own within 30 seconds."""
     with Services(current_settings()) as services:
-        rows = [(local_time(when), *rest) for when, *rest in services.audit.latest(limit, name)]
+        client = services.clients.roster().named(name) if name else None
+        calls = services.audit.latest(limit, name, since=client.created if client else 0)
+        rows = [(local_time(when), *rest) for when, *rest in calls]
     _print_table(("Time", "Client", "Tool", "Result"), rows, "No calls are recorded.")
 
 

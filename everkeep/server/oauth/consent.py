@@ -31,9 +31,10 @@ _POLICY = (
 class Consent:
     """The page itself grants nothing: it waits for the owner's approval, or takes the owner's code."""
 
-    def __init__(self, auth: Authenticator, approvals: Approvals) -> None:
+    def __init__(self, auth: Authenticator, approvals: Approvals, *, is_addon: bool) -> None:
         self._auth = auth
         self._approvals = approvals
+        self._is_addon = is_addon
 
     async def show(self, request: web.Request) -> web.Response:
         sign_in = self._approvals.sign_in_of(request.query.get("ticket", ""))
@@ -44,24 +45,35 @@ class Consent:
             return web.json_response({"waiting": bool(sign_in and not decision)}, headers=_PRIVATE)
         if not sign_in:
             return notice(request, "expired", status=400)
-        return self._finish(request, decision) if decision else _form(request, sign_in)
+        return self._finish(request, decision) if decision else self._form(request, sign_in)
 
     async def answer(self, request: web.Request) -> web.Response:
         form = await read_form(request)
         if not (sign_in := self._approvals.sign_in_of(request.query.get("ticket", ""))):
             return notice(request, "expired", status=400)
         if "cancel" in form:
-            self._approvals.hide(sign_in)
+            self._approvals.cancel(sign_in)
             return _send_back(sign_in, error="access_denied")
         if decision := await asyncio.to_thread(self._approvals.use_code, sign_in, form.get("code", "")):
             return self._finish(request, decision)
         try:
             self._auth.record_failure(request, Message("server.wrong_consent_code"))
         except web.HTTPTooManyRequests as limit:
-            page = _form(request, sign_in, status=429, wrong=True)
+            page = self._form(request, sign_in, status=429)
             page.headers[hdrs.RETRY_AFTER] = limit.headers[hdrs.RETRY_AFTER]
             return page
-        return _form(request, sign_in, status=403, wrong=True)
+        return self._form(request, sign_in, status=403)
+
+    def _form(self, request: web.Request, sign_in: SignIn, *, status: int = 200) -> web.Response:
+        return _page(
+            request,
+            status,
+            notice=None,
+            sign_in=sign_in,
+            is_local=redirects.is_loopback(sign_in.redirect),
+            is_addon=self._is_addon,
+            wrong=status != 200,
+        )
 
     def _finish(self, request: web.Request, decision: Decision) -> web.Response:
         if not decision.rights:
@@ -91,11 +103,6 @@ def notice(request: web.Request, kind: str, *, status: int) -> web.Response:
 
 def _send_back(sign_in: SignIn, **fields: str) -> web.Response:
     return redirect_to_client(sign_in.redirect, sign_in.base, **fields, state=sign_in.state)
-
-
-def _form(request: web.Request, sign_in: SignIn, *, status: int = 200, wrong: bool = False) -> web.Response:
-    is_local = redirects.is_loopback(sign_in.redirect)
-    return _page(request, status, notice=None, sign_in=sign_in, is_local=is_local, wrong=wrong)
 
 
 def _page(request: web.Request, status: int, **values: Any) -> web.Response:

@@ -34,9 +34,11 @@ _CORS = {
 }
 
 
-def add_oauth_routes(app: web.Application, auth: Authenticator, approvals: Approvals, grants: Grants) -> None:
+def add_oauth_routes(
+    app: web.Application, auth: Authenticator, approvals: Approvals, grants: Grants, *, is_addon: bool = False
+) -> None:
     endpoints = _Endpoints(auth, approvals, grants)
-    consent = Consent(auth, approvals)
+    consent = Consent(auth, approvals, is_addon=is_addon)
     router = app.router
     router.add_get("/authorize", endpoints.guarded(endpoints.authorize), allow_head=False)
     router.add_get("/consent", endpoints.guarded(consent.show), allow_head=False)
@@ -92,6 +94,7 @@ class _Endpoints:
         )
         location = response.headers.get(hdrs.LOCATION)
         if location and location.startswith(f"{provider.base}/consent?ticket="):
+            self._auth.record_sign_in(request)
             return response
         self._auth.record_rejection(request, provider.refusal or Message("server.wrong_sign_in"))
         return (
@@ -122,6 +125,8 @@ class _Endpoints:
             )
         if response.status >= 400:
             self._auth.record_failure(request, provider.refusal or Message("server.wrong_grant"))
+        else:
+            self._auth.record_sign_in(request)
         return response
 
     async def revoke(self, request: web.Request) -> web.Response:

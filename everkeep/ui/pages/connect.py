@@ -9,16 +9,15 @@ from aiohttp import web
 from yarl import URL
 
 from everkeep.access.oauth.approvals import CODE_LIFE_S
+from everkeep.access.public_urls import PublicUrls
 from everkeep.access.rights import Rights
 from everkeep.errors import EverkeepError
-from everkeep.settings import PROFILES
 from everkeep.ui.client_setup import ASSISTANTS, Address, Assistant, best_address, is_private_host
 from everkeep.ui.errors import PageError
-from everkeep.ui.folder_tree import folder_choices
 from everkeep.ui.request import PageRequest
+from everkeep.ui.rights_form import query_of, rights_form, rights_in
 from everkeep.ui.routing import Routes
-from everkeep.ui.url_ids import id_of, text_of
-from everkeep.vault.errors import NotAFolderError
+from everkeep.ui.url_ids import text_of
 from everkeep.vault.paths import ROOT
 
 routes = Routes()
@@ -42,17 +41,18 @@ def choose(request: PageRequest) -> web.Response:
 @routes.get("/connect/new/{assistant}")
 async def allow(request: PageRequest) -> web.Response:
     assistant, services = _assistant(request), request.services
-    address = best_address(await known_addresses(request), assistant)
-    rights = Rights(folder=request.path("folder", ROOT), profile=assistant.profile)
+    addresses = await known_addresses(request)
 
     def page() -> web.Response:
+        rights = Rights(folder=request.path("folder", ROOT), profile=assistant.profile)
         return request.page(
             "connect_allow",
             assistant=assistant,
-            address=address,
+            address=best_address(addresses, assistant),
+            can_sign_in=services.settings.oauth and any(address.takes_sign_ins for address in addresses),
             has_oauth=services.settings.oauth,
             name=assistant.name and services.clients.roster().numbered(assistant.name),
-            **rights_form(request, rights),
+            **rights_form(request, rights_in(request) if request.value("access") else rights),
         )
 
     return await asyncio.to_thread(page)
@@ -62,7 +62,9 @@ async def allow(request: PageRequest) -> web.Response:
 def add(request: PageRequest) -> web.Response:
     assistant, services, rights = _assistant(request), request.services, rights_in(request)
     name = services.clients.roster().unused(request.value("name"))
-    if request.value("way") == "oauth" and services.settings.oauth:
+    if request.value("way") == "oauth":
+        if not services.settings.oauth:
+            raise PageError("stale_form", status=409)
         secret = Secret(client=name, assistant=assistant, code=services.approvals.make_code(name, rights))
     else:
         secret = Secret(client=name, assistant=assistant, token=services.clients.add(name, rights))
@@ -74,7 +76,9 @@ async def paste(request: PageRequest) -> web.Response:
     secret: Secret | None = request.pop_flash("secret")
     if secret is None:
         raise PageError("shown_once", status=410)
-    addresses = await known_addresses(request)
+    addresses = [
+        address for address in await known_addresses(request) if secret.token or address.takes_sign_ins
+    ]
     return await asyncio.to_thread(
         request.page,
         "connect_paste",
@@ -103,16 +107,16 @@ def progress(request: PageRequest) -> web.Response:
 
 @routes.post("/connect/oauth")
 async def switch_on_oauth(request: PageRequest) -> web.Response:
-    assistant, folder = _assistant(request), request.path("folder")
+    assistant, rights = _assistant(request), await asyncio.to_thread(rights_in, request)
     if request.services.addon is None:
         raise PageError("no_page", status=404)
     await request.services.addon.switch_on("oauth")
-    return request.redirect(f"/connect/restarting/{assistant.key}?folder={id_of(folder)}")
+    return request.redirect(f"/connect/restarting/{assistant.key}?{query_of(rights)}")
 
 
 @routes.get("/connect/restarting/{assistant}")
 def restarting(request: PageRequest) -> web.Response:
-    next_url = f"/connect/new/{_assistant(request).key}?folder={id_of(request.path('folder'))}"
+    next_url = f"/connect/new/{_assistant(request).key}?{query_of(rights_in(request))}"
     return request.page("restarting", section="connect", probe="/connect/oauth", next_url=next_url)
 
 
@@ -127,22 +131,6 @@ def show_once(request: PageRequest, secret: Secret) -> web.Response:
     return request.redirect("/connect/ready")
 
 
-def rights_form(request: PageRequest, rights: Rights) -> dict[str, object]:
-    """What rights.html needs."""
-    folders = folder_choices(request.services.vault, rights.folder)
-    return {"rights": rights, "folders": folders, "profiles": PROFILES}
-
-
-def rights_in(request: PageRequest) -> Rights:
-    vault = request.services.vault
-    folder = vault.stat(request.path("folder"))
-    if not folder.is_folder:
-        raise NotAFolderError(vault.display_path(folder.path))
-    return Rights(
-        folder=folder.path, read_only=request.value("access") != "write", profile=request.value("profile")
-    )
-
-
 async def known_addresses(request: PageRequest) -> list[Address]:
     """The configured ones, and the MCP port under the name by which the owner's browser came here."""
     services = request.services
@@ -153,8 +141,12 @@ async def known_addresses(request: PageRequest) -> list[Address]:
         with suppress(EverkeepError):
             port = await services.addon.published_port()
     direct = port and str(URL.build(scheme="http", host=host, port=port))
-    bases = (services.public_urls.public_url, *await asyncio.to_thread(services.public_urls.relayed), direct)
-    return [Address(base) for base in dict.fromkeys(bases) if base]
+    return await asyncio.to_thread(_addresses, services.public_urls, direct or None)
+
+
+def _addresses(urls: PublicUrls, direct: str | None) -> list[Address]:
+    bases = dict.fromkeys((urls.public_url, *urls.relayed(), direct))
+    return [Address(base, urls.takes_sign_ins(base)) for base in bases if base]
 
 
 def _assistant(request: PageRequest) -> Assistant:

@@ -75,12 +75,20 @@ document.addEventListener("click", ({ target }) => {
   if (button?.matches("[aria-controls]")) reveal(button);
 });
 
+// Until the owner has chosen, masking goes with read-only access.
+document.addEventListener("change", ({ target }) => {
+  const { mask_secrets: masking, mask_chosen: chosen } = target.form?.elements ?? {};
+  if (target === masking) chosen.value = "yes";
+  if (masking && target.name === "access" && !chosen.value) masking.checked = target.value === "read";
+});
+
 // A live part is fetched anew while the page is in view, but never from under the keyboard.
 for (const part of document.querySelectorAll("[data-live]")) {
-  let shown;
   const poll = async () => {
-    const html = document.hidden ? shown : await fragment(part.dataset.live).catch(() => shown);
-    if (html !== shown && !part.contains(document.activeElement)) part.innerHTML = shown = html;
+    const fresh = part.cloneNode();
+    fresh.innerHTML = document.hidden ? part.innerHTML : await fragment(part.dataset.live).catch(() => part.innerHTML);
+    const differs = fresh.innerHTML.trim() !== part.innerHTML.trim();
+    if (differs && !part.contains(document.activeElement)) part.replaceChildren(...fresh.childNodes);
     if (!part.querySelector("[data-settled]")) setTimeout(poll, POLL_MS);
   };
   if (!part.querySelector("[data-settled]")) setTimeout(poll, POLL_MS);

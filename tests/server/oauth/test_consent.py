@@ -161,8 +161,11 @@ async def test_code_and_approval_of_the_first_format_still_hold(site, tmp_path):
     code = site.approvals.make_code("", WORK)
     [file] = tmp_path.rglob("oauth.json")
     values = json.loads(file.read_text()) | {"version": 1}
-    for record in (*values["codes"].values(), *(each["rights"] for each in values["decisions"].values())):
-        del record["see_private"], record["mask_secrets"]
+    rights = {"folder": "work", "read_only": True, "profile": "chatgpt"}
+    offers = values.pop("offers").items()
+    values["codes"] = {key: {"name": "", **rights, "expires": offer["expires"]} for key, offer in offers}
+    for decision in values["decisions"].values():
+        decision["rights"] = rights
     file.write_text(json.dumps(values))
 
     await site.consent(typed, code=code)

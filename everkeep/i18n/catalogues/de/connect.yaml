@@ -9,6 +9,7 @@ connect:
   create: Adresse erstellen
   by_sign_in: Weiter mit Anmeldung
   by_secret: Stattdessen geheime Adresse nutzen
+  or_sign_in: Stattdessen Anmeldung nutzen
 steps: {choose: Auswählen, allow: Zugriff, paste: Einfügen}
 assistant:
   claude:
@@ -51,6 +52,10 @@ rights:
   read: Nur lesen
   read_help: Er kann lesen und suchen, aber nichts ändern.
   profile: Werkzeuge
+  mask: Passwörter und Schlüssel verbergen
+  mask_help: An ihrer Stelle liest er [secret]. Das schützt vor Versehen; sicher ist nur ein privater Ordner.
+  private: In private Ordner lassen
+  private_help: Sonst gibt es sie für ihn nicht.
 profile:
   full: Alle Werkzeuge
   files: Nur Datei-Werkzeuge
@@ -93,6 +98,7 @@ address:
   cloud: Eignet sich auch für claude.ai und ChatGPT.
   no_cloud: claude.ai erreicht diese Adresse nicht.
   none: Assistenten erreichen Everkeep noch nicht. Öffne den Port unter „Netzwerk“ in der Konfiguration des Add-ons, oder setze dort public_url.
+  no_sign_in: Hier geht keine Anmeldung, nur geheime Adressen.
 request:
   waiting: Wartet auf deine Zustimmung
   review: Prüfen
@@ -101,10 +107,11 @@ request:
   route: Angefragt von {visitor}. Der Zugang geht an {destination}.
   approve: Zustimmen
   deny: Ablehnen
+  offer: Ausgefüllt mit dem Zugriff, den du für {name} gewählt hast. Die Freigabe verbraucht den Code dazu.
 client:
   seen: "Zuletzt gesehen: {when}"
   unseen: Noch nicht gesehen
-  main: Erreicht den gesamten Tresor
+  main: Erreicht den gesamten Tresor, außer privaten Ordnern
   banned: Du hast den Zugang entzogen
   readmit: Wieder zulassen
   by_sign_in: Mit OAuth angemeldet
@@ -117,8 +124,39 @@ client:
   calls: Letzte Anfragen
   changes: Seine Änderungen zeigen
   no_calls: Er hat noch kein Werkzeug benutzt.
+  readmit_sure: Er beginnt neu mit dem gesamten Tresor, ohne deine früheren Einschränkungen. Zulassen?
+  change: Zugriff ändern
+  folder_gone: Sein Ordner fehlt oder wurde umbenannt, daher scheitern alle seine Anfragen. Wähle den Ordner neu.
+  folder_private: Sein Ordner ist privat, daher scheitern alle seine Anfragen. Lass ihn in private Ordner oder wähle einen anderen.
+  masked: Geheimnisse verborgen
+  sees_private: Sieht private Ordner
 call: {ok: Erledigt, error: Gescheitert, refused: Abgelehnt}
 refusals:
   title: Abgelehnte Anfragen
   none: Keine seit dem Start von Everkeep. Kann sich ein Assistent nicht verbinden, kommen seine Anfragen hier nicht an.
   count: ["{n}-mal", "{n}-mal"]
+  relay: Ein vertipptes Ende seiner eigenen Adresse weist Home Assistant selbst ab, daher steht das nicht hier. Prüfe, ob sie auf /mcp endet.
+reach:
+  reads: Was er lesen kann
+  vault: Er kann den gesamten Tresor lesen und durchsuchen, samt früheren Versionen und Papierkorb.
+  folder: Er kann den Ordner {folder} lesen und durchsuchen, samt früheren Versionen, und nichts außerhalb.
+  hidden: "Ausgenommen sind diese privaten Ordner, die es für ihn nicht gibt:"
+  let_in: "Du lässt ihn in private Ordner, daher liest er auch:"
+  none_hidden: Kein Ordner dort ist privat. Machst du einen privat, gibt es ihn für ihn nicht mehr.
+  none_let_in: Kein Ordner dort ist privat. Er liest auch jeden, den du privat machst.
+  masked: Passwörter und Schlüssel, die Everkeep erkennt, liest er als [secret].
+  unmasked: Passwörter und Schlüssel liest er im Klartext.
+  changes: Was er ändern kann
+  nothing: Nichts. Er kann nur lesen, egal was die Tresor-Regeln erlauben.
+  locked: Die Regeln sind beschädigt, daher können Assistenten nichts ändern.
+view:
+  open: Sehen, was er sieht
+  title: Du siehst den Tresor wie {name}
+  text: Gezeigt wird nur, was er erreicht, und Text so, wie seine Werkzeuge ihn liefern. An ihn wird nichts gesendet.
+  leave: Ansicht verlassen
+  search: Suchen wie {name}
+  history: Frühere Versionen
+  answer: Was sein Werkzeug antwortet
+  empty: Er sieht in diesem Ordner nichts.
+  line: Weiterlesen ab Zeile
+  show: Anzeigen

@@ -4,7 +4,8 @@ consent:
   local: ein Programm auf diesem Gerät
   caution: Fahre nur fort, wenn du das gerade selbst gestartet hast.
   approve_title: In Everkeep freigeben
-  approve: 'Öffne Everkeep in Home Assistant, gehe zu „Verbinden“ und gib die Anfrage mit dieser Nummer frei:'
+  approve: "Öffne die Seiten von Everkeep, gehe zu „Verbinden“ und gib die Anfrage mit dieser Nummer frei:"
+  approve_addon: 'Öffne Everkeep in Home Assistant, gehe zu „Verbinden“ und gib die Anfrage mit dieser Nummer frei:'
   waiting: Warten auf deine Freigabe
   proceed: Weiter
   code_title: Oder einen Code eingeben

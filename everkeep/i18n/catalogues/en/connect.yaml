@@ -9,6 +9,7 @@ connect:
   create: Create the address
   by_sign_in: Continue with sign-in
   by_secret: Use a secret address instead
+  or_sign_in: Use sign-in instead
 steps: {choose: Choose, allow: Set access, paste: Paste}
 assistant:
   claude:
@@ -51,6 +52,10 @@ rights:
   read: Read only
   read_help: It can read and search, but change nothing.
   profile: Tools
+  mask: Mask passwords and keys
+  mask_help: It reads [secret] in their place. This guards against accidents; only a private folder is a wall.
+  private: Let it into private folders
+  private_help: Otherwise they do not exist for it.
 profile:
   full: All tools
   files: File tools only
@@ -93,6 +98,7 @@ address:
   cloud: Suits claude.ai and ChatGPT too.
   no_cloud: claude.ai cannot reach this address.
   none: Assistants have no way in yet. Open the port under Network on the add-on's Configuration tab, or set public_url there.
+  no_sign_in: Signing in does not work here, only secret addresses.
 request:
   waiting: Waiting for your approval
   review: Review
@@ -101,10 +107,11 @@ request:
   route: Asked from {visitor}. The access goes to {destination}.
   approve: Approve
   deny: Deny
+  offer: Filled in with the access that you chose for {name}. Approving uses up its code.
 client:
   seen: "Last seen: {when}"
   unseen: Not seen yet
-  main: Reaches the whole vault
+  main: Reaches the whole vault, except private folders
   banned: You revoked its access
   readmit: Allow again
   by_sign_in: Signed in with OAuth
@@ -117,8 +124,39 @@ client:
   calls: Latest requests
   changes: Show its changes
   no_calls: It has not used a tool yet.
+  readmit_sure: It starts afresh with the whole vault, without the limits that you had set. Allow it?
+  change: Change its access
+  folder_gone: Its folder is gone or renamed, so all its requests fail. Choose the folder again.
+  folder_private: Its folder is private, so all its requests fail. Let it into private folders, or choose another.
+  masked: Secrets masked
+  sees_private: Sees private folders
 call: {ok: Done, error: Failed, refused: Refused}
 refusals:
   title: Refused requests
   none: None since Everkeep started. If an assistant cannot connect, its requests are not arriving here.
   count: ["{n} time", "{n} times"]
+  relay: Home Assistant itself turns away a mistyped ending on its own address, so that is not listed. Check that it ends in /mcp.
+reach:
+  reads: What it can read
+  vault: It can read and search the whole vault, with earlier versions and the trash.
+  folder: It can read and search the folder {folder}, with earlier versions, and nothing outside it.
+  hidden: "Except for these private folders, which do not exist for it:"
+  let_in: "You let it into private folders, so it also reads:"
+  none_hidden: No folder there is private. One that you make private will not exist for it.
+  none_let_in: No folder there is private. It will also read any that you make private.
+  masked: Passwords and keys that Everkeep recognises read as [secret].
+  unmasked: It reads passwords and keys as they are written.
+  changes: What it can change
+  nothing: Nothing. It can only read, whatever the vault policies allow.
+  locked: Its rules are damaged, so assistants can change nothing.
+view:
+  open: See what it sees
+  title: You are seeing the vault as {name}
+  text: Only what it can reach is shown, and text is as its tools give it. Nothing is sent to it.
+  leave: Leave this view
+  search: Search as {name}
+  history: Earlier versions
+  answer: What its tool answers
+  empty: It sees nothing in this folder.
+  line: Read on from line
+  show: Show

@@ -4,7 +4,8 @@ consent:
   local: a program on this device
   caution: Go on only if you started this yourself just now.
   approve_title: Approve it in Everkeep
-  approve: 'Open Everkeep in Home Assistant, go to Connect and approve the request with this number:'
+  approve: "Open Everkeep's pages, go to Connect and approve the request with this number:"
+  approve_addon: 'Open Everkeep in Home Assistant, go to Connect and approve the request with this number:'
   waiting: Waiting for your approval
   proceed: Continue
   code_title: Or type a code

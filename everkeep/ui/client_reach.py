@@ -1,0 +1,46 @@
+"""What a client can read and change, worked out for the owner."""
+
+from dataclasses import dataclass
+
+from everkeep.errors import EverkeepError
+from everkeep.vault.actors import Actor
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.reader import Zone
+from everkeep.vault.vault import Vault
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    private: list[VaultPath]
+    """The outermost private folders in the client's folder, whether or not it is let in."""
+    zones: list[Zone]
+    """Its folder, and each one that it sees below where the mode differs from the one above."""
+
+
+def reach_of(vault: Vault, actor: Actor) -> Reach:
+    private = [
+        zone.path
+        for zone in vault.zones(actor.folder)
+        if zone.policy.private and (zone.path == actor.folder or zone.path.parts == zone.policy.private_in)
+    ]
+    zones = list(vault.for_actor(actor).zones(actor.folder))
+    modes = {zone.path: (zone.policy.mode, zone.policy.damage) for zone in zones}
+    return Reach(private, [zones[0], *(z for z in zones[1:] if modes[z.path] != modes[z.path.parent])])
+
+
+def folder_problem(vault: Vault, actor: Actor) -> str | None:
+    """Why the client cannot get into its own folder, as a key of the catalogue."""
+    if not actor.folder.parts:
+        return None
+    if not _is_folder(vault, actor.folder):
+        return "client.folder_gone"
+    if vault.policy(actor.folder).private and not actor.see_private:
+        return "client.folder_private"
+    return None if _is_folder(vault.for_actor(actor), actor.folder) else "client.folder_gone"
+
+
+def _is_folder(vault: Vault, path: VaultPath) -> bool:
+    try:
+        return vault.stat(path).is_folder
+    except EverkeepError:
+        return False

@@ -1,0 +1,44 @@
+"""The form in which the owner chooses a client's rights: rights.html and what it sends."""
+
+from urllib.parse import urlencode
+
+from everkeep.access.rights import Rights
+from everkeep.settings import PROFILES
+from everkeep.ui.folder_tree import folder_choices
+from everkeep.ui.request import PageRequest
+from everkeep.ui.url_ids import id_of
+from everkeep.vault.errors import NotAFolderError
+
+
+def rights_form(request: PageRequest, rights: Rights) -> dict[str, object]:
+    """What rights.html needs."""
+    folders = folder_choices(request.services.vault, rights.folder)
+    return {"rights": rights, "folders": folders, "profiles": PROFILES}
+
+
+def rights_in(request: PageRequest) -> Rights:
+    vault = request.services.vault
+    folder = vault.stat(request.path("folder"))
+    if not folder.is_folder:
+        raise NotAFolderError(vault.display_path(folder.path))
+    read_only, is_masked = request.value("access") != "write", bool(request.value("mask_secrets"))
+    is_chosen = is_masked != read_only or request.value("mask_chosen")
+    return Rights(
+        folder=folder.path,
+        read_only=read_only,
+        profile=request.value("profile"),
+        see_private=bool(request.value("see_private")),
+        mask_secrets=is_masked if is_chosen else None,
+    )
+
+
+def query_of(rights: Rights) -> str:
+    """The rights as `rights_in` reads them, for an address."""
+    fields = {
+        "folder": id_of(rights.folder),
+        "access": "read" if rights.read_only else "write",
+        "profile": rights.profile,
+        "see_private": rights.see_private,
+        "mask_secrets": rights.is_masked,
+    }
+    return urlencode({name: value for name, value in fields.items() if value})

@@ -1,0 +1,111 @@
+"""The SDK's client signs in, the owner approves in Chromium by each way, and the next tool call obeys."""
+
+import asyncio
+import json
+from contextlib import AsyncExitStack, asynccontextmanager
+from types import SimpleNamespace
+
+import pytest
+from mcp.client.oauth import BrowserAuth
+from playwright.async_api import expect
+
+from everkeep.ui.auth import Logins
+from tests.browser.ingress import PEER, Ingress
+from tests.browser.sidebar import Sidebar, chromium
+from tests.server.oauth.test_sdk import connected
+from tests.supervisor.stand_in import StandInSupervisor
+from tests.support import create_tree, free_port
+
+
+@pytest.fixture(params=["linux", "add-on"])
+async def pages(request, home, services):
+    create_tree(home.root, {"work/plan.md": "Ship it", "diary.md": "Dear diary"})
+    port, ui_port, settings = free_port(), free_port(), {"oauth": True}
+    async with AsyncExitStack() as stack:
+        if is_addon := request.param == "add-on":
+            supervisor = await stack.enter_async_context(StandInSupervisor().running())
+            supervisor.ports[f"{port}/tcp"] = port
+            home.environment |= supervisor.environment
+            home.state.mkdir(exist_ok=True)
+            (home.state / "options.json").write_text(json.dumps(supervisor.options | settings))
+            settings = {"host": "127.0.0.1", "ingress_peer": PEER}
+        server = await asyncio.to_thread(
+            stack.enter_context, home.serve(port=port, ui_port=ui_port, **settings)
+        )
+        page = await stack.enter_async_context(chromium())
+        if is_addon:
+            entrance = await stack.enter_async_context(Ingress(ui_port).running())
+        else:
+            entrance = SimpleNamespace(base=f"http://127.0.0.1:{ui_port}")
+            await page.goto(f"{entrance.base}/login?code={Logins(services.vault.state).new_code()}")
+        yield Sidebar(server, entrance, page)
+
+
+@asynccontextmanager
+async def signing_in(pages, name):
+    """Gives the consent page. When the block ends, the client must read `work` and do no more."""
+    consent, opened = await pages.page.context.browser.new_page(locale="en-GB"), asyncio.Queue()
+
+    async def use_tools():
+        async with connected(f"{pages.server.base}/mcp", BrowserAuth(name, open_url=opened.put)) as assistant:
+            assert "Ship it" in await assistant.call("read_text_file", path="work/plan.md")
+            await assistant.refused("read_text_file", path="diary.md")
+            await assistant.refused("write_file", path="work/new.md", content="Hello")
+
+    async with asyncio.TaskGroup() as group:
+        group.create_task(use_tools())
+        await consent.goto(await opened.get())
+        yield consent
+    await consent.close()
+
+
+async def choose_access(page):
+    await page.get_by_label("Folder that it can see").select_option(label="work")
+    await page.get_by_role("radio", name="Read only").check()
+    await expect(page.get_by_label("Mask passwords and keys")).to_be_checked()
+
+
+async def code_from_wizard(pages, assistant):
+    await pages.open(f"/connect/new/{assistant}")
+    await choose_access(pages.page)
+    await pages.press("Use sign-in instead")
+    command, code = await pages.page.locator("pre").all_inner_texts()
+    assert f"{pages.server.base}/mcp" in command
+    return code
+
+
+async def type_code(consent, code):
+    await consent.get_by_label("Or type a code").fill(code)
+    await consent.get_by_role("button", name="Connect").click()
+
+
+async def test_each_way_of_approving_grants_what_was_chosen(pages, home):
+    page = pages.page
+
+    code = await code_from_wizard(pages, "code")
+    async with signing_in(pages, "Typed") as consent:
+        is_addon = isinstance(pages.ingress, Ingress)
+        assert ("Home Assistant" in await consent.locator("main").inner_text()) == is_addon
+        await type_code(consent, code)
+    await expect(page.get_by_text("Claude Code is connected")).to_be_visible()
+
+    await pages.open("/connect")
+    async with signing_in(pages, "Unannounced"):
+        await pages.follow("Review")
+        await choose_access(page)
+        await pages.press("Approve")
+    await expect(page.get_by_role("link", name="Unannounced")).to_contain_text("Secrets masked")
+
+    spent = await code_from_wizard(pages, "cursor")
+    async with signing_in(pages, "Reviewed"):
+        await pages.follow("Review")
+        await pages.press("Approve")
+    await expect(page.get_by_role("link", name="Cursor work")).to_be_visible()
+    await expect(page.get_by_text("None since Everkeep started")).to_be_visible()
+
+    made = await asyncio.to_thread(home.run, "client", "code", "--folder", "work", "--read-only")
+    async with signing_in(pages, "Terminal") as consent:
+        await type_code(consent, spent)
+        await expect(consent.get_by_role("alert")).to_contain_text("wrong, used or expired")
+        await type_code(consent, made.stdout.strip())
+    await expect(page.get_by_text("A wrong or expired code was typed")).to_be_visible()
