@@ -153,6 +153,7 @@ async def test_a_sign_in_appears_by_itself_and_a_refused_form_keeps_what_was_typ
         await sidebar.open("/connect")
         await sidebar.follow(await start_sign_in(sidebar.server))
 
+        await page.get_by_role("radio", name="Read and write").check()
         await page.get_by_label("Name").fill("owner")
         await page.get_by_role("button", name="Approve").click()
         await expect(page.get_by_role("alert")).to_contain_text("are taken")
