@@ -1,7 +1,7 @@
 ARG BUILD_FROM=ghcr.io/home-assistant/base-debian:trixie
 FROM ${BUILD_FROM}
 
-# Tesseract's names for the languages that scans can be read in, besides English.
+# The languages of Tesseract, besides English. It reads Cyrillic, and stands in where PP-OCR cannot run.
 ARG OCR_LANGUAGES="deu fra ita nld pol por rus spa ukr"
 RUN apt-get update \
     && apt-get install -y --no-install-recommends python3 python3-venv tesseract-ocr tini \
@@ -9,11 +9,16 @@ RUN apt-get update \
     && apt-get clean \
     && rm -rf /var/lib/apt/lists/*
 
-# The libraries come first, so that an update which keeps them reuses this layer.
+# The libraries come first, so that an update which keeps them reuses this layer. They include the
+# extra `full`, less the tests, the C library and the model tools that come in its wheels.
 COPY requirements.txt /tmp/
 RUN python3 -m venv /opt/everkeep \
     && /opt/everkeep/bin/pip install --no-cache-dir --prefer-binary -r /tmp/requirements.txt \
-    && rm /tmp/requirements.txt
+    && rm -r /tmp/requirements.txt $(find /opt/everkeep/lib/*/site-packages/numpy -type d -name tests -prune) \
+        /opt/everkeep/lib/*/site-packages/onnxruntime/capi/libonnxruntime.so.* \
+        /opt/everkeep/lib/*/site-packages/onnxruntime/quantization \
+        /opt/everkeep/lib/*/site-packages/onnxruntime/tools \
+        /opt/everkeep/lib/*/site-packages/onnxruntime/transformers
 
 COPY pyproject.toml config.yaml README.md /tmp/source/
 COPY everkeep /tmp/source/everkeep

@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from everkeep.documents.errors import (
     DamagedDocumentError,
-    HeicError,
     PasswordProtectedError,
     UnsupportedDocumentError,
     translate_errors,
 )
-from everkeep.documents.formats import FORMATS, HEIC, OLE_SIGNATURE, ZIP_SIGNATURE, identify
+from everkeep.documents.formats import FORMATS, OLE_SIGNATURE, ZIP_SIGNATURE, identify
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Format
 
@@ -39,8 +38,8 @@ READERS = {
     "mbox": ReaderSpec("everkeep.documents.mail.mbox:read_mbox", 1, "eml"),
     "msg": ReaderSpec("everkeep.documents.mail.msg:read_msg", 1, "html rtf compressed_rtf extract_msg"),
     "odf": ReaderSpec("everkeep.documents.opendocument.reader:read_odf", 1, "lxml"),
-    "pdf": ReaderSpec("everkeep.documents.pdf.reader:read_pdf", 2, "pdfminer_six pypdfium2"),
-    "picture": ReaderSpec("everkeep.documents.images.pictures:read_picture", 1, "pillow"),
+    "pdf": ReaderSpec("everkeep.documents.pdf.reader:read_pdf", 3, "pdfminer_six pypdfium2"),
+    "picture": ReaderSpec("everkeep.documents.images.pictures:read_picture", 2, "pillow pillow_heif"),
     "ppt": ReaderSpec("everkeep.documents.slides.ppt:read_ppt", 1, "office_oxide olefile"),
     "pptx": ReaderSpec("everkeep.documents.slides.pptx:read_pptx", 1, "lxml olefile openpyxl python_pptx"),
     "rtf": ReaderSpec("everkeep.documents.word.rtf:read_rtf", 1, "olefile"),
@@ -64,8 +63,6 @@ def read_document(data: bytes, name: str) -> DocumentText:
         raise UnsupportedDocumentError(Message("documents.unknown_format"))
     if not (data or found.is_text):
         raise DamagedDocumentError(Message("documents.empty"))
-    if found == HEIC:
-        raise HeicError
     # An attachment adds its reader to the outer document's set, even if that reader fails.
     token = _TRIED.set(tried := _TRIED.get(set()))
     try:

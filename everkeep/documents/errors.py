@@ -48,14 +48,6 @@ class UnsupportedDocumentError(DocumentError):
         return Message("documents.part_unsupported", part=part, detail=self.values["detail"])
 
 
-class HeicError(DocumentError):
-    def __init__(self) -> None:
-        super().__init__("documents.heic")
-
-    def as_omission(self, part: Message) -> Message:
-        return Message("documents.part_heic", part=part)
-
-
 def check_page(number: int, count: int) -> None:
     if not 1 <= number <= count:
         raise EverkeepError("documents.no_such_page", number=number, count=count)

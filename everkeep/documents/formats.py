@@ -47,10 +47,6 @@ FORMATS: dict[str, Format] = {
 UNKNOWN_OFFICE = Format("Office document")
 """A container whose start does not tell its kind. `containers.identify_container` settles it."""
 
-HEIC = Format("HEIC photo")
-"""Known only so that it is refused by name, and counted among the files that a search could not read."""
-
-_HEIC = re.compile(rb"\0...ftyphe(?:ic|ix|vc|vx|im|is)", re.DOTALL)
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d\.\d[ \t]*[\r\n%].*?\d\s+obj", re.DOTALL)
 _ZIP_FOLDERS = {b"word/": "docx", b"xl/": "xlsx", b"ppt/": "pptx"}
 _MEDIA_TYPES = {
@@ -106,8 +102,6 @@ def identify(name: str, head: bytes) -> Format | None:
         return None if suffix in _OTHER_OLE else UNKNOWN_OFFICE
     if _PDF.match(head) or (suffix == "pdf" and b"%PDF-" in head[:1024]):
         return FORMATS["pdf"]
-    if _HEIC.match(head):
-        return HEIC
     if named is None or named.is_text:
         return named
     return _identify_misnamed(named, suffix, head)

@@ -7,10 +7,19 @@ from typing import NamedTuple
 from everkeep.text.document import DocumentText
 
 
+class DoubtfulText(NamedTuple):
+    """Text on a PDF's page that OCR may replace: a scanner's own reading, or what looks like nonsense."""
+
+    lines: int
+    """How many of the page's first lines it is."""
+    is_from_scanner: bool
+
+
 class Scan(NamedTuple):
     data: bytes
     """A PDF or a picture."""
     page: int = 1
+    doubtful: DoubtfulText | None = None
 
 
 @dataclass(frozen=True, slots=True)

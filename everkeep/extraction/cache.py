@@ -29,7 +29,8 @@ _LOGGER = logging.getLogger(__name__)
 _DAY = 24 * 3600
 _FILE_NAME = "documents-1.sqlite"
 _LARGE_WRITE_BYTES = 256 * 1024
-# The cache key is stored as `edition`. Another layout would need a migration, to keep the OCR text.
+# The cache key is stored as `edition`, and the OCR engine with its languages as `languages`.
+# Another layout would need a migration, to keep the OCR text.
 _SETUP = """
     PRAGMA synchronous = NORMAL;
     PRAGMA secure_delete = FAST;
@@ -149,9 +150,9 @@ class TextCache:
         rows = self._run("SELECT path FROM texts WHERE awaits_ocr = 1 ORDER BY used DESC LIMIT ?", (limit,))
         return [_path(key) for (key,) in rows]
 
-    def pages(self, digest: str, languages: str) -> dict[int, RecognisedPage]:
+    def pages(self, digest: str, engine: str) -> dict[int, RecognisedPage]:
         rows = self._run(
-            "SELECT page, text, failure FROM pages WHERE digest = ? AND languages = ?", (digest, languages)
+            "SELECT page, text, failure FROM pages WHERE digest = ? AND languages = ?", (digest, engine)
         )
         pages = {}
         for page, text, failure in rows:
@@ -160,12 +161,20 @@ class TextCache:
                 pages[page] = RecognisedPage(text, reason)
         return pages
 
-    def put_page(self, digest: str, languages: str, page: int, result: RecognisedPage) -> bool:
+    def latest_texts(self, digest: str) -> dict[int, str]:
+        """What any engine has last read on each page."""
+        return dict(
+            self._run(
+                "SELECT page, text FROM pages WHERE digest = ? AND text != '' ORDER BY rowid", (digest,)
+            )
+        )
+
+    def put_page(self, digest: str, engine: str, page: int, result: RecognisedPage) -> bool:
         """Whether it could be stored."""
         failure = result.failure and dump_message(result.failure)
         stored = self._run(
             "INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?) RETURNING 1",
-            (digest, languages, page, self._clock(), failure, result.text),
+            (digest, engine, page, self._clock(), failure, result.text),
         )
         self._evict()
         return bool(stored)

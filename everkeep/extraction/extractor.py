@@ -19,6 +19,7 @@ from everkeep.extraction.cache import is_current
 from everkeep.extraction.errors import StillReadingError
 from everkeep.extraction.file_kinds import PICTURE, identify_file, is_read_raw, picture_kind
 from everkeep.extraction.memory_cache import TextLru
+from everkeep.extraction.ocr_engines import OcrEngines
 from everkeep.extraction.ocr_queue import OcrQueue
 from everkeep.extraction.queue import ExtractionQueue
 from everkeep.extraction.runner import ExtractionRunner
@@ -76,7 +77,8 @@ class Extractor:
         self._recent = TextLru()
         self._runner = ExtractionRunner(cache, settings, clock, low_priority=low_priority)
         self._cache = self._runner.cache
-        self._ocr = OcrQueue(reader, self._runner, cache / "ocr.lock", settings.ocr_languages)
+        self._engines = OcrEngines(cache, settings.ocr_languages, clock)
+        self._ocr = OcrQueue(reader, self._runner, cache / "ocr.lock", self._engines)
         self._queue = ExtractionQueue(self._extract_later, self._idle_step, automatic=automatic)
         self._clock = clock
         self._next_sweep = 0.0
@@ -104,14 +106,18 @@ class Extractor:
         return hashlib.sha256(self.version_of(READERS).encode()).hexdigest()[:16]
 
     def version_of(self, readers: Iterable[str]) -> str:
-        return f"{self._runner.version_of(readers)} ocr-{self._settings.ocr_languages}"
+        return f"{self._runner.version_of(readers)} ocr-{self._engines.languages.version}"
 
     def is_current(self, version: str) -> bool:
         return is_current(version, self.version_of(READERS))
 
     @property
     def ocr_problem(self) -> Message | None:
-        return self._ocr.tesseract.problem
+        return self._engines.languages.problem
+
+    @property
+    def ocr_fallback(self) -> Message | None:
+        return self._engines.fallback
 
     def read(self, file: OpenFile, *, extract: bool = False, deadline: float | None = None) -> DocumentText:
         """The text of a note, document or picture. HTML, RTF and mail count as notes unless `extract`.
@@ -174,6 +180,11 @@ class Extractor:
         drawn = self._runner.run("draw_page", file, page)
         return drawn[4:], int.from_bytes(drawn[:4])
 
+    def draw_tile(self, file: OpenFile, number: int) -> tuple[bytes, int] | None:
+        """A tile of a long picture as a JPEG, and the number of tiles. None for any other picture."""
+        drawn = self._runner.run("draw_tile", file, number)
+        return (drawn[4:], int.from_bytes(drawn[:4])) if drawn else None
+
     def fit_picture(self, file: OpenFile, kind: str, page: int = 1) -> tuple[bytes, str]:
         """A picture, upright and small enough for clients, and its media type."""
         picture = self._runner.run("fit_picture", file, kind, page)
@@ -212,6 +223,7 @@ class Extractor:
 
     def close(self) -> None:
         self._queue.close()
+        self._engines.close()
         self._runner.close()
 
     def _note(self, file: OpenFile) -> DocumentText:

@@ -14,6 +14,7 @@ _PICTURES = (
     (re.compile(rb"RIFF....WEBP", re.DOTALL), "webp"),
     (re.compile(rb"BM....\0\0\0\0", re.DOTALL), "bmp"),
     (re.compile(rb"\0...ftypavi[fs]", re.DOTALL), "avif"),
+    (re.compile(rb"\0...ftyp(?:mif1.{4,36})?he(?:ic|ix|vc|vx|im|is)", re.DOTALL), "heic"),
 )
 _TIFF = (b"II*\0", b"MM\0*")
 _SOUNDS = {

@@ -1,53 +1,31 @@
-"""Tesseract's language check, and the merging of OCR results into a document's text."""
+"""The merging of OCR results into a document's text."""
 
-import subprocess
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import cached_property
 
+from everkeep.documents.ocr_inputs import DoubtfulText
 from everkeep.extraction.cache import RecognisedPage
+from everkeep.extraction.serialization import Extract
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.lines import split_lines
 
-
-class Tesseract:
-    """Its installed languages are listed once, when the first scan turns up."""
-
-    def __init__(self, wanted: str) -> None:
-        self._wanted = wanted.split("+")
-
-    @cached_property
-    def _installed(self) -> list[str] | None:
-        try:
-            listing = subprocess.run(
-                ["tesseract", "--list-langs"],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=60,
-                check=True,
-            )
-        except (OSError, subprocess.SubprocessError):
-            return None
-        return listing.stdout.decode(errors="replace").splitlines()[1:]
-
-    @property
-    def languages(self) -> str:
-        """Those that are both wanted and installed. Empty if OCR cannot run."""
-        return "+".join(name for name in self._wanted if name in (self._installed or ()))
-
-    @property
-    def problem(self) -> Message | None:
-        if self._installed is None:
-            return Message("extraction.no_tesseract")
-        if missing := [name for name in self._wanted if name not in self._installed]:
-            installed = [name for name in self._installed if name != "osd"]
-            return Message("extraction.no_language_data", missing=missing, installed=installed)
-        return None
+_WORD = re.compile(r"\w+")
+# Shares of a doubtful text.
+_AGREEING_WORDS = 0.5
+_RECOGNISED_LETTERS = 0.6
+_UNSEEN_LETTERS = 0.01
 
 
-def with_recognised(text: DocumentText, pages: Mapping[int, RecognisedPage]) -> DocumentText:
-    """Put each location's recognised lines after its own lines, such as a stamp or a comment."""
+def with_recognised(
+    extract: Extract, pages: Mapping[int, RecognisedPage], done: Collection[int]
+) -> DocumentText:
+    """Put each location's recognised lines after its own, such as a stamp or a comment.
+
+    Pages that are not `done` come from an earlier engine, and stand in while they wait for the present one.
+    """
+    text = extract.text
     if not pages:
         return text
     own = [line.removesuffix("\n") for line in split_lines(text.text)]
@@ -57,13 +35,38 @@ def with_recognised(text: DocumentText, pages: Mapping[int, RecognisedPage]) -> 
     for number, (location, end) in enumerate(zip(text.locations, ends, strict=True), 1):
         kept = own[location.line - 1 : end - 1]
         page = pages.get(number, RecognisedPage())
-        added = [line for line in page.text.split("\n") if line and line not in kept]
-        is_ocr = bool(added) or (number in pages and not (kept or page.failure))
+        merged = _merged(kept, page.text, extract.doubtful.get(number))
+        is_ocr = merged != kept or (number in done and not (kept or page.failure))
         locations.append(replace(location, line=len(lines) + 1, ocr=is_ocr))
-        lines += kept + added
+        lines += merged
         if page.failure:
             omissions.append(Message("extraction.ocr_failed", location=location.heading, reason=page.failure))
-    waiting = tuple(page for page in text.image_pages if page not in pages)
+    waiting = tuple(page for page in text.image_pages if page not in done)
     return DocumentText(
         "\n".join(lines), text.format, tuple(locations), tuple(omissions), waiting, text.readers
     )
+
+
+def _merged(own: list[str], recognised: str, doubt: DoubtfulText | None) -> list[str]:
+    lines = list(filter(None, recognised.split("\n")))
+    if doubt and lines:
+        old, new = (_WORD.findall(text.casefold()) for text in ("\n".join(own[: doubt.lines]), recognised))
+        if not doubt.is_from_scanner and _agree(old, new):
+            return own  # It was no nonsense after all, and OCR would only be less exact.
+        if not doubt.is_from_scanner or _covers(new, old):
+            return lines + own[doubt.lines :]
+    return own + [line for line in lines if line not in own]
+
+
+def _agree(old: list[str], new: list[str]) -> bool:
+    return sum(map(set(new).__contains__, old)) > _AGREEING_WORDS * len(old)
+
+
+def _covers(new: list[str], old: list[str]) -> bool:
+    """False if the scanner read much more than we did, or read well and knew more kinds of letters."""
+    new_letters, old_letters = "".join(new), "".join(old)
+    if len(new_letters) < _RECOGNISED_LETTERS * len(old_letters):
+        return False
+    seen = set(new_letters)
+    unseen = sum(not letter.isascii() and letter not in seen for letter in old_letters)
+    return unseen <= _UNSEEN_LETTERS * len(old_letters) or not _agree(old, new)

@@ -7,7 +7,8 @@ from pathlib import Path
 from everkeep.errors import EverkeepError
 from everkeep.extraction.cache import RecognisedPage
 from everkeep.extraction.errors import UnreadableError
-from everkeep.extraction.ocr import Tesseract, with_recognised
+from everkeep.extraction.ocr import with_recognised
+from everkeep.extraction.ocr_engines import PAGE_TIMEOUT_S, OcrEngines
 from everkeep.extraction.runner import ExtractionRunner, has_changed
 from everkeep.extraction.serialization import Extract
 from everkeep.state.locks import BusyError, locked
@@ -15,36 +16,43 @@ from everkeep.text.document import DocumentText
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
-from everkeep.workers import WorkerUnavailableError
+from everkeep.workers import WorkerBusyError, WorkerError, WorkerUnavailableError
 
-# Generous, since a Raspberry Pi may have little time to spare for this.
-_PAGE_TIMEOUT_S = 600
+_BUSY_WAIT_S = 0.5
 
 
 class OcrQueue:
-    def __init__(self, reader: VaultReader, runner: ExtractionRunner, lock: Path, languages: str) -> None:
-        self.tesseract = Tesseract(languages)
+    def __init__(
+        self, reader: VaultReader, runner: ExtractionRunner, lock: Path, engines: OcrEngines
+    ) -> None:
         self.listeners: list[Callable[[VaultPath], None]] = []
         self._reader = reader
         self._runner = runner
         self._cache = runner.cache
         self._lock = lock
+        self._engines = engines
 
     def complete(self, extract: Extract) -> DocumentText:
-        """The text with every page that has been recognised so far."""
+        """The text with every page that has been recognised so far, if only by an earlier engine."""
         if not extract.text.image_pages:
             return extract.text
-        return with_recognised(extract.text, self._cache.pages(extract.digest, self.tesseract.languages))
+        done = self._cache.pages(extract.digest, self._engines.languages.cache_key)
+        pages = dict(done)
+        for number, text in self._cache.latest_texts(extract.digest).items():
+            page = done.get(number)
+            if number in extract.text.image_pages and (page is None or page.failure):
+                pages[number] = RecognisedPage(text, page.failure if page else None)
+        return with_recognised(extract, pages, done)
 
     def step(self, *, background: bool) -> bool:
         """Recognise one page. False if there is none, or if it cannot be done now."""
-        if not (self._cache.awaiting_ocr(1) and self.tesseract.languages):
+        if not (self._cache.awaiting_ocr(1) and self._engines.languages.cache_key):
             return False
         try:
             with locked(self._lock, timeout=0):
                 return any(self._advance(path, background=background) for path in self._cache.awaiting_ocr(1))
-        except BusyError:
-            time.sleep(0.5)  # Another process is at it. Take over if that one ends first.
+        except (BusyError, WorkerBusyError):
+            time.sleep(_BUSY_WAIT_S)  # Another process or worker is at it. Take over if that one ends first.
             return True
 
     def _advance(self, path: VaultPath, *, background: bool) -> bool:
@@ -54,6 +62,8 @@ class OcrQueue:
                 if file.path == path and (waiting := self.complete(extract).image_pages):
                     self._cache.set_awaits_ocr(path, awaits=True)
                     return self._recognise(file, extract, waiting[0], background=background)
+        except WorkerBusyError:
+            raise
         except WorkerUnavailableError:
             return False
         except EverkeepError:
@@ -65,13 +75,20 @@ class OcrQueue:
         return self._cache.awaiting_ocr(1) != [path]
 
     def _recognise(self, file: OpenFile, extract: Extract, page: int, *, background: bool) -> bool:
-        languages = self.tesseract.languages
         is_own_page = extract.text.locations[page - 1].page is not None
-        job = ("recognise_page" if is_own_page else "recognise_part", file, file.path.name, page, languages)
+        job = ("prepare_page" if is_own_page else "prepare_part", file, file.path.name, page)
         try:
-            result = RecognisedPage(self._runner.run(*job, background=background, timeout=_PAGE_TIMEOUT_S))
+            picture = self._runner.run(*job, background=background, timeout=PAGE_TIMEOUT_S)
+            result = RecognisedPage(
+                self._engines.recognise(picture, background=background) if picture else ""
+            )
         except UnreadableError as err:
             # The reason's advice is about whole documents; its cause is the plain fact.
             cause = err.__cause__
             result = RecognisedPage(failure=cause.message if isinstance(cause, EverkeepError) else err.reason)
-        return has_changed(file) or self._cache.put_page(extract.digest, languages, page, result)
+        except WorkerUnavailableError:
+            raise
+        except WorkerError as err:
+            result = RecognisedPage(failure=err.message)
+        engine = self._engines.languages.cache_key
+        return has_changed(file) or self._cache.put_page(extract.digest, engine, page, result)

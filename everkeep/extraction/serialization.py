@@ -1,14 +1,16 @@
 """Serialization of extracted text and of messages, for workers, the cache and the index."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import astuple
 from typing import NamedTuple
 
+from everkeep.documents.ocr_inputs import DoubtfulText
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Format, Location, LocationKind
 from everkeep.text.formatting import printable
 
-PACKING_VERSION = 4
+PACKING_VERSION = 5
 
 
 class Extract(NamedTuple):
@@ -17,6 +19,8 @@ class Extract(NamedTuple):
     text: DocumentText
     digest: str
     """Of the file's bytes, if it has image pages: OCR is kept by content, so that it survives a move."""
+    doubtful: Mapping[int, DoubtfulText]
+    """By the number of its location."""
 
 
 def pack(extract: Extract) -> bytes:
@@ -24,17 +28,26 @@ def pack(extract: Extract) -> bytes:
     found = text.format and astuple(text.format)
     locations = [astuple(location) for location in text.locations]
     omissions = [omission.to_json() for omission in text.omissions]
-    header = [extract.digest, found, locations, omissions, text.image_pages, text.readers]
+    header = [
+        extract.digest,
+        list(extract.doubtful.items()),
+        found,
+        locations,
+        omissions,
+        text.image_pages,
+        text.readers,
+    ]
     return json.dumps(header).encode() + b"\n" + text.text.encode(errors="replace")
 
 
 def unpack(packed: bytes) -> Extract:
     end = packed.index(b"\n")
-    digest, found, locations, omissions, *lists = json.loads(packed[:end])
+    digest, doubtful, found, locations, omissions, *lists = json.loads(packed[:end])
     words = str(memoryview(packed)[end + 1 :], "utf-8")
     located = tuple(Location(line, LocationKind(kind), *rest) for line, kind, *rest in locations)
     parts = tuple(map(Message.from_json, omissions))
-    return Extract(DocumentText(words, found and Format(*found), located, parts, *map(tuple, lists)), digest)
+    text = DocumentText(words, found and Format(*found), located, parts, *map(tuple, lists))
+    return Extract(text, digest, {number: DoubtfulText(*doubt) for number, doubt in doubtful})
 
 
 def dump_message(message: Message) -> str:

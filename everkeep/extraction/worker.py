@@ -5,6 +5,8 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
+from io import BytesIO
+from typing import TYPE_CHECKING
 
 from everkeep.documents.dispatch import read_as, read_document
 from everkeep.documents.ocr_inputs import Scan, scans_of
@@ -13,6 +15,9 @@ from everkeep.extraction.serialization import Extract, pack
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.lines import count_lines
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _PAGE_PIXELS = 1400
 # Models scale anything larger down themselves, and some clients refuse a result over 1 MB.
@@ -25,23 +30,34 @@ def extract(fd: int, name: str, max_chars: int) -> bytes:
     data = _content(fd)
     found = identify_file(name, data)
     text = read_as(found, data) if found and found.reader == PICTURE else read_document(data, name)
-    return pack(Extract(_shortened(text, max_chars), _digest(data, text)))
+    doubtful = {number: scan.doubtful for number, scan in scans_of(text).items() if scan.doubtful}
+    return pack(Extract(_shortened(text, max_chars), _digest(data, text), doubtful))
 
 
-def recognise_page(fd: int, name: str, page: int, languages: str) -> str:
-    from everkeep.documents.images.tesseract import recognise_pdf_page, recognise_picture
+def prepare_page(fd: int, name: str, page: int) -> bytes:
+    """A page as a grey picture for OCR, in PGM format. Empty if it shows no writing."""
+    from everkeep.documents.images.preparation import picture_of_image, picture_of_page
 
     data = _content(fd)
-    return (recognise_picture if picture_kind(name, data) else recognise_pdf_page)(data, page, languages)
+    return _as_pgm((picture_of_image if picture_kind(name, data) else picture_of_page)(data, page))
 
 
-def recognise_part(fd: int, name: str, number: int, languages: str) -> str:
-    """The location with this number, which is a picture in the document or a page of an attachment."""
-    from everkeep.documents.images.tesseract import recognise_scan
+def prepare_part(fd: int, name: str, number: int) -> bytes:
+    """The same for the location with this number: a picture in the document, or a page of an attachment."""
+    from everkeep.documents.images.preparation import picture_of_part
 
     file = os.fstat(fd)
     stamp = (file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns)
-    return recognise_scan(_scans(fd, name, stamp)[number], languages)
+    return _as_pgm(picture_of_part(_scans(fd, name, stamp)[number]))
+
+
+def recognise(fd: int, engine: str, languages: str) -> str:
+    """The lines of a prepared picture. This one job runs in the heavy worker."""
+    from PIL import Image
+
+    from everkeep.documents.images.engines import ENGINES
+
+    return ENGINES[engine](Image.open(BytesIO(_content(fd)), formats=["PPM"]), languages)
 
 
 def draw_page(fd: int, page: int) -> bytes:
@@ -62,6 +78,23 @@ def fit_picture(fd: int, kind: str, page: int) -> bytes:
     if is_usable and is_ready_to_show(data, _PHOTO_PIXELS):
         return data
     return as_jpeg(upright(data, _PHOTO_PIXELS, page), _IMAGE_BYTES)
+
+
+def draw_tile(fd: int, number: int) -> bytes:
+    """A long picture's number of tiles in four bytes, then one tile as a JPEG. Empty for other pictures."""
+    from everkeep.documents.images.pictures import as_jpeg, tile, tile_count
+
+    data = _content(fd)
+    if (count := tile_count(data)) == 1:
+        return b""
+    return count.to_bytes(4) + as_jpeg(tile(data, _PHOTO_PIXELS, number), _IMAGE_BYTES)
+
+
+def _as_pgm(picture: "Image.Image | None") -> bytes:
+    encoded = BytesIO()
+    if picture:
+        picture.save(encoded, "PPM")
+    return encoded.getvalue()
 
 
 @lru_cache(maxsize=1)

@@ -4,8 +4,7 @@ import re
 
 from voluptuous import Required
 
-from everkeep.documents.errors import HeicError
-from everkeep.documents.formats import HEAD_BYTES, HEIC
+from everkeep.documents.formats import HEAD_BYTES
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of
 from everkeep.extraction.file_kinds import picture_kind, sound_type
@@ -34,11 +33,14 @@ def read_media_file(vault: Vault, extractor: Extractor, settings: Settings, *, p
             jpeg, count = extractor.draw_page(file, page)
             return [Media(jpeg, "image/jpeg"), f"Page {page} of {count}"]
         if kind := picture_kind(file.path.name, file.head(HEAD_BYTES)):
+            if tile := extractor.draw_tile(file, page):
+                jpeg, count = tile
+                following = f" The next is {path}#{page + 1}" if page < count else ""
+                return [Media(jpeg, "image/jpeg"), f"Part {page} of {count} of a long picture.{following}"]
             return [Media(*extractor.fit_picture(file, kind, page))]
         if media_type := sound_type(file.path.name):
             return [Media(file.read(settings.max_text_bytes), media_type)]
-        reason = HeicError().message if format_of(file) == HEIC else Message("tools.not_media")
-        raise UnreadableError(file.display_path, reason)
+        raise UnreadableError(file.display_path, Message("tools.not_media"))
 
 
 @tool(

@@ -1,11 +1,16 @@
 """PDFs, scans and photos for tests."""
 
 import shutil
+from importlib.util import find_spec
 from io import BytesIO
 
+import pillow_heif
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 
+pillow_heif.register_heif_opener()
+
+needs_ppocr = pytest.mark.skipif(not find_spec("rapidocr"), reason="The extra `full` is not installed")
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 
 LETTER = (
@@ -67,6 +72,43 @@ def sheet(lines=LETTER, *, paper="white", ink="black"):
     for at, line in enumerate(lines):
         ImageDraw.Draw(picture).text((80, 150 + 50 * at), line, ink, ImageFont.load_default(30))
     return picture
+
+
+def receipt(paper=250, ink=20):
+    rows = [
+        ("HARBOUR HARDWARE", ""),
+        ("Date 12/03/2026", ""),
+        ("Garden hose", "24.90"),
+        ("Wood screws", "6.45"),
+    ]
+    rows += [("Paint brush", "11.30"), ("TOTAL", "42.65"), ("Keep this receipt for returns", "")]
+    picture, font = Image.new("L", (1000, 900), paper), ImageFont.load_default(48)
+    for at, (item, price) in enumerate(rows):
+        ImageDraw.Draw(picture).text((70, 120 + 100 * at), item, ink, font, anchor="ls")
+        ImageDraw.Draw(picture).text((930, 120 + 100 * at), price, ink, font, anchor="rs")
+    return picture
+
+
+def screenshot(messages):
+    picture, font = Image.new("L", (720, 130 * messages), "white"), ImageFont.load_default(32)
+    for at in range(messages):
+        ImageDraw.Draw(picture).text((40, 40 + 130 * at), f"Message {10 + at}: see you there", "black", font)
+    return picture
+
+
+def on_a_table():
+    """Askew, on a dark table, with a shadow across it."""
+    photo = sheet(paper="#e8dfc8").rotate(2, Image.Resampling.BICUBIC, expand=True, fillcolor="#402a18")
+    shade = Image.linear_gradient("L").rotate(90).resize(photo.size).point(lambda level: 110 + level // 2)
+    return ImageChops.multiply(photo, shade.convert("RGB"))
+
+
+PAPERS = {
+    "photo in a shadow": on_a_table,
+    "sideways": lambda: sheet().rotate(90, expand=True),
+    "few words upside down": lambda: sheet(LETTER[:1]).rotate(180),
+    "dark screen": lambda: sheet(paper="#202020", ink="#e0e0e0"),
+}
 
 
 def landscape(size=(1600, 1200)):

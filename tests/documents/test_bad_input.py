@@ -11,7 +11,6 @@ from everkeep.documents.errors import (
     DamagedDocumentError,
     DocumentError,
     DocumentTooLargeError,
-    HeicError,
     PasswordProtectedError,
     UnsupportedDocumentError,
 )
@@ -134,7 +133,6 @@ def test_an_entity_never_pulls_in_another_file(tmp_path):
     ("error", "problem"),
     [
         (PasswordProtectedError(), "is password-protected"),
-        (HeicError(), "is a HEIC photo, which Everkeep cannot decode"),
         (DamagedDocumentError("bad\n{tag}\x00"), "is damaged or incomplete (bad {tag})"),
         (
             DocumentTooLargeError(Message("documents.too_deep")),

@@ -177,8 +177,10 @@ def test_a_lone_amount_rejoins_its_row():
     assert found == ["Invoice", "Total | 99.50"]
 
 
-@pytest.mark.parametrize(("count", "mode", "expected"), [(1, 0, (1,)), (8, 0, (1,)), (8, 3, ()), (30, 0, ())])
-def test_a_scan_is_told_under_a_stamp_or_footer_but_not_under_its_own_text(count, mode, expected):
+@pytest.mark.parametrize(
+    ("count", "mode", "expected"), [(1, 0, (1,)), (8, 0, (1,)), (50, 3, (1,)), (30, 0, ())]
+)
+def test_a_scan_is_told_under_a_stamp_a_footer_or_the_scanners_text(count, mode, expected):
     footer = f"BT /F 7 Tf {mode} Tr 8 TL 50 300 Td " + f"({LETTER[0]}) ' " * count + "ET"
 
     assert read_pdf(make_pdf([sheet().reduce(4)], over_pictures=footer)).image_pages == expected

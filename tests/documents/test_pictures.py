@@ -1,25 +1,9 @@
 import pytest
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image
 
-from everkeep.documents.errors import DamagedDocumentError
+from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError
 from everkeep.documents.images.pictures import read_picture, upright
-from everkeep.documents.images.tesseract import recognise_pdf_page, recognise_picture
-from tests.documents.printed import LETTER, landscape, make_pdf, needs_tesseract, saved, sheet
-
-
-def on_a_table():
-    """Askew, on a dark table, with a shadow across it."""
-    photo = sheet(paper="#e8dfc8").rotate(2, Image.Resampling.BICUBIC, expand=True, fillcolor="#402a18")
-    shade = Image.linear_gradient("L").rotate(90).resize(photo.size).point(lambda level: 110 + level // 2)
-    return ImageChops.multiply(photo, shade.convert("RGB"))
-
-
-PAPERS = {
-    "photo in a shadow": on_a_table,
-    "sideways": lambda: sheet().rotate(90, expand=True),
-    "few words upside down": lambda: sheet(LETTER[:1]).rotate(180),
-    "dark screen": lambda: sheet(paper="#202020", ink="#e0e0e0"),
-}
+from tests.documents.printed import PAPERS, landscape, saved, sheet
 
 
 @pytest.mark.parametrize("kind", PAPERS)
@@ -36,31 +20,12 @@ def test_every_page_of_a_scanners_tiff_is():
     assert read_picture(fax).image_pages == (1, 2)
 
 
-@needs_tesseract
-@pytest.mark.parametrize("kind", PAPERS)
-def test_ocr_reads_it(kind):
-    assert "serviced on Monday" in recognise_picture(saved(PAPERS[kind](), "JPEG"), 1, "eng")
+def test_a_photo_of_100_megapixels_is_read_small_or_refused_by_name():
+    huge = Image.new("L", (12_000, 9000), "white")
 
-
-@needs_tesseract
-def test_the_amounts_of_a_crooked_statement_stay_in_their_rows():
-    rows = [("Rent for March", "850.00"), ("City water works", "61.20"), ("Weekly shopping", "104.75")] * 3
-    statement, font = Image.new("L", (1600, 600), "white"), ImageFont.load_default(26)
-    for at, row in enumerate(rows):
-        for x, cell in zip((60, 1400), row, strict=True):
-            ImageDraw.Draw(statement).text((x, 80 + 50 * at), cell, "black", font)
-    crooked = statement.rotate(1.5, Image.Resampling.BICUBIC, fillcolor="white")
-
-    assert recognise_picture(saved(crooked, "PNG"), 1, "eng").split("\n") == list(map(" ".join, rows))
-
-
-@needs_tesseract
-def test_the_real_text_on_a_scan_is_not_recognised_a_second_time():
-    footer = "BT /F 12 Tf 16 TL 50 200 Td " + f"({LETTER[4]}) ' " * 6 + "ET"
-
-    found = recognise_pdf_page(make_pdf([sheet(LETTER[:2])], over_pictures=footer), 1, "eng")
-
-    assert found.split("\n") == list(LETTER[:2])
+    assert upright(saved(huge, "JPEG"), 400).size == (400, 300)
+    with pytest.raises(DocumentTooLargeError, match="over 80 megapixels"):
+        read_picture(saved(huge, "PNG", compress_level=1))
 
 
 def test_pictures_come_upright_on_white_and_in_eight_bits():

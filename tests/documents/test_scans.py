@@ -82,7 +82,7 @@ def test_only_the_scanned_pages_of_an_attachment_wait():
     text = read_document(email("Hi", "See", {"a.pdf": pdf}), "a.eml")
 
     assert {text.locations[n - 1].citation: scan for n, scan in text.scans.items()} == {
-        "attachment a.pdf, p.2": (pdf, 2)
+        "attachment a.pdf, p.2": (pdf, 2, None)
     }
 
 

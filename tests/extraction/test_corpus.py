@@ -7,7 +7,7 @@ import unicodedata
 
 import pytest
 
-from everkeep.extraction.ocr import Tesseract
+from everkeep.extraction.ocr_engines import OcrLanguages
 from tests.support import CORPUS, needs_corpus, text_of
 
 pytestmark = [needs_corpus, pytest.mark.settings(ocr_languages="eng+fra+rus", max_result_chars=5_000_000)]
@@ -65,7 +65,7 @@ async def test_97_of_100_text_phrases_are_found_in_their_place(assistant, root):
 # OCR has low priority, so it takes long beside other tests.
 @pytest.mark.timeout(600)
 async def test_7_of_8_scanned_phrases_are_found(services, assistant, root):
-    if problem := Tesseract("eng+fra+rus").problem:
+    if problem := OcrLanguages("eng+fra+rus").problem:
         pytest.skip(str(problem))
     chosen = phrases(root, "ocr")
     await missed(assistant, chosen)

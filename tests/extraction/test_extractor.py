@@ -1,6 +1,7 @@
 import os
 import queue
 import shutil
+import sys
 import time
 import zlib
 from contextlib import ExitStack, closing
@@ -147,7 +148,8 @@ def test_a_holiday_photo_is_not_waited_for_and_gets_no_ocr(start, root):
     assert extractor.awaiting_ocr() == set()
 
 
-def test_without_tesseract_scans_stay_listed(start, root, monkeypatch):
+def test_without_any_engine_scans_stay_listed(start, root, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
     monkeypatch.setenv("PATH", str(root))
     create_tree(root, {"a.pdf": make_pdf([sheet()])})
     extractor = start()
@@ -184,6 +186,7 @@ def test_ocr_resumes_after_a_restart_and_survives_a_move(start, root):
 
 
 def test_a_page_that_tesseract_fails_on_is_named_and_not_tried_for_ever(start, root, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
     program = "#!/bin/sh\n[ $1 = --list-langs ] && echo : && echo eng && exit\necho broken >&2; exit 1"
     create_tree(tmp_path, {"bin/tesseract": program})
     (tmp_path / "bin/tesseract").chmod(0o755)

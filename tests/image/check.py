@@ -8,6 +8,7 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
@@ -94,6 +95,9 @@ def check_server():
         everkeep("index")
         assert "(p.1)" in asyncio.run(call("grep_files", path=".", pattern="payable within thirty days"))
         step("it finds a phrase in a scan")
+        assert find_spec("rapidocr")
+        assert not list(Path("/data").rglob("ocr-fallback.json"))
+        step("PP-OCR read it, with no network")
     step("it stops cleanly")
     assert owners("/data") == {OWNER}
     step("commands leave no state that belongs to root")

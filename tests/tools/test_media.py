@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from tests.documents.printed import landscape, make_pdf, saved, sheet
+from tests.documents.printed import landscape, make_pdf, saved, screenshot, sheet
 from tests.support import create_tree
 
 
@@ -54,11 +54,23 @@ async def test_image_only_pages_are_listed_with_a_way_to_see_them(assistant, roo
     assert "⚠" not in await assistant.call("read_pdf_text", path="a.pdf", last_page=1)
 
 
-async def test_a_heic_photo_is_refused_by_name_and_counted_as_unread(assistant, root):
-    create_tree(root, {"a.heic": b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(99)})
+async def test_a_heic_photo_is_shown_as_a_jpeg_and_half_of_one_is_damaged(assistant, root):
+    photo = saved(landscape((400, 300)), "HEIF", enc_params={"preset": "ultrafast"})
+    create_tree(root, {"a.heic": photo, "half.heic": photo[: len(photo) // 2]})
 
+    kind, picture = picture_in(await assistant.result("read_media_file", path="a.heic"))
+
+    assert (kind, picture.size) == ("image/jpeg", (400, 300))
     for tool in ("read_media_file", "read_text_file"):
-        assert "HEIC photo, which Everkeep cannot decode. Export it" in await assistant.refused(
-            tool, path="a.heic"
-        )
-    assert "unreadable" in await assistant.call("grep_files", path=".", pattern="a")
+        assert "damaged" in await assistant.refused(tool, path="half.heic")
+
+
+async def test_a_long_screenshot_comes_in_legible_parts(assistant, root):
+    create_tree(root, {"a.png": saved(screenshot(40), "PNG")})
+
+    first, last = [await assistant.result("read_media_file", path=path) for path in ("a.png", "a.png#4")]
+
+    assert picture_in(first)[1].width == 720
+    assert first.content[1].text == "Part 1 of 4 of a long picture. The next is a.png#2"
+    assert last.content[1].text == "Part 4 of 4 of a long picture."
+    await assistant.refused("read_media_file", path="a.png#5")

@@ -12,7 +12,7 @@ from everkeep.ui.pages import files
 from everkeep.ui.pages.files import ENTRIES_A_PAGE
 from everkeep.ui.pages.uploads import MAX_UPLOAD_BYTES
 from everkeep.ui.url_ids import id_of
-from tests.documents.printed import landscape, make_pdf, needs_tesseract, saved, sheet
+from tests.documents.printed import landscape, make_pdf, needs_ppocr, needs_tesseract, saved, sheet
 from tests.support import REV_ZONE, create_tree, read_tree
 
 
@@ -139,6 +139,19 @@ async def test_a_hit_in_a_scanned_picture_leads_to_its_text(owner, root, service
 
     assert "walrus" in page.texts("//*[@id='hit']")[0]
     assert (await owner.get(page.html.xpath("//img/@src")[0])).status == 200
+
+
+@needs_ppocr
+@needs_tesseract
+async def test_status_says_when_tesseract_stands_in_for_want_of_memory(owner, root, services, monkeypatch):
+    monkeypatch.setattr("everkeep.extraction.ocr_engines.spare_memory_mb", lambda: 300)
+    create_tree(root, {"scan.png": saved(sheet(), "PNG")})
+    services.index.update()
+
+    services.extractor.finish()
+
+    assert "PP-OCR needs 600 MB of free memory" in (await owner.get("/status")).text
+    assert "boiler" in (await owner.get(page_of("scan.png"))).text
 
 
 async def test_a_photo_is_shown_and_a_broken_one_explained(owner, root, services):

@@ -11,7 +11,7 @@ from everkeep.access.token import MainToken, OtherTokenError
 from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
 from everkeep.cli.services import Services
 from everkeep.errors import EverkeepError
-from everkeep.extraction.ocr import Tesseract
+from everkeep.extraction.ocr_engines import OcrLanguages
 from everkeep.policy.marker import Damage
 from everkeep.policy.names import MARKER
 from everkeep.settings import KEYS, Settings, config_file
@@ -81,9 +81,11 @@ def _vault(settings: Settings) -> Iterator[str | _Problem]:
 
 
 def _programs(settings: Settings) -> Iterator[str | _Problem]:
+    languages = OcrLanguages(settings.ocr_languages)
+    yield f"PP-OCR: {'installed' if languages.has_ppocr else 'missing (optional: the extra `full` adds it)'}"
     tesseract = shutil.which("tesseract")
     yield f"Tesseract: {tesseract or 'missing (optional: it reads scans)'}"
-    if tesseract and (problem := Tesseract(settings.ocr_languages).problem):
+    if tesseract and (problem := languages.problem):
         yield _Problem(str(problem))
     chromium = find_chromium()
     yield f"Chromium: {chromium or 'missing (optional: it saves pages that need JavaScript)'}"

@@ -5,8 +5,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import BytesIO
 from itertools import accumulate, product
+from math import sqrt
 
-from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps
+import pillow_heif
+from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps, ImageStat
 
 from everkeep.documents.errors import (
     DamagedDocumentError,
@@ -14,19 +16,29 @@ from everkeep.documents.errors import (
     DocumentTooLargeError,
     check_page,
 )
+from everkeep.documents.images.tiles import tile_spans
 from everkeep.documents.ocr_inputs import Scan, TextWithScans
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Location, LocationKind
 
-# Phones take 200 megapixels. A JPEG is decoded at a fraction of that; the worker's cap stops the rest.
+# Phones take 200 megapixels. A JPEG is decoded at a fraction of that, and a fax takes little memory.
 Image.MAX_IMAGE_PIXELS = 250_000_000
+_MAX_DECODED_PIXELS = 80_000_000
+_MAX_LONG_PICTURE = (32_000, 30_000_000)
+"""The height and the pixels to which a long picture is scaled down. Tesseract takes no longer side."""
 
-_KINDS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF")
+# Its wheel is under the GPL, so this module is only ever imported in a worker.
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
+
+_KINDS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF", "HEIF")
+_SIDEWAYS = (5, 6, 7, 8)
+"""EXIF orientations."""
 _PREVIEW_PIXELS = 1000
 _MIN_TEXT_PICTURE = (60, 400)
 """The short and the long side, in pixels, below which a picture in a document is an icon or a logo."""
-_TILE = 32
-_MIN_TEXT_TILES = 6
+_PATCH = 32
+_MIN_TEXT_PATCHES = 6
+_MAX_CONTRAST_GAIN = 4
 
 
 @contextmanager
@@ -36,7 +48,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
             yield picture
     except Image.DecompressionBombError as err:
         raise DocumentTooLargeError(Message("documents.too_many_pixels")) from err
-    except (OSError, SyntaxError, ValueError, EOFError) as err:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as err:
         raise DamagedDocumentError(Message("documents.picture_not_decoded")) from err
 
 
@@ -48,14 +60,53 @@ def upright(data: bytes, long_side: int, page: int = 1) -> Image.Image:
             picture.seek(page - 1)
         scale = min(1, long_side / max(picture.size))
         picture.draft(None, (max(1, int(picture.width * scale)), max(1, int(picture.height * scale))))
-        image = ImageOps.exif_transpose(picture)
+        if picture.width * picture.height > _MAX_DECODED_PIXELS and picture.mode != "1":
+            reason = Message("documents.too_many_megapixels", limit=_MAX_DECODED_PIXELS // 1_000_000)
+            raise DocumentTooLargeError(reason)
+        ImageOps.exif_transpose(picture, in_place=True)
+        image = picture
         if image.mode.startswith("I"):
             image = image.convert("I").point(lambda level: level / 257)
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        image = image.convert("L" if image.mode in ("1", "L", "I") else "RGB")
+        if image.mode not in ("L", "RGB"):
+            image = image.convert("L" if image.mode in ("1", "I") else "RGB")
         image.thumbnail((long_side, long_side))
-        return image
+        return image.copy()
+
+
+def legible(data: bytes, long_side: int, page: int = 1) -> Image.Image:
+    """Like `upright`, but for a long picture `long_side` is that of each tile."""
+    width, height = _upright_size(data)
+    [(_, tile_height), *others] = tile_spans((width, height))
+    if others:
+        max_height, max_pixels = _MAX_LONG_PICTURE
+        scale = min(long_side / max(width, tile_height), sqrt(max_pixels / (width * height)))
+        long_side = min(round(scale * height), max_height)
+    return upright(data, long_side, page)
+
+
+def tile_count(data: bytes) -> int:
+    """More than 1 for a long picture, unless it has pages of its own."""
+    return len(tile_spans(_upright_size(data))) if _page_count(data) == 1 else 1
+
+
+def tile(data: bytes, long_side: int, number: int) -> Image.Image:
+    """One tile of a long picture, counted from 1 at the top."""
+    size = _upright_size(data)
+    spans = tile_spans(size)
+    check_page(number, len(spans))
+    top, bottom = spans[number - 1]
+    picture = upright(data, max(size)).crop((0, top, size[0], bottom))
+    picture.thumbnail((long_side, long_side))
+    return picture
+
+
+def _upright_size(data: bytes) -> tuple[int, int]:
+    with _opened(data) as picture:
+        # To find a PNG's EXIF data, Pillow would decode all of it.
+        is_sideways = "exif" in picture.info and picture.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS
+        return (picture.height, picture.width) if is_sideways else picture.size
 
 
 def is_ready_to_show(data: bytes, long_side: int) -> bool:
@@ -97,7 +148,7 @@ def may_hold_writing(data: bytes) -> bool:
 
 
 def is_worth_ocr(data: bytes) -> bool:
-    return _page_count(data) > 1 or shows_writing(upright(data, _PREVIEW_PIXELS))
+    return _page_count(data) > 1 or shows_writing(legible(data, _PREVIEW_PIXELS))
 
 
 def _page_count(data: bytes) -> int:
@@ -107,28 +158,39 @@ def _page_count(data: bytes) -> int:
 
 def shows_writing(picture: Image.Image) -> bool:
     """Look for patches of thin strokes on an even ground, dark on light or light on dark."""
-    grey = picture.convert("L")
+    tiles = (picture.crop((0, top, picture.width, bottom)) for top, bottom in tile_spans(picture.size))
+    return any(_has_strokes(tile.convert("L")) for tile in tiles)
+
+
+def _has_strokes(grey: Image.Image) -> bool:
     grey.thumbnail((_PREVIEW_PIXELS, _PREVIEW_PIXELS))
+    # A faded receipt has little contrast. Noise on a blank wall has even less, and must not pass for ink.
+    darkest, lightest = ImageStat.Stat(grey).extrema[0]
+    gain = min(255 / max(lightest - darkest, 1), _MAX_CONTRAST_GAIN)
+    grey = grey.point(lambda level: (level - darkest) * gain)
     # Nature is full of light streaks on a dark ground, and paper seldom has them.
-    return _text_tiles(grey) >= _MIN_TEXT_TILES or _text_tiles(ImageOps.invert(grey)) >= 4 * _MIN_TEXT_TILES
+    return (
+        _text_patches(grey) >= _MIN_TEXT_PATCHES
+        or _text_patches(ImageOps.invert(grey)) >= 4 * _MIN_TEXT_PATCHES
+    )
 
 
-def _text_tiles(grey: Image.Image) -> int:
+def _text_patches(grey: Image.Image) -> int:
     strokes = ImageChops.subtract(grey.filter(ImageFilter.BoxBlur(3)), grey)
-    shares = strokes.point(lambda depth: 255 * (depth > 14)).reduce(_TILE)
+    shares = strokes.point(lambda depth: 255 * (depth > 14)).reduce(_PATCH)
     written = {
         (x, y)
         for (y, x), share in zip(product(*map(range, shares.size[::-1])), shares.tobytes(), strict=True)
         if share > 255 * 0.06
-        and _has_even_background(grey.crop((x * _TILE, y * _TILE, (x + 1) * _TILE, (y + 1) * _TILE)))
+        and _has_even_background(grey.crop((x * _PATCH, y * _PATCH, (x + 1) * _PATCH, (y + 1) * _PATCH)))
     }
     # Writing comes in lines, across or down; a stray twig does not.
     return sum({(x - 1, y), (x + 1, y)} <= written or {(x, y - 1), (x, y + 1)} <= written for x, y in written)
 
 
-def _has_even_background(tile: Image.Image) -> bool:
+def _has_even_background(patch: Image.Image) -> bool:
     """True if the lightest tones are all alike, as paper is and foliage or gravel are not."""
-    counts = list(accumulate(tile.histogram()))
+    counts = list(accumulate(patch.histogram()))
     ink, middle, light = (
         next(level for level, count in enumerate(counts) if count >= share * counts[-1])
         for share in (0.03, 0.6, 0.92)

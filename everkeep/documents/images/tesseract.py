@@ -1,106 +1,132 @@
 """OCR with the Tesseract program."""
 
-import os
+import csv
 import subprocess
-from collections import defaultdict
 from io import BytesIO
-from statistics import fmean, median
-from typing import NamedTuple
+from statistics import fmean
+from unicodedata import bidirectional
 
-from PIL import Image
+from PIL import Image, ImageOps
 
-from everkeep.documents.images.pictures import is_worth_ocr, may_hold_writing, shows_writing, upright
-from everkeep.documents.ocr_inputs import Scan
-from everkeep.documents.pdf.page_images import render_unread
-from everkeep.documents.table_rows import in_rows
+from everkeep.documents.images.boxes import TextBox, text_of
+from everkeep.documents.images.cleanup import darkened, deskewed
+from everkeep.documents.images.tiles import tile_spans
 from everkeep.errors import EverkeepError
 
 _DPI = 300
-_LONG_SIDE = 3508
-"""Pixels: a sheet of A4 at that resolution."""
 _SMALL_SIDE = 1500
-_NOISE_CONFIDENCE = 35
-_GOOD_CONFIDENCE = 70
+_NOISE_CONFIDENCE = 0.35
+_GOOD_CONFIDENCE = 0.7
 _FEW_WORDS = 40
+_LINE_LEVEL = "4"
+_AUTOMATIC, _ONE_BLOCK = "1", "6"
+"""Page segmentation modes. The first finds the way up, but may overlook a column of prices."""
+
+_Row = dict[str, str]
 
 
-class _Word(NamedTuple):
-    text: str
-    confidence: float
-    middle: complex
-    height: int
+class Reading:
+    """One run of Tesseract over a picture."""
+
+    def __init__(self, picture: Image.Image, languages: str, mode: str = _AUTOMATIC) -> None:
+        lines = _run(picture, languages, mode)
+        self.direction = _direction(lines)
+        self.words: list[TextBox] = []
+        for line, *words in lines:
+            boxes = [_box(word, line, is_sideways=not self.direction.real) for word in words]
+            if any(box.confidence >= _NOISE_CONFIDENCE for box in boxes):
+                self.words += boxes
+
+    @property
+    def text(self) -> str:
+        return text_of(self.words, self.direction)
+
+    @property
+    def sure_words(self) -> list[str]:
+        return [word.text for word in self.words if word.confidence >= _GOOD_CONFIDENCE]
+
+    @property
+    def is_good(self) -> bool:
+        return bool(self.words) and fmean(word.confidence for word in self.words) >= _GOOD_CONFIDENCE
 
 
-_Line = list[_Word]
-
-
-def recognise_scan(scan: Scan, languages: str) -> str:
-    """An attached PDF's page, or a picture inside a document, which has not been checked for text yet."""
-    if not may_hold_writing(scan.data):
-        return recognise_pdf_page(*scan, languages)
-    return recognise_picture(*scan, languages) if is_worth_ocr(scan.data) else ""
-
-
-def recognise_pdf_page(data: bytes, page: int, languages: str) -> str:
-    picture, has_text = render_unread(data, page, _LONG_SIDE, _DPI)
-    # Beside real text, a picture is more often a photo than a scan.
-    return "" if has_text and not shows_writing(picture) else _recognise(picture, languages)
-
-
-def recognise_picture(data: bytes, page: int, languages: str) -> str:
-    picture = upright(data, _LONG_SIDE, page).convert("L")
+def recognise(picture: Image.Image, languages: str) -> Reading:
+    """The best of as many runs as it takes, whichever way up the picture is."""
     if max(picture.size) <= _SMALL_SIDE:
         # Screenshots have letters too small for Tesseract.
         picture = picture.resize((picture.width * 2, picture.height * 2), Image.Resampling.BICUBIC)
-    return _recognise(picture, languages)
-
-
-def _recognise(picture: Image.Image, languages: str) -> str:
-    """The lines of text, whichever way up the picture is."""
-    lines = _tesseract(picture, languages)
+    picture = ImageOps.autocontrast(picture)
+    if len(tile_spans(picture.size)) == 1:
+        picture = deskewed(picture)
+    best = Reading(picture, languages)
+    if not best.is_good or len(best.words) < _FEW_WORDS:
+        mode = _ONE_BLOCK if best.direction == 1 else _AUTOMATIC
+        best = max(best, Reading(darkened(picture), languages, mode), key=_sure_letters)
     # Tesseract finds the right way up only when there is enough text.
     for angle in (180, 90, 270):
-        confidences = [word.confidence for line in lines for word in line]
-        if not 0 < len(confidences) < _FEW_WORDS or fmean(confidences) >= _GOOD_CONFIDENCE:
+        if best.is_good or not 0 < len(best.words) < _FEW_WORDS:
             break
-        lines = max(lines, _tesseract(picture.rotate(angle, expand=True), languages), key=_confident_letters)
-    lines = [line for line in lines if max(word.confidence for word in line) >= _NOISE_CONFIDENCE]
-    return "\n".join(filter(None, _rows(lines))) if lines else ""
+        best = max(best, Reading(picture.rotate(angle, expand=True), languages), key=_sure_letters)
+    return best
 
 
-def _confident_letters(lines: list[_Line]) -> int:
-    return sum(len(word.text) for line in lines for word in line if word.confidence >= _GOOD_CONFIDENCE)
+def _sure_letters(reading: Reading) -> int:
+    return sum(map(len, reading.sure_words))
 
 
-def _rows(lines: list[_Line]) -> list[str]:
-    """Tesseract reads a statement's amounts as a column of their own. The page may be askew or turned."""
-    direction = sum(line[-1].middle - line[0].middle for line in lines) or 1
-    starts = [line[0].middle * abs(direction) / direction for line in lines]
-    texts = [" ".join(word.text for word in line) for line in lines]
-    height = median(word.height for line in lines for word in line)
-    return in_rows(texts, lambda at: (starts[at].imag, starts[at].real), 0.7 * height)
+def _direction(lines: list[list[_Row]]) -> complex:
+    """Which of the four ways the writing runs. Boxes come as they lie, even if Tesseract turned the page."""
+    run = 0j
+    for _, *words in lines:
+        is_right_to_left = any(bidirectional(char) in ("R", "AL") for word in words for char in word["text"])
+        step = _middle(words[-1]) - _middle(words[0])
+        run += -step if is_right_to_left else step
+    return max((1, 1j, -1, -1j), key=lambda way: (run / way).real)
 
 
-def _tesseract(picture: Image.Image, languages: str) -> list[_Line]:
+def _box(word: _Row, line: _Row, *, is_sideways: bool) -> TextBox:
+    """A word gets its line's height, so that "was" and "-" stand level with "Paid"."""
+    confidence = float(word["conf"]) / 100
+    if is_sideways:
+        middle = complex(_middle(line).real, _middle(word).imag)
+        return TextBox(word["text"].strip(), confidence, middle, int(word["height"]), int(line["width"]))
+    middle = complex(_middle(word).real, _middle(line).imag)
+    return TextBox(word["text"].strip(), confidence, middle, int(word["width"]), int(line["height"]))
+
+
+def _middle(row: _Row) -> complex:
+    return complex(int(row["left"]) + int(row["width"]) / 2, int(row["top"]) + int(row["height"]) / 2)
+
+
+def _run(picture: Image.Image, languages: str, mode: str) -> list[list[_Row]]:
+    """For each line, its own row of Tesseract's table and then those of its words."""
     picture.save(encoded := BytesIO(), "PPM")
     # A threshold for each neighbourhood (Sauvola's) keeps the words that lie in a photo's shadow.
-    options = ("--psm", "1", "--dpi", str(_DPI), "-c", "thresholding_method=2", "-c", "tessedit_create_tsv=1")
+    options = (
+        "--psm",
+        mode,
+        "--dpi",
+        str(_DPI),
+        "-c",
+        "thresholding_method=2",
+        "-c",
+        "tessedit_create_tsv=1",
+    )
     done = subprocess.run(
         ["tesseract", "stdin", "stdout", "-l", languages, *options],
         input=encoded.getvalue(),
         capture_output=True,
-        env={**os.environ, "OMP_THREAD_LIMIT": "1"},
         check=False,
     )
     if done.returncode:
         if complaints := done.stderr.decode(errors="replace").strip().splitlines():
             raise EverkeepError("documents.ocr_failed", detail=complaints[-1][:200])
         raise EverkeepError("documents.ocr_stopped")
-    lines: dict[tuple[str, ...], _Line] = defaultdict(list)
-    for row in done.stdout.decode(errors="replace").split("\n")[1:]:
-        if len(cells := row.split("\t")) == 12 and cells[11].strip():
-            left, top, width, height = map(int, cells[6:10])
-            middle = complex(left + width / 2, top + height / 2)
-            word = _Word(cells[11].strip(), float(cells[10]), middle, min(width, height))
-            lines[tuple(cells[2:5])].append(word)
-    return list(lines.values())
+    lines: list[list[_Row]] = []
+    table = done.stdout.decode(errors="replace").split("\n")
+    for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""):
+        if row["level"] == _LINE_LEVEL:
+            lines.append([row])
+        elif row["text"].strip():
+            lines[-1].append(row)
+    return [line for line in lines if len(line) > 1]

@@ -9,10 +9,11 @@ from PIL import Image
 
 from everkeep.documents.errors import DamagedDocumentError, check_page
 from everkeep.documents.pdf.reader import open_pdf
-from everkeep.documents.pdf.scan_detection import MAX_STAMP_CHARS, is_garbled
+from everkeep.documents.pdf.scan_detection import MAX_STAMP_CHARS, is_from_scanner, is_garbled
 from everkeep.messages.message import Message
 
 _POINTS_PER_INCH = 72
+_MAX_LENGTHS = 6
 
 
 def render_page(data: bytes, number: int, long_side: int) -> tuple[Image.Image, int]:
@@ -26,9 +27,12 @@ def render_unread(data: bytes, number: int, long_side: int, max_dpi: int) -> tup
     with _opened_at(data, number) as page:
         with closing(page.get_textpage()) as layer:
             text = layer.get_text_range()
-        is_read = not is_garbled(text)
+            is_read = not (is_garbled(text) or is_from_scanner(layer))
         for item in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]) if is_read else ():
             raw.FPDFTextObj_SetTextRenderMode(item, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        width, height = page.get_size()
+        # A till roll or a printed web page is read in tiles.
+        long_side *= min(max(1, round(height / width / 3)), _MAX_LENGTHS)
         bitmap = page.render(scale=min(_scale(page, long_side), max_dpi / _POINTS_PER_INCH))
         return bitmap.to_pil().convert("L"), is_read and len(text) > MAX_STAMP_CHARS
 

@@ -19,7 +19,7 @@ from everkeep.documents.pdf.phrases import phrases_of
 _VERTICAL_LINE = 7
 
 
-def page_lines(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> list[str]:
+def page_lines(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> tuple[list[str], list[str]]:
     glyphs = Glyphs(layer)
     letters = list(glyphs.text)
     groups = _by_direction(glyphs, glyphs.text)
@@ -34,7 +34,7 @@ def page_lines(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> list[str]:
     def text_within(areas: list[Rectangle]) -> str:
         return " ".join(_lines(_by_direction(glyphs, glyphs.within(areas)), glyphs, letters))
 
-    return [*_lines(groups, glyphs, letters), *comments(page, text_within)]
+    return _lines(groups, glyphs, letters), list(comments(page, text_within))
 
 
 def _by_direction(glyphs: Glyphs, text: str) -> list[list[Run]]:

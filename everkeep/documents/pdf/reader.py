@@ -18,7 +18,7 @@ from everkeep.documents.pdf.annotations import pinned_files
 from everkeep.documents.pdf.glyphs import HYPHEN_BREAK
 from everkeep.documents.pdf.hyphens import dehyphenator
 from everkeep.documents.pdf.page_text import page_lines
-from everkeep.documents.pdf.scan_detection import needs_ocr
+from everkeep.documents.pdf.scan_detection import doubtful_text, needs_ocr
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
@@ -48,14 +48,14 @@ def read_pdf(data: bytes) -> DocumentText:
         for number in range(1, len(document) + 1):
             try:
                 with closing(document[number - 1]) as page:
-                    lines, is_image = _read_page(page, has_pictures=has_pictures)
+                    lines, scan = _read_page(page, Scan(data, number), has_pictures=has_pictures)
                     pinned += pinned_files(page)
             except pdfium.PdfiumError:
-                lines, is_image = [], False
+                lines, scan = [], None
                 builder.omit(Message("documents.page_damaged", number=number))
             pages.append(lines)
-            if is_image:
-                scans[number] = Scan(data, number)
+            if scan:
+                scans[number] = scan
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
             builder.omit(Message("documents.xfa_form"))
         if document.get_formtype() != raw.FORMTYPE_NONE:
@@ -82,12 +82,14 @@ def _content(embedded: pdfium.PdfAttachment) -> bytes:
     return bytes(embedded.get_data())
 
 
-def _read_page(page: pdfium.PdfPage, *, has_pictures: bool) -> tuple[list[str], bool]:
-    """The page's lines, and whether it has words that only OCR can read."""
+def _read_page(page: pdfium.PdfPage, scan: Scan, *, has_pictures: bool) -> tuple[list[str], Scan | None]:
+    """The page's lines, and its `scan` if it has words that only OCR can read."""
     with closing(page.get_textpage()) as layer:
         text = layer.get_text_range()
-        lines = page_lines(page, layer)
-        return lines, needs_ocr(page, layer, text, has_pictures=has_pictures)
+        lines, comments = page_lines(page, layer)
+        if not needs_ocr(page, layer, text, has_pictures=has_pictures):
+            return lines + comments, None
+        return lines + comments, scan._replace(doubtful=doubtful_text(layer, text, len(lines)))
 
 
 def _add_fields(data: bytes, pages: list[list[str]]) -> None:

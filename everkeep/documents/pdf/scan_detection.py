@@ -7,6 +7,8 @@ from functools import partial
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from everkeep.documents.ocr_inputs import DoubtfulText
+
 MAX_STAMP_CHARS = 200
 """A scan often carries a little real text: a page number, a stamp, the scanner app's name."""
 # A signing service's footer is longer than a stamp. A letter on a background picture is longer still.
@@ -15,18 +17,49 @@ _FULL_PAGE_CHARS = 2000
 _SCAN_COVERAGE = 0.1
 # Letters that were turned into outlines are drawn one path each.
 _OUTLINED_TEXT_OBJECTS = 20
+_SAMPLE_CHARS = 400
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]{4,}")
+_COMMON_LETTER = re.compile("[aeinorstà-ɏ]", re.IGNORECASE)
+_OTHER_SCRIPT = re.compile("[Ͱ-᷿가-힣]")
+_MIN_LETTERS = 40
+# The common letters are over half of a text in Latin script, and a third of shuffled letters.
+_MIN_COMMON_SHARE = 0.42
 
 
 def is_garbled(text: str) -> bool:
-    """A font without a character map shows letters and yields nonsense."""
-    return 2 * len(_UNMAPPED.findall(text, 0, 400)) > min(len(text), 400)
+    """A font with no character map, or a wrong one, shows letters and yields nonsense."""
+    sample = text[:_SAMPLE_CHARS]
+    if 2 * len(_UNMAPPED.findall(sample)) > len(sample):
+        return True
+    letters = "".join(_LATIN_WORD.findall(sample))
+    if len(letters) < max(_MIN_LETTERS, len(sample) / 3):
+        return False
+    return len(_COMMON_LETTER.findall(letters)) < _MIN_COMMON_SHARE * len(letters)
+
+
+def is_from_scanner(layer: pdfium.PdfTextPage) -> bool:
+    """Scanners that do their own OCR lay invisible text over the picture. A few characters tell."""
+    count = layer.count_chars()
+    items = (raw.FPDFText_GetTextObject(layer, index) for index in range(0, count, count // 16 + 1))
+    modes = [raw.FPDFTextObj_GetTextRenderMode(item) for item in items if item]
+    return 2 * modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes)
+
+
+def doubtful_text(layer: pdfium.PdfTextPage, text: str, lines: int) -> DoubtfulText | None:
+    """For a page that needs OCR: None if its own text is sound, as a stamp or a footer is."""
+    if is_from_scanner(layer):
+        return DoubtfulText(lines, is_from_scanner=True)
+    return DoubtfulText(lines, is_from_scanner=False) if is_garbled(text) else None
 
 
 def needs_ocr(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str, *, has_pictures: bool) -> bool:
     """`has_pictures` is false if the file has none, which spares a look at each object of a full page."""
     if is_garbled(text):
         return True
+    if has_pictures and is_from_scanner(layer):
+        # For Cyrillic, Arabic and the like, the scanner was set to the language, and we may not be.
+        return 3 * len(_OTHER_SCRIPT.findall(text)) <= sum(map(str.isalpha, text))
     if len(text) > (_FULL_PAGE_CHARS if has_pictures else MAX_STAMP_CHARS):
         return False
     objects = map(partial(raw.FPDFPage_GetObject, page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
@@ -38,7 +71,7 @@ def needs_ocr(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str, *, has
     if share < _SCAN_COVERAGE or len(text) <= MAX_STAMP_CHARS:
         return share >= _SCAN_COVERAGE
     on_pictures = len(layer.get_text_bounded(*max(pictures, key=_area).on_rect(0, 0, 1, 1)))
-    return on_pictures <= share * _SPARSE_CHARS and not _is_recognised(page)
+    return on_pictures <= share * _SPARSE_CHARS
 
 
 def _pictures(objects: Iterable[object], outer: pdfium.PdfMatrix) -> Iterator[pdfium.PdfMatrix]:
@@ -59,9 +92,3 @@ def _pictures(objects: Iterable[object], outer: pdfium.PdfMatrix) -> Iterator[pd
 
 def _area(picture: pdfium.PdfMatrix) -> float:
     return float(abs(picture.a * picture.d - picture.b * picture.c))
-
-
-def _is_recognised(page: pdfium.PdfPage) -> bool:
-    """Scanners that do their own OCR lay invisible text over the picture."""
-    modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]))
-    return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes

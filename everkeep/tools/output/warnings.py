@@ -27,6 +27,8 @@ def warnings_for(text: DocumentText, ocr_problem: Message | None, pages: range |
     waiting = [
         (location, has_lines) for location, has_lines in _locations(text, pages) if id(location) in unread
     ]
+    outdated = [location for location, _ in waiting if location.ocr]
+    waiting = [(location, has_lines) for location, has_lines in waiting if not location.ocr]
     sentences = (
         (f"Page(s) {{}} were {_MISREADS} {hint}", _pages(read)),
         (f"These were {_MISREADS[:-1]}: {{}}.", _parts(read)),
@@ -40,6 +42,8 @@ def warnings_for(text: DocumentText, ocr_problem: Message | None, pages: range |
         warnings.append(f"⚠ Page(s) that are partly an image, not read yet: {listed}. {hint} {state}")
     if listed := _parts(location for location, _ in waiting):
         warnings.append(f"⚠ Pictures and scans in it, not read yet: {listed}. {state}")
+    if outdated:
+        warnings.append(f"⚠ Some of this is from an earlier OCR run, and will be read again. {state}")
     if is_picture and not text.locations:
         warnings.append(f"It does not look like a document, so OCR passed it over. {hint}")
     if not warnings and not text.text:

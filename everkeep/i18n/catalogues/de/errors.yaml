@@ -57,14 +57,19 @@ error:
     damaged: Das Dokument ist beschädigt oder unvollständig ({detail}). Kopiere es noch einmal, oder öffne und speichere es neu.
     too_large: Das Dokument ist zu groß zum Lesen ({detail}). Teile es auf, oder speichere nur den Teil, den du brauchst.
     unsupported: Das Dokument lässt sich nicht lesen ({detail}). Speichere es als PDF oder in einem aktuellen Office-Format.
-    heic: Das ist ein HEIC-Foto, das Everkeep nicht lesen kann. Exportiere es als JPEG. Ein iPhone speichert JPEG mit Einstellungen > Kamera > Formate > Maximale Kompatibilität.
+    too_many_megapixels: das Bild hat mehr als {limit} Megapixel
     no_text: Es wurde kein Text gefunden. Vielleicht enthält es nur Bilder oder Zeichnungen.
     page_damaged: Seite {number} ist beschädigt und wurde nicht gelesen.
   extraction:
     too_large: 'Es ist zu groß: {size} Bytes, und max_doc_bytes ist {limit}. Teile es auf, oder erhöhe diesen Wert.'
     timeout: '{reason} Teile es auf, oder erhöhe extract_timeout_s.'
+    ppocr_short_of_memory: PP-OCR braucht {megabytes} MB freien Arbeitsspeicher, und dieses Gerät hat weniger.
+    ppocr_failed: PP-OCR ist am letzten Scan gescheitert. Vielleicht ist der Prozessor dafür zu alt oder zu langsam. {reason}
     no_tesseract: Tesseract ist nicht installiert. Installiere es und starte Everkeep neu.
   workers:
+    failed: Der Arbeitsprozess ist daran gescheitert ({reason}).
+    crashed: er ist abgestürzt oder brauchte mehr als {megabytes} MB
+    memory: Dafür sind mehr als {megabytes} MB Arbeitsspeicher nötig.
     timeout: Das Lesen wurde nach {seconds:.3g} s abgebrochen.
   index:
     incomplete: '{parts: }'

@@ -8,6 +8,7 @@ status:
   indexed: ["{n} Datei ist erfasst.", "{n} Dateien sind erfasst."]
   reading: "Deine Dateien werden gelesen: {done} von {n}."
   ocr: ["{n} Scan wartet auf die Texterkennung.", "{n} Scans warten auf die Texterkennung."]
+  ocr_fallback: Scans werden mit Tesseract gelesen, das weniger genau ist
   ocr_problem: Die Texterkennung kann nicht laufen
   disk: Speicherplatz
   files: Deine Dateien

@@ -58,14 +58,19 @@ error:
     damaged: The document is damaged or incomplete ({detail}). Copy it again, or open it and save it anew.
     too_large: The document is too large to read ({detail}). Split it, or save the part that you need.
     unsupported: The document cannot be read ({detail}). Save it as PDF or in a current Office format.
-    heic: The document is a HEIC photo, which Everkeep cannot decode. Export it as JPEG. An iPhone saves JPEG with Settings > Camera > Formats > Most Compatible.
+    too_many_megapixels: the picture has over {limit} megapixels
     no_text: No text was found. It may hold only pictures or drawings.
     page_damaged: Page {number} is damaged and was not read.
   extraction:
     too_large: 'It is too large: {size:,} bytes, and max_doc_bytes is {limit:,}. Split it, or raise that.'
     timeout: '{reason} Split it, or raise extract_timeout_s.'
+    ppocr_short_of_memory: PP-OCR needs {megabytes} MB of free memory, and this machine has less.
+    ppocr_failed: PP-OCR failed on the latest scan. The processor may be too old or too slow for it. {reason}
     no_tesseract: Tesseract is not installed. The owner can install it and restart Everkeep.
   workers:
+    failed: The worker process failed on it ({reason}).
+    crashed: it crashed, or needed more than {megabytes} MB
+    memory: It needs more than {megabytes} MB of memory.
     timeout: It was stopped after {seconds:.3g} s.
   index:
     incomplete: '{parts: }'

@@ -8,6 +8,7 @@ status:
   indexed: ["{n} file is indexed.", "{n} files are indexed."]
   reading: "Reading your files: {done} of {n}."
   ocr: ["{n} scan is waiting for text recognition.", "{n} scans are waiting for text recognition."]
+  ocr_fallback: Scans are read with Tesseract, which is less exact
   ocr_problem: Text recognition cannot run
   disk: Disk use
   files: Your files

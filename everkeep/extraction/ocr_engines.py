@@ -1,0 +1,163 @@
+"""The choice of OCR engine: PP-OCR where it is installed and can run, and otherwise Tesseract."""
+
+import subprocess
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from everkeep.extraction.heavy import HEAVY_MEMORY_MB, heavy_pool, spare_memory_mb
+from everkeep.extraction.serialization import dump_message, load_message
+from everkeep.messages.message import Message
+from everkeep.workers import JobRefusedError, WorkerError, WorkerUnavailableError
+
+# Raise these when an engine would give another text. Scans are then read again.
+_PPOCR, _TESSERACT = "ppocr-1", "tesseract-2"
+_PPOCR_LANGUAGES = (
+    *("afr", "cat", "ces", "chi_sim", "chi_tra", "dan", "deu", "eng", "est", "eus", "fin", "fra", "gle"),
+    *("glg", "hrv", "hun", "ind", "isl", "ita", "jpn", "lat", "lav", "lit", "msa", "nld", "nor", "pol"),
+    *("por", "ron", "slk", "slv", "spa", "sqi", "swa", "swe", "tur"),
+)
+"""Tesseract's names for the languages whose letters PP-OCR has."""
+PAGE_TIMEOUT_S = 600
+"""Generous, since a Raspberry Pi may have little time to spare for this."""
+_JOB = "everkeep.extraction.worker:recognise"
+_MAX_FAILURES = 3
+_PAUSE_S = 3600
+
+
+class OcrLanguages:
+    """What the installed engines make of the setting `ocr_languages`."""
+
+    def __init__(self, wanted: str) -> None:
+        self._wanted = wanted.split("+")
+
+    @cached_property
+    def has_ppocr(self) -> bool:
+        return all(map(find_spec, ("rapidocr", "onnxruntime")))
+
+    @cached_property
+    def _installed(self) -> list[str] | None:
+        """Tesseract's languages. They are listed once, when the first scan turns up."""
+        try:
+            listing = subprocess.run(
+                ["tesseract", "--list-langs"],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=60,
+                check=True,
+            )
+        except (OSError, subprocess.SubprocessError):
+            return None
+        return listing.stdout.decode(errors="replace").splitlines()[1:]
+
+    @property
+    def _needing_tesseract(self) -> list[str]:
+        return [name for name in self._wanted if not (self.has_ppocr and name in _PPOCR_LANGUAGES)]
+
+    @property
+    def tesseract(self) -> str:
+        """Those that are both wanted and installed. Empty if Tesseract cannot run."""
+        return "+".join(name for name in self._wanted if name in (self._installed or ()))
+
+    @property
+    def beside_ppocr(self) -> str:
+        """The same, if one of them has letters that PP-OCR lacks."""
+        return (
+            self.tesseract if any(name in (self._installed or ()) for name in self._needing_tesseract) else ""
+        )
+
+    @property
+    def version(self) -> str:
+        """Changes when scans should be read again. Unlike `cache_key`, it starts no program."""
+        return f"{_PPOCR if self.has_ppocr else 'plain'},{_TESSERACT},{'+'.join(self._wanted)}"
+
+    @property
+    def cache_key(self) -> str:
+        """What recognised pages are kept under. Empty if OCR cannot run."""
+        if self.has_ppocr:
+            return f"{_PPOCR} {self.beside_ppocr}"
+        return self.tesseract and f"{_TESSERACT} {self.tesseract}"
+
+    @property
+    def problem(self) -> Message | None:
+        if not self._needing_tesseract:
+            return None
+        if self._installed is None:
+            return Message("extraction.no_tesseract")
+        if missing := [name for name in self._needing_tesseract if name not in self._installed]:
+            installed = [name for name in self._installed if name != "osd"]
+            return Message("extraction.no_language_data", missing=missing, installed=installed)
+        return None
+
+
+class OcrEngines:
+    """Reads pictures in the heavy worker."""
+
+    def __init__(self, cache: Path, languages: str, clock: Callable[[], float]) -> None:
+        self.languages = OcrLanguages(languages)
+        self._pools = {background: heavy_pool(cache, background=background) for background in (False, True)}
+        # A file, since the process that does the OCR need not be the one that shows the Status page.
+        self._fallback = cache / "ocr-fallback.json"
+        self._clock = clock
+        self._failures = 0
+        self._paused_until = 0.0
+
+    @property
+    def fallback(self) -> Message | None:
+        """Why PP-OCR, though installed, did not read the latest page."""
+        with suppress(OSError):
+            if self.languages.has_ppocr:
+                return load_message(self._fallback.read_text(encoding="utf-8", errors="replace"))
+        return None
+
+    def recognise(self, picture: bytes, *, background: bool) -> str:
+        """The lines of a picture in PGM format.
+
+        Raises:
+            WorkerError: no engine could read it, or none could be run now.
+        """
+        if not self.languages.has_ppocr or (self.languages.tesseract and self._is_ppocr_unfit()):
+            return self._run("tesseract", picture, self.languages.tesseract, background)
+        try:
+            text = self._run("ppocr", picture, self.languages.beside_ppocr, background)
+        except (WorkerUnavailableError, JobRefusedError):
+            raise
+        except WorkerError as err:
+            if not self.languages.tesseract:
+                raise
+            self._failures += 1
+            if self._failures >= _MAX_FAILURES:
+                self._paused_until = self._clock() + _PAUSE_S
+            self._note_fallback(Message("extraction.ppocr_failed", reason=err.message))
+            return self._run("tesseract", picture, self.languages.tesseract, background)
+        self._failures = 0
+        with suppress(OSError):
+            self._fallback.unlink()
+        return text
+
+    def close(self) -> None:
+        for pool in self._pools.values():
+            pool.close()
+
+    def _is_ppocr_unfit(self) -> bool:
+        if spare_memory_mb() < HEAVY_MEMORY_MB:
+            self._note_fallback(Message("extraction.ppocr_short_of_memory", megabytes=HEAVY_MEMORY_MB))
+            return True
+        return self._clock() < self._paused_until
+
+    def _note_fallback(self, reason: Message) -> None:
+        with suppress(OSError):
+            self._fallback.write_text(dump_message(reason), encoding="utf-8")
+
+    def _run(self, engine: str, picture: bytes, languages: str, background: bool) -> str:
+        try:
+            with tempfile.TemporaryFile(dir=self._fallback.parent) as file:
+                file.write(picture)
+                file.flush()
+                run = self._pools[background].run
+                return str(run(_JOB, engine, languages, fds=[file.fileno()], timeout=PAGE_TIMEOUT_S))
+        except OSError as err:
+            raise WorkerUnavailableError(Message("workers.cannot_start", detail=err.strerror)) from err
