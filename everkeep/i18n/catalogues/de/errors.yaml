@@ -31,6 +31,7 @@ error:
     too_many_checkpoints: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
     not_kept: Der Verlauf hat die frühere Fassung nicht. Von Änderungen anderer Programme behält er nur Notizen bis 1 MB, von einem geleerten Papierkorb nichts. Sieh in einem Backup nach.
   access:
+    rights_changed: Der Zugang von „{name}“ wurde inzwischen anderswo geändert. Nichts wurde gespeichert. Lade die Seite neu.
     name_length: Nutze für den Namen bis zu 40 Buchstaben, Ziffern und Leerzeichen. Einige Namen wie „owner“ und „main“ sind vergeben.
     name_characters: Nutze für den Namen bis zu 40 Buchstaben, Ziffern und Leerzeichen. Einige Namen wie „owner“ und „main“ sind vergeben.
     name_reserved: Nutze für den Namen bis zu 40 Buchstaben, Ziffern und Leerzeichen. Einige Namen wie „owner“ und „main“ sind vergeben.
@@ -39,6 +40,13 @@ error:
     grant_expired: Die Anmeldung von „{name}“ ist abgelaufen. Verbinde den Assistenten erneut.
     grant_revoked: Das Refresh-Token wurde entzogen. Verbinde den Assistenten erneut.
   server:
+    address_end: "Die Adresse einer Anfrage endete nicht auf /mcp. Vielleicht wurde sie abgeschnitten: Kopiere sie noch einmal ganz."
+    address_tail: In der Adresse einer Anfrage stand etwas hinter /mcp, etwa ein Schrägstrich, Punkt oder Leerzeichen. Entferne es.
+    address_start: Die Adresse einer Anfrage war vor dem /mcp falsch. Kopiere sie noch einmal ganz.
+    address_sse: Die Adresse einer Anfrage endete auf /sse. Lass sie auf /mcp enden und wähle den Typ Streamable HTTP.
+    opened_in_browser: "Die Adresse von „{name}“ wurde in einem Browser geöffnet. Das verbindet nichts: Füge sie im Assistenten ein."
+    not_signed_in: Ein Programm kam ohne Token und hat keine Anmeldung begonnen. Die Anmeldung geht nur unter genau {address}.
+    sign_in_off: Ein Programm wollte sich anmelden, aber OAuth ist aus. Schalte oauth ein oder gib ihm eine geheime Adresse.
     no_token: Eine Anfrage an /mcp hatte kein Bearer-Token.
     wrong_token: Das Bearer-Token war falsch, unvollständig oder entzogen.
     wrong_secret_address: Die geheime Adresse war falsch, unvollständig oder entzogen.

@@ -32,6 +32,7 @@ error:
     too_many_checkpoints: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
     not_kept: The history does not hold the earlier version. Of other programs' changes it keeps only notes up to 1 MB, and of an emptied trash nothing. Look in a backup.
   access:
+    rights_changed: "The access of \"{name}\" was changed elsewhere after you opened this page. Nothing was saved. Reload it."
     name_length: Use up to 40 letters, digits and spaces for the name. A few names, such as “owner” and “main”, are taken.
     name_characters: Use up to 40 letters, digits and spaces for the name. A few names, such as “owner” and “main”, are taken.
     name_reserved: Use up to 40 letters, digits and spaces for the name. A few names, such as “owner” and “main”, are taken.
@@ -40,6 +41,13 @@ error:
     grant_expired: The sign-in of "{name}" has expired. Connect the assistant again.
     grant_revoked: The refresh token was revoked. Connect the assistant again.
   server:
+    address_end: "A request's address did not end in /mcp. It may have been cut off: copy all of it again."
+    address_tail: A request's address had something after /mcp, such as a slash, a dot or a space. Remove that.
+    address_start: A request's address was wrong before its /mcp. Copy all of it again.
+    address_sse: A request's address ended in /sse. End it in /mcp, and choose the type Streamable HTTP.
+    opened_in_browser: "The address of \"{name}\" was opened in a browser, which connects nothing. Paste it into the assistant."
+    not_signed_in: A program came without a token and has not begun to sign in. Signing in works only at exactly {address}.
+    sign_in_off: A program tried to sign in, but OAuth is off. Switch on oauth, or give the program a secret address.
     no_token: A request to /mcp had no Bearer token.
     wrong_token: The Bearer token was wrong, incomplete or revoked.
     wrong_secret_address: The secret address was wrong, incomplete or revoked.
