@@ -1,5 +1,6 @@
 """Attachments, read recursively within limits. Whatever cannot be read becomes an omission."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -17,7 +18,9 @@ from everkeep.text.encoding import NotTextError, decode
 MAX_DEPTH = 8
 MAX_COUNT = 2000
 MAX_BYTES = 256 * 1024 * 1024
-"""The last two count everything that is packed within one attachment."""
+"""The last two count everything that is packed within one attachment or archive."""
+
+_HIDDEN = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./]|Thumbs\.db$)")
 
 
 @dataclass(slots=True)
@@ -27,6 +30,10 @@ class _Usage:
     depth: int = 0
     count: int = 0
     size: int = 0
+
+    @property
+    def is_spent(self) -> bool:
+        return self.count >= MAX_COUNT or self.size > MAX_BYTES
 
 
 _USAGE: ContextVar[_Usage | None] = ContextVar("usage", default=None)
@@ -41,50 +48,62 @@ def attach(builder: DocumentBuilder, name: str, content: bytes | Callable[[], by
             if isinstance(found, bytes):
                 usage.size += len(found)
             inner = _read(found, name) if isinstance(found, bytes) else found
+            if inner is None:
+                builder.omit(Message("documents.attachment_without_text", name=name))
+            else:
+                builder.include(inner, LocationKind.ATTACHMENT, name=name)
     except DocumentError as err:
         builder.omit(err.as_omission(Message("documents.attachment", name=name)))
-        return
-    if inner is None:
-        builder.omit(Message("documents.attachment_without_text", name=name))
-        return
-    builder.include(inner, LocationKind.ATTACHMENT, name=name)
+
+
+def read_zip(data: bytes) -> DocumentText:
+    """The files in an archive, as attachments that share one set of limits."""
+    from everkeep.documents.zip import Archive, name_of
+
+    archive, builder = Archive(data), DocumentBuilder()
+    members = [member for member in archive.members() if not _HIDDEN.search(member.filename)]
+    with _shared_usage() as usage:
+        for done, member in enumerate(members):
+            if usage.is_spent:
+                left = len(members) - done
+                builder.omit(Message("documents.archive_too_full", count=left, name=name_of(member)))
+                break
+            attach(builder, name_of(member), partial(archive.read_member, member))
+    return builder.finish()
+
+
+@contextmanager
+def _shared_usage() -> Iterator[_Usage]:
+    token = _USAGE.set(usage := _USAGE.get() or _Usage())
+    try:
+        yield usage
+    finally:
+        _USAGE.reset(token)
 
 
 @contextmanager
 def _nested() -> Iterator[_Usage]:
-    usage = _USAGE.get() or _Usage()
-    if usage.depth >= MAX_DEPTH:
-        raise DocumentTooLargeError(Message("documents.attachments_too_deep", limit=MAX_DEPTH))
-    if usage.count >= MAX_COUNT or usage.size > MAX_BYTES:
-        raise DocumentTooLargeError(Message("documents.attachment_too_full"))
-    token = _USAGE.set(usage)
-    usage.depth += 1
-    usage.count += 1
-    try:
-        yield usage
-    finally:
-        usage.depth -= 1
-        _USAGE.reset(token)
+    with _shared_usage() as usage:
+        if usage.depth >= MAX_DEPTH:
+            raise DocumentTooLargeError(Message("documents.attachments_too_deep", limit=MAX_DEPTH))
+        if usage.is_spent:
+            raise DocumentTooLargeError(Message("documents.attachment_too_full"))
+        usage.depth += 1
+        usage.count += 1
+        try:
+            yield usage
+        finally:
+            usage.depth -= 1
 
 
 def _read(data: bytes, name: str) -> DocumentText | None:
     if identify(name, data):
         return read_document(data, name)
     if data.startswith(ZIP_SIGNATURE):
-        return _read_zip(data)
+        return read_zip(data)
     try:
         return plain_document([decode(data).text.strip("\r\n")])
     except NotTextError:
         from everkeep.documents.images.pictures import may_hold_writing, picture_pages
 
         return picture_pages(data) if may_hold_writing(data) else None
-
-
-def _read_zip(data: bytes) -> DocumentText:
-    from everkeep.documents.zip import Archive
-
-    archive, builder = Archive(data), DocumentBuilder()
-    for name in archive.names():
-        if not name.startswith("__MACOSX/"):
-            attach(builder, name, partial(archive.read, name))
-    return builder.finish()

@@ -121,6 +121,7 @@ class DocumentBuilder:
 
     def include(self, inner: DocumentText, kind: LocationKind, number: int = 0, name: str = "") -> None:
         """Append another document as a location. Its own pages or sheets become locations within that one."""
+        check_length(self._characters + len(inner.text))
         self.flush_pictures()
         outer, locations = Location.of(self._lines + 1, kind, number, collapse_spaces(name)), inner.locations
         if (

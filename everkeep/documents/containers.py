@@ -5,7 +5,14 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError, UnsupportedDocumentError
-from everkeep.documents.formats import FORMATS, ZIP_SIGNATURE, by_media_type, keep_variant, suffix_of
+from everkeep.documents.formats import (
+    APPLE_FORMATS,
+    FORMATS,
+    ZIP_SIGNATURE,
+    by_media_type,
+    keep_variant,
+    suffix_of,
+)
 from everkeep.messages.message import Message
 from everkeep.text.document import Format
 
@@ -23,7 +30,7 @@ _MAIN_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 
 
 def identify_container(data: bytes, name: str) -> Format:
-    found = _zip_format(data) if data.startswith(ZIP_SIGNATURE) else _ole_format(data)
+    found = _zip_format(data, suffix_of(name)) if data.startswith(ZIP_SIGNATURE) else _ole_format(data)
     if found is None:
         raise UnsupportedDocumentError(Message("documents.unknown_container"))
     return keep_variant(found, FORMATS.get(suffix_of(name)))
@@ -45,7 +52,7 @@ def open_ole(data: bytes) -> "OleFileIO":
     return ole
 
 
-def _zip_format(data: bytes) -> Format | None:
+def _zip_format(data: bytes, suffix: str) -> Format | None:
     from everkeep.documents.office.ooxml import Package
 
     package = Package(data)
@@ -56,9 +63,10 @@ def _zip_format(data: bytes) -> Format | None:
         return FORMATS.get("xlsb" if part.endswith(".bin") else kind or "")
     if "META-INF/container.xml" in package:
         return FORMATS["epub"]
-    if any(name.lower().endswith(".fb2") for name in package.names()):
-        return FORMATS["fb2.zip"]
-    return None
+    books = [name.lower().endswith(".fb2") for name in package.names()]
+    if suffix == "zip" and books != [True]:
+        return FORMATS["zip"]
+    return FORMATS["fb2.zip"] if any(books) else APPLE_FORMATS.get(suffix)
 
 
 def _ole_format(data: bytes) -> Format | None:

@@ -29,12 +29,18 @@ class ReaderSpec(NamedTuple):
 
 
 READERS = {
+    "apple": ReaderSpec("everkeep.documents.apple:read_apple", 1, "pillow"),
+    "calendar": ReaderSpec("everkeep.documents.exports.calendar:read_calendar", 1, "html"),
+    "contacts": ReaderSpec("everkeep.documents.exports.contacts:read_contacts", 1, ""),
     "doc": ReaderSpec("everkeep.documents.word.doc:read_doc", 1, "office_oxide olefile python_docx"),
     "docx": ReaderSpec("everkeep.documents.word.docx:read_docx", 1, "lxml olefile openpyxl python_docx"),
     "eml": ReaderSpec("everkeep.documents.mail.eml:read_eml", 1, "html"),
+    "enex": ReaderSpec("everkeep.documents.exports.evernote:read_enex", 1, "html"),
     "epub": ReaderSpec("everkeep.documents.markup.epub:read_epub", 1, "html"),
     "fb2": ReaderSpec("everkeep.documents.markup.fb2:read_fb2", 1, "html"),
     "html": ReaderSpec("everkeep.documents.markup.html:read_html", 1, "lxml"),
+    "invoice": ReaderSpec("everkeep.documents.invoices.reader:read_invoice", 1, "lxml"),
+    "json": ReaderSpec("everkeep.documents.exports.json:read_json", 1, ""),
     "mbox": ReaderSpec("everkeep.documents.mail.mbox:read_mbox", 1, "eml"),
     "msg": ReaderSpec("everkeep.documents.mail.msg:read_msg", 1, "html rtf compressed_rtf extract_msg"),
     "odf": ReaderSpec("everkeep.documents.opendocument.reader:read_odf", 1, "lxml"),
@@ -49,9 +55,12 @@ READERS = {
     "xls": ReaderSpec("everkeep.documents.sheets.xls:read_xls", 1, "olefile openpyxl"),
     "xlsb": ReaderSpec("everkeep.documents.sheets.xlsb:read_xlsb", 1, "xlsx"),
     "xlsx": ReaderSpec("everkeep.documents.sheets.xlsx:read_xlsx", 1, "lxml olefile openpyxl"),
+    "zip": ReaderSpec("everkeep.documents.attachments:read_zip", 1, ""),
 }
-_SHARED_VERSION = 1
+_SHARED_VERSION = 2
 """Of what all readers share: telling formats apart, decoding, attachments and the builder."""
+_MAY_BE_BLANK = ("pdf", "calendar", "contacts", "enex", "json", "zip")
+"""Readers that pass over no drawing in silence: where they find no text, there is none."""
 _TRIED: ContextVar[set[str]] = ContextVar("tried")
 _OBSOLETE_SIGNATURES = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\xdb\xa5", b"\x9b\xa5", b"\xffWPC")
 
@@ -72,7 +81,8 @@ def read_document(data: bytes, name: str) -> DocumentText:
             document = read_as(found, data)
     finally:
         _TRIED.reset(token)
-    if not (document.text or document.omissions or document.image_pages) and found.reader != "pdf":
+    is_blank = not (document.text or document.omissions or document.image_pages)
+    if is_blank and found.reader not in _MAY_BE_BLANK:
         document = replace(document, omissions=(Message("documents.no_text"),))
     return replace(document, readers=tuple(sorted(tried)))
 

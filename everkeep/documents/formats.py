@@ -41,8 +41,21 @@ FORMATS: dict[str, Format] = {
     **_family("Web archive", "eml", "mht mhtml", is_text=True),
     **_family("Email message", "eml", "eml", is_text=True),
     **_family("Mailbox", "mbox", "mbox", is_text=True),
+    **_family("JSON file", "json", "json jsonl ndjson", is_text=True),
+    **_family("Calendar", "calendar", "ics ical vcs", is_text=True),
+    **_family("Contacts", "contacts", "vcf vcard", is_text=True),
+    **_family("Evernote export", "enex", "enex", is_text=True),
+    **_family("E-invoice", "invoice", "xml", is_text=True),
+    **_family("ZIP archive", "zip", "zip"),
 }
 """By file name suffix, in lower case and without the dot."""
+
+APPLE_FORMATS = {
+    **_family("Pages document", "apple", "pages"),
+    **_family("Numbers spreadsheet", "apple", "numbers"),
+    **_family("Keynote presentation", "apple", "key"),
+}
+"""Only for a zip file, since a .key is more often a private key."""
 
 UNKNOWN_OFFICE = Format("Office document")
 """A container whose start does not tell its kind. `containers.identify_container` settles it."""
@@ -77,6 +90,17 @@ _MISNAMED_SIGNATURES = (
         "html",
     ),
 )
+# By reader. A file that has the suffix and not this mark is a note, as most XML is.
+_TEXT_MARKS = {
+    "calendar": re.compile(rb".*?BEGIN:V(?:CALENDAR|EVENT|TODO)", re.IGNORECASE | re.DOTALL),
+    "contacts": re.compile(rb".*?BEGIN:VCARD", re.IGNORECASE | re.DOTALL),
+    "enex": re.compile(rb".*?<en-export", re.DOTALL),
+    "invoice": re.compile(
+        rb"[^<]*+(?:(?:<\?[^>]*+>|<!--.*?-->)\s*+)*+<(?:[\w.-]+:)?"
+        rb"(?:CrossIndustry(?:Invoice|Document)\s|(?:Invoice|CreditNote)\s[^>]*:specification:ubl:)",
+        re.DOTALL,
+    ),
+}
 _SPREADSHEET_XML = Format("Excel 2003 XML workbook", "xml", "spreadsheetml")
 
 
@@ -102,6 +126,8 @@ def identify(name: str, head: bytes) -> Format | None:
         return None if suffix in _OTHER_OLE else UNKNOWN_OFFICE
     if _PDF.match(head) or (suffix == "pdf" and b"%PDF-" in head[:1024]):
         return FORMATS["pdf"]
+    if named and (mark := _TEXT_MARKS.get(named.reader)):
+        return named if mark.match(head.replace(b"\0", b"")) else None
     if named is None or named.is_text:
         return named
     return _identify_misnamed(named, suffix, head)
@@ -130,7 +156,7 @@ def _identify_zip(suffix: str, head: bytes) -> Format | None:
             return named if suffix == "xlsb" and kind == "xlsx" else keep_variant(FORMATS[kind], named)
     if named and not named.is_text:
         return named
-    return UNKNOWN_OFFICE if is_package else None
+    return UNKNOWN_OFFICE if is_package else APPLE_FORMATS.get(suffix)
 
 
 def _zip_members(head: bytes) -> Iterator[tuple[bytes, bytes]]:
@@ -151,5 +177,5 @@ def _identify_misnamed(named: Format, suffix: str, head: bytes) -> Format | None
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     for pattern, kind in _MISNAMED_SIGNATURES:
         if pattern.match(start):
-            return replace(FORMATS.get(kind, _SPREADSHEET_XML), suffix=suffix, is_text=False)
+            return replace(_SPREADSHEET_XML if kind == "xml" else FORMATS[kind], suffix=suffix, is_text=False)
     return None

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from urllib.parse import unquote
 
 from lxml import etree
@@ -22,7 +23,10 @@ MAX_UNPACKED = 1024 * MB
 MAX_WHOLE_PART = 128 * MB
 """For a part that is held in memory at once. Sheets and document bodies are streamed."""
 MAX_RATIO = 300
-"""For parts over 32 MB. The most repetitive real sheets pack about a hundredfold."""
+"""The most repetitive real sheets pack about a hundredfold."""
+MAX_ABOVE_RATIO = 32 * MB
+"""For all the parts together that pack better than that."""
+_UTF8_NAME = 0x800
 _CHUNK = 256 * 1024
 
 
@@ -35,9 +39,20 @@ def refuse_entities(xml: bytes) -> None:
         raise UnsupportedDocumentError(Message("documents.xml_entities"))
 
 
-def parse_xml(xml: bytes) -> Element:
+def name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 names without the flag that says so."""
+    with suppress(UnicodeError):
+        if not member.flag_bits & _UTF8_NAME:
+            return member.filename.encode("cp437").decode()
+    return member.filename
+
+
+def parse_xml(xml: bytes, *, long_texts: bool = False) -> Element:
+    """`long_texts` allows a text of more than 10 MB, such as a file in base64."""
     refuse_entities(xml)
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=long_texts
+    )
     return etree.fromstring(xml.lstrip(), parser)
 
 
@@ -49,15 +64,17 @@ class Archive:
             raise DamagedDocumentError(Message("documents.truncated")) from err
         # Part names ignore letter case, and some programs on Windows write backslashes.
         self._members = {
-            member.filename.replace("\\", "/").lstrip("/").lower(): member
-            for member in self._zip.infolist()
-            if not member.is_dir()
+            member.filename.replace("\\", "/").lstrip("/").lower(): member for member in self.members()
         }
-        self._unpacked = 0
+        self._unpacked = self._above_ratio = 0
         self._used: set[str] = set()
 
     def __contains__(self, name: str) -> bool:
         return self._find(name) is not None
+
+    def members(self) -> list[zipfile.ZipInfo]:
+        """Every file, even those whose names differ only in letter case."""
+        return [member for member in self._zip.infolist() if not member.is_dir()]
 
     def names(self) -> list[str]:
         return [member.filename for member in self._members.values()]
@@ -71,6 +88,9 @@ class Archive:
     def read(self, name: str) -> bytes:
         return b"".join(self.chunks(name, MAX_WHOLE_PART))
 
+    def read_member(self, member: zipfile.ZipInfo) -> bytes:
+        return b"".join(self._unpack(member, MAX_WHOLE_PART))
+
     def xml(self, name: str) -> Element:
         return parse_xml(self.read(name))
 
@@ -78,21 +98,7 @@ class Archive:
         member = self._find(name)
         if member is None:
             raise DamagedDocumentError(Message("documents.no_part", name=name))
-        if member.flag_bits & 1:
-            raise PasswordProtectedError
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            # Only deflate is unpacked a bounded piece at a time.
-            raise UnsupportedDocumentError(Message("documents.unknown_compression"))
-        # The stated size can be trusted: zipfile never hands out more than that.
-        size = member.file_size
-        self._unpacked += size
-        if size > min(limit, max(32 * MB, MAX_RATIO * member.compress_size)) or self._unpacked > MAX_UNPACKED:
-            raise DocumentTooLargeError(
-                Message("documents.unpacks_too_large", megabytes=self._unpacked // MB)
-            )
-        with self._zip.open(member) as stream:
-            while chunk := stream.read(_CHUNK):
-                yield chunk
+        yield from self._unpack(member, limit)
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
         """Each element with one of these tags, as it ends. `release` those that are done with."""
@@ -104,6 +110,25 @@ class Archive:
             for _, element in parser.read_events():
                 yield element
         parser.close()
+
+    def _unpack(self, member: zipfile.ZipInfo, limit: int) -> Iterator[bytes]:
+        if member.flag_bits & 1:
+            raise PasswordProtectedError
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # Only deflate is unpacked a bounded piece at a time.
+            raise UnsupportedDocumentError(Message("documents.unknown_compression"))
+        # The stated size can be trusted: zipfile never hands out more than that.
+        size = member.file_size
+        unpacked = self._unpacked + size
+        above_ratio = self._above_ratio + (size if size > MAX_RATIO * member.compress_size else 0)
+        if size > limit or above_ratio > MAX_ABOVE_RATIO or unpacked > MAX_UNPACKED:
+            megabytes = (unpacked if unpacked > MAX_UNPACKED else size) // MB
+            raise DocumentTooLargeError(Message("documents.unpacks_too_large", megabytes=megabytes))
+        # A refused member counts for nothing, so that the others are still read.
+        self._unpacked, self._above_ratio = unpacked, above_ratio
+        with self._zip.open(member) as stream:
+            while chunk := stream.read(_CHUNK):
+                yield chunk
 
     def _find(self, name: str) -> zipfile.ZipInfo | None:
         name = name.replace("\\", "/").lstrip("/")

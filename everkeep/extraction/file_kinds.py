@@ -42,8 +42,8 @@ def is_read_raw(found: Format | None, *, extract: bool) -> bool:
 
 
 def is_grepped_raw(found: Format | None) -> bool:
-    """Of those, grep sees the source of HTML alone."""
-    return is_read_raw(found, extract=found is not None and found.reader != "html")
+    """Of those, grep sees the source of HTML and JSON alone."""
+    return is_read_raw(found, extract=found is not None and found.reader not in ("html", "json"))
 
 
 def picture_kind(name: str, head: bytes) -> str | None:

@@ -28,6 +28,7 @@ class LocationKind(StrEnum):
     SLIDE = auto()
     SECTION = auto()
     MESSAGE = auto()
+    NOTE = auto()
     PICTURE = auto()
     ATTACHMENT = auto()
 

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import zipfile
@@ -73,6 +74,45 @@ def test_entries_that_look_like_paths_go_nowhere_and_nothing_is_overwritten(brin
 
 def test_an_archive_that_unpacks_to_far_more_is_refused(bring_in, root, tmp_path):
     zipped(tmp_path / "export", {"zeros.md": bytes(70_000_000)})
+
+    with pytest.raises(EverkeepError, match="unpacks to"):
+        bring_in(None)
+    assert read_tree(root) == {}
+
+
+def part(members):
+    zipped(packed := io.BytesIO(), members)
+    return packed.getvalue()
+
+
+def test_notions_parts_are_unpacked_and_a_damaged_one_is_named(bring_in, root, tmp_path):
+    parts = {
+        "ExportBlock-1f-Part-1.zip": part({"Garden.md": "Quince", "own.zip": (own := part({"a.md": "a"}))}),
+        "ExportBlock-1f-Part-2.zip": part({"Cut.md": "x"})[:30],
+        "ExportBlock-1f-Part-3.zip": part({"Roof.md": "Slate"}),
+    }
+    zipped(tmp_path / "export", parts)
+
+    (skipped,) = bring_in(None).skipped
+
+    assert "Part-2.zip" in repr(skipped)
+    assert read_tree(root / "in") == {"Garden.md": b"Quince", "own.zip": own, "Roof.md": b"Slate"}
+
+
+def test_another_zip_in_a_zip_stays_a_file(bring_in, root, tmp_path):
+    zipped(tmp_path / "export", {"backup.zip": (backup := part({"a.md": "a"}))})
+
+    bring_in(None)
+
+    assert read_tree(root / "in") == {"backup.zip": backup}
+
+
+def test_a_bomb_in_a_part_is_refused_before_anything_is_written(bring_in, root, tmp_path):
+    parts = {
+        "Export-1-Part-1.zip": part({"a.md": "a"}),
+        "Export-1-Part-2.zip": part({"z": bytes(70_000_000)}),
+    }
+    zipped(tmp_path / "export", parts)
 
     with pytest.raises(EverkeepError, match="unpacks to"):
         bring_in(None)

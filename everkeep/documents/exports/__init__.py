@@ -1,0 +1,1 @@
+"""What phones and apps export: calendars, contacts, Evernote notebooks and JSON."""
