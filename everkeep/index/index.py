@@ -13,6 +13,7 @@ from everkeep.extraction.serialization import load_message
 from everkeep.index.database import Connection, DamagedIndexError, IndexDatabase
 from everkeep.index.indexer import TICK_S, Indexer
 from everkeep.index.queries.links import paths_named
+from everkeep.index.queries.unsearched import problems
 from everkeep.index.rereading import as_text, read_unchanged
 from everkeep.index.scheduler import WORKERS, IndexScheduler
 from everkeep.index.schema import FileState, fold_name, key_of, path_of, stamp_text
@@ -165,8 +166,8 @@ class Index:
                 indexed=indexed,
                 size=int(size),
                 pending=snapshot.pending,
-                unreadable=_problems(snapshot, FileState.UNREADABLE),
-                incomplete=_problems(snapshot, FileState.TEXT),
+                unreadable=problems(snapshot, FileState.UNREADABLE),
+                incomplete=problems(snapshot, FileState.TEXT),
                 awaiting_ocr=snapshot.scans,
             )
 
@@ -215,9 +216,3 @@ class Index:
             is_over = state == FileState.PARTIAL and path_of(key) not in awaiting_ocr
             if is_over or not load_message(problem):
                 self._stale.add_file(path_of(key))
-
-
-def _problems(snapshot: IndexSnapshot, state: FileState) -> dict[VaultPath, Message]:
-    query = f"SELECT path, problem FROM files WHERE problem IS NOT NULL AND state = ? AND {snapshot.scope}"
-    rows = snapshot.connection.execute(query, (state,))
-    return {path_of(key): load_message(problem) or Message("index.outdated_problem") for key, problem in rows}

@@ -16,7 +16,10 @@ from everkeep.text.patterns.folding import casefold_for_grep
 from everkeep.vault.files import stat_signature
 from everkeep.vault.paths import VaultPath
 
-SCHEMA = """
+IS_BINARY = "state = 'binary'"
+"""SQLite uses a partial index only for a query that spells out its condition."""
+
+SCHEMA = f"""
 CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL UNIQUE,  -- see key_of
@@ -37,6 +40,7 @@ CREATE TABLE files (
 CREATE INDEX files_by_name ON files (name);
 CREATE INDEX files_by_source ON files (path, source);
 CREATE INDEX files_with_problems ON files (path, state) WHERE problem IS NOT NULL;
+CREATE INDEX binary_files ON files (path) WHERE {IS_BINARY};
 """
 
 
@@ -47,7 +51,7 @@ class FileState(StrEnum):
     PARTIAL = "partial"
     """The same, but some pages are pictures that have not been through OCR."""
     BINARY = "binary"
-    """It has no words to look for."""
+    """No reader knows its kind."""
     UNREADABLE = "unreadable"
 
 

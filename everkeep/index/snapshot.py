@@ -7,7 +7,7 @@ from functools import cached_property
 
 import apsw
 
-from everkeep.index.schema import FileState, within
+from everkeep.index.schema import IS_BINARY, FileState, within
 from everkeep.index.stale_paths import PathStates
 from everkeep.vault.paths import VaultPath
 
@@ -58,10 +58,13 @@ class IndexSnapshot:
         return self._problems[FileState.PARTIAL]
 
     def coverage_warnings(self) -> str:
-        """What a search of the index alone leaves out; empty if nothing."""
-        if not self.is_indexed:
-            return "hidden folders and trashes are not indexed, but grep_files can search them"
-        return describe_gaps(self.pending, self._problems, len(self.unavailable))
+        """What a listing from the index alone leaves out; empty if nothing."""
+        return self._gaps(self._problems)
+
+    def search_gaps(self) -> str:
+        """The same for a search for words, which also misses the files that no reader knows."""
+        binary = self.connection.execute(f"SELECT count(*) FROM files WHERE {IS_BINARY} AND {self.scope}").get
+        return self._gaps(self._problems + Counter({FileState.BINARY: binary}))
 
     def paths(self, condition: str = "1") -> Iterator[list[str]]:
         """The paths of the rows in scope as "a/b.md", in order, some thousands at a time."""
@@ -84,6 +87,11 @@ class IndexSnapshot:
         if len(self.changed) > _MAX_LISTED:
             self.connection.create_scalar_function("has_changed", None, 1)
 
+    def _gaps(self, problems: Counter[str]) -> str:
+        if not self.is_indexed:
+            return "hidden folders and trashes are not indexed, but grep_files can search them"
+        return describe_gaps(self.pending, problems, len(self.unavailable))
+
     @cached_property
     def _problems(self) -> Counter[str]:
         query = f"SELECT state FROM files WHERE problem IS NOT NULL AND {self.scope}"
@@ -102,6 +110,7 @@ def describe_gaps(pending: int, problems: Counter[str], unavailable: int) -> str
         "unreadable": problems[FileState.UNREADABLE],
         "only partly readable": problems[FileState.TEXT],
         "with scanned pages waiting for OCR": problems[FileState.PARTIAL],
+        "in a format without a reader": problems[FileState.BINARY],
         "folder(s) on an unavailable disk": unavailable,
     }
     return ", ".join(f"{count} {what}" for what, count in gaps.items() if count)

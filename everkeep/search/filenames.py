@@ -5,8 +5,10 @@ from heapq import merge
 from itertools import compress
 from operator import not_
 
+from everkeep.index.queries.unsearched import unsearched_files
 from everkeep.index.schema import fold_name, key_of
 from everkeep.index.snapshot import IndexSnapshot
+from everkeep.messages.message import Message
 from everkeep.search.globs import Globs, compile_globs, name_or_glob
 from everkeep.vault.paths import VaultPath
 
@@ -32,6 +34,15 @@ class PathFilter:
         if self._unwanted:
             return list(compress(paths, map(not_, self._unwanted.matches(folded))))
         return paths
+
+
+def find_unsearched(
+    view: IndexSnapshot, pattern: str, unwanted: Sequence[str]
+) -> list[tuple[VaultPath, Message]]:
+    """Those of `find_names` whose words a search misses, each with the reason."""
+    reasons = {str(path): reason for path, reason in sorted(unsearched_files(view).items())}
+    chosen = PathFilter(view.folder, name_or_glob(pattern), unwanted).choose(list(reasons))
+    return [(VaultPath.of(path), reasons[path]) for path in chosen]
 
 
 def find_names(view: IndexSnapshot, pattern: str, unwanted: Sequence[str]) -> Iterator[VaultPath]:

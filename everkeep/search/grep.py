@@ -11,7 +11,7 @@ from itertools import islice
 
 from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
-from everkeep.index.schema import FileState, GrepSource, key_of, path_of
+from everkeep.index.schema import IS_BINARY, FileState, GrepSource, key_of, path_of
 from everkeep.index.snapshot import IndexSnapshot, describe_gaps
 from everkeep.index.stale_paths import PathState
 from everkeep.index.tables import trigrams
@@ -127,6 +127,7 @@ class Grep:
         problems = Counter(
             state for state in states if self._query.documents or state == FileState.UNREADABLE
         )
+        problems[FileState.BINARY] = self._count(IS_BINARY)
         passed, ahead = self._count_around(self._reached or b"\xff")
         return GrepStats(
             total=passed + ahead - reader.skipped + problems[FileState.UNREADABLE],
@@ -175,11 +176,12 @@ class Grep:
     def _count_around(self, key: bytes) -> tuple[int, int]:
         """How many files with lines there are up to this key, and how many beyond it."""
         changed = bisect_right(self._changed, key)
-        passed, ahead = (self._count(f"path {side} x'{key.hex()}'") for side in ("<=", ">"))
+        passed, ahead = (
+            self._count(f"path {side} x'{key.hex()}' AND {self._has_lines}") for side in ("<=", ">")
+        )
         return passed + changed, ahead + len(self._changed) - changed
 
     def _count(self, condition: str) -> int:
-        condition += f" AND {self._has_lines}"
         if not self._filter.takes_all:
             return sum(len(self._filter.choose(page)) for page in self._view.paths(condition))
         count = f"SELECT count(*) FROM files WHERE {condition} AND {self._view.scope}"

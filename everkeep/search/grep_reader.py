@@ -72,8 +72,11 @@ class CandidateReader:
         except EverkeepError as err:
             if required:
                 raise
-            if isinstance(err, NotTextError | NotFoundError):
+            if isinstance(err, NotFoundError):
                 self.skipped += 1
+            elif isinstance(err, NotTextError):
+                self.skipped += 1
+                self.problems[FileState.BINARY] += 1
             else:
                 self.problems[FileState.UNREADABLE] += 1
             return None

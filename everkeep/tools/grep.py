@@ -8,7 +8,7 @@ from voluptuous import Optional, Required
 
 from everkeep.index.index import Index
 from everkeep.index.snapshot import IndexSnapshot
-from everkeep.search.filenames import find_names
+from everkeep.search.filenames import find_names, find_unsearched
 from everkeep.search.globs import split_globs
 from everkeep.search.grep import FileHits, Grep, GrepQuery, GrepStats
 from everkeep.settings import Settings
@@ -85,7 +85,12 @@ def grep_files(
 @tool(
     "Find files by name",
     "Find files and folders by name, in any letter case: part of a name, or a glob such as *.pdf or **/a*.",
-    {Required("path"): TEXT, Required("pattern"): TEXT, "excludePatterns": list_of(TEXT)},
+    {
+        Required("path"): TEXT,
+        Required("pattern"): TEXT,
+        "excludePatterns": list_of(TEXT),
+        "unsearched": FLAG.about("Only files whose text searches miss, and why"),
+    },
 )
 def search_files(
     vault: Vault,
@@ -95,15 +100,23 @@ def search_files(
     path: str,
     pattern: str,
     exclude_patterns: Sequence[str] = (),
+    unsearched: bool = False,
 ) -> str:
     start = vault.parse(path)
     wanted, *unwanted = (_anchored(glob, vault.display_path(start)) for glob in (pattern, *exclude_patterns))
 
+    def names(snapshot: IndexSnapshot) -> Iterator[str]:
+        if not unsearched:
+            return map(vault.display_path, find_names(snapshot, wanted, unwanted))
+        return (
+            f"{vault.display_path(file)} · {why}" for file, why in find_unsearched(snapshot, wanted, unwanted)
+        )
+
     def answer(snapshot: IndexSnapshot) -> str:
         if not vault.stat(snapshot.folder).is_folder:
             raise NotAFolderError(vault.display_path(snapshot.folder))
-        found, ahead = tee(find_names(snapshot, wanted, unwanted))
-        lines = lines_that_fit(map(vault.display_path, found), settings.max_result_chars)
+        found, ahead = tee(names(snapshot))
+        lines = lines_that_fit(found, settings.max_result_chars)
         if next(islice(ahead, len(lines), None), None):
             lines.append("⚠ TRUNCATED: more names match. Narrow the pattern or the path.")
         lines = lines or ["No matches found. Hidden folders, node_modules and trashes were not searched."]
@@ -111,7 +124,8 @@ def search_files(
             lines.append(f"⚠ Not searched: {vault.display_path(folder)} is unavailable.")
         return "\n".join(lines)
 
-    return index.query(vault, start, answer, wait=0)
+    # Names are known at once, but what can be read of a file only once it is indexed.
+    return index.query(vault, start, answer) if unsearched else index.query(vault, start, answer, wait=0)
 
 
 class _ResultPage:

@@ -104,6 +104,12 @@ def test_a_line_may_be_folded_within_a_character():
     assert "Event: Zahnarzt, Dr. Müller" in lines(CALENDAR.encode().replace(b"\xc3", b"\xc3\r\n "), "a.ics")
 
 
+def test_a_line_break_that_was_not_escaped_loses_no_text():
+    calendar = CALENDAR.replace("SUMMARY:Holiday", "SUMMARY:Holiday\nPhone: 555").encode()
+
+    assert "Phone: 555" in lines(calendar, "a.ics")
+
+
 def test_a_calendar_that_is_cut_off_keeps_its_start_and_says_so():
     document = read_document(CALENDAR.partition("STATUS")[0].encode(), "a.ics")
 
@@ -111,8 +117,11 @@ def test_a_calendar_that_is_cut_off_keeps_its_start_and_says_so():
     assert str(*document.omissions) == "The end of the document is missing."
 
 
-def test_contacts_from_android_and_apple():
-    assert lines((ANDROID + APPLE).replace(b"\n", b"\r\n"), "a.vcf") == [
+@pytest.mark.parametrize("soft_break", [b"=\n", b"= \n"])
+def test_contacts_from_android_and_apple(soft_break):
+    cards = ANDROID.replace(b"=C3=\n", b"=C3" + soft_break) + APPLE
+
+    assert lines(cards.replace(b"\n", b"\r\n"), "a.vcf") == [
         "Contact: Jürgen Meier",
         "Nickname: Jay",
         "Anniversary: 2001-06-09",
@@ -163,7 +172,8 @@ def test_an_evernote_export_has_a_location_for_each_note_and_survives_a_damaged_
 <note><title>Flat &amp; lease</title><created>20260305T091500Z</created><tag>home</tag><tag>law</tag>
 <content><![CDATA[<?xml version="1.0"?><!DOCTYPE en-note SYSTEM "enml2.dtd"><en-note>
 <div><en-todo checked="true"/>Sign</div><div><en-todo checked="false"/>Pay&nbsp;rent</div>
-<ul><li style="--en-checked:true;"><div>Move</div></li></ul><en-crypt hint="x">QUJD</en-crypt></en-note>]]></content>
+<ul><li style="--en-checked:true;"><div>Move</div></li></ul>
+<en-crypt hint="x">QUJD</en-crypt></en-note>]]></content>
 <resource><data encoding="base64">\n{b64encode(simple_docx("Rent")).decode()}\n</data>
 <resource-attributes><file-name>a.docx</file-name></resource-attributes></resource></note></en-export>""".encode()
 

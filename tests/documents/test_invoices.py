@@ -15,7 +15,8 @@ UBL = """<?xml version="1.0" encoding="UTF-8"?>
 <b:CustomizationID>urn:cen.eu:en16931:2017</b:CustomizationID>
 <b:ID>R-7</b:ID><b:IssueDate>2026-03-05+01:00</b:IssueDate><b:DueDate>soon</b:DueDate>
 <b:DocumentCurrencyCode>EUR</b:DocumentCurrencyCode>
-<AccountingSupplierParty><Party><PartyName><b:Name>Wärme AG</b:Name></PartyName></Party></AccountingSupplierParty>
+<AccountingSupplierParty><Party><PartyName><b:Name>Wärme AG</b:Name></PartyName>
+</Party></AccountingSupplierParty>
 <LegalMonetaryTotal><b:TaxInclusiveAmount currencyID="EUR">119.00</b:TaxInclusiveAmount>
 <b:PrepaidAmount>119.00</b:PrepaidAmount><b:PayableAmount>0.00</b:PayableAmount></LegalMonetaryTotal>
 <InvoiceLine><b:InvoicedQuantity unitCode="KWH">400</b:InvoicedQuantity><Item><b:Name>Gas</b:Name></Item>

@@ -60,7 +60,7 @@ async def test_answer_has_revs_places_and_a_footer(fill, grep, root):
         "  2: - [ ] Pay the roofer within 30 days\n\n"
         "/vault/offer.xlsx · Excel workbook (.xlsx) · 1 lines\n"
         "  L1 (sheet Data): [1] payable within 30 days\n\n"
-        "— 2 match(es) in 2 file(s) · scanned 3/3 files"
+        "— 2 match(es) in 2 file(s) · scanned 3/3 files · 1 in a format without a reader"
     )
     assert files_in(await grep("within", documents=False)) == ["house/jobs.md"]
 

@@ -247,10 +247,11 @@ async def test_a_discarded_file_returns_beside_a_newer_one_of_its_name(owner, ro
 
 
 async def test_status_names_each_unreadable_file_with_its_reason(owner, root, services):
-    create_tree(root, {"good.md": "fine", "bad.pdf": b"%PDF-1.4 cut off"})
+    create_tree(root, {"good.md": "fine", "bad.pdf": b"%PDF-1.4 cut off", "film.mp4": bytes(64)})
     services.index.update()
 
     page = await owner.get("/status")
 
-    assert "2 files are indexed" in page.text
+    assert "3 files are indexed" in page.text
+    assert "1 file is found only by its name film.mp4" in page.text
     assert "bad.pdf The document is damaged" in page.text

@@ -7,10 +7,13 @@ from everkeep.cli.services import Services
 
 
 @click.command("index")
-def command() -> None:
+@click.option("--unsearched", is_flag=True, help="Also name the files in a format without a reader.")
+def command(*, unsearched: bool) -> None:
     """Bring the search index, the text of documents and OCR up to date."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
+
+    from everkeep.index.queries.unsearched import binary_files
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -38,3 +41,8 @@ def command() -> None:
                 click.echo(f"{title}: {len(files)} file(s)")
             for path, reason in sorted(files.items()):
                 click.echo(f"  {services.vault.display_path(path)}: {reason}")
+        if binary := index.query(services.vault, None, binary_files, wait=0):
+            hint = "" if unsearched else ". --unsearched names them."
+            click.echo(f"Not searched, in a format without a reader: {len(binary)} file(s){hint}")
+        for path in binary if unsearched else ():
+            click.echo(f"  {services.vault.display_path(path)}")

@@ -40,7 +40,7 @@ class Moment:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Event:
+class CalendarEntry:
     kind: str
     """VEVENT, VTODO or VJOURNAL."""
     uid: str
@@ -73,13 +73,13 @@ def read_calendar(data: bytes) -> DocumentText:
     return builder.finish()
 
 
-def events_in(components: list[Component]) -> list[Event]:
+def events_in(components: list[Component]) -> list[CalendarEntry]:
     # A mailed cancellation may say so only in its method.
     is_cancelled = any(component.text("METHOD").upper() == "CANCEL" for component in components)
     return [_event(each, is_cancelled=is_cancelled) for each in components if each.name in _KINDS]
 
 
-def _event(component: Component, *, is_cancelled: bool) -> Event:
+def _event(component: Component, *, is_cancelled: bool) -> CalendarEntry:
     def moments(name: str) -> list[Moment]:
         return [
             _moment(text.strip(), found.parameters.get("TZID", ""))
@@ -90,7 +90,7 @@ def _event(component: Component, *, is_cancelled: bool) -> Event:
     def moment(name: str) -> Moment | None:
         return next(iter(moments(name)), None)
 
-    return Event(
+    return CalendarEntry(
         kind=component.name,
         uid=component.text("UID"),
         summary=component.text("SUMMARY"),
@@ -131,7 +131,7 @@ def _html_description(component: Component) -> str:
     return html and "\n".join(html_lines(html))
 
 
-def _lines(event: Event) -> list[str]:
+def _lines(event: CalendarEntry) -> list[str]:
     fields = [
         (_KINDS[event.kind], event.summary or "(no title)"),
         ("Status", event.status if event.status != "confirmed" else ""),

@@ -10,6 +10,8 @@ from everkeep.text.encoding import decode, decode_as
 _LINE = re.compile(r'(?:([\w-]++)\.)?([A-Za-z][\w-]*+)((?:;(?:"[^"]*+"|[^";:])*+)*+):(.*)', re.DOTALL)
 _PARAMETER = re.compile(r';(?:([\w-]++)=)?((?:"[^"]*+"|[^";])*+)')
 _QUOTED_PRINTABLE = re.compile(r"[^:]*QUOTED-PRINTABLE", re.IGNORECASE)
+_PROSE = re.compile(r"(?:DESCRIPTION|SUMMARY|LOCATION|COMMENT|NOTE|LABEL)[;:]")
+_UPPER_CASE_NAME = re.compile(r"(?:[\w-]+\.)?(?:[A-Z-]+|X-[\w-]+)[;:]")
 _ESCAPE = re.compile(r"\\([nN,;:\\])")
 _PART = re.compile(r"(?:^|;)((?:\\.?|[^;\\])*+)", re.DOTALL)
 # Lines are folded after 75 bytes, even in the middle of a character.
@@ -94,11 +96,11 @@ def _unfolded(text: str) -> Iterator[str]:
     keeps_space = False
     for line in filter(None, re.split(r"[\r\n]+", text)):
         is_end = line.upper().startswith("END:V")
-        if pieces and pieces[-1].endswith("=") and _QUOTED_PRINTABLE.match(pieces[0]) and not is_end:
-            pieces[-1:] = pieces[-1][:-1], line
+        if pieces and pieces[-1].rstrip().endswith("=") and _QUOTED_PRINTABLE.match(pieces[0]) and not is_end:
+            pieces[-1:] = pieces[-1].rstrip()[:-1], line
         elif pieces and line[0] in " \t":
             pieces.append(line if keeps_space else line[1:])
-        elif pieces and not _LINE.match(line) and not re.match(r"[A-Z-]+;", line):
+        elif pieces and _PROSE.match(pieces[0]) and not _UPPER_CASE_NAME.match(line):
             pieces.append("\n" + line)  # Some programs leave a line break in a value unescaped.
         else:
             yield "".join(pieces)

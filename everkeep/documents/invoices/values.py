@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal, InvalidOperation
 
+from everkeep.documents.builder import collapse_spaces
 from everkeep.documents.zip import Element, local_name
 
 # Where UBL has each value, then CII, then CII as ZUGFeRD 1 wrote it. Each path starts at the root.
@@ -50,7 +51,7 @@ class Invoice:
 def parse_invoice(root: Element) -> Invoice:
     def text(name: str) -> str:
         paths = ("/".join(f"{{*}}{step}" for step in path.split("/")) for path in _PATHS[name].split())
-        return next(filter(None, (root.findtext(path, "").strip() for path in paths)), "")
+        return next(filter(None, (collapse_spaces(root.findtext(path, "")) for path in paths)), "")
 
     return Invoice(
         number=text("number"),

@@ -78,7 +78,7 @@ class _Search:
         hits: list[Hit] = []
         while len(hits) < wanted and (block := list(islice(found, _BLOCK))):
             hits += sorted(block, key=lambda hit: -hit.score) if query.sort == RELEVANCE else block
-        gaps = [self._view.coverage_warnings(), *map(str, dict.fromkeys(self._gaps))]
+        gaps = [self._view.search_gaps(), *map(str, dict.fromkeys(self._gaps))]
         return Results(
             hits=hits[query.offset : wanted],
             found=bool(hits),

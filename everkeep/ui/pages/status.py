@@ -8,6 +8,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from everkeep.index.queries.unsearched import binary_files
 from everkeep.ui.auth import Logins
 from everkeep.ui.pages.relocation import former_paths
 from everkeep.ui.request import PageRequest
@@ -30,6 +31,8 @@ def overview(request: PageRequest) -> web.Response:
         ocr_fallback=services.extractor.ocr_fallback,
         problems=sorted((index.incomplete | index.unreadable).items()) if index else [],
         start=request.number("start", 0),
+        binary=services.index.query(vault, ROOT, binary_files, wait=0) if index else [],
+        binary_start=request.number("binary", 0),
         step=_PROBLEMS_A_PAGE,
         disk=shutil.disk_usage(vault.root) if is_available else None,
         history_bytes=_bytes_in(vault.state),

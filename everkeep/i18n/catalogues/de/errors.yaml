@@ -67,6 +67,8 @@ error:
     unsupported: Das Dokument lässt sich nicht lesen ({detail}). Speichere es als PDF oder in einem aktuellen Office-Format.
     too_many_megapixels: das Bild hat mehr als {limit} Megapixel
     no_text: Es wurde kein Text gefunden. Vielleicht enthält es nur Bilder oder Zeichnungen.
+    only_preview: Nur das Vorschaubild der ersten Seite wird gelesen. Als PDF, Word oder Excel exportiert wird das ganze Dokument gelesen.
+    archive_too_full: Das Archiv ist zu umfangreich. Die letzten {count:,} Datei(en) ab {name} wurden nicht gelesen. Entpackt werden sie gelesen.
     page_damaged: Seite {number} ist beschädigt und wurde nicht gelesen.
   extraction:
     too_large: 'Es ist zu groß: {size} Bytes, und max_doc_bytes ist {limit}. Teile es auf, oder erhöhe diesen Wert.'

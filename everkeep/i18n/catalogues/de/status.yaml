@@ -21,5 +21,7 @@ status:
   languages: Sprachen der Scans
   sign_out: Überall abmelden
   problems: ["{n} Datei war nicht vollständig lesbar", "{n} Dateien waren nicht vollständig lesbar"]
+  binary: ["{n} Datei ist nur über ihren Namen zu finden", "{n} Dateien sind nur über ihren Namen zu finden"]
+  no_reader: Format nicht lesbar
   unreadable: Nicht lesbar
   partly: Teils gelesen

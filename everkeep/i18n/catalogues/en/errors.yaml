@@ -68,6 +68,8 @@ error:
     unsupported: The document cannot be read ({detail}). Save it as PDF or in a current Office format.
     too_many_megapixels: the picture has over {limit} megapixels
     no_text: No text was found. It may hold only pictures or drawings.
+    only_preview: Only the preview picture of its first page is read. Export it as PDF, Word or Excel to have all of it read.
+    archive_too_full: The archive holds more than is read of one. Its last {count:,} file(s), from {name} on, were not read. Unpack it.
     page_damaged: Page {number} is damaged and was not read.
   extraction:
     too_large: 'It is too large: {size:,} bytes, and max_doc_bytes is {limit:,}. Split it, or raise that.'

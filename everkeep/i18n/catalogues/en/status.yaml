@@ -21,5 +21,7 @@ status:
   languages: Languages of scans
   sign_out: Sign out everywhere
   problems: ["{n} file could not be read in full", "{n} files could not be read in full"]
+  binary: ["{n} file is found only by its name", "{n} files are found only by their names"]
+  no_reader: Format not read
   unreadable: Unreadable
   partly: Partly read
