@@ -11,16 +11,16 @@ from everkeep.vault.vault import Vault
 
 
 def forget(vault: Vault, history: History, index: Index, path: VaultPath) -> list[VaultPath]:
-    """Gives the files that still exist under its names, in the trash too: their present text stays known."""
+    """Gives those of the files that still exist, in the trash too: their present text stays known."""
     with vault.resolve(path) as resolved:
         path = resolved.path
-    names = history.forget(path) | {path}
+    names, remaining = history.forget(path)
+    names.add(path)
     for name in names:
         index.extractor.forget(name)
     index.forget(path if len(names) == 1 else ROOT)
-    remaining = {item.entry.path for item in trash_items(vault) if item.origin in names}
-    for name in names:
-        with suppress(EverkeepError):
-            if vault.stat(name).is_file:
-                remaining.add(name)
+    remaining |= {item.entry.path for item in trash_items(vault) if item.origin == path}
+    with suppress(EverkeepError):
+        if vault.stat(path).is_file:
+            remaining.add(path)
     return sorted(remaining)

@@ -1,17 +1,23 @@
-"""Undo and checkpoint restore: choosing what goes back, and asking before a later edit is lost."""
+"""Undo, and returning to a checkpoint or a time: the plan, and asking before a later edit is lost."""
 
 import hashlib
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
 
 from everkeep.errors import EverkeepError
-from everkeep.history.restore_planner import RestorePlanner, RestoreResult
+from everkeep.history.restore_planner import RestorePlanner
+from everkeep.history.results import Left, RestoreResult
+from everkeep.history.selection import Selection, Selector
 from everkeep.history.view import HistoryView
 from everkeep.journal.checkpoints import Checkpoint
-from everkeep.journal.net_changes import NetChange, NetChanges
-from everkeep.journal.queries import events_after, events_of, relocations_after
+from everkeep.journal.models import Restore
+from everkeep.journal.net_changes import NetChange
+from everkeep.journal.queries import earliest_time, number_at
 from everkeep.messages.message import Message
 from everkeep.policy.names import MARKER
+from everkeep.text.formatting import utc_stamp
+from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.plan import Plan
@@ -20,8 +26,11 @@ _MAX_DIFF_CHARS = 20_000
 
 
 class CannotRestoreError(EverkeepError):
-    def __init__(self, reasons: list[Message]) -> None:
-        super().__init__("history.cannot_restore", reasons=reasons)
+    """Something differs, and none of it can be put back."""
+
+    def __init__(self, left: list[Left]) -> None:
+        super().__init__("history.cannot_restore", reasons=[each.reason for each in left])
+        self.left = left
 
 
 class LaterEditsError(EverkeepError):
@@ -30,32 +39,12 @@ class LaterEditsError(EverkeepError):
 
 def plan_undo(vault: Vault, plan: Plan, number: int, only: VaultPath = ROOT) -> RestoreResult:
     """Take back one change, or its part at or below `only`, wherever its files have gone since."""
-    view = HistoryView(vault)
-    view.events(number)
-    with vault.journal.reading() as db:
-        net_changes = NetChanges(events_of(db, number))
-        chosen = [
-            each for each in net_changes.all if view.may_see(each.old_path) or view.may_see(each.new_path)
-        ]
-        paths = {each: (each.old_path, each.new_path) for each in chosen}
-        net_changes.follow(relocations_after(db, number))
-    chosen = [
-        each for each in chosen if _touches(only, *paths[each], each.new_path) and _may_know(vault, each)
-    ]
-    if not chosen:
-        raise CannotRestoreError(
-            [Message("history.not_touched", number=number, path=vault.display_path(only))]
-        )
-    for each in chosen:
-        then, was = paths[each]
-        if then is not None and then == was:
-            if each.new_path is None or vault.policy_unfollowed(VaultPath.of(each.new_path)).inside_trash:
-                path = vault.display_path(VaultPath.of(then))
-                raise CannotRestoreError([Message("history.discarded_since", path=path)])
-            if not view.may_see(each.new_path):
-                raise CannotRestoreError([_left_client_folder(vault, then)])
-            each.old_path = each.new_path  # This change did not move it, so it stays where it is.
-    return _plan_restore(vault, plan, chosen, whole=True)
+    selection = Selector(vault).of_change(number, only)
+    if not (selection.chosen or selection.left):
+        reason = Message("history.not_touched", number=number, path=vault.display_path(only))
+        raise CannotRestoreError([Left((only,), reason)])
+    is_partial = any(not net.is_folder for net in selection.others)
+    return _plan_restore(vault, plan, selection, Restore(undone=number, is_partial=is_partial))
 
 
 def plan_checkpoint_restore(
@@ -63,40 +52,25 @@ def plan_checkpoint_restore(
 ) -> RestoreResult:
     """Return a checkpoint's folder, or its part at or below `only`. Policies stay as they are."""
     folder = VaultPath.of(checkpoint.folder)
-    if not (only.is_within(folder) or folder.is_within(only)):
-        raise CannotRestoreError(
-            [
-                Message(
-                    "history.outside_checkpoint",
-                    folder=vault.display_path(folder),
-                    path=vault.display_path(only),
-                )
-            ]
+    selection = Selector(vault).since(checkpoint.change, folder, only)
+    if not (only.is_within(folder) or folder.is_within(only) or selection.chosen):
+        reason = Message(
+            "history.outside_checkpoint", folder=vault.display_path(folder), path=vault.display_path(only)
         )
-    folder = max(folder, only)
+        raise CannotRestoreError([Left((only,), reason)])
+    return _plan_restore(vault, plan, selection, Restore(time=checkpoint.time, checkpoint=checkpoint.name))
+
+
+def plan_time_restore(vault: Vault, plan: Plan, time: datetime, only: VaultPath = ROOT) -> RestoreResult:
+    """Return a file or folder to how it was at a moment, as a checkpoint made then would."""
+    if time > plan.now:
+        raise EverkeepError("history.future_time", time=utc_stamp(time), now=utc_stamp(plan.now))
     with vault.journal.reading() as db:
-        net_changes = NetChanges(events_after(db, checkpoint.change)).all
-    chosen = [
-        each
-        for each in net_changes
-        if _touches(folder, each.old_path, each.new_path)
-        and os.path.basename(each.old_path or each.new_path or "") != MARKER
-    ]
-    # A file that the owner deleted is passed over in silence, unless another has taken its place.
-    withheld = [
-        Message("history.replaced_outside", path=vault.display_path(VaultPath.of(each.new_path)))
-        for each in chosen
-        if not _may_know(vault, each)
-        and each.new_path
-        and each.new_digest != each.old_digest
-        and _touches(folder, each.new_path)
-    ]
-    chosen = [each for each in chosen if _may_know(vault, each)]
-    for each in chosen:
-        each.new_digest = each.old_digest  # Whatever came after the checkpoint is a later edit.
-        if each.old_path is not None and not _touches(folder, each.old_path):
-            each.is_edited = False  # It goes back to where it came from, as it is.
-    return _plan_restore(vault, plan, chosen, whole=False, left=withheld)
+        earliest, number = earliest_time(db), number_at(db, time, plan.now)
+    if earliest and time < earliest <= plan.now:
+        raise EverkeepError("history.expired_time", time=utc_stamp(time), earliest=utc_stamp(earliest))
+    selection = Selector(vault).since(number, vault.actor.folder, only)
+    return _plan_restore(vault, plan, selection, Restore(time=time))
 
 
 def plan_rev(plan: Plan) -> str:
@@ -116,21 +90,27 @@ def check_losses(vault: Vault, plan: Plan, result: RestoreResult, rev: str | Non
         raise LaterEditsError("history.later_edits_stale_rev", rev=expected, losses=losses)
 
 
-def _plan_restore(
-    vault: Vault, plan: Plan, net_changes: list[NetChange], *, whole: bool, left: Iterable[Message] = ()
-) -> RestoreResult:
-    view, planner, reachable = HistoryView(vault), RestorePlanner(vault, plan, whole=whole), []
-    planner.result.left += left
-    for each in net_changes:
-        ends = [path for path in (each.old_path, each.new_path) if path is not None]
-        if all(map(view.may_see, ends)):
-            reachable.append(each)
-        elif seen := next(filter(view.may_see, ends), None):
-            planner.result.left.append(_left_client_folder(vault, seen))
-    planner.plan(reachable)
-    if planner.result.left and not plan.overlay.planned:
-        raise CannotRestoreError(planner.result.left)
-    return planner.result
+def _plan_restore(vault: Vault, plan: Plan, selection: Selection, restore: Restore) -> RestoreResult:
+    stale_links = _stale_links(vault, selection)
+    result = RestorePlanner(vault, plan).plan(selection.chosen)
+    result.left[:0] = selection.left
+    if result.left and not plan.overlay.planned:
+        raise CannotRestoreError(result.left)
+    result.stale_links = stale_links if result.done else []
+    result.policies = [done.path.parent for done in result.done if done.path.name == MARKER]
+    plan.restore = replace(restore, is_partial=restore.is_partial or bool(result.left))
+    return result
+
+
+def _stale_links(vault: Vault, selection: Selection) -> list[VaultPath]:
+    def moves(nets: list[NetChange]) -> set[int]:
+        return {number for net in nets if net.old_path != net.new_path for number in net.moved_in}
+
+    taken_back, staying = moves(selection.chosen), moves(selection.others)
+    notes = [net.new_path for net in selection.others if net.edited_in & taken_back]
+    notes += [net.new_path for net in selection.chosen if net.edited_in & staying]
+    paths = [VaultPath.of(note) for note in notes if note]
+    return [path for path in paths if path.suffix.lower() in MARKDOWN_SUFFIXES and vault.may_see(path)]
 
 
 def _losses(vault: Vault, result: RestoreResult) -> Iterator[str | Message]:
@@ -144,15 +124,3 @@ def _losses(vault: Vault, result: RestoreResult) -> Iterator[str | Message]:
             diff if diff and len(diff) <= chars_left else Message("history.changed_since", path=display_path)
         )
         chars_left -= len(diff or "")
-
-
-def _left_client_folder(vault: Vault, path: str) -> Message:
-    return Message("history.left_client_folder", path=vault.display_path(VaultPath.of(path)))
-
-
-def _touches(place: VaultPath, *paths: str | None) -> bool:
-    return any(path is not None and VaultPath.of(path).is_within(place) for path in paths)
-
-
-def _may_know(vault: Vault, net: NetChange) -> bool:
-    return vault.actor.is_owner or not net.is_private

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import cache, partial
 
 from everkeep.errors import EverkeepError
 from everkeep.history.external_edits import stat_digest
 from everkeep.history.move_cycles import find_cycle_breakers
+from everkeep.history.results import Action, Done, Left, Loss, RestoreResult
 from everkeep.journal.models import OUTSIDE
 from everkeep.journal.net_changes import NetChange
 from everkeep.messages.message import Message
 from everkeep.policy.names import MARKER
 from everkeep.vault.actors import OWNER
-from everkeep.vault.errors import ExistsError, NotAFolderError
+from everkeep.vault.errors import BadLinkError, ExistsError, NotAFolderError
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
@@ -21,73 +22,62 @@ from everkeep.vault.write.overlay import Target
 from everkeep.vault.write.plan import Plan
 
 
-@dataclass(frozen=True, slots=True)
-class Loss:
-    """A later edit that going back would throw away."""
-
-    path: VaultPath
-    since: bytes | None
-    """The version that the later edit started from."""
-    current: Content
-
-
-@dataclass(slots=True)
-class RestoreResult:
-    done: list[str] = field(default_factory=list)
-    left: list[Message] = field(default_factory=list)
-    """What cannot be put back, each with its reason."""
-    losses: list[Loss] = field(default_factory=list)
-
-
 class RestorePlanner:
-    """With `whole`, the first refusal stops everything. Without, it leaves just that file as it is."""
+    """Puts back all that it can. A refusal leaves just that file as it is."""
 
-    def __init__(self, vault: Vault, plan: Plan, *, whole: bool) -> None:
-        self.result = RestoreResult()
+    def __init__(self, vault: Vault, plan: Plan) -> None:
+        self._result = RestoreResult()
         self._plan = plan
         self._policy = cache(vault.policy_unfollowed)
         self._journal = vault.journal
-        self._whole = whole
 
-    def plan(self, net_changes: list[NetChange]) -> None:
+    def plan(self, net_changes: list[NetChange]) -> RestoreResult:
         """Each one's `new_digest` is the content that may be replaced without a loss."""
-        files = [net for net in net_changes if not net.is_folder]
         folders = [net for net in net_changes if net.is_folder]
-        for net in files:
-            if net.new_path and (net.old_path is None or self._is_trashed(net.old_path)):
-                with self._attempt():
-                    self._remove_created(net)
+        files = [net for net in net_changes if not (net.is_folder or net.is_forgotten)]
+        surplus = [net for net in files if net.new_path and not self._is_outside_trash(net.old_path)]
+        wanted = [
+            net for net in files if net.old_path and (self._is_outside_trash(net.old_path) or net.is_gone)
+        ]
+        removed = {net.old_path: net for net in wanted if net.new_path is None}
+        for net in surplus:
+            with self._attempt(net):
+                self._remove_created(net, removed.get(net.new_path))
         self._drop_new_folders(folders)
         for net in reversed(folders):
             self._move_folder_back(net, net_changes)
-        files = [net for net in files if net.old_path and not self._is_trashed(net.old_path)]
-        self._move_files_back(files, folders)
-        for net in files:
-            with self._attempt():
+        # A folder that could not move back is dropped once its files have left, and made again in its place.
+        unmoved = [replace(net, old_path=None) for net in folders if net.old_path not in (None, net.new_path)]
+        self._move_files_back(wanted, folders + unmoved)
+        for net in wanted:
+            with self._attempt(net):
                 self._restore_content(net)
         for net in folders:
-            if net.old_path and not (
-                net.new_path or self._is_trashed(net.old_path) or self._find(net.old_path)
-            ):
-                with self._attempt():
-                    self._report("Made again", self._plan.make_folder(VaultPath.of(net.old_path)))
+            if net.old_path and self._is_outside_trash(net.old_path) and not self._find(net.old_path):
+                with self._attempt(net):
+                    self._report(Action.FOLDER_MADE, self._plan.make_folder(VaultPath.of(net.old_path)))
+        for net in net_changes:
+            if net.is_forgotten and net.new_path:
+                self._leave("history.forgotten", VaultPath.of(net.new_path))
+        return self._result
 
-    def _remove_created(self, net: NetChange) -> None:
+    def _remove_created(self, net: NetChange, predecessor: NetChange | None) -> None:
+        """`predecessor` is the removed file whose place it has taken."""
         target = self._find(net.new_path)
         if target is None or target.is_folder or target.policy.inside_trash:
             return
         plan, path = self._plan, target.path
         current = plan.content(path)
+        if predecessor and (predecessor.old_digest == current.digest or not self._is_kept(predecessor)):
+            return
         by_tool = net.client != OUTSIDE and (net.client != OWNER.name or plan.actor.is_owner)
         if target.policy.trash and path.name != MARKER:
-            self._report(
-                "Moved to the trash:", path, f"to {plan.display_path(plan.discard(path, rev=current.rev))}"
-            )
-        elif by_tool:
+            self._report(Action.TRASHED, path, plan.discard(path, rev=current.rev))
+        elif by_tool or predecessor:
             plan.remove(path)
-            self._report("Removed", path, "(the history holds its bytes)")
+            self._report(Action.REMOVED, path)
         else:
-            self.result.left.append(Message("history.stays", path=plan.display_path(path)))
+            self._leave("history.stays", path)
             return
         self._record_loss(net, target, current)
 
@@ -95,16 +85,17 @@ class RestorePlanner:
         """If that is refused, its files still go back one by one."""
         if net.old_path is None or net.new_path is None or net.old_path == net.new_path:
             return
-        old, new = net.new_path, net.old_path
+        if not ((target := self._find(net.new_path)) and target.is_folder):
+            return
+        source, destination = VaultPath.of(net.new_path), VaultPath.of(net.old_path)
         with suppress(EverkeepError):
-            if self._is_trashed(new):
-                self._report("Moved to the trash:", self._plan.discard(VaultPath.of(old)))
+            if not self._is_outside_trash(net.old_path):
+                self._report(Action.TRASHED, source, self._plan.discard(source))
                 return
-            self._plan.move(VaultPath.of(old), VaultPath.of(new))
-            self._report("Moved", VaultPath.of(old), f"back to {self._plan.display_path(VaultPath.of(new))}")
+            self._report(Action.MOVED_BACK, source, self._plan.move(source, destination))
             for other in net_changes:
-                if other.new_path and f"{other.new_path}/".startswith(f"{old}/"):
-                    other.new_path = new + other.new_path.removeprefix(old)
+                if other.new_path and (path := VaultPath.of(other.new_path)).is_within(source):
+                    other.new_path = str(path.moved(source, destination))
 
     def _move_files_back(self, files: list[NetChange], folders: list[NetChange]) -> None:
         """One file's old place may be held by another that has yet to leave it."""
@@ -125,11 +116,13 @@ class RestorePlanner:
                 beside = (
                     file.old_path if f"{file.new_path}".startswith(f"{file.old_path}/") else file.new_path
                 )
-                with self._attempt():
+                with self._attempt(file):
                     self._move(file, VaultPath.of(f"{beside} (restoring)"))
         for file in waiting:
-            with self._attempt():
-                self._move(file, VaultPath.of(file.old_path or ""))
+            with self._attempt(file):
+                self._drop_folder(file.old_path or "")
+                self._move(file, then := VaultPath.of(file.old_path or ""))
+                self._report(Action.MOVED_BACK, VaultPath.of(waiting[file] or ""), then)
 
     def _move_chains_back(self, waiting: dict[NetChange, str | None]) -> bool:
         """As a file leaves, the one that wants its place follows. Tells whether any is done waiting."""
@@ -147,12 +140,12 @@ class RestorePlanner:
     def _move_back(self, net: NetChange, source: str | None) -> bool:
         """False if its place is still taken."""
         then = VaultPath.of(net.old_path or "")
-        with self._attempt():
+        with self._attempt(net):
             try:
                 self._move(net, then)
             except (ExistsError, NotAFolderError):
                 return False
-            self._report("Moved", VaultPath.of(source or ""), f"back to {self._plan.display_path(then)}")
+            self._report(Action.MOVED_BACK, VaultPath.of(source or ""), then)
         return True
 
     def _move(self, net: NetChange, destination: VaultPath) -> None:
@@ -161,55 +154,78 @@ class RestorePlanner:
 
     def _drop_new_folders(self, folders: list[NetChange]) -> None:
         """Those that hold anything stay."""
-        for path in sorted(
-            (each.new_path for each in folders if each.new_path and each.old_path is None), reverse=True
-        ):
-            if (target := self._find(path)) and target.is_folder:
-                with suppress(EverkeepError):
-                    self._plan.remove(target.path)
-                    self._report("Removed the empty folder", target.path)
+        new = {net.new_path for net in folders if net.new_path and net.old_path is None}
+        for path in sorted(new, reverse=True):
+            self._drop_folder(path)
+
+    def _drop_folder(self, path: str) -> None:
+        if (target := self._find(path)) and target.is_folder:
+            with suppress(EverkeepError):
+                self._plan.remove(target.path)
+                self._report(Action.FOLDER_REMOVED, target.path)
 
     def _restore_content(self, net: NetChange) -> None:
-        plan, path = self._plan, VaultPath.of(net.old_path or "")
-        if self._find(net.new_path) and (net.new_path != net.old_path or not net.is_edited):
+        plan, path, is_in_place = self._plan, VaultPath.of(net.old_path or ""), net.new_path == net.old_path
+        if not net.is_edited if is_in_place else self._find(net.new_path):
             return
+        if not is_in_place:
+            self._drop_folder(str(path))
         target = plan.find(path)
         current = target.node and plan.content(path)
-        if current and current.digest == net.old_digest:
+        if current and _matches(net.old_digest, target, current):
             return
-        if current and net.new_path != net.old_path:
+        if net.old_digest is None or not self._is_kept(net):
+            self._leave("history.not_kept", path)
+            return
+        if current and not is_in_place:
             raise ExistsError(plan.display_path(path))
-        if net.old_digest is None or not self._journal.holds(net.old_digest):
-            raise EverkeepError("history.not_kept", path=plan.display_path(path))
         old = Content.streamed(partial(self._journal.version, net.old_digest))
-        plan.revert(path, old)
-        self._report("Restored", path, f"· rev {old.rev}")
+        plan.revert(path, old, net.file)
+        self._result.done.append(Done(Action.RESTORED, path, rev=old.rev))
         if current:
             self._record_loss(net, target, current)
 
     def _record_loss(self, net: NetChange, target: Target, current: Content) -> None:
-        disk = target.node and target.node.disk
-        if net.new_digest != current.digest and not (disk and net.new_digest == stat_digest(disk.stat)):
-            self.result.losses.append(Loss(target.path, net.new_digest, current))
+        if not _matches(net.new_digest, target, current):
+            self._result.losses.append(Loss(target.path, net.new_digest, current))
 
     def _find(self, path: str | None) -> Target | None:
-        with suppress(NotAFolderError):
+        with suppress(NotAFolderError, BadLinkError):
             if path is not None and (target := self._plan.find(VaultPath.of(path))).node:
                 return target
         return None
 
-    def _is_trashed(self, path: str) -> bool:
-        place = VaultPath.of(path)
-        return self._policy(place.parent).entering(place.parts).inside_trash is not None
+    def _is_kept(self, net: NetChange) -> bool:
+        return net.old_digest is not None and self._journal.holds(net.old_digest)
 
-    def _report(self, verb: str, path: VaultPath, rest: str = "") -> None:
-        self.result.done.append(f"{verb} {self._plan.display_path(path)} {rest}".rstrip())
+    def _is_outside_trash(self, path: str | None) -> bool:
+        if path is None:
+            return False
+        place = VaultPath.of(path)
+        return self._policy(place.parent).entering(place.parts).inside_trash is None
+
+    def _report(self, action: Action, path: VaultPath, destination: VaultPath | None = None) -> None:
+        self._result.done.append(Done(action, path, destination))
+
+    def _leave(self, code: str, path: VaultPath) -> None:
+        self._result.left.append(Left((path,), Message(code, path=self._plan.display_path(path))))
 
     @contextmanager
-    def _attempt(self) -> Iterator[None]:
+    def _attempt(self, net: NetChange) -> Iterator[None]:
         try:
             yield
         except EverkeepError as err:
-            if self._whole:
-                raise
-            self.result.left.append(Message("history.refused", reason=err.message))
+            paths = tuple(VaultPath.of(path) for path in dict.fromkeys((net.old_path, net.new_path)) if path)
+            then, now = (self._plan.display_path(path) for path in (paths[0], paths[-1]))
+            if then != now:
+                reason = Message("history.not_moved_back", path=now, place=then, reason=err.message)
+            elif err.values.get("path") == then:
+                reason = Message("history.refused", reason=err.message)
+            else:
+                reason = Message("history.not_put_back", path=then, reason=err.message)
+            self._result.left.append(Left(paths, reason))
+
+
+def _matches(digest: bytes | None, target: Target, content: Content) -> bool:
+    disk = target.node and target.node.disk
+    return digest == content.digest or (disk is not None and digest == stat_digest(disk.stat))

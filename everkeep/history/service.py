@@ -13,6 +13,8 @@ from everkeep.history.maintenance import HistoryMaintainer
 from everkeep.history.view import HistoryView
 from everkeep.journal import retention
 from everkeep.journal.checkpoints import Checkpoint, add_checkpoint, checkpoints, drop_checkpoint
+from everkeep.journal.files import files_named, last_to_leave, place_of
+from everkeep.journal.forgetting import forget
 from everkeep.journal.models import Change
 from everkeep.journal.queries import ChangeFilter, count_between
 from everkeep.journal.space import admit_checkpoint
@@ -139,15 +141,20 @@ class History:
             drop_checkpoint(db, checkpoint)
             retention.collect(db)
 
-    def forget(self, path: VaultPath) -> set[VaultPath]:
-        """The owner's act: erase the past of a file or folder from the journal's files. Gives its names."""
+    def forget(self, path: VaultPath) -> tuple[set[VaultPath], set[VaultPath]]:
+        """The owner's act: erase the past of a file or folder. Gives the files' names and present places."""
         self.maintainer.catch_up(trash_too=True)
         with self._vault.write_lock(), self._vault.journal.reading() as connection:
             with self._vault.journal.writing() as db:
-                names = retention.forget(db, str(path))
+                files = files_named(db, str(path))
+                if not files and (left := last_to_leave(db, str(path))):
+                    old, new = map(self._vault.display_path, (path, VaultPath.of(left[1])))
+                    raise EverkeepError("history.forget_moved", path=old, place=new)
+                places = {place for file in files if (place := place_of(db, file))}
+                names = forget(db, files, str(path))
             if not retention.shrink(connection):
                 raise BusyError
-        return {VaultPath.of(name) for name in names}
+        return set(map(VaultPath.of, names)), set(map(VaultPath.of, places))
 
     def reset(self) -> Path:
         """The owner's way out of a damaged journal. Gives the path that the old one has now."""

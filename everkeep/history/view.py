@@ -1,9 +1,13 @@
-"""The history as one actor may see it. An old version counts under the path that it had then."""
+"""The history as one actor may see it.
+
+A version counts only if the actor may see both its path then, and its file's present or last place.
+"""
 
 import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import apsw
@@ -11,9 +15,12 @@ import apsw
 from everkeep.errors import EverkeepError
 from everkeep.journal import queries
 from everkeep.journal.blobs import VersionGoneError
+from everkeep.journal.files import file_at, files_named, last_to_leave, place_of
+from everkeep.journal.forgetting import is_forgotten
 from everkeep.journal.last_seen import last_digest
-from everkeep.journal.models import Change, Event, Step, StepKind
+from everkeep.journal.models import Change, Event, Restore, Step, StepKind
 from everkeep.journal.queries import ChangeFilter
+from everkeep.journal.restores import restore_of, undone_by
 from everkeep.messages.message import Message
 from everkeep.text.diffs import unified_diff
 from everkeep.text.encoding import NotTextError, decode
@@ -40,7 +47,7 @@ class HistoryView:
         """Whether changes from outside may still be missing."""
         self._vault = vault
         self._journal = vault.journal
-        self._visible = tuple(map(_prefix, vault.visible_folders()))
+        self._may_see = cache(lambda path: vault.may_see(VaultPath.of(path)))
 
     def latest(self) -> int:
         with self._journal.reading() as db:
@@ -50,6 +57,9 @@ class HistoryView:
         """Of a file, following its renames, or of all that is below a folder."""
         place, is_folder = self._resolve(place)
         with self._journal.reading() as db:
+            is_folder = is_folder or (
+                queries.has_steps_below(db, str(place)) and not last_digest(db, str(place))
+            )
             events = [] if is_folder else self._of_file(db, place, wanted, limit)
             groups = itertools.groupby(events or self._of_folder(db, place, wanted), lambda e: e.number)
             return [_change(list(group)) for _, group in itertools.islice(groups, limit)]
@@ -66,6 +76,16 @@ class HistoryView:
     def change(self, number: int) -> Change:
         return _change([masked for event in self.events(number) if (masked := self._masked(event))])
 
+    def restore_of(self, number: int) -> Restore | None:
+        """What this change undid or returned to."""
+        with self._journal.reading() as db:
+            return restore_of(db, number)
+
+    def undone_by(self, number: int) -> int | None:
+        """The change that undid this one, unless it was undone in turn. See `restore_of` for how much."""
+        with self._journal.reading() as db:
+            return undone_by(db, number)
+
     def version(self, path: VaultPath, number: int, max_bytes: int) -> bytes:
         """A file as it stood just after a change. If that change removed it, then as it stood before."""
         path, _ = self._resolve(path)
@@ -74,15 +94,7 @@ class HistoryView:
                 raise EverkeepError("history.unknown_change", number=number)
             if number < queries.expired_to(db):
                 raise EverkeepError("history.expired_change", number=number)
-            direct = [e for e in reversed(queries.events_of(db, number)) if e.step.path == str(path)]
-            digest = last_digest(db, str(path))
-            for event in itertools.chain(filter(self._masked, direct[:1]), self._lineage(db, path)):
-                step = event.step
-                if event.number <= number and (known := step.after or step.before):
-                    digest = known
-                    break
-                if step.kind is not StepKind.CARRY:
-                    digest = step.before
+            digest = self._digest_at(db, path, number)
         if digest is None:
             raise EverkeepError("history.no_version", path=self._vault.display_path(path), number=number)
         return self.read(digest, max_bytes)
@@ -116,21 +128,47 @@ class HistoryView:
         return None
 
     def may_see(self, path: str | None) -> bool:
-        return path is not None and f"{path}/".startswith(self._visible)
+        return path is not None and self._may_see(path)
 
     def _resolve(self, place: VaultPath) -> tuple[VaultPath, bool]:
         """The real path, and whether it is a folder. It need not exist, but must be the actor's to see."""
         with self._vault.resolve(place) as resolved:
             return resolved.path, resolved.is_folder
 
+    def _digest_at(self, db: apsw.Connection, path: VaultPath, number: int) -> bytes | None:
+        for event in reversed(queries.events_of(db, number)):
+            if event.step.path == str(path) and event.step.kind is not StepKind.CARRY:
+                masked = self._masked(event)
+                return masked and (masked.step.after or masked.step.before)
+        current = last_digest(db, str(path))
+        if current and file_at(db, str(path)) is None:
+            return None if is_forgotten(db, None, number) else current
+        for file in _files_of(db, path):
+            if is_forgotten(db, file, number):
+                raise EverkeepError(
+                    "history.forgotten_version", path=self._vault.display_path(path), number=number
+                )
+            if digest := self._digest_of_file(db, file, number):
+                return digest
+        return None
+
+    def _digest_of_file(self, db: apsw.Connection, file: int, number: int) -> bytes | None:
+        """What its next step found, or else what it holds now."""
+        for event in queries.events_of_files(db, [file], number):
+            masked = self._masked(event)
+            if masked is None or masked.step.kind is not StepKind.CARRY:
+                return masked and masked.step.before
+        place = place_of(db, file)
+        return last_digest(db, place) if place and self.may_see(place) else None
+
     def _of_file(self, db: apsw.Connection, path: VaultPath, wanted: ChangeFilter, limit: int) -> list[Event]:
         oldest = max(wanted.after or 0, queries.expired_to(db))
-        lineage = itertools.takewhile(lambda event: event.number > oldest, self._lineage(db, path))
-        events = (event for event in lineage if wanted.admits(event) and not event.step.is_of_folder)
-        if wanted.after is not None:
-            return list(events)[::-1]
-        groups = itertools.islice(itertools.groupby(events, lambda event: event.number), limit)
-        return [event for _, group in groups for event in reversed(list(group))]
+        events = queries.events_of_files(db, _files_of(db, path), oldest, newest_first=wanted.after is None)
+        listed = (
+            masked for event in events if wanted.admits(event) and (masked := self._listed(event, wanted))
+        )
+        groups = itertools.islice(itertools.groupby(listed, lambda event: event.number), limit)
+        return [event for _, group in groups for event in sorted(group, key=lambda event: event.position)]
 
     def _of_folder(self, db: apsw.Connection, folder: VaultPath, wanted: ChangeFilter) -> Iterator[Event]:
         prefix = _prefix(folder)
@@ -138,14 +176,16 @@ class HistoryView:
             for event in queries.events_of(db, number):
                 path, origin = event.step.path, event.step.origin
                 is_here = f"{path}/".startswith(prefix) or (origin and f"{origin}/".startswith(prefix))
-                if is_here and (masked := self._masked(event)):
+                if is_here and (masked := self._listed(event, wanted)):
                     yield masked
 
-    def _lineage(self, db: apsw.Connection, path: VaultPath) -> Iterator[Event]:
-        for event in queries.lineage(db, str(path)):
-            if (masked := self._masked(event)) is None:
-                return
-            yield masked
+    def _listed(self, event: Event, wanted: ChangeFilter) -> Event | None:
+        """That a file has left the actor's reach is told only to one who follows a cursor."""
+        return self._masked(event) if wanted.after is not None or self._is_in_reach(event) else None
+
+    def _is_in_reach(self, event: Event) -> bool:
+        """The owner's webhook on a folder is also told what happened before a file left it."""
+        return self._vault.actor.is_owner or event.step.is_of_folder or self.may_see(event.last_place)
 
     def _masked(self, event: Event) -> Event | None:
         """A move into or out of the client folder looks like a file that appeared or vanished."""
@@ -153,6 +193,8 @@ class HistoryView:
         if event.is_private and not self._vault.actor.is_owner:
             return None
         here, there = self.may_see(step.path), self.may_see(step.origin)
+        if not self._is_in_reach(event):
+            return replace(event, step=Step(StepKind.REMOVE, step.source)) if there and not here else None
         if here and (there or step.origin is None):
             return event
         if here:
@@ -183,6 +225,12 @@ def main_steps(change: Change) -> list[Step]:
     if any(step.kind is StepKind.MOVE_FOLDER for step in steps):
         steps = [step for step in steps if step.kind is not StepKind.CARRY]
     return steps or list(change.steps[-1:])
+
+
+def _files_of(db: apsw.Connection, path: VaultPath) -> list[int]:
+    """A name that nothing has now stands for the file that had it last."""
+    named = files_named(db, str(path))
+    return [left[0]] if not named and (left := last_to_leave(db, str(path))) else named
 
 
 def _prefix(folder: VaultPath) -> str:

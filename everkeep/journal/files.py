@@ -6,8 +6,10 @@ import os
 import apsw
 
 from everkeep.journal.models import Step, StepKind
+from everkeep.journal.queries import key_range
 
 _EMPTY = hashlib.sha256().digest()
+_AT_OR_BELOW = "({0} = ?1 OR {0} >= ?2 AND {0} < ?3)"
 
 
 def file_at(db: apsw.Connection, path: str) -> int | None:
@@ -15,6 +17,12 @@ def file_at(db: apsw.Connection, path: str) -> int | None:
     query = "SELECT id FROM files WHERE path = ? AND NOT is_gone"
     file: int | None = db.execute(query, (os.fsencode(path),)).get
     return file
+
+
+def place_of(db: apsw.Connection, file: int) -> str | None:
+    """None if it is gone."""
+    path = db.execute("SELECT path FROM files WHERE id = ? AND NOT is_gone", (file,)).get
+    return None if path is None else os.fsdecode(path)
 
 
 def identify(db: apsw.Connection, step: Step) -> int:
@@ -37,3 +45,31 @@ def _returning(db: apsw.Connection, step: Step) -> int | None:
         (os.fsencode(step.path), step.after),
     ).get
     return file
+
+
+def files_named(db: apsw.Connection, path: str) -> list[int]:
+    """The files that a path stands for: those at or below it, or that ended there. Existing ones come first.
+
+    A file in the trash counts only while no other has taken its name.
+    """
+    rows = db.execute(
+        f"""SELECT id, is_gone FROM files WHERE {_AT_OR_BELOW.format("path")}
+        UNION SELECT id, is_gone FROM steps CROSS JOIN files ON id = file AND files.path = steps.path
+        WHERE {_AT_OR_BELOW.format("origin")} AND kind = '{StepKind.DISCARD}'
+        AND (is_gone OR NOT EXISTS (SELECT 1 FROM last_seen WHERE path = ?1))
+        ORDER BY is_gone, id DESC""",
+        (os.fsencode(path), *key_range(path)),
+    )
+    return [file for file, _ in rows]
+
+
+def last_to_leave(db: apsw.Connection, path: str) -> tuple[int, str] | None:
+    """The file that last moved away from a path that is free now, or from below it, and where it is."""
+    row = db.execute(
+        f"""SELECT id, files.path FROM steps CROSS JOIN files ON id = file
+        WHERE {_AT_OR_BELOW.format("origin")}
+        AND NOT EXISTS (SELECT 1 FROM last_seen WHERE {_AT_OR_BELOW.format("path")})
+        ORDER BY change DESC, position DESC LIMIT 1""",
+        (os.fsencode(path), *key_range(path)),
+    ).get
+    return (row[0], os.fsdecode(row[1])) if row else None

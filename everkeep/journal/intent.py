@@ -5,10 +5,11 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
+from datetime import datetime
 from pathlib import Path
 
-from everkeep.journal.models import Step, StepKind
+from everkeep.journal.models import Restore, Step, StepKind
 from everkeep.state.files import StateError
 
 
@@ -22,32 +23,39 @@ class Intent:
     """By a writing step's position: the folder of its temporary file."""
     requests: tuple[str, ...] = ()
     key: str = field(default_factory=lambda: secrets.token_hex(8))
+    restore: Restore | None = None
 
     def dump(self) -> str:
         steps = [
-            (step.kind, step.path, step.origin, *(d and d.hex() for d in (step.before, step.after)))
+            (step.kind, step.path, step.origin, _hex(step.before), _hex(step.after), step.file)
             for step in self.steps
         ]
+        fields = [self.time, self.client, self.action, steps, self.temp_folders, self.requests, self.key]
         return json.dumps(
-            [self.time, self.client, self.action, steps, self.temp_folders, self.requests, self.key]
+            [*fields, astuple(self.restore)] if self.restore else fields, default=datetime.isoformat
         )
 
     @classmethod
     def load(cls, text: str) -> "Intent":
-        time, client, action, rows, temp_folders, requests, key = json.loads(text)
+        """Also one that 1.0.0 left, whose steps have no file ids."""
+        time, client, action, rows, temp_folders, requests, key, *restores = json.loads(text)
         steps = tuple(
-            Step(StepKind(kind), path, origin, *(d and bytes.fromhex(d) for d in digests))
-            for kind, path, origin, *digests in rows
+            Step(StepKind(kind), path, origin, _bytes(before), _bytes(after), *file)
+            for kind, path, origin, before, after, *file in rows
         )
-        return cls(
-            time,
-            client,
-            action,
-            steps,
-            {int(at): to for at, to in temp_folders.items()},
-            tuple(requests),
-            key,
-        )
+        restore = None
+        for undone, moment, checkpoint, is_partial in restores:
+            restore = Restore(undone, moment and datetime.fromisoformat(moment), checkpoint, is_partial)
+        folders = {int(position): folder for position, folder in temp_folders.items()}
+        return cls(time, client, action, steps, folders, tuple(requests), key, restore)
+
+
+def _hex(digest: bytes | None) -> str | None:
+    return digest.hex() if digest else None
+
+
+def _bytes(digest: str | None) -> bytes | None:
+    return bytes.fromhex(digest) if digest else None
 
 
 class Progress:

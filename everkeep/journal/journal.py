@@ -13,6 +13,7 @@ from everkeep.journal.blobs import Version, holds_version, mark_thinned, read_ve
 from everkeep.journal.intent import Intent, Progress
 from everkeep.journal.models import Change
 from everkeep.journal.recording import record, record_outside, unnoticed
+from everkeep.journal.restores import record_restore
 from everkeep.journal.retention import is_over_size, make_room, shrink
 from everkeep.journal.schema import MIGRATIONS, migrate
 from everkeep.journal.space import admit
@@ -99,6 +100,8 @@ class Journal:
             for step in unnoticed(db, intent.steps):
                 record_outside(db, intent.time, [step])
             change = record(db, intent.time, intent.client, intent.action, intent.steps)
+            if intent.restore:
+                record_restore(db, change.number, intent.restore)
             for key in intent.requests:
                 db.execute(
                     "INSERT OR REPLACE INTO requests VALUES (?, ?, ?)", (intent.client, key, change.number)

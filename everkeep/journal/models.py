@@ -1,4 +1,4 @@
-"""The journal's value types: steps, changes and events. Paths are relative to the vault.
+"""The journal's value types: steps, changes, events and restores. Paths are relative to the vault.
 
 A digest is the SHA-256 of a file's bytes. A big file that changed outside is not read, and gets a shorter
 fingerprint of its size and time instead.
@@ -77,3 +77,17 @@ class Event:
     step: Step
     is_private: bool
     """The owner has since deleted the file from outside, so assistants must not learn of it."""
+    last_place: str | None = None
+    """Where the step's file is today, or where it was last."""
+    is_gone: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Restore:
+    """What a restore went back to: before a change, or to a time, which may be a checkpoint's."""
+
+    undone: int | None = None
+    time: datetime | None = None
+    checkpoint: str | None = None
+    is_partial: bool = False
+    """Some of the change was left out, or something could not be put back."""

@@ -1,9 +1,11 @@
-"""The net effect of many steps: where each file or folder was, and where it is now."""
+"""The net effect of many steps: where each file or folder was before them, and where it is now."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from everkeep.journal.models import Event, Step, StepKind
+
+_LINK_REPAIRING_ACTIONS = ("move_file", "batch_write")
 
 
 @dataclass(slots=True, eq=False)
@@ -14,77 +16,90 @@ class NetChange:
     """Its path before them, or None if they created it."""
     new_path: str | None
     """Its path after them, or None if they removed it."""
-    is_folder: bool
     client: str
     """Who touched it first."""
+    is_folder: bool = False
+    file: int | None = None
+    last_place: str | None = None
+    """Where a file is today, or where it was last."""
+    is_gone: bool = False
     old_digest: bytes | None = None
     """Its content before them, if they tell."""
     new_digest: bytes | None = None
     is_edited: bool = False
     is_private: bool = False
+    is_forgotten: bool = False
+    """Some of the steps were erased, so its old path and content are not known."""
+    moved_in: set[int] = field(default_factory=set)
+    edited_in: set[int] = field(default_factory=set)
+    """This and `moved_in` have only the changes that may have repaired links."""
 
 
 class NetChanges:
+    """Files are told apart by their ids. Folders have none, and are followed by their paths."""
+
     def __init__(self, events: Iterable[Event]) -> None:
-        self.all: list[NetChange] = []
-        self._folders: list[NetChange] = []
-        self._live: dict[str, NetChange] = {}
-        self._removed: dict[str, NetChange] = {}
+        self.files: dict[int | None, NetChange] = {}
+        self.folders: list[NetChange] = []
+        self._folder_at: dict[str, NetChange] = {}
         for event in events:
-            self._add(event)
+            if event.step.is_of_folder:
+                self._add_folder_step(event)
+            else:
+                self._add_file_step(event)
 
-    def follow(self, events: Iterable[Event]) -> None:
-        """Let later steps move, remove and bring back the files known so far, and nothing else."""
-        self._removed.clear()
-        removed_as: dict[str, bytes | None] = {}
-        for event in events:
-            step = event.step
-            is_other_file = _creates(step) and removed_as.get(step.path) != step.after
-            if not is_other_file and (net := self._net_change_of(step)):
-                self._relocate(net, event)
-                if net.new_path is None:
-                    removed_as[step.path] = step.before
-            elif step.kind is StepKind.MOVE_FOLDER:
-                self._carry_folders(event)
+    @property
+    def all(self) -> list[NetChange]:
+        return [*self.folders, *self.files.values()]
 
-    def _add(self, event: Event) -> None:
+    def follow(self, later_folder_steps: Iterable[Event] = ()) -> None:
+        """Make each `new_path` today's."""
+        for net in self.files.values():
+            net.new_path = None if net.is_gone else net.last_place
+        for event in later_folder_steps:
+            self._relocate_folders(event.step)
+
+    def _add_file_step(self, event: Event) -> None:
         step = event.step
-        source = step.origin or step.path
-        if (net := self._net_change_of(step)) is None:
-            net = NetChange(None if _creates(step) else source, source, step.is_of_folder, event.client)
-            self.all.append(net)
-            if net.is_folder:
-                self._folders.append(net)
+        if (net := self.files.get(step.file)) is None:
+            net = self.files[step.file] = _first_seen(event)
         if net.old_path is not None and not net.is_edited:
             net.old_digest = step.before or net.old_digest
+        net.new_path = None if step.kind is StepKind.REMOVE else step.path
         net.new_digest = step.after or net.new_digest
-        net.is_edited |= step.kind is StepKind.WRITE
-        self._relocate(net, event)
-
-    def _net_change_of(self, step: Step) -> NetChange | None:
-        """What is made where something was removed counts as the same file."""
-        net = self._live.get(step.origin or step.path)
-        if net is None and _creates(step):
-            net = self._removed.pop(step.path, None)
-        return net if net and net.is_folder == step.is_of_folder else None
-
-    def _relocate(self, net: NetChange, event: Event) -> None:
-        step = event.step
+        net.is_edited |= step.kind in (StepKind.WRITE, StepKind.REMOVE)
         net.is_private |= event.is_private
-        self._live.pop(step.origin or step.path, None)
-        net.new_path = None if step.kind in (StepKind.REMOVE, StepKind.REMOVE_FOLDER) else step.path
-        (self._removed if net.new_path is None else self._live)[step.path] = net
-        if step.kind is StepKind.MOVE_FOLDER:
-            self._carry_folders(event)
+        if event.action in _LINK_REPAIRING_ACTIONS and step.kind in (StepKind.MOVE, StepKind.CARRY):
+            net.moved_in.add(event.number)
+        elif event.action in _LINK_REPAIRING_ACTIONS and step.kind is StepKind.WRITE and step.before:
+            net.edited_in.add(event.number)
 
-    def _carry_folders(self, event: Event) -> None:
-        """Files have steps of their own for this."""
-        old = f"{event.step.origin}/"
-        for net in self._folders:
-            if (path := net.new_path) and path.startswith(old) and self._live.get(path) is net:
-                net.new_path = f"{event.step.path}/{path.removeprefix(old)}"
-                self._live[net.new_path] = self._live.pop(path)
+    def _add_folder_step(self, event: Event) -> None:
+        source = event.step.source
+        if source not in self._folder_at:
+            self._folder_at[source] = _first_seen(event)
+            self.folders.append(self._folder_at[source])
+        self._folder_at[source].is_private |= event.is_private
+        self._relocate_folders(event.step)
+
+    def _relocate_folders(self, step: Step) -> None:
+        if step.kind is StepKind.REMOVE_FOLDER and step.path in self._folder_at:
+            self._folder_at.pop(step.path).new_path = None
+        elif step.kind is StepKind.MOVE_FOLDER:
+            for path in [path for path in self._folder_at if f"{path}/".startswith(f"{step.source}/")]:
+                net = self._folder_at.pop(path)
+                net.new_path = step.path + path.removeprefix(step.source)
+                self._folder_at[net.new_path] = net
 
 
-def _creates(step: Step) -> bool:
-    return step.kind is StepKind.MAKE_FOLDER or (step.kind is StepKind.WRITE and step.before is None)
+def _first_seen(event: Event) -> NetChange:
+    step = event.step
+    return NetChange(
+        None if step.is_creation else step.source,
+        step.source,
+        event.client,
+        is_folder=step.is_of_folder,
+        file=step.file,
+        last_place=event.last_place,
+        is_gone=event.is_gone,
+    )

@@ -1,8 +1,9 @@
-"""Journal queries: steps in order, by folder, or along one file's renames."""
+"""Journal queries: steps in order, by folder, or by file."""
 
+import json
 import os
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -11,10 +12,10 @@ import apsw
 
 from everkeep.journal.models import Event, Step, StepKind
 
-_COLUMNS = "change, position, time, client, action, kind, path, origin, before, after, private, file"
-_EVENTS = f"SELECT {_COLUMNS} FROM steps CROSS JOIN changes ON number = change"
+_EVENTS = """SELECT change, position, time, client, action, kind, steps.path, origin, before, after, private,
+    file, files.path, is_gone FROM steps CROSS JOIN changes ON number = change LEFT JOIN files ON id = file"""
 NO_END = 2**62
-_PAGE = 200
+_CLOCK_SLACK_S = 24 * 3600
 MAX_NEWS_STEPS = 10_000
 
 
@@ -58,12 +59,37 @@ def events_after(db: apsw.Connection, number: int, last: int = NO_END) -> Iterat
     return map(_event, db.execute(query, (number, last)))
 
 
-def relocations_after(db: apsw.Connection, number: int) -> Iterator[Event]:
-    """Without the writes, which are most of the steps, unless they may bring back a removed file."""
-    removed = "SELECT path FROM steps WHERE change > ?1 AND kind = 'remove'"
-    relocates = f"kind != 'write' OR before IS NULL AND +path IN ({removed})"
-    query = f"{_EVENTS} WHERE change > ?1 AND ({relocates}) ORDER BY change, position"
+def folder_events_after(db: apsw.Connection, number: int) -> Iterator[Event]:
+    query = f"{_EVENTS} WHERE change > ? AND file IS NULL ORDER BY change, position"
     return map(_event, db.execute(query, (number,)))
+
+
+def events_of_files(
+    db: apsw.Connection, files: Iterable[int], after: int = 0, *, newest_first: bool = False
+) -> Iterator[Event]:
+    """Under whatever names they had."""
+    order = "change DESC, position DESC" if newest_first else "change, position"
+    query = f"{_EVENTS} WHERE file IN (SELECT value FROM json_each(?)) AND change > ? ORDER BY {order}"
+    return map(_event, db.execute(query, (json.dumps(list(files)), after)))
+
+
+def has_steps_below(db: apsw.Connection, folder: str) -> bool:
+    query = "SELECT 1 FROM steps WHERE path >= ?1 AND path < ?2 OR origin >= ?1 AND origin < ?2 LIMIT 1"
+    return db.execute(query, key_range(folder)).get is not None
+
+
+def number_at(db: apsw.Connection, moment: datetime, now: datetime) -> int:
+    """The last change before a moment. One that a wrong clock stamped counts as made with the one before."""
+    query = "SELECT number - 1 FROM changes WHERE number > ? AND time > ? AND time <= ? LIMIT 1"
+    latest_plausible = now.timestamp() + _CLOCK_SLACK_S
+    number: int | None = db.execute(query, (expired_to(db), moment.timestamp(), latest_plausible)).get
+    return latest_number(db) if number is None else number
+
+
+def earliest_time(db: apsw.Connection) -> datetime | None:
+    """The earliest moment to return to, once changes have expired."""
+    time = db.execute("SELECT expired_time FROM facts").get
+    return None if time is None else datetime.fromtimestamp(time, UTC)
 
 
 def numbers(db: apsw.Connection, folder: str, wanted: ChangeFilter, *, private: bool) -> Iterator[int]:
@@ -90,24 +116,11 @@ def numbers(db: apsw.Connection, folder: str, wanted: ChangeFilter, *, private: 
     return (number for (number,) in rows)
 
 
-def lineage(db: apsw.Connection, path: str) -> Iterator[Event]:
-    """What happened at a path, newest first. If the file came from elsewhere, the trail goes on there."""
-    place = (NO_END, 0)
-    while page := _page_at(db, path, place):
-        for event in page:
-            yield event
-            place = (event.number, event.position)
-            if event.step.origin is not None and event.step.path == path:
-                path = event.step.origin
-                break
-        else:
-            if len(page) < _PAGE:
-                return
-
-
 def count_between(db: apsw.Connection, edges: Sequence[datetime]) -> list[int]:
     """How many changes fall between each of these times and the next."""
-    query = "SELECT floor(time / 900), count(*) FROM changes WHERE number > ? AND time >= ? GROUP BY 1"
+    query = """SELECT floor(time / 900), count(*) FROM changes WHERE number > ? AND time >= ?
+        AND (number NOT IN (SELECT change FROM forgotten)
+        OR EXISTS (SELECT 1 FROM steps WHERE change = number)) GROUP BY 1"""
     seconds, counts = [edge.timestamp() for edge in edges], [0] * (len(edges) - 1)
     # Every time zone's midnight falls on a quarter of an hour.
     for quarter, count in db.execute(query, (expired_to(db), seconds[0])):
@@ -150,17 +163,10 @@ def key_range(folder: str) -> tuple[bytes, bytes]:
     return (os.fsencode(folder + "/"), os.fsencode(folder + "0")) if folder else (b"", b"\xff" * 256)
 
 
-def _page_at(db: apsw.Connection, path: str, place: tuple[int, int]) -> list[Event]:
-    halves = (
-        f"""SELECT * FROM ({_EVENTS} WHERE {column} = ?1 AND change <= ?2 AND (change, position) < (?2, ?3)
-        ORDER BY change DESC, position DESC LIMIT {_PAGE})"""
-        for column in ("path", "origin")
-    )
-    query = f"{' UNION ALL '.join(halves)} ORDER BY change DESC, position DESC LIMIT {_PAGE}"
-    return [_event(row) for row in db.execute(query, (os.fsencode(path), *place))]
-
-
 def _event(row: Any) -> Event:
-    number, position, time, client, action, kind, path, origin, before, after, private, file = row
+    number, position, time, client, action, kind, path, origin, before, after, private, file, place, gone = (
+        row
+    )
     step = Step(StepKind(kind), os.fsdecode(path), origin and os.fsdecode(origin), before, after, file)
-    return Event(number, position, datetime.fromtimestamp(time, UTC), client, action, step, bool(private))
+    moment, last_place = datetime.fromtimestamp(time, UTC), place and os.fsdecode(place)
+    return Event(number, position, moment, client, action, step, bool(private), last_place, bool(gone))

@@ -1,12 +1,11 @@
-"""Journal retention: expiry, garbage collection, and erasing what the owner wants forgotten."""
+"""Journal retention: expiry and garbage collection."""
 
-import os
 from datetime import datetime
 
 import apsw
 
 from everkeep.journal.blobs import delete_unused_chunks
-from everkeep.journal.queries import expired_to, key_range
+from everkeep.journal.queries import expired_to
 from everkeep.journal.reservations import release, reserve
 from everkeep.journal.space import used_bytes
 from everkeep.journal.thinning import thin_out
@@ -60,23 +59,6 @@ def collect(db: apsw.Connection) -> None:
         )
     delete_unused_chunks(db)
     db.execute("UPDATE facts SET thinned_to_bytes = 0, used_then = 0")
-
-
-def forget(db: apsw.Connection, path: str) -> set[str]:
-    """Delete the past of a file or folder under every name it has had, and give those names."""
-    low, high = key_range(path)
-    inside = "SELECT {0} FROM steps WHERE {0} = ?1 OR {0} >= ?2 AND {0} < ?3"
-    query = f"{inside.format('path')} UNION {inside.format('origin')}"
-    waiting = {key for (key,) in db.execute(query, (os.fsencode(path), low, high))}
-    names: set[bytes] = set()
-    while waiting:
-        names.add(key := waiting.pop())
-        for pair in db.execute(
-            "DELETE FROM steps WHERE path = ?1 OR origin = ?1 RETURNING path, origin", (key,)
-        ):
-            waiting |= {other for other in pair if other} - names
-    collect(db)
-    return {os.fsdecode(name) for name in names}
 
 
 def shrink(db: apsw.Connection) -> bool:

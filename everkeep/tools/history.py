@@ -5,12 +5,20 @@ from datetime import UTC, datetime
 
 from voluptuous import Optional, Required
 
-from everkeep.history.restore import check_losses, plan_checkpoint_restore, plan_rev, plan_undo
+from everkeep.history.restore import (
+    check_losses,
+    plan_checkpoint_restore,
+    plan_rev,
+    plan_time_restore,
+    plan_undo,
+)
+from everkeep.history.results import Action, Done
 from everkeep.history.service import History
 from everkeep.history.view import HistoryView, main_steps
 from everkeep.index.queries.filters import parse_since
 from everkeep.journal.models import Change, Step, StepKind
 from everkeep.journal.queries import NO_END, ChangeFilter
+from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.text.formatting import utc_stamp
 from everkeep.tools.arguments import FLAG, REV, TEXT, ArgumentError, integer
@@ -22,6 +30,14 @@ from everkeep.vault.vault import Vault
 
 _MAX_STEPS_SHOWN = 20
 _BEHIND = "⚠ Changes from outside are still being recorded. Ask again shortly for the newest."
+_DONE = {
+    Action.RESTORED: "Restored {path} · rev {rev}",
+    Action.MOVED_BACK: "Moved {path} back to {to}",
+    Action.TRASHED: "Moved to the trash: {path} to {to}",
+    Action.REMOVED: "Removed {path} (the history holds its bytes)",
+    Action.FOLDER_MADE: "Made again {path}",
+    Action.FOLDER_REMOVED: "Removed the empty folder {path}",
+}
 
 
 @tool(
@@ -108,9 +124,9 @@ def create_checkpoint(vault: Vault, history: History, *, name: str, path: str = 
 
 @tool(
     "Undo or restore",
-    "Undo one change by its number, or return to a checkpoint; path narrows either. If later edits would be "
-    "lost it shows them and a rev: call again with that rev to go ahead. Can itself be undone.",
-    {"change": integer(1), "checkpoint": TEXT, "path": TEXT, "rev": REV, "dryRun": FLAG},
+    "Undo one change by its number, or return to a checkpoint or a time (ISO, or an age: 2h); path narrows "
+    "each. If later edits would be lost it shows them and a rev: call again with that rev. Can be undone.",
+    {"change": integer(1), "checkpoint": TEXT, "time": TEXT, "path": TEXT, "rev": REV, "dryRun": FLAG},
     effect=Effect.CHANGES,
 )
 def restore(
@@ -119,21 +135,31 @@ def restore(
     *,
     change: int | None = None,
     checkpoint: str = "",
+    time: str = "",
     path: str = "",
     rev: str | None = None,
     dry_run: bool = False,
 ) -> WriteResult:
-    if (change is None) == (not checkpoint):
+    if sum(map(bool, (change, checkpoint, time))) != 1:
         raise ArgumentError("tools.change_or_checkpoint")
     with vault.resolve(vault.parse(path)) as resolved:
         only = resolved.path
     with history.restoring(vault, dry_run=dry_run) as plan:
-        if change is None:
+        if change:
+            result, what = plan_undo(vault, plan, change, only), f"to before #{change}"
+        elif checkpoint:
             point = history.checkpoint(vault, checkpoint, only)
             result, what = plan_checkpoint_restore(vault, plan, point, only), f"to checkpoint {point.name!r}"
         else:
-            result, what = plan_undo(vault, plan, change, only), f"to before #{change}"
-        lines = [*result.done, *(f"Not restored: {reason}" for reason in result.left)]
+            moment = datetime.fromtimestamp(parse_since(time, now=plan.now.timestamp()), UTC)
+            result, what = plan_time_restore(vault, plan, moment, only), f"to {utc_stamp(moment)}"
+        # What is left comes first, where no cut can reach it.
+        lines = [f"Not restored: {each.reason}" for each in result.left]
+        lines += [
+            f"⚠ {Message('history.stale_links', path=vault.display_path(note))}"
+            for note in result.stale_links
+        ]
+        lines += [_done_line(vault, done) for done in result.done]
         if not dry_run:
             check_losses(vault, plan, result, rev)
         else:
@@ -141,5 +167,10 @@ def restore(
             if result.losses:
                 lines.insert(0, f"It would lose later edits, so it needs rev {plan_rev(plan)}.")
     verb = "Partly restored" if result.left else "Restored"
-    summary = f"{verb if result.done else 'Already back'} {what}"
+    summary = f"{verb if result.done or result.left else 'Already back'} {what}"
     return WriteResult(summary, detail=lines, change=plan.change, dry_run=dry_run)
+
+
+def _done_line(vault: Vault, done: Done) -> str:
+    destination = done.destination and vault.display_path(done.destination)
+    return _DONE[done.action].format(path=vault.display_path(done.path), to=destination, rev=done.rev)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from everkeep.history.restore_planner import Loss
+from everkeep.history.results import Loss
 from everkeep.history.view import HistoryView
 from everkeep.journal.models import Step, StepKind
 from everkeep.policy.names import MARKER

@@ -148,6 +148,7 @@ async def furnish(services, word):
         ("move_file", {"source": "work/went.md", "destination": f"{word}/went.md"}),
         ("write_file", {"path": f"{word}/went.md", "content": word}),
         ("trash_file", {"path": f"{word}/went.md"}),
+        ("write_file", {"path": "work/spare.md", "content": "Still spare"}),
     ]
     for tool, arguments in past:
         if tool in TOOLS:

@@ -140,7 +140,8 @@ async def test_what_the_owner_deleted_is_the_owners_alone(assistant, owner, root
     for path in ("", "diary.md", "draft.md"):
         assert await assistant.call("get_history", path=path, diff=True) == "No changes."
     assert "no version" in await assistant.refused("read_text_file", path="draft.md", change=created)
-    assert "diary" not in await assistant.call("restore", checkpoint="full")
+    refusal = await assistant.refused("restore", checkpoint="full")
+    assert ("Only the owner" in refusal, "diary" in refusal) == (True, False)
     deletion = change_in(await owner.call("get_history", client="outside"))
     assert "no change" in await assistant.refused("restore", change=deletion)
 

@@ -10,7 +10,7 @@ CREATE INDEX files_by_path ON files (path);
 ALTER TABLE steps ADD COLUMN file INTEGER;
 CREATE TABLE forgotten (
     change INTEGER NOT NULL, file INTEGER, folder BLOB NOT NULL, is_exact INTEGER NOT NULL,
-    is_creation INTEGER NOT NULL
+    is_creation INTEGER NOT NULL, position INTEGER NOT NULL
 );
 CREATE INDEX forgotten_by_change ON forgotten (change);
 CREATE INDEX forgotten_by_file ON forgotten (file);
@@ -24,7 +24,7 @@ UPDATE facts SET expired_time = ifnull(
 ) WHERE expired_to > 0;
 
 -- Format 1 forgot a file by deleting its steps, so all that is known is which changes lack some.
-INSERT INTO forgotten SELECT number, NULL, x'', 0, 0 FROM changes
+INSERT INTO forgotten SELECT number, NULL, x'', 0, 0, 0 FROM changes
 WHERE (SELECT count(*) <= ifnull(max(position), 0) FROM steps WHERE change = number);
 """
 

@@ -12,7 +12,7 @@ from everkeep.history.restore import (
     plan_rev,
     plan_undo,
 )
-from everkeep.history.restore_planner import RestoreResult
+from everkeep.history.results import RestoreResult
 from everkeep.history.view import HistoryView, main_steps
 from everkeep.journal.checkpoints import Checkpoint
 from everkeep.journal.models import Change
@@ -96,7 +96,7 @@ def _preview(request: PageRequest, planner: _Planner, checkpoint: Checkpoint | N
             total=len(steps),
             losses=[(loss.path, diff_of_loss(view, loss)) for loss in result.losses[:_MAX_DIFFS]],
             lost=len(result.losses),
-            left=result.left[:_MAX_STEPS],
+            left=[each.reason for each in result.left[:_MAX_STEPS]],
             rev=plan_rev(plan),
         )
 

@@ -40,7 +40,13 @@ class Committer:
         steps = tuple(item.step for item in planned)
         temp_folders = {at: str(item.target.anchor) for at, item in enumerate(planned) if item.content}
         intent = Intent(
-            plan.now.timestamp(), plan.actor.name, action, steps, temp_folders, tuple(plan.requests)
+            plan.now.timestamp(),
+            plan.actor.name,
+            action,
+            steps,
+            temp_folders,
+            tuple(plan.requests),
+            restore=plan.restore,
         )
         kept = [item.old for item in planned if item.old]
         kept += [item.content for item in planned if item.content and item.content.size <= KEPT_NEW_BYTES]

@@ -171,12 +171,12 @@ class Overlay:
             merged += _rename_via_temp(item) if item.via_temp_name else [item]
         return [item for item in merged if not item.content or item.step.before != item.step.after]
 
-    def write(self, target: Target, content: Content) -> None:
+    def write(self, target: Target, content: Content, file: int | None = None) -> None:
         old = self.content(target) if target.node else None
         if old and old.digest == content.digest:
             return
         self.make_parents(target)
-        step = Step(StepKind.WRITE, str(target.path), None, old.digest if old else None, content.digest)
+        step = Step(StepKind.WRITE, str(target.path), None, old.digest if old else None, content.digest, file)
         self.planned.append(PlannedStep(step, target, content, old))
         self.held_bytes += content.size if content.is_in_memory else 0
         self._set(target.path, replace(target.node or OverlayNode(is_folder=False), content=content))

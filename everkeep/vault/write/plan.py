@@ -7,7 +7,7 @@ from datetime import datetime
 
 from everkeep.documents.formats import HEAD_BYTES, identify
 from everkeep.errors import EverkeepError
-from everkeep.journal.models import StepKind
+from everkeep.journal.models import Restore, StepKind
 from everkeep.policy.names import DEFAULT_TRASH, MARKER, filesystem_key
 from everkeep.policy.rules import ForbiddenError
 from everkeep.settings import Settings
@@ -41,6 +41,8 @@ class Plan:
         self.overlay = Overlay(reader)
         self.requests: list[str] = []
         """The client's own ids for what this change does, by which `Journal.answered` knows a repeat."""
+        self.restore: Restore | None = None
+        """What it goes back to, if it is a restore."""
         self.change: int | None = None
         """Its number in the history, once it has been applied."""
         self.actor, self.parse, self.display_path = reader.actor, reader.parse, reader.display_path
@@ -90,11 +92,11 @@ class Plan:
         self.overlay.write(target, content)
         return Edited(target.path, old.text if old else None, text, content.rev)
 
-    def revert(self, path: VaultPath, content: Content) -> None:
-        """Bring back an old version of any kind of file. The policy holds, but asks for no rev."""
+    def revert(self, path: VaultPath, content: Content, file: int | None = None) -> None:
+        """Bring back an old version of the file with this id. The policy holds, but asks for no rev."""
         target = self.find(path)
         rev = self.overlay.content(target).rev if target.node else None
-        self.overlay.write(self._writable(target, rev), content)
+        self.overlay.write(self._writable(target, rev), content, file)
 
     def make_folder(self, path: VaultPath) -> VaultPath:
         target = self.find(path)
