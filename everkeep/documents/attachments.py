@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from everkeep.documents.builder import DocumentBuilder, collapse_spaces, plain_document
 from everkeep.documents.dispatch import read_document
@@ -14,6 +15,9 @@ from everkeep.documents.formats import ZIP_SIGNATURE, identify
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import NotTextError, decode
+
+if TYPE_CHECKING:
+    from everkeep.documents.zip import Unpacked
 
 MAX_DEPTH = 8
 MAX_COUNT = 2000
@@ -30,6 +34,7 @@ class _Usage:
     depth: int = 0
     count: int = 0
     size: int = 0
+    unpacked: "Unpacked | None" = None
 
     @property
     def is_spent(self) -> bool:
@@ -60,9 +65,11 @@ def read_zip(data: bytes) -> DocumentText:
     """The files in an archive, as attachments that share one set of limits."""
     from everkeep.documents.zip import Archive, name_of
 
-    archive, builder = Archive(data), DocumentBuilder()
-    members = [member for member in archive.members() if not _HIDDEN.search(member.filename)]
+    builder = DocumentBuilder()
     with _shared_usage() as usage:
+        archive = Archive(data, usage.unpacked)
+        usage.unpacked = archive.unpacked
+        members = [member for member in archive.members() if not _HIDDEN.search(member.filename)]
         for done, member in enumerate(members):
             if usage.is_spent:
                 left = len(members) - done

@@ -62,6 +62,7 @@ _SHARED_VERSION = 2
 _MAY_BE_BLANK = ("pdf", "calendar", "contacts", "enex", "json", "zip")
 """Readers that pass over no drawing in silence: where they find no text, there is none."""
 _TRIED: ContextVar[set[str]] = ContextVar("tried")
+_EMPTY_ZIP = b"PK\x05\x06"
 _OBSOLETE_SIGNATURES = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\xdb\xa5", b"\x9b\xa5", b"\xffWPC")
 
 
@@ -106,6 +107,8 @@ def _resolve_format(found: Format, data: bytes, name: str) -> tuple[Format, byte
             data = unlock(data)
             return identify_container(data, name), data
     if found.is_text or found.reader == "pdf" or found not in FORMATS.values():
+        return found, data
+    if found.reader == "zip" and data.startswith(_EMPTY_ZIP):
         return found, data
     if data.startswith(_OBSOLETE_SIGNATURES):
         raise UnsupportedDocumentError(Message("documents.obsolete_format"))

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 from lxml import etree
@@ -56,8 +57,16 @@ def parse_xml(xml: bytes, *, long_texts: bool = False) -> Element:
     return etree.fromstring(xml.lstrip(), parser)
 
 
+@dataclass(slots=True)
+class Unpacked:
+    """The bytes unpacked so far. An archive shares the count with those inside it."""
+
+    total: int = 0
+    above_ratio: int = 0
+
+
 class Archive:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, unpacked: Unpacked | None = None) -> None:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except zipfile.BadZipFile as err:
@@ -66,7 +75,7 @@ class Archive:
         self._members = {
             member.filename.replace("\\", "/").lstrip("/").lower(): member for member in self.members()
         }
-        self._unpacked = self._above_ratio = 0
+        self.unpacked = unpacked or Unpacked()
         self._used: set[str] = set()
 
     def __contains__(self, name: str) -> bool:
@@ -119,13 +128,13 @@ class Archive:
             raise UnsupportedDocumentError(Message("documents.unknown_compression"))
         # The stated size can be trusted: zipfile never hands out more than that.
         size = member.file_size
-        unpacked = self._unpacked + size
-        above_ratio = self._above_ratio + (size if size > MAX_RATIO * member.compress_size else 0)
-        if size > limit or above_ratio > MAX_ABOVE_RATIO or unpacked > MAX_UNPACKED:
-            megabytes = (unpacked if unpacked > MAX_UNPACKED else size) // MB
+        total = self.unpacked.total + size
+        above_ratio = self.unpacked.above_ratio + (size if size > MAX_RATIO * member.compress_size else 0)
+        if size > limit or above_ratio > MAX_ABOVE_RATIO or total > MAX_UNPACKED:
+            megabytes = (total if total > MAX_UNPACKED else size) // MB
             raise DocumentTooLargeError(Message("documents.unpacks_too_large", megabytes=megabytes))
         # A refused member counts for nothing, so that the others are still read.
-        self._unpacked, self._above_ratio = unpacked, above_ratio
+        self.unpacked.total, self.unpacked.above_ratio = total, above_ratio
         with self._zip.open(member) as stream:
             while chunk := stream.read(_CHUNK):
                 yield chunk

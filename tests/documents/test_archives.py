@@ -47,8 +47,10 @@ def test_a_bomb_and_a_damaged_member_are_named_and_the_rest_is_read():
     assert bomb == "The attachment bomb.txt is too large to read (it unpacks to 38 MB or more)."
 
 
-def test_many_small_bombs_count_together():
-    data = zipped({f"{n}.bin": bytes(20_000_000) for n in range(3)} | {"ok.txt": "Fine"})
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_many_small_bombs_count_together(is_nested):
+    bomb = zipped({"z": bytes(20_000_000)}) if is_nested else bytes(20_000_000)
+    data = zipped({f"{n}.bin": bomb for n in range(3)} | {"ok.txt": "Fine"})
 
     assert lines(data, "a.zip") == ["Fine"]
     assert ["too large" in omission for omission in omissions(data)] == [False, True, True]
@@ -69,6 +71,10 @@ def test_the_files_of_an_archive_share_the_limits(monkeypatch):
     assert lines(data, "a.zip") == ["0", "1", "2"]
     assert "Its last 5 file(s), from 3.txt on, were not read" in omissions(data)[0]
     assert "Its last 6 file(s)" in omissions(email("Hi", "Body", {"a.zip": data}), "a.eml")[0]
+
+
+def test_an_empty_zip_is_not_damaged():
+    assert omissions(zipped({})) == []
 
 
 def test_a_zip_that_is_cut_off_is_refused():
