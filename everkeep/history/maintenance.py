@@ -1,4 +1,4 @@
-"""History maintenance: background scans for external edits, and expiry."""
+"""History maintenance: background scans for outside changes, copies of current files, and expiry."""
 
 import logging
 import threading
@@ -8,10 +8,13 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from everkeep.errors import EverkeepError
-from everkeep.history.external_edits import ExternalEditScanner
+from everkeep.history.outside.copies import CopyKeeper
+from everkeep.history.outside.coverage import Coverage, coverage
+from everkeep.history.outside.scanner import OutsideScanner
 from everkeep.journal.retention import expire, is_over_size, shrink
 from everkeep.journal.usage import oldest_time
 from everkeep.settings import MB, Settings
+from everkeep.vault.errors import UnavailableError
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.watcher import SlowVaultError, Watcher
@@ -21,8 +24,8 @@ _LOGGER = logging.getLogger(__name__)
 _DEBOUNCE_S = 0.5
 _COOLDOWN_S = 60
 """A file that never stops changing, such as a log, gets one version in this time."""
-_GRACE_S = 10
-"""Editors and sync jobs delete a file and then make it again, or bring a move's second half later."""
+_COPYING_S = 0.2
+"""Copies are made in turns of about this length."""
 _SWEEP_S = 300
 _EXPIRY_S = 3600
 _TIMEOUT_S = 30
@@ -36,11 +39,10 @@ class HistoryMaintainer:
         self._settings = settings
         self._watcher = watcher
         self._changes = watcher.subscribe()
-        self._scanner = ExternalEditScanner(vault, settings.history_max_mb * MB)
+        self._copies = CopyKeeper(vault)
+        self._scanner = OutsideScanner(vault, self._copies)
         self._due: set[VaultPath] = set()
         self._cooling_down: dict[VaultPath, float] = {}
-        self._missing: dict[VaultPath, float] = {}
-        """Files that are not in their place, and from when that counts as a deletion."""
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._has_written = threading.Event()
@@ -51,17 +53,25 @@ class HistoryMaintainer:
     def has_baseline(self) -> bool:
         return self._scanner.has_baseline
 
+    def coverage(self, folder: VaultPath = ROOT) -> Coverage:
+        """For the owner: the files below a folder that an outside edit or deletion would destroy."""
+        with self._vault.journal.reading() as db:
+            return coverage(db, self._vault.journal.max_bytes, folder)
+
     def catch_up(self, *, trash_too: bool = False, timeout_s: float = _TIMEOUT_S) -> None:
-        """Record all that other programs have done until now."""
+        """Record all that other programs have done until now, as one change."""
         with self._locked(timeout_s):
             self._due |= self._changes.take()
-            self._scan(set(self._due))
-            if self._missing:  # One of them may have moved during that scan.
+            self._look(set(self._due))
+            if self._scanner.burst.differences:  # A file may have moved during that look.
                 self._due |= self._changes.take()
-                self._scan(set(self._due))
-                self._record_deleted(set(self._missing))
+                self._look(set(self._due))
             if trash_too:
-                self._scanner.record_emptied_trash()
+                self._scanner.look_at_trash()
+            self._record(patiently=False)
+        self._copies.work(_COPYING_S)
+        if self._copies.has_work:
+            self._changes.changed.set()
 
     def run(self) -> None:
         """Runs until `close`, and sleeps while nothing happens."""
@@ -69,14 +79,18 @@ class HistoryMaintainer:
         while not self._closed.is_set():
             self._changes.changed.clear()
             try:
-                self._scan_debounced()
+                self._look_and_record()
+                self._copies.work(_COPYING_S)
                 if self._is_over_size() or time.monotonic() - expired_at >= _EXPIRY_S:
                     self.expire()
                     expired_at = time.monotonic()
+                self._changes.changed.wait(self._idle_timeout_s())
+            except UnavailableError as err:  # Its files come back with an event, or else within this time.
+                _LOGGER.warning("The history is not up to date: %s", err)
+                self._changes.changed.wait(_COOLDOWN_S)
             except EverkeepError as err:
                 _LOGGER.warning("The history is not up to date: %s", err)
                 self._closed.wait(_COOLDOWN_S)
-            self._changes.changed.wait(self._idle_timeout_s())
             self._closed.wait(_DEBOUNCE_S)
 
     def expire(self) -> None:
@@ -89,48 +103,50 @@ class HistoryMaintainer:
     def close(self) -> None:
         """Where only commands write and no server ever leads, this is what keeps the limits."""
         self._closed.set()
+        self._copies.close()
         self._changes.changed.set()
         with self._locked(_TIMEOUT_S), suppress(EverkeepError):
             if self._has_written.is_set() and (self._is_over_size() or self._is_overdue()):
                 self.expire()
 
     def _idle_timeout_s(self) -> float:
-        if self._missing:
-            return _GRACE_S
+        if self._copies.has_work:
+            return 0
+        if self._scanner.burst.differences:
+            return self._scanner.burst.seconds_left()
         if self._due:
             return _COOLDOWN_S
         return _SWEEP_S if self._watcher.unwatched else _EXPIRY_S
 
-    def _scan_debounced(self) -> None:
+    def _look_and_record(self) -> None:
         with self._locked(_TIMEOUT_S):
-            now = time.monotonic()
+            now, burst = time.monotonic(), self._scanner.burst
             self._cooling_down = {path: until for path, until in self._cooling_down.items() if until > now}
             self._due |= self._changes.take()
-            subtrees = self._due - self._cooling_down.keys()
-            self._cooling_down |= dict.fromkeys(self._scan(subtrees), now + _COOLDOWN_S)
-            self._record_deleted({path for path, due in self._missing.items() if due <= now})
+            self._look(self._due - set(filter(self._scanner.follow, self._due & self._cooling_down.keys())))
+            if burst.differences and not burst.seconds_left():
+                if len(burst.differences) > 1 or not all(each.is_edit for each in burst.differences.values()):
+                    self._look(set(self._due))  # What is cooling down may be a part of it.
+                edited = self._record(patiently=True)
+                self._cooling_down |= dict.fromkeys(edited, now + _COOLDOWN_S)
 
-    def _record_deleted(self, paths: set[VaultPath]) -> None:
-        if not self._closed.is_set():  # A scan that was cut short has not found where they went.
-            self._scanner.record_deleted(paths)
-        self._missing = {path: due for path, due in self._missing.items() if path not in paths}
+    def _record(self, *, patiently: bool) -> set[VaultPath]:
+        if self._closed.is_set():  # A look that was cut short has not found where files went.
+            return set()
+        return self._scanner.record(patiently=patiently)
 
-    def _scan(self, subtrees: set[VaultPath]) -> set[VaultPath]:
-        """Gives the files that were found edited."""
+    def _look(self, subtrees: set[VaultPath]) -> None:
         self._vault.recover()
-        if not (self._scanner.has_baseline or self._closed.is_set()):
+        is_first = not self._scanner.has_baseline
+        if is_first:
             subtrees = {ROOT}
-        edited, missing = set(), set(self._missing)
-        for batch in self._scanner.record(subtrees, missing):
-            edited |= batch
+        for _ in self._scanner.look(subtrees):
             if self._closed.is_set():
-                return edited
-        self._missing = dict.fromkeys(missing, time.monotonic() + _GRACE_S) | self._missing
-        if ROOT in subtrees and not self._scanner.has_baseline:
+                return
+        if is_first:
             self._scanner.finish_baseline()
             self.baseline_taken.set()
         self._due = set() if ROOT in subtrees else self._due - subtrees
-        return edited
 
     def _is_over_size(self) -> bool:
         with self._vault.journal.reading() as db:

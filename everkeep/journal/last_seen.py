@@ -1,14 +1,46 @@
 """What each path was last seen to hold, by which changes from outside are noticed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from enum import IntEnum
+from typing import Any, NamedTuple
 
 import apsw
 
 from everkeep.journal.models import Step, StepKind
+from everkeep.journal.queries import key_range
 
 IN_TRASH = "trash"
 """In place of a stamp. Nothing watches the trash, so these files are checked one by one."""
+_SELECT = "SELECT path, digest, stamp, inode, kind, size FROM last_seen"
+_PAGE = 1000
+
+
+class FileKind(IntEnum):
+    """In the order in which copies are kept. The numbers are stored."""
+
+    NOTE = 1
+    DOCUMENT = 2
+    SCAN = 3
+    MEDIA = 4
+    OTHER = 5
+
+
+_PAPER_COPIES = f"""FROM last_seen CROSS JOIN versions USING (digest)
+WHERE kind IN ({FileKind.DOCUMENT}, {FileKind.SCAN})
+AND digest NOT IN (SELECT before FROM steps WHERE before IS NOT NULL AND origin IS NULL)"""
+"""The copies of current documents and scans that undoing no change needs."""
+
+
+class SeenFile(NamedTuple):
+    """A step tells only the path and the digest. The rest is known once the file has been looked at."""
+
+    path: str
+    digest: bytes
+    stamp: str | None
+    inode: str | None = None
+    kind: FileKind | None = None
+    size: int = 0
 
 
 def apply_step(db: apsw.Connection, step: Step) -> None:
@@ -19,7 +51,7 @@ def apply_step(db: apsw.Connection, step: Step) -> None:
     elif step.kind in (StepKind.MOVE, StepKind.DISCARD, StepKind.REMOVE):
         db.execute("DELETE FROM last_seen WHERE path = ?", (source,))
     if step.after:
-        mark_seen(db, [(step.path, step.after, IN_TRASH if step.kind is StepKind.DISCARD else None)])
+        mark_seen(db, [SeenFile(step.path, step.after, IN_TRASH if step.kind is StepKind.DISCARD else None)])
 
 
 def last_digest(db: apsw.Connection, path: str) -> bytes | None:
@@ -27,21 +59,19 @@ def last_digest(db: apsw.Connection, path: str) -> bytes | None:
     return digest
 
 
-def last_seen(db: apsw.Connection, path: str) -> tuple[bytes, str | None] | None:
-    """The digest and the stamp that a file had."""
-    query = "SELECT digest, stamp FROM last_seen WHERE path = ?"
-    row: tuple[bytes, str | None] | None = db.execute(query, (os.fsencode(path),)).get
-    return row
+def last_seen(db: apsw.Connection, path: str) -> SeenFile | None:
+    row = db.execute(f"{_SELECT} WHERE path = ?", (os.fsencode(path),)).get
+    return _seen_file(row) if row else None
 
 
-def mark_seen(db: apsw.Connection, files: Iterable[tuple[str, bytes, str | None]]) -> None:
-    rows = [(os.fsencode(path), digest, stamp) for path, digest, stamp in files]
-    db.executemany("INSERT OR REPLACE INTO last_seen VALUES (?, ?, ?)", rows)
+def mark_seen(db: apsw.Connection, files: Iterable[SeenFile]) -> None:
+    rows = [(os.fsencode(file.path), *file[1:]) for file in files]
+    db.executemany("INSERT OR REPLACE INTO last_seen VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
 def seen_between(db: apsw.Connection, low: bytes, high: bytes) -> list[bytes]:
     """The first page of the stored paths between two keys."""
-    query = "SELECT path FROM last_seen WHERE path > ? AND path < ? ORDER BY path LIMIT 1000"
+    query = f"SELECT path FROM last_seen WHERE path > ? AND path < ? ORDER BY path LIMIT {_PAGE}"
     return [key for (key,) in db.execute(query, (low, high))]
 
 
@@ -49,11 +79,52 @@ def seen_in_trash(db: apsw.Connection) -> list[bytes]:
     return [key for (key,) in db.execute(f"SELECT path FROM last_seen WHERE stamp = '{IN_TRASH}'")]
 
 
-def only_holders(db: apsw.Connection, digests: list[bytes]) -> dict[bytes, str]:
-    """The path of each of these contents that exactly one file was seen to hold."""
-    marks = ", ".join("?" * len(digests))
-    query = f"SELECT digest, path FROM last_seen WHERE digest IN ({marks}) GROUP BY 1 HAVING count(*) = 1"
-    return {digest: os.fsdecode(path) for digest, path in db.execute(query, digests)}
+def has_files_in(db: apsw.Connection, folder: str) -> bool:
+    return bool(
+        db.execute("SELECT 1 FROM last_seen WHERE path > ? AND path < ? LIMIT 1", key_range(folder)).get
+    )
+
+
+def neighbours(db: apsw.Connection, path: str, count: int) -> list[SeenFile]:
+    """So many files on either side of a path, in the order of paths."""
+    sides = (f"path < ? ORDER BY path DESC LIMIT {count}", f"path > ? ORDER BY path LIMIT {count}")
+    return [
+        _seen_file(row)
+        for side in sides
+        for row in db.execute(f"{_SELECT} WHERE {side}", (os.fsencode(path),))
+    ]
+
+
+def holders(db: apsw.Connection, digests: Collection[bytes], inodes: Collection[str]) -> list[str]:
+    """The paths that were seen with one of these contents or inodes."""
+    rows = db.execute("SELECT path, digest, inode FROM last_seen")
+    return [os.fsdecode(path) for path, digest, inode in rows if digest in digests or inode in inodes]
+
+
+def unexamined(db: apsw.Connection, after: str) -> list[SeenFile]:
+    """The next page of the files whose kind is not known."""
+    query = f"{_SELECT} WHERE path > ? AND kind IS NULL AND stamp IS NOT '{IN_TRASH}' ORDER BY path LIMIT 100"
+    return [_seen_file(row) for row in db.execute(query, (os.fsencode(after),))]
+
+
+def without_copy(db: apsw.Connection) -> Iterator[SeenFile]:
+    """Those that should get one first come first: by kind, then the smallest."""
+    missing = f"digest NOT IN (SELECT digest FROM versions) AND stamp IS NOT '{IN_TRASH}'"
+    return map(_seen_file, db.execute(f"{_SELECT} WHERE {missing} ORDER BY kind, size, path"))
+
+
+def paper_copies_bytes(db: apsw.Connection) -> int:
+    return int(db.execute(f"SELECT total(versions.size) {_PAPER_COPIES}").get)
+
+
+def drop_paper_copies(db: apsw.Connection, size: int) -> None:
+    """Give up the least wanted of them, of this size in all."""
+    query = f"SELECT digest, versions.size {_PAPER_COPIES} ORDER BY kind DESC, versions.size DESC"
+    for digest, its_size in db.execute(query).fetchall():
+        if size <= 0:
+            return
+        db.execute("DELETE FROM versions WHERE digest = ?", (digest,))
+        size -= its_size
 
 
 def has_baseline(db: apsw.Connection) -> bool:
@@ -62,3 +133,8 @@ def has_baseline(db: apsw.Connection) -> bool:
 
 def finish_baseline(db: apsw.Connection) -> None:
     db.execute("UPDATE facts SET has_baseline = 1")
+
+
+def _seen_file(row: Any) -> SeenFile:
+    path, digest, stamp, inode, kind, size = row
+    return SeenFile(os.fsdecode(path), digest, stamp, inode, kind and FileKind(kind), size)

@@ -1,0 +1,87 @@
+"""Documents, scans and large notes can be brought back after another program has destroyed them."""
+
+import base64
+import os
+
+import pytest
+
+from everkeep.history.outside.coverage import GapReason
+from everkeep.settings import MB
+from everkeep.vault.actors import OWNER
+from everkeep.vault.paths import ROOT, VaultPath
+from tests.support import Assistant, create_tree, read_tree
+
+
+def pdf(size):
+    return b"%PDF-1.4\n" + os.urandom(size)
+
+
+def jpeg():
+    return b"\xff\xd8\xff\0" + os.urandom(5000)
+
+
+def text(size):
+    return base64.encodebytes(os.urandom(size))[:size]
+
+
+@pytest.fixture
+def gaps(services):
+    """The names of the files without a copy, once no more copies are to be made."""
+    maintainer = services.history.maintainer
+
+    def settle(folder=ROOT):
+        maintainer.catch_up()
+        while maintainer._copies.has_work:
+            maintainer.catch_up()
+        return {gap.reason: sorted(map(str, gap.examples)) for gap in maintainer.coverage(folder).gaps}
+
+    return settle
+
+
+@pytest.mark.parametrize("destroy", [os.unlink, lambda path: path.write_bytes(b"ruined")])
+async def test_papers_come_back(gaps, services, root, destroy):
+    files = {"a.pdf": pdf(3 * MB), "b.docx": b"PK\3\4\0" * 9, "big.md": text(2 * MB), "Scan_01.jpg": jpeg()}
+    tree = create_tree(root, files | {"keep.md": "keep"})
+    assert gaps() == {}
+    for name in files:
+        destroy(root / name)
+    gaps()
+
+    await Assistant.of(services, OWNER).call("restore", change=1)
+
+    assert read_tree(root) == tree
+
+
+def test_what_has_no_copy_is_named_with_the_reason(gaps, services, root):
+    create_tree(root, {"Scandinavia/a.jpg": jpeg(), "b.mp4": b"\0\0", "c.zip": b"\0", "huge.pdf": pdf(9)})
+    os.truncate(root / "huge.pdf", 101 * MB)
+
+    assert gaps() == {
+        GapReason.MEDIA: ["Scandinavia/a.jpg", "b.mp4"],
+        GapReason.OTHER_KIND: ["c.zip"],
+        GapReason.TOO_LARGE: ["huge.pdf"],
+    }
+    assert gaps(VaultPath.of("Scandinavia")) == {GapReason.MEDIA: ["Scandinavia/a.jpg"]}
+
+
+@pytest.mark.settings(history_max_mb=20)
+def test_notes_take_the_room_of_documents(gaps, root):
+    create_tree(root, {"small.pdf": pdf(MB), "middle.pdf": pdf(5 * MB), "large.pdf": pdf(6 * MB)})
+    assert gaps() == {GapReason.NO_ROOM: ["large.pdf"]}
+
+    create_tree(root, {"log.md": text(6 * MB)})
+
+    assert gaps() == {GapReason.NO_ROOM: ["large.pdf", "middle.pdf"]}
+
+
+def test_files_that_an_earlier_release_has_seen_get_copies(gaps, services, root, monkeypatch):
+    create_tree(root, {"a.pdf": pdf(2 * MB)})
+    with monkeypatch.context() as patch:
+        patch.setattr(services.history.maintainer._copies, "work", lambda _: None)
+        services.history.maintainer.catch_up()
+    with services.vault.journal.writing() as db:
+        db.execute("UPDATE last_seen SET inode = NULL, kind = NULL, size = 0")
+    assert [gap.reason for gap in services.history.maintainer.coverage().gaps] == [GapReason.WAITING]
+
+    assert gaps() == {}
+    assert services.history.latest() == 0
