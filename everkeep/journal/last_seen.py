@@ -12,7 +12,7 @@ from everkeep.journal.queries import key_range
 
 IN_TRASH = "trash"
 """In place of a stamp. Nothing watches the trash, so these files are checked one by one."""
-_SELECT = "SELECT path, digest, stamp, inode, kind, size FROM last_seen"
+_SELECT = "SELECT path, digest, stamp, inode, kind, file_size FROM last_seen"
 _PAGE = 1000
 
 
@@ -110,16 +110,16 @@ def unexamined(db: apsw.Connection, after: str) -> list[SeenFile]:
 def without_copy(db: apsw.Connection) -> Iterator[SeenFile]:
     """Those that should get one first come first: by kind, then the smallest."""
     missing = f"digest NOT IN (SELECT digest FROM versions) AND stamp IS NOT '{IN_TRASH}'"
-    return map(_seen_file, db.execute(f"{_SELECT} WHERE {missing} ORDER BY kind, size, path"))
+    return map(_seen_file, db.execute(f"{_SELECT} WHERE {missing} ORDER BY kind, file_size, path"))
 
 
 def paper_copies_bytes(db: apsw.Connection) -> int:
-    return int(db.execute(f"SELECT total(versions.size) {_PAPER_COPIES}").get)
+    return int(db.execute(f"SELECT total(size) {_PAPER_COPIES}").get)
 
 
 def drop_paper_copies(db: apsw.Connection, size: int) -> None:
     """Give up the least wanted of them, of this size in all."""
-    query = f"SELECT digest, versions.size {_PAPER_COPIES} ORDER BY kind DESC, versions.size DESC"
+    query = f"SELECT digest, size {_PAPER_COPIES} ORDER BY kind DESC, size DESC"
     for digest, its_size in db.execute(query).fetchall():
         if size <= 0:
             return

@@ -14,7 +14,7 @@ Migration = str | Callable[[apsw.Connection], None]
 def _format_2(db: apsw.Connection) -> None:
     add_file_ids(db)
     add_shared_chunks(db)
-    for column in ("inode TEXT", "kind INTEGER", "size INTEGER NOT NULL DEFAULT 0"):
+    for column in ("inode TEXT", "kind INTEGER", "file_size INTEGER NOT NULL DEFAULT 0"):
         db.execute(f"ALTER TABLE last_seen ADD COLUMN {column}")
 
 

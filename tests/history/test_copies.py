@@ -80,7 +80,7 @@ def test_files_that_an_earlier_release_has_seen_get_copies(gaps, services, root,
         patch.setattr(services.history.maintainer._copies, "work", lambda _: None)
         services.history.maintainer.catch_up()
     with services.vault.journal.writing() as db:
-        db.execute("UPDATE last_seen SET inode = NULL, kind = NULL, size = 0")
+        db.execute("UPDATE last_seen SET inode = NULL, kind = NULL, file_size = 0")
     assert [gap.reason for gap in services.history.maintainer.coverage().gaps] == [GapReason.WAITING]
 
     assert gaps() == {}

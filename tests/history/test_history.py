@@ -56,10 +56,11 @@ async def test_outside_changes_appear_and_a_first_look_is_none(assistant, root):
 
     lines = (await assistant.call("get_history")).replace(f"{root}/", "").split("\n")
     assert sorted(line.split(" · ", 2)[2] for line in lines) == [
-        "outside · create · c.md",
         "outside · edit · a.md",
-        "outside · move · renamed.md (from b.md)",
+        "outside · edit · c.md",
+        "outside · edit · renamed.md (from b.md)",
     ]
+    assert set(map(change_in, lines)) == {1}
 
 
 async def test_a_running_server_keeps_a_note_that_is_spoilt_twice(home, root, services):

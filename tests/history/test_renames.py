@@ -114,7 +114,7 @@ def test_notes_from_one_template_are_not_one_note(any_disk, outside):
 @pytest.mark.parametrize("rename", ["mv old new", "cp -r old new; rm -r old"])
 async def test_a_renamed_folder_goes_back_whole(any_disk, outside, owner, root, rename):
     files = {f"old/{name}.md": prose(name) for name in ("a", "b", "c", "d", "sub/e", "sub/f")}
-    tree = create_tree(root, files | {"old/.vault-policy": "{}", "keep.md": "keep"})
+    tree = create_tree(root, files | {"old/.hidden/x": "untracked", "keep.md": "keep"})
 
     steps = outside(f"{rename}; echo new > new/a.md; mv new/b.md new/z.md; rm new/c.md", files)
 
