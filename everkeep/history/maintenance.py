@@ -123,7 +123,10 @@ class HistoryMaintainer:
             now, burst = time.monotonic(), self._scanner.burst
             self._cooling_down = {path: until for path, until in self._cooling_down.items() if until > now}
             self._due |= self._changes.take()
-            self._look(self._due - set(filter(self._scanner.follow, self._due & self._cooling_down.keys())))
+            cooling = {
+                path for path in self._due if path in self._cooling_down and self._scanner.follow(path)
+            }
+            self._look(self._due - cooling)
             if burst.differences and not burst.seconds_left():
                 if len(burst.differences) > 1 or not all(each.is_edit for each in burst.differences.values()):
                     self._look(set(self._due))  # What is cooling down may be a part of it.

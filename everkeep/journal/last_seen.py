@@ -120,7 +120,7 @@ def paper_copies_bytes(db: apsw.Connection) -> int:
 def drop_paper_copies(db: apsw.Connection, size: int) -> None:
     """Give up the least wanted of them, of this size in all."""
     query = f"SELECT digest, size {_PAPER_COPIES} ORDER BY kind DESC, size DESC"
-    for digest, its_size in db.execute(query).fetchall():
+    for digest, its_size in list(db.execute(query)):
         if size <= 0:
             return
         db.execute("DELETE FROM versions WHERE digest = ?", (digest,))

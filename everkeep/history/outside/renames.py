@@ -48,14 +48,15 @@ class Renames:
 
     def _match_contents(self) -> None:
         """Of files with one content, those that kept their names go first. Any two empty ones are alike."""
-        for by_name in (True, False):
+        keys: tuple[Callable[[str], str], ...] = (os.path.basename, lambda _: "")
+        for key in keys:
             origins = defaultdict(list)
             for path, old in sorted(self._olds.items(), reverse=True):
-                origins[old.digest, by_name and os.path.basename(path)].append(path)
+                origins[old.digest, key(path)].append(path)
             for path, new in sorted(self._news.items()):
-                name = by_name and os.path.basename(path)
+                name = key(path)
                 alike = origins.get((new.seen.digest, name)) or origins.get((new.other_digest or b"", name))
-                if alike and (by_name or new.seen.digest != EMPTY) and self._may_be_copy(alike[-1], path):
+                if alike and (name or new.seen.digest != EMPTY) and self._may_be_copy(alike[-1], path):
                     self._join(alike.pop(), path)
 
     def _match_texts(self) -> None:
