@@ -64,6 +64,12 @@ def last_seen(db: apsw.Connection, path: str) -> SeenFile | None:
     return _seen_file(row) if row else None
 
 
+def all_last_seen(db: apsw.Connection, paths: Iterable[str]) -> dict[str, SeenFile | None]:
+    found: dict[str, SeenFile | None] = dict.fromkeys(paths)
+    rows = db.executemany(f"{_SELECT} WHERE path = ?", [(os.fsencode(path),) for path in found])
+    return found | {seen.path: seen for seen in map(_seen_file, rows)}
+
+
 def mark_seen(db: apsw.Connection, files: Iterable[SeenFile]) -> None:
     rows = [(os.fsencode(file.path), *file[1:]) for file in files]
     db.executemany("INSERT OR REPLACE INTO last_seen VALUES (?, ?, ?, ?, ?, ?)", rows)

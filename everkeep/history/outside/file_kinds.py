@@ -29,6 +29,8 @@ def is_temporary(name: str) -> bool:
 def kind_of(path: str, head: bytes) -> FileKind:
     """Nothing in a JPEG or PNG tells a scan from a photo, but scanners and people say so in its path."""
     name = path.rpartition("/")[2]
+    if name.endswith((".md", ".txt")) and b"\0" not in head:  # Most files, so spare them the signatures.
+        return FileKind.NOTE
     found = identify_file(name, head)
     if found and (found.reader == PICTURE or found is HEIC):
         is_scan = suffix_of(name) in ("tif", "tiff") or _SCAN_WORD.search(path)

@@ -228,7 +228,7 @@ class OutsideScanner:
     def _last_seen(self, paths: Iterable[str]) -> dict[str, SeenFile | None]:
         paths = list(paths)
         with self._journal.reading() as db:
-            return {path: last_seen.last_seen(db, path) for path in paths}
+            return last_seen.all_last_seen(db, paths)
 
     def _is_gone(self, path: VaultPath) -> bool:
         """Not if it merely cannot be reached, as on a disk that is away. A respelled file has moved."""
