@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cache, partial
 
 from everkeep.errors import EverkeepError
-from everkeep.history.external_edits import stat_digest
 from everkeep.history.move_cycles import find_cycle_breakers
+from everkeep.history.outside.scanned_file import stat_digest
 from everkeep.history.results import Action, Done, Left, Loss, RestoreResult
 from everkeep.journal.models import OUTSIDE
 from everkeep.journal.net_changes import NetChange

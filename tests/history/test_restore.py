@@ -106,15 +106,15 @@ async def test_a_checkpoint_brings_back_its_folder_and_nothing_else(assistant, r
 
 
 async def test_a_checkpoint_names_what_it_cannot_bring_back(assistant, root):
-    create_tree(root, {"a.md": "a", "big.log": "x" * 2_000_000})
+    create_tree(root, {"a.md": "a", "big.bin": "\0" * 2_000_000})
     await assistant.call("create_checkpoint", name="start")
-    create_tree(root, {"a.md": "changed", "big.log": "y" * 2_000_001})
+    create_tree(root, {"a.md": "changed", "big.bin": "\0" * 2_000_001})
 
     rev = rev_in(await assistant.refused("restore", checkpoint="start"))
     answer = await assistant.call("restore", checkpoint="start", rev=rev)
 
     assert answer.startswith("Partly restored")
-    assert re.search("Not restored: .*big.log", answer)
+    assert re.search("Not restored: .*big.bin", answer)
     assert (root / "a.md").read_text() == "a"
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from everkeep.documents.formats import HEIC, suffix_of
+from everkeep.documents.formats import suffix_of
 from everkeep.extraction.file_kinds import PICTURE, identify_file, sound_type
 from everkeep.journal.last_seen import FileKind
 from everkeep.text.encoding import has_wide_bom
@@ -32,7 +32,7 @@ def kind_of(path: str, head: bytes) -> FileKind:
     if name.endswith((".md", ".txt")) and b"\0" not in head:  # Most files, so spare them the signatures.
         return FileKind.NOTE
     found = identify_file(name, head)
-    if found and (found.reader == PICTURE or found is HEIC):
+    if found and found.reader == PICTURE:
         is_scan = suffix_of(name) in ("tif", "tiff") or _SCAN_WORD.search(path)
         return FileKind.SCAN if is_scan else FileKind.MEDIA
     if found and not found.is_text:

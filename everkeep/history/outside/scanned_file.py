@@ -2,12 +2,12 @@
 
 import fcntl
 import hashlib
+import os
 import struct
 import time
 from dataclasses import dataclass
 
 from everkeep.documents.formats import HEAD_BYTES
-from everkeep.history.external_edits import STAT_DIGEST_BYTES, stat_digest
 from everkeep.history.outside.file_kinds import kind_of
 from everkeep.journal.last_seen import FileKind, SeenFile
 from everkeep.settings import MB
@@ -16,6 +16,7 @@ from everkeep.vault.write.commit import KEPT_NEW_BYTES
 
 MAX_COPY_BYTES = 100 * MB
 """Writers wait while a copy is stored."""
+_STAT_DIGEST_BYTES = 16
 _LONG_BYTES = struct.calcsize("l")
 _FS_IOC_GETVERSION = 0x80007601 | _LONG_BYTES << 16
 
@@ -46,6 +47,11 @@ class Difference:
         return bool(self.old and self.new and not self.new.holds(self.old.digest))
 
 
+def stat_digest(found: os.stat_result) -> bytes:
+    """Stands in for the digest of a big file."""
+    return hashlib.sha256(f"{found.st_size} {found.st_mtime_ns}".encode()).digest()[:_STAT_DIGEST_BYTES]
+
+
 def is_worth_a_copy(kind: FileKind | None, size: int) -> bool:
     return kind in (FileKind.NOTE, FileKind.DOCUMENT, FileKind.SCAN) and size <= MAX_COPY_BYTES
 
@@ -74,7 +80,7 @@ def scan_file(
         digest, other = hashlib.sha256(data).digest(), None
     elif is_worth_a_copy(kind, size) and (old or not quickly):
         digest, other = Content.of_descriptor(file.fd).digest, stat_digest(file.stat)
-    elif old and len(old.digest) > STAT_DIGEST_BYTES and old.stamp is None:
+    elif old and len(old.digest) > _STAT_DIGEST_BYTES and old.stamp is None:
         # A tool wrote it, so it is known by its digest and must be read once to compare.
         digest, other = stat_digest(file.stat), Content.of_descriptor(file.fd).digest
     else:
