@@ -53,12 +53,12 @@ async def test_papers_come_back(gaps, services, root, destroy):
 
 
 def test_what_has_no_copy_is_named_with_the_reason(gaps, services, root):
-    create_tree(root, {"Scandinavia/a.jpg": jpeg(), "b.mp4": b"\0\0", "c.zip": b"\0", "huge.pdf": pdf(9)})
+    create_tree(root, {"Scandinavia/a.jpg": jpeg(), "b.mp4": b"\0\0", "c.bin": b"\0", "huge.pdf": pdf(9)})
     os.truncate(root / "huge.pdf", 101 * MB)
 
     assert gaps() == {
         GapReason.MEDIA: ["Scandinavia/a.jpg", "b.mp4"],
-        GapReason.OTHER_KIND: ["c.zip"],
+        GapReason.OTHER_KIND: ["c.bin"],
         GapReason.TOO_LARGE: ["huge.pdf"],
     }
     assert gaps(VaultPath.of("Scandinavia")) == {GapReason.MEDIA: ["Scandinavia/a.jpg"]}
