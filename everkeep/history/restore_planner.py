@@ -227,5 +227,5 @@ class RestorePlanner:
 
 
 def _matches(digest: bytes | None, target: Target, content: Content) -> bool:
-    disk = target.node and target.node.disk
+    disk = target.node.disk if target.node else None
     return digest == content.digest or (disk is not None and digest == stat_digest(disk.stat))

@@ -68,7 +68,8 @@ class Selector:
             VaultPath.of(net.old_path) for net in everything if net.old_path and net.new_path == str(only)
         ]
         whole, part = _with_new_names([folder], nets), _with_new_names([only, *old_names], nets)
-        selection, concerned = Selection(), []
+        selection = Selection()
+        concerned: list[NetChange] = []
         place = only if only.is_within(folder) else folder
         for net in everything:
             is_concerned = all(_touches(places, net.old_path, net.new_path) for places in (whole, part))

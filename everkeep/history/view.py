@@ -139,7 +139,7 @@ class HistoryView:
         for event in reversed(queries.events_of(db, number)):
             if event.step.path == str(path) and event.step.kind is not StepKind.CARRY:
                 masked = self._masked(event)
-                return masked and (masked.step.after or masked.step.before)
+                return (masked.step.after or masked.step.before) if masked else None
         current = last_digest(db, str(path))
         if current and file_at(db, str(path)) is None:
             return None if is_forgotten(db, None, number) else current
@@ -157,7 +157,7 @@ class HistoryView:
         for event in queries.events_of_files(db, [file], number):
             masked = self._masked(event)
             if masked is None or masked.step.kind is not StepKind.CARRY:
-                return masked and masked.step.before
+                return masked.step.before if masked else None
         place = place_of(db, file)
         return last_digest(db, place) if place and self.may_see(place) else None
 

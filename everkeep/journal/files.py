@@ -8,7 +8,7 @@ import apsw
 from everkeep.journal.models import Step, StepKind
 from everkeep.journal.queries import key_range
 
-_EMPTY = hashlib.sha256().digest()
+EMPTY = hashlib.sha256().digest()
 _AT_OR_BELOW = "({0} = ?1 OR {0} >= ?2 AND {0} < ?3)"
 
 
@@ -36,7 +36,7 @@ def identify(db: apsw.Connection, step: Step) -> int:
 
 def _returning(db: apsw.Connection, step: Step) -> int | None:
     """A removed file that turns up in the same place with the same bytes, as after a slow sync."""
-    if step.after == _EMPTY:  # Any two empty notes are alike.
+    if step.after == EMPTY:  # Any two empty notes are alike.
         return None
     file: int | None = db.execute(
         """SELECT id FROM files WHERE path = ? AND is_gone AND ? = (

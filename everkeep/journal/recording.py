@@ -1,13 +1,13 @@
 """Appending changes to the journal."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 import apsw
 
-from everkeep.journal.files import identify
+from everkeep.journal.files import EMPTY, identify
 from everkeep.journal.last_seen import apply_step, last_digest
 from everkeep.journal.models import OUTSIDE, Change, Step, StepKind
 from everkeep.journal.queries import latest_number
@@ -48,6 +48,13 @@ def record_outside(db: apsw.Connection, time: float, steps: Sequence[Step]) -> N
         (SELECT 1 FROM steps WHERE change = ?1 AND NOT private AND file IS NOT NULL)""",
         past,
     )
+
+
+def last_holders(db: apsw.Connection, digests: Iterable[bytes]) -> dict[bytes, str]:
+    """The path of each of these contents, if not empty, that exactly one file was seen to hold."""
+    wanted = set(digests) - {EMPTY}
+    rows = db.execute("SELECT digest, path FROM last_seen GROUP BY 1 HAVING count(*) = 1")
+    return {digest: os.fsdecode(path) for digest, path in rows if digest in wanted}
 
 
 def unnoticed(db: apsw.Connection, steps: Sequence[Step]) -> list[Step]:

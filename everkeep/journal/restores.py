@@ -16,10 +16,12 @@ def record_restore(db: apsw.Connection, number: int, restore: Restore) -> None:
 def restore_of(db: apsw.Connection, number: int) -> Restore | None:
     """None if this change was no restore, or one that 1.0.0 made."""
     query = "SELECT undone, time, checkpoint, is_partial FROM restores WHERE change = ?"
-    for undone, time, checkpoint, is_partial in db.execute(query, (number,)).fetchall():
-        moment = None if time is None else datetime.fromtimestamp(time, UTC)
-        return Restore(undone, moment, checkpoint, bool(is_partial))
-    return None
+    if (row := db.execute(query, (number,)).get) is None:
+        return None
+    undone, time, checkpoint, is_partial = row
+    return Restore(
+        undone, None if time is None else datetime.fromtimestamp(time, UTC), checkpoint, bool(is_partial)
+    )
 
 
 def undone_by(db: apsw.Connection, number: int) -> int | None:

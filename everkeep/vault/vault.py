@@ -19,7 +19,6 @@ from everkeep.vault.paths import ROOT
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.walk import forget_listings
 from everkeep.vault.write.commit import Committer
-from everkeep.vault.write.operations import StepExecutor
 from everkeep.vault.write.plan import Plan
 
 _LOCK_WAIT_S = 30
@@ -43,7 +42,7 @@ class Vault(VaultReader):
         self.journal = Journal(self.state, settings.history_max_mb * MB)
         self.mount_tracker = MountTracker(self.root, self.state)
         self._settings = settings
-        self._committer = Committer(StepExecutor(VaultReader(self.root, self.state)), self.journal)
+        self._committer = Committer(VaultReader(self.root, self.state), self.journal)
         self._thread_lock = threading.Lock()
         self._subscribers: list[Callable[[Change], None]] = []
         self.mount_tracker.remember(ROOT)

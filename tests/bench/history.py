@@ -10,6 +10,7 @@ import statistics
 import time
 
 from everkeep.cli.services import Services
+from everkeep.history.restore import plan_time_restore
 from everkeep.journal.models import Step, StepKind
 from everkeep.journal.recording import record
 from everkeep.settings import Settings
@@ -45,7 +46,25 @@ def fill_journal(vault, paths):
             record(db, time.time() - 100_000 + number, f"client {number % 5}", "edit_file", [step])
 
 
+def return_rewritten_notes():
+    """Seconds to plan and apply the return of 2,000 notes that another program rewrote."""
+    with harness.scratch_home() as home:
+        notes = {f"folder{number // 100}/{number}.md": f"{number}\n{NOTE}" for number in range(2000)}
+        create_tree(home.root, notes)
+        with Services(Settings(vault=home.root, state_dir=home.state)) as services:
+            services.history.maintainer.catch_up()
+            moment = services.vault.clock()
+            create_tree(home.root, {path: text.upper() for path, text in notes.items()})
+            start, cpu = time.perf_counter(), time.process_time()
+            with services.history.restoring(services.vault) as plan:
+                plan_time_restore(services.vault, plan, moment)
+            seconds = [time.perf_counter() - start, time.process_time() - cpu]
+        assert all((home.root / path).read_text() == text for path, text in notes.items())
+    harness.print_table(["", "s", "CPU s"], [["noticing and returning 2,000 rewritten notes", *seconds]])
+
+
 def main():
+    return_rewritten_notes()
     with harness.scratch_home() as home:
         paths = [f"folder{number // 100}/{number}.md" for number in range(10_000)]
         create_tree(home.root, dict.fromkeys(["note.md", "quiet/a.md", *paths], NOTE))

@@ -189,3 +189,21 @@ async def test_a_client_sees_nothing_of_a_file_that_has_left_its_folder(assistan
         assert "90,000" not in await bound.call("get_history", path=path, diff=True, after=0)
     await bound.refused("read_text_file", path="work/salary.md", change=created)
     assert "90,000" not in await bound.refused("restore", checkpoint="start", dryRun=True)
+
+
+@pytest.mark.parametrize("how", ["created", "renamed", "carried"])
+async def test_a_tool_may_come_to_a_file_before_the_history_has_seen_it(owner, vault, root, how):
+    create_tree(root, {**TRASH, "d/a.md": "first"})
+    await owner.call("create_checkpoint", name="start")
+    if how == "renamed":
+        (root / "d/a.md").rename(root / "d/b.md")
+    else:
+        (root / "d/b.md").write_text("new")
+    with vault.writing("edit_file") as plan:
+        if how == "carried":
+            plan.move(VaultPath.of("d"), VaultPath.of("e"))
+        else:
+            plan.edit(VaultPath.of("d/b.md"), str.upper)
+
+    assert (await restore_anyway(owner, checkpoint="start")).startswith("Restored")
+    assert files(root) == {"d/a.md": "first"}

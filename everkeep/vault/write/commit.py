@@ -15,10 +15,12 @@ from everkeep.journal.models import Change, StepKind
 from everkeep.policy.names import TEMP_PREFIX
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
+from everkeep.vault.reader import VaultReader
 from everkeep.vault.write.operations import StepExecutor
 from everkeep.vault.write.overlay import PlannedStep
 from everkeep.vault.write.plan import Plan
 from everkeep.vault.write.stages import stages_of
+from everkeep.vault.write.unseen import record_unseen
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -29,8 +31,9 @@ KEPT_NEW_BYTES = 1024 * 1024
 class Committer:
     """Call it only under the write lock."""
 
-    def __init__(self, executor: StepExecutor, journal: Journal) -> None:
-        self._executor = executor
+    def __init__(self, reader: VaultReader, journal: Journal) -> None:
+        self._reader = reader
+        self._executor = StepExecutor(reader)
         self._journal = journal
 
     def commit(self, plan: Plan, action: str) -> Change | None:
@@ -38,6 +41,7 @@ class Committer:
         if not (planned := plan.overlay.coalesced_steps()):
             return None
         steps = tuple(item.step for item in planned)
+        record_unseen(self._reader, self._journal, plan.now.timestamp(), steps)
         temp_folders = {at: str(item.target.anchor) for at, item in enumerate(planned) if item.content}
         intent = Intent(
             plan.now.timestamp(),
