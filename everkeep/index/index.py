@@ -110,12 +110,10 @@ class Index:
             # Before the snapshot is taken: a file that is indexed in between then just counts as changed.
             changed = self._stale.within(entry.path)
             self._scheduler.wake_if_behind(len(changed))
-            with (
-                connection,
-                closing(
-                    IndexSnapshot(connection, entry.path, changed, unavailable=self._stale.unavailable)
-                ) as snapshot,
-            ):
+            # The refresh has read every marker that may have changed, so no private folder is missed.
+            hidden, unavailable = vault.hidden_folders(), self._stale.unavailable
+            snapshot = IndexSnapshot(connection, entry.path, changed, unavailable=unavailable, hidden=hidden)
+            with connection, closing(snapshot):
                 yield snapshot
 
     def query(

@@ -3,7 +3,7 @@
 import os
 import stat
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -90,6 +90,14 @@ def within(path: VaultPath) -> str:
     """An SQL condition that holds for the row of this path and for those below it."""
     key = key_of(path)
     return f"files.path >= x'{key.hex()}' AND files.path < x'{(key[:-1] + b'0').hex()}'"
+
+
+def within_any(paths: Sequence[VaultPath]) -> str:
+    """Nested by halves, since SQLite refuses a chain of a thousand ORs."""
+    if len(paths) == 1:
+        return f"({within(paths[0])})"
+    half = len(paths) // 2
+    return f"({within_any(paths[:half])} OR {within_any(paths[half:])})"
 
 
 def fold_name(name: str) -> str:

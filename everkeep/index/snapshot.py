@@ -1,4 +1,4 @@
-"""Read snapshot of the index, scoped to one folder."""
+"""Read snapshot of the index, scoped to one folder and to what the caller may see."""
 
 import os
 from collections import Counter
@@ -7,7 +7,7 @@ from functools import cached_property
 
 import apsw
 
-from everkeep.index.schema import IS_BINARY, FileState, within
+from everkeep.index.schema import IS_BINARY, FileState, key_of, within, within_any
 from everkeep.index.stale_paths import PathStates
 from everkeep.vault.paths import VaultPath
 
@@ -23,17 +23,25 @@ class IndexSnapshot:
         changed: PathStates,
         *,
         unavailable: Sequence[VaultPath] = (),
+        hidden: Sequence[VaultPath] = (),
         is_indexed: bool = True,
     ) -> None:
         self.connection = connection
         self.folder = folder
         """The real path of the folder or file that is searched."""
+        self.hidden = [path for path in hidden if path.is_within(folder) or folder.is_within(path)]
+        """Private folders. Nothing else that a snapshot gives has anything from them."""
+        if prefixes := tuple(map(key_of, self.hidden)):
+            changed = {key: state for key, state in changed.items() if not key.startswith(prefixes)}
+            unavailable = [path for path in unavailable if not key_of(path).startswith(prefixes)]
         self.changed = changed
         """The paths in it that the index has wrong, or does not have."""
         self.unavailable = [path for path in unavailable if path.is_within(folder)]
         self.is_indexed = is_indexed
         """False in a hidden folder or a trash."""
         conditions = [within(folder), *(f"NOT ({within(path)})" for path in self.unavailable)]
+        if self.hidden:
+            conditions.append(f"NOT {within_any(self.hidden)}")
         if not is_indexed:
             conditions.append("0")
         elif len(changed) > _MAX_LISTED:

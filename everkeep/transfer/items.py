@@ -21,9 +21,19 @@ class ImportItem:
 
 
 @dataclass(frozen=True, slots=True)
+class PrivateFolder:
+    """A folder that must be private. It comes before the items in it."""
+
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Skipped:
     name: str
     reason: Message
+
+
+Item = ImportItem | PrivateFolder | Skipped
 
 
 def note(parts: tuple[str, ...], body: str, properties: Mapping[str, object]) -> ImportItem:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from everkeep.transfer.items import ImportItem, note
+from everkeep.transfer.items import Item, PrivateFolder, note
 from everkeep.web.file_names import file_name, short_hash
 
 Record = Mapping[str, Any]
+_PRIVATE = "private"
 
 
-def read_keeper(export: Record) -> Iterator[ImportItem]:
+def read_keeper(export: Record) -> Iterator[Item]:
     session = export.get("session") or {}
     project = str(session.get("name") or "session")
     folder = file_name(project)
@@ -34,16 +35,18 @@ def read_keeper(export: Record) -> Iterator[ImportItem]:
             description,
             {"title": project, **common(session)},
         )
+    if any(item.get("is_private") for item in export["contextItems"]):
+        yield PrivateFolder((folder, _PRIVATE))
     for item in export["contextItems"]:
         properties = {
             "title": item["key"],
             "kind": item.get("category"),
             "state": "open" if item.get("category") == "task" else None,
             "priority": item.get("priority"),
-            "private": bool(item.get("is_private")) or None,
             "metadata": item.get("metadata"),
         }
-        parts = named(item, item["key"], str(item.get("channel") or "general"))
+        above = [_PRIVATE] if item.get("is_private") else []
+        parts = named(item, item["key"], *above, str(item.get("channel") or "general"))
         yield note(parts, str(item["value"]), properties | common(item))
     for file in export.get("fileCache") or ():
         content, path = str(file.get("content") or ""), file["file_path"]

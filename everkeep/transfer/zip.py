@@ -11,8 +11,9 @@ from contextlib import ExitStack
 
 from everkeep.documents.zip import name_of
 from everkeep.messages.message import Message
-from everkeep.policy.names import portable_name
-from everkeep.transfer.items import BadExportError, ImportItem, Skipped
+from everkeep.policy.marker import is_private, parse_marker
+from everkeep.policy.names import MARKER, portable_name
+from everkeep.transfer.items import BadExportError, ImportItem, Item, PrivateFolder, Skipped
 
 MAX_FILES = 200_000
 _MAX_GROWTH = 100
@@ -20,7 +21,7 @@ _SMALL_BYTES = 64 * 1024 * 1024
 _NOTION_PART = re.compile(r"(?:[^/]+/)?[^/]*Export[^/]*-Part-\d+\.zip")
 
 
-def read_archive(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[ImportItem | Skipped]:
+def read_archive(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[Item]:
     """Notion packs its export a second time, in parts. Any other ZIP in a ZIP is a file like the rest."""
     members = _members(archive)
     packed = sum(each.compress_size for each in members)
@@ -71,8 +72,8 @@ def _check_size(members: list[zipfile.ZipInfo], packed: int) -> None:
         )
 
 
-def _read_files(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[ImportItem | Skipped]:
-    for member in _members(archive):
+def _read_files(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[Item]:
+    for member in sorted(_members(archive), key=lambda each: not each.filename.endswith(MARKER)):
         name = name_of(member)
         parts = [part for part in re.split(r"[/\\]", name) if part != "."]
         if ".." in parts or not all(parts) or re.match(r"[A-Za-z]:[/\\]", name):
@@ -82,7 +83,10 @@ def _read_files(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[Impor
         elif member.file_size > max_file_bytes:
             yield Skipped(name, Message("transfer.member_too_large"))
         else:
-            yield _unpacked(archive, member, tuple(map(portable_name, parts)))
+            item = _unpacked(archive, member, tuple(map(portable_name, parts)))
+            if isinstance(item, ImportItem) and parts[-1] == MARKER and is_private(parse_marker(item.data)):
+                yield PrivateFolder(item.parts[:-1])
+            yield item
 
 
 def _unpacked(

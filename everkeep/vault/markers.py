@@ -1,6 +1,9 @@
 """Setting and clearing policy markers, for the owner's page and the command line alike."""
 
-from everkeep.policy.marker import Damage, Fields, Mode, dump_marker, is_private, mode_fields
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from everkeep.policy.marker import Damage, Fields, Marker, Mode, dump_marker, is_private, mode_fields
 from everkeep.policy.names import DEFAULT_TRASH, MARKER
 from everkeep.policy.rules import ForbiddenError
 from everkeep.vault.errors import DiskError
@@ -18,8 +21,7 @@ def set_policy(vault: Vault, folder: VaultPath, fields: Fields, *, keep_others: 
     A private folder stays so unless `fields` has `private: False`. That is stored by leaving the field out,
     since 1.0.0 takes it for damage, and is refused below a private folder.
     """
-    with vault.writing("set policy") as plan:
-        own = vault.marker(folder)
+    with _changing_marker(vault, folder, "set policy") as (plan, own):
         kept = {} if own is None or isinstance(own, Damage) else dict(own)
         kept = {key: value for key, value in kept.items() if keep_others or key == "_"}
         merged = {**kept, "private": is_private(own), **fields}
@@ -38,10 +40,20 @@ def set_policy(vault: Vault, folder: VaultPath, fields: Fields, *, keep_others: 
 
 def clear_policy(vault: Vault, folder: VaultPath) -> bool:
     """Remove the folder's marker, and tell whether it had one."""
-    with vault.writing("clear policy") as plan:
-        if vault.marker(folder) is not None:
+    with _changing_marker(vault, folder, "clear policy") as (plan, own):
+        if own is not None:
             _remove(plan, _marker_path(plan, folder))
     return plan.change is not None
+
+
+@contextmanager
+def _changing_marker(vault: Vault, folder: VaultPath, action: str) -> Iterator[tuple[Plan, Marker | None]]:
+    with vault.writing(action) as plan:
+        before = vault.marker(folder)
+        yield plan, before
+    # Reading the marker also puts a folder that has become private on record.
+    if not is_private(vault.marker(folder)) and is_private(before):
+        vault.private_folders.release(vault.stat(folder).path)
 
 
 def _check_not_below_private(vault: Vault, folder: VaultPath) -> None:

@@ -17,10 +17,11 @@ from everkeep.vault.errors import IsAFolderError, NotAFolderError, NotFoundError
 from everkeep.vault.files import Entry, OpenFile
 from everkeep.vault.paths import MAX_DEPTH, ROOT, VaultPath
 from everkeep.vault.resolver import PathResolver
-from everkeep.vault.walk import FILE_FLAGS, FOLDER_FLAGS, ResolvedPath, read_marker
+from everkeep.vault.walk import FILE_FLAGS, FOLDER_FLAGS, ResolvedPath
 
 _MAX_NAMES_COMPARED = 5000
 
+DirEntries = list[os.DirEntry[str]]
 Entries = list[Entry]
 Names = list[tuple[str, bool]]
 Sizes = list[tuple[str, int | None]]
@@ -59,7 +60,7 @@ class VaultReader(PathResolver):
         with self._open_folder(folder) as resolved:
             return [
                 (item.name, self._leads_to_folder(resolved, item) if item.is_symlink() else item.is_dir())
-                for item in _dir_entries(resolved.folders[-1])
+                for item in self._dir_entries(resolved.folders[-1], resolved.path)
             ]
 
     def sizes(self, folder: VaultPath) -> Sizes:
@@ -78,7 +79,7 @@ class VaultReader(PathResolver):
     def marker(self, folder: VaultPath) -> Marker | None:
         """A folder's own marker."""
         with self._open_folder(folder) as resolved:
-            return read_marker(resolved.folders[-1])
+            return resolved.read_marker(resolved.folders[-1], resolved.path)
 
     def is_searched(self, path: VaultPath, *, is_folder: bool = False) -> bool:
         """Whether a scan of the whole vault comes to this path, if it exists."""
@@ -101,11 +102,23 @@ class VaultReader(PathResolver):
         """`folder` and the folders that a scan of it enters, sorted by name, each with its policy."""
         with self._open_folder(folder) as resolved:
             fd = resolved.folders[-1]
-            yield from _zones(fd, Zone(resolved.path, resolved.policy(), read_marker(fd)))
+            marker = resolved.read_marker(fd, resolved.path)
+            yield from self._zones(fd, Zone(resolved.path, resolved.policy(), marker))
+
+    def _zones(self, fd: int, zone: Zone) -> Iterator[Zone]:
+        yield zone
+        names = [item.name for item in self._dir_entries(fd, zone.path) if item.is_dir(follow_symlinks=False)]
+        for name in sorted(names, key=str.casefold):
+            path = zone.path / name
+            if not _is_entered(path, zone.policy):
+                continue
+            for child in _enter(fd, path, strict=False):
+                marker = self.private_folders.read_marker(child, path)
+                yield from self._zones(child, Zone(path, zone.policy.with_marker(path.parts, marker), marker))
 
     def _scan(self, fd: int, folder: VaultPath, policy: Policy, everything: bool) -> Iterator[Entry]:
         device = os.fstat(fd).st_dev
-        for item in _dir_entries(fd, with_temp_files=everything):
+        for item in self._dir_entries(fd, folder, with_temp_files=everything):
             try:
                 found = item.stat(follow_symlinks=False)
             except OSError:
@@ -119,8 +132,14 @@ class VaultReader(PathResolver):
                 if found.st_dev != device:
                     self._remember_mount(path)
                 for child in _enter(fd, path, strict=everything):
-                    below = policy.with_marker(path.parts, read_marker(child))
+                    below = policy.with_marker(path.parts, self.private_folders.read_marker(child, path))
                     yield from self._scan(child, path, below, everything)
+
+    def _dir_entries(self, fd: int, folder: VaultPath, *, with_temp_files: bool = False) -> DirEntries:
+        """Every listing goes through here."""
+        with os.scandir(fd) as listed:
+            items = [item for item in listed if with_temp_files or not item.name.startswith(TEMP_PREFIX)]
+        return items if self.actor.see_private else self.private_folders.without_hidden(folder, items)
 
     def _remember_mount(self, mount: VaultPath) -> None:
         if self._mount_tracker:
@@ -135,7 +154,7 @@ class VaultReader(PathResolver):
             yield resolved
 
     def _stats(self, resolved: ResolvedPath) -> Iterator[tuple[str, os.stat_result]]:
-        for item in _dir_entries(resolved.folders[-1]):
+        for item in self._dir_entries(resolved.folders[-1], resolved.path):
             try:
                 yield item.name, self._link_target(resolved, item) or item.stat(follow_symlinks=False)
             except FileNotFoundError:
@@ -163,23 +182,12 @@ class VaultReader(PathResolver):
 
     def _similar_paths(self, path: VaultPath, missing: VaultPath) -> Iterator[str]:
         with suppress(EverkeepError), self.resolve(missing.parent) as resolved:
-            items = _dir_entries(resolved.folders[-1])[:_MAX_NAMES_COMPARED] if resolved.is_folder else []
+            if resolved.is_hidden or not resolved.is_folder:
+                return
+            items = self._dir_entries(resolved.folders[-1], resolved.path)[:_MAX_NAMES_COMPARED]
             names = {item.name.casefold(): item.name for item in items}
             for close in difflib.get_close_matches(missing.name.casefold(), names, n=2, cutoff=0.75):
                 yield self.display_path(path.moved(missing, missing.parent / names[close]))
-
-
-def _zones(fd: int, zone: Zone) -> Iterator[Zone]:
-    yield zone
-    with os.scandir(fd) as items:
-        names = [item.name for item in items if item.is_dir(follow_symlinks=False)]
-    for name in sorted(names, key=str.casefold):
-        path = zone.path / name
-        if not _is_entered(path, zone.policy):
-            continue
-        for child in _enter(fd, path, strict=False):
-            marker = read_marker(child)
-            yield from _zones(child, Zone(path, zone.policy.with_marker(path.parts, marker), marker))
 
 
 def _is_entered(folder: VaultPath, above: Policy) -> bool:
@@ -202,11 +210,6 @@ def _enter(parent: int, folder: VaultPath, *, strict: bool) -> Iterator[int]:
         yield fd
     finally:
         os.close(fd)
-
-
-def _dir_entries(folder: int, *, with_temp_files: bool = False) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as items:
-        return [item for item in items if with_temp_files or not item.name.startswith(TEMP_PREFIX)]
 
 
 def _check_regular(found: os.stat_result, display_path: str) -> os.stat_result:

@@ -1,10 +1,11 @@
-"""Path resolution, confined to the vault's root and to the caller's client folder."""
+"""Path resolution, confined to the vault's root and the caller's client folder, around private folders."""
 
 import copy
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
@@ -15,18 +16,20 @@ from everkeep.vault.actors import OWNER, Actor
 from everkeep.vault.availability import MountTracker
 from everkeep.vault.errors import BadLinkError, DiskError, NotAFolderError, UnavailableError
 from everkeep.vault.paths import ROOT, VaultPath, escape_name, split_path
+from everkeep.vault.private import PrivateFolders
 from everkeep.vault.walk import ResolvedPath, same_spelling, walk
 
 MAX_LINKS = 8
 
 
 class PathResolver:
-    """One vault as one actor sees it: nothing beyond the root, nor beyond the actor's folder."""
+    """One vault as one actor sees it: nothing beyond the root or the actor's folder, and nothing private."""
 
     def __init__(self, root: Path, state: Path | None = None) -> None:
         """Without `state`, only a missing root counts as unavailable, and not an emptied one."""
         self.root = root
         self.actor = OWNER
+        self.private_folders = PrivateFolders(root, state)
         self._prefix = str(root).rstrip("/") + "/"
         self._mount_tracker = MountTracker(root, state) if state else None
 
@@ -46,7 +49,20 @@ class PathResolver:
             raise self._outside(escape_name(text[:200]))
         return path if path.parts or text.startswith("/") else self.actor.folder
 
-    def may_see(self, path: VaultPath) -> bool:
+    def may_see(self, path: VaultPath, at: datetime | None = None) -> bool:
+        """Whether the actor may know of a path, which need not exist.
+
+        Give `at` for what was made at one time and does not follow renames, such as a checkpoint.
+        """
+        if not self.is_in_client_folder(path):
+            return False
+        return self.actor.see_private or not self.private_folders.hides(path, at.timestamp() if at else None)
+
+    def hidden_folders(self) -> list[VaultPath]:
+        """The private folders that the actor may not see, as far as scans have met them."""
+        return [] if self.actor.see_private else self.private_folders.known()
+
+    def is_in_client_folder(self, path: VaultPath) -> bool:
         return path.is_within(self.actor.folder) or any(map(path.is_within, self.visible_folders()))
 
     def visible_folders(self) -> list[VaultPath]:
@@ -80,7 +96,10 @@ class PathResolver:
 
     @contextmanager
     def resolve(self, path: VaultPath) -> Iterator[ResolvedPath]:
-        """Walk to a path, through symlinks that stay inside. An OSError becomes a DiskError."""
+        """Walk to a path, through symlinks that stay inside. An OSError becomes a DiskError.
+
+        What is private is not found, just as if it were missing.
+        """
         try:
             with self._follow(path) as resolved:
                 if resolved.found is None or resolved.is_folder:
@@ -100,7 +119,9 @@ class PathResolver:
                 break
             resolved = self._walk(path)
             if resolved.found is None or not stat.S_ISLNK(resolved.found.st_mode):
-                if self.may_see(resolved.path) and not path.name.startswith(TEMP_PREFIX):
+                # Or an error would name the place in a private folder that a symlink leads to.
+                is_allowed = self.is_in_client_folder(resolved.path) and not (hops and resolved.is_hidden)
+                if is_allowed and not path.name.startswith(TEMP_PREFIX):
                     return resolved
                 resolved.close()
                 break
@@ -120,7 +141,9 @@ class PathResolver:
 
     def _walk(self, path: VaultPath) -> ResolvedPath:
         try:
-            return walk(self.root, path)
+            if self.actor.see_private:
+                return walk(self.root, path, self.private_folders.read_marker)
+            return self.private_folders.walk(path)
         except (FileNotFoundError, NotADirectoryError):
             self.check_available()
             raise
@@ -129,7 +152,8 @@ class PathResolver:
         """Asked before the disk is, so that no error tells what lies beyond the actor's folder."""
         folder = self.actor.folder.parts
         start = path.parts[: len(folder)]
-        return self.may_see(path) or list(map(same_spelling, start)) == list(map(same_spelling, folder))
+        is_respelled = list(map(same_spelling, start)) == list(map(same_spelling, folder))
+        return is_respelled or self.is_in_client_folder(path)
 
     def _check_mounted(self, folder: VaultPath) -> None:
         if self._mount_tracker and self._mount_tracker.is_unmounted(folder):

@@ -12,14 +12,17 @@ from pathlib import Path
 
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
-from everkeep.policy.marker import MAX_MARKER_BYTES, Damage, Marker, parse_marker
+from everkeep.policy.marker import MAX_MARKER_BYTES, Damage, Marker, is_private, parse_marker
 from everkeep.policy.names import MARKER, filesystem_key
 from everkeep.policy.rules import Policy
-from everkeep.vault.paths import VaultPath, escape_name
+from everkeep.vault.paths import ROOT, VaultPath, escape_name
 
 FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 # Without O_NONBLOCK, opening a FIFO waits for a writer that may never come.
 FILE_FLAGS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY
+
+MarkerReader = Callable[[int, VaultPath], Marker | None]
+"""Gives the marker of an open folder."""
 
 
 @dataclass(slots=True)
@@ -32,6 +35,9 @@ class ResolvedPath:
     """Descriptors of the root and of each folder entered."""
     found: os.stat_result | None
     """The entry at which the walk stopped, if there is one."""
+    read_marker: MarkerReader
+    is_hidden: bool = False
+    """The walk met something private, and stopped as if that were missing."""
 
     @property
     def reached(self) -> VaultPath:
@@ -55,12 +61,21 @@ class ResolvedPath:
     def policy(self, path: VaultPath | None = None) -> Policy:
         """The policy here, or at a `path` below here that does not exist yet."""
         parts = (path or self.path).parts
-        policy = Policy().with_marker((), read_marker(self.folders[0]))
+        policy = Policy().with_marker((), self.read_marker(self.folders[0], ROOT))
         for depth in range(1, len(parts) + 1):
             policy = policy.entering(parts[:depth])
             if depth < len(self.folders):
-                policy = policy.with_marker(parts[:depth], read_marker(self.folders[depth]))
+                marker = self.read_marker(self.folders[depth], VaultPath(parts[:depth]))
+                policy = policy.with_marker(parts[:depth], marker)
         return policy
+
+    def hide(self, depth: int, typed: VaultPath) -> None:
+        """Become the walk that found nothing at this depth. The stored spelling would tell that it had."""
+        kept = max(depth - 1, 0)
+        while len(self.folders) > kept + 1:
+            os.close(self.folders.pop())
+        self.path = VaultPath(self.path.parts[:kept] + typed.parts[kept:])
+        self.found, self.is_hidden = None, True
 
     def __enter__(self) -> "ResolvedPath":
         return self
@@ -73,13 +88,24 @@ class ResolvedPath:
             os.close(self.folders.pop())
 
 
-def walk(root: Path, path: VaultPath) -> ResolvedPath:
+def walk(
+    root: Path,
+    path: VaultPath,
+    markers: MarkerReader = lambda fd, _: read_marker(fd),
+    *,
+    hides_private: bool = False,
+) -> ResolvedPath:
     """The root is opened afresh: a kept descriptor would miss a later mount and block an unmount."""
-    resolved = ResolvedPath(path, [os.open(root, os.O_RDONLY | os.O_DIRECTORY)], None)
+    resolved = ResolvedPath(path, [os.open(root, os.O_RDONLY | os.O_DIRECTORY)], None, markers)
     try:
         if not path.parts:
             resolved.found = os.fstat(resolved.folders[0])
-        for depth, typed in enumerate(path.parts):
+        for depth in range(len(path.parts) + 1):
+            if hides_private and is_private(markers(resolved.folders[-1], resolved.reached)):
+                resolved.hide(depth, path)
+            if resolved.is_hidden or depth == len(path.parts):
+                break
+            typed = path.parts[depth]
             name, resolved.found = _look_up(resolved.folders[-1], typed)
             if name != typed:
                 resolved.path = VaultPath((*resolved.path.parts[:depth], name, *path.parts[depth + 1 :]))
@@ -180,4 +206,6 @@ def read_marker(folder: int) -> Marker | None:
     except OSError as err:
         if err.errno == errno.ELOOP:
             return Damage(Message("policy.not_a_file"))
-        return Damage(Message("general.verbatim", text=str(err.strerror)))
+        # Another user may have written it, to make the folder private.
+        is_denied = isinstance(err, PermissionError)
+        return Damage(Message("general.verbatim", text=str(err.strerror)), may_be_private=is_denied)

@@ -92,7 +92,7 @@ class Feeds:
             name=name,
             id=secrets.token_hex(8),
             url=str(address),
-            folder=str(open_folder(self._vault.for_actor(Actor("feed")), path)),
+            folder=str(open_folder(self._vault.for_actor(Actor("feed", see_private=True)), path)),
             minutes=minutes,
             tags=split_tags(tags),
             created=self._vault.clock().timestamp(),
@@ -157,7 +157,7 @@ class Feeds:
 
     def _add_notes(self, feed: Feed, entries: list[FeedEntry]) -> int:
         """Entries are remembered, so a note that the owner moved or deleted does not come back."""
-        vault = self._vault.for_actor(Actor(f"feed {feed.name}", VaultPath.of(feed.folder)))
+        vault = self._vault.for_actor(Actor(f"feed {feed.name}", VaultPath.of(feed.folder), see_private=True))
         with self._seen(feed).editing() as stored:
             seen = dict.fromkeys(stored.get("entries", ()))
             new = {key: entry for entry in entries if (key := short_hash(entry.id, 16)) not in seen}

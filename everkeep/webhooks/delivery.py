@@ -154,8 +154,8 @@ class Webhooks:
 
     def _next_message(self, hook: Webhook, after: int) -> tuple[int, bytes | None]:
         folder = VaultPath.of(hook.folder)
-        # The actor's folder hides paths outside it. Only the owner learns of what was deleted by hand.
-        view = self._vault.for_actor(replace(OWNER, folder=folder))
+        # The actor's folder hides paths outside it. Only an owner learns of what was deleted by hand.
+        view = self._vault.for_actor(replace(OWNER, folder=folder, see_private=False))
         wanted = ChangeFilter(after=after, before=self._history.latest() + 1)
         changes = self._history.changes(view, folder, wanted, _PAGE)
         for change in changes:

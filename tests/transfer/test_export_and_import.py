@@ -157,6 +157,28 @@ def test_memory_keeper(bring_in, root):
     assert note.endswith("---\n---\ncall roofer\n")
 
 
+async def test_private_items_of_memory_keeper_go_into_a_private_folder(bring_in, root, assistant):
+    items = [{"key": "roofer", "value": "call him"}, {"key": "doctor", "value": "call her", "is_private": 1}]
+
+    imported = bring_in({"session": {"id": "s", "name": "House"}, "contextItems": items})
+
+    found = await assistant.call("grep_files", path=".", pattern="call")
+    assert (imported.added, imported.made_private) == (2, [VaultPath.of("in/House/private")])
+    assert "call her" in next((root / "in/House/private/general").glob("doctor *.md")).read_text()
+    assert "call him" in found
+    assert "call her" not in found
+
+
+async def test_a_private_folder_in_an_archive_stays_private(bring_in, root, tmp_path, assistant):
+    files = {"a.md": "open", "diary/may.md": "closed", "diary/.vault-policy": '{"private": true}'}
+    zipped(tmp_path / "export", files)
+
+    bring_in(None)
+
+    assert (root / "in/diary/may.md").read_text() == "closed"
+    assert (await assistant.call("list_directory", path="in")).splitlines()[1:] == ["[FILE] a.md"]
+
+
 @pytest.mark.parametrize(
     "content", [b"", b"PK\x03\x04broken", b"7", b'"text"', {"a": 1}, {"contextItems": [{}]}]
 )

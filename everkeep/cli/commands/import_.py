@@ -21,6 +21,8 @@ def command(file: Path, path: str) -> None:
         imported = import_file(vault, services.settings, file, folder)
     for each in imported.skipped:
         click.echo(escape_name(f"Skipped {each.name}: {each.reason}."), err=True)
+    for private in imported.made_private:
+        click.echo(f"{vault.display_path(private)} is private: assistants do not see it.")
     counts = f"{imported.already_there} already there, {len(imported.skipped)} skipped"
     changes = "".join(f" · change {number}" for number in imported.changes)
     click.echo(f"Added {imported.added} file(s) to {vault.display_path(folder)}; {counts}{changes}")

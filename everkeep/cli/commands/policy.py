@@ -16,7 +16,7 @@ from everkeep.vault.vault import Vault
 
 @click.group("policy")
 def command() -> None:
-    """Show and set what assistants may change in each folder.
+    """Show and set what assistants may see and change in each folder.
 
     DIR is absolute, or relative to the vault.
     """
@@ -41,8 +41,16 @@ def command() -> None:
     "--purge-days", type=click.IntRange(1, MAX_RETENTION_DAYS), help="Empty the trash after N days."
 )
 @click.option("--no-purge", is_flag=True, help="Keep discarded files for ever.")
+@click.option("--private/--no-private", default=None, help="For assistants, a private folder does not exist.")
 def set_(
-    folder: str, mode: str | None, trash: str | None, no_trash: bool, purge_days: int | None, no_purge: bool
+    folder: str,
+    *,
+    mode: str | None,
+    trash: str | None,
+    no_trash: bool,
+    purge_days: int | None,
+    no_purge: bool,
+    private: bool | None,
 ) -> None:
     """Write a folder's marker. What is not given stays as it is."""
     if (trash is not None and no_trash) or (purge_days and no_purge):
@@ -52,6 +60,8 @@ def set_(
         fields["trash"] = trash
     if purge_days or no_purge:
         fields |= retention_fields(purge_days)
+    if private is not None:
+        fields["private"] = private
     if not fields:
         raise click.UsageError(str(Message("cli.no_policy_given")))
     with Services(current_settings()) as services:

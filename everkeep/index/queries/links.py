@@ -30,7 +30,7 @@ def all_links(snapshot: IndexSnapshot) -> Iterator[NoteLink]:
 
 def stored_links(snapshot: IndexSnapshot, folder: VaultPath) -> Iterator[NoteLink]:
     """`all_links` of a folder or note inside the snapshot, even of notes that have changed since."""
-    return all_links(IndexSnapshot(snapshot.connection, folder, {}))
+    return all_links(IndexSnapshot(snapshot.connection, folder, {}, hidden=snapshot.hidden))
 
 
 def paths_named(snapshot: IndexSnapshot, name: str) -> list[VaultPath]:

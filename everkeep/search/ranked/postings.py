@@ -9,12 +9,14 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from everkeep.index.queries.filters import FILES, MetadataFilter
+from everkeep.index.schema import within_any
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.passages import FILE_SHIFT, HEADING, REPEATED, TAIL, rows_matching
 from everkeep.search.ranked.query import Term
 from everkeep.vault.paths import ROOT
 
 _FEW_FILES = 20
+_LISTING = "SELECT json_group_array(id), count(*), total(length), total(passages)"
 _ROWS_FOR_A_BISECTION = 12
 """Going through so many rows takes as long as looking one up."""
 _PLENTY_OF_ROWS = 2000
@@ -55,15 +57,23 @@ class ScopedPostings:
         self._connection = view.connection
         self._known: dict[Term, Occurrences] = {}
         self._ids: Set[int] | None = None
+        self._hidden: Set[int] = set()
         self._bounds = (0, 1 << 40)
         # Listing every file takes time. The rows of a few changed files do no harm, as each hit is checked.
         if view.folder == ROOT and not (only or view.unavailable) and len(view.changed) <= _FEW_FILES:
             totals = self._connection.execute("SELECT files, length, passages FROM passage_totals").get
+            if view.hidden:
+                listed, *hidden = self._connection.execute(
+                    f"{_LISTING} FROM files CROSS JOIN passage_files USING (id) "
+                    f"WHERE {within_any(view.hidden)}"
+                ).get
+                self._hidden = set(json.loads(listed))
+                totals = [total - int(part) for total, part in zip(totals, hidden, strict=True)]
         else:
             condition = only.condition()
             listed, *totals = self._connection.execute(
-                "SELECT json_group_array(id), count(*), total(length), total(passages) "
-                f"FROM {FILES} JOIN passage_files USING (id) WHERE {view.scope} AND {condition.text}",
+                f"{_LISTING} FROM {FILES} JOIN passage_files USING (id) "
+                f"WHERE {view.scope} AND {condition.text}",
                 condition.parameters,
             ).get
             self._ids = set(json.loads(listed))
@@ -89,8 +99,14 @@ class ScopedPostings:
     def _find(self, match: str) -> Rows:
         rows = array("q")
         for page in rows_matching(self._connection, match, *self._bounds):
-            rows.fromlist(page if self._ids is None else rows_of_files(page, self._ids))
+            rows.fromlist(self._in_scope(page))
         return rows
+
+    def _in_scope(self, rows: list[int]) -> list[int]:
+        if self._ids is not None:
+            return rows_of_files(rows, self._ids)
+        hidden = self._hidden
+        return [row for row in rows if row >> FILE_SHIFT not in hidden] if hidden else rows
 
     def _idf(self, rows: Rows) -> float:
         return math.log(1 + (self._rows - len(rows) + 0.5) / (len(rows) + 0.5))

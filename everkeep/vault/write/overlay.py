@@ -1,4 +1,4 @@
-"""An in-memory overlay: the vault as it will be after the steps planned so far. No rules, no writing."""
+"""An in-memory overlay: the vault as it will be after the steps planned so far. No writing."""
 
 import secrets
 import stat
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from everkeep.journal.models import Step, StepKind
-from everkeep.policy.rules import Policy
+from everkeep.policy.rules import ForbiddenError, Policy
 from everkeep.vault.actors import OWNER
 from everkeep.vault.errors import (
     ChangedMeanwhileError,
@@ -16,7 +16,7 @@ from everkeep.vault.errors import (
     SpecialFileError,
 )
 from everkeep.vault.files import CHUNK_BYTES, Content, Entry
-from everkeep.vault.paths import VaultPath
+from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.walk import lstat_or_none
 
@@ -51,6 +51,8 @@ class Target:
     """The nearest folder above that is on the disk and that no step has moved."""
     is_alias: bool = False
     """The disk takes this free name for that of the file that is to move here."""
+    is_hidden: bool = False
+    """It lies in a private folder, so it looks free and is not."""
 
     @property
     def is_folder(self) -> bool:
@@ -77,6 +79,8 @@ class Overlay:
         self.held_bytes = 0
         """About how much memory the planned contents take."""
         self._reader = reader
+        self._unconfined = reader.for_actor(replace(reader.actor, folder=ROOT))
+        self._as_owner = reader.for_actor(OWNER)
         self._nodes: dict[VaultPath, OverlayNode | None] = {}
         self._children: dict[VaultPath, set[VaultPath]] = {}
         """The tree of paths that leads to the planned nodes."""
@@ -86,12 +90,14 @@ class Overlay:
     def find(self, path: VaultPath) -> Target:
         """What is at a path by now, if anything, and under which policy. Symlinks are followed."""
         known = self._untouched_prefix(path)
-        if known != path and not self._reader.may_see(path):
+        if known != path and not self._reader.is_in_client_folder(path):
             known = path
         # A planned folder may hang from one above the actor's own, as a new trash does.
-        reader = self._reader if known == path else self._reader.for_actor(OWNER)
+        reader = self._reader if known == path else self._unconfined
         with reader.resolve(known) as resolved:
             real = path.moved(known, resolved.path)
+            if resolved.is_hidden:
+                return Target(real, None, resolved.policy(), ROOT, ROOT, is_hidden=True)
             if self._untouched_prefix(real) != resolved.path:
                 return self.find(real)
             if known == path:
@@ -110,7 +116,7 @@ class Overlay:
 
     def find_unfollowed(self, path: VaultPath) -> Target:
         """The entry on the disk, even if it is a symlink."""
-        with self._reader.for_actor(OWNER).resolve(path.parent) as resolved:
+        with self._as_owner.resolve(path.parent) as resolved:
             real = resolved.path / path.name
             found = lstat_or_none(resolved.folders[-1], path.name) if resolved.is_folder else None
             node = found and OverlayNode(stat.S_ISDIR(found.st_mode), Entry(real, found))
@@ -142,17 +148,17 @@ class Overlay:
         return self._on_disk[disk.path][1].rev if disk and disk.path in self._on_disk else None
 
     def below(self, folder: Target) -> dict[VaultPath, OverlayNode]:
-        """Everything in a folder at any depth, hidden things too."""
+        """Everything in a folder at any depth, hidden and private things too."""
         nodes: dict[VaultPath, OverlayNode | None] = {}
         if folder.path not in self._nodes:
-            for entry in self._reader.scan(folder.path, everything=True):
+            for entry in self._as_owner.scan(folder.path, everything=True):
                 nodes[entry.path] = OverlayNode(entry.is_folder, entry)
         nodes |= {path: self._nodes[path] for path in self._planned_below(folder.path) if path in self._nodes}
         return {path: node for path, node in nodes.items() if node}
 
     def is_empty(self, folder: Target) -> bool:
         """Whether `below` would give nothing. It looks no further than the first thing that it finds."""
-        on_disk = () if folder.path in self._nodes else self._reader.scan(folder.path, everything=True)
+        on_disk = () if folder.path in self._nodes else self._as_owner.scan(folder.path, everything=True)
         planned = map(self._nodes.get, self._children.get(folder.path, ()))
         return not any(planned) and all(entry.path in self._nodes for entry in on_disk)
 
@@ -204,6 +210,9 @@ class Overlay:
         self._set(target.path, None)
 
     def make_parents(self, target: Target, *, and_itself: bool = False) -> None:
+        """Whatever is to appear at a path comes through here first."""
+        if target.is_hidden:
+            raise ForbiddenError("vault.not_writable", path=self._reader.display_path(target.path))
         deepest = target.path if and_itself else target.path.parent
         for depth in range(len(target.parent.parts) + 1, len(deepest.parts) + 1):
             folder = VaultPath(target.path.parts[:depth])

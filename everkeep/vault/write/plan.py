@@ -47,7 +47,7 @@ class Plan:
         """Its number in the history, once it has been applied."""
         self.actor, self.parse, self.display_path = reader.actor, reader.parse, reader.display_path
         self.find = self.overlay.find
-        self._policy_unfollowed = reader.policy_unfollowed
+        self._policy_unfollowed, self._may_see = reader.policy_unfollowed, reader.may_see
         self._checks = WriteChecks(reader, settings.max_result_chars)
         self._max_text_bytes = settings.max_text_bytes
 
@@ -196,11 +196,11 @@ class Plan:
 
     def _movable_contents(self, folder: Target) -> dict[VaultPath, OverlayNode]:
         inside = self.overlay.below(folder)
-        for path in inside:
-            if filesystem_key(path.name) in (MARKER, DEFAULT_TRASH):
-                raise ForbiddenError(
-                    "vault.move_zone", path=self.display_path(folder.path), held=self.display_path(path)
-                )
+        if held := [path for path in inside if filesystem_key(path.name) in (MARKER, DEFAULT_TRASH)]:
+            display_path = self.display_path(folder.path)
+            if seen := next(filter(self._may_see, held), None):
+                raise ForbiddenError("vault.move_zone", path=display_path, held=self.display_path(seen))
+            raise ForbiddenError("vault.not_movable", path=display_path)
         return inside
 
     def _check_rev(self, target: Target, current: Content | None, rev: str | None) -> None:

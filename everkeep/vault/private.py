@@ -1,0 +1,165 @@
+"""Private folders: what they hide, and a record of those that have been seen.
+
+The markers decide. The record covers what they cannot: a marker that no longer reads, and what a folder
+leaves in the trash and the history when it is renamed or deleted.
+"""
+
+import math
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from everkeep.errors import EverkeepError
+from everkeep.policy.marker import Damage, Marker, is_private
+from everkeep.state.files import StateError
+from everkeep.state.json_file import JsonFile
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.trash import read_trash_path
+from everkeep.vault.walk import ResolvedPath, read_marker, walk
+
+
+@dataclass(frozen=True, slots=True)
+class _Record:
+    inode: int
+    trash: str | None
+    """The trash above it. One with a name of its own is known as such only while a marker names it."""
+    until: float | None = None
+    """When a public folder was first seen under its name; 0 if the owner made it public."""
+
+
+_Records = dict[VaultPath, _Record]
+
+
+def _parse(stored: dict[str, Any]) -> _Records:
+    return {VaultPath.of(path): _Record(**record) for path, record in stored.get("folders", {}).items()}
+
+
+class PrivateFolders:
+    """Every marker is read through it, so a scan of a folder leaves it knowing the private ones there."""
+
+    def __init__(self, root: Path, state: Path | None) -> None:
+        self._root = root
+        self._file = JsonFile(state / "private.json", _parse) if state else None
+        self._unsaved: _Records = {}
+
+    def read_marker(self, fd: int, folder: VaultPath) -> Marker | None:
+        """A folder's own marker. If it is damaged, a folder that was private stays so, even if renamed."""
+        marker, records = read_marker(fd), self._records()
+        record = records.get(folder)
+        was_private = record is not None and record.until is None
+        if isinstance(marker, Damage) and not marker.may_be_private:
+            inodes = {each.inode for each in records.values() if each.until is None}
+            marker = replace(marker, may_be_private=was_private or os.fstat(fd).st_ino in inodes)
+        if is_private(marker):
+            if not was_private:
+                self._store(folder, _Record(os.fstat(fd).st_ino, self._trash_above(folder)))
+        elif record and was_private:
+            # Without a marker it may be a new folder under the old name, or one that is half deleted.
+            is_edited = marker is not None and record.inode == os.fstat(fd).st_ino
+            self._store(folder, replace(record, until=0 if is_edited else time.time()))
+        return marker
+
+    def release(self, folder: VaultPath) -> None:
+        """The owner has made the folder public, with all that it left in the trash and the history."""
+        if record := self._records().get(folder):
+            self._store(folder, replace(record, until=0))
+
+    def walk(self, path: VaultPath) -> ResolvedPath:
+        """A walk that takes private folders, and what was discarded from them, to be missing."""
+        resolved = walk(self._root, path, self.read_marker, hides_private=True)
+        try:
+            if trash := self._trash_of(resolved):
+                last = resolved.stopped_at if resolved.found else resolved.reached
+                for depth in range(len(trash.parts) + 1, len(last.parts) + 1):
+                    if self._hides_discarded(VaultPath(last.parts[:depth]), trash):
+                        resolved.hide(depth, path)
+                        break
+        except BaseException:
+            resolved.close()
+            raise
+        return resolved
+
+    def hides(self, path: VaultPath, at: float | None = None) -> bool:
+        """Whether a path is private, as it is spelled.
+
+        Under the name of a folder that once was, only what is there now is public, or what was there `at` a
+        later time.
+        """
+        try:
+            with self.walk(path) as resolved:
+                if resolved.is_hidden:
+                    return True
+                if resolved.found and resolved.stopped_at == resolved.path and at is None:
+                    return False
+                if trash := self._trash_of(resolved):
+                    return self._hides_discarded(resolved.path, trash)
+        except (OSError, EverkeepError):
+            pass  # The way is blocked, so only the record can tell.
+        return self._was_private(path, at or 0)
+
+    def without_hidden(self, folder: VaultPath, items: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
+        """Of the entries of a folder that is not hidden itself."""
+        with self.walk(folder) as resolved:
+            is_trash = self._trash_of(resolved) is not None
+        return [
+            item
+            for item in items
+            if not ((is_trash or item.is_dir(follow_symlinks=False)) and self.hides(folder / item.name))
+        ]
+
+    def known(self) -> list[VaultPath]:
+        """The hidden folders among those that have been seen. Scan first, for it to be complete."""
+        return [folder for folder in self._candidates() if self.hides(folder)]
+
+    def _candidates(self) -> Iterator[VaultPath]:
+        for folder, record in self._records().items():
+            yield folder
+            if record.trash:
+                trash = VaultPath.of(record.trash)
+                yield folder.moved(trash.parent, trash)
+
+    def _trash_of(self, resolved: ResolvedPath) -> VaultPath | None:
+        if inside := resolved.policy().inside_trash:
+            return VaultPath(inside)
+        former = {VaultPath.of(record.trash) for record in self._records().values() if record.trash}
+        return next(filter(resolved.path.is_within, former), None)
+
+    def _trash_above(self, folder: VaultPath) -> str | None:
+        with suppress(OSError, EverkeepError), walk(self._root, folder.parent) as resolved:
+            if trash := resolved.policy().trash_folder:
+                return str(VaultPath(trash))
+        return None
+
+    def _hides_discarded(self, path: VaultPath, trash: VaultPath) -> bool:
+        origin, at = path.moved(trash, trash.parent), math.inf
+        if discarded := read_trash_path(path, trash):
+            origin, at = discarded.origin, discarded.time.timestamp()
+        with (
+            suppress(OSError, EverkeepError),
+            walk(self._root, origin, self.read_marker, hides_private=True) as resolved,
+        ):
+            if resolved.is_hidden:
+                return True
+        return self._was_private(origin, at)
+
+    def _was_private(self, path: VaultPath, at: float) -> bool:
+        records = self._records()
+        above = (records.get(VaultPath(path.parts[:depth])) for depth in range(len(path.parts) + 1))
+        return any(record.until is None or at < record.until for record in above if record)
+
+    def _records(self) -> _Records:
+        stored = self._file.read() if self._file else {}
+        return stored | self._unsaved if self._unsaved else stored
+
+    def _store(self, folder: VaultPath, record: _Record) -> None:
+        """A full state disk must neither stop a read nor let a private folder into a search."""
+        self._unsaved[folder] = record
+        if self._file:
+            with suppress(StateError):
+                with self._file.editing() as stored:
+                    stored.setdefault("folders", {})[str(folder)] = asdict(record)
+                self._unsaved.pop(folder, None)
