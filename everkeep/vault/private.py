@@ -45,6 +45,8 @@ class PrivateFolders:
         self._root = root
         self._file = JsonFile(state / "private.json", _parse) if state else None
         self._unsaved: _Records = {}
+        self._seen: set[VaultPath] = set()
+        """So that searches do not depend on the file, which may be deleted or put back from a backup."""
 
     def read_marker(self, fd: int, folder: VaultPath) -> Marker | None:
         """A folder's own marker. If it is damaged, a folder that was private stays so, even if renamed."""
@@ -55,6 +57,7 @@ class PrivateFolders:
             inodes = {each.inode for each in records.values() if each.until is None}
             marker = replace(marker, may_be_private=was_private or os.fstat(fd).st_ino in inodes)
         if is_private(marker):
+            self._seen.add(folder)
             if not was_private:
                 self._store(folder, _Record(os.fstat(fd).st_ino, self._trash_above(folder)))
         elif record and was_private:
@@ -113,9 +116,9 @@ class PrivateFolders:
 
     def known(self) -> list[VaultPath]:
         """The hidden folders among those that have been seen. Scan first, for it to be complete."""
-        return [folder for folder in self._candidates() if self.hides(folder)]
+        return [folder for folder in self._seen.union(self._recorded()) if self.hides(folder)]
 
-    def _candidates(self) -> Iterator[VaultPath]:
+    def _recorded(self) -> Iterator[VaultPath]:
         for folder, record in self._records().items():
             yield folder
             if record.trash:

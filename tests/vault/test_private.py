@@ -35,7 +35,6 @@ def files(root):
 
 
 async def sees_diary(assistant):
-    """By a search, and by a path."""
     found = "zebrafinch" in await assistant.call("grep_files", path=".", pattern="harbour")
     assert found == ("zebrafinch" in await assistant.call("search_vault", query="harbour"))
     return found
@@ -312,6 +311,14 @@ async def test_it_holds_when_the_record_cannot_be_saved(assistant, vault):
 
     assert not await sees_diary(assistant)
     assert not (vault.state / "private.json").exists()
+
+
+async def test_it_holds_when_the_record_is_deleted(assistant, vault):
+    assert not await sees_diary(assistant)
+
+    (vault.state / "private.json").unlink()
+
+    assert not await sees_diary(assistant)
 
 
 async def test_more_private_folders_than_sqlite_can_chain(services, assistant, root):
