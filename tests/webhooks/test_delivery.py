@@ -7,6 +7,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from everkeep.errors import EverkeepError
 from everkeep.server.background_jobs import running
+from everkeep.vault.actors import Actor
 from tests.support import Assistant, create_tree, eventually, rev_in
 from tests.web.site import Reply, redirect
 
@@ -200,3 +201,17 @@ async def test_a_webhook_outlives_its_folder(assistant, root, site, webhooks):
         await eventually(lambda: len(told(site)) == 2)
 
     assert told(site) == [("created", "house/a.md"), ("deleted", "house/a.md")]
+
+
+async def test_a_webhook_is_told_nothing_of_a_private_folder(services, root, site, webhooks):
+    create_tree(root, {"diary/.vault-policy": '{"private": true}'})
+    webhooks.add(site.url("/hook"))
+    trusted = Assistant.of(services, Actor("trusted", see_private=True))
+    await trusted.call("write_file", path="diary/may.md", content="text")
+    await trusted.call("move_file", source="diary/may.md", destination="diary/june.md")
+    await trusted.call("write_file", path="list.md", content="text")
+
+    async with running([webhooks.run]):
+        await eventually(lambda: told(site))
+
+    assert told(site) == [("created", "list.md")]
