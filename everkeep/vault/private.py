@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,7 @@ class PrivateFolders:
 
     def walk(self, path: VaultPath) -> ResolvedPath:
         """A walk that takes private folders, and what was discarded from them, to be missing."""
-        resolved = walk(self._root, path, self.read_marker, hides_private=True)
+        resolved = walk(self._root, path, cache(self.read_marker), hides_private=True)
         try:
             if trash := self._trash_of(resolved):
                 last = resolved.stopped_at if resolved.found else resolved.reached

@@ -7,13 +7,17 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import ClassVar
+from weakref import WeakKeyDictionary
+
+import apsw
 
 from everkeep.index.queries.filters import FILES, MetadataFilter
 from everkeep.index.schema import within_any
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.passages import FILE_SHIFT, HEADING, REPEATED, TAIL, rows_matching
 from everkeep.search.ranked.query import Term
-from everkeep.vault.paths import ROOT
+from everkeep.vault.paths import ROOT, VaultPath
 
 _FEW_FILES = 20
 _LISTING = "SELECT json_group_array(id), count(*), total(length), total(passages)"
@@ -50,6 +54,37 @@ class Occurrences:
         )
 
 
+class _HiddenFiles:
+    """The indexed files of private folders, which are taken out of the whole vault's rows and totals."""
+
+    _latest: ClassVar[WeakKeyDictionary[apsw.Connection, tuple[object, "_HiddenFiles"]]] = WeakKeyDictionary()
+
+    def __init__(self, connection: apsw.Connection, folders: Sequence[VaultPath]) -> None:
+        query = f"{_LISTING} FROM files CROSS JOIN passage_files USING (id) WHERE {within_any(folders)}"
+        listed, *self.totals = connection.execute(query).get
+        ids = self._ids = set(json.loads(listed))
+        # A folder's files are mostly indexed one after the other.
+        starts = sorted(each << FILE_SHIFT for each in ids if each - 1 not in ids)
+        ends = sorted((each + 1) << FILE_SHIFT for each in ids if each + 1 not in ids)
+        self._runs = list(zip(starts, ends, strict=True))
+
+    @classmethod
+    def of(cls, view: IndexSnapshot) -> "_HiddenFiles":
+        """Listed again only once the index has changed, through this connection or another."""
+        connection = view.connection
+        state = (view.hidden, connection.total_changes(), connection.pragma("data_version"))
+        if (latest := cls._latest.get(connection)) is None or latest[0] != state:
+            latest = cls._latest[connection] = state, cls(connection, view.hidden)
+        return latest[1]
+
+    def without(self, rows: list[int]) -> list[int]:
+        if len(rows) < _ROWS_FOR_A_BISECTION * len(self._runs):
+            return [row for row in rows if row >> FILE_SHIFT not in self._ids]
+        for start, end in reversed(self._runs):
+            del rows[bisect_left(rows, start) : bisect_left(rows, end)]
+        return rows
+
+
 class ScopedPostings:
     """IDF and average length are taken within the scope, so that other files do not sway an answer."""
 
@@ -57,18 +92,14 @@ class ScopedPostings:
         self._connection = view.connection
         self._known: dict[Term, Occurrences] = {}
         self._ids: Set[int] | None = None
-        self._hidden: Set[int] = set()
+        self._hidden: _HiddenFiles | None = None
         self._bounds = (0, 1 << 40)
         # Listing every file takes time. The rows of a few changed files do no harm, as each hit is checked.
         if view.folder == ROOT and not (only or view.unavailable) and len(view.changed) <= _FEW_FILES:
             totals = self._connection.execute("SELECT files, length, passages FROM passage_totals").get
             if view.hidden:
-                listed, *hidden = self._connection.execute(
-                    f"{_LISTING} FROM files CROSS JOIN passage_files USING (id) "
-                    f"WHERE {within_any(view.hidden)}"
-                ).get
-                self._hidden = set(json.loads(listed))
-                totals = [total - int(part) for total, part in zip(totals, hidden, strict=True)]
+                self._hidden = _HiddenFiles.of(view)
+                totals = [total - part for total, part in zip(totals, self._hidden.totals, strict=True)]
         else:
             condition = only.condition()
             listed, *totals = self._connection.execute(
@@ -105,8 +136,7 @@ class ScopedPostings:
     def _in_scope(self, rows: list[int]) -> list[int]:
         if self._ids is not None:
             return rows_of_files(rows, self._ids)
-        hidden = self._hidden
-        return [row for row in rows if row >> FILE_SHIFT not in hidden] if hidden else rows
+        return self._hidden.without(rows) if self._hidden else rows
 
     def _idf(self, rows: Rows) -> float:
         return math.log(1 + (self._rows - len(rows) + 0.5) / (len(rows) + 0.5))
