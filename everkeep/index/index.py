@@ -131,13 +131,14 @@ class Index:
             return ask(snapshot)
 
     def text_of(self, vault: VaultReader, path: VaultPath) -> tuple[DocumentText, str]:
-        """The current text of a note or document, as ranking sees it, and its rev."""
+        """The current text of a snapshot's note or document, as ranking sees it, and its rev."""
         key, row = key_of(path), None
         with suppress(DamagedIndexError), self._database.connection() as connection:
             known = "SELECT stamp, rev, iif(format IS NULL, encoding, NULL) FROM files WHERE path = ?"
             row = connection.execute(known, (key,)).get
         stamp, rev, encoding = row or ("", "", None)
-        if encoding and vault.may_see(path) and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
+        is_plain = encoding and vault.may_see_scanned(path)
+        if is_plain and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
             return DocumentText(as_text(data, encoding)), rev
         with vault.open(path) as file:
             is_known = rev and stamp == stamp_text(file.stat)

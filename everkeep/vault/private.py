@@ -116,8 +116,8 @@ class PrivateFolders:
         ]
 
     def known(self) -> list[VaultPath]:
-        """The hidden folders among those that have been seen. Scan first, for it to be complete."""
-        return [folder for folder in self._seen.union(self._recorded()) if self.hides(folder)]
+        """The folders that are or were private, as far as scans and walks have met them."""
+        return list(self._seen.union(self._recorded()))
 
     def _recorded(self) -> Iterator[VaultPath]:
         for folder, record in self._records().items():

@@ -60,7 +60,14 @@ class PathResolver:
 
     def hidden_folders(self) -> list[VaultPath]:
         """The private folders that the actor may not see, as far as scans have met them."""
-        return [] if self.actor.see_private else self.private_folders.known()
+        private = self.private_folders
+        return [] if self.actor.see_private else list(filter(private.hides, private.known()))
+
+    def may_see_scanned(self, path: VaultPath) -> bool:
+        """A quicker `may_see`, for a path that a scan has just covered."""
+        if any(map(path.is_within, self.private_folders.known())):
+            return self.may_see(path)
+        return self.is_in_client_folder(path)
 
     def is_in_client_folder(self, path: VaultPath) -> bool:
         return path.is_within(self.actor.folder) or any(map(path.is_within, self.visible_folders()))

@@ -7,7 +7,7 @@ import pytest
 from everkeep.vault.actors import Actor
 from everkeep.vault.markers import set_policy
 from everkeep.vault.paths import VaultPath
-from tests.support import Assistant, change_in, create_tree, read_tree
+from tests.support import Assistant, change_in, create_tree, read_tree, rev_in
 
 DIARY = VaultPath.of("diary")
 
@@ -29,11 +29,13 @@ async def change(assistant, vault, root):
 @pytest.mark.parametrize("way_back", ["change", "checkpoint"])
 async def test_an_assistant_goes_back_around_it(assistant, root, change, way_back):
     before = read_tree(root)
+    arguments = {way_back: change if way_back == "change" else "all"}
 
-    told = await assistant.call("restore", **{way_back: change if way_back == "change" else "all"})
+    preview = await assistant.call("restore", dryRun=True, **arguments)
+    told = await assistant.call("restore", rev=rev_in(preview), **arguments)
 
     assert told.startswith("Restored")
-    assert "may.md" not in told
+    assert "may.md" not in preview + told
     assert read_tree(root) == before | {"list.md": b"milk"}
 
 

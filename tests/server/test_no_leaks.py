@@ -28,8 +28,6 @@ from everkeep.vault.markers import set_policy
 from everkeep.vault.paths import VaultPath
 from tests.support import create_tree, read_tree
 
-pytestmark = pytest.mark.settings(web_access=True, web_private_hosts=("127.0.0.1",))
-
 MARKED = re.compile(r"zq[a-z]+")
 """Every hidden name and word starts so."""
 BAIT = "harbour"
@@ -55,6 +53,22 @@ SAMPLES = {
     "client": ["writer"],
     "max_depth": [],
 }
+
+
+@pytest.fixture
+async def site():
+    async def page(_):
+        return web.Response(text=f"<title>Page</title><p>{BAIT}</p>", content_type="text/html")
+
+    app = web.Application()
+    app.router.add_get("/", page)
+    async with TestServer(app) as server:
+        yield server
+
+
+@pytest.fixture
+def settings(settings, site):
+    return replace(settings, web_access=True, web_private_hosts=(f"{site.host}:{site.port}",))
 
 
 def create_documents(folder, database, picture, word):
@@ -99,17 +113,8 @@ async def lived_in(services, vault, root):
 
 
 @pytest.fixture
-async def samples(services, lived_in):
-    async def page(_):
-        return web.Response(text=f"<title>Page</title><p>{BAIT}</p>", content_type="text/html")
-
-    site = web.Application()
-    site.router.add_get("/", page)
-    async with TestServer(site) as server:
-        yield SAMPLES | {
-            "url": [str(server.make_url("/"))],
-            "change": range(1, services.history.latest() + 1),
-        }
+def samples(services, lived_in, site):
+    return SAMPLES | {"url": [str(site.make_url("/"))], "change": range(1, services.history.latest() + 1)}
 
 
 def values_for(name, schema, place, samples):
@@ -148,6 +153,8 @@ async def walk_tools(services, actor, samples, places):
     for tool in sorted(all_tools().values(), key=lambda tool: list(Effect).index(tool.effect)):
         profile = next(name for name, tools in PROFILES.items() if tool.name in tools)
         free = FREE_PLACES if tool.effect is Effect.READS or tool.name == "restore" else []
+        # An earlier tool may have moved it away.
+        create_tree(services.vault.root, {"work/open.md": f"{BAIT}\n"})
         for arguments in calls_of(tool, free + places, samples):
             answer = await services.toolbox.call(replace(actor, profile=profile), tool.name, arguments)
             assert "unexpectedly" not in answer.text, (tool.name, arguments)

@@ -179,7 +179,7 @@ async def test_errors_are_those_of_a_vault_without_it(assistant, root):
 @pytest.mark.parametrize("path", [".", "home"])
 async def test_ranking_and_coverage_are_those_of_a_vault_without_it(services, assistant, root, path):
     create_tree(root, {"home/a.md": "apple apple pear", "home/b.md": "apple pear pear"})
-    create_tree(root, {f"home/diary/{n}.md": "pear " * 50 for n in range(30)})
+    create_tree(root, {f"home/diary/{n}.md": "# Part\n" + "pear " * 500 for n in range(30)})
     create_tree(root, {"home/diary/bad.pdf": b"%PDF-1.4 broken", "home/diary/a.sync-conflict-1.md": "---\n["})
 
     async def answers():

@@ -78,9 +78,14 @@ class _HiddenFiles:
         return latest[1]
 
     def without(self, rows: list[int]) -> list[int]:
-        if len(rows) < _ROWS_FOR_A_BISECTION * len(self._runs):
+        if not rows:
+            return rows
+        # The run that starts last before the first row may reach it.
+        first, last = bisect_left(self._runs, (rows[0],)), bisect_left(self._runs, (rows[-1] + 1,))
+        runs = self._runs[max(first - 1, 0) : last]
+        if len(rows) < _ROWS_FOR_A_BISECTION * len(runs):
             return [row for row in rows if row >> FILE_SHIFT not in self._ids]
-        for start, end in reversed(self._runs):
+        for start, end in reversed(runs):
             del rows[bisect_left(rows, start) : bisect_left(rows, end)]
         return rows
 
