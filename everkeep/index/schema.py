@@ -89,7 +89,8 @@ def path_of(key: bytes) -> VaultPath:
 def within(path: VaultPath) -> str:
     """An SQL condition that holds for the row of this path and for those below it."""
     key = key_of(path)
-    return f"files.path >= x'{key.hex()}' AND files.path < x'{(key[:-1] + b'0').hex()}'"
+    # The upper bound is no key, since every key ends in a slash.
+    return f"files.path BETWEEN x'{key.hex()}' AND x'{(key[:-1] + b'0').hex()}'"
 
 
 def within_any(paths: Sequence[VaultPath]) -> str:

@@ -76,7 +76,7 @@ class PrivateFolders:
         """A walk that takes private folders, and what was discarded from them, to be missing."""
         resolved = walk(self._root, path, cache(self.read_marker), hides_private=True)
         try:
-            if trash := self._trash_of(resolved):
+            if not resolved.is_hidden and (trash := self._trash_of(resolved)):
                 last = resolved.stopped_at if resolved.found else resolved.reached
                 for depth in range(len(trash.parts) + 1, len(last.parts) + 1):
                     if self._hides_discarded(VaultPath(last.parts[:depth]), trash):
