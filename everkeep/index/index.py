@@ -137,8 +137,8 @@ class Index:
             known = "SELECT stamp, rev, iif(format IS NULL, encoding, NULL) FROM files WHERE path = ?"
             row = connection.execute(known, (key,)).get
         stamp, rev, encoding = row or ("", "", None)
-        is_plain = encoding and vault.may_see_scanned(path)
-        if is_plain and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
+        may_see = vault.may_see_scanned(path)
+        if encoding and may_see and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
             return DocumentText(as_text(data, encoding)), rev
         with vault.open(path) as file:
             is_known = rev and stamp == stamp_text(file.stat)
