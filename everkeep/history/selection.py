@@ -53,7 +53,7 @@ class Selector:
                 net.old_path = net.new_path  # This change did not move it, so it stays where it is.
                 selection.chosen.append(net)
             else:
-                selection.left.append(self._left("history.left_client_folder", net.old_path))
+                selection.left.append(self._out_of_reach())
         selection.left += dict.fromkeys(self._erased(gap, only) for gap in erased if self._is_in(gap, only))
         return selection
 
@@ -106,8 +106,14 @@ class Selector:
         ends = [path for path in (net.old_path, net.new_path, net.last_place) if path is not None]
         if all(map(self._view.may_see, ends)):
             selection.chosen.append(net)
-        elif seen := next(filter(self._view.may_see, (net.old_path, net.new_path)), None):
-            selection.left.append(self._left("history.left_client_folder", seen))
+        elif net.new_path and self._view.may_see(net.new_path):
+            selection.left.append(self._left("history.left_client_folder", net.new_path))
+        elif self._view.may_see(net.old_path):
+            selection.left.append(self._out_of_reach())
+
+    def _out_of_reach(self) -> Left:
+        """Without the name that the file had."""
+        return self._left("history.out_of_reach", str(self._vault.actor.folder))
 
     def _is_exempt(self, net: NetChange) -> bool:
         """Policies stay as they are, and so does what lay in the trash then and has been purged."""
@@ -117,6 +123,8 @@ class Selector:
     def _is_in(self, gap: Gap, place: VaultPath) -> bool:
         """Whether the erased step may have been at or below a place."""
         folder = VaultPath.of(gap.folder)
+        if self._vault.is_in_client_folder(folder) and not self._view.may_see(gap.folder):
+            return False
         if folder.is_within(place) or _touches([place], gap.place):
             return True
         if not gap.is_exact:

@@ -96,11 +96,14 @@ class History:
             yield plan
 
     def checkpoints(self, vault: Vault) -> list[Checkpoint]:
-        """Those of the actor's folder and below, newest first."""
+        """Those of the actor's folder and below that it may see, newest first."""
         with vault.journal.reading() as db:
-            return [
-                each for each in checkpoints(db) if VaultPath.of(each.folder).is_within(vault.actor.folder)
-            ]
+            known = [(each, VaultPath.of(each.folder)) for each in checkpoints(db)]
+        return [
+            each
+            for each, folder in known
+            if folder.is_within(vault.actor.folder) and vault.may_see(folder, each.time)
+        ]
 
     def checkpoint(self, vault: Vault, name: str, folder: VaultPath | None = None) -> Checkpoint:
         """Clients that cannot see each other may have used one name. `folder` then tells which is meant."""

@@ -25,7 +25,7 @@ from everkeep.messages.message import Message
 from everkeep.text.diffs import unified_diff
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.vault.files import Content
-from everkeep.vault.paths import VaultPath
+from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
 
 MAX_DIFFED_BYTES = 4 * 1024 * 1024
@@ -48,6 +48,9 @@ class HistoryView:
         self._vault = vault
         self._journal = vault.journal
         self._may_see = cache(lambda path: vault.may_see(VaultPath.of(path)))
+        # A webhook that is behind must still be told what happened before a file left its folder.
+        reach = vault.for_actor(replace(vault.actor, folder=ROOT)) if vault.actor.is_owner else vault
+        self._reaches = cache(lambda path: reach.may_see(VaultPath.of(path)))
 
     def latest(self) -> int:
         with self._journal.reading() as db:
@@ -164,9 +167,7 @@ class HistoryView:
     def _of_file(self, db: apsw.Connection, path: VaultPath, wanted: ChangeFilter, limit: int) -> list[Event]:
         oldest = max(wanted.after or 0, queries.expired_to(db))
         events = queries.events_of_files(db, _files_of(db, path), oldest, newest_first=wanted.after is None)
-        listed = (
-            masked for event in events if wanted.admits(event) and (masked := self._listed(event, wanted))
-        )
+        listed = (masked for event in events if wanted.admits(event) and (masked := self._listed(event)))
         groups = itertools.islice(itertools.groupby(listed, lambda event: event.number), limit)
         return [event for _, group in groups for event in sorted(group, key=lambda event: event.position)]
 
@@ -176,16 +177,15 @@ class HistoryView:
             for event in queries.events_of(db, number):
                 path, origin = event.step.path, event.step.origin
                 is_here = f"{path}/".startswith(prefix) or (origin and f"{origin}/".startswith(prefix))
-                if is_here and (masked := self._listed(event, wanted)):
+                if is_here and (masked := self._listed(event)):
                     yield masked
 
-    def _listed(self, event: Event, wanted: ChangeFilter) -> Event | None:
-        """That a file has left the actor's reach is told only to one who follows a cursor."""
-        return self._masked(event) if wanted.after is not None or self._is_in_reach(event) else None
+    def _listed(self, event: Event) -> Event | None:
+        """Not even the name of a file that has left the actor's reach, except to the owner's webhooks."""
+        return self._masked(event) if self._vault.actor.is_owner or self._is_in_reach(event) else None
 
     def _is_in_reach(self, event: Event) -> bool:
-        """The owner's webhook on a folder is also told what happened before a file left it."""
-        return self._vault.actor.is_owner or event.step.is_of_folder or self.may_see(event.last_place)
+        return event.step.is_of_folder or (event.last_place is not None and self._reaches(event.last_place))
 
     def _masked(self, event: Event) -> Event | None:
         """A move into or out of the client folder looks like a file that appeared or vanished."""

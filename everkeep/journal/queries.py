@@ -131,16 +131,18 @@ def count_between(db: apsw.Connection, edges: Sequence[datetime]) -> list[int]:
 
 def latest_by_others(
     db: apsw.Connection, folder: str, client: str, *, after: int, since: float, private: bool
-) -> list[tuple[str, int, str, StepKind, bool]]:
+) -> list[tuple[str, int, str, StepKind, bool, str]]:
     """For each path below a folder, the last step that this client did not take. The newest come first.
 
-    Each is the path, the change, its client, the kind of step, and whether the file is new to the folder.
+    Each is the path, the change, its client, the kind of step, whether the file is new to the folder, and the
+    file's present or last place.
     """
     low, high = key_range(folder)
     # Of a move across the folder's edge, only the end that lies inside is told.
     rows = db.execute(
-        f"""SELECT iif(is_here, path, origin) AS place, max(change), client, kind, is_here, is_new FROM (
-            SELECT path, origin, change, client, kind,
+        f"""SELECT iif(is_here, path, origin) AS place, max(change), client, kind, is_here, is_new,
+            (SELECT path FROM files WHERE id = file) FROM (
+            SELECT path, origin, change, client, kind, file,
                 +path >= ?1 AND +path < ?2 AND kind != '{StepKind.DISCARD}' AS is_here,
                 +origin >= ?1 AND +origin < ?2 AS was_here,
                 origin IS NULL AND before IS NULL OR NOT (+origin >= ?1 AND +origin < ?2) AS is_new
@@ -153,8 +155,15 @@ def latest_by_others(
         (low, high, max(after, expired_to(db)), since, client, private),
     )
     return [
-        (os.fsdecode(place), change, author, StepKind(kind) if is_here else StepKind.REMOVE, bool(is_new))
-        for place, change, author, kind, is_here, is_new in rows
+        (
+            os.fsdecode(place),
+            change,
+            author,
+            StepKind(kind) if is_here else StepKind.REMOVE,
+            bool(is_new),
+            os.fsdecode(last_place or place),
+        )
+        for place, change, author, kind, is_here, is_new, last_place in rows
     ]
 
 

@@ -76,7 +76,8 @@ def _items(vault: Vault, folder: VaultPath, after: int, since: float) -> list[Ch
         )
     items = (
         ChangedFile(VaultPath.of(path), change, client, _verb(kind, is_new))
-        for path, change, client, kind, is_new in steps
+        for path, change, client, kind, is_new, last_place in steps
+        if all(vault.may_see(VaultPath.of(each)) for each in {path, last_place})
     )
     return [item for item in items if item.path.name != MARKER]
 

@@ -82,7 +82,7 @@ async def test_a_name_given_again_starts_with_an_empty_log(owner, services):
 
 
 @pytest.mark.parametrize("profile", ["full", "files", "memory"])
-@pytest.mark.parametrize("see_private", [True])
+@pytest.mark.parametrize("see_private", [False, True])
 async def test_the_view_holds_what_the_client_reaches_and_no_more(owner, services, profile, see_private):
     page = await page_of(owner, services, folder=WORK, profile=profile, see_private=see_private)
     base = page.link("See what it sees").rpartition("/")[0]
