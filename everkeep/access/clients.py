@@ -21,7 +21,8 @@ from everkeep.access.rights import (
 )
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
-from everkeep.state.json_file import JsonFile, UnreadableRecordError
+from everkeep.messages.message import Message
+from everkeep.state.json_file import JsonFile
 from everkeep.vault.actors import Actor
 
 
@@ -109,7 +110,12 @@ class Clients:
     """The named clients of one vault. Every change holds for the next request, in every process."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
-        self._file = JsonFile(folder / "clients.json", ClientList, UnreadableRecordError, [_to_version_2])
+        self._file = JsonFile(
+            folder / "clients.json",
+            ClientList,
+            way_out=Message("state.connect_again"),
+            migrations=[_to_version_2],
+        )
         self._clock = clock
         self.seen = LastSeen(folder / "seen", clock)
 

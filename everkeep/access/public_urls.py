@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from everkeep.state.json_file import JsonFile, UnreadableRecordError
+from everkeep.state.json_file import JsonFile
 
 RELAY_PREFIX = "/api/everkeep"
 LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?")
@@ -40,7 +40,7 @@ class PublicUrls:
     def __init__(self, folder: Path, public_url: str | None) -> None:
         self.public_url = canonical(public_url) if public_url else None
         self._file = JsonFile(
-            folder / "relay.json", lambda values: tuple(values.get("addresses", ())), UnreadableRecordError
+            folder / "relay.json", lambda values: tuple(values.get("addresses", ())), fallback={}
         )
 
     def relayed(self) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ class MainToken:
         source_file = state_folder(self._state_dir) / f"token-{digest(self.source)[:16]}.source"
         with locked(source_file, shared=True):
             with suppress(OSError):  # A full disk must not keep the server from starting.
-                if not source_file.stat().st_size:
+                if source_file.read_bytes() != os.fsencode(self.source):
                     source_file.write_bytes(os.fsencode(self.source))
             yield
 

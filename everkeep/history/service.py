@@ -162,4 +162,4 @@ class History:
     def reset(self) -> Path:
         """The owner's way out of a damaged journal. Gives the path that the old one has now."""
         with self._vault.write_lock(recover=False):
-            return self._vault.journal.set_aside(f"{self._vault.clock():%Y%m%dT%H%M%SZ}")
+            return self._vault.journal.set_aside(self._vault.clock())

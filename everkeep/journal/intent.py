@@ -62,7 +62,7 @@ class Progress:
     """How far an intent has come. The file is overwritten in place, which a full disk still allows."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
 
     def get(self, intent: Intent) -> int:
         with self._opened() as fd:
@@ -76,10 +76,10 @@ class Progress:
     @contextmanager
     def _opened(self) -> Iterator[int]:
         try:
-            fd = os.open(self._path, os.O_RDWR | os.O_CREAT | os.O_DSYNC, 0o600)
+            fd = os.open(self.path, os.O_RDWR | os.O_CREAT | os.O_DSYNC, 0o600)
             try:
                 yield fd
             finally:
                 os.close(fd)
         except OSError as err:
-            raise StateError(self._path, err.strerror) from err
+            raise StateError(self.path, err.strerror) from err

@@ -3,26 +3,33 @@
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 import apsw
 
 from everkeep.errors import EverkeepError
 from everkeep.journal.blobs import Version, holds_version, mark_thinned, read_version, store_version
+from everkeep.journal.high_water import HighWaterMark
 from everkeep.journal.intent import Intent, Progress
 from everkeep.journal.models import Change
+from everkeep.journal.queries import latest_number
 from everkeep.journal.recording import record, record_outside, unnoticed
 from everkeep.journal.restores import record_restore
 from everkeep.journal.retention import is_over_size, make_room, shrink
 from everkeep.journal.schema import MIGRATIONS, migrate
 from everkeep.journal.space import admit
+from everkeep.state.files import StateError
 
 
 class HistoryError(EverkeepError):
-    def __init__(self, path: Path, cause: apsw.Error) -> None:
-        self.is_damaged = isinstance(cause, apsw.CorruptError | apsw.NotADBError)
-        if self.is_damaged:
+    def __init__(self, path: Path, cause: apsw.Error | None = None) -> None:
+        """Without a cause, the history is missing."""
+        self.is_damaged = cause is None or isinstance(cause, apsw.CorruptError | apsw.NotADBError)
+        if cause is None:
+            super().__init__("journal.missing", path=str(path))
+        elif self.is_damaged:
             super().__init__("journal.damaged", path=str(path))
         elif isinstance(cause, apsw.FullError):
             super().__init__("journal.disk_full", path=str(path))
@@ -37,6 +44,7 @@ class Journal:
         self.max_bytes = max_bytes
         self.path = folder / "history.db"
         self.progress = Progress(folder / "history.progress")
+        self._high_water = HighWaterMark(folder)
         self._lock = threading.RLock()
         self._db: apsw.Connection | None = None
         self._inode: int | None = None
@@ -59,6 +67,13 @@ class Journal:
             db.execute("PRAGMA synchronous = FULL" if durable else "PRAGMA synchronous = NORMAL")
             with db:
                 yield db
+                self._high_water.keep_above(latest_number(db))
+
+    def check(self) -> None:
+        """Read every page, to find damage that nothing has met yet."""
+        with self.reading() as db:
+            if (verdict := db.execute("PRAGMA quick_check(1)").get) != "ok":
+                raise apsw.CorruptError(verdict)
 
     def close(self) -> None:
         with self._lock:
@@ -66,14 +81,26 @@ class Journal:
                 self._db.close()
             self._db = None
 
-    def set_aside(self, suffix: str) -> Path:
-        """Start afresh, keeping the old files under another name. Other processes follow by themselves."""
-        aside = self.path.with_name(f"{self.path.name}.{suffix}")
+    def set_aside(self, now: datetime) -> Path:
+        """Start afresh, keeping the old files under another name. Other processes follow by themselves.
+
+        Every number that the old history may have used counts as expired.
+        """
+        aside, fresh = (Path(f"{self.path}.{ending}") for ending in (f"{now:%Y%m%dT%H%M%SZ}", "new"))
         with self._lock:
+            with suppress(EverkeepError), self.reading():  # Opening it brings the mark up to date.
+                pass
+            try:
+                with closing(_connect(fresh)) as db:
+                    facts = self._high_water.get(), now.timestamp()
+                    db.execute("UPDATE facts SET expired_to = ?, expired_time = ?", facts)
+            except apsw.Error as err:
+                raise HistoryError(fresh, err) from err
             self.close()
             for ending in ("-wal", "-shm", ""):
                 with suppress(FileNotFoundError):
                     os.rename(f"{self.path}{ending}", f"{aside}{ending}")
+            fresh.rename(self.path)
         return aside
 
     def begin(self, intent: Intent, versions: Iterable[Version]) -> None:
@@ -135,20 +162,35 @@ class Journal:
         return read_version(self.reading, digest)
 
     def _current_inode(self) -> int | None:
+        """None if the file is missing or empty."""
         try:
-            return os.stat(self.path).st_ino
-        except OSError:
+            stat = os.stat(self.path)
+        except FileNotFoundError:
             return None
+        except OSError as err:
+            raise StateError(self.path, err.strerror) from err
+        return stat.st_ino if stat.st_size else None
 
     def _open(self) -> apsw.Connection:
-        db = apsw.Connection(str(self.path))
-        db.set_busy_timeout(30_000)
-        db.transaction_mode = "IMMEDIATE"
-        db.pragma("secure_delete", True)
-        if db.pragma("user_version") != len(MIGRATIONS):
-            db.pragma("auto_vacuum", "incremental")
-            with db:
-                migrate(db)
-        db.pragma("journal_mode", "wal")
-        db.pragma("journal_size_limit", 4 * 1024 * 1024)
+        # The progress file is the only trace that 1.0.0 left. The traces are looked at first, since another
+        # process may be making the first history just now.
+        if (self._high_water.get() or self.progress.path.exists()) and self._current_inode() is None:
+            raise HistoryError(self.path)
+        db = _connect(self.path)
+        if latest := latest_number(db):
+            self._high_water.keep_above(latest)
         return db
+
+
+def _connect(path: Path) -> apsw.Connection:
+    db = apsw.Connection(str(path))
+    db.set_busy_timeout(30_000)
+    db.transaction_mode = "IMMEDIATE"
+    db.pragma("secure_delete", True)
+    if db.pragma("user_version") != len(MIGRATIONS):
+        db.pragma("auto_vacuum", "incremental")
+        with db:
+            migrate(db)
+    db.pragma("journal_mode", "wal")
+    db.pragma("journal_size_limit", 4 * 1024 * 1024)
+    return db

@@ -44,7 +44,7 @@ def consume_changes(vault: Vault, folder: VaultPath, project: str) -> RecentChan
     Each folder and project has its own bookmark, so a narrow brief hides nothing from a wide one. Bookmarks
     are written on the first call and when there were changes: asking again costs the disk nothing.
     """
-    file = JsonFile(vault.state / "briefed.json")
+    file = JsonFile(vault.state / "briefed.json", fallback={})
     own, widest = (json.dumps([vault.actor.name, *scope]) for scope in ((str(folder), project), _all(vault)))
     with vault.journal.reading() as db:
         latest = latest_number(db)

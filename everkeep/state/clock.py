@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from everkeep.errors import EverkeepError
-from everkeep.state.files import StateError
 from everkeep.state.json_file import JsonFile
 
 _DRIFT_S = 60
@@ -92,7 +91,7 @@ class Timekeeper:
 
     def __init__(self, state: Path, read_clocks: Callable[[], Reading] = read_system_clocks) -> None:
         self.read_clocks = read_clocks
-        self._file = JsonFile(state / "clock.json", _Timeline.parse)
+        self._file = JsonFile(state / "clock.json", _Timeline.parse, fallback={})
         self._is_used = False
 
     def now(self) -> datetime:
@@ -125,11 +124,9 @@ class Timekeeper:
 
     def _observe(self, save_after_s: float = _SAVE_S) -> _Timeline:
         self._is_used = True
-        try:
+        saved = None
+        with suppress(EverkeepError):  # Without a count nothing is old.
             saved = self._file.read()
-        except StateError:
-            self._file.path.unlink(missing_ok=True)
-            saved = None
         timeline = _advance(saved, self.read_clocks())
         if not saved or saved.spans != timeline.spans or timeline.count - saved.count >= save_after_s:
             with suppress(EverkeepError), self._file.editing() as stored:  # A full disk must not stop a read.

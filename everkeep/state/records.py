@@ -47,7 +47,7 @@ class RecordStore(Generic[R]):
 
     def __init__(self, state: Path, noun: str, kind: type[R]) -> None:
         self.folder = private_folder(state / f"{noun}s")
-        self._file = JsonFile(self.folder / "list.json", self._records, _damaged, [self._to_version_2])
+        self._file = JsonFile(self.folder / "list.json", self._records, migrations=[self._to_version_2])
         self._noun = noun
         self._kind = kind
 
@@ -156,7 +156,3 @@ def _load_message(stored: dict[str, Any]) -> Message:
     except (LookupError, FileNotFoundError, AttributeError, TypeError, ValueError):
         return Message("state.unknown_problem", code=message.code)
     return message
-
-
-def _damaged(path: Path, _reason: object) -> SetupError:
-    return SetupError("state.list_damaged", path=str(path))

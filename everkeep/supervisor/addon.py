@@ -23,7 +23,7 @@ class Addon:
         self._settings = settings
         self._clients = clients
         self._supervisor = supervisor
-        self._state = JsonFile(settings.state_dir / "addon.json")
+        self._state = JsonFile(settings.state_dir / "addon.json", fallback={})
         self._restart_wanted = asyncio.Event()
 
     async def run(self) -> None:

@@ -16,7 +16,7 @@ def former_vaults(settings: Settings) -> list[Path]:
 def follow_moved_vault(settings: Settings) -> str | None:
     """Act on `moved_from` once, however long it stays set. Gives what the log should say."""
     vault, old = settings.vault_root, settings.moved_from
-    with JsonFile(settings.state_dir / "addon.json").editing() as state:
+    with JsonFile(settings.state_dir / "addon.json", fallback={}).editing() as state:
         last, followed = state.get("vault"), state.get("moved_from")
         state.update(vault=str(vault), moved_from=old and str(old))
         if old and str(old) != followed:

@@ -12,6 +12,7 @@ from typing import Any
 from aiohttp import web
 
 from everkeep.access.token import digest, new_secret
+from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.state.json_file import JsonFile
 from everkeep.ui.client_setup import is_private_host
@@ -27,7 +28,7 @@ class Logins:
     """One-time links and their browser sessions, as digests in a file that `everkeep ui` shares."""
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
-        self._file = JsonFile(folder / "logins.json")
+        self._file = JsonFile(folder / "logins.json", fallback={})
         self._clock = clock
 
     def note_port(self, port: int) -> None:
@@ -73,6 +74,14 @@ def _key(session: str, host: str) -> str:
     return digest(f"{session} {host.lower()}")
 
 
+def owner_file(settings: Settings) -> JsonFile[dict[str, Any]]:
+    """Neither choosing another vault nor damage to this file may hand the pages to the next visitor."""
+    path = settings.state_dir / "owner.json"
+    if settings.ingress_peer and not settings.ui_users:
+        return JsonFile(path, way_out=Message("state.name_owner"))
+    return JsonFile(path, fallback={})
+
+
 class OwnerAuth:
     """Authenticates each request, by ingress headers or by session cookie."""
 
@@ -82,8 +91,7 @@ class OwnerAuth:
         self._hosts = {host.lower() for host in settings.allowed_hosts}
         self._logins = logins
         self._cookie = cookie
-        # Not kept per vault: choosing another folder must not hand the pages to the next visitor.
-        self._file = JsonFile(settings.state_dir / "owner.json")
+        self._file = owner_file(settings)
 
     def allows_peer(self, request: web.Request) -> bool:
         """Headers prove nothing unless the ingress proxy sent them."""

@@ -15,8 +15,16 @@ class MountTracker:
     def __init__(self, root: Path, state: Path) -> None:
         self._root = root
         self._file = JsonFile(
-            state / "vault.json", lambda stored: list(map(VaultPath.of, stored.get("filled", [])))
+            state / "vault.json",
+            lambda stored: list(map(VaultPath.of, stored.get("filled", []))),
+            # In doubt an empty vault is unmounted, until the owner says otherwise.
+            fallback={"path": str(root), "filled": [str(ROOT)]},
         )
+
+    def repair(self) -> None:
+        if self._file.is_damaged():
+            with suppress(StateError):
+                self._store(ROOT, filled=True)
 
     def known_nonempty(self) -> list[VaultPath]:
         return self._file.read()

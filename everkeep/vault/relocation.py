@@ -2,12 +2,14 @@
 
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from everkeep.errors import EverkeepError
 from everkeep.state.files import StateError, vault_key, vault_state
 from everkeep.state.json_file import JsonFile
 from everkeep.state.locks import BusyError, locked
+from everkeep.vault.paths import ROOT
 
 LEADER_LOCK = "leader.lock"
 """In a vault's state folder. One of the processes that serve the vault holds it."""
@@ -19,8 +21,12 @@ class RelocationError(EverkeepError):
 
 def known_vaults(state_dir: Path) -> dict[Path, Path]:
     """The state folder of each vault that has held files, by the vault's path."""
-    records = {file.parent: JsonFile(file).read() for file in state_dir.glob("vaults/*/vault.json")}
-    return {Path(record["path"]): folder for folder, record in records.items() if "." not in folder.name}
+    known = {}
+    for file in state_dir.glob("vaults/*/vault.json"):
+        with suppress(StateError):  # Its state is still found by the key of its path.
+            if "." not in file.parent.name:
+                known[JsonFile(file, lambda record: Path(record["path"])).read()] = file.parent
+    return known
 
 
 def adopt_state(state_dir: Path, old: Path, new: Path) -> None:
@@ -39,6 +45,6 @@ def adopt_state(state_dir: Path, old: Path, new: Path) -> None:
         raise RelocationError("vault.in_use") from err
     except OSError as err:
         raise StateError(source, err.strerror) from err
-    with JsonFile(target / "vault.json").editing() as record:
+    with JsonFile(target / "vault.json", fallback={"filled": [str(ROOT)]}).editing() as record:
         record["path"] = str(new)
     shutil.rmtree(state_dir / "cache" / source.name, ignore_errors=True)

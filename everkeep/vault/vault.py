@@ -45,6 +45,7 @@ class Vault(VaultReader):
         self._committer = Committer(VaultReader(self.root, self.state), self.journal)
         self._thread_lock = threading.Lock()
         self._subscribers: list[Callable[[Change], None]] = []
+        self.mount_tracker.repair()
         self.mount_tracker.remember(ROOT)
 
     def subscribe(self, callback: Callable[[Change], None]) -> None:

@@ -8,7 +8,7 @@ from everkeep.access.last_seen import LastSeen
 from everkeep.access.rights import ASSIST, BadNameError, Rights, checked_name, suggested_name
 from everkeep.access.token import digest
 from everkeep.errors import EverkeepError
-from everkeep.state.json_file import UnreadableRecordError
+from everkeep.state.files import StateError
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
 
@@ -159,7 +159,7 @@ def test_readers_and_assist_of_the_first_version_get_masking(clients, tmp_path, 
 def test_damaged_or_newer_file_is_refused_and_kept(clients, tmp_path, content):
     (tmp_path / "clients.json").write_text(content)
 
-    with pytest.raises(UnreadableRecordError):
+    with pytest.raises(StateError):
         clients.add("Laptop", Rights())
     assert (tmp_path / "clients.json").read_text() == content
 

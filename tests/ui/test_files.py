@@ -255,3 +255,14 @@ async def test_status_names_each_unreadable_file_with_its_reason(owner, root, se
     assert "3 files are indexed" in page.text
     assert "1 file is found only by its name film.mp4" in page.text
     assert "bad.pdf The document is damaged" in page.text
+
+
+async def test_a_name_with_no_room_for_the_stamp_returns_whole(owner, root):
+    path = f"wiki/a/{'я' * 120}.md"
+    create_tree(root, {"wiki/.vault-policy": REV_ZONE, path: "text"})
+    await owner.press(page_of(path), "Move to trash")
+    assert not (root / path).exists()
+
+    await owner.press("/trash", "Restore")
+
+    assert (root / path).read_text() == "text"

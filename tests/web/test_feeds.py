@@ -196,7 +196,7 @@ def test_a_newer_or_damaged_list_is_left_alone(feeds, vault):
     for content in ({"version": 3}, {"version": 1, "records": [{"name": "x"}]}):
         file.write_text(json.dumps(content))
 
-        with pytest.raises(EverkeepError, match="newer Everkeep"):
+        with pytest.raises(EverkeepError, match=r"newer Everkeep|is empty or damaged"):
             feeds.remove("News")
         assert json.loads(file.read_text()) == content
 

@@ -19,7 +19,8 @@ from everkeep.access.oauth.sign_ins import Decision, Offer, SignIn, WaitingList
 from everkeep.access.rights import Rights, add_privacy_switches, name_key
 from everkeep.access.token import digest, new_secret
 from everkeep.errors import EverkeepError
-from everkeep.state.json_file import JsonFile, UnreadableRecordError
+from everkeep.messages.message import Message
+from everkeep.state.json_file import JsonFile
 
 SIGN_IN_LIFE_S = 15 * 60
 CODE_LIFE_S = 10 * 60
@@ -41,7 +42,12 @@ class _OAuthState:
 
 class Approvals:
     def __init__(self, folder: Path, clients: Clients, clock: Callable[[], float] = time.time) -> None:
-        self._file = JsonFile(folder / "oauth.json", _OAuthState, UnreadableRecordError, [_to_version_2])
+        self._file = JsonFile(
+            folder / "oauth.json",
+            _OAuthState,
+            way_out=Message("state.connect_again"),
+            migrations=[_to_version_2],
+        )
         self._clients = clients
         self._clock = clock
         self._waiting = WaitingList()

@@ -10,6 +10,7 @@ import click
 from everkeep.access.token import MainToken, OtherTokenError
 from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
 from everkeep.cli.services import Services
+from everkeep.cli.state_checks import state_problems
 from everkeep.errors import EverkeepError
 from everkeep.extraction.ocr_engines import OcrLanguages
 from everkeep.policy.marker import Damage
@@ -66,6 +67,7 @@ def _token(settings: Settings) -> Iterator[str]:
 def _vault(settings: Settings) -> Iterator[str | _Problem]:
     with Services(settings) as services:
         vault = services.vault
+        yield from (_Problem(str(err)) for err in state_problems(services))
         if not vault.root.exists() and not vault.mount_tracker.known_nonempty():
             yield _Problem(f"{vault.root} does not exist. Check the path; `everkeep serve` creates it.")
             return
@@ -75,7 +77,6 @@ def _vault(settings: Settings) -> Iterator[str | _Problem]:
             if isinstance(zone.marker, Damage):
                 marker = vault.display_path(zone.path / MARKER)
                 yield _Problem(f"BROKEN MARKER {marker}: {zone.marker.reason}. Use `everkeep policy set`.")
-        vault.journal.pending()
         writable = "" if os.access(vault.root, os.W_OK) else " (this user cannot write in it)"
         yield f"Vault: {vault.root}{writable}\nIts history and clients: {vault.state}"
 

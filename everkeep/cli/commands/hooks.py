@@ -44,7 +44,8 @@ def install(names: tuple[str, ...], handoff: bool, folder: str) -> None:
         environment["EVERKEEP_CONFIG"] = str(file) if os.environ.get("EVERKEEP_CONFIG") else ""
     for name in names:
         # The address may hold the token, so it stays out of the agent's settings, which people share.
-        agent, connection = AGENTS[name], JsonFile(state_folder(settings.state_dir) / f"hooks-{name}.json")
+        connection = JsonFile(state_folder(settings.state_dir) / f"hooks-{name}.json", fallback={})
+        agent = AGENTS[name]
         installed(agent.file)
         with connection.editing() as stored:
             stored.update(environment=environment, folder=folder)

@@ -19,8 +19,14 @@ error:
     protected_name: Namen mit einem Punkt am Anfang und node_modules gehören anderen Programmen. Nichts wurde geändert. Wähle einen anderen Namen.
     unportable_name: Ein Name darf weder Doppelpunkt noch Backslash enthalten und nicht auf Punkt oder Leerzeichen enden. Nichts wurde geändert. Wähle einen anderen Namen.
   state:
+    damaged: '{path} ist leer oder beschädigt. Nichts wurde geändert. Stelle die Datei aus einem Backup wieder her, oder {way_out}.'
+    newer: '{path} stammt von einem neueren Everkeep. Nichts wurde geändert. Aktualisiere Everkeep.'
+    start_afresh: lösche sie und beginne neu
+    connect_again: lösche sie und verbinde die Clients erneut
+    name_owner: trage den Eigentümer in die Option ui_users ein, dann wird sie neu angelegt
     busy: Everkeep ist mit einer anderen Änderung beschäftigt. Nichts wurde geändert. Versuche es gleich noch einmal.
   journal:
+    missing: Der Verlauf fehlt oder ist leer. Nichts wurde geändert. Siehe Aktivität.
     share_full: Im Verlauf ist kein Platz, um diese Änderung rückgängig machen zu können. Nichts wurde geändert. Entferne Sicherungspunkte oder erhöhe die Option history_max_mb.
     too_large_to_keep: Die Datei ist größer als der ganze Verlauf, das ließe sich also nicht rückgängig machen. Nichts wurde geändert. Erhöhe die Option history_max_mb.
   history:

@@ -20,8 +20,14 @@ error:
     protected_name: Names that start with a dot, and node_modules, belong to other programs. Nothing was changed. Choose another name.
     unportable_name: A name cannot hold a colon or a backslash, or end in a dot or a space. Nothing was changed. Choose another name.
   state:
+    damaged: '{path} is empty or damaged. Nothing was changed. Restore it from a backup, or {way_out}.'
+    newer: '{path} was written by a newer Everkeep. Nothing was changed. Update Everkeep.'
+    start_afresh: delete it and start afresh
+    connect_again: delete it and connect the clients again
+    name_owner: name the owner in the option ui_users, which makes it anew
     busy: Everkeep is busy with another change. Nothing was changed. Try again in a moment.
   journal:
+    missing: The history is missing or empty. Nothing was changed. See Activity.
     share_full: The history has no room to keep this change undoable, so nothing was changed. Remove checkpoints, or raise the option history_max_mb.
     too_large_to_keep: The file is larger than the whole history, so this could not be undone. Nothing was changed. Raise the option history_max_mb.
   history:
