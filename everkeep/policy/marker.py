@@ -18,6 +18,7 @@ from everkeep.policy.names import is_trash_name
 
 MAX_MARKER_BYTES = 64 * 1024
 MAX_RETENTION_DAYS = 3650
+MODE_FIELDS = ("readonly", "overwrite")
 
 Fields = Mapping[str, Any]
 
@@ -96,6 +97,11 @@ def is_private(marker: Marker | None) -> bool:
     if isinstance(marker, Damage):
         return marker.may_be_private
     return bool(marker and marker.get("private"))
+
+
+def sets_mode(marker: Marker | None) -> bool:
+    """Whether this marker decides its folder's mode, as a broken one does too."""
+    return isinstance(marker, Damage) or any(field in (marker or ()) for field in MODE_FIELDS)
 
 
 def _unparsed(reason: Message, data: bytes) -> Damage:

@@ -1,4 +1,4 @@
-"""The folder tree and folder menus, cut down to what one page can show."""
+"""The folder tree, cut down to what one page can show, and the folder menus."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,7 +10,6 @@ from everkeep.vault.reader import VaultReader, Zone
 
 BRANCHES_A_PAGE = 200
 _MAX_ROWS = 400
-_MAX_CHOICES = 500
 
 
 @dataclass(slots=True)
@@ -43,9 +42,8 @@ def build_tree(zones: Iterable[Zone]) -> Branch:
 
 
 def folder_choices(vault: VaultReader, chosen: VaultPath = ROOT) -> list[VaultPath]:
-    """For a menu: the shallowest folders, and always the chosen one, even if it is gone."""
-    folders: list[VaultPath] = []
+    """For a menu: every folder, and the chosen one even if it is gone."""
+    choices = {ROOT, chosen}
     with suppress(EverkeepError):
-        folders = sorted((zone.path for zone in vault.zones(ROOT)), key=lambda path: len(path.parts))
-    choices = {ROOT, chosen, *folders[:_MAX_CHOICES]}
+        choices.update(zone.path for zone in vault.zones(ROOT))
     return sorted(choices, key=lambda path: [part.casefold() for part in path.parts])

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from everkeep.policy.marker import sets_mode
 from everkeep.text.formatting import printable
 from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES
 from everkeep.ui.url_ids import id_of
@@ -45,7 +46,9 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(static=_static_address, MARKDOWN_SUFFIXES=MARKDOWN_SUFFIXES)
+    environment.globals.update(
+        static=_static_address, sets_mode=sets_mode, MARKDOWN_SUFFIXES=MARKDOWN_SUFFIXES
+    )
     environment.filters.update(id=id_of, name=lambda name: escape_name(str(name)))
     return environment
 

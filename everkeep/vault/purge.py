@@ -40,13 +40,12 @@ class TrashItem:
 
 
 def trash_items(vault: VaultReader) -> Iterator[TrashItem]:
-    """Every stamped file and folder in every trash, also in one that its marker no longer names."""
+    """Every stamped file and folder in every trash, also in a `.vault-trash` that no marker names."""
     for zone in list(vault.zones(ROOT)):
-        if zone.marker is not None or zone.path == ROOT:
-            named = zone.policy.trash if zone.policy.trash_in == zone.path.parts else None
-            for name in {DEFAULT_TRASH, named or DEFAULT_TRASH}:
-                with suppress(EverkeepError):
-                    yield from _items_in(vault, zone.path / name)
+        named = zone.policy.trash if zone.policy.trash_in == zone.path.parts else None
+        for name in {DEFAULT_TRASH, named or DEFAULT_TRASH}:
+            with suppress(EverkeepError):
+                yield from _items_in(vault, zone.path / name)
 
 
 def _items_in(vault: VaultReader, trash: VaultPath) -> Iterator[TrashItem]:
@@ -103,7 +102,7 @@ def _purge_days(vault: VaultReader) -> Callable[[VaultPath, VaultPath], int | No
     @cache
     def days(trash: VaultPath, folder: VaultPath) -> int | None:
         policy = vault.policy_unfollowed(folder)
-        if policy.trash_folder != trash.parts and not policy.damage:
+        if policy.trash_folder != trash.parts and policy.retention_enabled and not policy.damage:
             policy = vault.policy_unfollowed(trash.parent)
         return policy.purge_days if policy.trash_folder == trash.parts else None
 

@@ -68,6 +68,7 @@ def furnish(services):
             "Contracts/lease.pdf": LEASE,
             "Contracts/Insurance/scan.pdf": b"%PDF-1.4 cut off",
             "Diary/.vault-policy": marker("never"),
+            "Health/.vault-policy": '{"private": true}',
             "House/Heat pump.md": HEATING,
             "House/meter.png": picture.getvalue(),
             "House/readings.csv": "month,kWh\nJanuary,410\nFebruary,388\n",

@@ -45,8 +45,8 @@ async def test_a_policy_set_by_keyboard_in_the_panel_binds_the_next_call(sidebar
     await tab_to(frame, "Contracts")
     async with frame.expect_navigation():
         await page.keyboard.press("Enter")
-    await tab_to(frame, "Edit freely")
-    for key in ("ArrowUp", "ArrowUp", "ArrowUp", "Enter"):
+    await tab_to(frame, "As in the folder above")
+    for key in ("ArrowDown", "Enter"):
         await page.keyboard.press(key)
 
     await expect(frame.get_by_role("status")).to_contain_text("are saved")
@@ -124,6 +124,7 @@ async def test_awkward_names_survive_the_proxy_on_every_page(sidebar, root):
         await expect(page.locator("ins")).to_have_text(MARKUP)
         await sidebar.follow("Policies")
         await sidebar.follow(name)
+        await page.get_by_role("radio", name="Add only").check()
         await sidebar.press("Save")
         assert sorted(os.listdir(root / name)) == sorted([".vault-policy", name])
 

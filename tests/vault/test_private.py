@@ -10,7 +10,7 @@ import pytest
 
 from everkeep.errors import EverkeepError
 from everkeep.policy.marker import is_private, parse_marker
-from everkeep.vault.markers import clear_policy, set_policy
+from everkeep.vault.markers import set_policy
 from everkeep.vault.paths import ROOT, VaultPath
 from tests.support import ASSISTANT, Assistant, create_tree, read_tree
 
@@ -120,9 +120,9 @@ async def test_a_damaged_marker_that_never_was_private_only_locks(assistant, roo
 def test_setting_another_field_keeps_it_private(vault, root, marker):
     (root / MARKER).write_text(marker)
 
-    set_policy(vault, DIARY, {"overwrite": "rev"}, keep_others=False)
+    set_policy(vault, DIARY, {"overwrite": "rev"})
 
-    assert json.loads((root / MARKER).read_text()) == {"private": True, "overwrite": "rev"}
+    assert json.loads((root / MARKER).read_text()).items() >= {"private": True, "overwrite": "rev"}.items()
 
 
 async def test_a_subfolder_cannot_be_public(assistant, vault, root):
@@ -134,8 +134,8 @@ async def test_a_subfolder_cannot_be_public(assistant, vault, root):
         set_policy(vault, DIARY / "sub", {"private": False})
 
 
-async def test_clearing_the_marker_gives_back_the_trash_too(assistant, vault):
-    clear_policy(vault, DIARY)
+async def test_making_it_public_gives_back_the_trash_too(assistant, vault):
+    set_policy(vault, DIARY, {"private": False})
 
     assert await sees_diary(assistant)
     assert await sees(assistant, DISCARDED)

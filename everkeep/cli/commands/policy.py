@@ -13,6 +13,10 @@ from everkeep.vault.markers import clear_policy, set_policy
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
+_release_trash = click.option(
+    "--release-trash", is_flag=True, help="Let the files in a trash that is given up become ordinary files."
+)
+
 
 @click.group("policy")
 def command() -> None:
@@ -42,6 +46,7 @@ def command() -> None:
 )
 @click.option("--no-purge", is_flag=True, help="Keep discarded files for ever.")
 @click.option("--private/--no-private", default=None, help="For assistants, a private folder does not exist.")
+@_release_trash
 def set_(
     folder: str,
     *,
@@ -51,6 +56,7 @@ def set_(
     purge_days: int | None,
     no_purge: bool,
     private: bool | None,
+    release_trash: bool,
 ) -> None:
     """Write a folder's marker. What is not given stays as it is."""
     if (trash is not None and no_trash) or (purge_days and no_purge):
@@ -66,7 +72,7 @@ def set_(
         raise click.UsageError(str(Message("cli.no_policy_given")))
     with Services(current_settings()) as services:
         path = services.vault.parse(folder)
-        set_policy(services.vault, path, fields)
+        set_policy(services.vault, path, fields, release_trash=release_trash)
         _show(services.vault, path, below=False)
 
 
@@ -80,11 +86,16 @@ def show(folder: str) -> None:
 
 @command.command()
 @click.argument("folder", metavar="DIR")
-def clear(folder: str) -> None:
-    """Remove a folder's marker, so that it inherits."""
+@_release_trash
+def clear(folder: str, *, release_trash: bool) -> None:
+    """Remove a folder's own rules, so that it inherits. A private folder stays private."""
     with Services(current_settings()) as services:
         path = services.vault.parse(folder)
-        click.echo("Removed the marker." if clear_policy(services.vault, path) else "There was no marker.")
+        had_rules = clear_policy(services.vault, path, release_trash=release_trash)
+        if services.vault.marker(path):
+            click.echo("It has no rules of its own, but stays private. `policy set --no-private` ends that.")
+        else:
+            click.echo("Removed the marker." if had_rules else "There was no marker.")
         _show(services.vault, path, below=False)
 
 

@@ -35,8 +35,10 @@ _MAX_PROPERTIES = 50
 class _ListingRow:
     path: VaultPath
     is_folder: bool
-    entry: Entry | None
+    entry: Entry | None = None
     """None for a folder, and for a symlink that leads nowhere."""
+    is_private: bool = False
+    """Told of folders only."""
 
 
 @routes.get("/files")
@@ -87,8 +89,10 @@ def _folder(request: PageRequest, folder: VaultPath) -> web.Response:
 
 def _row(vault: VaultReader, path: VaultPath, is_folder: bool) -> _ListingRow:
     with suppress(EverkeepError):
-        return _ListingRow(path, is_folder, None if is_folder else vault.stat(path))
-    return _ListingRow(path, is_folder, None)
+        if is_folder:
+            return _ListingRow(path, is_folder, is_private=vault.policy(path).private)
+        return _ListingRow(path, is_folder, vault.stat(path))
+    return _ListingRow(path, is_folder)
 
 
 def _file(request: PageRequest, entry: Entry) -> web.Response:

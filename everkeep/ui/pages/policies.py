@@ -1,24 +1,20 @@
 """Vault policies: what assistants may do in each folder."""
 
-from typing import Any
-
 from aiohttp import web
 
 from everkeep.access.rights import MAIN
-from everkeep.access.token import digest
 from everkeep.errors import EverkeepError
-from everkeep.policy.marker import MAX_RETENTION_DAYS, Damage, Mode, mode_fields, retention_fields
-from everkeep.policy.names import DEFAULT_TRASH, filesystem_key, is_trash_name
-from everkeep.policy.rules import Policy
+from everkeep.policy.marker import MODE_FIELDS, Damage
+from everkeep.policy.names import DEFAULT_TRASH, filesystem_key
 from everkeep.ui.errors import PageError
 from everkeep.ui.folder_tree import BRANCHES_A_PAGE, build_tree
 from everkeep.ui.pages.relocation import former_paths
+from everkeep.ui.policy_form import INHERIT, PolicyForm
 from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import id_of, text_of
 from everkeep.vault.markers import clear_policy, set_policy
-from everkeep.vault.paths import ROOT
-from everkeep.vault.reader import Zone
+from everkeep.vault.paths import ROOT, VaultPath
 
 routes = Routes()
 
@@ -59,16 +55,14 @@ def confirm_empty(request: PageRequest) -> web.Response:
 
 @routes.get("/policies/{path}")
 def folder(request: PageRequest) -> web.Response:
-    tree = build_tree(request.services.vault.zones(request.path()))
+    vault = request.services.vault
     return request.page(
         "policy",
-        tree=tree,
-        is_broken=isinstance(tree.zone.marker, Damage),
-        seen=_fingerprint(tree.zone),
+        tree=build_tree(vault.zones(request.path())),
+        form=PolicyForm.of(vault, request.path()),
         start=request.number("start", 0),
         most=BRANCHES_A_PAGE,
         default_trash=DEFAULT_TRASH,
-        max_days=MAX_RETENTION_DAYS,
     )
 
 
@@ -80,16 +74,22 @@ def branches(request: PageRequest) -> web.Response:
 
 @routes.post("/policies/{path}")
 def save(request: PageRequest) -> web.Response:
-    zone = _unchanged_zone(request)
-    set_policy(request.services.vault, zone.path, _fields(request, zone.policy))
-    return request.redirect("/", "policy_saved", folder=zone.path.name or request.translator("vault"))
+    form = _unchanged_form(request)
+    set_policy(
+        request.services.vault,
+        form.zone.path,
+        form.changes(request),
+        inherit=MODE_FIELDS if request.value("mode") == INHERIT else (),
+        release_trash=bool(request.value("release_trash")),
+    )
+    return _done(request, form.zone.path, "policy_saved")
 
 
 @routes.post("/policies/{path}/clear")
 def clear(request: PageRequest) -> web.Response:
-    zone = _unchanged_zone(request)
-    clear_policy(request.services.vault, zone.path)
-    return request.redirect("/", "policy_cleared", folder=zone.path.name or request.translator("vault"))
+    folder = _unchanged_form(request).zone.path
+    clear_policy(request.services.vault, folder, release_trash=bool(request.value("release_trash")))
+    return _done(request, folder, "policy_cleared")
 
 
 def _has_clients(request: PageRequest) -> bool:
@@ -100,34 +100,17 @@ def _has_clients(request: PageRequest) -> bool:
         return True
 
 
-def _fingerprint(zone: Zone) -> str:
-    return digest(repr(zone))[:16]
-
-
-def _unchanged_zone(request: PageRequest) -> Zone:
-    vault = request.services.vault
-    path = vault.stat(request.path()).path
-    zone = Zone(path, vault.policy(path), vault.marker(path))
-    if request.value("seen") != _fingerprint(zone):
+def _unchanged_form(request: PageRequest) -> PolicyForm:
+    form = PolicyForm.of(request.services.vault, request.path())
+    if request.value("seen") != form.fingerprint:
         raise PageError("policy_changed", status=409)
-    return zone
+    return form
 
 
-def _fields(request: PageRequest, policy: Policy) -> dict[str, Any]:
-    """A trash or purge that the owner left alone stays inherited: naming the trash again would move it."""
-    if request.value("mode") not in list(Mode):
-        raise PageError("no_mode")
-    fields = dict(mode_fields(Mode(request.value("mode"))))
-    trash = None
-    if request.value("trash"):
-        trash = request.value("trash_name").strip() or DEFAULT_TRASH
-    if trash and not is_trash_name(trash):
-        raise PageError("bad_trash")
-    if trash != policy.trash:
-        fields["trash"] = trash
-    days = request.number("days") if trash and request.value("purge") else None
-    if days is not None and not 1 <= days <= MAX_RETENTION_DAYS:
-        raise PageError("bad_days", n=MAX_RETENTION_DAYS)
-    if trash and days != (policy.retention_days if policy.retention_enabled else None):
-        fields |= retention_fields(days)
-    return fields
+def _done(request: PageRequest, folder: VaultPath, notice: str) -> web.Response:
+    policy = request.services.vault.policy(folder)
+    if policy.damage:
+        notice = "policy_saved_locked"
+    elif policy.private:
+        notice = "policy_saved_private"
+    return request.redirect("/", notice, folder=folder.name or request.translator("vault"))

@@ -16,6 +16,9 @@ error:
   text:
     binary: Sie ist weder Text noch ein Dokument, das Everkeep kennt. Du kannst sie herunterladen.
   policy:
+    below_private: Dieser Ordner liegt im privaten Ordner {parent} und ist daher auch privat. Nichts wurde geändert. Verschiebe ihn oder gib jenen Ordner frei.
+    trash_name_taken: "{path} gibt es schon. Als Papierkorb verschwände es aus Dateien und Suche. Nichts wurde geändert. Wähle einen anderen Namen."
+    trash_not_empty: Im Papierkorb {path} liegen weggeworfene Dateien, die in der Suche auftauchen würden. Nichts wurde geändert. Stelle sie erst wieder her oder wähle „Weggeworfene Dateien zu gewöhnlichen Dateien werden lassen“.
     protected_name: Namen mit einem Punkt am Anfang und node_modules gehören anderen Programmen. Nichts wurde geändert. Wähle einen anderen Namen.
     unportable_name: Ein Name darf weder Doppelpunkt noch Backslash enthalten und nicht auf Punkt oder Leerzeichen enden. Nichts wurde geändert. Wähle einen anderen Namen.
   state:

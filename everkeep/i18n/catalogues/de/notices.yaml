@@ -1,5 +1,7 @@
 done:
   policy_saved: Die Regeln für „{folder}“ sind gespeichert und gelten ab sofort.
+  policy_saved_locked: Die Regeln für „{folder}“ sind gespeichert. Der Ordner bleibt aber gesperrt, bis die beschädigten Regeln darüber repariert sind.
+  policy_saved_private: Die Regeln für „{folder}“ sind gespeichert. Der Ordner ist privat und vor Assistenten verborgen.
   policy_cleared: „{folder}“ hat keine eigenen Regeln mehr.
   confirmed_empty: Der Tresor ist wieder in Betrieb.
   approved: Zugestimmt. Die Anmeldeseite des Assistenten geht von selbst weiter.

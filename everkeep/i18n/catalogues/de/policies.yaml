@@ -6,7 +6,7 @@ policies:
   narrow: Das sind die ersten {n}. Gib mehr vom Namen ein.
   all: Alle Ordner zeigen
   broken: ["{n} Ordner ist wegen beschädigter Regeln gesperrt", "{n} Ordner sind wegen beschädigter Regeln gesperrt"]
-  broken_text: Assistenten können dort noch lesen, aber nichts ändern. Öffne einen Ordner, um seine Regeln zu reparieren.
+  broken_text: Assistenten können dort nichts ändern. Öffne einen Ordner, um seine Regeln zu reparieren.
   welcome: Noch kein Assistent verbunden
   welcome_text: In drei kurzen Schritten bekommt Claude, ChatGPT oder ein anderer Assistent ein Gedächtnis in diesem Tresor.
   empty: Noch keine Ordner
@@ -57,6 +57,20 @@ policy:
   clear: Regeln entfernen
   clear_sure: Ohne Regeln können Assistenten überall frei ändern, wo ein Ordner keine eigenen hat. Entfernen?
   subfolders: Unterordner
+  damaged: Beschädigte Regeln
+  locked_by: Gesperrt durch die beschädigten Regeln von {folder}
+  broken_defaults: Everkeep kennt die früheren nicht mehr, daher ist das automatische Leeren zunächst aus. Prüfe vor dem Speichern die Einstellungen des Papierkorbs.
+  same_mode: Wie im Ordner darüber
+  same_mode_help: Zurzeit „{mode}“. Ändert sich mit jenem Ordner.
+  release_trash: Weggeworfene Dateien zu gewöhnlichen Dateien werden lassen
+  release_trash_help: Nur nötig, um den Papierkorb „{name}“ abzuschalten oder umzubenennen. Sein Inhalt erscheint dann unter Dateien und in der Suche.
+  clear_purges: ["Weggeworfene Dateien dieses Ordners werden dann nach {n} Tag endgültig gelöscht, auch die, die schon im Papierkorb liegen. Fortfahren?", "Weggeworfene Dateien dieses Ordners werden dann nach {n} Tagen endgültig gelöscht, auch die, die schon im Papierkorb liegen. Fortfahren?"]
+private:
+  name: Privat
+  question: Wer sieht diesen Ordner?
+  help: Für Assistenten gibt es den Ordner und seinen Inhalt nicht. Du siehst ihn weiterhin und kannst unter Verbinden einzelne Assistenten hineinlassen.
+  inherited: Privat, als Teil von {folder}
+  below: Er liegt im privaten Ordner „{folder}“ und kann daher nicht freigegeben werden.
 away:
   title: Dateien fehlen. Ist ihr Laufwerk angeschlossen?
   text: Der Ordner {folder} fehlt oder ist leer.

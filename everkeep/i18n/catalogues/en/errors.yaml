@@ -17,6 +17,9 @@ error:
   text:
     binary: It is neither text nor a document that Everkeep knows. You can download it.
   policy:
+    below_private: This folder lies in the private folder {parent}, and so is private too. Nothing was changed. Move it out, or make that one public.
+    trash_name_taken: "{path} already exists. As a trash it would vanish from Files and from searches. Nothing was changed. Choose another name."
+    trash_not_empty: The trash {path} holds discarded files, which would turn up in searches. Nothing was changed. Restore them first, or tick “Let the discarded files become ordinary files”.
     protected_name: Names that start with a dot, and node_modules, belong to other programs. Nothing was changed. Choose another name.
     unportable_name: A name cannot hold a colon or a backslash, or end in a dot or a space. Nothing was changed. Choose another name.
   state:

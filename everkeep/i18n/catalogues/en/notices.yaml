@@ -1,5 +1,7 @@
 done:
   policy_saved: The rules for “{folder}” are saved, and apply from now on.
+  policy_saved_locked: The rules for “{folder}” are saved, but it stays locked until the damaged rules above it are repaired.
+  policy_saved_private: The rules for “{folder}” are saved. It is private, and hidden from assistants.
   policy_cleared: “{folder}” has no rules of its own any more.
   confirmed_empty: The vault is in use again.
   approved: Approved. The assistant's sign-in page goes on by itself.

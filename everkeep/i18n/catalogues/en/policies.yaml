@@ -6,7 +6,7 @@ policies:
   narrow: These are the first {n}. Type more of the name.
   all: Show all folders
   broken: ["{n} folder is locked by damaged rules", "{n} folders are locked by damaged rules"]
-  broken_text: Assistants can still read there, but change nothing. Open a folder to repair its rules.
+  broken_text: Assistants can change nothing there. Open a folder to repair its rules.
   welcome: No assistant is connected yet
   welcome_text: Three short steps give Claude, ChatGPT or another assistant a memory in this vault.
   empty: No folders yet
@@ -57,6 +57,20 @@ policy:
   clear: Remove the rules
   clear_sure: Without rules, assistants can edit freely wherever a folder has none of its own. Remove them?
   subfolders: Folders inside
+  damaged: Damaged rules
+  locked_by: Locked by the damaged rules of {folder}
+  broken_defaults: Everkeep cannot tell what they were, so automatic emptying starts out off. Check the trash settings before you save.
+  same_mode: As in the folder above
+  same_mode_help: Now “{mode}”. It changes when that folder's does.
+  release_trash: Let the discarded files become ordinary files
+  release_trash_help: Needed only to switch off or rename the trash “{name}”. What it holds then shows in Files and in searches.
+  clear_purges: ["This folder's discarded files will then be deleted for good after {n} day, also those that are in the trash now. Go on?", "This folder's discarded files will then be deleted for good after {n} days, also those that are in the trash now. Go on?"]
+private:
+  name: Private
+  question: Who can see this folder?
+  help: For assistants the folder does not exist, nor does anything in it. You still see it, and can let one assistant in under Connect.
+  inherited: Private, as part of {folder}
+  below: It lies in the private folder “{folder}”, so it cannot be made public.
 away:
   title: Files are missing. Is their drive connected?
   text: The folder {folder} is missing or empty.
