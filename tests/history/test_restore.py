@@ -125,7 +125,7 @@ async def test_bad_requests_are_named(assistant, root):
     assert "no change 7" in await assistant.refused("restore", change=7)
     assert "already exists" in await assistant.refused("create_checkpoint", name="One")
     assert "checkpoints are: 'one'" in await assistant.refused("restore", checkpoint="two")
-    assert "either change or checkpoint" in await assistant.refused("restore")
+    assert "one of change, checkpoint or time" in await assistant.refused("restore")
     assert "not a folder" in await assistant.refused("create_checkpoint", name="file", path="a.md")
 
 

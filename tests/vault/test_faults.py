@@ -157,8 +157,10 @@ def test_a_full_disk_leaves_all_or_nothing(trials, monkeypatch, for_good):
         if not acknowledged and not for_good:
             assert read_tree(trial.root) == trial.before, step
         assert trial.restart() in [(after, 1)] + ([] if acknowledged else [(trial.before, 0)]), step
-        if acknowledged:
+        # A write survives the failure to save the clock, so go on until no call was left to fail.
+        if next(steps) <= step:
             break
+    assert acknowledged
     assert step >= 3
 
 
@@ -262,6 +264,8 @@ def test_a_crash_on_a_disk_that_is_now_away_writes_nothing_in_its_place(settings
     create_tree(small_disk, {"a.md": "old"})
     with closing(Vault(settings)) as vault:
         list(vault.scan(at("")))
+        with vault.writing("test") as plan:  # The first write also replaces state files.
+            plan.put(at("b.md"), Content.of(b"b"))
         assert dies(monkeypatch, "replace", edit)
         subprocess.run(["umount", small_disk], check=True)
 
