@@ -117,7 +117,7 @@ def _resolve_format(found: Format, data: bytes, name: str) -> tuple[Format, byte
 
 def reader_versions(names: Iterable[str] = READERS) -> set[str]:
     """A version tag, such as "pdf-1", for each of these readers and for all that they need."""
-    versions = {f"shared-{_SHARED_VERSION}", _library_version("chardet")}
+    versions = {f"shared-{_SHARED_VERSION}", _library_version("chardetng_py")}
     for name in names:
         if reader := READERS.get(name):
             versions |= {f"{name}-{reader.version}", *reader_versions(reader.needs.split())}

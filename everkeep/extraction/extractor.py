@@ -148,7 +148,11 @@ class Extractor:
     def decode(self, data: bytes, digest: bytes | None = None) -> DocumentText:
         """A note's text. Pass the SHA-256 of the bytes if you have it."""
         digest = digest or hashlib.sha256(data).digest()
-        return self._recent.get(digest) or self._recent.put(digest, DocumentText(decode(data).text))
+        if text := self._recent.get(digest):
+            return text
+        decoded = decode(data)
+        guess = decoded.encoding if decoded.is_guess else None
+        return self._recent.put(digest, DocumentText(decoded.text, guessed_encoding=guess))
 
     def lookup(self, path: VaultPath, *, deadline: float = 0) -> DocumentText | None:
         """For searches: `read` with `extract`, but None if that would last past the monotonic `deadline`.

@@ -87,6 +87,8 @@ class DocumentText:
     """The locations, from 1, with a picture that has not been through OCR. In a PDF these are its pages."""
     readers: tuple[str, ...] = ()
     """Those that were tried on the file or on its attachments."""
+    guessed_encoding: str | None = None
+    """The code page in which a note was read, if nothing says that it is the right one."""
 
     def location_of(self, line: int) -> Location | None:
         index = bisect_right(self.locations, line, key=lambda location: location.line)

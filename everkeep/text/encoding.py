@@ -2,25 +2,28 @@
 
 import codecs
 import re
+from collections import Counter, defaultdict, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+
+import chardetng_py
 
 from everkeep.errors import EverkeepError
 from everkeep.text.lines import with_line_ends
 
-_BOM = "\ufeff"
-# Those in use today. With every DOS and Mac code page in the running, "850 €" reads as Hebrew.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874"),
-    *("iso8859-2", "cp866", "koi8-r", "koi8-u"),
-    *("big5hkscs", "gb18030", "cp949", "cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2"),
-)
-_MIN_NON_ASCII = 20
-"""With fewer characters outside ASCII than this, a file's code page is little more than a guess."""
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_COLOUR_CODE = re.compile(rb"\x1b(?:\(B\x1b)?\[")
+_BOM, _REPLACEMENT = "\ufeff", "\ufffd"
+# A BOM, or for UTF-16 without one the high bytes of the first letters.
+_SIGNATURES = {
+    "utf-8": re.compile(rb"\xef\xbb\xbf"),
+    "utf-32-le": re.compile(rb"\xff\xfe\0\0"),
+    "utf-32-be": re.compile(rb"\0\0\xfe\xff"),
+    "utf-16-le": re.compile(rb"\xff\xfe|(?:[^\0][\0\x01\x04]){4}"),
+    "utf-16-be": re.compile(rb"\xfe\xff|(?:[\0\x01\x04][^\0]){4}"),
+}
+_CONTROLS = bytes((*range(9), *range(14, 27), *range(28, 32)))
+_POUNDS = re.compile(rb"(?<![\x80-\xff])\xa3 ?\d")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_BROKEN = re.compile("[\udc80-\udcff\ufffd]+")
 _CODE_PAGES = {
     1200: "utf-16-le",
     10000: "mac-roman",
@@ -35,7 +38,15 @@ _CODE_PAGES = {
 }
 _ONE_BYTE = ("cp125", "iso8859", "koi8")
 # Senders say Latin-1 and write Windows' extension of it, with "€" and curly quotes.
-_SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "gb2312": "gb18030", "shift_jis": "cp932"}
+_SUPERSETS = {
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+    "big5": "cp950",
+}
 
 
 class NotTextError(EverkeepError):
@@ -52,82 +63,125 @@ class Decoded:
 
     text: str
     encoding: str
+    is_guess: bool
     bom: str
     _original: bytes = field(repr=False)
     _ends_lines_in_cr: bool
 
     def encode(self, text: str) -> bytes:
         """Encode `text` as this file is encoded, or refuse if bytes outside an edit could change."""
+        if self.encoding == "utf-8":
+            return _with_broken_bytes(encode(self._as_stored(text)), self._original)
         if self._as_stored(self.text).encode(self.encoding, "replace") != self._original:
             raise EverkeepError("text.irreversible_encoding", encoding=self.encoding)
-        data = encode(self._as_stored(text), self.encoding)
-        if not self.encoding.startswith("utf"):
-            self._check_new_characters(text)
-        return data
+        if self.is_guess and (added := _added_outside_ascii(self.text, text)):
+            raise EverkeepError("text.guessed_encoding", character=added[0], encoding=self.encoding)
+        return encode(self._as_stored(text), self.encoding)
 
     def _as_stored(self, text: str) -> str:
         return self.bom + (with_line_ends(text, "\r") if self._ends_lines_in_cr else text)
 
-    def _check_new_characters(self, text: str) -> None:
-        """A short Western note can pass for another code page, and must not get that page's bytes."""
-        known = [found[0] for found in islice(_NOT_ASCII.finditer(self.text), _MIN_NON_ASCII)]
-        if len(known) < _MIN_NON_ASCII:
-            for character in sorted(set(text) - set(known)):
-                western = character.encode("cp1252", "ignore")
-                if not character.isascii() and western not in (b"", character.encode(self.encoding)):
-                    raise EverkeepError(
-                        "text.uncertain_encoding", character=character, encoding=self.encoding
-                    )
+
+def _added_outside_ascii(old: str, new: str) -> list[str]:
+    before, after = _NOT_ASCII.findall(old), _NOT_ASCII.findall(new)
+    more = Counter("".join(after)) - Counter("".join(before))
+    return list(more) or [run[0] for run in sorted(set(after) - set(before)) if run not in old]
+
+
+def _with_broken_bytes(data: bytes, original: bytes) -> bytes:
+    """Give each U+FFFD back the bytes that it stands for: by its line, or in changed lines by its turn."""
+    if original.decode(errors="replace").encode() == original:
+        return data
+    stored: defaultdict[bytes, deque[bytes]] = defaultdict(deque)
+    for line in original.splitlines(keepends=True):
+        if _REPLACEMENT in (shown := line.decode(errors="replace")):
+            stored[shown.encode()].append(line)
+    lines = data.splitlines(keepends=True)
+    changed = []
+    for at, line in enumerate(lines):
+        if stored.get(line):
+            lines[at] = stored[line].popleft()
+        elif _REPLACEMENT.encode() in line:
+            changed.append(at)
+    gone = b"".join(line for same in stored.values() for line in same)
+    if changed and (broken := deque(_BROKEN.findall(gone.decode(errors="surrogateescape")))):
+        if len(broken) != sum(len(_BROKEN.findall(lines[at].decode())) for at in changed):
+            raise EverkeepError("text.irreversible_encoding", encoding="utf-8")
+        for at in changed:
+            lines[at] = _BROKEN.sub(lambda _: broken.popleft(), lines[at].decode()).encode(
+                errors="surrogateescape"
+            )
+    return b"".join(lines)
 
 
 def encode(text: str, encoding: str = "utf-8") -> bytes:
-    """Turn text into bytes, naming the character that stands in the way."""
+    """Turn text into bytes. Only half a surrogate pair can stand in the way of Unicode."""
     try:
         return text.encode(encoding)
     except UnicodeEncodeError as err:
-        character = text[err.start]
-        if "\ud800" <= character <= "\udfff":
-            raise EverkeepError("text.lone_surrogate", code_point=ord(character)) from err
-        raise EverkeepError(
-            "text.unencodable", encoding=encoding, character=character, code_point=ord(character)
-        ) from err
+        raise EverkeepError("text.lone_surrogate", code_point=ord(text[err.start])) from err
 
 
-def decode(data: bytes) -> Decoded:
-    """Read a file of any common encoding. Raises NotTextError for binary data."""
-    import chardet
+def decode(data: bytes, declared: str | None = None) -> Decoded:
+    """Read text in the encoding that a container has `declared`, or in any common one.
 
-    detected = chardet.detect(
-        # chardet counts the colour codes of a terminal log as signs of binary data.
-        _COLOUR_CODE.sub(b" [", data),
-        max_bytes=len(data) or 1,
-        include_encodings=_ENCODINGS,
-        prefer_superset=True,
-        compat_names=False,
-    )["encoding"]
-    if detected is None:
-        raise NotTextError
-    encoding = _keeping_bom(detected, data)
+    Raises NotTextError for binary data.
+    """
+    known = _known_encoding(data, declared)
+    # Without the hint, the pound signs of an English table pass for the Polish letter with that byte.
+    encoding = known or _codec(chardetng_py.detect(data, tld=b"uk" if _POUNDS.search(data) else None))
     text = data.decode(encoding, "replace")
-    if text.isascii() and len(text) == len(data):
-        encoding = "utf-8"  # The same bytes, and room for any character that an edit brings.
+    if not (declared and known) and _is_binary(
+        text.encode() if encoding.startswith(("utf-16", "utf-32")) else data
+    ):
+        raise NotTextError
     bom = _BOM if text.startswith(_BOM) else ""
     if ends_lines_in_cr := "\n" not in text and "\r" in text:
         text = text.replace("\r", "\n")
-    return Decoded(text.removeprefix(bom), encoding, bom, data, ends_lines_in_cr)
+    return Decoded(text.removeprefix(bom), encoding, not known, bom, data, ends_lines_in_cr)
 
 
 def decode_as(data: bytes, charset: str | None = None) -> str:
-    """Believe the character set that a container declares, where the bytes fit it. Raises NotTextError."""
-    if charset or (data.isascii() and b"\0" not in data and b"\x1b" not in data):
-        with suppress(LookupError, ValueError):
-            name = codecs.lookup(charset or "ascii").name
-            if name.startswith(_ONE_BYTE):
-                # Web shops state their old character set and send UTF-8, which nothing else resembles.
-                with suppress(UnicodeDecodeError):
-                    return data.decode()
-            return data.decode(_SUPERSETS.get(name, name))
-    return decode(data).text
+    """The text alone, for readers of what is never written back."""
+    return decode(data, charset).text
+
+
+def _known_encoding(data: bytes, declared: str | None) -> str | None:
+    for encoding, signature in _SIGNATURES.items():
+        if signature.match(data):
+            return encoding
+    with suppress(LookupError, ValueError):
+        # Web shops state their old character set and send UTF-8, which nothing else resembles.
+        if declared and not ((name := _codec(declared)).startswith(_ONE_BYTE) and is_utf8(data, 5)):
+            data.decode(name)
+            return name
+    return "utf-8" if is_utf8(data) else None
+
+
+def is_utf8(data: bytes, whole_per_broken: int = 1) -> bool:
+    """Whether it is UTF-8 but for a few broken characters, counting those outside ASCII."""
+    text = data.decode(errors="replace")
+    broken = text.count(_REPLACEMENT) and text.count(_REPLACEMENT) - data.count(_REPLACEMENT.encode())
+    return not broken or len(text) - len(text.encode("ascii", "ignore")) - broken >= whole_per_broken * broken
+
+
+def _is_binary(data: bytes) -> bool:
+    controls = len(data) - len(data.translate(None, _CONTROLS))
+    return controls > len(data) / 100 and (controls > 2 or b"\0" in data)
+
+
+def _codec(label: str) -> str:
+    name = codecs.lookup(label.lower().replace("windows-874", "cp874")).name
+    return _SUPERSETS.get(name, name)
+
+
+def code_page_named(name: str) -> str:
+    """Python's name for an encoding that a caller asks for. It must spell ASCII as ASCII does."""
+    sample = "a+b- \\u0041 ~{"
+    with suppress(LookupError, ValueError):
+        if sample.encode().decode(codec := _codec(name), "replace") == sample:
+            return codec
+    raise EverkeepError("text.unknown_encoding", name=name[:50])
 
 
 def declared_charset(markup: bytes, among: bytes = rb"[\w-]+") -> str | None:
@@ -147,10 +201,3 @@ def codec_of(code_page: int) -> str | None:
         return codecs.lookup(_CODE_PAGES.get(code_page, f"cp{code_page}")).name
     except LookupError:
         return None
-
-
-def _keeping_bom(encoding: str, data: bytes) -> str:
-    """Python's BOM codecs write the machine's byte order, so name the file's own."""
-    if encoding in ("utf-16", "utf-32"):
-        return encoding + ("-le" if data.startswith(codecs.BOM_LE) else "-be")
-    return encoding.removesuffix("-sig")

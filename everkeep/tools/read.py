@@ -33,6 +33,7 @@ _CLOSING_CHARS = 200
         "outline": FLAG,
         "section": TEXT,
         "change": integer(0),
+        "encoding": TEXT,
     },
 )
 def read_text_file(
@@ -51,14 +52,15 @@ def read_text_file(
     outline: bool = False,
     section: str = "",
     change: int | None = None,
+    encoding: str = "",
 ) -> Answer:
     is_range = bool(offset or limit or column)
     if (head and tail) or (is_range and (head or tail)):
         raise ArgumentError("tools.conflicting_ranges")
     if change is not None:
-        source = load_version(vault, extractor, history, path, change, extract=extract)
+        source = load_version(vault, extractor, history, path, change, extract=extract, encoding=encoding)
     else:
-        source = load(vault, extractor, settings, path, extract=extract)
+        source = load(vault, extractor, settings, path, extract=extract, encoding=encoding)
     span = source.full_span()
     if section:
         span = Span(*source.section(section), span.total)

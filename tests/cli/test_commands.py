@@ -99,7 +99,7 @@ def test_light_commands_load_no_server(home):
     imported = set(re.findall(r"\| +(\w+)$", home.run("token").stderr, re.MULTILINE))
 
     assert "click" in imported
-    assert not imported & {"mcp", "aiohttp", "apsw", "chardet"}
+    assert not imported & {"mcp", "aiohttp", "apsw"}
 
 
 def test_the_owners_pages_take_another_port_only_if_theirs_was_not_chosen(home):

@@ -1,6 +1,5 @@
 import codecs
 import random
-from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -59,22 +58,50 @@ def test_binary_data_is_not_text(data):
         decode(data)
 
 
-def test_a_character_that_the_encoding_lacks_is_named():
-    with pytest.raises(EverkeepError, match=r"cp1252.*U\+1F44D"):
-        decode("Die Küche".encode("cp1252")).encode("Die Küche 👍")
-
-
 def test_half_a_surrogate_pair_is_refused():
     with pytest.raises(EverkeepError, match="surrogate"):
         encode("\ud83d")
 
 
-def test_a_file_cut_inside_a_character_reads_but_is_not_edited():
-    decoded = decode("Küche, Tür und Öl für 5 €".encode()[:-1])
+STRAY = "Küche, Tür und Öl\n".encode() + b"it\x92s paid\nfor 5 \xe2\x82"
 
-    assert decoded.text.startswith("Küche, Tür")
+
+def test_utf8_with_broken_bytes_loses_only_those():
+    decoded = decode(STRAY)
+
+    assert (decoded.text, decoded.is_guess) == ("Küche, Tür und Öl\nit\ufffds paid\nfor 5 \ufffd", False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Küche", "хлеб"), ("paid", "fällig"), ("\n", "\n\n"), ("for", "at\nabout")]
+)
+def test_an_edit_keeps_broken_bytes(old, new):
+    decoded = decode(STRAY)
+
+    assert decoded.encode(decoded.text.replace(old, new)) == STRAY.replace(old.encode(), new.encode())
+
+
+def test_a_broken_byte_can_be_mended_while_another_stays():
+    decoded = decode(STRAY)
+
+    assert decoded.encode(decoded.text.replace("it\ufffds", "it's")) == STRAY.replace(b"\x92", b"'")
     with pytest.raises(EverkeepError, match="an edit would alter them"):
-        decoded.encode(decoded.text)
+        decoded.encode("Which of the two is this: \ufffd")
+
+
+@pytest.mark.parametrize(
+    ("row", "encoding"),
+    [
+        ("01/03/2026,SHOP,£1.50", "cp1252"),
+        ("01.03.2026;OPŁATA ZA PRĄD, ŁÓDŹ;150 zł", "cp1250"),
+        ("05.03.2026;ООО РОМАШКА;1200\r\n07.03.2026;АПТЕКА;310", "cp1251"),
+        ("ค่าเช่าบ้านเดือนมีนาคม,1200", "cp874"),
+    ],
+)
+def test_a_bank_statement_reads_in_its_code_page(row, encoding):
+    decoded = decode(f"{row}\r\n".encode(encoding) * 20)
+
+    assert (decoded.text, decoded.encoding, decoded.is_guess) == (f"{row}\r\n" * 20, encoding, True)
 
 
 @given(st.sampled_from([b"", codecs.BOM_UTF8, codecs.BOM_UTF16_BE, b"Some words "]), st.binary(max_size=60))
@@ -87,19 +114,10 @@ def test_any_bytes_come_back_the_same_or_are_refused(start, rest):
     assert again == start + rest
 
 
-def test_a_code_page_that_is_only_guessed_gets_no_character_that_depends_on_it():
-    short, long = (decode(text.encode("cp1251")) for text in ("Привет", "Договор аренды квартиры на год"))
+@pytest.mark.parametrize("edited", ["Договор аренды 5 €", "Договор аренды год", "Договор да", "Договор 👍"])
+def test_nothing_outside_ascii_is_written_on_a_guess(edited):
+    decoded = decode("Договор аренды".encode("cp1251"))
 
-    assert short.encode("Привет, мир °") == "Привет, мир °".encode("cp1251")
-    assert long.encode("5 €") == "5 €".encode("cp1251")
-    with pytest.raises(EverkeepError, match="too short to tell"):
-        short.encode("5 €")
-
-
-@pytest.mark.parametrize("text", ["Réunion à 10h", "naïve", "850 €", "½ cup", "Müller", "à faire", "§ 5"])
-def test_an_edit_of_a_short_western_note_is_saved_rightly_or_refused(text):
-    decoded = decode(text.encode("cp1252"))
-
-    for character in "äéèøæš€°":
-        with suppress(EverkeepError):
-            assert decoded.encode(decoded.text + character) == (text + character).encode("cp1252")
+    assert decoded.encode("2026: аренды") == "2026: аренды".encode("cp1251")
+    with pytest.raises(EverkeepError, match="cp1251 is only a guess"):
+        decoded.encode(edited)

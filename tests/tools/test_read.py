@@ -174,3 +174,23 @@ async def test_a_document_that_is_still_empty_is_no_note(assistant, root):
     create_tree(root, {"a.pdf": b""})
 
     assert "the file is empty" in await assistant.refused("read_text_file", path="a.pdf")
+
+
+async def test_a_guessed_code_page_is_named_and_can_be_overruled(assistant, root):
+    create_tree(root, {"a.txt": "Договор аренды\n".encode("cp1251"), "b.txt": "Küche\n"})
+
+    guessed = await blocks(assistant, path="a.txt")
+    chosen = await blocks(assistant, path="a.txt", encoding="latin-1")
+    unicode = await blocks(assistant, path="b.txt", encoding="cp1251")
+
+    assert (guessed[0], chosen[0], unicode[0]) == ("Договор аренды\n", "Äîãîâîð àðåíäû\n", "Küche\n")
+    assert "cp1251 guessed" in guessed[1]
+    assert "read as cp1252 ·" in chosen[1]
+    assert "read as utf-8, since it is not cp1251" in unicode[1]
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "base64", "unicode_escape", "cp037", "utf-7", "a\0"])
+async def test_only_code_pages_can_be_asked_for(assistant, root, encoding):
+    create_tree(root, {"a.txt": "words"})
+
+    assert "not a code page" in await assistant.refused("read_text_file", path="a.txt", encoding=encoding)

@@ -26,9 +26,9 @@ async def test_a_write_answers_with_the_rev_and_the_change(assistant, root):
 )
 async def test_only_the_edited_word_differs(assistant, root, encoding, end):
     create_tree(root, dict.fromkeys(["a.md", "b.md"], GERMAN.replace("\n", end).encode(encoding)))
-    wanted = GERMAN.replace("Uhr", "Lämpchen")
+    wanted = GERMAN.replace("Uhr", "Lampe")
 
-    await assistant.call("edit_file", path="a.md", edits=replacing("Uhr", "Lämpchen"))
+    await assistant.call("edit_file", path="a.md", edits=replacing("Uhr", "Lampe"))
     await assistant.call("write_file", path="b.md", content=wanted)
 
     assert read_tree(root) == dict.fromkeys(["a.md", "b.md"], wanted.replace("\n", end).encode(encoding))

@@ -131,7 +131,7 @@ def _leaf(part: MimePart, name: str, attachments: list[Attachment], builder: Doc
 
 def _as_utf8(data: bytes, charset: str) -> bytes:
     """The byte order mark keeps the stated character set from being guessed at again."""
-    return data if data.isascii() else decode_as(data, charset).removeprefix("\ufeff").encode("utf-8-sig")
+    return data if data.isascii() else decode_as(data, charset).encode("utf-8-sig")
 
 
 def _text_lines(part: MimePart, data: bytes) -> list[str]:

@@ -14,7 +14,7 @@ from everkeep.history.service import History
 from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.text.document import DocumentText
-from everkeep.text.encoding import NotTextError
+from everkeep.text.encoding import NotTextError, code_page_named, decode
 from everkeep.text.lines import count_lines
 from everkeep.text.markdown.outline import find_section, outline
 from everkeep.tools.output.excerpts import Excerpt, Span, document_excerpt, note_excerpt, offset_of
@@ -108,6 +108,7 @@ def load(
     path: str,
     *,
     extract: bool = False,
+    encoding: str = "",
     since: float = 0,
 ) -> LoadedText:
     """A call that loads several files passes the monotonic time `since` which its client has waited."""
@@ -118,7 +119,10 @@ def load(
             data = note_bytes(file, settings.max_text_bytes)
             digest = hashlib.sha256(data).digest()
             rev = short_rev(digest)
-            return LoadedText(file.display_path, extractor.decode(data, digest), f"rev {rev}", rev=rev)
+            note, remark, repeat_arguments = _in_encoding(extractor.decode(data, digest), data, encoding)
+            return LoadedText(file.display_path, note, f"rev {rev}{remark}", repeat_arguments, rev=rev)
+        if encoding:
+            raise EverkeepError("tools.encoding_of_document")
         text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _TIMEOUT_S)
         repeat_arguments = ", extract=true" if found and found.is_text else ""
         problem = extractor.ocr_problem if text.image_pages else None
@@ -128,15 +132,23 @@ def load(
 
 
 def load_version(
-    vault: Vault, extractor: Extractor, history: History, path: str, change: int, *, extract: bool
+    vault: Vault,
+    extractor: Extractor,
+    history: History,
+    path: str,
+    change: int,
+    *,
+    extract: bool,
+    encoding: str = "",
 ) -> LoadedText:
     file = vault.parse(path)
     data = history.version(vault, file, change)
     with _refusing_binary(vault.display_path(file)):
         text = extractor.read_version(data, file, extract=extract)
+    text, remark, in_encoding = _in_encoding(text, data, encoding)
     rev = None if text.format else rev_of(data)
-    kind = text.format.label if text.format else f"rev {rev}"
-    repeat_arguments = f", change={change}" + (", extract=true" if extract else "")
+    kind = text.format.label if text.format else f"rev {rev}{remark}"
+    repeat_arguments = f", change={change}{in_encoding}" + (", extract=true" if extract else "")
     return LoadedText(
         vault.display_path(file),
         text,
@@ -145,6 +157,18 @@ def load_version(
         Message("tools.no_ocr_on_versions"),
         rev,
     )
+
+
+def _in_encoding(text: DocumentText, data: bytes, encoding: str) -> tuple[DocumentText, str, str]:
+    """The text in the code page that was asked for, a remark for its label, and the argument to repeat."""
+    if not encoding:
+        guess = text.guessed_encoding
+        return text, f" · {guess} guessed (if letters are wrong, pass encoding)" if guess else "", ""
+    if text.format:
+        raise EverkeepError("tools.encoding_of_document")
+    decoded = decode(data, wanted := code_page_named(encoding))
+    misfit = "" if decoded.encoding == wanted else f", since it is not {wanted}"
+    return DocumentText(decoded.text), f" · read as {decoded.encoding}{misfit}", f", encoding={wanted}"
 
 
 @contextmanager

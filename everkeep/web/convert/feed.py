@@ -13,6 +13,7 @@ from typing import Any
 import feedparser
 
 from everkeep.errors import EverkeepError
+from everkeep.text.encoding import is_utf8
 from everkeep.web.convert.markdown import TooDeepError, absolute, drop_invisible, parse, to_markdown
 from everkeep.web.convert.models import HTML_TYPES, FeedEntry, clean_title
 
@@ -20,14 +21,15 @@ MAX_ENTRIES = 1000
 _CLOSED = re.compile(r"</(\w+:)?(rss|feed|rdf)\s*>", re.IGNORECASE)
 _FIRST_YEAR = 1971
 """Programs write the year 1 or 1970 where they know no date."""
-_WHOLE_PER_BROKEN = 5
 _PAIR = re.compile(rb"&#(5[56]\d{3});&#(5[67]\d{3});")
 _REFERENCE = re.compile(rb"&#(?:\d{5,}|[xX][\da-fA-F]{4,});")
 
 
 def read(fd: int, url: str, _media_type: str, charset: str | None) -> list[dict[str, Any]]:
     """The newest entries, oldest first."""
-    data = repair_char_refs(repair_utf8(os.pread(fd, os.fstat(fd).st_size, 0)))
+    data = os.pread(fd, os.fstat(fd).st_size, 0)
+    # For one teaser that was cut inside a character, feedparser would read all the rest as a code page.
+    data = repair_char_refs(data.decode(errors="replace").encode() if is_utf8(data, 5) else data)
     headers = {"content-type": "application/xml" + (f"; charset={charset}" if charset else "")}
     feed = feedparser.parse(
         io.BytesIO(data), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
@@ -106,14 +108,6 @@ def _published(item: Any) -> str:
             year, month, day, hour, minute, second, *_ = moment
             return datetime(year, month, day, hour, minute, second, tzinfo=UTC).astimezone().isoformat()
     return ""
-
-
-def repair_utf8(data: bytes) -> bytes:
-    """A teaser that was cut in the middle of a character must not make all the rest read as a code page."""
-    text = data.decode(errors="replace")
-    broken = text.count("\ufffd")
-    whole = len(text) - len(text.encode("ascii", "ignore")) - broken
-    return text.encode() if broken and whole >= _WHOLE_PER_BROKEN * broken else data
 
 
 def repair_char_refs(data: bytes) -> bytes:

@@ -13,7 +13,6 @@ from everkeep.text.lines import with_line_ends
 from everkeep.text.markdown.frontmatter import body_start
 from everkeep.text.markdown.links import find_links
 from everkeep.text.markdown.metadata import read_note
-from everkeep.web.convert.feed import repair_utf8
 from everkeep.web.convert.main_content import is_article, main_content
 from everkeep.web.convert.markdown import absolute, drop_invisible, parse, to_markdown, without_tasks
 from everkeep.web.convert.models import HTML_TYPES, ConvertedPage, clean_title
@@ -30,12 +29,10 @@ _META = {
 
 
 def read(fd: int, url: str, media_type: str, charset: str | None) -> dict[str, Any]:
-    data = repair_utf8(os.pread(fd, os.fstat(fd).st_size, 0))
+    data = os.pread(fd, os.fstat(fd).st_size, 0)
     is_html = media_type in HTML_TYPES
     with translate_errors():
-        text = decode_as(data, charset or (declared_charset(data) if is_html else None)).removeprefix(
-            "\ufeff"
-        )
+        text = decode_as(data, charset or (declared_charset(data) if is_html else None))
     if is_html:
         return asdict(_of_html(text, url))
     text = with_line_ends(text, "\n")
