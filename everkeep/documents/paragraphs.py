@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from everkeep.documents.errors import DocumentTooLargeError
+from everkeep.documents.formatting import PLAIN, Font, enclosed, spelled
 from everkeep.messages.message import Message
 
 CELL_SEPARATOR = " | "
@@ -44,8 +45,8 @@ class ParagraphWriter:
         self._prefix = ""
         self._outer: list[tuple[list[str], list[str], list[str], str]] = []
 
-    def write(self, text: str) -> None:
-        self._pieces.append(text)
+    def write(self, text: str, font: Font = PLAIN) -> None:
+        self._pieces.append(enclosed(text, font))
 
     def number(self, label: str) -> None:
         """Put a list number or bullet before the next line that has words."""
@@ -53,7 +54,7 @@ class ParagraphWriter:
 
     def break_line(self) -> None:
         if self._pieces:
-            if line := "".join(self._pieces).strip():
+            if line := spelled("".join(self._pieces)).strip():
                 self._lines.append(self._prefix + line)
                 self._prefix = ""
             self._pieces.clear()

@@ -30,7 +30,8 @@ _LOGGER = logging.getLogger(__name__)
 
 DEFAULT_MINUTES = 60
 MINUTES = range(5, 7 * 24 * 60 + 1)
-_MAX_SEEN_ENTRIES = 10_000
+_MAX_SEEN_KEYS = 20_000
+"""An entry has one or two."""
 _FIRST_FETCH_S = 60
 """Whoever adds a feed gets the time to fetch it first, and so to see what it brings."""
 _BATCH = 100
@@ -160,12 +161,17 @@ class Feeds:
         vault = self._vault.for_actor(Actor(f"feed {feed.name}", VaultPath.of(feed.folder), see_private=True))
         with self._seen(feed).editing() as stored:
             seen = dict.fromkeys(stored.get("entries", ()))
-            new = {key: entry for entry in entries if (key := short_hash(entry.id, 16)) not in seen}
-            if not new:
-                return 0
-            with vault.writing("feed") as plan:
-                added = sum(_add_note(plan, feed, key, entry) for key, entry in new.items())
-            stored["entries"] = [*seen, *new][-_MAX_SEEN_ENTRIES:]
+            keys = {short_hash(entry.id, 16): entry for entry in entries}
+            untitled = {
+                key: short_hash(e.id_without_title, 16) for key, e in keys.items() if e.id_without_title
+            }
+            new = {key: e for key, e in keys.items() if key not in seen and untitled.get(key) not in seen}
+            added = 0
+            if new:
+                with vault.writing("feed") as plan:
+                    added = sum(_add_note(plan, feed, key, entry) for key, entry in new.items())
+            if unseen := [key for key in (*keys, *untitled.values()) if key not in seen]:
+                stored["entries"] = [*seen, *unseen][-_MAX_SEEN_KEYS:]
         return added
 
 

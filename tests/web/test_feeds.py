@@ -68,6 +68,16 @@ async def test_an_unchanged_feed_is_not_sent_again(feeds, site):
     assert (feed.added, feed.problem) == (0, None)
 
 
+async def test_without_ids_a_corrected_title_is_no_new_entry_but_a_reused_link_is(feeds, root, site):
+    item = "<title>{}</title><link>https://example.com/today</link><description>{}</description>"
+
+    for title, text in (("Strom", "Wind"), ("Storm", "Wind"), ("Calm", "Sun")):
+        site["/feed"] = Reply(channel(item.format(title, text)), "text/xml")
+        await feeds.fetch("News")
+
+    assert notes(root) == ["Calm.md", "Strom.md"]
+
+
 async def test_no_entry_comes_twice(feeds, root, site):
     site["/feed"] = rss("One", "Two")
     await asyncio.gather(feeds.fetch("News"), feeds.fetch("News"))

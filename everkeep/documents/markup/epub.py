@@ -1,6 +1,7 @@
 """EPUB books, chapter by chapter in reading order."""
 
 import posixpath
+from functools import partial
 from urllib.parse import unquote
 
 from everkeep.documents.builder import DocumentBuilder
@@ -35,8 +36,15 @@ def read_epub(data: bytes) -> DocumentText:
     for number, part in enumerate(dict.fromkeys(spine + extras), 1):
         builder.start(LocationKind.SECTION, number)
         with builder.part(Message("documents.section", number=number)):
-            builder.add(html_lines(decode_as(archive.read(part), "utf-8")))
+            builder.add(
+                html_lines(decode_as(archive.read(part), "utf-8"), partial(_style_sheet, archive, part))
+            )
     return builder.finish()
+
+
+def _style_sheet(archive: Archive, chapter: str, address: str) -> str:
+    part = posixpath.normpath(posixpath.join(posixpath.dirname(chapter), address))
+    return archive.read(part).decode(errors="replace") if part in archive else ""
 
 
 def _refuse_drm(archive: Archive, spine: list[str]) -> None:

@@ -13,10 +13,9 @@ from everkeep.text.encoding import declared_charset, decode_as
 
 _TAG = re.compile(r"<(/?)(?:\w+:)?([\w-]++)")
 _AS_HTML = {
-    **dict.fromkeys(("table", "tr", "td", "th"), ""),
-    **dict.fromkeys(
-        ("a", "code", "emphasis", "image", "strikethrough", "strong", "style", "sub", "sup"), "span"
-    ),
+    **dict.fromkeys(("table", "tr", "td", "th", "sub", "sup"), ""),
+    "strikethrough": "s",
+    **dict.fromkeys(("a", "code", "emphasis", "image", "strong", "style"), "span"),
     # The parts of a name need a space between them, as buttons get.
     **dict.fromkeys(("first-name", "middle-name", "last-name", "nickname"), "button"),
     **dict.fromkeys(("binary", "stylesheet", "document-info", "genre", "lang", "src-lang", "id"), "template"),

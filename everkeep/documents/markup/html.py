@@ -1,13 +1,16 @@
 """HTML reader: lines as a browser lays them out. No tree is built, so unclosed tags cannot pile up."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from xml.etree.ElementTree import TreeBuilder
 
 from lxml import etree
 
 from everkeep.documents.builder import plain_document
+from everkeep.documents.equations import equation_text
 from everkeep.documents.list_numbers import BULLET, format_list_number
+from everkeep.documents.markup.css import Cascade, applies_to_screens
 from everkeep.documents.paragraphs import ParagraphWriter, labelled, row_lines
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import declared_charset, decode_as
@@ -32,8 +35,9 @@ def stated_charset(html: bytes) -> str | None:
     return declared_charset(html, among=rb"iso-8859-\d+|windows-125\d|koi8-[ru]")
 
 
-def html_lines(html: str) -> list[str]:
-    page = _HtmlReader()
+def html_lines(html: str, linked_sheet: Callable[[str], str] = lambda _: "") -> list[str]:
+    """`linked_sheet` gives the style sheet at an address."""
+    page = _HtmlReader(linked_sheet)
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
     # Browsers show what follows the end tag, where mail servers put their footers. libxml2 stops there.
     parser.feed(_EARLY_END.sub("", html).encode(errors="replace") or b" ")
@@ -51,18 +55,29 @@ class _List:
 class _HtmlReader:
     """Takes the parser's events, in which every element that starts also ends."""
 
+    linked_sheet: Callable[[str], str]
     lines: list[str] = field(default_factory=list)
     _writer: ParagraphWriter = field(default_factory=ParagraphWriter)
     _open: list[Mapping[str, str]] = field(default_factory=list)
     _lists: list[_List] = field(default_factory=list)
     _rows: list[list[list[str]]] = field(default_factory=list)
+    _cascade: Cascade = field(default_factory=Cascade)
+    _style_sheet: list[str] | None = None
+    _equation: TreeBuilder | None = None
+    _equation_depth: int = 0
     _cell_depth: int = 0
     _hidden_depth: int = 0
     _preformatted: int = 0
     _after_space: bool = True
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._equation or tag.rpartition(":")[2] == "math":
+            self._equation = self._equation or TreeBuilder()
+            self._equation.start(tag, dict(attributes))
+            self._equation_depth += 1
+            return
         self._open.append(attributes)
+        self._start_style(tag, attributes)
         if self._hidden_depth or tag in _HIDDEN_TAGS:
             self._hidden_depth += 1
             return
@@ -84,7 +99,14 @@ class _HtmlReader:
             self._start_inline(tag, attributes)
 
     def end(self, tag: str) -> None:
+        if self._equation:
+            self._end_in_equation(self._equation, tag)
+            return
         attributes = self._open.pop()
+        self._cascade.leave()
+        if self._style_sheet is not None:
+            self._cascade.add_sheet("".join(self._style_sheet))
+            self._style_sheet = None
         if self._hidden_depth:
             self._hidden_depth -= 1
             return
@@ -104,24 +126,43 @@ class _HtmlReader:
             self.data(") " if tag == "rt" else " ")
 
     def data(self, text: str) -> None:
-        if self._hidden_depth:
+        if self._equation:
+            self._equation.data(text)
+        elif self._style_sheet is not None:
+            self._style_sheet.append(text)
+        if self._hidden_depth or self._equation:
             return
+        font = self._cascade.font
         if self._preformatted:
             first, *others = text.split("\n")
-            self._writer.write(first)
+            self._writer.write(first, font)
             for line in others:
                 self._writer.break_line()
-                self._writer.write(line)
+                self._writer.write(line, font)
             return
         text = _WHITESPACE.sub(" ", text)
         if self._after_space:
             text = text.lstrip(" ")
         if text:
-            self._writer.write(text)
+            self._writer.write(text, font)
             self._after_space = text.endswith(" ")
 
     def close(self) -> None:
         self.lines = self._writer.take()
+
+    def _start_style(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._cascade.enter(tag, attributes)
+        if tag == "style" and applies_to_screens(attributes):
+            self._style_sheet = []
+        elif tag == "link" and attributes.get("rel") == "stylesheet" and applies_to_screens(attributes):
+            self._cascade.add_sheet(self.linked_sheet(attributes.get("href", "")))
+
+    def _end_in_equation(self, equation: TreeBuilder, tag: str) -> None:
+        equation.end(tag)
+        self._equation_depth -= 1
+        if not self._equation_depth:
+            self._equation = None
+            self.data(equation_text(equation.close()))
 
     def _start_list(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag != "li":

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from everkeep.documents.builder import DocumentBuilder
+from everkeep.documents.equations import equation_text
+from everkeep.documents.formatting import PLAIN, Font, is_red, marked
 from everkeep.documents.list_numbers import Counters, format_list_number
 from everkeep.documents.office.ooxml import MC, Package, Relationship
 from everkeep.documents.paragraphs import labelled, row_lines
@@ -30,14 +32,30 @@ def paragraphs(element: Element) -> list[str]:
     lines: list[str] = []
     counters, body = Counters(), None
     for paragraph in element.iter(f"{A}p"):
-        pieces = paragraph.iter("{*}t", f"{A}br")
-        text = "".join("\n" if piece.tag == f"{A}br" else piece.text or "" for piece in pieces).strip()
+        text = marked(map(_run, paragraph)).strip()
         if not text:
             continue
         if paragraph.getparent() is not body:
             counters, body = Counters(), paragraph.getparent()
         lines += filter(None, map(str.strip, (_number(paragraph, counters) + text).split("\n")))
     return lines
+
+
+def _run(run: Element) -> tuple[str, Font]:
+    if run.tag == f"{A}br":
+        return "\n", PLAIN
+    if run.find(".//{*}oMath") is not None:
+        return equation_text(run), PLAIN
+    text, properties = "".join(piece.text or "" for piece in run.iter("{*}t")), run.find(f"{A}rPr")
+    if properties is None:
+        return text, PLAIN
+    rise = float(properties.get("baseline", "0").removesuffix("%") or 0)
+    colours = properties.iterfind(f"{A}solidFill/{A}srgbClr")
+    return text, Font(
+        is_struck=properties.get("strike", "noStrike") != "noStrike",
+        level=(rise > 0) - (rise < 0),
+        is_red=any(is_red(colour.get("val")) for colour in colours),
+    )
 
 
 def _number(paragraph: Element, counters: Counters) -> str:

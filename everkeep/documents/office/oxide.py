@@ -6,6 +6,7 @@ from typing import Any, Literal
 from office_oxide import Document, OfficeOxideError
 
 from everkeep.documents.errors import PasswordProtectedError
+from everkeep.documents.formatting import Font, is_red, marked
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
 
 Node = dict[str, Any]
@@ -26,8 +27,8 @@ def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = s
     for node in nodes or ():
         kind = node.get("type")
         if kind in ("paragraph", "heading"):
-            pieces = (run.get("text", "\n" if run["type"] == "line_break" else "") for run in node["content"])
-            yield from filter(None, map(str.strip, number("".join(pieces)).split("\n")))
+            text = marked(map(_run, node["content"]))
+            yield from filter(None, map(str.strip, number(text).split("\n")))
         elif kind == "table":
             for row in node["rows"]:
                 yield from row_lines([list(outline_lines(cell["content"], number)) for cell in row["cells"]])
@@ -40,6 +41,12 @@ def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = s
             yield from outline_lines([*content, node.get("nested") or {}], number)
         elif nested := node.get("nested"):
             yield from outline_lines([nested], number)
+
+
+def _run(run: Node) -> tuple[str, Font]:
+    level = {"superscript": 1, "subscript": -1}.get(run.get("vertical_align", ""), 0)
+    font = Font(bool(run.get("strikethrough")), level, is_red(run.get("color")))
+    return run.get("text", "\n" if run["type"] == "line_break" else ""), font
 
 
 def headers_and_footers(found: list[Node], kind: str) -> list[str]:

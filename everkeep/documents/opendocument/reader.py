@@ -1,10 +1,13 @@
 """OpenDocument texts, spreadsheets, presentations and drawings."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
+from itertools import islice
 
 from everkeep.documents.builder import DocumentBuilder
+from everkeep.documents.equations import equation_text
 from everkeep.documents.errors import DocumentTooLargeError, PasswordProtectedError
+from everkeep.documents.formatting import PLAIN
 from everkeep.documents.office.embedded import add_picture
 from everkeep.documents.opendocument.text import (
     CELLS,
@@ -18,14 +21,17 @@ from everkeep.documents.opendocument.text import (
     repeats,
 )
 from everkeep.documents.paragraphs import labelled
+from everkeep.documents.sheets.cell_fonts import in_font, number_in_font, with_minus
 from everkeep.documents.sheets.rows import Row, add_rows, cell_name
-from everkeep.documents.zip import Archive, Element, release
+from everkeep.documents.zip import Archive, Element, local_name, release
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
 _STYLES, _SHEET, _ROW = f"{OFFICE}automatic-styles", f"{TABLE}table", f"{TABLE}table-row"
 _PARAGRAPH, _DATE = f"{TEXT}p", f"{OFFICE}date-value"
 _LINK = "{http://www.w3.org/1999/xlink}href"
+_CELL_STYLE, _DEFAULT_STYLE = f"{TABLE}style-name", f"{TABLE}default-cell-style-name"
+_MAX_COLUMNS = 16_384
 MAX_REPEATED_CELLS = 5_000_000
 
 
@@ -45,6 +51,7 @@ def read_odf(data: bytes) -> DocumentText:
     else:
         content = archive.xml("content.xml")
         walker.load_styles(content)
+        _inline_equations(archive, content)
         pages = content.findall(f"{OFFICE}body/*/{DRAW}page")
         for number, page in enumerate(pages, 1):
             builder.start(LocationKind.PAGE if b".graphics" in kind else LocationKind.SLIDE, number)
@@ -85,15 +92,32 @@ def _add_pictures(builder: DocumentBuilder, archive: Archive, element: Element) 
             add_picture(builder, partial(archive.read, name))
 
 
+def _stored_object(archive: Archive, inserted: Element) -> Element | None:
+    """The content of a chart, equation or other document that is stored in a folder of its own."""
+    part = inserted.get(_LINK, "").removeprefix("./").strip("/") + "/content.xml"
+    return archive.xml(part) if part in archive and not part.startswith("/") else inserted.find("{*}math")
+
+
+def _inline_equations(archive: Archive, content: Element) -> None:
+    for frame in list(content.iter(f"{DRAW}frame")):
+        inserted = frame.find(f"{DRAW}object")
+        if inserted is not None and next(frame.iterancestors(_PARAGRAPH, f"{TEXT}h"), None) is not None:
+            stored = _stored_object(archive, inserted)
+            if stored is not None and local_name(stored) == "math":
+                frame.clear(keep_tail=True)
+                frame.tag, frame.text = f"{TEXT}span", equation_text(stored)
+
+
 def _objects(archive: Archive, element: Element, walker: TextWalker) -> Iterator[str]:
-    """Charts and other documents that are stored in folders of their own."""
     for inserted in element.iter(f"{DRAW}object"):
-        folder = inserted.get(_LINK, "").removeprefix("./").strip("/")
-        if folder and f"{folder}/content.xml" in archive:
-            for body in archive.xml(f"{folder}/content.xml").iterfind(f"{OFFICE}body"):
-                yield from labelled(
-                    "object" if body.find(f"{OFFICE}chart") is None else "chart", walker.lines(body)
-                )
+        if (stored := _stored_object(archive, inserted)) is None:
+            continue
+        if local_name(stored) == "math":
+            yield from labelled("equation", [equation_text(stored)])
+        for body in stored.iterfind(f"{OFFICE}body"):
+            yield from labelled(
+                "object" if body.find(f"{OFFICE}chart") is None else "chart", walker.lines(body)
+            )
 
 
 class _Workbook:
@@ -103,6 +127,8 @@ class _Workbook:
         self._archive, self._walker, self._builder = archive, walker, builder
         self._extras: list[str] = []
         self._repeated = 0
+        self._column_styles: list[str | None] = []
+        self._font_of = cache(lambda name: PLAIN._replace(**walker.style("table-cell", name)))
 
     def read(self) -> None:
         elements = self._archive.stream("content.xml", _STYLES, _SHEET, _ROW)
@@ -110,6 +136,7 @@ class _Workbook:
         number = 0
         for element in elements:
             if element.tag == _STYLES:
+                self._walker.load_styles(element)
                 styles = element.iterfind(f"*/*[@{TABLE}display='false']/..")
                 hidden = {style.get(f"{STYLE}name") for style in styles}
                 continue
@@ -119,6 +146,11 @@ class _Workbook:
             self._builder.start(LocationKind.SHEET, number, sheet.get(f"{TABLE}name", ""), hidden=is_hidden)
             for shapes in sheet.iterchildren(f"{TABLE}shapes", f"{OFFICE}forms"):
                 self._add_extra(shapes)
+            columns = sheet.iter(f"{TABLE}table-column")
+            each = (
+                column.get(_DEFAULT_STYLE) for column in columns for _ in range(repeats(column, "columns"))
+            )
+            self._column_styles = list(islice(each, _MAX_COLUMNS))
             add_rows(self._builder, self._rows(element, elements))
             self._builder.add(self._extras)
             self._extras = []
@@ -149,19 +181,27 @@ class _Workbook:
 
     def _text(self, cell: Element, number: int, column: int) -> str:
         lines: list[str] = []
+        of_column = self._column_styles[column] if column < len(self._column_styles) else None
+        font = self._font_of(cell.get(_CELL_STYLE, of_column))
+        value = cell.get(f"{OFFICE}value", "")
+        text_font = PLAIN if value or cell.get(_DATE) else font
         for child in cell:
             if child.tag != _PARAGRAPH:
                 self._walker.cell = cell_name(number - 1, column)
                 self._add_extra(child)
             elif len(child):
+                self._walker.font = text_font
                 self._walker.visit(child)
+                self._walker.font = PLAIN
                 lines += self._walker.writer.take()
             elif child.text:
-                lines.append(child.text)
+                lines.append(in_font(child.text, text_font))
         text = " ".join(lines).strip()
         if date := cell.get(_DATE):
-            return date.replace("T", " ")[: (10, 16, 19)[min(text.count(":"), 2)]]
-        return text or cell.get(f"{OFFICE}value", "")
+            return in_font(date.replace("T", " ")[: (10, 16, 19)[min(text.count(":"), 2)]], font)
+        if value:
+            return number_in_font(with_minus(text) if text and value.startswith("-") else text or value, font)
+        return text
 
     def _add_extra(self, element: Element) -> None:
         self._walker.visit(element)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from everkeep.documents.builder import check_length
+from everkeep.documents.formatting import PLAIN, FontChange, is_red
 from everkeep.documents.list_numbers import BULLET, Counters, format_list_number
 from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labelled, row_lines
 from everkeep.documents.zip import Element, local_name
@@ -14,6 +15,8 @@ TEXT, TABLE, DRAW, OFFICE, STYLE, FORM, PRESENTATION = (
 )
 _SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
 _CREATOR = "{http://purl.org/dc/elements/1.1/}creator"
+_COLOUR = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}color"
+_MAX_INHERITANCE = 20
 CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
 
 _WHITESPACE = re.compile(r"[ \t\r\n]+")
@@ -29,6 +32,19 @@ def repeats(element: Element, what: str) -> int:
     return max(int(element.get(f"{TABLE}number-{what}-repeated", 1)), 1)
 
 
+def _font_change(style: Element) -> FontChange:
+    change = FontChange()
+    for properties in style.iterchildren(f"{STYLE}text-properties"):
+        if line := properties.get(f"{STYLE}text-line-through-style"):
+            change["is_struck"] = line != "none"
+        if position := properties.get(f"{STYLE}text-position"):
+            is_level = re.match(r"-?0+(\.0+)?%", position)
+            change["level"] = 0 if is_level else -1 if position.startswith(("sub", "-")) else 1
+        if colour := properties.get(_COLOUR):
+            change["is_red"] = is_red(colour)
+    return change
+
+
 class TextWalker:
     def __init__(self) -> None:
         self.writer = ParagraphWriter()
@@ -41,9 +57,13 @@ class TextWalker:
         self._list: tuple[str | None, Counters, int] | None = None
         self._outline = Counters()
         self._paragraph_depth = 0
+        self._text_styles: dict[tuple[str | None, str | None], tuple[str | None, FontChange]] = {}
+        """By family and name: the parent's name, and what the style sets."""
+        self.font = PLAIN
         self._handlers: dict[object, Callable[[Element], None]] = {
             f"{TEXT}p": self._paragraph,
             f"{TEXT}h": self._heading,
+            f"{TEXT}span": lambda span: self._styled(span, "text"),
             f"{TEXT}s": lambda space: self.writer.write(" " * min(int(space.get(f"{TEXT}c", 1)), 20)),
             f"{TEXT}tab": lambda _: self.writer.write("\t"),
             f"{TEXT}line-break": lambda _: self.writer.break_line(),
@@ -63,14 +83,23 @@ class TextWalker:
         for style in styles.iter(f"{TEXT}list-style", f"{TEXT}outline-style"):
             name = style.get(f"{STYLE}name") if style.tag == f"{TEXT}list-style" else "outline"
             self._list_styles[name] = {int(level.get(f"{TEXT}level", 1)): level for level in style}
+        for style in styles.iter(f"{STYLE}style"):
+            key = style.get(f"{STYLE}family"), style.get(f"{STYLE}name", "")
+            self._text_styles[key] = style.get(f"{STYLE}parent-style-name"), _font_change(style)
+
+    def style(self, family: str, name: str | None, depth: int = 0) -> FontChange:
+        if (family, name) not in self._text_styles or depth > _MAX_INHERITANCE:
+            return {}
+        parent, change = self._text_styles[family, name]
+        return self.style(family, parent, depth + 1) | change
 
     def lines(self, element: Element) -> list[str]:
         """The text below an element, apart from the text around it."""
-        outer = self._list, self._paragraph_depth
-        self._list, self._paragraph_depth = None, 0
+        outer = self._list, self._paragraph_depth, self.font
+        self._list, self._paragraph_depth, self.font = None, 0, PLAIN
         self.writer.enter()
         self._children(element)
-        self._list, self._paragraph_depth = outer
+        self._list, self._paragraph_depth, self.font = outer
         return self.writer.leave()
 
     def visit(self, element: Element) -> None:
@@ -84,15 +113,21 @@ class TextWalker:
 
     def _children(self, element: Element) -> None:
         if self._paragraph_depth and element.text:
-            self.writer.write(_WHITESPACE.sub(" ", element.text))
+            self.writer.write(_WHITESPACE.sub(" ", element.text), self.font)
         for child in element:
             self.visit(child)
             if self._paragraph_depth and child.tail:
-                self.writer.write(_WHITESPACE.sub(" ", child.tail))
+                self.writer.write(_WHITESPACE.sub(" ", child.tail), self.font)
+
+    def _styled(self, element: Element, family: str) -> None:
+        outer = self.font
+        self.font = outer._replace(**self.style(family, element.get(f"{TEXT}style-name")))
+        self._children(element)
+        self.font = outer
 
     def _paragraph(self, paragraph: Element) -> None:
         self._paragraph_depth += 1
-        self._children(paragraph)
+        self._styled(paragraph, "paragraph")
         self._paragraph_depth -= 1
         self.writer.end_paragraph()
         self.writer.number("")

@@ -1,7 +1,6 @@
 """Formatting that changes a value: lines through text, and red amounts."""
 
 import ctypes
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -9,11 +8,10 @@ from functools import partial
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from everkeep.documents.formatting import AMOUNT, has_sign, is_red
 from everkeep.documents.layout.direction import is_right_to_left
 from everkeep.documents.pdf.glyphs import Glyphs, Rectangle, Run, upright
 
-_AMOUNT = re.compile(r"\d(?<![\w.,/]\d)[\d.,']*[.,]\d\d(?![\w/]|[.,]\d)")
-_SIGN = re.compile(r"[-+\u2212\u2013(] ?(?:[$€£]|[A-Z]{3})? ?$")
 _MAX_RULE_POINTS = 4
 # In ems above the baseline.
 _LOWEST_STRIKE, _HIGHEST_STRIKE = 0.15, 0.5
@@ -24,21 +22,20 @@ def mark_red_amounts(page: pdfium.PdfPage, glyphs: Glyphs, letters: list[str]) -
 
     Red is a debit on a statement but emphasis on an invoice, so no minus is made up.
     """
-    amounts = list(_AMOUNT.finditer(glyphs.text))
+    amounts = list(AMOUNT.finditer(glyphs.text))
     red = [amount for amount in amounts if _is_red(glyphs, amount.start())]
     for amount in red if len(red) < len(amounts) else ():
         start, end = amount.span()
-        has_sign = _SIGN.search(glyphs.text, max(start - 6, 0), start) or glyphs.text.startswith("-", end)
         left, top, right, bottom = glyphs.box(start, 0)
         is_link = raw.FPDFLink_GetLinkAtPoint(page.raw, (left + right) / 2, -(top + bottom) / 2)
-        if not (has_sign or is_link):
+        if not (has_sign(glyphs.text, start, end) or is_link):
             letters[end - 1] += " [red]"
 
 
 def _is_red(glyphs: Glyphs, index: int) -> bool:
-    red, green, blue, _ = colour = [ctypes.c_uint() for _ in range(4)]
+    colour = [ctypes.c_uint() for _ in range(4)]
     raw.FPDFText_GetFillColor(glyphs.layer, index, *colour)
-    return red.value > 140 and 2.5 * max(green.value, blue.value) < red.value
+    return is_red([part.value for part in colour])
 
 
 def rules_of(page: pdfium.PdfPage) -> list[Rectangle]:

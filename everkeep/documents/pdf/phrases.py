@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
+from everkeep.documents.formatting import RAISED_BY_CUSTOM, raised
 from everkeep.documents.layout import Word
 from everkeep.documents.layout.direction import RIGHT_TO_LEFT, in_reading_order, is_right_to_left
 from everkeep.documents.layout.words import side_by_side
 from everkeep.documents.pdf.glyphs import Glyphs, Run
 
 _KNOWN_LIGATURE = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
-_RAISED_BY_CUSTOM = re.compile(r"(?:st|nd|rd|th|er|re|[eè]me|\W+)\W*")
-_SUM = re.compile(r"\w ?[-+\u2212 /] ?\w")
 _MIXED_NUMBER = re.compile(r"(?<=\d)\^(\d+)[/\u2044](?=\d)")
 _BACKWARD_BRACKET = re.compile(r"(?<!\S)[)\]](?=\w)|(?<=\S)[(\[](?!\w)")
 _MIRRORED = {"(": ")", ")": "(", "[": "]", "]": "["}
@@ -97,8 +96,8 @@ def _with_scripts(levels: Iterator[int], texts: list[str], spaces: list[str]) ->
     for level, group in groupby(zip(levels, spaces, texts, strict=True), lambda part: part[0]):
         if not (text := "".join(space + text for _, space, text in group)):
             continue
-        if level > 0 and not _RAISED_BY_CUSTOM.fullmatch(text):
-            text = f"^({text})" if _SUM.search(text) else f"^{text}"
+        if level > 0 and not RAISED_BY_CUSTOM.fullmatch(text):
+            text = raised(text)
         elif level < 0 and line[-1:].isdigit() and text[0].isdigit():
             text = f"_{text}"
         elif line[-1:].isdigit() and text[0].isdigit():

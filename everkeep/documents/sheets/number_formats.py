@@ -9,12 +9,16 @@ from fractions import Fraction
 from functools import lru_cache
 from operator import eq, ge, gt, le, lt, ne
 
+from everkeep.documents.formatting import PLAIN, Font
+from everkeep.documents.sheets.cell_fonts import number_in_font, with_minus
+
 Formatter = Callable[[float], str]
 
 _TOKEN = re.compile(r'"[^"]*"?|\[[^\]]*\]|[\\_*].|general|am/pm|a/p|e[+-]|.', re.IGNORECASE | re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d+\.?\d*)\]")
 _COMPARISONS = {"<=": le, ">=": ge, "<>": ne, "<": lt, ">": gt, "=": eq}
 _ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)
+_COLOUR = re.compile(r"\[(?:black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]", re.IGNORECASE)
 _DIGITS = ("0", "#", "?")
 _EAST_ASIAN_DATES = frozenset((*range(27, 32), 34, 35, 36, *range(50, 59)))
 # 1.005 is stored a hair below itself, and Excel still rounds it up.
@@ -51,12 +55,17 @@ class NumberFormat:
                 sections[-1].append(token)
         sections = [tokens for tokens in sections[:3] if "@" not in tokens] or [["General"]]
         self._sections = [_compile(tokens, from_1904) for tokens in sections]
+        self._is_coloured = any(_COLOUR.fullmatch(token) for tokens in sections for token in tokens)
         self._conditions = [_CONDITION.search("".join(tokens)) for tokens in sections]
         self._is_conditional = any(self._conditions)
         self._is_date = _is_date(sections[0])
         self.is_general = self._sections == [general]
 
     def __call__(self, value: float) -> str:
+        text = self._shown(value)
+        return with_minus(text) if value < 0 and self._is_coloured else text
+
+    def _shown(self, value: float) -> str:
         if not math.isfinite(value) or (self._is_date and value < 0):
             return general(value)
         if self._is_conditional:
@@ -91,12 +100,25 @@ number_format = lru_cache(maxsize=1024)(NumberFormat)
 
 @dataclass(slots=True)
 class Styles:
-    """A workbook's style table, which gives each cell style its number format."""
+    """A workbook's style table, which gives each cell style its number format and its font."""
 
     from_1904: bool = False
     codes: dict[int, str] = field(default_factory=dict)
     cell_formats: list[int] = field(default_factory=list)
     """For each style, a key of `codes` or the number of a built-in format."""
+    fonts: list[Font] = field(default_factory=list)
+    cell_fonts: list[int] = field(default_factory=list)
+    """For each style, an index of `fonts`."""
+
+    def font(self, index: int) -> Font:
+        return self.fonts[index] if index < len(self.fonts) else PLAIN
+
+    def font_of(self, style: int) -> Font:
+        return self.font(self.cell_fonts[style]) if style < len(self.cell_fonts) else PLAIN
+
+    def number(self, style: int, value: float) -> str:
+        text, font = self.format_of(style)(value), self.font_of(style)
+        return text if font == PLAIN else number_in_font(text, font)
 
     def format_of(self, style: int) -> NumberFormat:
         number = self.cell_formats[style] if style < len(self.cell_formats) else 0

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from everkeep.documents.builder import DocumentBuilder
+from everkeep.documents.formatting import HTML_TAGS, PLAIN, Font, is_red, marked
 from everkeep.documents.paragraphs import comment_label, labelled
+from everkeep.documents.sheets.cell_fonts import in_font, number_in_font
 from everkeep.documents.sheets.number_formats import number_format
 from everkeep.documents.sheets.rows import Row, add_rows, cell_name
-from everkeep.documents.zip import Element, parse_xml
+from everkeep.documents.zip import Element, local_name, parse_xml
 from everkeep.text.document import DocumentText, LocationKind
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
@@ -29,23 +31,33 @@ def read_spreadsheetml(data: bytes) -> DocumentText:
         for style in root.iter(f"{_SS}Style")
         for rule in style.iterfind(f"{_SS}NumberFormat")
     }
+    fonts = {
+        style.get(f"{_SS}ID"): Font(
+            font.get(f"{_SS}StrikeThrough") == "1", 0, is_red(font.get(f"{_SS}Color"))
+        )
+        for style in root.iter(f"{_SS}Style")
+        for font in style.iterfind(f"{_SS}Font")
+    }
     for number, sheet in enumerate(root.iter(f"{_SS}Worksheet"), 1):
         builder.start(LocationKind.SHEET, number, sheet.get(f"{_SS}Name", ""))
         comments: list[str] = []
-        add_rows(builder, _rows(sheet, codes, comments))
+        add_rows(builder, _rows(sheet, codes, fonts, comments))
         builder.add(comments)
     return builder.finish()
 
 
-def _rows(sheet: Element, codes: dict[str | None, str], comments: list[str]) -> Iterator[Row]:
+def _rows(
+    sheet: Element, codes: dict[str | None, str], fonts: dict[str | None, Font], comments: list[str]
+) -> Iterator[Row]:
     number = 0
     for row in sheet.iter(f"{_SS}Row"):
         number, column = int(row.get(f"{_SS}Index", number + 1)), -1
         cells: dict[int, str] = {}
         for cell in row.iterfind(f"{_SS}Cell"):
             column = int(cell.get(f"{_SS}Index", column + 2)) - 1
+            style = cell.get(f"{_SS}StyleID")
             for value in cell.iterfind(f"{_SS}Data"):
-                if text := _cell_text(value, codes.get(cell.get(f"{_SS}StyleID"), "General")):
+                if text := _cell_text(value, codes.get(style, "General"), fonts.get(style, PLAIN)):
                     cells[column] = text
             for comment in cell.iterfind(f"{_SS}Comment"):
                 label = comment_label(comment.get(f"{_SS}Author"), cell_name(number - 1, column))
@@ -55,10 +67,22 @@ def _rows(sheet: Element, codes: dict[str | None, str], comments: list[str]) -> 
         number += int(row.get(f"{_SS}Span", 0))
 
 
-def _cell_text(value: Element, code: str) -> str:
+def _cell_text(value: Element, code: str, font: Font) -> str:
     text, kind = "".join(value.itertext()).strip(), value.get(f"{_SS}Type")
     if kind == "DateTime":
-        return text[:19].replace("T", " ").removesuffix(" 00:00:00").removeprefix("1899-12-31 ")
+        return in_font(
+            text[:19].replace("T", " ").removesuffix(" 00:00:00").removeprefix("1899-12-31 "), font
+        )
     if kind == "Boolean":
         return "TRUE" if text == "1" else "FALSE"
-    return number_format(code).of_text(text) if kind == "Number" else text
+    if kind == "Number":
+        return number_in_font(number_format(code).of_text(text), font)
+    return marked(_runs(value, font)).strip()
+
+
+def _runs(element: Element, font: Font) -> Iterator[tuple[str, Font]]:
+    """Formatting within a cell is written in HTML's tags."""
+    yield element.text or "", font
+    for child in element:
+        yield from _runs(child, font._replace(**HTML_TAGS.get(local_name(child).lower(), {})))
+        yield child.tail or "", font

@@ -2,15 +2,17 @@
 
 import struct
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
+from everkeep.documents.formatting import PLAIN, Font
 from everkeep.documents.office.decrypt import unlock
 from everkeep.documents.office.embedded import add_stored_pictures, attach_storages
 from everkeep.documents.paragraphs import comment_label, labelled
+from everkeep.documents.sheets.cell_fonts import RED_INDEXES, binary_font, binary_rich_text, in_font
 from everkeep.documents.sheets.number_formats import Styles
 from everkeep.documents.sheets.rows import ERRORS, add_rows, cell_name, header_footer_lines, rk_number
 from everkeep.messages.message import Message
@@ -23,6 +25,7 @@ _NUMBER, _RK, _RK_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR = 0x203, 0x27E, 0xBD, 0
 _FORMULA, _FORMULA_TEXT, _LABELS = 0x6, 0x207, (0x204, 0xD6)
 _CELLS = frozenset((_NUMBER, _RK, _RK_RUN, _SHARED_STRING, _BOOLEAN_OR_ERROR, _FORMULA, *_LABELS))
 _NOTE, _OBJECT, _TEXT, _CHART_TEXT = 0x1C, 0x5D, 0x1B6, 0x100D
+_FONT, _MISSING_FONT = 0x31, 4
 _DEPTH_CHANGE = {_START: 1, _END: -1}
 _HEADER_FOOTER = {0x14: "header", 0x15: "footer"}
 
@@ -79,11 +82,11 @@ class _Cursor:
         self._at += size
         return int.from_bytes(self._part[self._at - size : self._at], "little")
 
-    def string(self, count: int) -> str:
+    def string(self, count: int, font_of: Callable[[int], Font] | None = None) -> str:
         """A string that is cut by the end of a record says again whether its characters are wide."""
         flags = self.number(1)
-        to_skip = 4 * self.number(2) if flags & 8 else 0  # Formatting runs.
-        to_skip += self.number(4) if flags & 4 else 0  # Phonetic readings.
+        runs = self.number(2) if flags & 8 else 0
+        to_skip = self.number(4) if flags & 4 else 0  # Phonetic readings.
         wide = b""
         while True:
             width = 2 if flags & 1 else 1
@@ -94,10 +97,12 @@ class _Cursor:
             if count <= 0 or not self.has_more():
                 break
             flags = self.number(1)
+        starts = [(self.number(2), self.number(2)) for _ in range(runs) if self.has_more()]
         while to_skip and self.has_more():
             step = min(to_skip, len(self._part) - self._at)
             self._at, to_skip = self._at + step, to_skip - step
-        return wide.decode("utf-16-le", "replace")
+        text = wide.decode("utf-16-le", "replace")
+        return binary_rich_text(text, [(at, font_of(font)) for at, font in starts]) if font_of else text
 
 
 class _Book:
@@ -122,25 +127,33 @@ class _Book:
                 self._styles.codes[_integer(body)] = self._string(parts, 2, self._length_size)
             elif kind == _STYLE:
                 self._styles.cell_formats.append(_integer(body, 2))
+                self._styles.cell_fonts.append(_integer(body))
+            elif kind == _FONT:
+                self._add_font(body)
             elif kind == _STRINGS:
                 cursor = _Cursor(parts, 8)
                 while cursor.has_more():
-                    self._strings.append(cursor.string(cursor.number(2)))
+                    self._strings.append(cursor.string(cursor.number(2), self._styles.font))
             elif kind == _DRAWINGS:
                 self.drawings += parts
             elif kind == _SHEET and body[5] != 6:  # 6 is a macro module.
                 self.sheets.append((self._string(parts, 6, 1), bool(body[4] & 3), _integer(body, size=4)))
 
+    def _add_font(self, body: bytes) -> None:
+        if len(self._styles.fonts) == _MISSING_FONT:  # The format skips this number.
+            self._styles.fonts.append(PLAIN)
+        self._styles.fonts.append(binary_font(body, 8, is_red=_integer(body, 4) in RED_INDEXES))
+
     def scan(self, offset: int, sheet: _Sheet) -> None:
-        row = column = current = 0
+        row = column = style = current = 0
         for kind, parts in self._records(offset):
             body = parts[0]
             if kind in _CELLS:
-                row, column = struct.unpack_from("<HH", body)
+                row, column, style = struct.unpack_from("<HHH", body)
                 for index, text in enumerate(self._cells(kind, parts), column):
                     sheet.put(row, index, text)
             elif kind == _FORMULA_TEXT:
-                sheet.put(row, column, self._string(parts, 0, 2))
+                sheet.put(row, column, in_font(self._string(parts, 0, 2), self._styles.font_of(style)))
             elif kind == _OBJECT:
                 current = _integer(body, 6)
             elif kind == _TEXT and _integer(body, 10):
@@ -174,19 +187,20 @@ class _Book:
         raise DamagedDocumentError(Message("documents.records_truncated"))
 
     def _cells(self, kind: int, parts: list[bytes]) -> list[str]:
-        body, format_of = parts[0], self._styles.format_of
+        body, number = parts[0], self._styles.number
+        font = self._styles.font_of(_integer(body, 4))
         if kind == _SHARED_STRING:
-            return [self._strings[_integer(body, 6, size=4)]]
+            return [in_font(self._strings[_integer(body, 6, size=4)], font)]
         if kind in (_RK, _RK_RUN):
             pairs = struct.iter_unpack("<H4s", body[4 : 4 + (len(body) - 4) // 6 * 6])
-            return [format_of(style)(rk_number(value)) for style, value in pairs]
+            return [number(style, rk_number(value)) for style, value in pairs]
         if kind in _LABELS:
-            return [self._string(parts, 6, 2)]
+            return [in_font(self._string(parts, 6, 2), font)]
         if kind == _BOOLEAN_OR_ERROR:
             return [_flag(body[6], is_error=bool(body[7]))]
         if kind == _FORMULA and body[12:14] == b"\xff\xff":  # A text result follows in its own record.
             return [_flag(body[8], is_error=body[6] == 2)] if body[6] in (1, 2) else []
-        return [format_of(_integer(body, 4))(struct.unpack_from("<d", body, 6)[0])]
+        return [number(_integer(body, 4), struct.unpack_from("<d", body, 6)[0])]
 
     def _note(self, parts: list[bytes], sheet: _Sheet) -> list[str]:
         cell = cell_name(_integer(parts[0]), _integer(parts[0], 2))

@@ -4,8 +4,10 @@ import struct
 from collections.abc import Iterator
 
 from everkeep.documents.builder import DocumentBuilder
+from everkeep.documents.formatting import is_red
 from everkeep.documents.office.ooxml import Package
 from everkeep.documents.paragraphs import comment_label, labelled
+from everkeep.documents.sheets.cell_fonts import binary_font, binary_rich_text, in_font
 from everkeep.documents.sheets.number_formats import Styles
 from everkeep.documents.sheets.rows import ERRORS, Row, add_rows, cell_name, header_footer_lines, rk_number
 from everkeep.documents.sheets.xlsx import add_drawings
@@ -14,7 +16,7 @@ from everkeep.text.document import DocumentText, LocationKind
 
 _ROW, _RK, _SHARED_STRING, _RICH_STRING = 0, 2, 7, 62
 _ERROR, _BOOLEAN, _NUMBER, _STRING = (3, 11), (4, 10), (5, 9), (6, 8)  # As a constant, and as a result.
-_STRING_ITEM, _FORMAT, _STYLE, _CELL_STYLES = 19, 44, 47, 617
+_STRING_ITEM, _FONT, _FORMAT, _STYLE, _CELL_STYLES = 19, 43, 44, 47, 617
 _PROPERTIES, _SHEET, _HEADER_FOOTER = 153, 156, 479
 _AUTHOR, _COMMENT, _COMMENT_TEXT = 632, 635, 637
 
@@ -27,7 +29,7 @@ def read_xlsb(data: bytes) -> DocumentText:
     for part in package.related(main, "styles"):
         _read_styles(package.read(part), styles)
     strings = [
-        _string(body, 1)[0].strip()
+        _rich_string(body, styles)
         for part in package.related(main, "sharedStrings")
         for kind, body in _records(package.read(part))
         if kind == _STRING_ITEM
@@ -71,6 +73,13 @@ def _string(body: bytes, at: int) -> tuple[str, int]:
     return body[at + 4 : end].decode("utf-16-le", "replace"), end
 
 
+def _rich_string(body: bytes, styles: Styles) -> str:
+    text, end = _string(body, 1)
+    count = int.from_bytes(body[end : end + 4], "little") if body[0] & 1 else 0
+    runs = struct.iter_unpack("<HH", body[end + 4 : end + 4 + 4 * count])
+    return binary_rich_text(text, [(at, styles.font(font)) for at, font in runs])
+
+
 def _read_styles(data: bytes, styles: Styles) -> None:
     are_cell_styles = False
     for kind, body in _records(data):
@@ -79,6 +88,9 @@ def _read_styles(data: bytes, styles: Styles) -> None:
             styles.codes[int.from_bytes(body[:2], "little")] = _string(body, 2)[0]
         elif kind == _STYLE and are_cell_styles:
             styles.cell_formats.append(int.from_bytes(body[2:4], "little"))
+            styles.cell_fonts.append(int.from_bytes(body[4:6], "little"))
+        elif kind == _FONT:
+            styles.fonts.append(binary_font(body, 6, is_red=is_red(body[16:19])))
 
 
 def _rows(data: bytes, strings: list[str], styles: Styles, headers_and_footers: list[str]) -> Iterator[Row]:
@@ -103,13 +115,15 @@ def _rows(data: bytes, strings: list[str], styles: Styles, headers_and_footers: 
 
 
 def _cell(kind: int, body: bytes, strings: list[str], styles: Styles) -> str:
+    style = int.from_bytes(body[4:7], "little")
     if kind == _SHARED_STRING:
-        return strings[int.from_bytes(body[8:12], "little")]
+        return in_font(strings[int.from_bytes(body[8:12], "little")], styles.font_of(style))
     if kind == _RK or kind in _NUMBER:
         value = rk_number(body[8:12]) if kind == _RK else struct.unpack_from("<d", body, 8)[0]
-        return styles.format_of(int.from_bytes(body[4:7], "little"))(value)
+        return styles.number(style, value)
     if kind in _STRING or kind == _RICH_STRING:
-        return _string(body, 9 if kind == _RICH_STRING else 8)[0].strip()
+        text = _rich_string(body[8:], styles) if kind == _RICH_STRING else _string(body, 8)[0].strip()
+        return in_font(text, styles.font_of(style))
     if kind in _BOOLEAN:
         return "TRUE" if body[8] else "FALSE"
     return ERRORS.get(body[8], "#N/A") if kind in _ERROR else ""

@@ -7,17 +7,20 @@ cells takes three times as long, and the libraries that are quick do not tell a 
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from html import escape, unescape
 
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError
+from everkeep.documents.formatting import PLAIN, Font, is_red
 from everkeep.documents.office.drawings import alt_text, choose_alternatives, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import Package, R
 from everkeep.documents.paragraphs import comment_label, labelled
-from everkeep.documents.sheets.number_formats import NumberFormat, Styles
+from everkeep.documents.sheets.cell_fonts import RED_INDEXES, RichText, in_font, number_in_font
+from everkeep.documents.sheets.number_formats import Styles
 from everkeep.documents.sheets.rows import Row, add_rows, column_name, header_footer_lines
-from everkeep.documents.zip import MAX_WHOLE_PART, Element, refuse_entities
+from everkeep.documents.zip import MAX_WHOLE_PART, Element, local_name, refuse_entities
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import has_wide_bom
@@ -34,6 +37,7 @@ _VALUE = re.compile(r"<v\b[^<>/]*+>([^<]++)")
 _FORMULA = re.compile(r"<f\b([^<>]*+)>([^<]*+)")
 _STRING = re.compile(r"<si(?:><t>([^<]*+)</t></si|\b[^<>/]*+(?:/|>((?>[^<]++|<(?!/?si\b))*+)</si))>")
 _RUN = re.compile(r"<rPh\b[^<>]*+>\s*+<t\b[^<>]*+>|<t\b[^<>/]*+>([^<]*+)")
+_FONT_SETTING = re.compile(r"<(strike|vertAlign|color)\b([^<>]*+)")
 _PREFIX = re.compile(r"<(\w+:)(?:worksheet|sst)\b")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -58,7 +62,7 @@ def read_xlsx(data: bytes) -> DocumentText:
             continue  # A macro module.
         with builder.part(Message("documents.sheet", name=name)):
             parts.append(part := package.links(main)[sheet.get(f"{R}id", "")].part)
-            cells = Cells(strings, styles.format_of)
+            cells = Cells(strings, styles)
             add_rows(builder, cells.rows(package.chunks(part)))
             builder.add(_comments(package, main, part))
             add_drawings(package, part, builder)
@@ -71,6 +75,18 @@ def _read_styles(root: Element, styles: Styles) -> None:
     for entry in root.iterfind("{*}numFmts/{*}numFmt"):
         styles.codes[int(entry.get("numFmtId", 0))] = entry.get("formatCode", "")
     styles.cell_formats += (int(style.get("numFmtId", 0)) for style in root.iterfind("{*}cellXfs/{*}xf"))
+    styles.cell_fonts += (int(style.get("fontId", 0)) for style in root.iterfind("{*}cellXfs/{*}xf"))
+    for font in root.iterfind("{*}fonts/{*}font"):
+        styles.fonts.append(_font({local_name(setting): dict(setting.items()) for setting in font}))
+
+
+def _font(settings: dict[str, dict[str, str]]) -> Font:
+    colour = settings.get("color", {})
+    return Font(
+        is_struck="strike" in settings and settings["strike"].get("val") not in ("0", "false"),
+        level={"superscript": 1, "subscript": -1}.get(settings.get("vertAlign", {}).get("val", ""), 0),
+        is_red=is_red(colour.get("rgb")) or colour.get("indexed") in map(str, RED_INDEXES),
+    )
 
 
 def add_drawings(package: Package, sheet: str, builder: DocumentBuilder) -> None:
@@ -107,15 +123,26 @@ def _comments(package: Package, main: str, sheet: str) -> Iterator[str]:
 
 
 def plain(text: str) -> str:
+    return _unescaped(text).strip()
+
+
+def _unescaped(text: str) -> str:
     if "&" in text:
         text = unescape(text)
     if "_x" in text:
         text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text)
-    return text.strip()
+    return text
 
 
 def _rich_text(xml: str) -> str:
-    return plain("".join(_RUN.findall(xml)))
+    if "<rPr" not in xml:
+        return plain("".join(_RUN.findall(xml)))
+    return RichText.of(map(_run, xml.split("</r>")))
+
+
+def _run(xml: str) -> tuple[str, Font | None]:
+    settings = {name: dict(_ATTRIBUTE.findall(rest)) for name, rest in _FONT_SETTING.findall(xml)}
+    return _unescaped("".join(_RUN.findall(xml))), _font(settings) if "<rPr" in xml else None
 
 
 def _pieces(chunks: Iterable[bytes], unit: str) -> Iterator[str]:
@@ -154,12 +181,17 @@ def shared_strings(chunks: Iterable[bytes]) -> list[str]:
     ]
 
 
+def _style(attributes: str) -> int:
+    return int(dict(_ATTRIBUTE.findall(attributes)).get("s") or 0)
+
+
 class Cells:
     """One sheet's rows, and after them its printed headers and footers."""
 
-    def __init__(self, strings: list[str], format_of: Callable[[int], NumberFormat]) -> None:
-        self._strings, self._format_of = strings, format_of
+    def __init__(self, strings: list[str], styles: Styles) -> None:
+        self._strings, self._styles = strings, styles
         self._formatters: dict[str, Callable[[str], str]] = {}
+        self._font = lru_cache(1024)(lambda attributes: styles.font_of(_style(attributes)))
         self._columns: dict[str, int] = {}
         self._shared_formulas: dict[str, tuple[str, str]] = {}
         self.headers_and_footers: list[str] = []
@@ -179,7 +211,7 @@ class Cells:
                 if value:
                     text = (formatters.get(attributes) or self._formatter(attributes))(value)
                 elif inline:
-                    text = plain(inline)
+                    text = in_font(plain(inline), self._font(attributes))
                 elif content:
                     text = self._content(content, attributes, number, column)
                 else:
@@ -210,9 +242,11 @@ class Cells:
             "b": lambda value: "TRUE" if value.strip() in ("1", "true") else "FALSE",
             "d": lambda value: value.replace("T", " ")[:19].removesuffix(" 00:00:00"),
         }
-        formatter = (
-            self._format_of(int(found.get("s") or 0)).of_text if kind == "n" else formatters.get(kind, plain)
+        bare = (
+            self._styles.format_of(_style(attributes)).of_text if kind == "n" else formatters.get(kind, plain)
         )
+        font, styled = self._font(attributes), number_in_font if kind == "n" else in_font
+        formatter = bare if font == PLAIN else lambda value: styled(bare(value), font)
         if "r" not in found:
             self._formatters[attributes] = formatter
         return formatter
@@ -222,7 +256,7 @@ class Cells:
             return (self._formatters.get(attributes) or self._formatter(attributes))(value[1])
         formula = _FORMULA.search(xml)
         if formula is None:
-            return _rich_text(xml)
+            return in_font(_rich_text(xml), self._font(attributes))
         if '"str"' in attributes:
             return ""  # The formula's result is the empty text.
         # Programs that cannot calculate save formulas without results. The formula is all there is to show.

@@ -29,7 +29,7 @@ _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _NUMBER_STYLES = {1: "I", 2: "i", 3: "A", 4: "a", 22: "01", 23: BULLET, 58: "а", 59: "А", 255: ""}
 _PARAGRAPH_END = re.compile("[\r\x07\x0c]")
 _FIELD_CODE = re.compile("\x13[^\x13\x14\x15]*[\x14\x15]")
-_NOT_A_WORD = re.compile(r"\W+")
+_NOT_A_WORD = re.compile(r"\[red\]|[\W_]")
 
 
 def read_doc(data: bytes) -> DocumentText:

@@ -5,11 +5,14 @@ from collections.abc import Callable
 
 from everkeep.documents.attachments import attach
 from everkeep.documents.builder import DocumentBuilder
+from everkeep.documents.equations import equation_text
+from everkeep.documents.formatting import PLAIN
 from everkeep.documents.ocr_inputs import scans_of
 from everkeep.documents.office.drawings import A, alt_text, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import MC, Package, R
 from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labelled, row_lines
+from everkeep.documents.word.fonts import Fonts
 from everkeep.documents.word.numbering import Numbering, W, value_of
 from everkeep.documents.zip import Element, release
 from everkeep.messages.message import Message
@@ -17,7 +20,7 @@ from everkeep.text.document import DocumentText
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
-_TEXT, _RUN, _BODY = f"{W}t", f"{W}r", f"{W}body"
+_TEXT, _RUN, _BODY, _RUN_PROPERTIES = f"{W}t", f"{W}r", f"{W}body", f"{W}rPr"
 _SKIPPED = frozenset(
     W + name for name in ("rPr", "del", "moveFrom", "sdtPr", "sectPr", "tblPr", "tblGrid", "tcPr", "trPr")
 )
@@ -45,6 +48,7 @@ class _Document:
         self._notes: dict[tuple[str, str | None], tuple[str, Element]] = {}
         self._note_counts: Counter[str] = Counter()
         self._is_joined = False
+        self._fonts, self._paragraph_font = Fonts(), PLAIN
         self._handlers: dict[object, Callable[[Element], None]] = {
             f"{W}p": self._paragraph,
             f"{W}pPr": self._paragraph_properties,
@@ -61,7 +65,8 @@ class _Document:
             f"{W}commentReference": lambda mark: self._note("comment", mark.get(f"{W}id")),
             f"{W}altChunk": self._imported_text,
             f"{MC}AlternateContent": lambda pair: self._walk(pair[0]) if len(pair) else None,
-            f"{_MATH}t": lambda text: self._writer.write(text.text or ""),
+            f"{_MATH}oMath": lambda equation: self._writer.write(equation_text(equation)),
+            f"{_MATH}oMathPara": lambda equations: self._writer.write(equation_text(equations)),
             f"{_DRAWING}docPr": lambda properties: self._writer.defer(alt_text(properties)),
             f"{A}graphicData": self._graphic,
             f"{A}txSp": lambda shape: self._writer.defer(paragraphs(shape)),
@@ -71,6 +76,10 @@ class _Document:
         }
 
     def read(self) -> DocumentText:
+        for part in self._package.related(self._main, "styles"):
+            with self._builder.part(Message("documents.styles")):
+                if part in self._package:
+                    self._fonts.load(self._package.xml(part))
         for kind, name in _NOTE_LISTS.items():
             for part in self._package.related(self._main, f"{kind}s"):
                 with self._builder.part(name):
@@ -112,10 +121,15 @@ class _Document:
         self._builder.add(labelled(kind, dict.fromkeys(lines)))
 
     def _walk(self, element: Element) -> None:
+        font = self._paragraph_font
         for child in element:
             tag = child.tag
             if tag == _TEXT:
-                self._writer.write(child.text or "")
+                self._writer.write(child.text or "", font)
+            elif tag == _RUN_PROPERTIES:
+                font = self._fonts.of_run(child, font)
+            elif tag in _CHARACTERS:
+                self._writer.write(_CHARACTERS[tag], font)
             elif tag == _RUN:
                 self._walk(child)
             elif tag not in _SKIPPED:
@@ -125,24 +139,24 @@ class _Document:
         tag = element.tag
         if handler := self._handlers.get(tag):
             handler(element)
-        elif tag in _CHARACTERS:
-            self._writer.write(_CHARACTERS[tag])
         elif tag not in _SKIPPED:
             self._walk(element)
 
     def _lines(self, element: Element, part: str | None = None) -> list[str]:
-        outer = self._part, self._is_joined
+        outer = self._part, self._is_joined, self._paragraph_font
         self._part = part or self._part
         self._writer.enter()
         try:
             self._walk(element)
         finally:
-            self._part, self._is_joined = outer
+            self._part, self._is_joined, self._paragraph_font = outer
             lines = self._writer.leave()
         return lines
 
     def _paragraph(self, paragraph: Element) -> None:
+        properties = paragraph.find(f"{W}pPr")
         self._is_joined = False
+        self._paragraph_font = PLAIN if properties is None else self._fonts.of_paragraph(properties)
         self._walk(paragraph)
         if not self._is_joined:
             self._writer.end_paragraph()

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Unpack
+from xml.etree.ElementTree import Element, SubElement
 
 from everkeep.documents.builder import DocumentBuilder, plain_document
+from everkeep.documents.equations import equation_text
 from everkeep.documents.errors import DocumentTooLargeError
+from everkeep.documents.formatting import PLAIN, Font, FontChange, is_red
 from everkeep.documents.list_numbers import BULLET
 from everkeep.documents.office.embedded import add_picture, attach_object, packaged_file
 from everkeep.documents.paragraphs import CELL_SEPARATOR, ParagraphWriter, comment_label, labelled, row_lines
+from everkeep.documents.word.rtf_words import CHARACTERS, CODE_PAGE_OF_CHARSET, COLLECTED, ENTERED, SKIPPED
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import codec_of, decode_as
@@ -22,56 +27,8 @@ _TOKEN = re.compile(
 _BRACE = re.compile(rb"[{}]|\\bin(\d{1,10}) ?|\\[\\{}]")
 _ESCAPE = re.compile(rb"\\'([0-9a-fA-F]{2})|\\(.)|[\r\n\0]")
 _NOT_A_DIGIT = re.compile(rb"\\[a-z]+\d*|[^0-9a-fA-F]+")
+_COLOUR = re.compile(rb"\\red(\d{1,3})\s*\\green(\d{1,3})\s*\\blue(\d{1,3})")
 _PICTURE = re.compile(rb"(?:ffd8ff|89504e47)[0-9a-f\s]*+", re.IGNORECASE)
-_CHARACTERS = {
-    b"tab": "\t",
-    b"emdash": "—",
-    b"endash": "–",
-    b"bullet": BULLET,
-    b"emspace": " ",
-    b"enspace": " ",
-    b"lquote": "‘",
-    b"rquote": "’",
-    b"ldblquote": "“",
-    b"rdblquote": "”",
-    b"~": " ",
-    b"_": "-",
-}
-_CODE_PAGE_OF_CHARSET = {
-    77: 10000,
-    128: 932,
-    129: 949,
-    130: 1361,
-    134: 936,
-    136: 950,
-    161: 1253,
-    162: 1254,
-    163: 1258,
-    177: 1255,
-    178: 1256,
-    186: 1257,
-    204: 1251,
-    222: 874,
-    238: 1250,
-    254: 437,
-    255: 850,
-}
-_SKIPPED = frozenset(
-    b"""colortbl stylesheet info fldinst nonshppict shprslt nonesttables listtable revtbl sn xe
-    sv tc listoverridetable pntxta pntxtb ftnsep ftnsepc aftnsep aftnsepc template""".split()
-)
-_COLLECTED = {
-    **dict.fromkeys((b"header", b"headerl", b"headerr", b"headerf"), "header"),
-    **dict.fromkeys((b"footer", b"footerl", b"footerr", b"footerf"), "footer"),
-    **dict.fromkeys((b"listtext", b"pntext"), "number"),
-    **dict.fromkeys((b"shptxt", b"dptxbxtext"), "text box"),
-    b"footnote": "footnote",
-    b"annotation": "comment",
-    b"atnauthor": "author",
-    b"fonttbl": "fonts",
-}
-# A group that starts with \* is skipped, unless it is collected or one of these.
-_ENTERED = frozenset((b"shpinst", b"shppict", b"do", b"ud", b"nesttableprops", b"moMath", b"moMathPara"))
 
 
 @dataclass(slots=True)
@@ -81,6 +38,9 @@ class _Group:
     codec: str | None = None
     fallback_length: int = 1
     is_deleted: bool = False
+    font: Font = PLAIN
+    math: Element | None = None
+    """The part of an equation that is being read. Its control words are Office Math's tags after an "m"."""
     collects: str | None = None
 
 
@@ -115,6 +75,7 @@ class _RtfReader:
         self._default_codec = "cp1252"
         self._fonts: dict[int, str | None] = {}
         self._font = self._default_font = self._to_skip = self._footnotes = 0
+        self._colours: list[list[int]] = []
         self._bytes = bytearray()
         self._high_surrogate = 0
         self._author = ""
@@ -134,6 +95,12 @@ class _RtfReader:
             b"deleted": lambda on: setattr(self._group, "is_deleted", bool(on)),
             b"mvfrom": lambda on: setattr(self._group, "is_deleted", bool(on)),
             b"plain": self._plain,
+            **dict.fromkeys((b"strike", b"striked"), lambda on: self._format(is_struck=bool(on))),
+            b"super": lambda on: self._format(level=min(on, 1)),
+            b"sub": lambda on: self._format(level=-min(on, 1)),
+            b"nosupersub": lambda _: self._format(level=0),
+            b"cf": lambda index: self._format(is_red=any(map(is_red, self._colours[index : index + 1]))),
+            b"colortbl": self._colour_table,
             b"f": self._select_font,
             b"deff": lambda font: setattr(self, "_default_font", font),
             b"fcharset": self._font_charset,
@@ -193,10 +160,12 @@ class _RtfReader:
     def _control(self, word: bytes, number: int, is_optional: bool) -> None:
         if action := self._words.get(word):
             action(number)
-        elif word in _CHARACTERS:
-            self._write(_CHARACTERS[word])
-        elif word in _COLLECTED and not self._group.collects:
-            self._group.collects = _COLLECTED[word]
+        elif word in CHARACTERS:
+            self._write(CHARACTERS[word])
+        elif word.startswith(b"moMath" if self._group.math is None else b"m"):
+            self._start_math(word[1:].decode())
+        elif word in COLLECTED and not self._group.collects:
+            self._group.collects, self._group.font = COLLECTED[word], PLAIN
             self._collecting += 1
             self._writer.enter()
         elif word in self._packed:
@@ -204,19 +173,21 @@ class _RtfReader:
             self._skip_to_close(depth=1)
             self._packed[word].append(self._data[start : self._at - 1])
             self._close()
-        elif word in _SKIPPED or (is_optional and word not in _ENTERED):
+        elif word in SKIPPED or (is_optional and word not in ENTERED):
             self._skip_to_close(depth=1)
             self._close()
 
     def _open(self) -> None:
         if len(self._outer) >= MAX_GROUP_DEPTH:
             raise DocumentTooLargeError(Message("documents.too_deep"))
-        group = self._group
-        self._outer.append(group)
-        self._group, self._to_skip = _Group(group.codec, group.fallback_length, group.is_deleted), 0
+        self._outer.append(self._group)
+        self._group, self._to_skip = replace(self._group, collects=None), 0
 
     def _close(self) -> None:
-        kind, self._group, self._to_skip = self._group.collects, self._outer.pop(), 0
+        kind, math = self._group.collects, self._group.math
+        self._group, self._to_skip = self._outer.pop(), 0
+        if math is not None and self._group.math is None:
+            self._write(equation_text(math))
         if kind is None:
             return
         lines = self._writer.leave()
@@ -257,8 +228,31 @@ class _RtfReader:
         self._bytes.clear()
 
     def _write(self, text: str) -> None:
-        if not self._group.is_deleted:
-            self._writer.write(text)
+        if self._group.is_deleted:
+            return
+        if self._group.math is None:
+            self._writer.write(text, self._group.font)
+        else:
+            SubElement(self._group.math, "t").text = text
+
+    def _start_math(self, tag: str) -> None:
+        """Only a group's first control word names a part. The others set its type face."""
+        if (outer := self._group.math) is None:
+            self._group.math = Element(tag)
+        elif outer is self._outer[-1].math:
+            self._group.math = SubElement(outer, tag)
+
+    def _format(self, **change: Unpack[FontChange]) -> None:
+        self._group.font = self._group.font._replace(**change)
+
+    def _colour_table(self, _: int) -> None:
+        start = self._at
+        self._skip_to_close(depth=1)
+        entries = self._data[start : self._at].split(b";")
+        self._colours = [
+            [int(part) for found in _COLOUR.findall(entry) for part in found] for entry in entries
+        ]
+        self._close()
 
     def _unicode(self, number: int) -> None:
         code, self._to_skip = number % 0x10000, self._group.fallback_length
@@ -270,7 +264,7 @@ class _RtfReader:
             self._write(chr(code))
 
     def _plain(self, _: int) -> None:
-        self._group.codec, self._group.is_deleted = None, False
+        self._group.codec, self._group.is_deleted, self._group.font = None, False, PLAIN
 
     def _select_font(self, font: int) -> None:
         self._font = font
@@ -278,7 +272,7 @@ class _RtfReader:
 
     def _font_charset(self, charset: int) -> None:
         # Many programs call every font Western, whatever code page the document states.
-        self._fonts[self._font] = codec_of(_CODE_PAGE_OF_CHARSET.get(charset, 0))
+        self._fonts[self._font] = codec_of(CODE_PAGE_OF_CHARSET.get(charset, 0))
 
     def _code_page(self, number: int) -> None:
         self._default_codec = codec_of(number) or self._default_codec

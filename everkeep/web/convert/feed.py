@@ -6,12 +6,13 @@ import os
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
 import feedparser
 
+from everkeep.documents.formatting import unmarked
 from everkeep.errors import EverkeepError
 from everkeep.text.encoding import is_utf8
 from everkeep.web.convert.markdown import TooDeepError, absolute, drop_invisible, parse, to_markdown
@@ -46,12 +47,27 @@ def read(fd: int, url: str, _media_type: str, charset: str | None) -> list[dict[
     different = {(_label(item), item.get("title"), item.get("summary")) for item in newest}
     labels = Counter(label for label, *_ in different)
     site = feed.feed.get("link")
+    links = Counter(item.get("link") for item in newest)
 
     def is_labelled(item: Any) -> bool:
         has_own = item.get("id") or item.get("link", site) != site
         return bool(has_own) and labels[_label(item)] == 1
 
-    return [asdict(_entry(item, url, is_labelled=is_labelled(item))) for item in reversed(newest)]
+    def id_without_title(item: Any) -> str | None:
+        """Some feeds give each new entry the same link, so its date or its text must agree too."""
+        link, rest = item.get("link"), item.get("published") or item.get("summary")
+        return (
+            f"{link}\n{rest}"
+            if link and rest and links[link] == 1 and not item.get("id") and link != site
+            else None
+        )
+
+    return [
+        asdict(
+            replace(_entry(item, url, is_labelled=is_labelled(item)), id_without_title=id_without_title(item))
+        )
+        for item in reversed(newest)
+    ]
 
 
 def _label(item: Any) -> str:
@@ -69,7 +85,7 @@ def _entry(item: Any, feed_url: str, *, is_labelled: bool) -> FeedEntry:
     heading = f"<body><h1>{html.escape(title)}</h1>" if title else "<body>"
     body = parse(heading + text)
     drop_invisible(body)
-    words = " ".join(body.text_content().split())
+    words = " ".join(unmarked(body.text_content()).split())
     base = absolute(feed_url, fullest.base) if fullest and fullest.get("base") else link
     try:
         markdown = to_markdown(body, base or feed_url)

@@ -7,8 +7,10 @@ import html_to_markdown
 from lxml import etree, html
 from lxml.html import HtmlElement
 
+from everkeep.documents.formatting import unmarked
 from everkeep.errors import EverkeepError
 from everkeep.text.markdown.metadata import read_note
+from everkeep.web.convert.formatting import CONTROLS, enclose_formatted, spell_formatted
 
 _OPTIONS = html_to_markdown.ConversionOptions(
     bullets="-",
@@ -35,11 +37,12 @@ _ACTIVE = re.compile(r"(?=<(?![\s\d=<-])|(?<=\])[(:]|(?<=\[)\[|(?<!\S)#[^\W\d]|&
 # Browsers show what follows these, and the parser would drop it.
 _ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n]+")
-_UNSTORABLE = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff{_ESCAPE}]")
+_UNSTORABLE = re.compile(f"[{CONTROLS}{_ESCAPE}]")
 _LAYOUT = (
     ".//table[.//table or .//pre or .//h1 or .//h2 or @role='presentation'"
     " or (not(.//th) and (.//td[p[3]] or count(.//td) = 1))]"
 )
+_SIZE = re.compile(r"([^\s,]\S*?)(?:\s+(\d+(?:\.\d+)?)[wx]\s*(?:,|$)|,\s|\s*$)")
 _CODE = ("pre", "code", "kbd", "samp")
 _WIDEST_CELL = 50
 _DEEPEST = 500
@@ -66,6 +69,7 @@ def parse(text: str) -> HtmlElement:
 
 
 def drop_invisible(root: HtmlElement) -> None:
+    enclose_formatted(root)
     # Forums give their whole text to visitors without scripts. A short one only asks for scripts.
     for fallback in root.xpath(".//noscript[string-length(normalize-space()) > 400][not(.//style)]"):
         fallback.tag = "div"
@@ -102,8 +106,10 @@ def to_markdown(root: HtmlElement, base: str) -> str:
         _wrap_content(title, "strong")
     for table in root.xpath(_LAYOUT):
         _undo_layout(table)
-    _tidy_details(root)
+    for cell in root.xpath(f".//*[@colspan > {_WIDEST_CELL}]"):
+        del cell.attrib["colspan"]
     etree.strip_tags(root, "unlinked")
+    spell_formatted(root)
     _tidy_text(root)
     source = html.tostring(root, encoding="unicode", with_tail=False)
     markdown = html_to_markdown.convert(source, _OPTIONS).content or ""
@@ -138,19 +144,11 @@ def _as_text(text: str) -> str:
     return _ACTIVE.sub(_ESCAPE, _SPACE.sub(" ", _UNSTORABLE.sub("", text)))
 
 
-def _tidy_details(root: HtmlElement) -> None:
-    for power in root.xpath(".//sup[not(*) and not(parent::a or parent::unlinked)]"):
-        if re.fullmatch(r"[-−+]?(\d+|\w)", power.text or ""):
-            power.text = f"^{power.text}"
-    for cell in root.xpath(f".//*[@colspan > {_WIDEST_CELL}]"):
-        del cell.attrib["colspan"]
-
-
 def _tidy_link(link: HtmlElement, base: str) -> None:
     """A link within the page keeps only its text, since the note has no such anchors."""
     target = absolute(base, link.get("href", ""))
     link.attrib.clear()
-    text = link.text_content().strip(" \n\t\u200b")
+    text = unmarked(link.text_content()).strip(" \n\t\u200b")
     if target and target.partition("#")[0] != base and (text or link.find(".//img") is not None):
         link.set("href", target)
     elif text in ("#", "¶", "§", "🔗"):
@@ -160,13 +158,24 @@ def _tidy_link(link: HtmlElement, base: str) -> None:
 
 
 def _tidy_image(image: HtmlElement, base: str) -> None:
-    source = absolute(base, image.get("data-src") or image.get("src") or "data:")
+    source = absolute(base, _image_address(image))
     description = " ".join(image.get("alt", "").split())
     if source and image.get("width") not in ("0", "1"):
         image.attrib.clear()
         image.attrib.update({"src": source, "alt": _as_text(description)})
     else:
         image.drop_tree()
+
+
+def _image_address(image: HtmlElement) -> str:
+    """Where `src` is missing or a placeholder, the largest of the sizes on offer."""
+    address: str = image.get("data-src") or image.get("src") or "data:"
+    if address.startswith("data:"):
+        holders = [image, *image.xpath("ancestor::picture[1]//source")]
+        for sizes in (holder.get(name, "") for holder in holders for name in ("data-srcset", "srcset")):
+            if offers := _SIZE.findall(sizes):
+                return str(max(offers, key=lambda offer: float(offer[1] or 1))[0])
+    return address
 
 
 def _tidy_code(block: HtmlElement) -> None:

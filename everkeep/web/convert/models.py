@@ -27,6 +27,8 @@ class FeedEntry:
     title: str
     markdown: str
     properties: dict[str, str]
+    id_without_title: str | None = None
+    """Where `id` depends on the title: what stays the same when that is corrected."""
 
 
 def clean_title(text: str) -> str:

@@ -1,0 +1,48 @@
+"""The formatting of a docx run, from its own properties and from its styles."""
+
+from everkeep.documents.formatting import PLAIN, Font, FontChange, is_red
+from everkeep.documents.word.numbering import W, value_of
+from everkeep.documents.zip import Element
+
+_STRIKES, _LEVEL, _COLOUR = (f"{W}strike", f"{W}dstrike"), f"{W}vertAlign", f"{W}color"
+_STYLE, _VALUE = f"{W}rStyle", f"{W}val"
+_LEVELS = {"superscript": 1, "subscript": -1}
+_MAX_INHERITANCE = 20
+
+
+class Fonts:
+    def __init__(self) -> None:
+        self._styles: dict[str | None, tuple[str | None, FontChange]] = {}
+
+    def load(self, styles: Element) -> None:
+        for style in styles.iterchildren(f"{W}style"):
+            properties = style.find(f"{W}rPr")
+            change = FontChange() if properties is None else self._change(properties)
+            self._styles[style.get(f"{W}styleId", "")] = value_of(style, "basedOn"), change
+
+    def of_paragraph(self, properties: Element) -> Font:
+        return PLAIN._replace(**self._style(value_of(properties, "pStyle")))
+
+    def of_run(self, properties: Element, paragraph: Font) -> Font:
+        change = self._change(properties)
+        return paragraph._replace(**change) if change else paragraph
+
+    def _style(self, name: str | None, depth: int = 0) -> FontChange:
+        if name not in self._styles or depth > _MAX_INHERITANCE:
+            return {}
+        parent, change = self._styles[name]
+        return self._style(parent, depth + 1) | change
+
+    def _change(self, properties: Element) -> FontChange:
+        inherited, own = FontChange(), FontChange()
+        for setting in properties.iterchildren(_STYLE, _LEVEL, _COLOUR, *_STRIKES):
+            value = setting.get(_VALUE, "")
+            if setting.tag == _STYLE:
+                inherited = self._style(value)
+            elif setting.tag == _LEVEL:
+                own["level"] = _LEVELS.get(value, 0)
+            elif setting.tag == _COLOUR:
+                own["is_red"] = is_red(value)
+            else:
+                own["is_struck"] = own.get("is_struck") or value not in ("0", "false", "off")
+        return inherited | own
