@@ -33,17 +33,17 @@ def _text(node: Node) -> str:
 
 
 def _joined(node: Node) -> str:
-    """A space keeps two parts apart that would read as one number, or as a longer exponent."""
-    line, is_open = "", False
+    """A space keeps two parts apart that would read as one number, word or exponent."""
+    line, follows_term = "", False
     for child in node:
         if text := _text(child):
-            is_built = _name(child) in _FORMS
-            touches = line[-1:].isalnum() and text[0].isalnum()
-            line += (
-                " " * (touches and (is_open or (is_built and line[-1].isdigit() and text[0].isdigit())))
-                + text
-            )
-            is_open = is_built
+            is_term = _name(child) in _FORMS or (_name(child) in ("mi", "mtext") and len(text) > 1)
+            is_word = text[:2].isalpha() and _name(child) not in _FORMS
+            joins = is_word or (line[-1:].isdigit() and text[0].isdigit())
+            if line[-1:].isalnum() and text[0].isalnum() and (follows_term or (is_term and joins)):
+                line += " "
+            line += text
+            follows_term = is_term
     return line
 
 

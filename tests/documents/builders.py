@@ -207,8 +207,8 @@ def doc(paragraphs, *, flags=0):
     return ole({"WordDocument": stream, "0Table": table})
 
 
-def ppt(*slides, extra=b"", **streams):
-    """A PowerPoint 97 file. Each slide is its text or table, and a comment by Ann."""
+def ppt(*slides, extra=b"", styles=(), **streams):
+    """A PowerPoint 97 file. Each slide is its text or table, and a comment by Ann. `styles` are by text."""
 
     def atom(kind, body, instance=0, version=0):
         return struct.pack("<HHI", instance << 4 | version, kind, len(body)) + body
@@ -217,8 +217,9 @@ def ppt(*slides, extra=b"", **streams):
         return atom(kind, body, version=0xF)
 
     def shape(text, anchor=b""):
+        words = atom(3999, b"\4\0\0\0") + atom(4000, text.encode("utf-16-le"))
         return box(
-            0xF004, anchor + box(0xF00D, atom(3999, b"\4\0\0\0") + atom(4000, text.encode("utf-16-le")))
+            0xF004, anchor + box(0xF00D, words + (atom(4001, styles[text]) if text in styles else b""))
         )
 
     def table(rows):

@@ -12,7 +12,7 @@ from openpyxl.cell.text import InlineFont
 
 from everkeep.documents.formatting import PLAIN, Font, marked
 from everkeep.documents.sheets.number_formats import number_format
-from tests.documents.builders import epub, lines, odf, paragraph, raw_docx, record, saved, xls
+from tests.documents.builders import epub, lines, odf, paragraph, ppt, raw_docx, record, saved, xls
 
 STRUCK, UP, DOWN, RED = Font(is_struck=True), Font(level=1), Font(level=-1), Font(is_red=True)
 RUNS = [("Rent ", PLAIN), ("900", STRUCK), ("950, 10", PLAIN), ("6", UP), (" out ", PLAIN), ("80.00", RED)]
@@ -94,6 +94,14 @@ def test_pptx():
         run.font._element.attrib.update({"strike": strike, "baseline": str(30000 * font.level)})
 
     assert lines(saved(deck), "a.pptx") == [LINE]
+
+
+def test_ppt_table_with_a_superscript():
+    style = struct.pack("<IHI", 4, 0, 0) + struct.pack("<II", 2, 0) + struct.pack("<IIh", 2, 1 << 19, 30)
+
+    data = ppt(([["Germs", "106"]], "Many"), styles={"106": style})
+
+    assert lines(data, "a.ppt")[0] == "Germs | 10^6"
 
 
 def odf_style(name, family, setting):
@@ -196,6 +204,29 @@ def test_epub_with_a_linked_style_sheet():
     data = epub(f'<link rel="stylesheet" href="a.css"/><p>{text}</p>', **{"book/a.css": css})
 
     assert lines(data, "a.epub") == [LINE]
+
+
+def test_mail():
+    data = (
+        b"Subject: Offer\nContent-Type: text/html\n\n<span style='text-decoration:line-through'>900</span>950"
+    )
+
+    assert lines(data, "a.eml")[-1] == "~~900~~950"
+
+
+def test_excel_2003_xml():
+    cells = (
+        '<Cell ss:StyleID="s"><Data ss:Type="Number">900</Data></Cell>'
+        '<Cell><Data ss:Type="String">10<Sup>6</Sup></Data></Cell>'
+    )
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    data = (
+        f'<?xml version="1.0"?><Workbook xmlns="{space}" xmlns:ss="{space}">'
+        '<Style ss:ID="s"><Font ss:StrikeThrough="1"/></Style>'
+        f"<Worksheet><Table><Row>{cells}</Row></Table></Worksheet></Workbook>"
+    )
+
+    assert lines(data.encode(), "a.xls") == ["[1] ~~900~~ | 10^6"]
 
 
 def test_fb2():

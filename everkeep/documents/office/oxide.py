@@ -1,5 +1,6 @@
 """Adapter for office-oxide: lines from the outline that it makes of a doc or ppt file."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
@@ -10,6 +11,8 @@ from everkeep.documents.formatting import Font, is_red, marked
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
 
 Node = dict[str, Any]
+
+_NOT_A_WORD = re.compile(r"\[red\]|[\W_]")
 
 
 def sections(data: bytes, kind: Literal["doc", "ppt"]) -> list[Node]:
@@ -41,6 +44,11 @@ def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = s
             yield from outline_lines([*content, node.get("nested") or {}], number)
         elif nested := node.get("nested"):
             yield from outline_lines([nested], number)
+
+
+def word_key(line: str) -> str:
+    """What a line of the outline shares with the same text in the file's records, which has no marks."""
+    return _NOT_A_WORD.sub("", line)
 
 
 def _run(run: Node) -> tuple[str, Font]:

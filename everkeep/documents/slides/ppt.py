@@ -15,7 +15,7 @@ from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import PasswordProtectedError, UnsupportedDocumentError
 from everkeep.documents.office.embedded import add_stored_pictures, attach_object
-from everkeep.documents.office.oxide import outline_lines, sections
+from everkeep.documents.office.oxide import outline_lines, sections, word_key
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
@@ -40,7 +40,8 @@ class PptRecord(NamedTuple):
 class Table(NamedTuple):
     loose: list[str]
     """The cells' lines in the order in which they are stored."""
-    rows: list[str]
+    rows: list[list[range]]
+    """For each cell, the places of its lines in `loose`."""
 
 
 class _Slide(NamedTuple):
@@ -118,9 +119,11 @@ def _slides(stream: memoryview, document: int, offsets: dict[int, int]) -> Itera
 def _in_rows(lines: list[str], found: Iterable[Table]) -> list[str]:
     """Put each table's rows where its cells stand, one on a line."""
     for loose, rows in found:
-        starts = (at for at in range(len(lines)) if lines[at : at + len(loose)] == loose)
+        keys, wanted = list(map(word_key, lines)), list(map(word_key, loose))
+        starts = (at for at in range(len(lines)) if keys[at : at + len(loose)] == wanted)
         if (start := next(starts, None)) is not None:
-            lines[start : start + len(loose)] = rows
+            cells = ([[lines[start + at] for at in cell] for cell in row] for row in rows)
+            lines[start : start + len(loose)] = [line for row in cells for line in row_lines(row)]
     return lines
 
 
@@ -170,16 +173,17 @@ def has_list_numbers(slide: memoryview) -> bool:
 
 
 def _table(shapes: list[memoryview]) -> Table:
-    cells: dict[tuple[int, int], list[str]] = {}
+    cells: dict[tuple[int, int], range] = {}
+    loose: list[str] = []
     for shape in shapes:
         for anchor in _below(shape, _CHILD_ANCHOR):
             left, top = struct.unpack_from("<ii", anchor.content)
             if lines := _text(shape):
-                cells[top, left] = lines
+                cells[top, left] = range(len(loose), len(loose) + len(lines))
+                loose += lines
     columns = sorted({left for _, left in cells})
-    rows = ([cells.get((top, left), []) for left in columns] for top in sorted({top for top, _ in cells}))
-    loose = [line for lines in cells.values() for line in lines]
-    return Table(loose, [line for row in rows for line in row_lines(row)])
+    tops = sorted({top for top, _ in cells})
+    return Table(loose, [[cells.get((top, left), range(0)) for left in columns] for top in tops])
 
 
 def _text(shape: memoryview) -> list[str]:

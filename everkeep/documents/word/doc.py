@@ -15,7 +15,7 @@ from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import PasswordProtectedError
 from everkeep.documents.list_numbers import BULLET
 from everkeep.documents.office.embedded import add_stored_pictures, attach_storages
-from everkeep.documents.office.oxide import headers_and_footers, outline_lines, sections
+from everkeep.documents.office.oxide import headers_and_footers, outline_lines, sections, word_key
 from everkeep.documents.word.numbering import Level, Lists
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
@@ -29,7 +29,6 @@ _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _NUMBER_STYLES = {1: "I", 2: "i", 3: "A", 4: "a", 22: "01", 23: BULLET, 58: "а", 59: "А", 255: ""}
 _PARAGRAPH_END = re.compile("[\r\x07\x0c]")
 _FIELD_CODE = re.compile("\x13[^\x13\x14\x15]*[\x14\x15]")
-_NOT_A_WORD = re.compile(r"\[red\]|[\W_]")
 
 
 def read_doc(data: bytes) -> DocumentText:
@@ -61,7 +60,7 @@ def read_doc(data: bytes) -> DocumentText:
 
 def paragraph_key(paragraph: str) -> str:
     """A key on which two readers agree, whatever they make of marks, fields and spaces."""
-    return _NOT_A_WORD.sub("", _FIELD_CODE.sub("", paragraph))
+    return word_key(_FIELD_CODE.sub("", paragraph))
 
 
 def list_numbers(stream: bytes, table: bytes) -> dict[str, deque[str]]:
