@@ -141,11 +141,6 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
     return Decoded(text.removeprefix(bom), encoding, not known, bom, data, ends_lines_in_cr)
 
 
-def decode_as(data: bytes, charset: str | None = None) -> str:
-    """The text alone, for readers of what is never written back."""
-    return decode(data, charset).text
-
-
 def _known_encoding(data: bytes, declared: str | None) -> str | None:
     for encoding, signature in _SIGNATURES.items():
         if signature.match(data):

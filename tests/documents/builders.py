@@ -208,7 +208,7 @@ def doc(paragraphs, *, flags=0):
 
 
 def ppt(*slides, extra=b"", styles=(), **streams):
-    """A PowerPoint 97 file. Each slide is its text or table, and a comment by Ann. `styles` are by text."""
+    """A PowerPoint 97 file. Each slide is its text or table, and a comment by Ann."""
 
     def atom(kind, body, instance=0, version=0):
         return struct.pack("<HHI", instance << 4 | version, kind, len(body)) + body

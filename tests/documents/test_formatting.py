@@ -207,9 +207,7 @@ def test_epub_with_a_linked_style_sheet():
 
 
 def test_mail():
-    data = (
-        b"Subject: Offer\nContent-Type: text/html\n\n<span style='text-decoration:line-through'>900</span>950"
-    )
+    data = b"Subject: Offer\nContent-Type: text/html\n\n<b style='text-decoration:line-through'>900</b>950"
 
     assert lines(data, "a.eml")[-1] == "~~900~~950"
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from everkeep.text.encoding import decode, decode_as
+from everkeep.text.encoding import decode
 
 _LINE = re.compile(r'(?:([\w-]++)\.)?([A-Za-z][\w-]*+)((?:;(?:"[^"]*+"|[^";:])*+)*+):(.*)', re.DOTALL)
 _PARAMETER = re.compile(r';(?:([\w-]++)=)?((?:"[^"]*+"|[^";])*+)')
@@ -86,7 +86,7 @@ def _properties(text: str) -> Iterator[Property]:
         for key, setting in _PARAMETER.findall(listed):
             parameters.setdefault(key.upper() or "TYPE", []).append(setting.replace('"', ""))
         if _QUOTED_PRINTABLE.match(listed):
-            value = decode_as(quopri.decodestring(value.encode()), parameters.get("CHARSET", ["utf-8"])[0])
+            value = decode(quopri.decodestring(value.encode()), parameters.get("CHARSET", ["utf-8"])[0]).text
         joined = {key: ",".join(settings) for key, settings in parameters.items()}
         yield Property(name.upper(), value, joined, group.lower())
 

@@ -13,7 +13,7 @@ from everkeep.documents.markup.html import html_lines
 from everkeep.documents.zip import Element, parse_xml, refuse_entities
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
-from everkeep.text.encoding import declared_charset, decode_as
+from everkeep.text.encoding import declared_charset, decode
 
 _TIME = re.compile(r"(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)\d\dZ")
 _CHECKBOX = re.compile(r"<en-todo\b[^<>]*+>|<li\b(?=[^<>]*--en-checked)[^<>]*+>(?:\s*<div[^<>]*+>)?")
@@ -23,7 +23,7 @@ _ENCRYPTED = re.compile(r"<en-crypt\b[^<>]*+>[^<]*+</en-crypt>")
 def read_enex(data: bytes) -> DocumentText:
     """Each note is parsed by itself, so that a damaged one costs no other."""
     refuse_entities(data)
-    builder, export = DocumentBuilder(), decode_as(data, declared_charset(data))
+    builder, export = DocumentBuilder(), decode(data, declared_charset(data)).text
     starts = [found.start() for found in re.finditer("<note>", export)]
     for number, (start, end) in enumerate(pairwise([*starts, len(export)]), 1):
         source, end_tag, _ = export[start:end].partition("</note>")

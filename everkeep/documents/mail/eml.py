@@ -15,7 +15,7 @@ from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.mail.message import Attachment, compose, merge_versions, plain_lines
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
-from everkeep.text.encoding import decode_as, has_wide_bom
+from everkeep.text.encoding import decode, has_wide_bom
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
 _ENCODED_WORD = re.compile(r"=\?([\w.:-]+)(?:\*[\w-]+)?\?([bq])\?([^?]*)\?=(?:\s+(?==\?))?", re.IGNORECASE)
@@ -27,12 +27,12 @@ class _RawHeaders(Compat32):
     """Hands headers over as they are. The modern policy is many times slower, and raises on odd addresses."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value if value.isascii() else decode_as(value.encode("utf-8", "surrogateescape"))
+        return value if value.isascii() else decode(value.encode("utf-8", "surrogateescape")).text
 
 
 def read_eml(data: bytes) -> DocumentText:
     if has_wide_bom(data):
-        data = decode_as(data).encode()
+        data = decode(data).text.encode()
     return read_message(parse_message(data))
 
 
@@ -58,7 +58,7 @@ def header_text(value: str) -> str:
         if word := parts[index + 1 : index + 4]:
             pieces.append((word[0].lower(), _word_bytes(word[1].lower(), word[2].encode(errors="replace"))))
     groups = groupby(pieces, key=lambda piece: piece[0])
-    return "".join(decode_as(b"".join(data for _, data in group), charset) for charset, group in groups)
+    return "".join(decode(b"".join(data for _, data in group), charset).text for charset, group in groups)
 
 
 def _word_bytes(method: str, data: bytes) -> bytes:
@@ -131,7 +131,7 @@ def _leaf(part: MimePart, name: str, attachments: list[Attachment], builder: Doc
 
 def _as_utf8(data: bytes, charset: str) -> bytes:
     """The byte order mark keeps the stated character set from being guessed at again."""
-    return data if data.isascii() else decode_as(data, charset).encode("utf-8-sig")
+    return data if data.isascii() else decode(data, charset).text.encode("utf-8-sig")
 
 
 def _text_lines(part: MimePart, data: bytes) -> list[str]:
@@ -139,8 +139,8 @@ def _text_lines(part: MimePart, data: bytes) -> list[str]:
     if part.get_content_subtype() == "html":
         from everkeep.documents.markup.html import html_lines, stated_charset
 
-        return html_lines(decode_as(data, charset or stated_charset(data)))
-    text = decode_as(data, charset)
+        return html_lines(decode(data, charset or stated_charset(data)).text)
+    text = decode(data, charset).text
     if collapse_rfc2231_value(part.get_param("format", "")).lower() == "flowed":
         deletes_space = collapse_rfc2231_value(part.get_param("delsp", "")).lower() == "yes"
         text = _SOFT_BREAK.sub("" if deletes_space else " ", text)

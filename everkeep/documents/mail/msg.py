@@ -15,7 +15,7 @@ from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.mail.message import Attachment, compose, merge_versions, plain_lines
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
-from everkeep.text.encoding import codec_of, decode_as
+from everkeep.text.encoding import codec_of, decode
 
 logging.getLogger("extract_msg").setLevel(logging.CRITICAL)
 
@@ -94,7 +94,7 @@ class _OutlookItem:
         if wide := self._file.getStream([*folder, f"__substg1.0_{tag}001F"]):
             return str(wide.decode("utf-16-le", "replace").rstrip("\0"))
         narrow = self._file.getStream([*folder, f"__substg1.0_{tag}001E"]) or b""
-        return decode_as(narrow.rstrip(b"\0"), self._charset)
+        return decode(narrow.rstrip(b"\0"), self._charset).text
 
     def _folders(self, kind: str) -> list[str]:
         paths = self._file.listDir(streams=False, storages=True, includePrefix=False)
@@ -121,7 +121,7 @@ class _OutlookItem:
     def _formatted_body(self) -> list[str]:
         html = self._file.getStream("__substg1.0_10130102")
         charset = codec_of(self._file.getPropertyVal("3FDE0003") or 0)
-        text = decode_as(html.rstrip(b"\0"), charset) if html else self._text("1013")
+        text = decode(html.rstrip(b"\0"), charset).text if html else self._text("1013")
         if text:
             from everkeep.documents.markup.html import html_lines
 

@@ -11,7 +11,7 @@ from everkeep.documents.paragraphs import labelled
 from everkeep.documents.zip import Archive
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
-from everkeep.text.encoding import decode_as
+from everkeep.text.encoding import decode
 
 
 def read_epub(data: bytes) -> DocumentText:
@@ -37,7 +37,7 @@ def read_epub(data: bytes) -> DocumentText:
         builder.start(LocationKind.SECTION, number)
         with builder.part(Message("documents.section", number=number)):
             builder.add(
-                html_lines(decode_as(archive.read(part), "utf-8"), partial(_style_sheet, archive, part))
+                html_lines(decode(archive.read(part), "utf-8").text, partial(_style_sheet, archive, part))
             )
     return builder.finish()
 

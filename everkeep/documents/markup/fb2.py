@@ -9,7 +9,7 @@ from everkeep.documents.markup.html import html_lines
 from everkeep.documents.zip import Archive, refuse_entities
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
-from everkeep.text.encoding import declared_charset, decode_as
+from everkeep.text.encoding import declared_charset, decode
 
 _TAG = re.compile(r"<(/?)(?:\w+:)?([\w-]++)")
 _AS_HTML = {
@@ -27,7 +27,7 @@ def read_fb2(data: bytes) -> DocumentText:
         archive = Archive(data)
         data = archive.read(next(name for name in archive.names() if name.lower().endswith(".fb2")))
     refuse_entities(data)
-    book = decode_as(data, declared_charset(data))
+    book = decode(data, declared_charset(data)).text
     if "FictionBook" not in book[:4096]:
         raise DamagedDocumentError(Message("documents.not_fictionbook"))
     builder = DocumentBuilder()

@@ -13,7 +13,7 @@ from everkeep.documents.list_numbers import BULLET, format_list_number
 from everkeep.documents.markup.css import Cascade, applies_to_screens
 from everkeep.documents.paragraphs import ParagraphWriter, labelled, row_lines
 from everkeep.text.document import DocumentText
-from everkeep.text.encoding import declared_charset, decode_as
+from everkeep.text.encoding import declared_charset, decode
 
 _BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption
@@ -27,7 +27,7 @@ _MAX_CELL_DEPTH = 50
 
 
 def read_html(data: bytes) -> DocumentText:
-    return plain_document(html_lines(decode_as(data, stated_charset(data))))
+    return plain_document(html_lines(decode(data, stated_charset(data)).text))
 
 
 def stated_charset(html: bytes) -> str | None:

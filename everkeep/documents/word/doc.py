@@ -19,7 +19,7 @@ from everkeep.documents.office.oxide import headers_and_footers, outline_lines, 
 from everkeep.documents.word.numbering import Level, Lists
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
-from everkeep.text.encoding import decode_as
+from everkeep.text.encoding import decode
 
 _ENCRYPTED, _SECOND_TABLE = 1, 2
 _WORD_97 = 0xC0
@@ -51,7 +51,7 @@ def read_doc(data: bytes) -> DocumentText:
     body = (line for section in found for line in outline_lines(section["elements"], number))
     text = "\n".join([*headers_and_footers(found, "header"), *body, *headers_and_footers(found, "footer")])
     # Word 6 wrote in its computer's code page, which office-oxide takes to be the Western one.
-    builder.add([text if is_unicode else decode_as(text.encode("cp1252", "replace"))])
+    builder.add([text if is_unicode else decode(text.encode("cp1252", "replace")).text])
     add_stored_pictures(builder, ole.openstream("Data").read() if ole.exists("Data") else b"")
     add_stored_pictures(builder, stream)
     attach_storages(builder, ole)

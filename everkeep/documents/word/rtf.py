@@ -17,7 +17,7 @@ from everkeep.documents.paragraphs import CELL_SEPARATOR, ParagraphWriter, comme
 from everkeep.documents.word.rtf_words import CHARACTERS, CODE_PAGE_OF_CHARSET, COLLECTED, ENTERED, SKIPPED
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
-from everkeep.text.encoding import codec_of, decode_as
+from everkeep.text.encoding import codec_of, decode
 
 MAX_GROUP_DEPTH = 1000
 
@@ -47,7 +47,7 @@ class _Group:
 def read_rtf(data: bytes) -> DocumentText:
     start = data.find(b"{\\rtf", 0, 1024)
     if start < 0:  # People give the name to plain text, which word processors then open as it is.
-        return plain_document([decode_as(data).strip()])
+        return plain_document([decode(data).text.strip()])
     return _RtfReader(data, start).read()
 
 

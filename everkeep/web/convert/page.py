@@ -8,7 +8,7 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from everkeep.documents.errors import translate_errors
-from everkeep.text.encoding import declared_charset, decode_as
+from everkeep.text.encoding import declared_charset, decode
 from everkeep.text.lines import with_line_ends
 from everkeep.text.markdown.frontmatter import body_start
 from everkeep.text.markdown.links import find_links
@@ -32,7 +32,7 @@ def read(fd: int, url: str, media_type: str, charset: str | None) -> dict[str, A
     data = os.pread(fd, os.fstat(fd).st_size, 0)
     is_html = media_type in HTML_TYPES
     with translate_errors():
-        text = decode_as(data, charset or (declared_charset(data) if is_html else None))
+        text = decode(data, charset or (declared_charset(data) if is_html else None)).text
     if is_html:
         return asdict(_of_html(text, url))
     text = with_line_ends(text, "\n")
