@@ -62,7 +62,7 @@ def _setting(node: Node, name: str, default: str) -> str:
     for settings in node:
         for setting in settings if _name(settings).endswith("Pr") else ():
             if _name(setting) == name:
-                return next(iter(setting.attrib.values()), "".join(setting.itertext()).strip())  # type: ignore[no-any-return]
+                return next(iter(setting.attrib.values()), "".join(setting.itertext()).strip())
     return default
 
 

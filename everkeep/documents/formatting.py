@@ -14,7 +14,8 @@ RAISED_BY_CUSTOM = re.compile(r"(?:st|nd|rd|th|er|re|ère|[eè]?me|lle|\W+)\W*|\
 _TAKES_ORDINAL_LETTER = re.compile(r"(?:\d|\b[IVX]+|\b[Nn])$")
 _SUM = re.compile(r"\w ?[-+\u2212 /] ?\w")
 
-_RAISED, _LOWERED, _STRUCK, _RED = "\ufdd1\ufdd2", "\ufdd3\ufdd4", "\ufdd5\ufdd6", "\ufdd7\ufdd8"
+_RAISED, _LOWERED, _STRUCK, _RED = ((chr(at), chr(at + 1)) for at in range(0xFDD1, 0xFDD9, 2))
+"""The start and the end of each kind of run."""
 _MARK = re.compile("[\ufdd1-\ufdd8]")
 _SEAMS = [re.compile(rf"{end}([ \t]*){start}") for start, end in (_STRUCK, _RAISED, _LOWERED, _RED)]
 _STRUCK_TEXT, _RAISED_TEXT, _LOWERED_TEXT, _RED_TEXT = (

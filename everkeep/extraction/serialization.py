@@ -42,11 +42,11 @@ def pack(extract: Extract) -> bytes:
 
 def unpack(packed: bytes) -> Extract:
     end = packed.index(b"\n")
-    digest, doubtful, found, locations, omissions, *lists = json.loads(packed[:end])
+    digest, doubtful, found, locations, omissions, pages, readers = json.loads(packed[:end])
     words = str(memoryview(packed)[end + 1 :], "utf-8")
     located = tuple(Location(line, LocationKind(kind), *rest) for line, kind, *rest in locations)
     parts = tuple(map(Message.from_json, omissions))
-    text = DocumentText(words, found and Format(*found), located, parts, *map(tuple, lists))
+    text = DocumentText(words, found and Format(*found), located, parts, tuple(pages), tuple(readers))
     return Extract(text, digest, {number: DoubtfulText(*doubt) for number, doubt in doubtful})
 
 

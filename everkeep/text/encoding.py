@@ -2,13 +2,13 @@
 
 import codecs
 import re
-from collections import Counter, defaultdict, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import chardetng_py
 
 from everkeep.errors import EverkeepError
+from everkeep.text.kept_bytes import added_outside_ascii, with_broken_bytes
 from everkeep.text.lines import with_line_ends
 
 _BOM, _REPLACEMENT = "\ufeff", "\ufffd"
@@ -22,8 +22,6 @@ _SIGNATURES = {
 }
 _CONTROLS = bytes((*range(9), *range(14, 27), *range(28, 32)))
 _POUNDS = re.compile(rb"(?<![\x80-\xff])\xa3 ?\d")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_BROKEN = re.compile("[\udc80-\udcff\ufffd]+")
 _CODE_PAGES = {
     1200: "utf-16-le",
     10000: "mac-roman",
@@ -71,47 +69,15 @@ class Decoded:
     def encode(self, text: str) -> bytes:
         """Encode `text` as this file is encoded, or refuse if bytes outside an edit could change."""
         if self.encoding == "utf-8":
-            return _with_broken_bytes(encode(self._as_stored(text)), self._original)
+            return with_broken_bytes(encode(self._as_stored(text)), self._original)
         if self._as_stored(self.text).encode(self.encoding, "replace") != self._original:
             raise EverkeepError("text.irreversible_encoding", encoding=self.encoding)
-        if self.is_guess and (added := _added_outside_ascii(self.text, text)):
+        if self.is_guess and (added := added_outside_ascii(self.text, text)):
             raise EverkeepError("text.guessed_encoding", character=added[0], encoding=self.encoding)
         return encode(self._as_stored(text), self.encoding)
 
     def _as_stored(self, text: str) -> str:
         return self.bom + (with_line_ends(text, "\r") if self._ends_lines_in_cr else text)
-
-
-def _added_outside_ascii(old: str, new: str) -> list[str]:
-    before, after = _NOT_ASCII.findall(old), _NOT_ASCII.findall(new)
-    more = Counter("".join(after)) - Counter("".join(before))
-    return list(more) or [run[0] for run in sorted(set(after) - set(before)) if run not in old]
-
-
-def _with_broken_bytes(data: bytes, original: bytes) -> bytes:
-    """Give each U+FFFD back the bytes that it stands for: by its line, or in changed lines by its turn."""
-    if original.decode(errors="replace").encode() == original:
-        return data
-    stored: defaultdict[bytes, deque[bytes]] = defaultdict(deque)
-    for line in original.splitlines(keepends=True):
-        if _REPLACEMENT in (shown := line.decode(errors="replace")):
-            stored[shown.encode()].append(line)
-    lines = data.splitlines(keepends=True)
-    changed = []
-    for at, line in enumerate(lines):
-        if stored.get(line):
-            lines[at] = stored[line].popleft()
-        elif _REPLACEMENT.encode() in line:
-            changed.append(at)
-    gone = b"".join(line for same in stored.values() for line in same)
-    if changed and (broken := deque(_BROKEN.findall(gone.decode(errors="surrogateescape")))):
-        if len(broken) != sum(len(_BROKEN.findall(lines[at].decode())) for at in changed):
-            raise EverkeepError("text.irreversible_encoding", encoding="utf-8")
-        for at in changed:
-            lines[at] = _BROKEN.sub(lambda _: broken.popleft(), lines[at].decode()).encode(
-                errors="surrogateescape"
-            )
-    return b"".join(lines)
 
 
 def encode(text: str, encoding: str = "utf-8") -> bytes:

@@ -24,7 +24,7 @@ def enclose_formatted(root: HtmlElement) -> None:
     struck_by_tags = 0
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if event == "start":
-            cascade.enter(str(element.tag), element.attrib)
+            cascade.enter(str(element.tag), dict(element.items()))
             struck_by_tags += element.tag in _STRUCK
             element.text = _enclosed(element.text, cascade.font, is_in_tag=bool(struck_by_tags))
         else:
