@@ -1,0 +1,1 @@
+"""Finding and masking passwords and keys. Callers use `masking.py`."""

@@ -1,0 +1,108 @@
+"""Masking a whole text, and carrying its secrets through an edit of the masked text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from everkeep.errors import EverkeepError
+from everkeep.text.document import DocumentText
+from everkeep.text.lines import end_of_line, start_of_line
+from everkeep.text.secrets.formats import Span, formatted_secrets
+from everkeep.text.secrets.tables import table_secrets
+from everkeep.text.secrets.values import labelled_values
+from everkeep.text.secrets.words import labels_in
+from everkeep.text.splicing import Splice, apply_splices, common_ends
+
+MASK = "[secret]"
+
+
+def find_secrets(text: str) -> list[Span]:
+    """In order and apart, each within one line. A mask that the text holds already counts as one."""
+    merged: list[Span] = []
+    for start, end in sorted((*formatted_secrets(text), *_labelled(text), *_masks(text))):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def mask(text: str) -> str:
+    """Every line keeps its number. Pass whole texts only: a part may have lost its label."""
+    return _masked(text, find_secrets(text))
+
+
+def holds_secret(text: str) -> bool:
+    return mask(text) != text
+
+
+def may_hold_secret(text: str) -> bool:
+    """If not, then neither does any run of its lines."""
+    return any(labels_in(text)) or any(formatted_secrets(text))
+
+
+def mask_document(document: DocumentText) -> DocumentText:
+    """Equal to the document if it holds no secret. A location may be named by a mail's subject."""
+    locations = (replace(at, name=mask(at.name), citation=mask(at.citation)) for at in document.locations)
+    return replace(document, text=mask(document.text), locations=tuple(locations))
+
+
+def restore_secrets(original: str, edited: str) -> str:
+    """Given an edit of `mask(original)`, the same edit of the original.
+
+    It is refused unless each line with a secret stays as it is, and stays masked. No comparison here involves
+    a secret's value, so the outcome cannot confirm a guess.
+    """
+    spans = find_secrets(original)
+    shown = _masked(original, spans)
+    if edited.count(MASK) > len(spans):
+        raise EverkeepError("text.mask_written")
+    if _masked_lines(edited) != _masked_lines(shown) or _may_swap_secrets(shown, edited):
+        raise EverkeepError("text.secret_touched")
+    splices = [Splice(*at, original[slice(*span)]) for at, span in zip(_masks(edited), spans, strict=True)]
+    restored = apply_splices(edited, splices)
+    found, shift, covered = iter(find_secrets(restored)), 0, (0, 0)
+    for start, _, secret in splices:
+        while covered[1] < start + shift + len(secret):
+            covered = next(found, (len(restored), len(restored)))
+        if covered[0] > start + shift:
+            raise EverkeepError("text.secret_exposed")
+        shift += len(secret) - len(MASK)
+    return restored
+
+
+def _labelled(text: str) -> Iterator[Span]:
+    value_end = line_end = table_end = 0
+    for label in labels_in(text):
+        if label.start >= table_end:
+            line_end = end_of_line(text, label.start)
+            spans, table_end = table_secrets(text, start_of_line(text, label.start))
+            yield from spans
+        is_in_header = label.start < line_end < table_end
+        for start, end in labelled_values(text, label) if label.start >= value_end else ():
+            if not is_in_header or start < line_end:
+                value_end = end
+                yield start, end
+
+
+def _masked(text: str, spans: list[Span]) -> str:
+    return apply_splices(text, (Splice(start, end, MASK) for start, end in spans))
+
+
+def _masks(text: str) -> Iterator[Span]:
+    end = 0
+    while (start := text.find(MASK, end)) >= 0:
+        end = start + len(MASK)
+        yield start, end
+
+
+def _masked_lines(text: str) -> list[str]:
+    return [line.removesuffix("\r") for line in text.split("\n") if MASK in line]
+
+
+def _may_swap_secrets(shown: str, edited: str) -> bool:
+    """Lines that read alike could have changed places unseen, if one lies between two changes."""
+    head, tail = common_ends(shown, edited)
+    counts = Counter(_masked_lines(shown))
+    between = shown[end_of_line(shown, head) : start_of_line(shown, len(shown) - tail)]
+    return any(counts[line] > 1 for line in _masked_lines(between))

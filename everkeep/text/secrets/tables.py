@@ -1,0 +1,90 @@
+"""Secrets in tables: a column under a label, or the cell beside one. Markdown, CSV and sheets."""
+
+import re
+from collections.abc import Iterator
+
+from everkeep.text.lines import end_of_line
+from everkeep.text.secrets.formats import Span
+from everkeep.text.secrets.values import is_value, looks_random
+from everkeep.text.secrets.words import Kind, labels_in
+
+_NAME = re.compile(r"[^=,;{}<>\n]{1,40}")
+_CELLS = {
+    "|": re.compile(r"(?:\\\||[^|\n])*+"),
+    **{mark: re.compile(rf'"(?:[^"]|""){{0,4000}}+"(?![^{mark}\r\n])|[^{mark}\n]*+') for mark in "\t;,"},
+}
+_RULE = re.compile(r"[ |:]*+-[ |:-]*+\r?$", re.MULTILINE)
+_NAME_END = re.compile(r"[\W\d_]*(?:\(.*\)|hash|value|(?:old|new)\b)?[\W_]*", re.IGNORECASE)
+_PIECE = re.compile(r"[^\r\n]+")
+
+
+def kind_of_name(name: str) -> Kind | None:
+    """What a column or field with this name holds: "Wifi password" a secret, "password_changed" none."""
+    if _NAME.fullmatch(name) and len(name.split()) <= 4:
+        for label in labels_in(name):
+            if _NAME_END.fullmatch(name, label.end):
+                return Kind.PASSWORD if label.kind is Kind.PLURAL else label.kind
+    return None
+
+
+def table_secrets(text: str, line_start: int) -> tuple[list[Span], int]:
+    """Those of a table's line that holds a label, or of all rows below it; and where the search ended."""
+    line_end = end_of_line(text, line_start)
+    line = text[line_start:line_end]
+    for mark in _CELLS:
+        # In prose, a space follows every comma.
+        if mark in line.strip() and (mark in "|\t" or f"{mark} " not in line):
+            cells, end = _row(text, line_start, mark)
+            filled = sum(start < stop for start, stop in cells)
+            if filled < 2 - (mark == "|") or not (kinds := _kinds(text, cells)):
+                continue
+            if _RULE.match(text, end):
+                return _columns(text, end_of_line(text, end), mark, kinds)
+            beside = list(_beside(text, cells, kinds))
+            if any(filled == 2 or looks_random(text[start:stop]) for start, stop in beside):
+                return beside, end
+            return _columns(text, end, mark, kinds)
+    return [], line_end
+
+
+def _kinds(text: str, cells: list[Span]) -> dict[int, Kind]:
+    return {at: kind for at, (start, end) in enumerate(cells) if (kind := kind_of_name(text[start:end]))}
+
+
+def _beside(text: str, cells: list[Span], kinds: dict[int, Kind]) -> Iterator[Span]:
+    return _values(text, cells, {at + 1: kind for at, kind in kinds.items() if at + 1 not in kinds})
+
+
+def _values(text: str, cells: list[Span], kinds: dict[int, Kind]) -> Iterator[Span]:
+    for at, (start, end) in enumerate(cells):
+        if at in kinds and is_value(text[start:end], kinds[at]):
+            yield from (piece.span() for piece in _PIECE.finditer(text, start, end))
+
+
+def _columns(text: str, at: int, mark: str, kinds: dict[int, Kind]) -> tuple[list[Span], int]:
+    """A sheet or CSV file goes on after one line that is empty or has one cell."""
+    spans: list[Span] = []
+    gaps = 0
+    while at < len(text) and gaps <= (mark != "|"):
+        cells, end = _row(text, at, mark)
+        gaps = gaps + 1 if len(cells) == 1 else 0
+        own = _kinds(text, cells)
+        spans += () if gaps else _values(text, cells, kinds)
+        spans += (span for span in _beside(text, cells, own) if looks_random(text[slice(*span)]))
+        if own.keys() - {0} and not any(looks_random(text[start:stop]) for start, stop in cells):
+            kinds.update(own)  # The header of another table, as on the next sheet.
+        at = end
+    return spans, at
+
+
+def _row(text: str, at: int, mark: str) -> tuple[list[Span], int]:
+    """The cells without their padding and quotes, and where the next row starts."""
+    cells = []
+    while cell := _CELLS[mark].match(text, at):
+        padding = ' \r"' if mark in ";," else " \r"
+        start = cell.end() - len(cell[0].lstrip(padding))
+        cells.append((start, start + len(cell[0].strip(padding))))
+        at = cell.end() + 1
+        if not text.startswith(mark, cell.end()):
+            break
+    return cells, min(at, len(text))

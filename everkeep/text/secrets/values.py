@@ -1,0 +1,200 @@
+"""The value that belongs to a label: after a colon, in a sentence, on the next line or in a list."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from everkeep.text.secrets.formats import Span
+from everkeep.text.secrets.words import Kind, Label, labels_in, words
+
+# Every look around a label is bounded, which keeps the time linear.
+_REACH = 400
+_PHRASE_WORDS = 8
+_SEED_WORDS = (12, 18, 24)
+_RANDOM_KEY_CHARS = 8
+
+_MARKUP = r"(?:[*_`\"'»”\]) \t\xa0]|</?[a-z]{1,8}>|&nbsp;){0,40}+"
+_QUALIFIER = r"(?P<qualifier>(?:[^\n:=：.,;!?|{}<>]|\.(?=\w)){0,60}?)"
+_COLON = r"(?:=>|:=|::(?= )|[:=：])(?![:=]|//|(?<=\d:)\d\d\b)(?:[*_]{1,2}(?=\s)|</[a-z]{1,8}>)?"
+_ASSIGNMENT = re.compile(rf"{_MARKUP}{_QUALIFIER}{_COLON}[ \t\xa0]{{0,200}}+")
+_ELEMENT = re.compile(r">([^<\n]{1,200})</")
+_SPACE = re.compile(r"[*_]{0,2}[ \t\xa0]{1,200}+")
+_QUOTED = re.compile(
+    r'"((?:[^"\\\n]|\\.){0,4000}+)\\?"|\'((?:[^\'\n]|\'\'){0,4000}+)\'|`([^`\n]{1,4000}+)`'
+    r"|[„“«‘‚]([^“”»’‘\n]{1,400}+)[“”»’‘]|\*\*([^\n]{1,400}?)\*\*"
+)
+_TOKEN = re.compile(r"\S+")
+_DIGITS = re.compile(r"\d{1,12}(?:[ -]\d{1,12}){0,11}(?=[.,;)]?(?:\s|$)|[\"'}<])")
+_VALUE_END = re.compile(r"[\r\n\t]|</|<br| [(#|]|[,;]? [\"']?[^\W\d][\w-]{0,30}[\"']?(?:=|: )")
+_PLACEHOLDER = re.compile(
+    r"!(?:secret|env_var) .*|\$\{.*|\$[A-Z_]+|\{\{.*|<[\w -]+>|[*•x.…_?-]+|%s|\[\[.*|[\[{(|>+-]{1,2}"
+)
+_CODE = re.compile(r"[a-z_][\w.]*\(.*\)[,;]?|[a-z]+://.*|(?:~|\.{0,2})/[\w.-]+/[\w./-]*")
+_UNUSUAL = re.compile(r"\d|[!#$%&*+@^~?]\w|\w[!#$%&*+@^~]|[a-z][A-Z]")
+_PARTICIPLE = re.compile(r"[a-z]{4,}ed")
+_LINE_END = re.compile(rf"{_MARKUP}(?P<block>[|>][+-]?)?\r?\n")
+_NEXT_LINE = re.compile(r"(?:[ \t]{0,40}(?:```\w{0,20}|[=-]{3,80})?\r?\n){0,3}+[ \t]{0,80}+(?:[-*>:] )?")
+_INDENTED = re.compile(r"([ \t]++)([^\r\n]++)\r?\n?")
+_OTHER_FIELD = re.compile(r"#+ |\[[ x]\]|[^\n:]{1,40}:(?:\s|$)|[\w.-]{1,40} ?=\s")
+_LIST_ITEM = re.compile(r"[^\n]{1,60}?(?::| [-–—=→])[*_]{0,2}[ \t]+")
+_LINE = re.compile(r"[^\n]+")
+_PUNCTUATION = ".,;:)"
+
+
+def is_value(value: str, kind: Kind) -> bool:
+    """Whether what stands in a label's place can be a secret of that kind."""
+    if not value or value.lower().rstrip(_PUNCTUATION) in words("not") or _PLACEHOLDER.fullmatch(value):
+        return False
+    if kind is Kind.PIN:
+        return sum(map(str.isdigit, value)) >= 3
+    if kind is Kind.KEY:
+        return len(value) >= _RANDOM_KEY_CHARS and " " not in value and looks_random(value)
+    return True
+
+
+def looks_random(token: str) -> bool:
+    return len(token) >= 4 and bool(_UNUSUAL.search(token)) and not _CODE.fullmatch(token[:_REACH])
+
+
+def labelled_values(text: str, label: Label) -> Iterator[Span]:
+    end = label.end
+    if label.kind is Kind.PLURAL:
+        if ending := _LINE_END.match(text, end + text.startswith(":", end)):
+            yield from _listed(text, ending.end()) if _opens_line(text, label) else ()
+    elif (element := _ELEMENT.match(text, end)) and text[label.start - 1 : label.start] != "/":
+        yield from [element.span(1)] if is_value(element[1], label.kind) else ()
+    elif ending := _LINE_END.match(text, end):
+        yield from _below(text, ending, label.kind, is_sure=False)
+    else:
+        yield from _in_sentence(text, label) or _assigned(text, label)
+
+
+def _assigned(text: str, label: Label) -> list[Span]:
+    """As in "Password: x", "PIN (Visa) = 1234" or a JSON key."""
+    if not (found := _ASSIGNMENT.match(text, label.end)):
+        return []
+    qualifier = found["qualifier"].strip()
+    is_sure = not qualifier or (
+        qualifier[0] != "_" and len(qualifier.split()) <= 4 and _opens_line(text, label)
+    )
+    if ending := _LINE_END.match(text, found.end()):
+        return _below(text, ending, label.kind, is_sure=is_sure and _opens_line(text, label))
+    return _value(text, found.end(), label.kind, is_sure=is_sure)
+
+
+def _in_sentence(text: str, label: Label) -> list[Span]:
+    """As in "the PIN of my card is 4711" or "Passwort hunter2"."""
+    if (space := _SPACE.match(text, label.end)) and (spans := _word(text, space.end(), label.kind)):
+        start, end = spans[0]
+        if looks_random(text[start:end]) and not text.startswith((":", "):"), end) and text[start] != "(":
+            # The word may be a name, as in "password 5GHz is x".
+            return spans + _after_verb(text, label)
+    return _after_verb(text, label)
+
+
+def _after_verb(text: str, label: Label) -> list[Span]:
+    at = label.end
+    for _ in range(3):
+        if not (found := _verb().match(text, at)):
+            break
+        at = found.end()
+        if (is_to := found["verb"].lower() == "to") and label.kind is Kind.KEY:
+            break
+        may_be_plain = not is_to and len(found["qualifier"].split()) <= 4
+        if spans := _word(text, at, label.kind, may_be_plain=may_be_plain):
+            return spans
+        at = found.end("verb")
+    return []
+
+
+@cache
+def _verb() -> re.Pattern[str]:
+    verbs = "|".join(map(re.escape, sorted(words("is"), key=len, reverse=True)))
+    return re.compile(rf"(?![\w/]){_QUALIFIER},?[ \n](?P<verb>{verbs}|[-–—→]|->)\s{{1,8}}", re.IGNORECASE)
+
+
+def _word(text: str, at: int, kind: Kind, *, may_be_plain: bool = False) -> list[Span]:
+    """A quotation, a number or a random-looking word. A plain word counts only at the end of its sentence."""
+    if quoted := _quoted(text, at):
+        return [quoted] if is_value(text[slice(*quoted)], kind) else []
+    if digits := _DIGITS.match(text, at):
+        return [digits.span()] if is_value(digits[0], Kind.PIN) and kind is not Kind.KEY else []
+    if kind is Kind.PIN or not (token := _TOKEN.match(text, at, at + _REACH)):
+        return []
+    word, after = token[0].rstrip(_PUNCTUATION), text[token.end() : token.end() + 3]
+    is_last = token[0].endswith((".", ",")) or not after.strip(" ") or after.lstrip(" ")[0] in "\r\n"
+    is_plain = may_be_plain and is_last and len(word) >= 4 and not _PARTICIPLE.fullmatch(word)
+    if is_value(word, kind) and (is_plain or looks_random(word)):
+        return [(at, _token_end(text, at + len(word)) if len(token[0]) == _REACH else at + len(word))]
+    return []
+
+
+def _value(text: str, at: int, kind: Kind, *, is_sure: bool) -> list[Span]:
+    """Where a value `is_sure` to stand, it may be several plain words."""
+    if quoted := _quoted(text, at):
+        value = text[slice(*quoted)]
+        return [quoted] if is_value(value, kind) and (is_sure or looks_random(value)) else []
+    ending = _VALUE_END.search(text, at, at + _REACH)
+    value = text[at : ending.start() if ending else at + _REACH].rstrip()
+    parts = value.split()
+    is_phrase = len(parts) <= _PHRASE_WORDS or (len(parts) in _SEED_WORDS and "".join(parts).isalpha())
+    if _PLACEHOLDER.fullmatch(value) or _CODE.fullmatch(value):
+        return []
+    if kind is Kind.PASSWORD and is_sure and is_phrase:
+        end = _token_end(text, at + _REACH) if len(value) == _REACH else at + len(value)
+        return [(at, end)] if is_value(value, kind) else []
+    if spans := _word(text, at, kind):
+        return spans
+    is_code = parts and is_sure and kind is Kind.PIN and is_value(parts[0], kind)
+    return [(at, at + len(parts[0]))] if is_code else []
+
+
+def _below(text: str, ending: re.Match[str], kind: Kind, *, is_sure: bool) -> list[Span]:
+    """The value on the next line, or a YAML block."""
+    at = ending.end()
+    if ending["block"]:
+        spans, indent = [], ""
+        while (line := _INDENTED.match(text, at)) and line[1].startswith(indent):
+            spans.append(line.span(2))
+            at, indent = line.end(), indent or line[1]
+        return spans
+    at = start.end() if (start := _NEXT_LINE.match(text, at)) else at
+    if _OTHER_FIELD.match(text, at):
+        return []
+    line = text[at : at + _REACH].partition("\n")[0].strip()
+    heading = text[max(0, ending.start() - 40) : ending.start()].rpartition("\n")[2]
+    is_alone = " " not in line and len(heading.split()) <= 3
+    if is_sure or is_alone:
+        return _value(text, at, kind, is_sure=is_alone or not line.endswith("."))
+    return _word(text, at, kind) if " " not in line else []
+
+
+def _listed(text: str, at: int) -> Iterator[Span]:
+    """Lines such as "- Netflix: x", up to the next heading or the first that is prose."""
+    for line in _LINE.finditer(text, at):
+        if not line[0].strip():
+            continue
+        if line[0].startswith("#") or not (item := _LIST_ITEM.match(text, line.start())):
+            return
+        tokens = list(_TOKEN.finditer(text, item.end(), line.end()))
+        if not 0 < len(tokens) <= _PHRASE_WORDS or any(at.kind is Kind.PLURAL for at in labels_in(line[0])):
+            return
+        if len(tokens) == 1 or any(looks_random(token[0]) for token in tokens):
+            yield tokens[0].start(), tokens[-1].end()
+
+
+def _opens_line(text: str, label: Label) -> bool:
+    """Whether at most three words stand before it."""
+    before = text[max(0, label.start - 60) : label.start].rpartition("\n")[2]
+    return len(before.strip(" \t#*->").split()) <= 3
+
+
+def _quoted(text: str, at: int) -> Span | None:
+    found = _QUOTED.match(text, at)
+    if not found or text[found.end() : found.end() + 1].isalnum():
+        return None
+    return found.span(found.lastindex or 0)
+
+
+def _token_end(text: str, at: int) -> int:
+    return token.end() if (token := _TOKEN.match(text, at)) else at

@@ -1,0 +1,122 @@
+"""In the samples, ⟦ and ⟧ enclose what must read as [secret]."""
+
+import random
+import re
+
+import pytest
+
+from everkeep.errors import EverkeepError
+from everkeep.text.secrets.masking import MASK, mask, restore_secrets
+
+NOISE = "q7Zx2Lm9Rt4Vb8Nc1Kd5Hs3Jw6Yp0Fg2Ae4U"
+SECRETS = [
+    "Wifi password: ⟦sunshine⟧",
+    "Wifi password: ⟦correct horse battery staple⟧\r\nSSID: home\r\n",
+    "- **Password:** ⟦hunter2⟧\n- **User:** bob",
+    "**Password**: `⟦hunter2⟧`",
+    "user: bob, password: ⟦hunter2⟧, host: nas",
+    "Password: ⟦hunter2⟧ (changed in May)",
+    "Password for the router: ⟦blue whale⟧",
+    "Password (guests): ⟦welcome⟧",
+    "password:: ⟦hunter2⟧",
+    "the PIN is ⟦4711⟧",
+    "The PIN of my Visa card is ⟦47 11⟧. Keep it safe.",
+    "SIM: PIN ⟦4711⟧, PUK ⟦12345678⟧",
+    "The wifi password is ⟦sunshine⟧.",
+    "I changed the password to ⟦Tr0ub4dor&3⟧ yesterday.",
+    "The password is\n⟦Tr0ub4dor⟧ from now on.",
+    'Passwort = "⟦x y⟧"',
+    "Das WLAN-Passwort lautet „⟦grüne Wiese⟧“.",
+    "Routerkennwort: ⟦Sonne⟧",
+    "Mot de passe : ⟦soleil⟧",
+    "La contraseña del wifi es ⟦girasol⟧.",
+    "La password è ⟦girasole⟧",
+    "Senha: ⟦girassol⟧",
+    "Het wachtwoord is ⟦zonnebloem⟧",
+    "Hasło do wifi: ⟦słonecznik⟧",
+    "Lösenordet är ⟦solros⟧",
+    "İ ŞİFRE: ⟦güneş⟧",
+    "Пароль от вайфая — ⟦ромашка⟧",
+    "Пин-код карты: ⟦4711⟧",
+    "Door code: ⟦1234#⟧",
+    "mqtt:\n  password: '⟦it''s⟧'\n  port: 1883",
+    "password: |\n  ⟦one⟧\n  ⟦two⟧\nport: 1",
+    '{"user":"bob","dbPassword":"⟦a\\"b⟧","pin":⟦4711⟧}',
+    "DB_PASSWORD=⟦p#ss=word⟧\nDB_HOST=nas",
+    "export AWS_SECRET_ACCESS_KEY=⟦wJa1r/K7MD+bPx⟧",
+    "<password>⟦hunter⟧</password>",
+    "Password:\n⟦sunshine⟧\n\nMore text.",
+    "## Wifi password\n\n```\n⟦sunshine⟧\n```",
+    "## Passwords\n\n- Netflix: ⟦popcorn⟧\n- Bank: ⟦bob / s3cret⟧\n\n## Shopping\n- Milk: two",
+    "| Site | Password | Note |\n|---|---|---|\n| Bank | ⟦sun shine⟧ | old |\n| Shop | | |\n\na | b | c",
+    "| Item | Value |\n|---|---|\n| Password | ⟦sunshine⟧ |\n| User | bob |",
+    'name,password,note\n"Bank, old","⟦a,b⟧","two\nlines"\nShop,⟦moon⟧,\n',
+    "Dienst;Passwort;PIN\nBank;⟦Sonne⟧;⟦4711⟧",
+    "Site\tPassword\nBank\t⟦sunshine⟧\n\nShop\t⟦moon⟧",
+    "User\tbob\nPassword\t⟦sunshine⟧\nHost\tnas",
+    "postgres://bob:⟦p@ss⟧@nas/db",
+    f"Use ⟦sk-proj-{NOISE}⟧ or ⟦ghp_{NOISE}⟧.",
+    f"⟦AKIA{NOISE[:16].upper()}⟧",
+    f"Wrapped: ⟦sk-ant-{NOISE[:5]}⟧\n⟦{NOISE}⟧\nNext line",
+    f"⟦eyJ{NOISE}.eyJ{NOISE}.{NOISE}⟧",
+    f"Authorization: Bearer ⟦{NOISE}⟧",
+    f"-----BEGIN RSA PRIVATE KEY-----\n⟦{NOISE}⟧\n⟦Ab3⟧\n-----END RSA PRIVATE KEY-----\nText",
+    f"-----BEGIN PRIVATE KEY-----\n⟦{NOISE}⟧\nThe rest is lost.",
+    f'"-----BEGIN PRIVATE KEY-----\\n⟦{NOISE}⟧\\n⟦Ab==⟧\\n-----END PRIVATE KEY-----"',
+]
+HARMLESS = [
+    "I forgot my password again. The password is wrong.",
+    "The password is on the back of the router.",
+    "Connect pin 13 to the LED. Spin: 4711",
+    "password: !secret wifi\ntoken: ${TOKEN}\npassword: ''\nuse_password: true",
+    "Password:\nUser: bob",
+    "Boarding pass: tomorrow",
+    "task-management-for-everyone-2027 and sk-learn-is-a-python-library",
+    "https://example.org:8080/a@b",
+    "Bring your name, password, and card.\nThen sign, date, and send it.",
+]
+
+
+@pytest.mark.parametrize("sample", SECRETS + HARMLESS)
+def test_masks_the_secrets_and_nothing_else(sample):
+    text = re.sub("[⟦⟧]", "", sample)
+
+    assert mask(text) == re.sub("⟦.*?⟧", MASK, sample)
+
+
+def test_any_text_keeps_its_lines_and_survives_an_empty_edit():
+    rng = random.Random(1)
+    pieces = re.findall(r"\w+|\W", re.sub("[⟦⟧]", "", "\n".join(SECRETS)))
+    for _ in range(1500):
+        starts = rng.choices(range(len(pieces)), k=8)
+        text = "".join("".join(pieces[at : at + rng.randint(1, 12)]) for at in starts)
+
+        assert mask(text).count("\n") == text.count("\n")
+        assert restore_secrets(text, mask(text)) == text
+
+
+NOTE = "## Bank\nPassword: one1\n## Shop\nPassword: two2\n\nPIN:\n4711\n"
+
+
+def test_an_edit_elsewhere_keeps_the_secrets():
+    assert restore_secrets(NOTE, mask(NOTE).replace("Shop", "Store")) == NOTE.replace("Shop", "Store")
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        (lambda text: text + MASK, "mask_written"),
+        (lambda text: text.replace(MASK, "one1", 1), "secret_touched"),
+        (lambda text: text.replace("Password", "Word"), "secret_touched"),
+        (
+            lambda text: text.replace("Bank", "*").replace("Shop", "Bank").replace("*", "Shop"),
+            "secret_touched",
+        ),
+        (lambda text: text.replace("PIN", "Year"), "secret_exposed"),
+    ],
+)
+def test_an_edit_that_would_lose_or_show_a_secret_is_refused(change, code):
+    with pytest.raises(EverkeepError) as refusal:
+        restore_secrets(NOTE, change(mask(NOTE)))
+
+    assert refusal.value.code == f"text.{code}"
