@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import apsw
 
+from everkeep.documents.formats import HEAD_BYTES, identify
 from everkeep.errors import EverkeepError
 from everkeep.journal import queries
 from everkeep.journal.blobs import VersionGoneError
@@ -24,6 +25,8 @@ from everkeep.journal.restores import restore_of, undone_by
 from everkeep.messages.message import Message
 from everkeep.text.diffs import unified_diff
 from everkeep.text.encoding import NotTextError, decode
+from everkeep.vault.actors import Actor
+from everkeep.vault.errors import IsAFolderError
 from everkeep.vault.files import Content
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
@@ -91,7 +94,9 @@ class HistoryView:
 
     def version(self, path: VaultPath, number: int, max_bytes: int) -> bytes:
         """A file as it stood just after a change. If that change removed it, then as it stood before."""
-        path, _ = self._resolve(path)
+        path, is_folder = self._resolve(path)
+        if is_folder:
+            raise IsAFolderError(self._vault.display_path(path))
         with self._journal.reading() as db:
             if number > queries.latest_number(db):
                 raise EverkeepError("history.unknown_change", number=number)
@@ -120,14 +125,14 @@ class HistoryView:
             return TextDiff(None, Message("history.diff_version_gone"))
         except EverkeepError as err:
             return TextDiff(None, err.message)
-        return compare(before, after, self._vault.display_path(VaultPath.of(step.path)))
+        return compare(before, after, self._vault.display_path(VaultPath.of(step.path)), self._vault.actor)
 
     def diff_since(self, digest: bytes | None, current: Content, label: str = "") -> str | None:
         """From a stored version, or from nothing, to what a file holds now. None if it cannot be shown."""
         with suppress(EverkeepError):
             if current.size <= MAX_DIFFED_BYTES:
                 before = self.read(digest, MAX_DIFFED_BYTES) if digest else b""
-                return compare(before, current.read(), label).text
+                return compare(before, current.read(), label, self._vault.actor).text
         return None
 
     def may_see(self, path: str | None) -> bool:
@@ -206,15 +211,16 @@ class HistoryView:
         return None
 
 
-def diff_of(before: bytes, after: bytes, label: str) -> str:
-    return str(compare(before, after, label))
-
-
-def compare(before: bytes, after: bytes, label: str) -> TextDiff:
+def compare(before: bytes, after: bytes, label: str, actor: Actor) -> TextDiff:
     if max(len(before), len(after)) > MAX_DIFFED_BYTES:
         return TextDiff(None, Message("history.diff_too_large"))
+    if actor.mask_secrets and any(identify(label, data[:HEAD_BYTES]) for data in (before, after)):
+        return TextDiff(None, Message("history.diff_masked"))
     try:
-        return TextDiff(unified_diff(decode(before).text, decode(after).text, label))
+        diff = unified_diff(actor.shown(decode(before).text), actor.shown(decode(after).text), label)
+        if actor.mask_secrets and not diff and before != after:
+            return TextDiff(None, Message("history.diff_masked"))
+        return TextDiff(diff)
     except NotTextError:
         return TextDiff(None, Message("history.diff_not_text"))
 

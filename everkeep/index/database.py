@@ -17,6 +17,7 @@ from everkeep.index.tables import metadata, passages, trigrams
 from everkeep.messages.message import Message
 from everkeep.state.files import StateError, private_folder
 from everkeep.state.locks import BusyError, locked
+from everkeep.text.secrets import masking
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ TABLES = (metadata.TABLE, passages.TABLE)
 
 _VERSION = 3
 _SCHEMA = ";\n".join((schema.SCHEMA, trigrams.SCHEMA, *(table.schema for table in TABLES)))
-_LAYOUT = repr((_VERSION, _SCHEMA, trigrams.VERSION, [table.version for table in TABLES]))
+_LAYOUT = repr((_VERSION, _SCHEMA, trigrams.VERSION, masking.VERSION, [table.version for table in TABLES]))
 _FILE_NAME = f"index-{hashlib.sha256(_LAYOUT.encode()).hexdigest()[:8]}.db"
 _MAX_IDLE = 3
 _TIMEOUT_S = 60

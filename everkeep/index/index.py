@@ -16,13 +16,14 @@ from everkeep.index.queries.links import paths_named
 from everkeep.index.queries.unsearched import problems
 from everkeep.index.rereading import as_text, read_unchanged
 from everkeep.index.scheduler import WORKERS, IndexScheduler
-from everkeep.index.schema import FileState, fold_name, key_of, path_of, stamp_text
+from everkeep.index.schema import Audience, FileState, fold_name, for_audience, key_of, path_of, stamp_text
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.stale_paths import PathState, StalePaths
 from everkeep.messages.message import Message
 from everkeep.settings import Settings
 from everkeep.state.locks import BusyError
 from everkeep.text.document import DocumentText
+from everkeep.text.secrets.masking import mask, mask_document
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.vault import Vault
@@ -96,12 +97,13 @@ class Index:
     ) -> Iterator[IndexSnapshot]:
         """A snapshot of a folder or file. Changes there are indexed first, for up to `wait` seconds."""
         entry = vault.stat(vault.actor.folder if folder is None else folder)
+        is_masked = vault.actor.mask_secrets
         # A single file that need not be indexed first is quicker read than looked up.
         if not (wait or entry.is_folder) or not vault.is_searched(entry.path, is_folder=entry.is_folder):
             found = vault.scan(entry.path) if entry.is_folder else [entry]
             everything = {key_of(each.path): PathState(is_file=each.is_file) for each in found}
             with self._database.connection() as connection:
-                yield IndexSnapshot(connection, entry.path, everything, is_indexed=False)
+                yield IndexSnapshot(connection, entry.path, everything, is_indexed=False, is_masked=is_masked)
             return
         with self._database.connection() as connection:
             self._stale.refresh(connection, entry.path)
@@ -112,7 +114,9 @@ class Index:
             self._scheduler.wake_if_behind(len(changed))
             # The refresh has read every marker that may have changed, so no private folder is missed.
             hidden, unavailable = vault.hidden_folders(), self._stale.unavailable
-            snapshot = IndexSnapshot(connection, entry.path, changed, unavailable=unavailable, hidden=hidden)
+            snapshot = IndexSnapshot(
+                connection, entry.path, changed, unavailable=unavailable, hidden=hidden, is_masked=is_masked
+            )
             with connection, closing(snapshot):
                 yield snapshot
 
@@ -132,17 +136,21 @@ class Index:
 
     def text_of(self, vault: VaultReader, path: VaultPath) -> tuple[DocumentText, str]:
         """The current text of a snapshot's note or document, as ranking sees it, and its rev."""
-        key, row = key_of(path), None
+        key, row, is_masked = key_of(path), None, vault.actor.mask_secrets
         with suppress(DamagedIndexError), self._database.connection() as connection:
-            known = "SELECT stamp, rev, iif(format IS NULL, encoding, NULL) FROM files WHERE path = ?"
-            row = connection.execute(known, (key,)).get
-        stamp, rev, encoding = row or ("", "", None)
+            known = (
+                "SELECT stamp, rev, iif(format IS NULL, encoding, NULL), audience FROM files WHERE path = ?"
+            )
+            row = connection.execute(f"{known} AND {for_audience(masked=is_masked)}", (key,)).get
+        stamp, rev, encoding, audience = row or ("", "", None, None)
         may_see = vault.may_see_scanned(path)
         if encoding and may_see and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
-            return DocumentText(as_text(data, encoding)), rev
+            note = as_text(data, encoding)
+            return DocumentText(mask(note) if audience == Audience.MASKED else note), rev
         with vault.open(path) as file:
             is_known = rev and stamp == stamp_text(file.stat)
-            return self.extractor.read(file, extract=True), rev if is_known else file.rev()
+            text = self.extractor.read(file, extract=True)
+            return mask_document(text) if is_masked else text, rev if is_known else file.rev()
 
     def paths_named(self, vault: VaultReader, name: str) -> list[VaultPath]:
         """The files with this name, in any letter case."""

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,13 +14,22 @@ from everkeep.extraction.file_kinds import is_grepped_raw
 from everkeep.extraction.serialization import dump_message, load_message
 from everkeep.index.database import TABLES, Connection, IndexDatabase
 from everkeep.index.rereading import as_text
-from everkeep.index.schema import FileState, GrepSource, fold_name, path_of, stamp_text
+from everkeep.index.schema import (
+    Audience,
+    FileState,
+    GrepSource,
+    fold_name,
+    for_audience,
+    path_of,
+    stamp_text,
+)
 from everkeep.index.stale_paths import find, is_denied
 from everkeep.index.tables import trigrams
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.patterns.folding import TextFlags, flags_of
+from everkeep.text.secrets.masking import mask, mask_document
 from everkeep.vault.errors import DiskError, NotFoundError, UnavailableError
 from everkeep.vault.files import Entry, OpenFile, may_change_unseen, rev_of
 from everkeep.vault.reader import VaultReader
@@ -64,6 +73,20 @@ class _Update:
     words: trigrams.Vocabulary | None = None
     prepared: list[Any] = field(default_factory=list)
     """By each of the `TABLES`."""
+    masked: "_Update | None" = None
+    """The second row of a file with a secret."""
+
+    def add_masked_row(self) -> None:
+        text = self.text and mask_document(self.text)
+        lines = text.text if text and (text.format is None or text != self.text) else mask(self.lines)
+        if not self.columns or (lines, text) == (self.lines, self.text):
+            return
+        columns = self.columns | {"audience": Audience.MASKED, "traits": flags_of(lines)}
+        if text and text.format and text != self.text:
+            columns.update(source=GrepSource.DOCUMENT, encoding=None)  # Also for HTML, as in `load`.
+        self.columns["audience"] = Audience.UNMASKED
+        self.masked = replace(self, columns=columns, text=text, lines=lines)
+        self.masked.prepare()
 
     def prepare(self) -> None:
         """Compute what each table stores, and free the texts."""
@@ -113,6 +136,7 @@ class Indexer:
             except (DiskError, UnavailableError):
                 done.append(key)  # Its row stays, and the sweep that finds its disk again compares it.
             chars += len(update.lines)
+            update.add_masked_row()
             update.prepare()
             if chars >= max_chars or time.monotonic() >= end:
                 break
@@ -206,6 +230,7 @@ class Indexer:
         is_unsettled = entry.is_file and may_change_unseen(entry.stat, time.time(), TICK_S)
         return {
             **dict.fromkeys(("rev", "format", "source", "encoding")),
+            "audience": Audience.ALL,
             "traits": TextFlags.UNKNOWN,
             "name": fold_name(entry.path.name),
             "state": state,
@@ -227,7 +252,8 @@ def state_of(text: DocumentText) -> tuple[FileState, Message | None]:
 
 
 def _stored_row(connection: Connection, key: bytes) -> _FileRow | None:
-    row = connection.execute(f"SELECT {', '.join(_FileRow._fields)} FROM files WHERE path = ?", (key,)).get
+    query = f"SELECT {', '.join(_FileRow._fields)} FROM files WHERE path = ? AND {for_audience(masked=False)}"
+    row = connection.execute(query, (key,)).get
     return _FileRow(*row) if row else None
 
 
@@ -249,11 +275,10 @@ def _store(connection: Connection, updates: list[_Update]) -> list[bytes]:
 
 
 def _remove(connection: Connection, key: bytes) -> None:
-    file_id = connection.execute("SELECT id FROM files WHERE path = ?", (key,)).get
-    trigrams.remove(connection, file_id)
-    for table in TABLES:
-        table.remove(connection, file_id)
-    connection.execute("DELETE FROM files WHERE id = ?", (file_id,))
+    for (file_id,) in list(connection.execute("DELETE FROM files WHERE path = ? RETURNING id", (key,))):
+        trigrams.remove(connection, file_id)
+        for table in TABLES:
+            table.remove(connection, file_id)
 
 
 def _add(connection: Connection, update: _Update) -> None:
@@ -264,6 +289,8 @@ def _add(connection: Connection, update: _Update) -> None:
         trigrams.add(connection, file_id, update.words)
     for table, prepared in zip(TABLES, update.prepared, strict=False):
         table.add(connection, file_id, path_of(update.key), prepared)
+    if update.masked:
+        _add(connection, update.masked)
 
 
 _in_worker: dict[str, Indexer] = {}

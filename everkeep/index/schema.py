@@ -5,7 +5,7 @@ import stat
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any
 
 import apsw
@@ -22,7 +22,8 @@ IS_BINARY = "state = 'binary'"
 SCHEMA = f"""
 CREATE TABLE files (
     id INTEGER PRIMARY KEY,
-    path BLOB NOT NULL UNIQUE,  -- see key_of
+    path BLOB NOT NULL,         -- see key_of
+    audience INTEGER NOT NULL,  -- see Audience
     name TEXT NOT NULL,         -- see fold_name
     state TEXT NOT NULL,        -- see FileState
     stamp TEXT NOT NULL,        -- differs from the file's own once that has changed
@@ -35,12 +36,14 @@ CREATE TABLE files (
     traits INTEGER,             -- see TextFlags
     reader TEXT,                -- the extractor's version, if the outcome depends on it
     read_by TEXT,               -- the versions of the readers that gave its words
-    problem TEXT                -- why all or some of the text is missing: a Message as JSON
+    problem TEXT,               -- why all or some of the text is missing: a Message as JSON
+    UNIQUE (path, audience)
 );
 CREATE INDEX files_by_name ON files (name);
-CREATE INDEX files_by_source ON files (path, source);
-CREATE INDEX files_with_problems ON files (path, state) WHERE problem IS NOT NULL;
-CREATE INDEX binary_files ON files (path) WHERE {IS_BINARY};
+CREATE INDEX files_by_source ON files (path, source, audience);
+CREATE INDEX files_with_problems ON files (path, state, audience) WHERE problem IS NOT NULL;
+CREATE INDEX files_with_secrets ON files (audience) WHERE audience > 0;
+CREATE INDEX binary_files ON files (path, audience) WHERE {IS_BINARY};
 """
 
 
@@ -53,6 +56,19 @@ class FileState(StrEnum):
     BINARY = "binary"
     """No reader knows its kind."""
     UNREADABLE = "unreadable"
+
+
+class Audience(IntEnum):
+    """Whom a row is for. A file with a secret has two rows, so that no search can test a masked value."""
+
+    ALL = 0
+    UNMASKED = 1
+    MASKED = 2
+
+
+def for_audience(*, masked: bool) -> str:
+    """An SQL condition that holds for exactly one row of each file."""
+    return f"files.audience != {Audience.UNMASKED if masked else Audience.MASKED:d}"
 
 
 class GrepSource(StrEnum):

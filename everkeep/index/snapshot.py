@@ -7,7 +7,7 @@ from functools import cached_property
 
 import apsw
 
-from everkeep.index.schema import IS_BINARY, FileState, key_of, within, within_any
+from everkeep.index.schema import IS_BINARY, FileState, for_audience, key_of, within, within_any
 from everkeep.index.stale_paths import PathStates
 from everkeep.vault.paths import VaultPath
 
@@ -25,6 +25,7 @@ class IndexSnapshot:
         unavailable: Sequence[VaultPath] = (),
         hidden: Sequence[VaultPath] = (),
         is_indexed: bool = True,
+        is_masked: bool = False,
     ) -> None:
         self.connection = connection
         self.folder = folder
@@ -39,7 +40,10 @@ class IndexSnapshot:
         self.unavailable = [path for path in unavailable if path.is_within(folder)]
         self.is_indexed = is_indexed
         """False in a hidden folder or a trash."""
-        conditions = [within(folder), *(f"NOT ({within(path)})" for path in self.unavailable)]
+        self.is_masked = is_masked
+        self.audience = for_audience(masked=is_masked)
+        """The part of `scope` that chooses between the two rows of a file with a secret."""
+        conditions = [within(folder), self.audience, *(f"NOT ({within(path)})" for path in self.unavailable)]
         if self.hidden:
             conditions.append(f"NOT {within_any(self.hidden)}")
         if not is_indexed:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from everkeep.errors import EverkeepError
 from everkeep.index.database import Connection
-from everkeep.index.schema import key_of, path_of, stamp_text, within
+from everkeep.index.schema import for_audience, key_of, path_of, stamp_text, within
 from everkeep.policy.names import is_skipped_folder
 from everkeep.vault.errors import DiskError, NotAFolderError, NotFoundError, UnavailableError
 from everkeep.vault.files import Entry
@@ -27,6 +27,9 @@ class PathState:
 
 PathStates = dict[bytes, PathState]
 """By key, the latest change last."""
+
+_ONE_EACH = for_audience(masked=False)
+_ROW_OF_PATH = f"SELECT id, stamp, reader FROM files WHERE path = ? AND {_ONE_EACH}"
 
 
 class StalePaths:
@@ -114,14 +117,14 @@ class StalePaths:
             for found in self._subtree(entry):
                 key = key_of(found.path)
                 missing.discard(key)
-                row = look_up("SELECT id, stamp, reader FROM files WHERE path = ?", (key,)).get
+                row = look_up(_ROW_OF_PATH, (key,)).get
                 file_id, stamp, reader = row or (0, None, None)
                 seen[file_id] = True
                 is_same = stamp == stamp_text(found.stat) and reader in (None, self._reader_version)
                 # A file that was named by itself is read again, whatever its stamp says.
                 if not is_same or (found is entry and found.is_file) or self._states.get(key, file).is_gone:
                     self._set_state(key, file if found.is_file else folder)
-            rows = connection.execute(f"SELECT id, path FROM files WHERE {within(path)}")
+            rows = connection.execute(f"SELECT id, path FROM files WHERE {within(path)} AND {_ONE_EACH}")
             missing.update(key for file_id, key in rows if not seen[file_id])
         for key in missing:
             if not unavailable or not any(map(path_of(key).is_within, unavailable)):

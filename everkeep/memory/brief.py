@@ -133,7 +133,7 @@ def _handoff(vault: Vault, note: Summary) -> BriefSection:
     """The one to resume comes with its text."""
     body = note.summary
     with suppress(EverkeepError), vault.open(note.path) as file:
-        text = decode(file.read(_MAX_HANDOFF_BYTES)).text
+        text = vault.actor.shown(decode(file.read(_MAX_HANDOFF_BYTES)).text)
         body = text[body_start(text) :]
     quoted, total = _quoted(body)
     opening = brief_lines.note(vault, note, as_work=True, with_summary=False)
@@ -143,7 +143,7 @@ def _handoff(vault: Vault, note: Summary) -> BriefSection:
 def _checkpoint(vault: Vault, point: Checkpoint) -> BriefSection:
     opening = f"- {point.name!r} · {point.time.astimezone():%Y-%m-%d} · {point.client}"
     opening += f" · {vault.display_path(VaultPath.of(point.folder))}"
-    quoted, total = _quoted(point.note)
+    quoted, total = _quoted(vault.actor.shown(point.note))
     first, *others = quoted or [""]
     return BriefSection("Latest checkpoint", [f"{opening}\n{first}".strip(), *others], 3, " lines", total)
 

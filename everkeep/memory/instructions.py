@@ -45,7 +45,7 @@ def standing_instructions(vault: Vault, folder: VaultPath) -> Iterator[Instructi
         for path in instruction_files(vault, VaultPath(folder.parts[:depth])):
             try:
                 with vault.open(path) as file:
-                    text = decode(file.read(_MAX_BYTES)).text
+                    text = vault.actor.shown(decode(file.read(_MAX_BYTES)).text)
             except EverkeepError as err:
                 yield Instructions(path, "", None, err.message)
                 continue

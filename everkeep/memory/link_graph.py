@@ -26,6 +26,7 @@ from everkeep.policy.names import is_skipped_folder
 from everkeep.text.encoding import decode
 from everkeep.text.markdown.link_targets import literal_place, name_key, resolve
 from everkeep.text.markdown.links import Link, is_canvas, links_of
+from everkeep.text.secrets.masking import mask
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.vault import Vault
@@ -64,7 +65,7 @@ class LinkGraph:
             self._looked_at.add(path)
             try:
                 with vault.open(path) as file:
-                    links = _links_by_name(path, file.read(max_bytes))
+                    links = _links_by_name(path, file.read(max_bytes), masked=self.view.is_masked)
             except EverkeepError:
                 self._unreadable.add(path)
                 continue
@@ -84,7 +85,9 @@ class LinkGraph:
                     self.paths_named(name_key(path.name)).add(step.path)
                 if planned.content and holds_links(path) and planned.content.is_in_memory:
                     with suppress(EverkeepError):
-                        self._read[path] = _links_by_name(path, planned.content.read())
+                        self._read[path] = _links_by_name(
+                            path, planned.content.read(), masked=self.view.is_masked
+                        )
             self._steps_followed += 1
 
     def paths_named(self, key: str) -> set[str]:
@@ -135,9 +138,10 @@ def is_linkable(path: VaultPath) -> bool:
     return not any(map(is_skipped_folder, path.parent.parts))
 
 
-def _links_by_name(path: VaultPath, data: bytes) -> LinksByName:
+def _links_by_name(path: VaultPath, data: bytes, *, masked: bool) -> LinksByName:
     links: LinksByName = {}
-    for link in links_of(path.name, decode(data).text) if b"]" in data or b"<" in data else ():
+    text = decode(data).text if b"]" in data or b"<" in data else ""
+    for link in links_of(path.name, mask(text) if masked else text):
         if link.target:
             links.setdefault(link_key(name_key(link.target)), []).append(link)
     return links

@@ -167,7 +167,7 @@ class Grep:
             if ids.count(",") < _FEW_CANDIDATES:
                 tables = "files NOT INDEXED"
         rows = connection.execute(
-            f"SELECT path, stamp, rev, encoding, traits FROM {tables} "
+            f"SELECT path, stamp, rev, encoding, traits, audience FROM {tables} "
             f"WHERE {' AND '.join(conditions)} ORDER BY path",
             {"ids": ids},
         )

@@ -5,16 +5,18 @@ from collections import Counter
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
+from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import format_of, note_bytes
 from everkeep.extraction.file_kinds import is_grepped_raw
 from everkeep.index.index import Index
 from everkeep.index.indexer import state_of
 from everkeep.index.rereading import UTF_8, as_text, read_unchanged
-from everkeep.index.schema import FileState, path_of
+from everkeep.index.schema import Audience, FileState, path_of
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.patterns.folding import TextFlags
 from everkeep.text.patterns.matcher import Matcher
+from everkeep.text.secrets.masking import holds_secret, mask, mask_document
 from everkeep.vault.errors import NotFoundError
 from everkeep.vault.files import rev_of
 from everkeep.vault.paths import VaultPath
@@ -28,6 +30,7 @@ class Candidate(NamedTuple):
     rev: str | None = None
     encoding: str | None = None
     flags: int = TextFlags.UNKNOWN
+    audience: int = Audience.ALL
 
 
 class Lines(NamedTuple):
@@ -60,10 +63,12 @@ class CandidateReader:
 
     def read(self, candidate: Candidate, *, required: bool) -> Lines | None:
         """None if the file has no match, or cannot be searched. The latter raises if it is `required`."""
-        key, stamp, rev, encoding, flags = candidate
+        key, stamp, rev, encoding, flags, audience = candidate
         if encoding and (data := read_unchanged(self._root, key, stamp)) is not None:
             self.size += len(data)
             known = TextFlags(flags)
+            if audience == Audience.MASKED:
+                return Lines(DocumentText(mask(as_text(data, encoding))), rev, known)
             if encoding == UTF_8 and self._matcher.rules_out(data, known):
                 return None
             return Lines(DocumentText(as_text(data, encoding)), rev, known)
@@ -82,13 +87,15 @@ class CandidateReader:
             return None
 
     def _read_afresh(self, path: VaultPath, is_indexed: bool) -> Lines | None:
+        actor = self._vault.actor
         with self._vault.open(path) as file:
-            if is_grepped_raw(format_of(file)):
+            found = format_of(file)
+            if is_grepped_raw(found) and not (found and actor.mask_secrets and self._may_show_secret(path)):
                 data = note_bytes(file, self._index.max_text_bytes)
                 self.size += len(data)
-                if self._has_no_match(data):
+                if not actor.mask_secrets and self._has_no_match(data):
                     return None
-                return Lines(DocumentText(decode(data).text), rev_of(data))
+                return Lines(DocumentText(actor.shown(decode(data).text)), rev_of(data))
         if self._documents_until is None:
             self.skipped += 1
             return None
@@ -99,7 +106,15 @@ class CandidateReader:
         if problem and not is_indexed:
             self.problems[state] += 1
         self.size += len(text.text)
-        return Lines(text)
+        return Lines(mask_document(text) if actor.mask_secrets else text)
+
+    def _may_show_secret(self, page: VaultPath) -> bool:
+        """Such a page counts as a document, since markup can hide a secret from the detector."""
+        try:
+            text = self._index.extractor.lookup(page, deadline=self._documents_until or self._deadline)
+        except UnreadableError:
+            return False
+        return text is None or holds_secret(text.text)
 
     def _has_no_match(self, data: bytes) -> bool:
         """Rule out most files that are not indexed yet, for less than it costs to detect their encoding."""

@@ -25,6 +25,7 @@ class DatabaseFile:
     display_path: str
     scratch: Path
     """A private folder outside the vault."""
+    mask_secrets: bool = False
 
 
 class SqlService:
@@ -47,7 +48,7 @@ class SqlService:
         try:
             answer: str = self._pool.run(
                 f"everkeep.sql.worker:{job}",
-                *(str(database.path), str(scratch), seconds, *arguments),
+                *(str(database.path), str(scratch), seconds, database.mask_secrets, *arguments),
                 fds=[database.fd],
                 timeout=seconds + _GRACE_S,
                 deadline=time.monotonic() + _QUEUE_WAIT_S + seconds + _GRACE_S,

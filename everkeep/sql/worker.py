@@ -10,15 +10,25 @@ import apsw
 
 from everkeep.errors import EverkeepError
 from everkeep.sql.authorizer import Statement, only_query, stop_after
+from everkeep.sql.masking import without_secrets
 from everkeep.sql.sqlite_source import is_wal, read_database
+from everkeep.text.secrets.masking import mask
 
 _PRAGMAS = ("user_version", "application_id", "encoding", "page_size", "page_count")
 _FRAME_CHARS = 450
 _BLOB_BYTES = 32
 
 
-def query(fd: int, path: str, scratch: str, seconds: float, max_chars: int, sql: str, limit: int) -> str:
+def query(
+    fd: int, path: str, scratch: str, seconds: float, masked: bool, max_chars: int, sql: str, limit: int
+) -> str:
     def answer(connection: apsw.Connection) -> dict[str, Any]:
+        if not masked:
+            return rows_from(connection)
+        with without_secrets(connection, only_query(connection, sql).sql, seconds) as safe:
+            return rows_from(safe)
+
+    def rows_from(connection: apsw.Connection) -> dict[str, Any]:
         statement = only_query(connection, sql)
         try:
             return _result(statement, connection.execute(statement.sql), limit, max_chars)
@@ -29,7 +39,7 @@ def query(fd: int, path: str, scratch: str, seconds: float, max_chars: int, sql:
 
 
 def schema(
-    fd: int, path: str, scratch: str, seconds: float, max_chars: int, counts: bool, offset: int
+    fd: int, path: str, scratch: str, seconds: float, masked: bool, max_chars: int, counts: bool, offset: int
 ) -> str:
     def answer(connection: apsw.Connection) -> dict[str, Any]:
         pragmas = {name: connection.pragma(name) for name in _PRAGMAS}
@@ -42,7 +52,8 @@ def schema(
         objects: list[dict[str, Any]] = []
         left = max_chars - _FRAME_CHARS
         for kind, name, table, sql in rows:
-            entry = {"type": kind, "name": name, "table": table, "sql": _cell(sql, max_chars // 3)}
+            shown = mask(str(sql)) if masked and sql else sql
+            entry = {"type": kind, "name": name, "table": table, "sql": _cell(shown, max_chars // 3)}
             left -= len(_json(entry)) + len(_json(name)) + 16
             if left < 0 and objects:
                 break

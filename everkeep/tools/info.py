@@ -51,7 +51,7 @@ def get_file_info(vault: Vault, extractor: Extractor, index: Index, settings: Se
         facts |= {"rev": file.rev(), "lines": lines}
         if holds_links(entry.path):
             with suppress(NotTextError, TooLargeError):
-                text = decode(file.read(settings.max_text_bytes)).text
+                text = vault.actor.shown(decode(file.read(settings.max_text_bytes)).text)
     if text is not None and is_markdown(entry.path):
         facts |= _note_facts(text)
     try:

@@ -5,11 +5,14 @@ import re
 from voluptuous import Required
 
 from everkeep.documents.formats import HEAD_BYTES
+from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of
 from everkeep.extraction.file_kinds import picture_kind, sound_type
 from everkeep.messages.message import Message
 from everkeep.settings import Settings
+from everkeep.text.lines import split_lines
+from everkeep.text.secrets.masking import mask
 from everkeep.tools.arguments import TEXT, ArgumentError, integer
 from everkeep.tools.definition import Media, Reply, tool
 from everkeep.tools.output.document import load
@@ -30,9 +33,11 @@ def read_media_file(vault: Vault, extractor: Extractor, settings: Settings, *, p
     path, page = _split_page(vault, path)
     with vault.open(vault.parse(path)) as file:
         if _is_pdf(file):
+            _check_no_secret(vault, extractor, file, page)
             jpeg, count = extractor.draw_page(file, page)
             return [Media(jpeg, "image/jpeg"), f"Page {page} of {count}"]
         if kind := picture_kind(file.path.name, file.head(HEAD_BYTES)):
+            _check_no_secret(vault, extractor, file, None)
             if tile := extractor.draw_tile(file, page):
                 jpeg, count = tile
                 following = f" The next is {path}#{page + 1}" if page < count else ""
@@ -80,8 +85,22 @@ def read_pdf_text(
 def read_pdf_page(vault: Vault, extractor: Extractor, *, path: str, page: int) -> Reply:
     with vault.open(vault.parse(path)) as file:
         _check_pdf(file)
+        _check_no_secret(vault, extractor, file, page)
         jpeg, count = extractor.draw_page(file, page)
     return [f"Page {page} of {count}", Media(jpeg, "image/jpeg")]
+
+
+def _check_no_secret(vault: Vault, extractor: Extractor, file: OpenFile, page: int | None) -> None:
+    """A picture cannot be masked. Its text says whether it may be shown: that of one page, or all."""
+    if not vault.actor.mask_secrets:
+        return
+    document = extractor.read(file, extract=True)
+    if document.image_pages and page in (None, *document.image_pages) and not extractor.ocr_problem:
+        raise EverkeepError("tools.picture_unchecked", path=file.display_path)
+    lines = zip(split_lines(document.text), split_lines(mask(document.text)), strict=True)
+    places = (document.location_of(number) for number, (own, masked) in enumerate(lines, 1) if own != masked)
+    if any(page is None or place is None or place.page == page for place in places):
+        raise EverkeepError("tools.picture_with_secret", path=file.display_path)
 
 
 def _split_page(vault: Vault, path: str) -> tuple[str, int]:

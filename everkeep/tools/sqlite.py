@@ -62,5 +62,9 @@ def sqlite_query(
 
 def _database(vault: Vault, file: OpenFile) -> DatabaseFile:
     return DatabaseFile(
-        file.fd, vault.root.resolve().joinpath(*file.path.parts), file.display_path, vault.cache
+        file.fd,
+        vault.root.resolve().joinpath(*file.path.parts),
+        file.display_path,
+        vault.cache,
+        vault.actor.mask_secrets,
     )

@@ -93,6 +93,7 @@ def _edit(given: dict[str, Any], number: int) -> TextEdit | LineEdit:
 )
 def copy_file(plan: Plan, *, source: str, destination: str, rev: str | None = None) -> WriteResult:
     origin = plan.parse(source)
-    content = plan.content(origin)
-    copy = plan.put(plan.parse(destination), content, rev=rev)
-    return WriteResult(f"Copied {plan.display_path(origin)} to {plan.display_path(copy)}", content.rev)
+    copy = plan.copy(origin, plan.parse(destination), rev=rev)
+    return WriteResult(
+        f"Copied {plan.display_path(origin)} to {plan.display_path(copy)}", plan.content(copy).rev
+    )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from everkeep.journal.models import OWNER_NAME
+from everkeep.text.secrets.masking import mask
 from everkeep.vault.paths import ROOT, VaultPath
 
 
@@ -23,6 +24,10 @@ class Actor:
     """The owner sets the policies and is not bound by them."""
     is_script: bool = False
     """An automation or a command, which cannot read first: appending fetches the rev for it."""
+
+    def shown(self, text: str) -> str:
+        """A file's whole text as this actor may read it."""
+        return mask(text) if self.mask_secrets else text
 
 
 OWNER = Actor(OWNER_NAME, see_private=True, is_owner=True)

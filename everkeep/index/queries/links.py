@@ -30,7 +30,9 @@ def all_links(snapshot: IndexSnapshot) -> Iterator[NoteLink]:
 
 def stored_links(snapshot: IndexSnapshot, folder: VaultPath) -> Iterator[NoteLink]:
     """`all_links` of a folder or note inside the snapshot, even of notes that have changed since."""
-    return all_links(IndexSnapshot(snapshot.connection, folder, {}, hidden=snapshot.hidden))
+    return all_links(
+        IndexSnapshot(snapshot.connection, folder, {}, hidden=snapshot.hidden, is_masked=snapshot.is_masked)
+    )
 
 
 def paths_named(snapshot: IndexSnapshot, name: str) -> list[VaultPath]:

@@ -90,7 +90,7 @@ class WorkItems:
 
     def covers(self, path: VaultPath) -> bool:
         """Whether a file belongs to the project, if there is one."""
-        query = "SELECT id FROM files WHERE path = ?"
+        query = f"SELECT id FROM files WHERE path = ? AND {self._view.audience}"
         return (
             self._members is None
             or self._view.connection.execute(query, (key_of(path),)).get in self._members

@@ -17,7 +17,7 @@ from everkeep.index.schema import within_any
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.passages import FILE_SHIFT, HEADING, REPEATED, TAIL, rows_matching
 from everkeep.search.ranked.query import Term
-from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.paths import ROOT
 
 _FEW_FILES = 20
 _LISTING = "SELECT json_group_array(id), count(*), total(length), total(passages)"
@@ -55,13 +55,16 @@ class Occurrences:
 
 
 class _HiddenFiles:
-    """The indexed files of private folders, which are taken out of the whole vault's rows and totals."""
+    """Private files and the other audience's, which are taken out of the whole vault's rows and totals."""
 
     _latest: ClassVar[WeakKeyDictionary[apsw.Connection, tuple[object, "_HiddenFiles"]]] = WeakKeyDictionary()
 
-    def __init__(self, connection: apsw.Connection, folders: Sequence[VaultPath]) -> None:
-        query = f"{_LISTING} FROM files CROSS JOIN passage_files USING (id) WHERE {within_any(folders)}"
-        listed, *self.totals = connection.execute(query).get
+    def __init__(self, view: IndexSnapshot) -> None:
+        hidden = f"SELECT id FROM files WHERE audience > 0 AND NOT {view.audience}"
+        if view.hidden:
+            hidden += f" UNION SELECT id FROM files WHERE {within_any(view.hidden)}"
+        query = f"{_LISTING} FROM ({hidden}) CROSS JOIN passage_files USING (id)"
+        listed, *self.totals = view.connection.execute(query).get
         ids = self._ids = set(json.loads(listed))
         # A folder's files are mostly indexed one after the other.
         starts = sorted(each << FILE_SHIFT for each in ids if each - 1 not in ids)
@@ -72,9 +75,9 @@ class _HiddenFiles:
     def of(cls, view: IndexSnapshot) -> "_HiddenFiles":
         """Listed again only once the index has changed, through this connection or another."""
         connection = view.connection
-        state = (view.hidden, connection.total_changes(), connection.pragma("data_version"))
+        state = (view.hidden, view.is_masked, connection.total_changes(), connection.pragma("data_version"))
         if (latest := cls._latest.get(connection)) is None or latest[0] != state:
-            latest = cls._latest[connection] = state, cls(connection, view.hidden)
+            latest = cls._latest[connection] = state, cls(view)
         return latest[1]
 
     def without(self, rows: list[int]) -> list[int]:
@@ -102,9 +105,8 @@ class ScopedPostings:
         # Listing every file takes time. The rows of a few changed files do no harm, as each hit is checked.
         if view.folder == ROOT and not (only or view.unavailable) and len(view.changed) <= _FEW_FILES:
             totals = self._connection.execute("SELECT files, length, passages FROM passage_totals").get
-            if view.hidden:
-                self._hidden = _HiddenFiles.of(view)
-                totals = [total - part for total, part in zip(totals, self._hidden.totals, strict=True)]
+            self._hidden = _HiddenFiles.of(view)
+            totals = [total - part for total, part in zip(totals, self._hidden.totals, strict=True)]
         else:
             condition = only.condition()
             listed, *totals = self._connection.execute(

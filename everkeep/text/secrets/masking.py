@@ -1,5 +1,6 @@
 """Masking a whole text, and carrying its secrets through an edit of the masked text."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,10 +15,31 @@ from everkeep.text.secrets.words import labels_in
 from everkeep.text.splicing import Splice, apply_splices, common_ends
 
 MASK = "[secret]"
+VERSION = 1
+"""Raise it when any text would be masked differently, through `words.toml` too. That rebuilds the index."""
+
+# Paging through a long text, or hitting it in search after search, should not scan it each time.
+_LONG_CHARS = 2000
+_MAX_KNOWN = 500
+_FEW_SECRETS = 100
+_known: dict[bytes, list[Span]] = {}
 
 
 def find_secrets(text: str) -> list[Span]:
     """In order and apart, each within one line. A mask that the text holds already counts as one."""
+    if len(text) < _LONG_CHARS:
+        return _scan(text)
+    digest = hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+    if (known := _known.get(digest)) is not None:
+        return known
+    if len(spans := _scan(text)) <= _FEW_SECRETS:
+        if len(_known) >= _MAX_KNOWN:
+            _known.clear()
+        _known[digest] = spans
+    return spans
+
+
+def _scan(text: str) -> list[Span]:
     merged: list[Span] = []
     for start, end in sorted((*formatted_secrets(text), *_labelled(text), *_masks(text))):
         if merged and start < merged[-1][1]:

@@ -36,7 +36,7 @@ def table_secrets(text: str, line_start: int) -> tuple[list[Span], int]:
         if mark in line.strip() and (mark in "|\t" or f"{mark} " not in line):
             cells, end = _row(text, line_start, mark)
             filled = sum(start < stop for start, stop in cells)
-            if filled < 2 - (mark == "|") or not (kinds := _kinds(text, cells)):
+            if filled < 2 - line.startswith("|") or not (kinds := _kinds(text, cells)):
                 continue
             if _RULE.match(text, end):
                 return _columns(text, end_of_line(text, end), mark, kinds)

@@ -17,6 +17,7 @@ _MARKUP = r"(?:[*_`\"'»”\]) \t\xa0]|</?[a-z]{1,8}>|&nbsp;){0,40}+"
 _QUALIFIER = r"(?P<qualifier>(?:[^\n:=：.,;!?|{}<>]|\.(?=\w)){0,60}?)"
 _COLON = r"(?:=>|:=|::(?= )|[:=：])(?![:=]|//|(?<=\d:)\d\d\b)(?:[*_]{1,2}(?=\s)|</[a-z]{1,8}>)?"
 _ASSIGNMENT = re.compile(rf"{_MARKUP}{_QUALIFIER}{_COLON}[ \t\xa0]{{0,200}}+")
+_COMPOUND = re.compile(r"-[^\W\d]")  # "PIN-Brief" is a letter, and no PIN.
 _ELEMENT = re.compile(r">([^<\n]{1,200})</")
 _SPACE = re.compile(r"[*_]{0,2}[ \t\xa0]{1,200}+")
 _QUOTED = re.compile(
@@ -29,7 +30,7 @@ _VALUE_END = re.compile(r"[\r\n\t]|</|<br| [(#|]|[,;]? [\"']?[^\W\d][\w-]{0,30}[
 _PLACEHOLDER = re.compile(
     r"!(?:secret|env_var) .*|\$\{.*|\$[A-Z_]+|\{\{.*|<[\w -]+>|[*•x.…_?-]+|%s|\[\[.*|[\[{(|>+-]{1,2}"
 )
-_CODE = re.compile(r"[a-z_][\w.]*\(.*\)[,;]?|[a-z]+://.*|(?:~|\.{0,2})/[\w.-]+/[\w./-]*")
+_CODE = re.compile(r"[a-z_][\w.]*\(.*\)[,;]?|[a-z]+://.*|\d+(?:\.\d+){2}|(?:~|\.{0,2})/[\w.-]+/[\w./-]*")
 _UNUSUAL = re.compile(r"\d|[!#$%&*+@^~?]\w|\w[!#$%&*+@^~]|[a-z][A-Z]")
 _PARTICIPLE = re.compile(r"[a-z]{4,}ed")
 _LINE_END = re.compile(rf"{_MARKUP}(?P<block>[|>][+-]?)?\r?\n")
@@ -61,6 +62,8 @@ def labelled_values(text: str, label: Label) -> Iterator[Span]:
     if label.kind is Kind.PLURAL:
         if ending := _LINE_END.match(text, end + text.startswith(":", end)):
             yield from _listed(text, ending.end()) if _opens_line(text, label) else ()
+    elif label.kind is Kind.PIN and _COMPOUND.match(text, end):
+        return
     elif (element := _ELEMENT.match(text, end)) and text[label.start - 1 : label.start] != "/":
         yield from [element.span(1)] if is_value(element[1], label.kind) else ()
     elif ending := _LINE_END.match(text, end):
@@ -154,9 +157,9 @@ def _below(text: str, ending: re.Match[str], kind: Kind, *, is_sure: bool) -> li
     at = ending.end()
     if ending["block"]:
         spans, indent = [], ""
-        while (line := _INDENTED.match(text, at)) and line[1].startswith(indent):
-            spans.append(line.span(2))
-            at, indent = line.end(), indent or line[1]
+        while (row := _INDENTED.match(text, at)) and row[1].startswith(indent):
+            spans.append(row.span(2))
+            at, indent = row.end(), indent or row[1]
         return spans
     at = start.end() if (start := _NEXT_LINE.match(text, at)) else at
     if _OTHER_FIELD.match(text, at):

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from everkeep.errors import EverkeepError
@@ -17,6 +17,7 @@ from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError, code_page_named, decode
 from everkeep.text.lines import count_lines
 from everkeep.text.markdown.outline import find_section, outline
+from everkeep.text.secrets.masking import holds_secret, mask_document
 from everkeep.tools.output.excerpts import Excerpt, Span, document_excerpt, note_excerpt, offset_of
 from everkeep.tools.output.warnings import warnings_for
 from everkeep.vault.files import rev_of, short_rev
@@ -113,17 +114,23 @@ def load(
 ) -> LoadedText:
     """A call that loads several files passes the monotonic time `since` which its client has waited."""
     with vault.open(vault.parse(path)) as file, _refusing_binary(file.display_path):
-        found = format_of(file)
+        found, deadline = format_of(file), (since or time.monotonic()) + _TIMEOUT_S
+        if vault.actor.mask_secrets and found and found.is_text and not extract:
+            # In the source, markup or base64 can hide a secret from the detector.
+            with suppress(UnreadableError):
+                extract = holds_secret(extractor.read(file, extract=True, deadline=deadline).text)
         if is_read_raw(found, extract=extract):
             # Text and rev must come from the same bytes.
             data = note_bytes(file, settings.max_text_bytes)
             digest = hashlib.sha256(data).digest()
             rev = short_rev(digest)
-            note, remark, repeat_arguments = _in_encoding(extractor.decode(data, digest), data, encoding)
-            return LoadedText(file.display_path, note, f"rev {rev}{remark}", repeat_arguments, rev=rev)
+            note = extractor.decode(data, digest)
+            note, remark, repeat_arguments = _in_encoding(vault, note, data, encoding)
+            label = f"rev {rev}{remark}"
+            return LoadedText(file.display_path, _shown(vault, note), label, repeat_arguments, rev=rev)
         if encoding:
             raise EverkeepError("tools.encoding_of_document")
-        text = extractor.read(file, extract=True, deadline=(since or time.monotonic()) + _TIMEOUT_S)
+        text = _shown(vault, extractor.read(file, extract=True, deadline=deadline))
         repeat_arguments = ", extract=true" if found and found.is_text else ""
         problem = extractor.ocr_problem if text.image_pages else None
         return LoadedText(
@@ -144,8 +151,12 @@ def load_version(
     file = vault.parse(path)
     data = history.version(vault, file, change)
     with _refusing_binary(vault.display_path(file)):
+        if vault.actor.mask_secrets and not extract:
+            with suppress(UnreadableError):
+                extract = holds_secret(extractor.read_version(data, file, extract=True).text)
         text = extractor.read_version(data, file, extract=extract)
-    text, remark, in_encoding = _in_encoding(text, data, encoding)
+    text, remark, in_encoding = _in_encoding(vault, text, data, encoding)
+    text = _shown(vault, text)
     rev = None if text.format else rev_of(data)
     kind = text.format.label if text.format else f"rev {rev}{remark}"
     repeat_arguments = f", change={change}{in_encoding}" + (", extract=true" if extract else "")
@@ -159,16 +170,24 @@ def load_version(
     )
 
 
-def _in_encoding(text: DocumentText, data: bytes, encoding: str) -> tuple[DocumentText, str, str]:
+def _in_encoding(
+    vault: Vault, text: DocumentText, data: bytes, encoding: str
+) -> tuple[DocumentText, str, str]:
     """The text in the code page that was asked for, a remark for its label, and the argument to repeat."""
     if not encoding:
         guess = text.guessed_encoding
         return text, f" · {guess} guessed (if letters are wrong, pass encoding)" if guess else "", ""
     if text.format:
         raise EverkeepError("tools.encoding_of_document")
+    if vault.actor.mask_secrets and holds_secret(text.text):
+        raise EverkeepError("tools.encoding_of_secret")
     decoded = decode(data, wanted := code_page_named(encoding))
     misfit = "" if decoded.encoding == wanted else f", since it is not {wanted}"
     return DocumentText(decoded.text), f" · read as {decoded.encoding}{misfit}", f", encoding={wanted}"
+
+
+def _shown(vault: Vault, text: DocumentText) -> DocumentText:
+    return mask_document(text) if vault.actor.mask_secrets else text
 
 
 @contextmanager

@@ -44,4 +44,4 @@ def planned_diffs(plan: Plan) -> Iterator[str]:
     for item in plan.overlay.coalesced_steps():
         if item.content and max(item.content.size, item.old.size if item.old else 0) <= MAX_DIFFED_BYTES:
             before = item.old.read() if item.old else b""
-            yield str(compare(before, item.content.read(), plan.display_path(item.target.path)))
+            yield str(compare(before, item.content.read(), plan.display_path(item.target.path), plan.actor))

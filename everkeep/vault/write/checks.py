@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from everkeep.documents.formats import HEAD_BYTES, identify
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
 from everkeep.policy import rules
@@ -9,11 +10,14 @@ from everkeep.policy.marker import Mode
 from everkeep.policy.names import check_new_name, check_unprotected
 from everkeep.policy.rules import ForbiddenError, Policy
 from everkeep.text.encoding import NotTextError, decode
+from everkeep.text.secrets.masking import holds_secret
 from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.write.overlay import Target
 
 _MAX_RETRY_TEXT_CHARS = 20_000
+_MAX_RENAMED_CHARS = 1_000_000
 
 
 class RevError(EverkeepError):
@@ -33,6 +37,7 @@ class RevError(EverkeepError):
 class WriteChecks:
     def __init__(self, reader: VaultReader, answer_chars: int) -> None:
         self._display_path = reader.display_path
+        self._actor = reader.actor
         self._is_client = not reader.actor.is_owner
         self._answer_chars = answer_chars
 
@@ -72,17 +77,38 @@ class WriteChecks:
             if offered:
                 raise RevError("vault.rev_of_missing_file", path=path, offered=offered)
         elif offered and offered != current.rev:
-            raise RevError("vault.stale_rev", path=path, offered=offered, retry=self._retry_hint(current))
+            raise RevError(
+                "vault.stale_rev", path=path, offered=offered, retry=self._retry_hint(target, current)
+            )
         elif required and not offered:
-            raise RevError("vault.rev_required", path=path, retry=self._retry_hint(current))
+            raise RevError("vault.rev_required", path=path, retry=self._retry_hint(target, current))
 
     def check_seen_whole(self, target: Target, text: str) -> None:
+        if self._actor.mask_secrets and holds_secret(text):
+            raise ForbiddenError("vault.replaces_secret", path=self._display_path(target.path))
         if self._is_client and target.policy.mode is Mode.REV and len(text) > self._answer_chars:
             raise ForbiddenError("vault.too_long_to_replace", path=self._display_path(target.path))
 
-    def _retry_hint(self, current: Content) -> Message:
-        max_chars = min(_MAX_RETRY_TEXT_CHARS, self._answer_chars - 500)
+    def check_same_kind(self, source: VaultPath, content: Content, destination: VaultPath) -> None:
+        """Under another suffix, a file might be read by a tool that cannot mask it, as a sound for one."""
+        if not self._actor.mask_secrets or source.suffix.lower() == destination.suffix.lower():
+            return
+        if (text := self._short_text(source, content, _MAX_RENAMED_CHARS)) is None or holds_secret(text):
+            raise ForbiddenError("vault.masked_suffix", path=self._display_path(source))
+
+    def _short_text(self, path: VaultPath, content: Content, max_chars: int) -> str | None:
+        if content.size > 4 * max_chars:
+            return None
+        data = content.read()
+        if self._actor.mask_secrets and identify(path.name, data[:HEAD_BYTES]):
+            return None
         with suppress(NotTextError):
-            if current.size <= 4 * max_chars and len(text := decode(current.read()).text) <= max_chars:
-                return Message("vault.retry_with_rev", rev=current.rev, text=text)
+            if len(text := decode(data).text) <= max_chars:
+                return text
+        return None
+
+    def _retry_hint(self, target: Target, current: Content) -> Message:
+        max_chars = min(_MAX_RETRY_TEXT_CHARS, self._answer_chars - 500)
+        if (text := self._short_text(target.path, current, max_chars)) is not None:
+            return Message("vault.retry_with_rev", rev=current.rev, text=self._actor.shown(text))
         return Message("vault.retry_after_reading")

@@ -12,6 +12,7 @@ from everkeep.policy.names import DEFAULT_TRASH, MARKER, filesystem_key
 from everkeep.policy.rules import ForbiddenError
 from everkeep.settings import Settings
 from everkeep.text.encoding import Decoded, NotTextError, decode, encode
+from everkeep.text.secrets.masking import restore_secrets
 from everkeep.vault.errors import ExistsError, NotAFolderError, NotFoundError, TooLargeError
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
@@ -25,7 +26,7 @@ from everkeep.vault.write.overlay import Overlay, OverlayNode, Target
 class Edited:
     path: VaultPath
     before: str | None
-    """None for a new file."""
+    """None for a new file. Both texts are as the actor may read them."""
     after: str
     rev: str
 
@@ -71,6 +72,12 @@ class Plan:
         self.overlay.write(target, content)
         return target.path
 
+    def copy(self, source: VaultPath, destination: VaultPath, *, rev: str | None = None) -> VaultPath:
+        origin = self.find(source)
+        content = self.overlay.content(origin)
+        self._checks.check_same_kind(origin.path, content, self.find(destination).path)
+        return self.put(destination, content, rev=rev)
+
     def edit(
         self,
         path: VaultPath,
@@ -86,11 +93,17 @@ class Plan:
         self._writable(target, rev)
         if old and whole:
             self._checks.check_seen_whole(target, old.text)
-        text = transform(old.text if old else "")
+        shown = self.actor.shown(old.text) if old else None
+        text = transform(shown or "")
+        if self.actor.mask_secrets:
+            text = restore_secrets(old.text if old else "", text)
         content = Content.of(old.encode(text) if old else encode(text))
         self._check_size(target, content.size)
+        # A secret that is decoded wrongly would be readable, and no longer be found.
+        if old and shown != old.text and decode(content.read()).text != text:
+            raise EverkeepError("text.secret_exposed")
         self.overlay.write(target, content)
-        return Edited(target.path, old.text if old else None, text, content.rev)
+        return Edited(target.path, shown, self.actor.shown(text), content.rev)
 
     def revert(self, path: VaultPath, content: Content, file: int | None = None) -> None:
         """Bring back an old version of the file with this id. The policy holds, but asks for no rev."""
@@ -122,6 +135,7 @@ class Plan:
                 self._checks.check_folder_move(origin, target)
             self.overlay.move_folder(origin, target, inside)
         else:
+            self._checks.check_same_kind(origin.path, self.overlay.content(origin), target.path)
             self.overlay.move_file(StepKind.MOVE, origin, target)
         return target.path
 
@@ -221,6 +235,8 @@ class Plan:
         document = identify(target.path.name, next(content.chunks(), b"")[:HEAD_BYTES])
         if document and not document.is_text:
             raise EverkeepError("vault.document_not_editable", path=display_path, format=document.label)
+        if document and self.actor.mask_secrets:
+            raise EverkeepError("vault.masked_source", path=display_path, format=document.label)
         self._check_size(target, content.size)
         try:
             return decode(content.read())
