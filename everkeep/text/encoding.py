@@ -116,7 +116,8 @@ def _known_encoding(data: bytes, declared: str | None) -> str | None:
         if declared and not ((name := _codec(declared)).startswith(_ONE_BYTE) and is_utf8(data, 5)):
             data.decode(name)
             return name
-    return "utf-8" if is_utf8(data) else None
+    # Japanese in ISO-2022 is all ASCII, with this escape before it.
+    return "utf-8" if is_utf8(data) and b"\x1b$B" not in data else None
 
 
 def is_utf8(data: bytes, whole_per_broken: int = 1) -> bool:

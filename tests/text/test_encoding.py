@@ -25,6 +25,7 @@ from everkeep.text.encoding import NotTextError, decode, encode
         ("Договор аренды\n", "cp866", b""),
         ("Zażółć gęślą jaźń\n", "cp1250", b""),
         ("契約は三月までです。\n", "cp932", b""),
+        ("契約は三月までです。\n", "iso2022_jp", b""),
         ("Küche 👍\r\n", "utf-16-le", codecs.BOM_UTF16_LE),
         ("Küche 👍\r\n", "utf-16-be", codecs.BOM_UTF16_BE),
         ("Küche\n", "utf-32-le", codecs.BOM_UTF32_LE),

@@ -85,7 +85,7 @@ def _font(settings: dict[str, dict[str, str]]) -> Font:
     return Font(
         is_struck="strike" in settings and settings["strike"].get("val") not in ("0", "false"),
         level={"superscript": 1, "subscript": -1}.get(settings.get("vertAlign", {}).get("val", ""), 0),
-        is_red=is_red(colour.get("rgb")) or colour.get("indexed") in map(str, RED_INDEXES),
+        is_red=is_red(colour.get("rgb")) or colour.get("indexed", "") in map(str, RED_INDEXES),
     )
 
 
