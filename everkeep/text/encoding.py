@@ -21,6 +21,8 @@ _SIGNATURES = {
     "utf-16-be": re.compile(rb"\xfe\xff|(?:[\0\x01\x04][^\0]){4}"),
 }
 _CONTROLS = bytes((*range(9), *range(14, 27), *range(28, 32)))
+_ASCII = bytes(range(128))
+_SAMPLE_BYTES = 200_000
 _POUNDS = re.compile(rb"(?<![\x80-\xff])\xa3 ?\d")
 _CODE_PAGES = {
     1200: "utf-16-le",
@@ -94,8 +96,7 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
     Raises NotTextError for binary data.
     """
     known = _known_encoding(data, declared)
-    # Without the hint, the pound signs of an English table pass for the Polish letter with that byte.
-    encoding = known or _codec(chardetng_py.detect(data, tld=b"uk" if _POUNDS.search(data) else None))
+    encoding = known or _guess(data)
     text = data.decode(encoding, "replace")
     if not (declared and known) and _is_binary(
         text.encode() if encoding.startswith(("utf-16", "utf-32")) else data
@@ -118,6 +119,13 @@ def _known_encoding(data: bytes, declared: str | None) -> str | None:
             return name
     # Japanese in ISO-2022 is all ASCII, with this escape before it.
     return "utf-8" if is_utf8(data) and b"\x1b$B" not in data else None
+
+
+def _guess(data: bytes) -> str:
+    start = len(data) - len(data.lstrip(_ASCII))
+    sample = data[: data.find(b"\n", start + _SAMPLE_BYTES) + 1 or None]
+    # Without the hint, the pound signs of an English table pass for the Polish letter with that byte.
+    return _codec(chardetng_py.detect(sample, tld=b"uk" if _POUNDS.search(sample) else None))
 
 
 def is_utf8(data: bytes, whole_per_broken: int = 1) -> bool:

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import tinycss2
@@ -48,14 +49,25 @@ class Cascade:
                 self._add_rule(selector, change)
 
     def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
-        classes = (f".{name}" for name in attributes.get("class", "").split())
-        names = frozenset((tag, f"#{attributes.get('id', '')}", *classes))
+        names = _names(tag, attributes.get("id", ""), attributes.get("class", ""))
+        outer = self.font
+        if attributes or tag in HTML_TAGS or tag in self._rules:
+            change = self._cascaded(tag, attributes, names)
+            self.font = outer._replace(**change) if outer != PLAIN or any(change.values()) else outer
+        self._open.append((names, outer))
+
+    def leave(self) -> None:
+        self.font = self._open.pop()[1]
+
+    def _cascaded(self, tag: str, attributes: Mapping[str, str], names: frozenset[str]) -> FontChange:
         change = FontChange(is_struck=not names.isdisjoint(_STRUCK_CLASSES))
         if tag == "font" and "color" in attributes:
             change.update(_inline(f"color:{attributes['color']}"))
-        rules = (rule for name in names for rule in self._rules.get(name, ()) if self._matches(rule, names))
-        for rule in sorted(rules, key=lambda rule: rule.rank):
-            change.update(rule.change)
+        if keys := self._rules.keys() & names:
+            for rule in sorted(
+                rule for key in keys for rule in self._rules[key] if self._matches(rule, names)
+            ):
+                change.update(rule.change)
         change.update(_inline(attributes.get("style", "")))
         # A tag keeps its meaning where a style sheet draws it in some other way.
         change.update(HTML_TAGS.get(tag, {}))
@@ -64,11 +76,7 @@ class Cascade:
         change["is_struck"] |= self.font.is_struck
         if tag == "a" and "href" in attributes:
             change["is_red"] = False
-        self._open.append((names, self.font))
-        self.font = self.font._replace(**change)
-
-    def leave(self) -> None:
-        self.font = self._open.pop()[1]
+        return change
 
     def _add_rule(self, selector: str, change: FontChange) -> None:
         steps = [frozenset(_NAME.findall(step)) for step in reversed(_STEP.findall(selector))]
@@ -80,12 +88,17 @@ class Cascade:
     def _matches(self, rule: _Rule, names: frozenset[str]) -> bool:
         if not rule.steps[0] <= names:
             return False
-        ancestors = (outer for outer, _ in reversed(self._open[-_MAX_ANCESTORS:]))
+        ancestors = (outer for outer, _ in islice(reversed(self._open), _MAX_ANCESTORS))
         for previous, step in zip(rule.steps, rule.steps[1:], strict=False):
             candidates = ancestors if previous or not step else [next(ancestors, frozenset())]
             if step and not any(step <= outer for outer in candidates):
                 return False
         return True
+
+
+@lru_cache(maxsize=1024)
+def _names(tag: str, identifier: str, classes: str) -> frozenset[str]:
+    return frozenset((tag, f"#{identifier}", *(f".{name}" for name in classes.split())))
 
 
 def applies_to_screens(attributes: Mapping[str, str]) -> bool:
