@@ -51,19 +51,15 @@ class IndexStatus:
 class Index:
     """Its methods take the vault as the caller sees it, and tell nothing of what lies beyond it."""
 
-    def __init__(
-        self, vault: Vault, settings: Settings, extractor: Extractor, watcher: Watcher | None = None
-    ) -> None:
+    def __init__(self, vault: Vault, settings: Settings, extractor: Extractor, watcher: Watcher) -> None:
         self.extractor = extractor
         self.max_text_bytes = settings.max_text_bytes
         self.matching = WorkerPool(size=2, memory_mb=256)
         """For patterns that could use up this process's memory."""
         self._vault = vault
-        self._watcher = watcher or Watcher(vault)
-        self._owns_watcher = watcher is None
         self._has_checked_problems = False
         self._database = IndexDatabase(vault.cache)
-        changes = self._watcher.subscribe()
+        changes = watcher.subscribe()
         self._stale = StalePaths(vault, changes, extractor.version)
         self._scheduler = IndexScheduler(
             self._stale,
@@ -87,8 +83,6 @@ class Index:
     def close(self) -> None:
         self._scheduler.close()
         self.matching.close()
-        if self._owns_watcher:
-            self._watcher.close()
         self._database.close()
 
     @contextmanager

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import click
 
 from everkeep.access.token import MainToken, OtherTokenError
-from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here, vault_option
+from everkeep.cli.options import URL_VARIABLE, is_remote, settings_here
 from everkeep.cli.services import Services
 from everkeep.cli.state_checks import state_problems
 from everkeep.errors import EverkeepError
@@ -30,7 +30,6 @@ class _Problem:
 
 
 @click.command("check-config")
-@vault_option
 def command() -> None:
     """Show what is in force, where it came from and what is missing."""
     settings, file = settings_here(), config_file(os.environ)

@@ -1,7 +1,6 @@
 import click
 
 from everkeep.cli import tool_calls
-from everkeep.cli.options import vault_option
 from everkeep.messages.message import Message
 from everkeep.vault.actors import OWNER
 
@@ -14,7 +13,6 @@ from everkeep.vault.actors import OWNER
 @click.option("--rev", help="Go ahead although later edits are lost. The refusal gives this rev.")
 @click.option("--dry-run", is_flag=True, help="Show what would happen.")
 @tool_calls.json_option
-@vault_option
 def command(
     change: int | None,
     checkpoint: str | None,
