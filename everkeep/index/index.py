@@ -14,7 +14,7 @@ from everkeep.index.database import Connection, DamagedIndexError, IndexDatabase
 from everkeep.index.indexer import TICK_S, Indexer
 from everkeep.index.queries.links import paths_named
 from everkeep.index.queries.unsearched import problems
-from everkeep.index.rereading import as_text, read_unchanged
+from everkeep.index.rereading import as_text, guess_of, read_unchanged
 from everkeep.index.scheduler import WORKERS, IndexScheduler
 from everkeep.index.schema import Audience, FileState, fold_name, for_audience, key_of, path_of, stamp_text
 from everkeep.index.snapshot import IndexSnapshot
@@ -140,7 +140,8 @@ class Index:
         may_see = vault.may_see_scanned(path)
         if encoding and may_see and (data := read_unchanged(os.fsencode(vault.root), key, stamp)):
             note = as_text(data, encoding)
-            return DocumentText(mask(note) if audience == Audience.MASKED else note), rev
+            shown = mask(note) if audience == Audience.MASKED else note
+            return DocumentText(shown, guessed_encoding=guess_of(encoding)), rev
         with vault.open(path) as file:
             is_known = rev and stamp == stamp_text(file.stat)
             text = self.extractor.read(file, extract=True)

@@ -25,6 +25,11 @@ def read_unchanged(root: bytes, key: bytes, stamp: str | None) -> bytes | None:
     return None
 
 
+def guess_of(encoding: str) -> str | None:
+    """The encoding, if it was guessed. Nothing declares that of a note, so only Unicode is certain."""
+    return None if encoding.startswith("utf") else encoding
+
+
 def as_text(data: bytes, encoding: str) -> str:
     """The index records an encoding only where this gives what `encoding.decode` gave."""
     return data.decode(encoding, "replace").removeprefix("\ufeff")

@@ -10,7 +10,7 @@ from everkeep.extraction.extractor import format_of, note_bytes
 from everkeep.extraction.file_kinds import is_grepped_raw
 from everkeep.index.index import Index
 from everkeep.index.indexer import state_of
-from everkeep.index.rereading import UTF_8, as_text, read_unchanged
+from everkeep.index.rereading import UTF_8, as_text, guess_of, read_unchanged
 from everkeep.index.schema import Audience, FileState, path_of
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError, decode
@@ -68,10 +68,16 @@ class CandidateReader:
             self.size += len(data)
             known = TextFlags(flags)
             if audience == Audience.MASKED:
-                return Lines(DocumentText(mask(as_text(data, encoding))), rev, known)
+                return Lines(
+                    DocumentText(mask(as_text(data, encoding)), guessed_encoding=guess_of(encoding)),
+                    rev,
+                    known,
+                )
             if encoding == UTF_8 and self._matcher.rules_out(data, known):
                 return None
-            return Lines(DocumentText(as_text(data, encoding)), rev, known)
+            return Lines(
+                DocumentText(as_text(data, encoding), guessed_encoding=guess_of(encoding)), rev, known
+            )
         try:
             return self._read_afresh(path_of(key), stamp is not None)
         except EverkeepError as err:
@@ -95,7 +101,9 @@ class CandidateReader:
                 self.size += len(data)
                 if not actor.mask_secrets and self._has_no_match(data):
                     return None
-                return Lines(DocumentText(actor.shown(decode(data).text)), rev_of(data))
+                note = decode(data)
+                shown = DocumentText(actor.shown(note.text), guessed_encoding=guess_of(note.encoding))
+                return Lines(shown, rev_of(data))
         if self._documents_until is None:
             self.skipped += 1
             return None

@@ -141,6 +141,8 @@ class _ResultPage:
     def add(self, display_path: str, hits: FileHits) -> bool:
         """Whether all of a file's matches fit."""
         kind = hits.text.format.label if hits.text.format else f"rev {hits.rev}"
+        if guess := hits.text.guessed_encoding:
+            kind += f" · {guess} guessed"
         pending = [""] if self.lines else []
         pending.append(f"{display_path} · {kind} · {count_lines(hits.text.text)} lines")
         matches_before = self.matches

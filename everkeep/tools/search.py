@@ -128,6 +128,8 @@ def _hit(vault: Vault, hit: Hit) -> str:
     facts = [hit.format.label] if hit.format else _facts(hit.file)
     if hit.format and hit.format.is_text:
         facts.append("lines as read with extract=true")
+    if hit.guessed_encoding:
+        facts.append(f"{hit.guessed_encoding} guessed")
     opening = " · ".join([vault.display_path(hit.file.path), f"rev {hit.rev}", *facts])
     return "\n".join([opening, *(_line(line, hit) for line in hit.lines)])
 

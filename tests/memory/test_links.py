@@ -128,7 +128,7 @@ async def test_notes_that_cannot_be_repaired_are_skipped_and_named(assistant, ro
     answer = await assistant.call("batch_write", operations=batch(moving("roof.md", "крыша.md")))
 
     assert f"⚠ Links not repaired in {root}/raw/a.md: it is in a read-only folder." in answer
-    assert f"⚠ Links not repaired in {root}/latin.md: The file reads as" in answer
+    assert f"⚠ Links not repaired in {root}/latin.md: The file is not UTF-8" in answer
     assert f"⚠ Links not checked in {root}/big.md" in answer
     del before["roof.md"]
     assert read_tree(root) == before | {"ok.md": "[[крыша]]".encode(), "крыша.md": b""}

@@ -194,3 +194,10 @@ async def test_only_code_pages_can_be_asked_for(assistant, root, encoding):
     create_tree(root, {"a.txt": "words"})
 
     assert "not a code page" in await assistant.refused("read_text_file", path="a.txt", encoding=encoding)
+
+
+async def test_searches_name_a_guessed_code_page(assistant, root):
+    create_tree(root, {"a.txt": "Договор аренды\n".encode("cp1251")})
+
+    assert "cp1251 guessed" in await assistant.call("grep_files", path=".", pattern="аренды")
+    assert "cp1251 guessed" in await assistant.call("search_vault", query="аренды")

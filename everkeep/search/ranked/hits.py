@@ -37,6 +37,7 @@ class Hit:
     start: int
     """Where those lines begin in the file's text."""
     score: float
+    guessed_encoding: str | None
 
 
 class QueryScore(NamedTuple):
@@ -90,6 +91,7 @@ class HitReader:
                     file=file,
                     rev=rev,
                     format=document.format,
+                    guessed_encoding=document.guessed_encoding,
                     lines=lines_of(document, extent, [*matches, *quoted]),
                     start=extent[0],
                     score=combined_score(scores) + closeness,
