@@ -1,13 +1,14 @@
 """Diffs as table rows, and labels for the steps of the history."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from everkeep.history.results import Loss
 from everkeep.history.view import HistoryView
 from everkeep.journal.models import Step, StepKind
+from everkeep.messages.message import Message
 from everkeep.policy.names import MARKER
 from everkeep.text.splicing import common_ends
 from everkeep.vault.paths import VaultPath
@@ -47,29 +48,36 @@ class Diff:
     is_cut: bool = False
     is_missing: bool = False
     """The file is no text or too large, or a version was not kept."""
+    reason: Message | None = None
+    """Why it is missing, where that is known."""
 
 
-def label_of(step: Step) -> ChangeLabel:
+def label_of(step: Step, action: str = "") -> ChangeLabel:
     path, origin = VaultPath.of(step.path), None if step.origin is None else VaultPath.of(step.origin)
+    if action == "purge":
+        return ChangeLabel("purged", path.parent / (_former_name(path) or path.name))
     if path.name == MARKER:
         return ChangeLabel("rules", path.parent)
-    if origin and (step.kind is StepKind.DISCARD or _is_trash_path(path)):
+    if origin and (step.kind is StepKind.DISCARD or _former_name(path)):
         return ChangeLabel("discarded", origin)
-    if origin and _is_trash_path(origin):
+    if origin and _former_name(origin):
         return ChangeLabel("restored", path)
     return ChangeLabel(_VERBS.get(step.kind, "edited" if step.before else "created"), path, origin)
 
 
 def diff_of_step(view: HistoryView, step: Step) -> Diff:
-    return _parsed(view.diff(step).text)
+    diff = view.diff(step)
+    return replace(_parsed(diff.text), reason=diff.reason)
 
 
 def diff_of_loss(view: HistoryView, loss: Loss) -> Diff:
     return _parsed(view.diff_since(loss.since, loss.current))
 
 
-def _is_trash_path(path: VaultPath) -> bool:
-    return len(path.parts) > 1 and read_trash_path(path, VaultPath(path.parts[:1])) is not None
+def _former_name(path: VaultPath) -> str | None:
+    """None unless the path is that of a file in a trash."""
+    discarded = read_trash_path(path, VaultPath(path.parts[:1])) if len(path.parts) > 1 else None
+    return discarded.origin.name if discarded else None
 
 
 def _parsed(unified: str | None) -> Diff:

@@ -78,6 +78,7 @@ async def test_forgetting_erases_a_files_past_and_leaves_the_file(owner, assista
     page = await owner.press(f"/activity?path={id_of('a.md')}", "Forget its history")
 
     assert "is erased" in page.text
+    assert "in the last 30 days" not in (await owner.get("/activity")).text
     assert "hunter2" not in (await owner.get(secret)).text
     assert read_tree(root) == {"a.md": b"harmless"}
 

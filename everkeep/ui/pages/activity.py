@@ -1,17 +1,21 @@
 """Activity: who changed what and when."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
 from aiohttp import web
 
 from everkeep.errors import EverkeepError
 from everkeep.history.forget import forget
-from everkeep.history.view import main_steps
+from everkeep.history.view import HistoryView, main_steps
 from everkeep.journal.journal import HistoryError
+from everkeep.journal.models import Change, Restore, Step
 from everkeep.journal.queries import NO_END, ChangeFilter
 from everkeep.text.formatting import printable
 from everkeep.ui.diffs import diff_of_step, label_of
+from everkeep.ui.folder_tree import folder_choices
 from everkeep.ui.request import PageRequest
 from everkeep.ui.routing import Routes
 from everkeep.ui.url_ids import id_of, text_of
@@ -24,6 +28,17 @@ _STEPS_A_PAGE = 10
 _CHART_DAYS = 30
 
 
+class _Entry(NamedTuple):
+    """A change as the pages tell it."""
+
+    change: Change
+    steps: list[Step]
+    restore: Restore | None
+    """What it went back to, if it is a restore."""
+    undone_by: int | None
+    is_partly_undone: bool
+
+
 @routes.get("/activity")
 def overview(request: PageRequest) -> web.Response:
     page = _changes(request)
@@ -32,17 +47,27 @@ def overview(request: PageRequest) -> web.Response:
 
 @routes.get(r"/activity/{number:\d+}")
 def change(request: PageRequest) -> web.Response:
+    """With a `path`, only what the change did at or below it."""
     view = request.services.history.view(request.services.vault)
-    found, start = view.change(request.number("number")), request.number("start", 0)
-    steps = main_steps(found)
+    whole, start = view.change(request.number("number")), request.number("start", 0)
+    focus = request.path(default=ROOT)
+    part = tuple(step for step in whole.steps if _touches(step, focus))
+    entry, all_steps = _entry(view, replace(whole, steps=part or whole.steps)), main_steps(whole)
+    if not part or entry.steps == all_steps:
+        focus = ROOT
     return request.page(
         "change",
-        change=found,
-        steps=[(label_of(step), diff_of_step(view, step)) for step in steps[start : start + _STEPS_A_PAGE]],
+        entry=entry,
+        focus=focus,
+        others=len(set(all_steps) - set(entry.steps)),
+        cards=[
+            (step.path, label_of(step, whole.action), diff_of_step(view, step))
+            for step in entry.steps[start : start + _STEPS_A_PAGE]
+        ],
         start=start,
         step=_STEPS_A_PAGE,
-        total=len(steps),
         exists=partial(_exists, request.services.vault),
+        result=request.pop_flash(f"restore {whole.number}"),
     )
 
 
@@ -71,26 +96,46 @@ def _exists(vault: VaultReader, path: VaultPath) -> bool:
     return True
 
 
+def _touches(step: Step, place: VaultPath) -> bool:
+    return any(VaultPath.of(path).is_within(place) for path in (step.path, step.source))
+
+
+def _entry(view: HistoryView, change: Change) -> _Entry:
+    undone_by = view.undone_by(change.number)
+    undo = view.restore_of(undone_by) if undone_by else None
+    is_partly_undone = undo is not None and undo.is_partial
+    return _Entry(change, main_steps(change), view.restore_of(change.number), undone_by, is_partly_undone)
+
+
+def _focus(path: VaultPath, entry: _Entry) -> VaultPath:
+    """What an entry in the history of `path` is about. A file may have had another name at the time."""
+    first = entry.steps[0]
+    return path if _touches(first, path) else VaultPath.of(first.path)
+
+
 def _changes(request: PageRequest) -> web.Response | None:
     """None if the history is damaged."""
     vault, history = request.services.vault, request.services.history
     path, client = request.path(default=ROOT), printable(text_of(request.value("client")))
     wanted = ChangeFilter(before=request.number("before", NO_END), client=client or None)
     try:
-        changes = history.view(vault).changes(path, wanted, _CHANGES_A_PAGE + 1)
+        view = history.view(vault)
+        changes = view.changes(path, wanted, _CHANGES_A_PAGE + 1)
     except HistoryError as err:
         if err.is_damaged:
             return None
         raise
-    rows = [(change, main_steps(change)) for change in changes[:_CHANGES_A_PAGE]]
+    entries = [_entry(view, change) for change in changes[:_CHANGES_A_PAGE]]
+    days = groupby(entries, lambda entry: entry.change.time.astimezone().date())
     return request.page(
         "activity",
         path=path,
         client=client,
-        days=[
-            (day, list(group)) for day, group in groupby(rows, lambda row: row[0].time.astimezone().date())
-        ],
-        older=rows[-1][0].number if len(changes) > len(rows) else None,
+        days=[(day, list(group)) for day, group in days],
+        older=entries[-1].change.number if len(changes) > len(entries) else None,
         chart=history.changes_by_day(_CHART_DAYS) if (path, wanted) == (ROOT, ChangeFilter()) else None,
         label_of=label_of,
+        focus_of=partial(_focus, path),
+        folders=None if client or path.parts else folder_choices(vault),
+        now=vault.clock().astimezone(),
     )

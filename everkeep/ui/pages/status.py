@@ -1,4 +1,4 @@
-"""Status: how far indexing is, what cannot be read, and what takes up the disk."""
+"""Status: how far indexing is, what cannot be read, how far undo reaches, and what takes up the disk."""
 
 import os
 import shutil
@@ -8,7 +8,10 @@ from pathlib import Path
 
 from aiohttp import web
 
+from everkeep.history.outside.coverage import Coverage
 from everkeep.index.queries.unsearched import binary_files
+from everkeep.journal.journal import HistoryError
+from everkeep.journal.usage import Usage, usage
 from everkeep.ui.auth import Logins
 from everkeep.ui.pages.relocation import former_paths
 from everkeep.ui.request import PageRequest
@@ -35,6 +38,7 @@ def overview(request: PageRequest) -> web.Response:
         binary_start=request.number("binary", 0),
         step=_PROBLEMS_A_PAGE,
         disk=shutil.disk_usage(vault.root) if is_available else None,
+        undo=_undo_reach(request),
         history_bytes=_bytes_in(vault.state),
         cache_bytes=_bytes_in(vault.cache),
         root=vault.display_path(ROOT),
@@ -56,6 +60,16 @@ def progress(request: PageRequest) -> web.Response:
 def sign_out(request: PageRequest) -> web.Response:
     Logins(request.services.vault.state).end_all()
     return request.redirect("/")
+
+
+def _undo_reach(request: PageRequest) -> tuple[Usage, Coverage] | None:
+    """None if the history cannot be read."""
+    journal = request.services.vault.journal
+    with suppress(HistoryError):
+        coverage = request.services.history.maintainer.coverage()
+        with journal.reading() as db:
+            return usage(db, journal.max_bytes), coverage
+    return None
 
 
 def _bytes_in(folder: Path) -> int:

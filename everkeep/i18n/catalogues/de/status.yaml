@@ -25,3 +25,24 @@ status:
   no_reader: Format nicht lesbar
   unreadable: Nicht lesbar
   partly: Teils gelesen
+  undo: Rückgängig machen
+  undo_since: "Der Verlauf reicht zurück bis: {time}."
+  undo_empty: Der Verlauf enthält keine Änderungen.
+  undo_used: "{used} von {total} belegt"
+  undo_unreadable: Der Verlauf ist nicht lesbar. Siehe Aktivität.
+  thinned: ["Fassungen von {n} Datei wurden vorzeitig verworfen", "Fassungen von {n} Dateien wurden vorzeitig verworfen"]
+  thinned_text: "Der Verlauf war voll. Lückenlos ist er erst nach: {time}. Um mehr zu behalten, erhöhe die Option history_max_mb oder entferne Sicherungspunkte."
+  thinned_file: ["{n} Fassung (zuletzt: {time})", "{n} Fassungen (zuletzt: {time})"]
+coverage:
+  title: Was der Verlauf nicht abdeckt
+  in: Was der Verlauf in {name} nicht abdeckt
+  lead: Überschreibt oder löscht ein anderes Programm diese Dateien, hilft nur ein Backup.
+  complete: Jede Datei hat eine Kopie, falls ein anderes Programm sie überschreibt oder löscht.
+  unknown: Everkeep hat noch nicht jede Datei gesehen, es kann also mehr fehlen.
+  hidden: Versteckte Ordner und temporäre Dateien sind nie abgedeckt.
+  files: ["{n} Datei, {size}", "{n} Dateien, {size}"]
+  waiting: Warten noch auf ihre Kopie
+  no_room: Kein Platz für eine Kopie. Erhöhe die Option history_max_mb
+  too_large: Größer als 100 MB
+  media: Fotos, Ton und Video
+  other_kind: Weder Notizen noch Dokumente

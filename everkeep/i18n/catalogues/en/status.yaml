@@ -25,3 +25,24 @@ status:
   no_reader: Format not read
   unreadable: Unreadable
   partly: Partly read
+  undo: Undo
+  undo_since: "The history reaches back to: {time}."
+  undo_empty: The history holds no changes.
+  undo_used: "{used} of {total} used"
+  undo_unreadable: The history cannot be read. See Activity.
+  thinned: ["Versions of {n} file were dropped early", "Versions of {n} files were dropped early"]
+  thinned_text: "The history was full. Undo is complete only after: {time}. To keep more, raise the option history_max_mb or remove checkpoints."
+  thinned_file: ["{n} version (last: {time})", "{n} versions (last: {time})"]
+coverage:
+  title: What undo does not cover
+  in: What undo does not cover in {name}
+  lead: If another program overwrites or deletes these files, only a backup brings them back.
+  complete: Every file has a copy, in case another program overwrites or deletes it.
+  unknown: Everkeep has not yet seen every file, so more may be uncovered.
+  hidden: Hidden folders and temporary files are never covered.
+  files: ["{n} file, {size}", "{n} files, {size}"]
+  waiting: Still waiting for their copy
+  no_room: No room for a copy. Raise the option history_max_mb
+  too_large: Larger than 100 MB
+  media: Photos, sound and video
+  other_kind: Neither notes nor documents
