@@ -32,13 +32,34 @@ error:
     missing: Der Verlauf fehlt oder ist leer. Nichts wurde geändert. Siehe Aktivität.
     share_full: Im Verlauf ist kein Platz, um diese Änderung rückgängig machen zu können. Nichts wurde geändert. Entferne Sicherungspunkte oder erhöhe die Option history_max_mb.
     too_large_to_keep: Die Datei ist größer als der ganze Verlauf, das ließe sich also nicht rückgängig machen. Nichts wurde geändert. Erhöhe die Option history_max_mb.
+    damaged: Der Verlauf ist beschädigt, daher wurde nichts geändert. Unter Aktivität kannst du einen neuen beginnen.
+    disk_full: Das Laufwerk des Verlaufs ist voll, daher wurde nichts geändert. Schaffe Platz und versuche es noch einmal.
+    unusable: Der Verlauf in {path} lässt sich nicht nutzen ({detail}). Nichts wurde geändert. Prüfe Platz und Rechte.
+    newer_format: Der Verlauf stammt von einem neueren Everkeep. Nichts wurde geändert. Aktualisiere Everkeep.
+    version_gone: Der Verlauf hat diese Fassung nicht. Sie ist abgelaufen oder wurde nie gespeichert.
+    version_thinned: Diese Fassung wurde vorzeitig verworfen, weil der Verlauf voll war. Versuche eine frühere oder spätere.
+    version_damaged: Diese Fassung ist im Verlauf beschädigt. Sieh in einem Backup nach.
+    unsteady_file: Ein anderes Programm ändert die Datei gerade. Versuche es gleich noch einmal.
   history:
     unknown_change: Diese Änderung gibt es im Verlauf nicht.
     expired_change: Diese Änderung ist älter, als der Verlauf zurückreicht.
     bad_checkpoint: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
     checkpoint_exists: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
     too_many_checkpoints: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
-    not_kept: Der Verlauf hat die frühere Fassung nicht. Von Änderungen anderer Programme behält er nur Notizen bis 1 MB, von einem geleerten Papierkorb nichts. Sieh in einem Backup nach.
+    not_kept: Der Verlauf hat die frühere Fassung nicht. Sie wurde verworfen, als er voll war, oder die Datei hatte keine Kopie; siehe Status. Sieh in einem Backup nach.
+    version_too_large: Die Datei ist für einen Vergleich zu groß.
+    diff_too_large: Die Datei ist für einen Vergleich zu groß.
+    diff_not_text: Kein Vergleich, denn die Datei ist kein Text.
+    diff_version_gone: Kein Vergleich, denn der Verlauf hat nicht beide Fassungen.
+    not_touched: Diese Änderung hat es nicht betroffen.
+    discarded_since: Es wurde seitdem weggeworfen oder gelöscht. Mache zuerst das rückgängig.
+    left_client_folder: Es wurde an einen oder von einem Ort verschoben, den Everkeep nicht nutzen darf.
+    stays: Es bleibt, weil ein anderes Programm es angelegt hat und sein Ordner keinen Papierkorb hat.
+    forgotten: Es bleibt, wie es ist, weil sein Verlauf gelöscht wurde.
+    forgotten_below: Hier kann etwas abweichen, weil der Verlauf einer Datei von hier gelöscht wurde.
+    future_time: Dieser Zeitpunkt liegt in der Zukunft. Es gilt die Zeitzone des Servers.
+    expired_time: So weit reicht der Verlauf nicht mehr zurück. Unter Status steht, wie weit.
+    forget_moved: Nichts wurde vergessen, denn die Datei heißt jetzt {place}. Öffne dort ihren Verlauf.
   access:
     rights_changed: Der Zugang von „{name}“ wurde inzwischen anderswo geändert. Nichts wurde gespeichert. Lade die Seite neu.
     name_length: Nutze für den Namen bis zu 40 Buchstaben, Ziffern und Leerzeichen. Einige Namen wie „owner“ und „main“ sind vergeben.

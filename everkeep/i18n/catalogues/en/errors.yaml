@@ -33,13 +33,34 @@ error:
     missing: The history is missing or empty. Nothing was changed. See Activity.
     share_full: The history has no room to keep this change undoable, so nothing was changed. Remove checkpoints, or raise the option history_max_mb.
     too_large_to_keep: The file is larger than the whole history, so this could not be undone. Nothing was changed. Raise the option history_max_mb.
+    damaged: The history is damaged, so nothing was changed. You can start a new one under Activity.
+    disk_full: The history's disk is full, so nothing was changed. Free some space and try again.
+    unusable: The history in {path} cannot be used ({detail}). Nothing was changed. Check its disk space and permissions.
+    newer_format: The history comes from a newer Everkeep. Nothing was changed. Update Everkeep.
+    version_gone: The history does not hold that version. It has expired, or was never kept.
+    version_thinned: That version was dropped early because the history was full. Try an earlier or a later one.
+    version_damaged: That version is damaged in the history. Look in a backup.
+    unsteady_file: Another program is changing the file. Try again in a moment.
   history:
     unknown_change: The history has no such change.
     expired_change: This change is older than the history reaches back.
     bad_checkpoint: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
     checkpoint_exists: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
     too_many_checkpoints: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
-    not_kept: The history does not hold the earlier version. Of other programs' changes it keeps only notes up to 1 MB, and of an emptied trash nothing. Look in a backup.
+    not_kept: The history does not hold the earlier version. It was dropped when the history was full, or the file had no copy; Status tells which. Look in a backup.
+    version_too_large: The file is too large to be compared.
+    diff_too_large: The file is too large to be compared.
+    diff_not_text: No comparison, since the file is not text.
+    diff_version_gone: No comparison, since the history does not hold both versions.
+    not_touched: This change did not touch it.
+    discarded_since: It has been discarded or deleted since. Undo that first.
+    left_client_folder: It was moved to or from a place that Everkeep may not use.
+    stays: It stays, because another program made it and its folder has no trash.
+    forgotten: It stays as it is, because its history was erased.
+    forgotten_below: Something here may differ, because the history of a file that was here has been erased.
+    future_time: That moment has not come yet. Times are in the server's time zone.
+    expired_time: The history no longer reaches back that far. Status says how far it does.
+    forget_moved: Nothing was forgotten, because that file is now {place}. Open its history there.
   access:
     rights_changed: "The access of \"{name}\" was changed elsewhere after you opened this page. Nothing was saved. Reload it."
     name_length: Use up to 40 letters, digits and spaces for the name. A few names, such as “owner” and “main”, are taken.
