@@ -60,7 +60,8 @@ def label_of(step: Step, action: str = "") -> ChangeLabel:
         return ChangeLabel("rules", path.parent)
     if origin and (step.kind is StepKind.DISCARD or _former_name(path)):
         return ChangeLabel("discarded", origin)
-    if origin and _former_name(origin):
+    is_brought_back = action == "restore" and step.is_creation and not step.is_of_folder
+    if is_brought_back or (origin and _former_name(origin)):
         return ChangeLabel("restored", path)
     return ChangeLabel(_VERBS.get(step.kind, "edited" if step.before else "created"), path, origin)
 

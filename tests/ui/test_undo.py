@@ -99,6 +99,7 @@ async def test_a_refusal_of_one_file_does_not_say_that_nothing_was_changed(owner
 
     page = await owner.press("/activity/1", "Undo all 2")
 
+    assert page.texts("//h2") == ["Restored a.md"]
     assert page.texts(WARNINGS) == ["b.md: Something else has that name now."]
     assert read_tree(root) == {"a.md": b"a", "b.md": b"another", "c.md": b"c"}
 

@@ -71,6 +71,7 @@ restore:
   rules_text: Auch die Regeln dieser Ordner werden zurückgesetzt, oder entfernt, wenn es vorher keine gab. Ganz ohne Regeln dürfen Assistenten frei bearbeiten.
   stale_links: Links können ins Leere führen
   stale_links_text: Diese Notizen wurden zusammen mit einer Verschiebung bearbeitet, und nur eins von beidem wird zurückgenommen.
+  partly: Dies ließ sich nicht zurückholen. Der Rest ist zurückgesetzt und steht unten.
 checkpoints:
   title: Sicherungspunkte
   lead: Ein Sicherungspunkt merkt sich, wie ein Ordner jetzt ist, damit du nach großem Aufräumen dorthin zurück kannst.

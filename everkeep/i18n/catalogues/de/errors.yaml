@@ -46,7 +46,7 @@ error:
     bad_checkpoint: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
     checkpoint_exists: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
     too_many_checkpoints: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
-    not_kept: Der Verlauf hat die frühere Fassung nicht. Sie wurde verworfen, als er voll war, oder die Datei hatte keine Kopie; siehe Status. Sieh in einem Backup nach.
+    not_kept: Der Verlauf hat die frühere Fassung nicht. Sie wurde verworfen, als er voll war, oder die Datei hatte keine Kopie. Sieh in einem Backup nach.
     version_too_large: Die Datei ist für einen Vergleich zu groß.
     diff_too_large: Die Datei ist für einen Vergleich zu groß.
     diff_not_text: Kein Vergleich, denn die Datei ist kein Text.

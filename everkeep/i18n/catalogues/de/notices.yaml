@@ -15,7 +15,6 @@ done:
   restored_as: Der alte Name war vergeben, daher ist die Datei als „{name}“ zurück.
   undone: Rückgängig gemacht. Dies wurde zurückgesetzt.
   returned: Der Sicherungspunkt ist wiederhergestellt. Dies wurde zurückgesetzt.
-  partly_undone: Nicht alles ließ sich zurückholen. Dies wurde zurückgesetzt.
   nothing_to_undo: Alles ist schon so, wie es damals war.
   checkpoint_made: Der Sicherungspunkt „{name}“ wurde erstellt.
   checkpoint_removed: Der Sicherungspunkt „{name}“ wurde entfernt.

@@ -71,6 +71,7 @@ restore:
   rules_text: The rules of these folders go back too, or are removed if they had none before. Without any rules, assistants can edit freely.
   stale_links: Links may break
   stale_links_text: These notes were edited together with a move, and only one of the two is taken back.
+  partly: These could not be put back. The rest was, and is shown below.
 checkpoints:
   title: Checkpoints
   lead: A checkpoint remembers how a folder is now, so that you can return to it after a big tidy-up.

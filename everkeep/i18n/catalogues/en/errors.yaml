@@ -47,7 +47,7 @@ error:
     bad_checkpoint: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
     checkpoint_exists: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
     too_many_checkpoints: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
-    not_kept: The history does not hold the earlier version. It was dropped when the history was full, or the file had no copy; Status tells which. Look in a backup.
+    not_kept: The history does not hold the earlier version. It was dropped when the history was full, or the file had no copy. Look in a backup.
     version_too_large: The file is too large to be compared.
     diff_too_large: The file is too large to be compared.
     diff_not_text: No comparison, since the file is not text.

@@ -15,7 +15,6 @@ done:
   restored_as: Its old name was taken, so the file is back as “{name}”.
   undone: Undone. This is what was put back.
   returned: The checkpoint is restored. This is what was put back.
-  partly_undone: Not everything could be put back. This is what was.
   nothing_to_undo: Everything is already as it was then.
   checkpoint_made: The checkpoint “{name}” was created.
   checkpoint_removed: The checkpoint “{name}” was removed.
