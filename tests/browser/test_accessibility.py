@@ -35,6 +35,8 @@ async def unreached_by_tab(page):
     count = await page.evaluate(f"""window.left = new Set({CONTROLS});
       addEventListener("focusin", (event) => left.delete(event.target));
       document.querySelector("a").focus(); left.size""")
+    # A date and time has a stop at each of its six numbers, at AM or PM, and at its picker.
+    count += 7 * await page.locator("[type=datetime-local]").count()
     for _ in range(count + 2):
         await page.keyboard.press("Tab")
     return await page.evaluate("[...left].map((each) => each.outerHTML)")
