@@ -8,7 +8,13 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypedDict
 
-AMOUNT = re.compile(r"\d(?<![\w.,/]\d)[\d.,']*[.,]\d\d(?![\w/]|[.,]\d)")
+AMOUNT = re.compile(
+    r"\d(?<![\w.,/]\d)"
+    r"(?:[\d.,']*[.,]\d\d"  # With cents,
+    r"|\d{0,2}(?:[.,']\d{3})+"  # with thousands,
+    r"|(?:(?<=[$€£].)|(?<=[$€£]\s.))\d*|\d*(?=\s?[€£]))"  # or beside a currency's sign.
+    r"(?![\w/]|[.,]\d)"
+)
 _SIGN = re.compile(r"[-+\u2212\u2013(] ?(?:[$€£]|[A-Z]{3})? ?$")
 RAISED_BY_CUSTOM = re.compile(r"(?:st|nd|rd|th|er|re|ère|[eè]?me|lle|\W+)\W*|\[.*\]")
 _TAKES_ORDINAL_LETTER = re.compile(r"(?:\d|\b[IVX]+|\b[Nn])$")

@@ -65,6 +65,67 @@ def test_a_superscript_is_no_digit(raised, expected):
     assert drawn((50, 500, 10, "[(10)]"), (61.2, 504, 7, f"[({raised})]")) == [expected]
 
 
+@pytest.mark.parametrize("rise", [0, 3])
+def test_the_small_cents_of_a_price_tag_are_no_further_digits(rise):
+    runs = (50, 500, 10, "[(Aisle 4)]"), (83, 500, 24, "[(19)]"), (109.7, 500 + rise, 12, "[(99)]")
+
+    assert drawn(*runs) == ["Aisle 4 19^99"]
+
+
+def statement(*rows):
+    """Headings are set flush left, and amounts, of six characters each, flush right."""
+    return placed(
+        *(
+            (x + 50 * (x > 200 and cell[0].isdigit()), 700 - 16 * at, cell)
+            for at, row in enumerate(rows)
+            for x, cell in zip((50, 130, 250, 350, 450), row.split("|"), strict=True)
+            if cell
+        )
+    )
+
+
+@pytest.mark.parametrize("first", ["02.03.|Refund||100.00|900.00", "02.03.|Fee|100.00||700.00"])
+def test_a_column_that_is_empty_on_a_later_page_keeps_its_place(first):
+    pages = [
+        ["Date|Text|Out|In|Balance", "01.03.|Rent|850.00||800.00", first],
+        ["03.03.|Gas|150.00||750.00", "04.03.|Water|120.00||630.00"],
+        ["05.03.|Wages||200.00|830.00", "06.03.|Gift||110.00|940.00"],
+        ["07.03.|Shop|130.00||810.00"],
+    ]
+
+    text = read_pdf(make_pdf([statement(*page) for page in pages])).text
+
+    assert text.replace(" ", "").split("\n") == [row for page in pages for row in page]
+
+
+@pytest.mark.parametrize("border", ["{x} {y} 0.5 14 re f {end} {y} 0.5 14 re f", "{x} {y} 22 14 re S"])
+def test_drawn_borders_part_cells_that_stand_closer_than_words(border):
+    rows = [("Jan", "Feb", "Mar"), ("100", "200", "300"), ("110", "", "310"), ("1", "222", "333")]
+    cells = [(50 + 22 * n, 500 - 14 * at, cell) for at, row in enumerate(rows) for n, cell in enumerate(row)]
+    borders = " ".join(border.format(x=x - 2, y=y - 3, end=x + 20) for x, y, _ in cells)
+
+    assert lines(f"{placed(*cells)} {borders}") == [
+        "Jan | Feb | Mar",
+        "100 | 200 | 300",
+        "110 | | 310",
+        "1 | 222 | 333",
+    ]
+
+
+def test_between_borders_an_amount_stands_under_its_heading_however_both_are_set():
+    borders = " ".join(f"{x} 650 0.5 70 re f" for x in (45, 125, 245, 345, 445, 545))
+    rows = ["Date|Text|Out|In|Balance", "01.03.|Rent|850.00||800.00"]
+
+    assert [line.replace(" ", "") for line in lines(f"{statement(*rows)} {borders}")] == rows
+
+
+def test_a_box_for_each_digit_makes_no_table():
+    digits = [(50 + 10 * at, 500, digit) for at, digit in enumerate("4711")]
+    boxes = " ".join(f"{x - 2} 496 10 14 re S" for x, _, _ in digits)
+
+    assert lines(f"{placed(*digits)} {boxes}") == lines(placed(*digits))
+
+
 def test_a_stacked_fraction_keeps_its_value():
     assert drawn((50, 500, 10, "[(Add 3)]"), (77, 504, 7, "[(1)]"), (77, 497, 7, "[(2)]")) == ["Add 3 1/2"]
 
@@ -74,6 +135,9 @@ def test_a_red_amount_without_a_sign_is_marked():
     black = placed((50, 500, "May"), (200, 500, "20.00"), (50, 480, "June"), (50, 460, "July"))
 
     assert lines(f"{black} 1 0 0 rg {red}") == ["May | 20.00", "June | 80.00 [red]", "July | -15.00"]
+    assert lines(f"{placed((50, 500, 'Owed'))} 1 0 0 rg {placed((82, 500, '$80 in 2026'))}") == [
+        "Owed $80 [red] in 2026"
+    ]
     assert "[red]" not in "".join(lines(f"1 0 0 rg {black} {red}"))
 
 

@@ -4,25 +4,31 @@ from collections.abc import Iterable
 
 from everkeep.documents.layout.columns import blocks_of
 from everkeep.documents.layout.direction import RIGHT_TO_LEFT, in_reading_order, is_right_to_left
-from everkeep.documents.layout.tables import records_of
+from everkeep.documents.layout.tables import EarlierTables, records_of
 from everkeep.documents.layout.words import Cell, Word, rows_of
 from everkeep.documents.paragraphs import row_lines
 
 
-def lines_of(words: Iterable[Word]) -> list[str]:
+def lines_of(words: Iterable[Word], earlier: EarlierTables | None = None) -> list[str]:
     """The page's lines as a person reads them. The order of `words` does not matter.
 
     Columns of prose follow each other. A table has a line for each row, with " | " between its cells.
+    Give all pages of a document the same `earlier`, since a table may go on without its heading.
     """
+    earlier = earlier or EarlierTables()
     words = [word for word in words if word.text.strip()]
     if mirrored := is_right_to_left("".join(word.text for word in words)):
-        words = [word._replace(left=-word.right, right=-word.left) for word in words]
+        words = list(map(_mirrored, words))
     return [
         line
         for block in blocks_of(rows_of(words))
-        for record in records_of(block)
+        for record in records_of(block, earlier)
         for line in row_lines([[_text(cells, mirrored=mirrored)] if cells else [] for cells in record])
     ]
+
+
+def _mirrored(word: Word) -> Word:
+    return word._replace(left=-word.right, right=-word.left, borders=(-word.borders[1], -word.borders[0]))
 
 
 def _text(cells: list[Cell], *, mirrored: bool) -> str:

@@ -1,19 +1,23 @@
 """Tables: the rows of a block get shared columns, so that an empty cell keeps its place."""
 
+import math
 import re
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, filterfalse, pairwise
+from itertools import chain, filterfalse, pairwise, takewhile
 from operator import attrgetter
 
-from everkeep.documents.layout.words import Cell, Row, split_cells
+from everkeep.documents.layout.words import Cell, Row, has_border, split_cells
 
 LIST_MARKER = re.compile(
     r"[•◦▪■●○‣·*\u2013\u2014\ue000-\uf8ff]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\d{1,3}\]"
 )
 # All in heights of the text.
 _ROW_GAP, _LONE_GAP, _TIGHT_GAP, _ALIGNED, _LEADING, _PADDING = 2.0, 1.5, 0.4, 0.3, 0.6, 0.3
+_BORDER = 0.2
+_MIN_COLUMNS, _HEADING_ROWS, _REMEMBERED_TABLES = 3, 3, 6
 _LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 
 Record = list[list[Cell]]
@@ -26,22 +30,80 @@ class _Column:
     right: float
 
 
-def records_of(rows: list[Row]) -> Iterator[Record]:
+class EarlierTables:
+    """Where a table goes on after a break, a column that is empty from there on keeps its place."""
+
+    def __init__(self) -> None:
+        self._samples: deque[list[Row]] = deque(maxlen=_REMEMBERED_TABLES)
+
+    def remember(self, rows: list[Row], records: list[Record]) -> None:
+        """Keep the heading, and for each column the first row with something in it."""
+        if (first := _first_value(records)) is not None and len(records[0]) > _MIN_COLUMNS:
+            body = range(first, len(rows))
+            firsts = {next((at for at in body if column[at]), first) for column in zip(*records, strict=True)}
+            self._samples.append(rows[:first][-_HEADING_ROWS:] + [rows[at] for at in sorted(firsts)])
+
+    def start_of(self, rows: list[Row]) -> list[Row]:
+        """Some rows of the table that these continue. None if they have a heading or fit no table."""
+        heading = list(takewhile(lambda row: not _has_value([row.cells]), rows))
+        if not self._samples or any(len(row.cells) >= _MIN_COLUMNS for row in heading):
+            return []
+        own = _columns([row for row in rows if _has_value([row.cells])])
+        tolerance = _ALIGNED * rows[0].height
+        return next((rows for rows in reversed(self._samples) if _fit(own, _columns(rows), tolerance)), [])
+
+
+def _fit(own: list[_Column], earlier: list[_Column], tolerance: float) -> bool:
+    """One column may miss: so far it may have had only its heading, which is set another way."""
+    places = [_under(column, earlier) for column in own]
+    taken = list(chain.from_iterable(places))
+    aligned = [
+        len(under) == 1 and _is_aligned(column, earlier[under[0]], tolerance)
+        for column, under in zip(own, places, strict=True)
+    ]
+    is_distinct = len(set(taken)) == len(taken) and all(len(under) < 2 for under in places)
+    return len(own) >= _MIN_COLUMNS and is_distinct and aligned[0] and aligned.count(False) < 2
+
+
+def records_of(rows: list[Row], earlier: EarlierTables) -> Iterator[Record]:
+    _widen_to_borders(rows)
     start = 0
     while start < len(rows):
         table = rows[start : _table_end(rows, start)]
         start += len(table)
-        if len(table) > 1:
-            yield from _records(table)
+        before = earlier.start_of(table) if len(table) > 1 or _is_tabular(table[0]) else []
+        if len(table) > 1 or before:
+            records = _placed(before + table)
+            earlier.remember(before + table, records)
+            yield from _joined(table, records[len(before) :])
         elif _is_tabular(row := table[0]):
             record = [[row.cells[0]]]
-            for before, cell in pairwise(row.cells):
-                if cell.left - before.right > _LONE_GAP * row.height or (before.is_figure and cell.is_figure):
+            for last, cell in pairwise(row.cells):
+                if (
+                    cell.left - last.right > _LONE_GAP * row.height
+                    or (last.is_figure and cell.is_figure)
+                    or has_border(last.words[-1], cell.words[0])
+                ):
                     record.append([])
                 record[-1].append(cell)
             yield record
         else:
             yield [row.cells]
+
+
+def _widen_to_borders(rows: list[Row]) -> None:
+    """Between two drawn lines, a heading and its amounts share a column however they are aligned."""
+    enclosed = [
+        [(cell, borders) for cell in row.cells if math.isfinite(sum(borders := cell.words[0].borders))]
+        for row in rows
+    ]
+    # A frame may hold several columns.
+    frames = {a for cells in enclosed for (_, a), (_, b) in pairwise(cells) if a == b}
+    for row, cells in zip(rows, enclosed, strict=True):
+        for cell, (left, right) in cells if len(row.cells) > 1 else ():
+            if (left, right) not in frames:
+                inset = _BORDER * row.height
+                cell.left, cell.right = min(cell.left, left + inset), max(cell.right, right - inset)
 
 
 def _is_tabular(row: Row) -> bool:
@@ -68,7 +130,7 @@ def _table_end(rows: list[Row], start: int) -> int:
             is_value = row.cells[0].is_figure and under != [0]
             if is_next and len(under) == 1 and (is_value or _is_close(rows[at - 1], row)):
                 end = at + 1
-        elif _continues(row, columns, is_next=is_next, is_apart=is_apart):
+        elif _continues(row, columns, is_next=is_next, is_apart=is_apart, follows=rows[end - 1]):
             _widen(columns, row)
             end, prose, is_apart = at + 1, 0, False
         else:
@@ -76,7 +138,7 @@ def _table_end(rows: list[Row], start: int) -> int:
     return end
 
 
-def _continues(row: Row, columns: list[_Column], *, is_next: bool, is_apart: bool) -> bool:
+def _continues(row: Row, columns: list[_Column], *, is_next: bool, is_apart: bool, follows: Row) -> bool:
     """The next row has only to avoid a clash. After a gap, most of its cells must line up."""
     places = [_under(cell, columns) for cell in row.cells]
     firsts = [under[0] for under in places if under]
@@ -84,6 +146,8 @@ def _continues(row: Row, columns: list[_Column], *, is_next: bool, is_apart: boo
     has_figures = any(cell.is_figure for cell in row.cells)
     if 3 * clashes >= len(row.cells) or (len(row.cells) > len(columns) and not has_figures):
         return False
+    if clashes and not has_figures and len(row.cells) > _MIN_COLUMNS and _has_value([follows.cells]):
+        return False  # The heading of another table.
     if is_next:
         return True
     aligned = sum(
@@ -97,12 +161,12 @@ def _continues(row: Row, columns: list[_Column], *, is_next: bool, is_apart: boo
     return 2 * aligned > len(row.cells) or (fits and (len(row.cells) > 2 or not is_apart))
 
 
-def _is_aligned(cell: Cell, column: _Column, tolerance: float) -> bool:
+def _is_aligned(cell: Cell | _Column, column: _Column, tolerance: float) -> bool:
     left, right = cell.left - column.left, cell.right - column.right
     return min(abs(left), abs(right), abs(left + right) / 2) < tolerance
 
 
-def _under(cell: Cell, columns: list[_Column]) -> list[int]:
+def _under(cell: Cell | _Column, columns: list[_Column]) -> list[int]:
     first = bisect_right(columns, cell.left, key=_RIGHT)
     return list(range(first, bisect_left(columns, cell.right, first, key=_LEFT)))
 
@@ -127,10 +191,15 @@ def _columns(rows: list[Row]) -> list[_Column]:
     return columns
 
 
-def _records(rows: list[Row]) -> Iterator[Record]:
+def _placed(rows: list[Row]) -> list[Record]:
     columns = _columns(rows)
     records = [_place(row, columns) for row in rows]
     _put_under_headings(records)
+    return records
+
+
+def _joined(rows: list[Row], records: list[Record]) -> Iterator[Record]:
+    """The records, with the lines of wrapped cells put together."""
     gaps = [below.top - above.bottom for above, below in pairwise(rows)]
     full = max(map(_filled, records))
     mains = [at for at, record in enumerate(records) if _is_main(record, full)]
@@ -166,9 +235,10 @@ def _place(row: Row, columns: list[_Column]) -> Record:
 
 
 def _column_of(cell: Cell, columns: list[_Column]) -> int:
-    """Text that spans columns belongs to the first, and a figure to the one that it covers most."""
+    """Text that spans columns belongs to the first, and a bare figure to the one that it covers most."""
     under = _under(cell, columns)
-    if len(under) == 1 or (under and not cell.is_figure):
+    is_merged = cell.left < cell.words[0].left and cell.text[0].isalpha()
+    if len(under) == 1 or (under and (is_merged or not cell.is_figure)):
         return under[0]
     overlaps = [min(cell.right, column.right) - max(cell.left, column.left) for column in columns]
     return overlaps.index(max(overlaps))
@@ -176,7 +246,7 @@ def _column_of(cell: Cell, columns: list[_Column]) -> int:
 
 def _put_under_headings(records: list[Record]) -> None:
     """In a wide column, a heading that is set flush left misses amounts that are set flush right."""
-    first = next((at for at, record in enumerate(records) if _has_value(record)), 0) or 1
+    first = _first_value(records) or 1
     at = 0
     while at + 1 < len(records[0]):
         headed = [any(record[index] for record in records[:first]) for index in (at, at + 1)]
@@ -204,6 +274,10 @@ def _has_value(record: Record) -> bool:
     """A line with no more than "Ref 4411" may be the rest of a cell."""
     cells = list(chain.from_iterable(record))
     return any(cell.is_figure and (len(cells) > 1 or not cell.text[0].isalpha()) for cell in cells)
+
+
+def _first_value(records: list[Record]) -> int | None:
+    return next((at for at, record in enumerate(records) if _has_value(record)), None)
 
 
 def _filled(record: Record) -> int:

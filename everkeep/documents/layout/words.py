@@ -14,6 +14,7 @@ _SENTENCE_END = re.compile(r"\D\D[.,;?!][^\W\d]")
 # All in heights of the text.
 _LEVEL, _SAME_BASELINE, _SAME_ROW = 0.1, 0.25, 0.5
 _CELL_GAP, _SENTENCE_GAP, _WIDEST_SPACE = 0.8, 1.6, 2.0
+NO_BORDERS = (-math.inf, math.inf)
 
 
 class Word(NamedTuple):
@@ -24,6 +25,8 @@ class Word(NamedTuple):
     top: float
     right: float
     bottom: float
+    borders: tuple[float, float] = NO_BORDERS
+    """Where the nearest vertical lines are drawn, to its left and to its right."""
 
 
 class Box(Protocol):
@@ -66,7 +69,11 @@ class Row:
         cells: list[Cell] = []
         for cell in split_cells(self.words, self._cell_gap()):
             is_near = cells and cell.left - cells[-1].right < _SENTENCE_GAP * self.height
-            if is_near and _SENTENCE_END.fullmatch(cells[-1].text[-3:] + cell.text[0]):
+            if (
+                is_near
+                and _SENTENCE_END.fullmatch(cells[-1].text[-3:] + cell.text[0])
+                and not has_border(cells[-1].words[-1], cell.words[0])
+            ):
                 cells[-1] = Cell(cells[-1].words + cell.words)
             else:
                 cells.append(cell)
@@ -82,10 +89,15 @@ class Row:
         return _CELL_GAP * self.height
 
 
+def has_border(before: Word, after: Word) -> bool:
+    """A form may have a box for each digit of one number, and those are no cells."""
+    return after.borders[0] > before.left and len(before.text) + len(after.text) > 2
+
+
 def split_cells(words: Sequence[Word], gap: float) -> list[Cell]:
     groups, right = [[words[0]]], words[0].right
-    for word in words[1:]:
-        if word.left - right > gap:
+    for before, word in pairwise(words):
+        if word.left - right > gap or has_border(before, word):
             groups.append([])
         groups[-1].append(word)
         right = max(right, word.right)

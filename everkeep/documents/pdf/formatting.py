@@ -12,19 +12,22 @@ from everkeep.documents.formatting import AMOUNT, has_sign, is_red
 from everkeep.documents.layout.direction import is_right_to_left
 from everkeep.documents.pdf.glyphs import Glyphs, Rectangle, Run, upright
 
-_MAX_RULE_POINTS = 4
+_MAX_RULE_POINTS, _MIN_FRAME_POINTS = 4, 8
+_RECTANGLE_SEGMENTS = 5
 # In ems above the baseline.
 _LOWEST_STRIKE, _HIGHEST_STRIKE = 0.15, 0.5
 
 
 def mark_red_amounts(page: pdfium.PdfPage, glyphs: Glyphs, letters: list[str]) -> None:
-    """Add "[red]" to red amounts without a sign, where others are not red.
+    """Add "[red]" to red amounts without a sign, unless that is the colour of the whole page.
 
     Red is a debit on a statement but emphasis on an invoice, so no minus is made up.
     """
-    amounts = list(AMOUNT.finditer(glyphs.text))
-    red = [amount for amount in amounts if _is_red(glyphs, amount.start())]
-    for amount in red if len(red) < len(amounts) else ():
+    red = [amount for amount in AMOUNT.finditer(glyphs.text) if _is_red(glyphs, amount.start())]
+    printed = (index for index, letter in enumerate(glyphs.text) if not letter.isspace())
+    if not red or all(_is_red(glyphs, index) for index in printed):
+        return
+    for amount in red:
         start, end = amount.span()
         left, top, right, bottom = glyphs.box(start, 0)
         is_link = raw.FPDFLink_GetLinkAtPoint(page.raw, (left + right) / 2, -(top + bottom) / 2)
@@ -39,7 +42,7 @@ def _is_red(glyphs: Glyphs, index: int) -> bool:
 
 
 def rules_of(page: pdfium.PdfPage) -> list[Rectangle]:
-    """The thin lines that are drawn on the page."""
+    """The thin lines that are drawn on the page, and the sides of its frames."""
     objects = map(partial(raw.FPDFPage_GetObject, page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
     return list(_rules(objects))
 
@@ -52,6 +55,8 @@ def _rules(objects: Iterable[object]) -> Iterator[Rectangle]:
             thickness, length = sorted((right.value - left.value, top.value - bottom.value))
             if thickness <= _MAX_RULE_POINTS and length > 2 * thickness:
                 yield left.value, top.value, right.value, bottom.value
+            elif thickness > _MIN_FRAME_POINTS and _is_frame(item):
+                yield from ((x, top.value, x, bottom.value) for x in (left.value + 1, right.value - 1))
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             raw.FPDFPageObj_GetMatrix(item, own := raw.FS_MATRIX())
             matrix = pdfium.PdfMatrix.from_raw(own)
@@ -59,6 +64,14 @@ def _rules(objects: Iterable[object]) -> Iterator[Rectangle]:
             for rule in _rules(inner):
                 low_x, low_y, high_x, high_y = matrix.on_rect(*rule)
                 yield low_x, high_y, high_x, low_y
+
+
+def _is_frame(path: object) -> bool:
+    """Some programs draw each cell of a table as a rectangle."""
+    if raw.FPDFPath_CountSegments(path) != _RECTANGLE_SEGMENTS:
+        return False
+    raw.FPDFPath_GetDrawMode(path, ctypes.c_int(), is_stroked := ctypes.c_int())
+    return bool(is_stroked.value)
 
 
 def crossed_out(rules: list[Rectangle], runs: list[Run], glyphs: Glyphs) -> Iterator[list[int]]:

@@ -8,7 +8,7 @@ from itertools import chain, groupby, pairwise
 import pypdfium2 as pdfium
 
 from everkeep.documents.builder import collapse_spaces
-from everkeep.documents.layout import lines_of
+from everkeep.documents.layout import EarlierTables, lines_of
 from everkeep.documents.pdf.annotations import comments, struck_areas
 from everkeep.documents.pdf.formatting import crossed_out, mark_red_amounts, mark_struck_out, rules_of
 from everkeep.documents.pdf.glyphs import SLANTED, Glyphs, Rectangle, Run
@@ -19,7 +19,9 @@ from everkeep.documents.pdf.phrases import phrases_of
 _VERTICAL_LINE = 7
 
 
-def page_lines(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> tuple[list[str], list[str]]:
+def page_lines(
+    page: pdfium.PdfPage, layer: pdfium.PdfTextPage, tables: EarlierTables
+) -> tuple[list[str], list[str]]:
     glyphs = Glyphs(layer)
     letters = list(glyphs.text)
     groups = _by_direction(glyphs, glyphs.text)
@@ -32,9 +34,11 @@ def page_lines(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> tuple[list[st
             mark_struck_out(struck, glyphs, runs, letters)
 
     def text_within(areas: list[Rectangle]) -> str:
-        return " ".join(_lines(_by_direction(glyphs, glyphs.within(areas)), glyphs, letters))
+        return " ".join(
+            _lines(_by_direction(glyphs, glyphs.within(areas)), glyphs, letters, [], EarlierTables())
+        )
 
-    return _lines(groups, glyphs, letters), list(comments(page, text_within))
+    return _lines(groups, glyphs, letters, rules, tables), list(comments(page, text_within))
 
 
 def _by_direction(glyphs: Glyphs, text: str) -> list[list[Run]]:
@@ -50,11 +54,13 @@ def _by_direction(glyphs: Glyphs, text: str) -> list[list[Run]]:
     return sorted(groups.values(), key=lambda group: sum(run.start - run.end for run in group))
 
 
-def _lines(groups: list[list[Run]], glyphs: Glyphs, letters: list[str]) -> list[str]:
+def _lines(
+    groups: list[list[Run]], glyphs: Glyphs, letters: list[str], rules: list[Rectangle], tables: EarlierTables
+) -> list[str]:
     lines = chain.from_iterable(
         _as_drawn(runs, glyphs, letters)
         if runs[0].style.direction == SLANTED
-        else lines_of(phrases_of(runs, glyphs, letters))
+        else lines_of(phrases_of(runs, glyphs, letters, rules), tables)
         for runs in groups
     )
     # PDFium gives the two halves of a surrogate pair as two characters.

@@ -1,7 +1,9 @@
 """Runs of glyphs become phrases for the page layout: with spaces, superscripts and right-to-left order."""
 
+import math
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
@@ -9,8 +11,8 @@ from statistics import median
 from everkeep.documents.formatting import RAISED_BY_CUSTOM, raised
 from everkeep.documents.layout import Word
 from everkeep.documents.layout.direction import RIGHT_TO_LEFT, in_reading_order, is_right_to_left
-from everkeep.documents.layout.words import side_by_side
-from everkeep.documents.pdf.glyphs import Glyphs, Run
+from everkeep.documents.layout.words import NO_BORDERS, side_by_side
+from everkeep.documents.pdf.glyphs import Glyphs, Rectangle, Run, upright
 
 _KNOWN_LIGATURE = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
 _MIXED_NUMBER = re.compile(r"(?<=\d)\^(\d+)[/\u2044](?=\d)")
@@ -18,15 +20,18 @@ _BACKWARD_BRACKET = re.compile(r"(?<!\S)[)\]](?=\w)|(?<=\S)[(\[](?!\w)")
 _MIRRORED = {"(": ")", ")": "(", "[": "]", "]": "["}
 # All in ems.
 _WORD_GAP, _PHRASE_GAP, _MAX_SPACING, _RAISED, _LOWERED = 0.16, 0.4, 0.5, 0.2, 0.08
-_SCRIPT_SIZE = 0.87
+_SCRIPT_SIZE, _CENTS_SIZE, _X_HEIGHT, _SPACE = 0.87, 0.75, 0.6, 0.22
 _SPACED_OUT_LETTERS = 4
+_TOUCHING_POINTS = 0.5
 
 
-def phrases_of(runs: list[Run], glyphs: Glyphs, letters: list[str]) -> Iterator[Word]:
+def phrases_of(runs: list[Run], glyphs: Glyphs, letters: list[str], rules: list[Rectangle]) -> Iterator[Word]:
     """The runs share one direction. `letters` has the text for each of the glyphs."""
     right_to_left = is_right_to_left(glyphs.text)
+    verticals = _verticals(rules, runs[0].style.direction)
     for row in side_by_side(runs):
-        for phrase, spaces in _split(row, glyphs):
+        borders = _borders(row, verticals)
+        for phrase, spaces in _split(row, glyphs, borders):
             texts = ["".join(letters[run.start : run.end]) for run in phrase]
             if RIGHT_TO_LEFT.search(plain := "".join(texts)):
                 pieces = _shapes(phrase, texts, spaces)
@@ -41,16 +46,52 @@ def phrases_of(runs: list[Run], glyphs: Glyphs, letters: list[str]) -> Iterator[
                 _join_fractions(phrase, texts, spaces)
                 text = _with_scripts(_levels(phrase, spaces, glyphs), texts, spaces)
             main = max(phrase, key=lambda run: run.style.size * (run.right - run.left))
-            yield Word(text, phrase[0].left, main.top, max(run.right for run in phrase), main.bottom)
+            right = max(run.right for run in phrase)
+            yield Word(text, phrase[0].left, main.top, right, main.bottom, _around(phrase[0], borders))
 
 
-def _split(row: list[Run], glyphs: Glyphs) -> Iterator[tuple[list[Run], list[str]]]:
+def _verticals(rules: list[Rectangle], direction: int) -> list[tuple[float, float, float]]:
+    """The place, top and bottom of each rule that may be a table's border, from left to right."""
+    boxes = (upright(rule, direction) for rule in rules)
+    return sorted(
+        ((left + right) / 2, top, bottom) for left, top, right, bottom in boxes if bottom - top > right - left
+    )
+
+
+def _borders(row: list[Run], verticals: list[tuple[float, float, float]]) -> list[float]:
+    """The lines that cross this row, between two infinities. None if one runs through a word."""
+    low = row[0].style.baseline
+    high = low - _X_HEIGHT * row[0].style.size
+    if crossing := [x for x, top, bottom in verticals if top < high and low < bottom]:
+        borders = [-math.inf, *crossing, math.inf]
+        if all(run.right - _TOUCHING_POINTS < _around(run, borders)[1] for run in row):
+            return borders
+    return list(NO_BORDERS)
+
+
+def _around(run: Run, borders: list[float]) -> tuple[float, float]:
+    at = bisect_left(borders, run.left + _TOUCHING_POINTS, 1)
+    return borders[at - 1], borders[at]
+
+
+def _is_parted(before: Run, after: Run, borders: list[float], glyphs: Glyphs) -> bool:
+    """By a border. A form may have a box for each digit of one number."""
+    return (
+        _around(before, borders) != _around(after, borders)
+        and before.end - before.start + after.end - after.start > 2
+        and not (before.end + 1 == after.start and glyphs.is_drawn_space(before.end))
+    )
+
+
+def _split(row: list[Run], glyphs: Glyphs, borders: list[float]) -> Iterator[tuple[list[Run], list[str]]]:
     """Each phrase's runs, and the space, or nothing, that comes before each run."""
     phrase, spaces, last = [row[0]], [""], row[0]
     for run, spacing in zip(row[1:], _letter_spacing(row, glyphs), strict=True):
         gap = (run.left - last.right) / max(last.style.size, run.style.size)
         follows = phrase[-1].end == run.start
-        if gap - spacing > (_MAX_SPACING if follows else _PHRASE_GAP):
+        if gap - spacing > (_MAX_SPACING if follows else _PHRASE_GAP) or (
+            len(borders) > 2 and gap > _WORD_GAP and _is_parted(last, run, borders, glyphs)
+        ):
             yield phrase, spaces
             phrase, spaces = [run], [""]
         else:
@@ -60,9 +101,13 @@ def _split(row: list[Run], glyphs: Glyphs) -> Iterator[tuple[list[Run], list[str
                 and glyphs.text[last.end] == " "
                 and (not spacing or glyphs.is_drawn_space(last.end))
             )
+            # PDFium drops a small space before large writing.
+            is_new_word = last.style.size < min(run.style.size / 1.6, (run.left - last.right) / _SPACE)
             phrase.append(run)
             spaces.append(
-                " " if not follows and (gap - spacing > _WORD_GAP or has_space or is_overlaid) else ""
+                " "
+                if is_new_word or (not follows and (gap - spacing > _WORD_GAP or has_space or is_overlaid))
+                else ""
             )
         if run.right > last.right:
             last = run
@@ -118,18 +163,25 @@ def _join_fractions(phrase: list[Run], texts: list[str], spaces: list[str]) -> N
 
 def _levels(phrase: list[Run], spaces: list[str], glyphs: Glyphs) -> Iterator[int]:
     """1 for a superscript, -1 for a subscript, otherwise 0."""
-    base = previous = phrase[0].style
+    base, previous = phrase[0].style, phrase[0]
     for run, space in zip(phrase, spaces, strict=True):
         rise = (base.baseline - run.style.baseline) / base.size
         # A scanner's hidden text has a size and a baseline of its own for each word.
-        is_attached = not space or run.style == previous
+        is_attached = not space or run.style == previous.style
         may_be_script = is_attached and run.style.size < _SCRIPT_SIZE * base.size
-        previous = run.style
-        if may_be_script and not -_LOWERED < rise < _RAISED and glyphs.is_visible(run.start):
-            yield 1 if rise > 0 else -1
+        is_script = may_be_script and (not -_LOWERED < rise < _RAISED or _are_cents(previous, run, glyphs))
+        previous = run
+        if is_script and glyphs.is_visible(run.start):
+            yield 1 if rise > -_LOWERED else -1
         else:
             base = run.style
             yield 0
+
+
+def _are_cents(whole: Run, run: Run, glyphs: Glyphs) -> bool:
+    """A price tag sets them small and with no point, at any height."""
+    is_small = run.style.size < _CENTS_SIZE * whole.style.size
+    return is_small and (glyphs.text[whole.end - 1] + glyphs.text[run.start]).isdigit()
 
 
 def _shapes(phrase: list[Run], texts: list[str], spaces: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ import pypdfium2.raw as raw
 from everkeep.documents.attachments import attach
 from everkeep.documents.builder import DocumentBuilder, collapse_spaces
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
+from everkeep.documents.layout import EarlierTables
 from everkeep.documents.ocr_inputs import Scan
 from everkeep.documents.pdf.annotations import pinned_files
 from everkeep.documents.pdf.glyphs import HYPHEN_BREAK
@@ -44,11 +45,12 @@ def read_pdf(data: bytes) -> DocumentText:
     has_pictures = b"/Image" in data
     pages: list[list[str]] = []
     pinned: list[pdfium.PdfAttachment] = []
+    tables = EarlierTables()
     with open_pdf(data) as document:
         for number in range(1, len(document) + 1):
             try:
                 with closing(document[number - 1]) as page:
-                    lines, scan = _read_page(page, Scan(data, number), has_pictures=has_pictures)
+                    lines, scan = _read_page(page, Scan(data, number), tables, has_pictures=has_pictures)
                     pinned += pinned_files(page)
             except pdfium.PdfiumError:
                 lines, scan = [], None
@@ -82,11 +84,13 @@ def _content(embedded: pdfium.PdfAttachment) -> bytes:
     return bytes(embedded.get_data())
 
 
-def _read_page(page: pdfium.PdfPage, scan: Scan, *, has_pictures: bool) -> tuple[list[str], Scan | None]:
+def _read_page(
+    page: pdfium.PdfPage, scan: Scan, tables: EarlierTables, *, has_pictures: bool
+) -> tuple[list[str], Scan | None]:
     """The page's lines, and its `scan` if it has words that only OCR can read."""
     with closing(page.get_textpage()) as layer:
         text = layer.get_text_range()
-        lines, comments = page_lines(page, layer)
+        lines, comments = page_lines(page, layer, tables)
         if not needs_ocr(page, layer, text, has_pictures=has_pictures):
             return lines + comments, None
         return lines + comments, scan._replace(doubtful=doubtful_text(layer, text, len(lines)))
