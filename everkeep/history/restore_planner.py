@@ -9,6 +9,8 @@ from everkeep.errors import EverkeepError
 from everkeep.history.move_cycles import find_cycle_breakers
 from everkeep.history.outside.scanned_file import stat_digest
 from everkeep.history.results import Action, Done, Left, Loss, RestoreResult
+from everkeep.journal.blobs import was_thinned
+from everkeep.journal.last_seen import holders
 from everkeep.journal.models import OUTSIDE
 from everkeep.journal.net_changes import NetChange
 from everkeep.messages.message import Message
@@ -30,6 +32,8 @@ class RestorePlanner:
         self._plan = plan
         self._policy = cache(vault.policy_unfollowed)
         self._journal = vault.journal
+        self._in_vault: dict[bytes | None, Content] = {}
+        """The versions that the history lacks, but that some file still holds."""
 
     def plan(self, net_changes: list[NetChange]) -> RestoreResult:
         """Each one's `new_digest` is the content that may be replaced without a loss."""
@@ -40,12 +44,14 @@ class RestorePlanner:
             net for net in files if net.old_path and (self._is_outside_trash(net.old_path) or net.is_gone)
         ]
         removed = {net.old_path: net for net in wanted if net.new_path is None}
-        for net in surplus:
-            with self._attempt(net):
-                self._remove_created(net, removed.get(net.new_path))
+        self._find_in_vault(wanted)
+        staying = self._remove_surplus(surplus, removed)
         self._drop_new_folders(folders)
+        # What stays goes along with its folder, so it is judged, and named, where it ends up.
+        self._result.left.clear()
         for net in reversed(folders):
             self._move_folder_back(net, net_changes)
+        self._remove_surplus(staying, removed)
         # A folder that could not move back is dropped once its files have left, and made again in its place.
         unmoved = [replace(net, old_path=None) for net in folders if net.old_path not in (None, net.new_path)]
         self._move_files_back(wanted, folders + unmoved)
@@ -61,6 +67,26 @@ class RestorePlanner:
                 self._leave("history.forgotten", VaultPath.of(net.new_path))
         return self._result
 
+    def _find_in_vault(self, files: list[NetChange]) -> None:
+        lacking = {
+            net.old_digest for net in files if net.old_digest and net.is_edited and not self._is_kept(net)
+        }
+        with self._journal.reading() as db:
+            paths = holders(db, lacking, ()) if lacking else []
+        for path in paths:
+            with suppress(EverkeepError):
+                content = self._plan.content(VaultPath.of(path))
+                self._in_vault[content.digest] = content
+
+    def _remove_surplus(
+        self, files: list[NetChange], removed: dict[str | None, NetChange]
+    ) -> list[NetChange]:
+        """Gives those that stay."""
+        for net in files:
+            with self._attempt(net):
+                self._remove_created(net, removed.get(net.new_path))
+        return [net for net in files if self._find(net.new_path)]
+
     def _remove_created(self, net: NetChange, predecessor: NetChange | None) -> None:
         """`predecessor` is the removed file whose place it has taken."""
         target = self._find(net.new_path)
@@ -73,12 +99,13 @@ class RestorePlanner:
         by_tool = net.client != OUTSIDE and (net.client != OWNER.name or plan.actor.is_owner)
         if target.policy.trash and path.name != MARKER:
             self._report(Action.TRASHED, path, plan.discard(path, rev=current.rev))
-        elif by_tool or predecessor:
-            plan.remove(path)
-            self._report(Action.REMOVED, path)
-        else:
+        elif not (by_tool or predecessor):
             self._leave("history.stays", path)
             return
+        else:
+            self._check_keepable(path, current)
+            plan.remove(path)
+            self._report(Action.REMOVED, path)
         self._record_loss(net, target, current)
 
     def _move_folder_back(self, net: NetChange, net_changes: list[NetChange]) -> None:
@@ -175,15 +202,26 @@ class RestorePlanner:
         if current and _matches(net.old_digest, target, current):
             return
         if net.old_digest is None or not self._is_kept(net):
-            self._leave("history.not_kept", path)
+            with self._journal.reading() as db:
+                is_thinned = net.old_digest is not None and was_thinned(db, net.old_digest)
+            self._leave("journal.earlier_version_thinned" if is_thinned else "history.not_kept", path)
             return
         if current and not is_in_place:
             raise ExistsError(plan.display_path(path))
-        old = Content.streamed(partial(self._journal.version, net.old_digest))
+        if current:
+            self._check_keepable(path, current)
+        old = self._in_vault.get(net.old_digest) or Content.streamed(
+            partial(self._journal.version, net.old_digest)
+        )
         plan.revert(path, old, net.file)
         self._result.done.append(Done(Action.RESTORED, path, rev=old.rev))
         if current:
             self._record_loss(net, target, current)
+
+    def _check_keepable(self, path: VaultPath, current: Content) -> None:
+        """The journal would refuse the whole restore for this one file."""
+        if current.size > self._journal.max_bytes and not self._journal.holds(current.digest):
+            raise EverkeepError("journal.too_large_to_lose", path=self._plan.display_path(path))
 
     def _record_loss(self, net: NetChange, target: Target, current: Content) -> None:
         if not _matches(net.new_digest, target, current):
@@ -196,7 +234,8 @@ class RestorePlanner:
         return None
 
     def _is_kept(self, net: NetChange) -> bool:
-        return net.old_digest is not None and self._journal.holds(net.old_digest)
+        digest = net.old_digest
+        return digest is not None and (digest in self._in_vault or self._journal.holds(digest))
 
     def _is_outside_trash(self, path: str | None) -> bool:
         if path is None:

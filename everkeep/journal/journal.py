@@ -10,7 +10,7 @@ from pathlib import Path
 import apsw
 
 from everkeep.errors import EverkeepError
-from everkeep.journal.blobs import Version, holds_version, mark_thinned, read_version, store_version
+from everkeep.journal.blobs import Version, holds_version, read_version, store_version
 from everkeep.journal.high_water import HighWaterMark
 from everkeep.journal.intent import Intent, Progress
 from everkeep.journal.models import Change
@@ -19,7 +19,7 @@ from everkeep.journal.recording import record, record_outside, unnoticed
 from everkeep.journal.restores import record_restore
 from everkeep.journal.retention import is_over_size, make_room, shrink
 from everkeep.journal.schema import MIGRATIONS, migrate
-from everkeep.journal.space import admit
+from everkeep.journal.space import VersionTooLargeError, admit
 from everkeep.state.files import StateError
 
 
@@ -106,14 +106,12 @@ class Journal:
     def begin(self, intent: Intent, versions: Iterable[Version]) -> None:
         """Put the intent and the versions safely on disk before the vault is touched, or refuse it."""
         with self.writing() as db:
-            oversized = []
             for version in versions:
                 if version.size <= self.max_bytes:
                     store_version(db, version.digest, version.chunks())
                 elif not holds_version(db, version.digest):
-                    oversized.append(version.digest)
-            admit(db, intent, self.max_bytes, oversized)
-            mark_thinned(db, oversized)
+                    raise VersionTooLargeError(self.max_bytes)
+            admit(db, intent, self.max_bytes)
             db.execute("INSERT INTO intent VALUES (1, ?)", (intent.dump(),))
 
     def pending(self) -> Intent | None:

@@ -3,8 +3,6 @@
 A client may reserve as much as it leaves free, so the greediest is refused first and others still find room.
 """
 
-from collections.abc import Collection
-
 import apsw
 
 from everkeep.errors import EverkeepError
@@ -64,21 +62,17 @@ def room_for_copies(db: apsw.Connection, max_bytes: int, *, of_notes: bool) -> i
     return max(0, min(budget, max_bytes - spare - shares(db).total()) - copies)
 
 
-def admit(db: apsw.Connection, intent: Intent, max_bytes: int, oversized: Collection[bytes]) -> None:
-    """Refuse a change whose undo cannot be kept. Its versions are stored by now, but for the `oversized`."""
-    if not oversized and is_roomy(db, max_bytes - 2 * STEP_BYTES * len(intent.steps)):
+def admit(db: apsw.Connection, intent: Intent, max_bytes: int) -> None:
+    """Refuse a change whose undo cannot be kept. Its versions are stored by now."""
+    if is_roomy(db, max_bytes - 2 * STEP_BYTES * len(intent.steps)):
         return
     reserve(db)
-    if not oversized and _fits_share(db, intent.client, max_bytes, more=_at_most(db, intent)):
+    if _fits_share(db, intent.client, max_bytes, more=_at_most(db, intent)):
         return
     # Only the recorded steps tell which are first touches, and what a checkpoint needs.
     db.execute("SAVEPOINT trial")
     record(db, intent.time, intent.client, intent.action, intent.steps)
     reserved = reserve(db)
-    # An overwritten file must be in the history in any case, to roll back a change that fails midway.
-    overwritten = {step.before for step in intent.steps if step.kind is StepKind.WRITE}
-    if any(digest in reserved or digest in overwritten for digest in oversized):
-        raise VersionTooLargeError(max_bytes)
     is_remedy = intent.client == OWNER_NAME or intent.action in ("restore", "purge")
     added = sum(reserved.values())
     if not (is_remedy and added <= max_bytes * _LITTLE):

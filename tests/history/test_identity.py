@@ -207,3 +207,22 @@ async def test_a_tool_may_come_to_a_file_before_the_history_has_seen_it(owner, v
 
     assert (await restore_anyway(owner, checkpoint="start")).startswith("Restored")
     assert files(root) == {"d/a.md": "first"}
+
+
+async def test_a_version_that_was_never_kept_comes_from_the_file_that_holds_it_now(owner, root):
+    before = create_tree(root, {"clip.mp4": b"\0\0\0\x18ftypmp42", "a.md": "a"})
+    await owner.call("create_checkpoint", name="start")
+    (root / "clip.mp4").replace(root / "a.md")
+
+    assert (await restore_anyway(owner, checkpoint="start")).startswith("Restored")
+    assert read_tree(root) == before
+
+
+async def test_a_file_that_stays_is_named_where_its_folder_has_taken_it(owner, root):
+    create_tree(root, {"old/a.md": "a"})
+    await owner.call("create_checkpoint", name="start")
+    await move(owner, "old", "new")
+    create_tree(root, {"new/b.md": "b"})
+
+    assert f"{root}/old/b.md stays" in await restore_anyway(owner, checkpoint="start")
+    assert files(root) == {"old/a.md": "a", "old/b.md": "b"}

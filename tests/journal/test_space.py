@@ -15,7 +15,7 @@ from everkeep.settings import MB
 from everkeep.vault.actors import Actor
 from everkeep.vault.files import Content
 from everkeep.vault.paths import ROOT, VaultPath
-from tests.support import change_in, create_tree
+from tests.support import change_in, create_tree, read_tree, rev_in
 
 pytestmark = pytest.mark.settings(history_max_mb=2)
 LIMIT = 2 * MB
@@ -197,21 +197,49 @@ def test_the_owners_checkpoint_holds_across_a_move_and_a_flood(vault, greedy, se
     assert holds(vault, wanted)
 
 
-@pytest.mark.parametrize("by_owner", [False, True])
-async def test_undoing_the_copy_of_a_video_costs_no_other_undo(assistant, home, root, vault, by_owner):
-    create_tree(root, {"will.md": "first", "film.mp4": noise(3 * MB)})
+async def test_undoing_the_copy_of_a_video_costs_no_other_undo(assistant, root, vault):
+    create_tree(root, {".vault-policy": '{"trash": "bin"}', "will.md": "first", "film.mp4": noise(3 * MB)})
     first = change_in(await assistant.call("write_file", path="will.md", content="second"))
     copy = change_in(await assistant.call("copy_file", source="film.mp4", destination="copy.mp4"))
 
-    if by_owner:
-        home.run("undo", str(copy), env={**home.environment, "EVERKEEP_HISTORY_MAX_MB": "2"})
-    else:
-        await assistant.call("restore", change=copy)
+    await assistant.call("restore", change=copy)
     await assistant.call("restore", change=first)
 
     assert not (root / "copy.mp4").exists()
     assert (root / "will.md").read_text() == "first"
-    assert thinned(vault) == ["copy.mp4"]
+    assert thinned(vault) == []
+
+
+async def test_without_a_trash_a_file_larger_than_the_history_stays_and_is_named(assistant, root):
+    create_tree(root, {"film.mp4": (film := noise(3 * MB))})
+    copy = {"tool": "copy_file", "arguments": {"source": "film.mp4", "destination": "copy.mp4"}}
+    note = {"tool": "write_file", "arguments": {"path": "note.md", "content": "note"}}
+    change = change_in(await assistant.call("batch_write", operations=[copy, note]))
+    (root / "film.mp4").unlink()
+
+    answer = await assistant.call("restore", change=change)
+
+    assert f"Not restored: {root}/copy.mp4 stays as it is: it is larger than the whole history" in answer
+    assert read_tree(root) == {"copy.mp4": film}
+
+
+async def test_a_file_larger_than_the_history_does_not_stop_the_rest_of_a_restore(assistant, root):
+    create_tree(root, {"a.bin": "small", "b.md": "first"})
+    await assistant.call("create_checkpoint", name="start")
+    create_tree(root, {"a.bin": (large := noise(3 * MB)), "b.md": "second"})
+
+    rev = rev_in(await assistant.refused("restore", checkpoint="start"))
+    answer = await assistant.call("restore", checkpoint="start", rev=rev)
+
+    assert "a.bin stays as it is" in answer
+    assert read_tree(root) == {"a.bin": large, "b.md": b"first"}
+
+
+async def test_an_undo_says_that_its_version_was_thinned_out(assistant, greedy, root):
+    for _ in range(20):
+        write(greedy, "a.bin", noise(200_000))
+
+    assert f"version of {root}/a.bin was thinned out" in await assistant.refused("restore", change=3)
 
 
 def test_a_file_larger_than_the_history_is_not_replaced_or_deleted_by_a_newcomer(greedy, modest, root):
