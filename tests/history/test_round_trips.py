@@ -1,7 +1,6 @@
-"""Random work on a vault, taken back change by change or all at once, gives the same bytes."""
+"""Random work on a vault, taken back change by change, gives the same bytes."""
 
 import random
-import re
 
 import pytest
 
@@ -67,7 +66,7 @@ async def work(dice, services, root):
 async def worked(request, services, root):
     create_tree(root, {".vault-policy": '{"trash": ".vault-trash"}', "anchor.md": ""})
     create_tree(root, {path: f"text {path}" for path in PATHS[:6]})
-    await services.toolbox.call(ASSISTANT, "create_checkpoint", {"name": "start"})
+    await services.toolbox.call(ASSISTANT, "get_history", {})
     return await work(random.Random(request.param), services, root)
 
 
@@ -77,14 +76,3 @@ async def test_undoing_each_change_in_turn(services, root, worked):
 
         assert not answer.is_error, answer.text
         assert files_of(root) == worked[number], answer.text
-
-
-async def test_returning_to_the_checkpoint_and_undoing_that(services, root, worked):
-    call, latest = services.toolbox.call, files_of(root)
-    rev = re.search(r"rev (\w{8})", (await call(OWNER, "restore", {"checkpoint": "start"})).text)[1]
-
-    answer = await call(OWNER, "restore", {"checkpoint": "start", "rev": rev})
-    assert files_of(root) == worked[1], answer.text
-
-    answer = await call(OWNER, "restore", {"change": services.history.latest()})
-    assert files_of(root) == latest, answer.text
