@@ -192,7 +192,7 @@ async def test_an_edit_of_a_file_that_left_the_clients_folder_is_not_called_undo
 
     refusal = await bound.refused("restore", change=edit)
 
-    assert "out of the allowed folder" in refusal
+    assert "beyond this client's reach" in refusal
     assert "secret" not in refusal
 
 
