@@ -69,6 +69,8 @@ class ClientList:
         self.clients = {record["id"]: _load(record) for record in values.get("clients", [])}
         self.banned = set(values.get("banned", []))
         """Managed clients that the owner revoked."""
+        self.kept_rights = {name: Rights.load(each) for name, each in values.get("kept_rights", {}).items()}
+        """Those of managed clients that are away, so that none comes back with more than it had."""
 
     @cached_property
     def by_digest(self) -> dict[str, Client]:
@@ -104,6 +106,11 @@ class ClientList:
     def put(self, client: Client) -> Client:
         self.clients[client.id] = client
         return client
+
+    def remove(self, client: Client) -> Client:
+        if client.is_managed:
+            self.kept_rights[client.name] = client.rights
+        return self.clients.pop(client.id)
 
 
 class Clients:
@@ -156,7 +163,7 @@ class Clients:
     def revoke(self, name: str) -> Client:
         """Remove a client. A managed one stays away until `allow` is called."""
         with self.editing() as client_list:
-            client = client_list.clients.pop(client_list.require(name).id)
+            client = client_list.remove(client_list.require(name))
             if client.is_managed:
                 client_list.banned.add(client.name)
             return client
@@ -166,7 +173,8 @@ class Clients:
         with self.editing() as client_list:
             if name in client_list.banned:
                 return None
-            return _give_token(client_list, client_list.named(name) or self.new_client(name, first_rights))
+            rights = client_list.kept_rights.pop(name, first_rights)
+            return _give_token(client_list, client_list.named(name) or self.new_client(name, rights))
 
     def allow(self, name: str) -> None:
         """Let `provide` make a revoked managed client again."""
@@ -174,11 +182,11 @@ class Clients:
             client_list.banned.discard(name)
 
     def withdraw(self, name: str) -> None:
-        """Forget a managed client whose feature was switched off, so that switching it on starts afresh."""
+        """Remove a managed client whose feature was switched off. Switching it on brings it back."""
         with self.editing() as client_list:
             client_list.banned.discard(name)
             if client := client_list.named(name):
-                del client_list.clients[client.id]
+                client_list.remove(client)
 
     def new_client(self, name: str, rights: Rights) -> Client:
         """A client that is not stored yet and has no credential."""
@@ -192,6 +200,7 @@ class Clients:
             yield client_list
             values["clients"] = [_dump(client) for client in client_list.clients.values()]
             values["banned"] = sorted(client_list.banned)
+            values["kept_rights"] = {name: each.dump() for name, each in client_list.kept_rights.items()}
         for gone in before.clients.keys() - client_list.clients.keys():
             self.seen.forget(gone)
 

@@ -175,3 +175,17 @@ def test_last_seen_reaches_the_disk_once_a_minute_and_not_for_polls(tmp_path):
         seen.append((server.when("a"), other.when("a")))
 
     assert seen == [(1000, 1000), (1059, 1000), (1060, 1060), (5000, 1060)]
+
+
+@pytest.mark.parametrize("is_revoked", [True, False])
+def test_a_managed_client_comes_back_with_the_rights_that_it_had(clients, is_revoked):
+    narrowed = Rights(folder=VaultPath.of("house"), read_only=True)
+    old = clients.provide(ASSIST, Rights())
+    clients.change(ASSIST, narrowed)
+    if is_revoked:
+        clients.revoke(ASSIST)
+
+    clients.withdraw(ASSIST)
+
+    assert clients.find(clients.provide(ASSIST, Rights())).rights == narrowed
+    assert clients.find(old) is None
