@@ -19,6 +19,7 @@ from everkeep.policy.names import is_trash_name
 MAX_MARKER_BYTES = 64 * 1024
 MAX_RETENTION_DAYS = 3650
 MODE_FIELDS = ("readonly", "overwrite")
+_TRASH_FIELD = re.compile(r"""trash["'”]?\s*:\s*["'“]([^"'”\n]+)["'”]""")
 
 Fields = Mapping[str, Any]
 
@@ -39,6 +40,8 @@ class Damage:
     reason: Message
     may_be_private: bool = False
     """Whether the owner may have meant the folder to be private. It is then hidden as well as locked."""
+    trash: str | None = None
+    """The trash that it still names, which must not turn into an ordinary folder."""
 
 
 Marker = Fields | Damage
@@ -106,8 +109,13 @@ def sets_mode(marker: Marker | None) -> bool:
 
 def _unparsed(reason: Message, data: bytes) -> Damage:
     # Without its NUL bytes, UTF-16 reads as ASCII.
-    words = re.findall(rb"[A-Za-z]+", data.replace(b"\0", b""))
-    return Damage(reason, _mentions_private(map(bytes.decode, words)))
+    text = data.replace(b"\0", b"").decode(errors="replace")
+    trash = _TRASH_FIELD.search(text)
+    return Damage(reason, _mentions_private(re.findall(r"[A-Za-z]+", text)), _usable(trash and trash[1]))
+
+
+def _usable(trash: object) -> str | None:
+    return trash if isinstance(trash, str) and is_trash_name(trash) else None
 
 
 def _mentions_private(words: Iterable[str]) -> bool:
@@ -133,7 +141,7 @@ def _validate(values: dict[str, Any]) -> Marker:
         key = str(err.path[0])
         reason = _BAD_VALUE.get(key) or Message("policy.unknown_field", field=key[:40])
         names = (name for name, value in values.items() if name != "private" or value is not False)
-        return Damage(reason, _mentions_private(names))
+        return Damage(reason, _mentions_private(names), _usable(values.get("trash")))
 
 
 def mode_fields(mode: Mode) -> Fields:

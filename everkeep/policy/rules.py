@@ -58,6 +58,7 @@ class Policy:
             return self
         policy = replace(self, private_in=folder) if is_private(marker) and not self.private else self
         if isinstance(marker, Damage):
+            policy = replace(policy, trash=marker.trash, trash_in=folder) if marker.trash else policy
             return policy if self.damage else replace(policy, marker_in=folder, damage=marker.reason)
         return replace(
             policy,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from everkeep.policy.marker import (
+    MAX_RETENTION_DAYS,
     Damage,
     Fields,
     Marker,
@@ -64,10 +65,18 @@ def own_fields(vault: VaultReader, folder: VaultPath) -> Fields:
         return own or {}
     folder = vault.stat(folder).path
     fields = {**mode_fields(Mode.READONLY), **retention_fields(None), "private": is_private(own)}
-    trash = former_trash(vault, folder)
+    if any(_inherits_days(zone.marker) for zone in vault.zones(folder)):
+        fields["retention_days"] = MAX_RETENTION_DAYS  # The default may be less than the lost number.
+    trash = own.trash or former_trash(vault, folder)
     if trash or not policy_above(vault, folder).trash:
         fields["trash"] = trash or DEFAULT_TRASH
     return fields
+
+
+def _inherits_days(marker: Marker | None) -> bool:
+    if marker is None or isinstance(marker, Damage):
+        return False
+    return bool(marker.get("retention_enabled")) and "retention_days" not in marker
 
 
 def policy_above(vault: VaultReader, folder: VaultPath) -> Policy:
