@@ -11,7 +11,6 @@ import argparse
 import asyncio
 import random
 import shutil
-import statistics
 import tempfile
 import time
 import zlib
@@ -22,7 +21,7 @@ from everkeep.cli.services import Services
 from everkeep.settings import Settings
 from everkeep.text.secrets.masking import mask
 from everkeep.vault.actors import Actor
-from tests.bench.private import ROUNDS, calls_for, cpu_ms
+from tests.bench.private import calls_for, compare
 
 ACTORS = Actor("plain"), Actor("masked", mask_secrets=True)
 NOTES_WITH_SECRETS = 100
@@ -46,15 +45,6 @@ def count_lines(root, *, show):
     print(f"{size / seconds / 1e6:.1f} million characters a second")
 
 
-async def compare(toolbox, tool, calls):
-    best = []
-    for arguments in calls:
-        rounds = [[await cpu_ms(toolbox, actor, tool, arguments) for actor in ACTORS] for _ in range(ROUNDS)]
-        best.append([min(times) for times in zip(*rounds, strict=True)])
-    plain, masked = (statistics.mean(times) for times in zip(*best, strict=True))
-    print(f"{tool}: {plain:.2f} ms, and {masked:.2f} ms masked ({masked / plain - 1:+.1%})")
-
-
 def time_searches(vault):
     with tempfile.TemporaryDirectory() as scratch:
         root = shutil.copytree(vault, Path(scratch, "vault"))
@@ -63,7 +53,7 @@ def time_searches(vault):
         with Services(Settings(vault=root, state_dir=Path(scratch, "state"))) as services:
             services.index.update()
             for tool, calls in calls_for(root, []).items():
-                asyncio.run(compare(services.toolbox, tool, calls))
+                asyncio.run(compare(services.toolbox, tool, calls, ACTORS))
 
 
 def main():

@@ -43,13 +43,13 @@ async def cpu_ms(toolbox, actor, tool, arguments):
     return 1000 * (time.process_time() - started)
 
 
-async def compare(toolbox, tool, calls):
+async def compare(toolbox, tool, calls, actors=ACTORS):
     best = []
     for arguments in calls:
-        rounds = [[await cpu_ms(toolbox, actor, tool, arguments) for actor in ACTORS] for _ in range(ROUNDS)]
+        rounds = [[await cpu_ms(toolbox, actor, tool, arguments) for actor in actors] for _ in range(ROUNDS)]
         best.append([min(times) for times in zip(*rounds, strict=True)])
-    seeing, hiding = (statistics.mean(times) for times in zip(*best, strict=True))
-    print(f"{tool}: {seeing:.2f} ms, and {hiding:.2f} ms with them hidden ({hiding / seeing - 1:+.1%})")
+    first, second = (statistics.mean(times) for times in zip(*best, strict=True))
+    print(f"{tool}: {first:.2f} ms, and {second:.2f} ms for {actors[1].name!r} ({second / first - 1:+.1%})")
 
 
 def main():
