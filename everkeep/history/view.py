@@ -235,8 +235,8 @@ def main_steps(change: Change) -> list[Step]:
 
 def _files_of(db: apsw.Connection, path: VaultPath) -> list[int]:
     """A name that nothing has now stands for the file that had it last."""
-    named = files_named(db, str(path))
-    return [left[0]] if not named and (left := last_to_leave(db, str(path))) else named
+    named = files_named(db, str(path), below=False)
+    return [left[0]] if not named and (left := last_to_leave(db, str(path), below=False)) else named
 
 
 def _prefix(folder: VaultPath) -> str:

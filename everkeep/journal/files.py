@@ -47,10 +47,10 @@ def _returning(db: apsw.Connection, step: Step) -> int | None:
     return file
 
 
-def files_named(db: apsw.Connection, path: str) -> list[int]:
-    """The files that a path stands for: those at or below it, or that ended there. Existing ones come first.
+def files_named(db: apsw.Connection, path: str, *, below: bool = True) -> list[int]:
+    """The files that a path stands for: those at or `below` it, or that ended there.
 
-    A file in the trash counts only while no other has taken its name.
+    Existing ones come first. A file in the trash counts only while no other has taken its name.
     """
     rows = db.execute(
         f"""SELECT id, is_gone FROM files WHERE {_AT_OR_BELOW.format("path")}
@@ -58,18 +58,22 @@ def files_named(db: apsw.Connection, path: str) -> list[int]:
         WHERE {_AT_OR_BELOW.format("origin")} AND kind = '{StepKind.DISCARD}'
         AND (is_gone OR NOT EXISTS (SELECT 1 FROM last_seen WHERE path = ?1))
         ORDER BY is_gone, id DESC""",
-        (os.fsencode(path), *key_range(path)),
+        _keys(path, below),
     )
     return [file for file, _ in rows]
 
 
-def last_to_leave(db: apsw.Connection, path: str) -> tuple[int, str] | None:
-    """The file that last moved away from a path that is free now, or from below it, and where it is."""
+def last_to_leave(db: apsw.Connection, path: str, *, below: bool = True) -> tuple[int, str] | None:
+    """The file that last moved away from a path that is free now, or from `below` it, and where it is."""
     row = db.execute(
         f"""SELECT id, files.path FROM steps CROSS JOIN files ON id = file
         WHERE {_AT_OR_BELOW.format("origin")}
         AND NOT EXISTS (SELECT 1 FROM last_seen WHERE {_AT_OR_BELOW.format("path")})
         ORDER BY change DESC, position DESC LIMIT 1""",
-        (os.fsencode(path), *key_range(path)),
+        _keys(path, below),
     ).get
     return (row[0], os.fsdecode(row[1])) if row else None
+
+
+def _keys(path: str, below: bool) -> tuple[bytes, bytes, bytes]:
+    return (os.fsencode(path), *(key_range(path) if below else (b"", b"")))
