@@ -23,7 +23,7 @@ _LOGGER = logging.getLogger(__name__)
 
 TABLES = (metadata.TABLE, passages.TABLE)
 
-_VERSION = 3
+_VERSION = 4
 _SCHEMA = ";\n".join((schema.SCHEMA, trigrams.SCHEMA, *(table.schema for table in TABLES)))
 _LAYOUT = repr((_VERSION, _SCHEMA, trigrams.VERSION, masking.VERSION, [table.version for table in TABLES]))
 _FILE_NAME = f"index-{hashlib.sha256(_LAYOUT.encode()).hexdigest()[:8]}.db"

@@ -26,6 +26,7 @@ from everkeep.text.document import DocumentText
 from everkeep.text.secrets.masking import mask, mask_document
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.reader import VaultReader
+from everkeep.vault.revs import rev_for
 from everkeep.vault.vault import Vault
 from everkeep.vault.watcher import Watcher
 from everkeep.workers import WorkerPool
@@ -143,9 +144,10 @@ class Index:
             shown = mask(note) if audience == Audience.MASKED else note
             return DocumentText(shown, guessed_encoding=guess_of(encoding)), rev
         with vault.open(path) as file:
-            is_known = rev and stamp == stamp_text(file.stat)
+            if not rev or stamp != stamp_text(file.stat):
+                rev = rev_for(vault.actor, file.path, file.content())
             text = self.extractor.read(file, extract=True)
-            return mask_document(text) if is_masked else text, rev if is_known else file.rev()
+            return mask_document(text) if is_masked else text, rev
 
     def paths_named(self, vault: VaultReader, name: str) -> list[VaultPath]:
         """The files with this name, in any letter case."""

@@ -3,36 +3,34 @@
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from everkeep.errors import EverkeepError
 from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor, format_of, note_bytes
 from everkeep.extraction.file_kinds import is_grepped_raw
 from everkeep.extraction.serialization import dump_message, load_message
-from everkeep.index.database import TABLES, Connection, IndexDatabase
+from everkeep.index.database import IndexDatabase
 from everkeep.index.rereading import as_text
 from everkeep.index.schema import (
     Audience,
     FileState,
     GrepSource,
     fold_name,
-    for_audience,
     path_of,
     stamp_text,
 )
 from everkeep.index.stale_paths import find, is_denied
-from everkeep.index.tables import trigrams
+from everkeep.index.updates import FileRow, Update, store, stored_row
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError, decode
 from everkeep.text.patterns.folding import TextFlags, flags_of
-from everkeep.text.secrets.masking import mask, mask_document
 from everkeep.vault.errors import DiskError, NotFoundError, UnavailableError
-from everkeep.vault.files import Entry, OpenFile, may_change_unseen, rev_of
+from everkeep.vault.files import Content, Entry, OpenFile, may_change_unseen, rev_of
 from everkeep.vault.reader import VaultReader
+from everkeep.vault.revs import masked_rev
 from everkeep.workers import WorkerUnavailableError
 
 # Each commit rewrites parts of the index, so few large ones spare an SD card.
@@ -43,58 +41,8 @@ _SMALL_CHARS = 300_000
 _SMALL_DOCUMENT_BYTES = 20_000_000
 
 
-class _FileRow(NamedTuple):
-    """The columns of `files` that tell whether a row needs renewing."""
-
-    state: str
-    stamp: str
-    rev: str | None
-    reader: str | None
-    read_by: str | None
-    problem: str | None
-
-
 class _DeferredError(Exception):
     """The file stays stale, for the worker."""
-
-
-@dataclass(slots=True)
-class _Update:
-    key: bytes
-    before: _FileRow | None
-    """What its row said before the file was read."""
-    columns: dict[str, Any] = field(default_factory=dict)
-    """Empty if the row must go."""
-    keeps_words: bool = False
-    text: DocumentText | None = None
-    """What ranking sees."""
-    lines: str = ""
-    """What grep sees."""
-    words: trigrams.Vocabulary | None = None
-    prepared: list[Any] = field(default_factory=list)
-    """By each of the `TABLES`."""
-    masked: "_Update | None" = None
-    """The second row of a file with a secret."""
-
-    def add_masked_row(self) -> None:
-        text = self.text and mask_document(self.text)
-        lines = text.text if text and (text.format is None or text != self.text) else mask(self.lines)
-        if not self.columns or (lines, text) == (self.lines, self.text):
-            return
-        columns = self.columns | {"audience": Audience.MASKED, "traits": flags_of(lines)}
-        if text and text.format and text != self.text:
-            columns.update(source=GrepSource.DOCUMENT, encoding=None)  # Also for HTML, as in `load`.
-        self.columns["audience"] = Audience.UNMASKED
-        self.masked = replace(self, columns=columns, text=text, lines=lines)
-        self.masked.prepare()
-
-    def prepare(self) -> None:
-        """Compute what each table stores, and free the texts."""
-        if self.lines:
-            self.words = trigrams.words_of(self.lines, self.columns["traits"])
-        if self.text:
-            self.prepared = [table.prepare(path_of(self.key), self.text) for table in TABLES]
-        self.text, self.lines = None, ""
 
 
 class Indexer:
@@ -116,18 +64,18 @@ class Indexer:
 
     def give_up(self, key: bytes, reason: Message) -> None:
         """Record a file as unreadable, so that it is not tried again until it changes."""
-        update = _Update(key, self._stored_row(key))
+        update = Update(key, self._stored_row(key))
         if entry := find(self._reader, path_of(key)):
             update.columns = self._columns(entry, FileState.UNREADABLE, problem=reason)
         with self._database.writing() as connection:
-            _store(connection, [update])
+            store(connection, [update])
 
     def _index(self, keys: Iterable[bytes], deadline: float | None, max_chars: int) -> list[bytes]:
         # Files are read and analysed before the transaction begins, which locks other workers out.
         updates, done, chars = [], [], 0
         end = deadline or time.monotonic() + _BATCH_S
         for key in keys:
-            update = _Update(key, self._stored_row(key))
+            update = Update(key, self._stored_row(key))
             try:
                 self._read(update, deadline)
                 updates.append(update)
@@ -142,19 +90,19 @@ class Indexer:
                 break
         if updates:
             with self._database.writing(deadline) as connection:
-                done += _store(connection, [update for update in updates if not self._has_gone(update)])
+                done += store(connection, [update for update in updates if not self._has_gone(update)])
         return done
 
-    def _has_gone(self, update: _Update) -> bool:
+    def _has_gone(self, update: Update) -> bool:
         """Whoever took in the deletion meanwhile found no row to remove, and would not come back for it."""
         is_new = update.before is None and bool(update.columns)
         return is_new and not os.path.lexists(os.fsencode(self._reader.root) + update.key[:-1])
 
-    def _stored_row(self, key: bytes) -> _FileRow | None:
+    def _stored_row(self, key: bytes) -> FileRow | None:
         with self._database.connection() as connection:
-            return _stored_row(connection, key)
+            return stored_row(connection, key)
 
-    def _read(self, update: _Update, deadline: float | None) -> None:
+    def _read(self, update: Update, deadline: float | None) -> None:
         entry = find(self._reader, path_of(update.key))
         if entry is None:
             return
@@ -180,7 +128,7 @@ class Indexer:
             if isinstance(err, DiskError) and not is_denied(err):
                 update.columns["stamp"] = ""  # A failing disk may recover without a change to the file.
 
-    def _read_file(self, update: _Update, file: OpenFile, deadline: float | None) -> None:
+    def _read_file(self, update: Update, file: OpenFile, deadline: float | None) -> None:
         kind = format_of(file)
         is_raw = is_grepped_raw(kind)
         if deadline and file.stat.st_size > (_SMALL_CHARS if is_raw else _SMALL_DOCUMENT_BYTES):
@@ -204,15 +152,17 @@ class Indexer:
             update.text = DocumentText(update.lines)
             return
         text = update.text = self._extract(file, deadline)
+        if kind.is_text:
+            update.masked_rev = masked_rev(file.path, Content.of(data) if is_raw else file.content())
         if not is_raw:
             update.lines = text.text
-            columns.update(source=GrepSource.DOCUMENT, rev=file.rev() if text.text else None)
+            columns.update(source=GrepSource.DOCUMENT, rev=file.content().rev if text.text else None)
         columns.update(format=text.format and text.format.label, reader=self._extractor.version)
         columns["read_by"] = self._extractor.version_of(text.readers)
         state, problem = state_of(text)
         columns.update(state=state, problem=problem and dump_message(problem))
 
-    def _is_current(self, row: _FileRow) -> bool:
+    def _is_current(self, row: FileRow) -> bool:
         """Whether this release would store the same for the same file."""
         if row.problem and not load_message(row.problem):
             return False
@@ -249,48 +199,6 @@ def state_of(text: DocumentText) -> tuple[FileState, Message | None]:
         state = FileState.PARTIAL
         parts.append(Message("index.awaits_ocr"))
     return state, Message("index.incomplete", parts=parts) if parts else None
-
-
-def _stored_row(connection: Connection, key: bytes) -> _FileRow | None:
-    query = f"SELECT {', '.join(_FileRow._fields)} FROM files WHERE path = ? AND {for_audience(masked=False)}"
-    row = connection.execute(query, (key,)).get
-    return _FileRow(*row) if row else None
-
-
-def _store(connection: Connection, updates: list[_Update]) -> list[bytes]:
-    """Leave out what someone else has indexed meanwhile, who may have read the file earlier or later."""
-    updates = [update for update in updates if _stored_row(connection, update.key) == update.before]
-    # FTS5 writes a new segment whenever ids go backwards, so all removals come first.
-    for update in updates:
-        columns = update.columns | {"path": update.key}
-        if update.keeps_words:
-            renewal = "UPDATE files SET stamp = :stamp, mtime = :mtime, reader = :reader WHERE path = :path"
-            connection.execute(renewal, columns)
-        elif update.before:
-            _remove(connection, update.key)
-    for update in updates:
-        if update.columns and not update.keeps_words:
-            _add(connection, update)
-    return [update.key for update in updates]
-
-
-def _remove(connection: Connection, key: bytes) -> None:
-    for (file_id,) in list(connection.execute("DELETE FROM files WHERE path = ? RETURNING id", (key,))):
-        trigrams.remove(connection, file_id)
-        for table in TABLES:
-            table.remove(connection, file_id)
-
-
-def _add(connection: Connection, update: _Update) -> None:
-    columns = update.columns | {"path": update.key}
-    connection.execute(f"INSERT INTO files ({', '.join(columns)}) VALUES (:{', :'.join(columns)})", columns)
-    file_id = connection.last_insert_rowid()
-    if update.words:
-        trigrams.add(connection, file_id, update.words)
-    for table, prepared in zip(TABLES, update.prepared, strict=False):
-        table.add(connection, file_id, path_of(update.key), prepared)
-    if update.masked:
-        _add(connection, update.masked)
 
 
 _in_worker: dict[str, Indexer] = {}

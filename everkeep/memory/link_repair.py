@@ -143,7 +143,7 @@ def _repair_note(plan: Plan, move: _Move, note: VaultPath, repair: Repair) -> No
         return apply_splices(text, splices)
 
     try:
-        plan.edit(note, transform, rev=plan.content(note).rev)
+        plan.edit(note, transform, rev=plan.rev(note))
     except EverkeepError as err:
         named = [key for key, value in err.values.items() if value == plan.display_path(note)]
         values = {**err.values, **dict.fromkeys(named, Message("memory.that_note"))}

@@ -18,9 +18,10 @@ from everkeep.text.patterns.folding import TextFlags
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.text.secrets.masking import holds_secret, mask, mask_document
 from everkeep.vault.errors import NotFoundError
-from everkeep.vault.files import rev_of
+from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
+from everkeep.vault.revs import rev_for
 
 
 class Candidate(NamedTuple):
@@ -103,7 +104,7 @@ class CandidateReader:
                     return None
                 note = decode(data)
                 shown = DocumentText(actor.shown(note.text), guessed_encoding=guess_of(note.encoding))
-                return Lines(shown, rev_of(data))
+                return Lines(shown, rev_for(actor, file.path, Content.of(data)))
         if self._documents_until is None:
             self.skipped += 1
             return None

@@ -21,6 +21,7 @@ from everkeep.text.markdown.metadata import read_note
 from everkeep.tools.arguments import TEXT, Json
 from everkeep.tools.definition import tool
 from everkeep.vault.errors import TooLargeError
+from everkeep.vault.revs import rev_for
 from everkeep.vault.vault import Vault
 
 _LIST_LENGTHS = (200, 50, 10, 0)
@@ -48,7 +49,7 @@ def get_file_info(vault: Vault, extractor: Extractor, index: Index, settings: Se
     text = None
     with vault.open(entry.path) as file:
         facts["format"], lines = extractor.describe(file)
-        facts |= {"rev": file.rev(), "lines": lines}
+        facts |= {"rev": rev_for(vault.actor, file.path, file.content()), "lines": lines}
         if holds_links(entry.path):
             with suppress(NotTextError, TooLargeError):
                 text = vault.actor.shown(decode(file.read(settings.max_text_bytes)).text)

@@ -68,7 +68,7 @@ def move_file(
 
 def _repaired_notes(plan: Plan, repair: Repair) -> Iterator[str]:
     for note in islice(repair.repaired, _MAX_REPAIRED_SHOWN):
-        yield f"  {plan.display_path(note)} · rev {plan.content(note).rev}"
+        yield f"  {plan.display_path(note)} · rev {plan.rev(note)}"
     if len(repair.repaired) > _MAX_REPAIRED_SHOWN:
         yield f"  … and {len(repair.repaired) - _MAX_REPAIRED_SHOWN} more"
 
@@ -100,4 +100,4 @@ def trash_file(plan: Plan, *, path: str, rev: str | None = None) -> WriteResult:
 
 
 def _rev(plan: Plan, path: VaultPath) -> str | None:
-    return None if plan.find(path).is_folder else plan.content(path).rev
+    return None if plan.find(path).is_folder else plan.rev(path)

@@ -83,10 +83,10 @@ def append_file(
     target = plan.find(file_or_note(plan, plan.parse(path)))
     note, heading = target.path, (section or "").strip() or None
     if request_id and (earlier := claim_request(plan, vault.journal, note, request_id)):
-        current = plan.content(note).rev if target.node else None
+        current = plan.rev(note) if target.node else None
         return WriteResult(f"Already added to {plan.display_path(note)} by {earlier}", current)
     if rev is None and target.node and plan.actor.is_script:
-        rev = plan.content(note).rev
+        rev = plan.rev(note)
 
     def transform(old: str) -> str:
         if heading and not old:

@@ -63,7 +63,7 @@ def edit_file(
     file = plan.parse(path)
 
     def transform(text: str) -> str:
-        if any(isinstance(change, LineEdit) for change in changes) and rev != plan.content(file).rev:
+        if any(isinstance(change, LineEdit) for change in changes) and rev != plan.rev(file):
             raise (
                 ArgumentError("tools.lines_shifted") if rev else ArgumentError("tools.line_edit_without_rev")
             )
@@ -94,6 +94,4 @@ def _edit(given: dict[str, Any], number: int) -> TextEdit | LineEdit:
 def copy_file(plan: Plan, *, source: str, destination: str, rev: str | None = None) -> WriteResult:
     origin = plan.parse(source)
     copy = plan.copy(origin, plan.parse(destination), rev=rev)
-    return WriteResult(
-        f"Copied {plan.display_path(origin)} to {plan.display_path(copy)}", plan.content(copy).rev
-    )
+    return WriteResult(f"Copied {plan.display_path(origin)} to {plan.display_path(copy)}", plan.rev(copy))

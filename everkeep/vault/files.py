@@ -123,8 +123,8 @@ class OpenFile:
     def chunks(self) -> Iterator[bytes]:
         return _chunks_of(self.fd)
 
-    def rev(self) -> str:
-        return Content.of_descriptor(self.fd).rev
+    def content(self) -> Content:
+        return Content.of_descriptor(self.fd)
 
 
 def _chunks_of(fd: int) -> Iterator[bytes]:

@@ -111,17 +111,17 @@ def save_fetched(
     if gives_instructions(real.name.removesuffix(real.suffix)):
         raise WebError("web.instructions_name", name=real.name)
     if is_there and not overwrite:
-        return SavedFile(path, SaveStatus.KEPT, plan.content(path).rev)
+        return SavedFile(path, SaveStatus.KEPT, plan.rev(path))
     page, today = fetched.page, plan.now.astimezone().date().isoformat()
     properties = {"title": fetched.title, "source": str(fetched.url), **page.properties}
     if not is_there:
         content = Content.of(
             note_text(properties | {"saved": today, "tags": tags or None}, page.markdown).encode()
         )
-        return SavedFile(plan.create(path, content), SaveStatus.SAVED, content.rev)
+        return SavedFile(plan.create(path, content), SaveStatus.SAVED, plan.rev(path))
     old = plan.text(path)
     if (new := _updated_text(old, properties, tags, page.markdown)) == old:
-        return SavedFile(path, SaveStatus.KEPT, plan.content(path).rev)
+        return SavedFile(path, SaveStatus.KEPT, plan.rev(path))
     edited = plan.edit(path, lambda _: set_properties(new, {"updated": today}), rev=rev, whole=True)
     return SavedFile(edited.path, SaveStatus.UPDATED, edited.rev)
 
@@ -140,9 +140,9 @@ def _save_pdf(plan: Plan, content: Content, paths: list[VaultPath]) -> SavedFile
     for path in paths:
         found = plan.find(path)
         if found.node is None:
-            return SavedFile(plan.create(path, content), SaveStatus.SAVED, content.rev)
+            return SavedFile(plan.create(path, content), SaveStatus.SAVED, plan.rev(path))
         if not found.is_folder and plan.content(path).digest == content.digest:
-            return SavedFile(path, SaveStatus.KEPT, content.rev)
+            return SavedFile(path, SaveStatus.KEPT, plan.rev(path))
     raise ExistsError(plan.display_path(paths[-1]))
 
 

@@ -13,7 +13,7 @@ from everkeep.documents import dispatch
 from everkeep.documents.dispatch import READERS, reader_versions
 from everkeep.documents.formats import FORMATS
 from everkeep.extraction.runner import ExtractionRunner
-from everkeep.index import indexer
+from everkeep.index import indexer, updates
 from everkeep.vault.paths import ROOT
 from tests.documents.builders import email, simple_docx
 from tests.documents.printed import make_pdf
@@ -31,7 +31,7 @@ def restart(settings, root, monkeypatch):
     }
     create_tree(root, files)
     time.sleep(2 * indexer.TICK_S)
-    extracted, indexed, run, add = set(), set(), ExtractionRunner.run, indexer._add
+    extracted, indexed, run, add = set(), set(), ExtractionRunner.run, updates._add
 
     def noting_run(self, job, file, *arguments, **options):
         extracted.add(file.path.name)
@@ -49,7 +49,7 @@ def restart(settings, root, monkeypatch):
         return extracted, indexed
 
     monkeypatch.setattr(ExtractionRunner, "run", noting_run)
-    monkeypatch.setattr(indexer, "_add", noting_add)
+    monkeypatch.setattr(updates, "_add", noting_add)
     assert restart() == (files.keys() - {"note.md"}, files.keys())
     return restart
 

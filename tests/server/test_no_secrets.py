@@ -21,7 +21,7 @@ from tests.server.test_no_leaks import (  # noqa: F401
     walk_routes,
     walk_tools,
 )
-from tests.support import create_tree, read_tree
+from tests.support import REV_ZONE, create_tree, read_tree, rev_in
 
 MASKED, PLAIN = Actor("masked", mask_secrets=True), Actor("plain")
 NOTE = """---
@@ -237,3 +237,38 @@ async def test_a_secret_made_of_two_edits_is_masked_in_the_diff(lived_in, call):
     edits = [{"oldText": BAIT, "newText": "PIN: 47"}, {"oldText": "47", "newText": "4711"}]
 
     assert "+PIN: [secret]" in (await call("edit_file", path="work/plain.md", edits=edits)).text
+
+
+async def test_a_folder_that_is_gone_stands_for_no_file(services, call, root):
+    await call("write_file", PLAIN, path="old/page.html", content=FILES["work/page.html"])
+    await call("move_file", PLAIN, source="old", destination="new")
+
+    assert (await call("read_text_file", path="old", change=services.history.latest())).is_error
+
+
+@pytest.mark.parametrize("name", ["card.md", "card.json", "card.eml"])
+@pytest.mark.parametrize("is_indexed", [True, False])
+async def test_no_rev_depends_on_a_secret(services, call, root, name, is_indexed):
+    text = '{"harbour": 1, "pin": "%s"}' if name == "card.json" else "Subject: card\n\nharbour PIN: %s\n"
+    create_tree(root, {".vault-policy": REV_ZONE})
+    told = ""
+    for pin in ("4711", "8150"):
+        create_tree(root, {name: text % pin})
+        await call("get_history")
+        if is_indexed:
+            services.index.update()
+        for tool, arguments in (
+            ("read_text_file", {"path": name}),
+            ("read_text_file", {"path": name, "change": services.history.latest() or None}),
+            ("get_file_info", {"path": name}),
+            ("grep_files", {"path": ".", "pattern": BAIT}),
+            ("search_vault", {"query": BAIT}),
+            ("search_vault", {"sort": "modified"}),
+            ("fetch", {"id": name}),
+            ("trash_file", {"path": name}),
+        ):
+            told += (await call(tool, **arguments)).text
+
+    (rev,) = set(re.findall(r"rev\W+([0-9a-f]{8})\b", told))
+    assert rev_in((await call("move_file", source=name, destination=f"my {name}", rev=rev)).text) == rev
+    assert rev_in((await call("trash_file", path=f"my {name}", rev=rev)).text) == rev

@@ -1,6 +1,5 @@
 """A note or document loaded for a reading tool, with its outline and sections."""
 
-import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +19,8 @@ from everkeep.text.markdown.outline import find_section, outline
 from everkeep.text.secrets.masking import holds_secret, mask_document
 from everkeep.tools.output.excerpts import Excerpt, Span, document_excerpt, note_excerpt, offset_of
 from everkeep.tools.output.warnings import warnings_for
-from everkeep.vault.files import rev_of, short_rev
+from everkeep.vault.files import Content
+from everkeep.vault.revs import rev_for
 from everkeep.vault.vault import Vault
 
 # Clients give up after a minute. The work goes on, and the next call finds it done.
@@ -122,9 +122,8 @@ def load(
         if is_read_raw(found, extract=extract):
             # Text and rev must come from the same bytes.
             data = note_bytes(file, settings.max_text_bytes)
-            digest = hashlib.sha256(data).digest()
-            rev = short_rev(digest)
-            note = extractor.decode(data, digest)
+            rev = rev_for(vault.actor, file.path, content := Content.of(data))
+            note = extractor.decode(data, content.digest)
             note, remark, repeat_arguments = _in_encoding(vault, note, data, encoding)
             label = f"rev {rev}{remark}"
             return LoadedText(file.display_path, _shown(vault, note), label, repeat_arguments, rev=rev)
@@ -157,7 +156,7 @@ def load_version(
         text = extractor.read_version(data, file, extract=extract)
     text, remark, in_encoding = _in_encoding(vault, text, data, encoding)
     text = _shown(vault, text)
-    rev = None if text.format else rev_of(data)
+    rev = None if text.format else rev_for(vault.actor, file, Content.of(data))
     kind = text.format.label if text.format else f"rev {rev}{remark}"
     repeat_arguments = f", change={change}{in_encoding}" + (", extract=true" if extract else "")
     return LoadedText(

@@ -14,6 +14,7 @@ from everkeep.text.secrets.masking import holds_secret
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
+from everkeep.vault.revs import rev_for
 from everkeep.vault.write.overlay import Target
 
 _MAX_RETRY_TEXT_CHARS = 20_000
@@ -76,7 +77,7 @@ class WriteChecks:
         if current is None:
             if offered:
                 raise RevError("vault.rev_of_missing_file", path=path, offered=offered)
-        elif offered and offered != current.rev:
+        elif offered and offered != rev_for(self._actor, target.path, current):
             raise RevError(
                 "vault.stale_rev", path=path, offered=offered, retry=self._retry_hint(target, current)
             )
@@ -110,5 +111,6 @@ class WriteChecks:
     def _retry_hint(self, target: Target, current: Content) -> Message:
         max_chars = min(_MAX_RETRY_TEXT_CHARS, self._answer_chars - 500)
         if (text := self._short_text(target.path, current, max_chars)) is not None:
-            return Message("vault.retry_with_rev", rev=current.rev, text=self._actor.shown(text))
+            rev = rev_for(self._actor, target.path, current)
+            return Message("vault.retry_with_rev", rev=rev, text=self._actor.shown(text))
         return Message("vault.retry_after_reading")

@@ -142,10 +142,10 @@ class Overlay:
             raise ChangedMeanwhileError(display_path)
         return content
 
-    def rev_as_read(self, target: Target) -> str | None:
-        """The rev that a file had before this plan, which is the only one that a caller can know."""
+    def content_as_read(self, target: Target) -> Content | None:
+        """What a file held before this plan."""
         disk = target.node and target.node.disk
-        return self._on_disk[disk.path][1].rev if disk and disk.path in self._on_disk else None
+        return self._on_disk[disk.path][1] if disk and disk.path in self._on_disk else None
 
     def below(self, folder: Target) -> dict[VaultPath, OverlayNode]:
         """Everything in a folder at any depth, hidden and private things too."""

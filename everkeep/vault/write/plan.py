@@ -17,6 +17,7 @@ from everkeep.vault.errors import ExistsError, NotAFolderError, NotFoundError, T
 from everkeep.vault.files import Content
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
+from everkeep.vault.revs import rev_for
 from everkeep.vault.trash import read_trash_path, trash_path
 from everkeep.vault.write.checks import WriteChecks
 from everkeep.vault.write.overlay import Overlay, OverlayNode, Target
@@ -34,7 +35,7 @@ class Edited:
 class Plan:
     """The steps of one change. Each call sees those before it, and a refused call plans nothing.
 
-    A caller that needs no rev from its user, such as link repair, passes `rev=plan.content(path).rev`.
+    A caller that needs no rev from its user, such as link repair, passes `rev=plan.rev(path)`.
     """
 
     def __init__(self, reader: VaultReader, settings: Settings, now: datetime) -> None:
@@ -54,6 +55,11 @@ class Plan:
 
     def content(self, path: VaultPath) -> Content:
         return self.overlay.content(self.find(path))
+
+    def rev(self, path: VaultPath) -> str:
+        """As the actor is given it."""
+        target = self.find(path)
+        return rev_for(self.actor, target.path, self.overlay.content(target))
 
     def text(self, path: VaultPath) -> str:
         return self._decoded(self.find(path)).text
@@ -103,12 +109,12 @@ class Plan:
         if old and shown != old.text and decode(content.read()).text != text:
             raise EverkeepError("text.secret_exposed")
         self.overlay.write(target, content)
-        return Edited(target.path, shown, self.actor.shown(text), content.rev)
+        return Edited(target.path, shown, self.actor.shown(text), rev_for(self.actor, target.path, content))
 
     def revert(self, path: VaultPath, content: Content, file: int | None = None) -> None:
         """Bring back an old version of the file with this id. The policy holds, but asks for no rev."""
         target = self.find(path)
-        rev = self.overlay.content(target).rev if target.node else None
+        rev = self.rev(target.path) if target.node else None
         self.overlay.write(self._writable(target, rev), content, file)
 
     def make_folder(self, path: VaultPath) -> VaultPath:
@@ -219,8 +225,13 @@ class Plan:
 
     def _check_rev(self, target: Target, current: Content | None, rev: str | None) -> None:
         """Once this plan has written a file, its rev from before still counts: none, if it is new."""
-        if not (target.node and target.node.content and rev == self.overlay.rev_as_read(target)):
+        if not (target.node and target.node.content and rev == self._rev_as_read(target)):
             self._checks.check_rev(target, current, rev)
+
+    def _rev_as_read(self, target: Target) -> str | None:
+        """The only one that a caller can know."""
+        content = self.overlay.content_as_read(target)
+        return rev_for(self.actor, target.path, content) if content else None
 
     def _check_empty(self, target: Target) -> None:
         if target.is_folder and not self.overlay.is_empty(target):
