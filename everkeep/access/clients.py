@@ -116,7 +116,15 @@ class ClientList:
 class Clients:
     """The named clients of one vault. Every change holds for the next request, in every process."""
 
-    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        clock: Callable[[], float] = time.time,
+        *,
+        on_new_name: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        """`on_new_name` is told before a new client can act. A managed one is always the same program."""
+        self._on_new_name = on_new_name
         self._file = JsonFile(
             folder / "clients.json",
             ClientList,
@@ -198,6 +206,9 @@ class Clients:
         with self._file.editing() as values:
             before, client_list = self._file.read(), ClientList(values)
             yield client_list
+            for client in client_list.clients.values():
+                if client.id not in before.clients and not client.is_managed:
+                    self._on_new_name(client.name)
             values["clients"] = [_dump(client) for client in client_list.clients.values()]
             values["banned"] = sorted(client_list.banned)
             values["kept_rights"] = {name: each.dump() for name, each in client_list.kept_rights.items()}

@@ -6,7 +6,7 @@ Commands hand single services on. Nothing outside this package sees the whole.
 from __future__ import annotations
 
 from contextlib import ExitStack, closing
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self
 
 from everkeep.settings import Settings
@@ -95,8 +95,9 @@ class Services:
     @cached_property
     def clients(self) -> Clients:
         from everkeep.access.clients import Clients
+        from everkeep.memory.recent_changes import start_afresh
 
-        return Clients(self.vault.state)
+        return Clients(self.vault.state, on_new_name=partial(start_afresh, self.vault))
 
     @cached_property
     def public_urls(self) -> PublicUrls:

@@ -11,8 +11,8 @@ from everkeep.errors import EverkeepError
 from everkeep.history.outside.copies import CopyKeeper
 from everkeep.history.outside.coverage import Coverage, coverage
 from everkeep.history.outside.scanner import OutsideScanner
+from everkeep.journal.queries import expired_to, last_before
 from everkeep.journal.retention import expire, is_over_size, shrink
-from everkeep.journal.usage import oldest_time
 from everkeep.settings import MB, Settings
 from everkeep.vault.errors import UnavailableError
 from everkeep.vault.paths import ROOT, VaultPath
@@ -158,8 +158,7 @@ class HistoryMaintainer:
     def _is_overdue(self) -> bool:
         """By a day, so that not every command has something to expire."""
         with self._vault.journal.reading() as db:
-            oldest = oldest_time(db)
-        return oldest is not None and oldest < (self._oldest_kept() - timedelta(1)).timestamp()
+            return last_before(db, self._oldest_kept() - timedelta(1))[0] > expired_to(db)
 
     def _oldest_kept(self) -> datetime:
         return self._vault.timekeeper.cutoff(timedelta(min(self._settings.history_days, 36500)))

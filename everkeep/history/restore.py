@@ -13,7 +13,7 @@ from everkeep.history.view import HistoryView
 from everkeep.journal.checkpoints import Checkpoint
 from everkeep.journal.models import Restore
 from everkeep.journal.net_changes import NetChange
-from everkeep.journal.queries import earliest_time, number_at
+from everkeep.journal.queries import ChangeFilter, earliest_time, number_at
 from everkeep.messages.message import Message
 from everkeep.policy.names import MARKER
 from everkeep.text.formatting import utc_stamp
@@ -66,10 +66,15 @@ def plan_time_restore(vault: Vault, plan: Plan, time: datetime, only: VaultPath 
     if time > plan.now:
         raise EverkeepError("history.future_time", time=utc_stamp(time), now=utc_stamp(plan.now))
     with vault.journal.reading() as db:
-        earliest, number = earliest_time(db), number_at(db, time, plan.now)
+        earliest, (number, misdated) = earliest_time(db), number_at(db, time, plan.now)
     if earliest and time < earliest <= plan.now:
         raise EverkeepError("history.expired_time", time=utc_stamp(time), earliest=utc_stamp(earliest))
     selection = Selector(vault).since(number, vault.actor.folder, only)
+    if misdated:
+        span = ChangeFilter(after=misdated[0] - 1, before=misdated[-1] + 1)
+        if changes := HistoryView(vault).changes(only, span, len(misdated)):
+            reason = Message("history.misdated", first=changes[0].number, last=changes[-1].number)
+            selection.left.append(Left((only,), reason))
     return _plan_restore(vault, plan, selection, Restore(time=time))
 
 

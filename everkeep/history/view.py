@@ -98,7 +98,7 @@ class HistoryView:
         if is_folder:
             raise IsAFolderError(self._vault.display_path(path))
         with self._journal.reading() as db:
-            if number > queries.latest_number(db):
+            if number > queries.expired_to(db) and not queries.has_change(db, number):
                 raise EverkeepError("history.unknown_change", number=number)
             if number < queries.expired_to(db):
                 raise EverkeepError("history.expired_change", number=number)

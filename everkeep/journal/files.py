@@ -28,6 +28,8 @@ def place_of(db: apsw.Connection, file: int) -> str | None:
 def identify(db: apsw.Connection, step: Step) -> int:
     """The id of the file that takes this step, whose new place is noted."""
     file = (step.file or _returning(db, step)) if step.is_creation else file_at(db, step.source)
+    if file and step.kind is StepKind.WRITE and not step.is_creation:
+        return file
     path = os.fsencode(step.path)
     db.execute("UPDATE files SET is_gone = 1 WHERE path = ? AND NOT is_gone", (path,))
     db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (file, path, step.kind is StepKind.REMOVE))

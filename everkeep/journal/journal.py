@@ -1,5 +1,6 @@
 """The journal's connection and transactions: begin a change, then commit or abort it."""
 
+import logging
 import os
 import threading
 from collections.abc import Iterable, Iterator
@@ -15,12 +16,14 @@ from everkeep.journal.high_water import HighWaterMark
 from everkeep.journal.intent import Intent, Progress
 from everkeep.journal.models import Change
 from everkeep.journal.queries import latest_number
-from everkeep.journal.recording import record, record_outside, unnoticed
+from everkeep.journal.recording import record, record_outside, skip_to, unnoticed
 from everkeep.journal.restores import record_restore
 from everkeep.journal.retention import is_over_size, make_room, shrink
 from everkeep.journal.schema import MIGRATIONS, migrate
 from everkeep.journal.space import VersionTooLargeError, admit
 from everkeep.state.files import StateError
+
+_LOGGER = logging.getLogger(__name__)
 
 
 class HistoryError(EverkeepError):
@@ -78,6 +81,8 @@ class Journal:
     def close(self) -> None:
         with self._lock:
             if self._db:
+                with suppress(apsw.Error):
+                    self._high_water.close(latest_number(self._db))
                 self._db.close()
             self._db = None
 
@@ -174,7 +179,12 @@ class Journal:
         # process may be making the first history just now.
         if (self._high_water.get() or self.progress.path.exists()) and self._current_inode() is None:
             raise HistoryError(self.path)
+        reached = self._high_water.reached()
         db = _connect(self.path)
+        if latest_number(db) < reached:
+            _LOGGER.warning("%s is an older copy, so the changes made since are not in it", self.path)
+            with db:
+                skip_to(db, self._high_water.get(), unless_at=reached)
         if latest := latest_number(db):
             self._high_water.keep_above(latest)
         return db

@@ -11,6 +11,8 @@ from enum import StrEnum
 OUTSIDE = "outside"
 """The client name of changes that other programs made."""
 OWNER_NAME = "owner"
+SKIP = "skip"
+"""The action of a change without steps, which stands for the numbers that a lost history had used."""
 
 
 class StepKind(StrEnum):
@@ -50,6 +52,13 @@ class Step:
         return self.kind is StepKind.MAKE_FOLDER or (self.kind is StepKind.WRITE and self.before is None)
 
     @property
+    def outside_action(self) -> str:
+        """What it is called if another program took it."""
+        if self.is_creation:
+            return "create"
+        return {StepKind.WRITE: "edit", StepKind.REMOVE: "delete"}.get(self.kind, "move")
+
+    @property
     def is_of_folder(self) -> bool:
         return self.kind in (StepKind.MAKE_FOLDER, StepKind.MOVE_FOLDER, StepKind.REMOVE_FOLDER)
 
@@ -63,6 +72,10 @@ class Change:
     client: str
     action: str
     steps: tuple[Step, ...]
+
+    def action_of(self, step: Step) -> str:
+        """A burst of outside changes can mix all kinds."""
+        return step.outside_action if self.client == OUTSIDE else self.action
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,12 +10,12 @@ from typing import Any
 
 import apsw
 
-from everkeep.journal.models import Event, Step, StepKind
+from everkeep.journal.models import SKIP, Event, Step, StepKind
 
 _EVENTS = """SELECT change, position, time, client, action, kind, steps.path, origin, before, after, private,
     file, files.path, is_gone FROM steps CROSS JOIN changes ON number = change LEFT JOIN files ON id = file"""
 NO_END = 2**62
-_CLOCK_SLACK_S = 24 * 3600
+_CLOCK_SLACK_S = 60
 MAX_NEWS_STEPS = 10_000
 
 
@@ -78,12 +78,33 @@ def has_steps_below(db: apsw.Connection, folder: str) -> bool:
     return db.execute(query, key_range(folder)).get is not None
 
 
-def number_at(db: apsw.Connection, moment: datetime, now: datetime) -> int:
-    """The last change before a moment. One that a wrong clock stamped counts as made with the one before."""
-    query = "SELECT number - 1 FROM changes WHERE number > ? AND time > ? AND time <= ? LIMIT 1"
-    latest_plausible = now.timestamp() + _CLOCK_SLACK_S
-    number: int | None = db.execute(query, (expired_to(db), moment.timestamp(), latest_plausible)).get
-    return latest_number(db) if number is None else number
+def has_change(db: apsw.Connection, number: int) -> bool:
+    return db.execute("SELECT 1 FROM changes WHERE number = ?", (number,)).get is not None
+
+
+def last_before(db: apsw.Connection, moment: datetime) -> tuple[int, float]:
+    """The number and the time of the last change that is dated before a moment, or zeros."""
+    query = "SELECT ifnull(max(number), 0), ifnull(max(time), 0) FROM changes WHERE time < ?"
+    number, time = db.execute(query, (moment.timestamp(),)).get
+    return number, time
+
+
+def number_at(db: apsw.Connection, moment: datetime, now: datetime) -> tuple[int, list[int]]:
+    """The last change before a moment, and those up to it that may have come later after all.
+
+    A wrong clock's dates are out of order, so it goes by the date that comes closest, and then by numbers.
+    """
+    expired, wanted = expired_to(db), moment.timestamp()
+    query = "SELECT number, time FROM changes WHERE number > ? AND time <= ? ORDER BY 2 DESC, 1 DESC LIMIT 1"
+    number, closest = db.execute(query, (expired, wanted)).get or (expired, 0)
+    misdated = []
+    for later, time in db.execute("SELECT number, time FROM changes WHERE number > ?", (number,)):
+        if wanted < time <= now.timestamp() + _CLOCK_SLACK_S:
+            break
+        number = later
+        if not closest - _CLOCK_SLACK_S <= time <= wanted:
+            misdated.append(later)
+    return number, misdated
 
 
 def earliest_time(db: apsw.Connection) -> datetime | None:
@@ -118,8 +139,8 @@ def numbers(db: apsw.Connection, folder: str, wanted: ChangeFilter, *, private: 
 
 def count_between(db: apsw.Connection, edges: Sequence[datetime]) -> list[int]:
     """How many changes fall between each of these times and the next."""
-    query = """SELECT floor(time / 900), count(*) FROM changes WHERE number > ? AND time >= ?
-        AND (number NOT IN (SELECT change FROM forgotten)
+    query = f"""SELECT floor(time / 900), count(*) FROM changes WHERE number > ? AND time >= ?
+        AND action != '{SKIP}' AND (number NOT IN (SELECT change FROM forgotten)
         OR EXISTS (SELECT 1 FROM steps WHERE change = number)) GROUP BY 1"""
     seconds, counts = [edge.timestamp() for edge in edges], [0] * (len(edges) - 1)
     # Every time zone's midnight falls on a quarter of an hour.

@@ -9,10 +9,8 @@ import apsw
 
 from everkeep.journal.files import EMPTY, identify
 from everkeep.journal.last_seen import apply_step, last_digest
-from everkeep.journal.models import OUTSIDE, Change, Step, StepKind
+from everkeep.journal.models import OUTSIDE, SKIP, Change, Step, StepKind
 from everkeep.journal.queries import latest_number
-
-_OUTSIDE_ACTIONS = {StepKind.WRITE: "edit", StepKind.REMOVE: "delete"}
 
 
 def record(db: apsw.Connection, time: float, client: str, action: str, steps: Sequence[Step]) -> Change:
@@ -38,7 +36,7 @@ def record(db: apsw.Connection, time: float, client: str, action: str, steps: Se
 
 def record_outside(db: apsw.Connection, time: float, steps: Sequence[Step]) -> None:
     """Steps of any kinds that another program took. Deleting a file makes its whole past private."""
-    actions = {"create" if step.is_creation else _OUTSIDE_ACTIONS.get(step.kind, "move") for step in steps}
+    actions = {step.outside_action for step in steps}
     change = record(db, time, OUTSIDE, actions.pop() if len(actions) == 1 else "edit", steps)
     deleted = [(step.file,) for step in change.steps if step.kind is StepKind.REMOVE]
     past = set(db.executemany("UPDATE steps SET private = 1 WHERE file = ? RETURNING change", deleted))
@@ -48,6 +46,13 @@ def record_outside(db: apsw.Connection, time: float, steps: Sequence[Step]) -> N
         (SELECT 1 FROM steps WHERE change = ?1 AND NOT private AND file IS NOT NULL)""",
         past,
     )
+
+
+def skip_to(db: apsw.Connection, number: int, *, unless_at: int) -> None:
+    """Leave the numbers up to this one unused, unless another process has just done so."""
+    if latest_number(db) < unless_at:
+        time = "ifnull((SELECT time FROM changes ORDER BY number DESC LIMIT 1), unixepoch())"
+        db.execute(f"INSERT INTO changes VALUES (?, {time}, ?, ?)", (max(number, unless_at), OUTSIDE, SKIP))
 
 
 def last_holders(db: apsw.Connection, digests: Iterable[bytes]) -> dict[bytes, str]:

@@ -5,7 +5,7 @@ from datetime import datetime
 import apsw
 
 from everkeep.journal.blobs import delete_unused_chunks
-from everkeep.journal.queries import expired_to
+from everkeep.journal.queries import expired_to, last_before
 from everkeep.journal.reservations import release, reserve
 from everkeep.journal.space import used_bytes
 from everkeep.journal.thinning import thin_out
@@ -14,12 +14,12 @@ from everkeep.journal.thinning import thin_out
 def expire(db: apsw.Connection, older_than: datetime, max_bytes: int) -> bool:
     """Let old changes go, and thin out the others until they fit. Tells whether anything may have gone."""
     # What came before an old change is old too, whatever date a wrong clock gave it.
-    last: int = db.execute(
-        "SELECT ifnull(max(number), 0) FROM changes WHERE time < ?", (older_than.timestamp(),)
-    ).get
+    last, time = last_before(db, older_than)
     reserve(db)
     if has_expired := last > expired_to(db):
-        db.execute("UPDATE facts SET expired_to = ?", (last,))
+        db.execute(
+            "UPDATE facts SET expired_to = ?, expired_time = max(?, ifnull(expired_time, 0))", (last, time)
+        )
     if used_bytes(db) > max_bytes:
         make_room(db, max_bytes)
         return True

@@ -3,9 +3,10 @@
 import json
 from contextlib import suppress
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from everkeep.errors import EverkeepError
+from everkeep.journal.client_names import retire_name
 from everkeep.journal.models import StepKind
 from everkeep.journal.queries import MAX_NEWS_STEPS, latest_by_others, latest_number
 from everkeep.policy.names import MARKER
@@ -44,7 +45,7 @@ def consume_changes(vault: Vault, folder: VaultPath, project: str) -> RecentChan
     Each folder and project has its own bookmark, so a narrow brief hides nothing from a wide one. Bookmarks
     are written on the first call and when there were changes: asking again costs the disk nothing.
     """
-    file = JsonFile(vault.state / "briefed.json", fallback={})
+    file = _bookmarks(vault)
     own, widest = (json.dumps([vault.actor.name, *scope]) for scope in ((str(folder), project), _all(vault)))
     with vault.journal.reading() as db:
         latest = latest_number(db)
@@ -62,6 +63,20 @@ def consume_changes(vault: Vault, folder: VaultPath, project: str) -> RecentChan
             others = [pair for pair in stored.get("bookmarks", {}).items() if pair[0] != own]
             stored["bookmarks"] = dict([*others, (own, latest)][-_MAX_BOOKMARKS:])
     return RecentChanges(items, after)
+
+
+def start_afresh(vault: Vault, client: str) -> None:
+    """A new client inherits nothing from an earlier one of its name. A damaged history does not stop it."""
+    with suppress(EverkeepError), _bookmarks(vault).editing() as stored:
+        for key in [key for key in stored.get("bookmarks", {}) if json.loads(key)[0] == client]:
+            del stored["bookmarks"][key]
+    if vault.journal.path.exists():
+        with suppress(EverkeepError), vault.journal.writing() as db:
+            retire_name(db, client)
+
+
+def _bookmarks(vault: Vault) -> JsonFile[dict[str, Any]]:
+    return JsonFile(vault.state / "briefed.json", fallback={})
 
 
 def _all(vault: Vault) -> tuple[str, str]:

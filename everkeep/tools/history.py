@@ -89,11 +89,11 @@ def get_history(
 def _block(vault: Vault, view: HistoryView, change: Change, diff: bool, max_chars: int) -> str:
     def lines() -> Iterator[str]:
         for step in steps[:_MAX_STEPS_SHOWN]:
-            yield f"{prefix} · {_step_paths(vault, step)}"
+            yield f"{prefix} · {change.action_of(step)} · {_step_paths(vault, step)}"
             if diff:
                 yield from str(view.diff(step)).split("\n")
 
-    prefix = f"change {change.number} · {utc_stamp(change.time)} · {change.client} · {change.action}"
+    prefix = f"change {change.number} · {utc_stamp(change.time)} · {change.client}"
     steps = main_steps(change)
     kept = lines_that_fit(filter(None, lines()), max_chars - 300)
     if len(steps) > _MAX_STEPS_SHOWN or sum(map(len, kept)) + len(kept) > max_chars - 1000:

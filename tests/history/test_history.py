@@ -56,9 +56,9 @@ async def test_outside_changes_appear_and_a_first_look_is_none(assistant, root):
 
     lines = (await assistant.call("get_history")).replace(f"{root}/", "").split("\n")
     assert sorted(line.split(" · ", 2)[2] for line in lines) == [
+        "outside · create · c.md",
         "outside · edit · a.md",
-        "outside · edit · c.md",
-        "outside · edit · renamed.md (from b.md)",
+        "outside · move · renamed.md (from b.md)",
     ]
     assert set(map(change_in, lines)) == {1}
 
@@ -123,17 +123,20 @@ async def test_each_checkpoint_keeps_just_its_own_versions_across_moves(assistan
     assert {text: vault.journal.holds(Content.of(text.encode()).digest) for text in held} == held
 
 
-def test_the_history_expires_where_only_commands_write(home, vault):
+@pytest.mark.parametrize("days_ahead", [0, 365])
+def test_the_history_expires_where_only_commands_write(home, vault, days_ahead):
     clocks = Clocks(vault.timekeeper)
-    clocks.switch_off(days=-100)
-    with vault.writing("write_file") as plan:
-        plan.put(vault.parse("a.md"), Content.of(b"old"))
+    clocks.switch_off(days=days_ahead - 100)
+    for text, jump in ((b"older", -days_ahead), (b"old", 0)):
+        with vault.writing("write_file") as plan:
+            plan.put(vault.parse("a.md"), Content.of(text))
+        clocks.jump(days=jump)
     clocks.wait(days=100)
     vault.timekeeper.close()
 
     home.run("append", "a.md", "new")
 
-    assert numbers(home.run("history").stdout) == [2]
+    assert numbers(home.run("history").stdout) == [3]
 
 
 async def test_a_file_that_never_changed_reads_the_same_at_any_change(assistant, root):

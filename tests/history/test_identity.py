@@ -9,6 +9,7 @@ from everkeep.history.restore import plan_undo
 from everkeep.history.results import Action
 from everkeep.history.view import HistoryView
 from everkeep.journal.models import Restore
+from everkeep.journal.retention import expire
 from everkeep.vault.actors import OWNER, Actor
 from everkeep.vault.paths import VaultPath
 from tests.support import Assistant, change_in, create_tree, read_tree, rev_in
@@ -162,7 +163,7 @@ async def test_a_folder_returns_to_a_time(assistant, vault, root):
 async def test_a_time_before_what_has_expired_is_refused(assistant, vault):
     await write(assistant, "a.md", "a")
     with vault.journal.writing() as db:
-        db.execute("UPDATE facts SET expired_to = 1")
+        expire(db, vault.clock(), vault.journal.max_bytes)
 
     assert "no longer reaches back" in await assistant.refused("restore", time="1h")
 

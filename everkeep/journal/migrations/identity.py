@@ -39,11 +39,6 @@ CREATE TRIGGER change_deleted AFTER DELETE ON changes BEGIN
     DELETE FROM forgotten WHERE change = old.number;
     DELETE FROM restores WHERE change = old.number;
 END;
-CREATE TRIGGER changes_expired AFTER UPDATE OF expired_to ON facts BEGIN
-    UPDATE facts SET expired_time = ifnull(
-        (SELECT time FROM changes WHERE number = new.expired_to), expired_time
-    );
-END;
 """
 
 _NEXT_STEPS = """
