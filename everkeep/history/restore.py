@@ -10,6 +10,7 @@ from everkeep.history.restore_planner import RestorePlanner
 from everkeep.history.results import Left, RestoreResult
 from everkeep.history.selection import Selection, Selector
 from everkeep.history.view import HistoryView
+from everkeep.history.zones import keep_private, keep_zones_whole
 from everkeep.journal.checkpoints import Checkpoint
 from everkeep.journal.models import Restore
 from everkeep.journal.net_changes import NetChange
@@ -97,12 +98,15 @@ def check_losses(vault: Vault, plan: Plan, result: RestoreResult, rev: str | Non
 
 def _plan_restore(vault: Vault, plan: Plan, selection: Selection, restore: Restore) -> RestoreResult:
     stale_links = _stale_links(vault, selection)
+    plan.restore = restore
+    keep_zones_whole(plan, selection)
     result = RestorePlanner(vault, plan).plan(selection.chosen)
     result.left[:0] = selection.left
     if result.left and not plan.overlay.planned:
         raise CannotRestoreError(result.left)
     result.stale_links = stale_links if result.done else []
     result.policies = [done.path.parent for done in result.done if done.path.name == MARKER]
+    keep_private(vault, plan)
     plan.restore = replace(restore, is_partial=restore.is_partial or bool(result.left))
     return result
 

@@ -72,6 +72,11 @@ class PrivateFolders:
         if record := self._records().get(folder):
             self._store(folder, replace(record, until=0))
 
+    def was_private(self, folder: VaultPath) -> bool:
+        """Whether a private folder has had this name, and the owner has not made it public."""
+        record = self._records().get(folder)
+        return record is not None and record.until != 0
+
     def walk(self, path: VaultPath) -> ResolvedPath:
         """A walk that takes private folders, and what was discarded from them, to be missing."""
         resolved = walk(self._root, path, cache(self.read_marker), hides_private=True)

@@ -216,6 +216,8 @@ class Plan:
 
     def _movable_contents(self, folder: Target) -> dict[VaultPath, OverlayNode]:
         inside = self.overlay.below(folder)
+        if self.restore and self.actor.is_owner:
+            return inside
         if held := [path for path in inside if filesystem_key(path.name) in (MARKER, DEFAULT_TRASH)]:
             display_path = self.display_path(folder.path)
             if seen := next(filter(self._may_see, held), None):
