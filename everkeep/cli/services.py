@@ -127,6 +127,7 @@ class Services:
     def toolbox(self) -> Toolbox:
         from everkeep.tools.toolbox import Toolbox
 
+        self.extractor.subscribe(self.history.maintainer.note_recognised)
         services = [self.extractor, self.index, self.history, self.sql, self.web]
         return self._opened.enter_context(
             closing(Toolbox(self.vault, self.settings, services, audit=self.audit.record))

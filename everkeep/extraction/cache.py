@@ -169,6 +169,13 @@ class TextCache:
             )
         )
 
+    def with_writing(self, min_chars: int) -> list[VaultPath]:
+        """The files in which OCR has read at least this much on a page."""
+        if not self._path.exists():
+            return []
+        query = "SELECT path FROM texts WHERE digest IN (SELECT digest FROM pages WHERE length(text) >= ?)"
+        return [_path(key) for (key,) in self._run(query, (min_chars,))]
+
     def put_page(self, digest: str, engine: str, page: int, result: RecognisedPage) -> bool:
         """Whether it could be stored."""
         failure = result.failure and dump_message(result.failure)

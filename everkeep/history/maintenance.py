@@ -29,6 +29,7 @@ _COPYING_S = 0.2
 _SWEEP_S = 300
 _EXPIRY_S = 3600
 _TIMEOUT_S = 30
+_BEFORE_WRITE_S = 0.2
 
 
 class HistoryMaintainer:
@@ -48,6 +49,7 @@ class HistoryMaintainer:
         self._has_written = threading.Event()
         self.baseline_taken = threading.Event()
         vault.subscribe(lambda _: self._has_written.set())
+        vault.on_unseen(self._look_before_write)
 
     @property
     def has_baseline(self) -> bool:
@@ -62,16 +64,15 @@ class HistoryMaintainer:
         """Record all that other programs have done until now, as one change."""
         with self._locked(timeout_s):
             self._due |= self._changes.take()
-            self._look(set(self._due))
-            if self._scanner.burst.differences:  # A file may have moved during that look.
-                self._due |= self._changes.take()
-                self._look(set(self._due))
-            if trash_too:
-                self._scanner.look_at_trash()
-            self._record(patiently=False)
+            self._record_all(trash_too=trash_too)
         self._copies.work(_COPYING_S)
         if self._copies.has_work:
             self._changes.changed.set()
+
+    def note_recognised(self, _: VaultPath) -> None:
+        """OCR may have found writing in a picture, which then deserves a copy."""
+        self._copies.wake()
+        self._changes.changed.set()
 
     def run(self) -> None:
         """Runs until `close`, and sleeps while nothing happens."""
@@ -108,6 +109,22 @@ class HistoryMaintainer:
         with self._locked(_TIMEOUT_S), suppress(EverkeepError):
             if self._has_written.is_set() and (self._is_over_size() or self._is_overdue()):
                 self.expire()
+
+    def _look_before_write(self) -> None:
+        """Whoever is looking already may be waiting for the write lock that this thread holds."""
+        with suppress(EverkeepError), self._locked(_BEFORE_WRITE_S):
+            self._due |= self._changes.take()
+            if not self._watcher.unwatched:  # Every writer would wait for the scan of a network mount.
+                self._record_all(trash_too=False)
+
+    def _record_all(self, *, trash_too: bool) -> None:
+        self._look(set(self._due))
+        if self._scanner.burst.differences:  # A file may have moved during that look.
+            self._due |= self._changes.take()
+            self._look(set(self._due))
+        if trash_too:
+            self._scanner.look_at_trash()
+        self._record(patiently=False)
 
     def _idle_timeout_s(self) -> float:
         if self._copies.has_work:

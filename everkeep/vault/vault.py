@@ -44,6 +44,7 @@ class Vault(VaultReader):
         self._settings = settings
         self._committer = Committer(VaultReader(self.root, self.state), self.journal)
         self._thread_lock = threading.Lock()
+        self._this_thread = threading.local()
         self._subscribers: list[Callable[[Change], None]] = []
         self.mount_tracker.repair()
         self.mount_tracker.remember(ROOT)
@@ -52,13 +53,20 @@ class Vault(VaultReader):
         """Be told of each change that this process makes, under the write lock. Do not block or raise."""
         self._subscribers.append(callback)
 
+    def on_unseen(self, look: Callable[[], None]) -> None:
+        """Be called, under the write lock, before a change touches a file that came or went unnoticed."""
+        self._committer.look_outside = look
+
     @contextmanager
     def write_lock(self, *, recover: bool = True) -> Iterator[None]:
         """Keep other Everkeep writers out, in any process, and recover from one that was killed.
 
         The lock is on the root folder, so it holds between containers and state folders too. Editors, sync
-        jobs and file shares do not see it.
+        jobs and file shares do not see it. The thread that holds it may take it again.
         """
+        if getattr(self._this_thread, "holds_lock", False):
+            yield
+            return
         # Threads queue here, which is fairer than polling the file lock.
         if not self._thread_lock.acquire(timeout=_LOCK_WAIT_S):
             raise BusyError
@@ -68,8 +76,10 @@ class Vault(VaultReader):
                 forget_listings()
                 if recover:
                     self._committer.recover()
+                self._this_thread.holds_lock = True
                 yield
         finally:
+            self._this_thread.holds_lock = False
             forget_listings()
             self._thread_lock.release()
 

@@ -2,9 +2,11 @@
 
 import base64
 import os
+from contextlib import closing
 
 import pytest
 
+from everkeep.extraction.cache import CacheEntry, RecognisedPage, TextCache
 from everkeep.history.outside.coverage import GapReason
 from everkeep.settings import MB
 from everkeep.vault.actors import OWNER
@@ -49,6 +51,28 @@ async def test_papers_come_back(gaps, services, root, destroy):
 
     await Assistant.of(services, OWNER).call("restore", change=1)
 
+    assert read_tree(root) == tree
+
+
+@pytest.mark.parametrize("size", [5000, 2 * MB])
+async def test_a_photo_with_writing_is_a_paper_under_any_name(gaps, services, root, size):
+    writing = {"IMG_1.jpg": "Oat milk 2.49\n" * 10, "IMG_2.jpg": "STOP", "IMG_3.jpg": ""}
+    tree = create_tree(root, {name: jpeg() + bytes(size) for name in writing})
+    assert gaps() == {GapReason.MEDIA: list(writing)}
+    with closing(TextCache(services.vault.cache, 10 * MB)) as cache:
+        for name, read in writing.items():
+            cache.put(VaultPath.of(name), "", CacheEntry(), digest=name)
+            cache.put_page(name, "engine", 1, RecognisedPage(read))
+            services.history.maintainer.note_recognised(VaultPath.of(name))
+    assert gaps() == {GapReason.MEDIA: ["IMG_2.jpg", "IMG_3.jpg"]}
+
+    (root / "IMG_1.jpg").rename(root / "receipt.jpg")
+    assert gaps() == {GapReason.MEDIA: ["IMG_2.jpg", "IMG_3.jpg"]}
+    (root / "receipt.jpg").unlink()
+
+    owner = Assistant.of(services, OWNER)
+    assert "edit" not in await owner.call("get_history")
+    await owner.call("restore", time="1h")
     assert read_tree(root) == tree
 
 

@@ -128,6 +128,28 @@ async def test_a_renamed_folder_goes_back_whole(any_disk, outside, owner, root, 
     assert read_tree(root) == tree
 
 
+@pytest.mark.parametrize(
+    ("script", "written", "moved"),
+    [
+        ("mv d/a.md d/c.md; echo more >> d/c.md", "d/c.md", "d/c.md"),
+        ("mv d/twin.md d/c.md", "d/c.md", "d/c.md"),
+        ("mv d/a.md d/c.md", "d/a.md", "d/c.md"),
+        ("mv d e", "e/a.md", "e"),
+    ],
+)
+async def test_a_write_just_after_a_rename_keeps_the_file(any_disk, owner, root, script, written, moved):
+    create_tree(root, {"d/a.md": prose("a"), "d/b.md": prose("b"), "d/twin.md": prose("b")})
+    await owner.call("get_history")
+    subprocess.run(["sh", "-ec", script], cwd=root, check=True)
+
+    await owner.call("write_file", path=written, content="by a tool")
+
+    told = await owner.call("get_history")
+    assert f"move · {root}/{moved} (from" in told
+    assert told.startswith("change 2 ")
+    assert "delete" not in told
+
+
 def test_a_big_document_that_was_copied_and_deleted_has_moved(any_disk, outside):
     files = {"a.pdf": b"%PDF-1.4\n" + os.urandom(2_000_000), "b.md": "b"}
 

@@ -3,11 +3,12 @@
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import apsw
 
 from everkeep.errors import EverkeepError
+from everkeep.extraction.cache import TextCache
 from everkeep.history.outside.scanned_file import is_worth_a_copy, scan_file
 from everkeep.journal import last_seen
 from everkeep.journal.blobs import delete_unused_chunks, store_version
@@ -17,6 +18,9 @@ from everkeep.journal.space import room_for_copies
 from everkeep.vault.files import OpenFile
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
+
+_MIN_WRITING_CHARS = 100
+"""A short receipt has more, and a street sign or a T-shirt less."""
 
 
 class CopyKeeper:
@@ -68,6 +72,7 @@ class CopyKeeper:
 
     def _go_round(self) -> Iterator[bool]:
         yield from self._examine()
+        self._promote_pictures()
         with self._journal.reading() as db:
             wanted = [seen for seen in last_seen.without_copy(db) if is_worth_a_copy(seen.kind, seen.size)]
         for of_notes in (True, False):
@@ -102,6 +107,17 @@ class CopyKeeper:
                 with self._journal.writing(durable=False) as db:
                     for old, new in found.items():
                         _update(db, old, new)
+
+    def _promote_pictures(self) -> None:
+        """A photo of a receipt or a letter is a scan, once OCR has read it."""
+        with closing(TextCache(self._vault.cache, max_bytes=0)) as cache:
+            paths = cache.with_writing(_MIN_WRITING_CHARS)
+        with self._journal.reading() as db:
+            known = last_seen.all_last_seen(db, map(str, paths)).values()
+        if pictures := [seen for seen in known if seen and seen.kind is FileKind.MEDIA]:
+            with self._journal.writing(durable=False) as db:
+                for seen in pictures:
+                    _update(db, seen, seen._replace(kind=FileKind.SCAN))
 
     def _room(self, size: int, *, of_notes: bool) -> int:
         """A note takes the room of documents, if that lets it in."""

@@ -27,7 +27,7 @@ def is_temporary(name: str) -> bool:
 
 
 def kind_of(path: str, head: bytes) -> FileKind:
-    """Nothing in a JPEG or PNG tells a scan from a photo, but scanners and people say so in its path."""
+    """Nothing in a JPEG or PNG tells a scan from a photo, but its path may, and later OCR."""
     name = path.rpartition("/")[2]
     if name.endswith((".md", ".txt")) and b"\0" not in head:  # Most files, so spare them the signatures.
         return FileKind.NOTE

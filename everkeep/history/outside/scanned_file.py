@@ -76,6 +76,8 @@ def scan_file(
     is_settled = not may_change_unseen(file.stat, time.time())
     data = file.read(KEPT_NEW_BYTES) if size <= KEPT_NEW_BYTES else None
     kind = kind_of(path, file.head(HEAD_BYTES) if data is None else data[:HEAD_BYTES])
+    if kind is FileKind.MEDIA and old and old.kind is FileKind.SCAN:  # OCR has found writing in it.
+        kind = old.kind
     if data is not None:
         digest, other = hashlib.sha256(data).digest(), None
     elif is_worth_a_copy(kind, size) and (old or not quickly):

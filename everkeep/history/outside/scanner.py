@@ -13,7 +13,7 @@ from everkeep.history.outside.renames import EMPTY, Renames
 from everkeep.history.outside.scanned_file import Difference, inode_of, scan_file
 from everkeep.history.outside.steps import steps_of
 from everkeep.journal import last_seen
-from everkeep.journal.last_seen import SeenFile
+from everkeep.journal.last_seen import FileKind, SeenFile
 from everkeep.journal.models import Step, StepKind
 from everkeep.journal.queries import key_range
 from everkeep.journal.recording import record_outside
@@ -83,6 +83,7 @@ class OutsideScanner:
         if not burst.differences:
             return set()
         has_copies = self._add_origins()
+        self._recognise_scans()
         steps = self._steps()
         if patiently:
             burst.is_half_done = has_copies or any(step.kind is StepKind.REMOVE for step in steps)
@@ -203,6 +204,17 @@ class OutsideScanner:
             holders = last_seen.holders(db, digests, inodes)
         self._add_gone(path for path in holders if path not in self.burst.differences)
         return any(path not in self.burst.differences for path in holders)
+
+    def _recognise_scans(self) -> None:
+        """Under a new name a scan may pass for a photo, which is not read, and so would seem edited."""
+        differences = list(self.burst.differences.values())
+        olds = (each.old for each in differences if each.old and not each.new)
+        gone = {old.size: old for old in olds if old.kind is FileKind.SCAN}
+        for each in differences:
+            if each.new and each.new.seen.kind is FileKind.MEDIA and (old := gone.get(each.new.seen.size)):
+                new = self._compare(each.path, old, quickly=False)[0].new
+                if new and new.holds(old.digest):
+                    self.burst.differences[each.path] = Difference(each.path, each.old, new)
 
     def _add_gone(self, paths: Iterable[str]) -> None:
         missing = (path for path in paths if not os.path.isfile(self._root + path))

@@ -5,7 +5,7 @@ and only then do the renames begin. They go in stages, and only the number of th
 """
 
 import logging
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 
 from everkeep.errors import EverkeepError
@@ -35,13 +35,14 @@ class Committer:
         self._reader = reader
         self._executor = StepExecutor(reader)
         self._journal = journal
+        self.look_outside: Callable[[], None] = lambda: None
 
     def commit(self, plan: Plan, action: str) -> Change | None:
         """None if the plan comes to nothing."""
         if not (planned := plan.overlay.coalesced_steps()):
             return None
         steps = tuple(item.step for item in planned)
-        record_unseen(self._reader, self._journal, plan.now.timestamp(), steps)
+        record_unseen(self._reader, self._journal, plan.now.timestamp(), steps, self.look_outside)
         temp_folders = {at: str(item.target.anchor) for at, item in enumerate(planned) if item.content}
         intent = Intent(
             plan.now.timestamp(),

@@ -1,7 +1,7 @@
 """Files that a change touches before the history has seen them arrive from outside."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from everkeep.errors import EverkeepError
@@ -14,13 +14,18 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
 
 
-def record_unseen(reader: VaultReader, journal: Journal, time: float, steps: Sequence[Step]) -> None:
-    """Call it before the steps are taken. Otherwise such a file would seem to have always been there."""
-    with journal.reading() as db:
-        unknown = [path for path in _existing_sources(steps) if last_digest(db, path) is None]
-        if not (unknown and has_baseline(db)):
-            return
-    if not (digests := {path: digest for path in unknown if (digest := _tracked_digest(reader, path))}):
+def record_unseen(
+    reader: VaultReader, journal: Journal, time: float, steps: Sequence[Step], look: Callable[[], None]
+) -> None:
+    """Call it before the steps are taken. Otherwise such a file would seem to have always been there.
+
+    `look` has the scanner record what it can, since it follows renames best. The rest goes by content alone.
+    """
+    if not _surprises(reader, journal, steps):
+        return
+    look()
+    unknown = [path for path, exists in _surprises(reader, journal, steps).items() if exists]
+    if not (digests := {path: digest for path in unknown if (digest := _digest(reader, path))}):
         return
     with journal.writing() as db:
         holders, arrivals = last_holders(db, digests.values()), []
@@ -33,20 +38,29 @@ def record_unseen(reader: VaultReader, journal: Journal, time: float, steps: Seq
         record_outside(db, time, arrivals)
 
 
-def _existing_sources(steps: Sequence[Step]) -> Iterator[str]:
-    """The files that the steps find on the disk."""
-    touched: set[str] = set()
+def _surprises(reader: VaultReader, journal: Journal, steps: Sequence[Step]) -> dict[str, bool]:
+    """Whether the steps find a file, for each path of which the journal believes the opposite."""
+    found: dict[str, bool] = {}
     for step in steps:
-        if not (step.is_of_folder or step.is_creation or step.source in touched):
-            yield step.source
-        touched |= {step.source, step.path}
+        if not step.is_of_folder:
+            found.setdefault(step.source, not step.is_creation)
+            found.setdefault(step.path, False)
+    with journal.reading() as db:
+        paths = [path for path, exists in found.items() if exists == (last_digest(db, path) is None)]
+        if not (paths and has_baseline(db)):
+            return {}
+    return {path: found[path] for path in paths if _is_tracked(reader, VaultPath.of(path))}
 
 
-def _tracked_digest(reader: VaultReader, path: str) -> bytes | None:
-    """None for what the history does not watch, such as a symlink or a file in a hidden folder."""
-    place = VaultPath.of(path)
+def _is_tracked(reader: VaultReader, path: VaultPath) -> bool:
     with suppress(EverkeepError):
-        if reader.is_searched(place):
-            with reader.open(place) as file:
-                return Content.of_descriptor(file.fd).digest if file.path == place else None
+        return reader.is_searched(path)
+    return False
+
+
+def _digest(reader: VaultReader, path: str) -> bytes | None:
+    """None for a symlink."""
+    place = VaultPath.of(path)
+    with suppress(EverkeepError), reader.open(place) as file:
+        return Content.of_descriptor(file.fd).digest if file.path == place else None
     return None
