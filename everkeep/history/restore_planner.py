@@ -98,7 +98,7 @@ class RestorePlanner:
             return
         by_tool = net.client != OUTSIDE and (net.client != OWNER.name or plan.actor.is_owner)
         if target.policy.trash and path.name != MARKER:
-            self._report(Action.TRASHED, path, plan.discard(path, rev=current.rev))
+            self._report(Action.TRASHED, path, plan.discard(path, rev=plan.rev(path)))
         elif not (by_tool or predecessor):
             self._leave("history.stays", path)
             return
@@ -177,7 +177,7 @@ class RestorePlanner:
 
     def _move(self, net: NetChange, destination: VaultPath) -> None:
         source = VaultPath.of(net.new_path or "")
-        net.new_path = str(self._plan.move(source, destination, rev=self._plan.content(source).rev))
+        net.new_path = str(self._plan.move(source, destination, rev=self._plan.rev(source)))
 
     def _drop_new_folders(self, folders: list[NetChange]) -> None:
         """Those that hold anything stay."""
@@ -214,7 +214,7 @@ class RestorePlanner:
             partial(self._journal.version, net.old_digest)
         )
         plan.revert(path, old, net.file)
-        self._result.done.append(Done(Action.RESTORED, path, rev=old.rev))
+        self._result.done.append(Done(Action.RESTORED, path, rev=plan.rev(path)))
         if current:
             self._record_loss(net, target, current)
 
