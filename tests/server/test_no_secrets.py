@@ -5,6 +5,7 @@ import re
 import sqlite3
 from contextlib import closing
 from pprint import pformat
+from zipfile import ZipFile
 
 import pytest
 
@@ -272,3 +273,29 @@ async def test_no_rev_depends_on_a_secret(services, call, root, name, is_indexed
     (rev,) = set(re.findall(r"rev\W+([0-9a-f]{8})\b", told))
     assert rev_in((await call("move_file", source=name, destination=f"my {name}", rev=rev)).text) == rev
     assert rev_in((await call("trash_file", path=f"my {name}", rev=rev)).text) == rev
+
+
+async def test_discarding_a_file_with_a_secret_can_be_undone(call, root):
+    before = create_tree(root, {".vault-policy": REV_ZONE, "card.md": "PIN: 4711\n", ".vault-trash/": None})
+    rev = rev_in((await call("read_text_file", path="card.md")).text)
+    await call("trash_file", path="card.md", rev=rev)
+
+    assert "PIN: [secret]" in (await call("grep_files", path=".vault-trash", pattern="PIN")).text
+    assert not (await call("restore", change=1)).is_error
+    assert read_tree(root) == before
+
+
+@pytest.mark.parametrize("name", ["export.json", "export.zip", "export.txt"])
+async def test_the_export_of_a_password_manager_is_masked(call, root, name):
+    fields = [{"name": "PIN", "value": "4711"}, {"name": "Wifi password", "value": "zqfield"}]
+    export = {"totp": "zqJBSWY3DPEHPK3PXP", "fields": fields, "password": {"value": "zqplain"}, "site": BAIT}
+    text = json.dumps(export if name == "export.txt" else {"passwords": ["zqone1", "zqtwo2"], **export})
+    (root / name).write_text(text)
+    if name == "export.zip":
+        with ZipFile(root / name, "w") as archive:
+            archive.writestr("export.json", text)
+
+    shown = (await call("read_text_file", path=name)).text
+
+    assert BAIT in shown
+    assert not re.search(r"zq|\b4711\b", shown)

@@ -101,3 +101,18 @@ async def test_the_view_holds_what_the_client_reaches_and_no_more(owner, service
     assert "Ship the" not in (await owner.press(note, "Show", line=2)).text
     assert ["salaries" in listing.text, "anna" in found.text, "a month" in private.text] == [see_private] * 3
     assert services.audit.latest(client="Cursor") == []
+
+
+@pytest.mark.parametrize("is_masked", [True, False])
+async def test_the_view_masks_as_the_client_is_masked(owner, services, assistant, is_masked):
+    await assistant.call("write_file", path="work/router.md", content="Router\nWifi password: hunter2\n")
+    page = await page_of(owner, services, folder=WORK, read_only=True, mask_secrets=is_masked and None)
+
+    listing = await owner.follow(page, "See what it sees")
+    note = await owner.follow(listing, "router.md")
+    found = await owner.press(listing, "Search", words="wifi")
+    history = await owner.get(f"{page.link('See what it sees')}/history")
+
+    for each in (note, found, history):
+        assert f"Wifi password: {'[secret]' if is_masked else 'hunter2'}" in each.text
+        assert ("hunter2" in each.text) != is_masked

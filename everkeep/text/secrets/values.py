@@ -19,6 +19,7 @@ _COLON = r"(?:=>|:=|::(?= )|[:=：])(?![:=]|//|(?<=\d:)\d\d\b)(?:[*_]{1,2}(?=\s)
 _ASSIGNMENT = re.compile(rf"{_MARKUP}{_QUALIFIER}{_COLON}[ \t\xa0]{{0,200}}+")
 _COMPOUND = re.compile(r"-[^\W\d]")  # "PIN-Brief" is a letter, and no PIN.
 _ELEMENT = re.compile(r">([^<\n]{1,200})</")
+_VALUE_FIELD = re.compile(r"[\"']?(?:,|: ?\{?)?\s{0,80}+[\"']?value[\"']?: *+")
 _SPACE = re.compile(r"[*_]{0,2}[ \t\xa0]{1,200}+")
 _QUOTED = re.compile(
     r'"((?:[^"\\\n]|\\.){0,4000}+)\\?"|\'((?:[^\'\n]|\'\'){0,4000}+)\'|`([^`\n]{1,4000}+)`'
@@ -38,6 +39,7 @@ _NEXT_LINE = re.compile(r"(?:[ \t]{0,40}(?:```\w{0,20}|[=-]{3,80})?\r?\n){0,3}+[
 _INDENTED = re.compile(r"([ \t]++)([^\r\n]++)\r?\n?")
 _OTHER_FIELD = re.compile(r"#+ |\[[ x]\]|[^\n:]{1,40}:(?:\s|$)|[\w.-]{1,40} ?=\s")
 _LIST_ITEM = re.compile(r"[^\n]{1,60}?(?::| [-–—=→])[*_]{0,2}[ \t]+")
+_BARE_ITEM = re.compile(r"[ \t]{0,40}+(?:[-*] )?([^\s#]\S{0,200}+)[ \t\r]{0,40}+$", re.MULTILINE)
 _LINE = re.compile(r"[^\n]+")
 _PUNCTUATION = ".,;:)"
 
@@ -66,6 +68,8 @@ def labelled_values(text: str, label: Label) -> Iterator[Span]:
         return
     elif (element := _ELEMENT.match(text, end)) and text[label.start - 1 : label.start] != "/":
         yield from [element.span(1)] if is_value(element[1], label.kind) else ()
+    elif field := _VALUE_FIELD.match(text, end):  # As in "name: PIN" above "value: 4711".
+        yield from _value(text, field.end(), label.kind, is_sure=True)
     elif ending := _LINE_END.match(text, end):
         yield from _below(text, ending, label.kind, is_sure=False)
     else:
@@ -177,6 +181,9 @@ def _listed(text: str, at: int) -> Iterator[Span]:
     for line in _LINE.finditer(text, at):
         if not line[0].strip():
             continue
+        if (bare := _BARE_ITEM.match(text, line.start())) and _is_bare_secret(bare[1]):
+            yield bare.span(1)
+            continue
         if line[0].startswith("#") or not (item := _LIST_ITEM.match(text, line.start())):
             return
         tokens = list(_TOKEN.finditer(text, item.end(), line.end()))
@@ -184,6 +191,10 @@ def _listed(text: str, at: int) -> Iterator[Span]:
             return
         if len(tokens) == 1 or any(looks_random(token[0]) for token in tokens):
             yield tokens[0].start(), tokens[-1].end()
+
+
+def _is_bare_secret(word: str) -> bool:
+    return looks_random(word) and is_value(word, Kind.PASSWORD) and not word.endswith((":", "*", "`"))
 
 
 def _opens_line(text: str, label: Label) -> bool:
