@@ -11,10 +11,11 @@ from everkeep.errors import EverkeepError
 from everkeep.history.outside.copies import CopyKeeper
 from everkeep.history.outside.coverage import Coverage, coverage
 from everkeep.history.outside.scanner import OutsideScanner
-from everkeep.journal.queries import expired_to, last_before
+from everkeep.journal.queries import expired_to, last_before, latest_number
 from everkeep.journal.retention import expire, is_over_size, shrink
 from everkeep.settings import MB, Settings
 from everkeep.vault.errors import UnavailableError
+from everkeep.vault.former_names import record_former_names
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.watcher import SlowVaultError, Watcher
@@ -44,6 +45,7 @@ class HistoryMaintainer:
         self._scanner = OutsideScanner(vault, self._copies)
         self._due: set[VaultPath] = set()
         self._cooling_down: dict[VaultPath, float] = {}
+        self._followed: tuple[int, list[VaultPath]] | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._has_written = threading.Event()
@@ -149,11 +151,22 @@ class HistoryMaintainer:
                     self._look(set(self._due))  # What is cooling down may be a part of it.
                 edited = self._record(patiently=True)
                 self._cooling_down |= dict.fromkeys(edited, now + _COOLDOWN_S)
+            self._follow_private_folders()
 
     def _record(self, *, patiently: bool) -> set[VaultPath]:
         if self._closed.is_set():  # A look that was cut short has not found where files went.
             return set()
-        return self._scanner.record(patiently=patiently)
+        edited = self._scanner.record(patiently=patiently)
+        self._follow_private_folders()
+        return edited
+
+    def _follow_private_folders(self) -> None:
+        """Another program may have renamed one, or written its marker."""
+        with self._vault.journal.reading() as db:
+            state = latest_number(db), self._vault.private_folders.marked()
+        if state != self._followed:
+            record_former_names(self._vault)
+            self._followed = state
 
     def _look(self, subtrees: set[VaultPath]) -> None:
         self._vault.recover()

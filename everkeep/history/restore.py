@@ -10,7 +10,7 @@ from everkeep.history.restore_planner import RestorePlanner
 from everkeep.history.results import Left, RestoreResult
 from everkeep.history.selection import Selection, Selector
 from everkeep.history.view import HistoryView
-from everkeep.history.zones import keep_private, keep_zones_whole
+from everkeep.history.zones import keep_past_private, keep_private, keep_zones_whole
 from everkeep.journal.checkpoints import Checkpoint
 from everkeep.journal.models import Restore
 from everkeep.journal.net_changes import NetChange
@@ -21,6 +21,7 @@ from everkeep.text.formatting import utc_stamp
 from everkeep.text.markdown.metadata import MARKDOWN_SUFFIXES
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
+from everkeep.vault.write.overlay import PlannedStep
 from everkeep.vault.write.plan import Plan
 
 _MAX_DIFF_CHARS = 20_000
@@ -81,11 +82,16 @@ def plan_time_restore(vault: Vault, plan: Plan, time: datetime, only: VaultPath 
 
 def plan_rev(plan: Plan) -> str:
     """Stands for the whole plan and the files that it replaces, but not for the time of its discards."""
-    facts = [
-        (item.step.origin or item.step.path, item.step.before, item.step.after)
-        for item in plan.overlay.planned
-    ]
+    facts = [(item.step.source, _versions(plan, item)) for item in plan.overlay.planned]
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:8]
+
+
+def _versions(plan: Plan, item: PlannedStep) -> object:
+    """A digest would let a client work out a secret that is masked for it."""
+    if not plan.actor.mask_secrets:
+        return item.step.before, item.step.after
+    disk = item.target.node and item.target.node.disk
+    return item.step.kind, disk and disk.stamp
 
 
 def check_losses(vault: Vault, plan: Plan, result: RestoreResult, rev: str | None) -> None:
@@ -100,6 +106,7 @@ def _plan_restore(vault: Vault, plan: Plan, selection: Selection, restore: Resto
     stale_links = _stale_links(vault, selection)
     plan.restore = restore
     keep_zones_whole(plan, selection)
+    keep_past_private(vault, selection)
     result = RestorePlanner(vault, plan).plan(selection.chosen)
     result.left[:0] = selection.left
     if result.left and not plan.overlay.planned:

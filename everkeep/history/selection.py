@@ -1,12 +1,14 @@
 """What an undo or a return to an earlier moment concerns: each file's state then, beside its state now."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from everkeep.history.private_past import PrivatePast
 from everkeep.history.results import Left
 from everkeep.history.view import HistoryView
 from everkeep.journal.forgetting import Gap, gaps
+from everkeep.journal.models import Event
 from everkeep.journal.net_changes import NetChange, NetChanges
 from everkeep.journal.queries import NO_END, events_after, events_of, expired_to, folder_events_after
 from everkeep.messages.message import Message
@@ -22,12 +24,16 @@ class Selection:
     """What the same steps did beyond the place that was asked for."""
     left: list[Left] = field(default_factory=list)
     """What is already known not to go back."""
+    once_private: set[int | None] = field(default_factory=set)
+    """The files that would get back a version or a name from a private folder."""
 
 
 class Selector:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
         self._view = HistoryView(vault)
+        self._past = PrivatePast(vault)
+        self._once_private: set[int | None] = set()
 
     def of_change(self, number: int, only: VaultPath) -> Selection:
         """One change, or its part at or below `only`, wherever its files have gone since."""
@@ -36,11 +42,11 @@ class Selector:
             is_own = any(event.client == self._vault.actor.name and not event.is_private for event in events)
             if not is_own or number <= expired_to(db):
                 self._view.events(number)  # It refuses a change that is not there for this actor.
-            nets = NetChanges(events)
+            nets = NetChanges(self._noting_private(events))
             just_after = {net: net.new_path for net in nets.all}
             nets.follow(folder_events_after(db, number))
             erased = list(gaps(db, number - 1, number))
-        selection = Selection()
+        selection = Selection(once_private=self._once_private)
         for net, was in just_after.items():
             is_known = self._may_know(net) and any(map(self._view.may_see, (net.old_path, was)))
             if not (is_known and _touches([only], net.old_path, was, net.new_path)):
@@ -60,7 +66,7 @@ class Selector:
     def since(self, number: int, folder: VaultPath, only: VaultPath) -> Selection:
         """All that happened after a change to what was or is both in `folder` and at or below `only`."""
         with self._vault.journal.reading() as db:
-            nets = NetChanges(events_after(db, number))
+            nets = NetChanges(self._noting_private(events_after(db, number)))
             erased = _merge_gaps(nets, gaps(db, number, NO_END))
         nets.follow()
         everything = [net for net in nets.all if not self._is_exempt(net)]
@@ -68,7 +74,7 @@ class Selector:
             VaultPath.of(net.old_path) for net in everything if net.old_path and net.new_path == str(only)
         ]
         whole, part = _with_new_names([folder], nets), _with_new_names([only, *old_names], nets)
-        selection = Selection()
+        selection = Selection(once_private=self._once_private)
         concerned: list[NetChange] = []
         place = only if only.is_within(folder) else folder
         for net in everything:
@@ -88,6 +94,12 @@ class Selector:
         ]
         selection.left = list(dict.fromkeys(selection.left))
         return selection
+
+    def _noting_private(self, events: Iterable[Event]) -> Iterator[Event]:
+        for event in events:
+            if event.step.file is not None and self._past.replaces_private(event):
+                self._once_private.add(event.step.file)
+            yield event
 
     def _choose_returning(
         self, selection: Selection, net: NetChange, hidden: set[str | None], place: VaultPath

@@ -14,6 +14,7 @@ import apsw
 
 from everkeep.documents.formats import HEAD_BYTES, identify
 from everkeep.errors import EverkeepError
+from everkeep.history.private_past import PrivatePast
 from everkeep.journal import queries
 from everkeep.journal.blobs import VersionGoneError
 from everkeep.journal.files import file_at, files_named, last_to_leave, place_of
@@ -51,6 +52,7 @@ class HistoryView:
         self._vault = vault
         self._journal = vault.journal
         self._may_see = cache(lambda path: vault.may_see(VaultPath.of(path)))
+        self._past = None if vault.actor.see_private else PrivatePast(vault)
         # A webhook that is behind must still be told what happened before a file left its folder.
         reach = vault.for_actor(replace(vault.actor, folder=ROOT)) if vault.actor.is_owner else vault
         self._reaches = cache(lambda path: reach.may_see(VaultPath.of(path)))
@@ -192,12 +194,17 @@ class HistoryView:
     def _is_in_reach(self, event: Event) -> bool:
         return event.step.is_of_folder or (event.last_place is not None and self._reaches(event.last_place))
 
+    def _may_see_then(self, path: str | None, event: Event) -> bool:
+        return self.may_see(path) and not (self._past and self._past.covers(path, event))
+
     def _masked(self, event: Event) -> Event | None:
         """A move into or out of the client folder looks like a file that appeared or vanished."""
         step = event.step
         if event.is_private and not self._vault.actor.is_owner:
             return None
-        here, there = self.may_see(step.path), self.may_see(step.origin)
+        here, there = self._may_see_then(step.path, event), self._may_see_then(step.origin, event)
+        if here and step.kind is StepKind.WRITE and self._past and self._past.replaces_private(event):
+            event = replace(event, step=replace(step, before=None))
         if not self._is_in_reach(event):
             return replace(event, step=Step(StepKind.REMOVE, step.source)) if there and not here else None
         if here and (there or step.origin is None):

@@ -31,6 +31,19 @@ def keep_zones_whole(plan: Plan, selection: Selection) -> None:
                 other.old_path = str(path.moved(then, now))
 
 
+def keep_past_private(vault: Vault, selection: Selection) -> None:
+    """Nothing of a private folder goes back into a public one that has its name now."""
+    chosen, selection.chosen = selection.chosen, []
+    for net in chosen:
+        then = VaultPath.of(net.old_path or "")
+        if net.old_path and net.file in selection.once_private and not vault.policy_unfollowed(then).private:
+            selection.left.append(
+                Left((then,), Message("history.was_private", path=vault.display_path(then)))
+            )
+        else:
+            selection.chosen.append(net)
+
+
 def keep_private(vault: Vault, plan: Plan) -> None:
     """A private folder that the plan makes again is private again."""
     steps = [item.step for item in plan.overlay.planned] if vault.actor.see_private else []

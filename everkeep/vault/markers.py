@@ -18,6 +18,7 @@ from everkeep.policy.names import DEFAULT_TRASH, MARKER, filesystem_key
 from everkeep.policy.rules import ForbiddenError, Policy
 from everkeep.vault.errors import DiskError
 from everkeep.vault.files import Content
+from everkeep.vault.former_names import record_former_names
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.reader import VaultReader
 from everkeep.vault.trash_folders import former_trash, held_trash, is_taken
@@ -90,7 +91,9 @@ def _changing_marker(vault: Vault, folder: VaultPath, action: str) -> Iterator[t
         before = vault.marker(folder)
         yield plan, before
     # Reading the marker also puts a folder that has become private on record.
-    if not is_private(vault.marker(folder)) and is_private(before):
+    if is_private(vault.marker(folder)):
+        record_former_names(vault)
+    elif is_private(before):
         vault.private_folders.release(vault.stat(folder).path)
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from everkeep.errors import EverkeepError
+from everkeep.journal.models import Change
 from everkeep.policy.marker import Damage, Marker, is_private
 from everkeep.state.files import StateError
 from everkeep.state.json_file import JsonFile
@@ -22,14 +23,19 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.trash import read_trash_path
 from everkeep.vault.walk import ResolvedPath, read_marker, walk
 
+_TICK_S = 0.001
+
 
 @dataclass(frozen=True, slots=True)
 class _Record:
     inode: int
+    """0 for a former name."""
     trash: str | None
     """The trash above it. One with a name of its own is known as such only while a marker names it."""
     until: float | None = None
     """When a public folder was first seen under its name; 0 if the owner made it public."""
+    successor: str | None = None
+    """The private folder that had this name before it became private."""
 
 
 _Records = dict[VaultPath, _Record]
@@ -59,7 +65,7 @@ class PrivateFolders:
             marker = replace(marker, may_be_private=was_private or os.fstat(fd).st_ino in inodes)
         if is_private(marker):
             self._seen.add(folder)
-            if not was_private:
+            if not (record and was_private and record.inode):
                 self._store(folder, _Record(os.fstat(fd).st_ino, self._trash_above(folder)))
         elif record and was_private:
             # Without a marker it may be a new folder under the old name, or one that is half deleted.
@@ -69,8 +75,39 @@ class PrivateFolders:
 
     def release(self, folder: VaultPath) -> None:
         """The owner has made the folder public, with all that it left in the trash and the history."""
-        if record := self._records().get(folder):
-            self._store(folder, replace(record, until=0))
+        for name, record in self._records().items():
+            if name == folder:
+                self._store(name, replace(record, until=0))
+            elif record.successor == str(folder) and not self._is_marked(name):
+                self._store(name, replace(record, until=0, successor=None))
+
+    def add_former_name(self, folder: VaultPath, name: VaultPath, given_up: float) -> None:
+        """Hide what a private folder left under a name that it once had."""
+        record, until = self._records().get(name), given_up + _TICK_S
+        if record and (record.until is None or record.until >= until or record.successor == str(folder)):
+            return
+        is_reused = (self._root / str(name)).is_dir()
+        self._store(name, _Record(0, self._trash_above(name), until if is_reused else None, str(folder)))
+
+    def note_change(self, change: Change) -> None:
+        """A change is dated before it reads any marker. One that met a public folder is not private."""
+        time, paths = change.time.timestamp(), (VaultPath.of(step.path) for step in change.steps)
+        records = self._records().items()
+        later = {name: each for name, each in records if each.until is None or each.until > time}
+        for name in {name for path in paths for name in later if path.is_within(name)} if later else ():
+            if (self._root / str(name)).is_dir() and not self._is_marked(name):
+                self._store(name, replace(later[name], until=time))
+
+    def public_since(self, path: VaultPath) -> float:
+        """When the name of a private folder above it passed to a public one. 0 if none ever did."""
+        if not self._records_above(path):
+            return 0
+        self.hides(path)  # It reads the markers on the way.
+        return max(record.until or 0 for record in self._records_above(path).values())
+
+    def marked(self) -> list[VaultPath]:
+        """The folders that were private when they were last seen."""
+        return [name for name, record in self._records().items() if record.until is None and record.inode]
 
     def was_private(self, folder: VaultPath) -> bool:
         """Whether a private folder has had this name, and the owner has not made it public."""
@@ -156,9 +193,17 @@ class PrivateFolders:
         return self._was_private(origin, at)
 
     def _was_private(self, path: VaultPath, at: float) -> bool:
+        return any(each.until is None or at < each.until for each in self._records_above(path).values())
+
+    def _records_above(self, path: VaultPath) -> _Records:
         records = self._records()
-        above = (records.get(VaultPath(path.parts[:depth])) for depth in range(len(path.parts) + 1))
-        return any(record.until is None or at < record.until for record in above if record)
+        names = (VaultPath(path.parts[:depth]) for depth in range(len(path.parts) + 1))
+        return {name: records[name] for name in names if name in records}
+
+    def _is_marked(self, folder: VaultPath) -> bool:
+        with suppress(OSError, EverkeepError), walk(self._root, folder, hides_private=True) as resolved:
+            return resolved.is_hidden
+        return True
 
     def _records(self) -> _Records:
         stored = self._file.read() if self._file else {}

@@ -100,6 +100,7 @@ class Vault(VaultReader):
             if dry_run or not (change := self._committer.commit(plan, action)):
                 return
             plan.change = change.number
+            self.private_folders.note_change(change)
             if any(step.kind in (StepKind.REMOVE, StepKind.REMOVE_FOLDER) for step in change.steps):
                 self.mount_tracker.accept_empty(ROOT)
             self.mount_tracker.remember(ROOT)

@@ -4,10 +4,11 @@ import shutil
 
 import pytest
 
+from everkeep.history.restore import plan_checkpoint_restore
 from everkeep.vault.actors import Actor
 from everkeep.vault.markers import set_policy
 from everkeep.vault.paths import VaultPath
-from tests.support import Assistant, change_in, create_tree, read_tree, rev_in
+from tests.support import Assistant, change_in, create_tree, read_tree, rev_in, text_of
 
 DIARY = VaultPath.of("diary")
 
@@ -73,3 +74,92 @@ async def test_a_file_that_is_moved_out_brings_no_past_along(assistant, services
     assert "shared.md" in told
     assert "first" not in told
     assert "diary" not in told
+
+
+async def test_a_folder_made_anew_between_two_scans_shows_no_old_text(assistant, root, change):
+    shutil.rmtree(root / "diary")
+    create_tree(root, {"diary/may.md": "a public note"})
+
+    told = await assistant.call("get_history", diff=True)
+    attempts = [
+        await assistant.result(tool, **arguments)
+        for number in range(change + 3)
+        for tool, arguments in (
+            ("read_text_file", {"path": "diary/may.md", "change": number}),
+            ("restore", {"change": number, "dryRun": True}),
+            ("restore", {"checkpoint": "all", "dryRun": True}),
+        )
+    ]
+
+    assert "a public note" in told
+    assert "zebrafinch" not in told + "".join(map(text_of, attempts))
+
+
+async def test_edits_after_its_marker_is_deleted_can_be_undone(assistant, root, change):
+    (root / "diary/.vault-policy").unlink()
+    edit = change_in(await assistant.call("write_file", path="diary/may.md", content="third"))
+
+    assert "first" not in await assistant.call("get_history", diff=True)
+    await assistant.call("restore", change=edit)
+    assert (root / "diary/may.md").read_text() == "second zebrafinch"
+
+
+@pytest.mark.parametrize("is_by_hand", [True, False])
+@pytest.mark.parametrize("is_reused", [True, False])
+async def test_its_trash_is_hidden_under_an_earlier_name(assistant, vault, root, is_by_hand, is_reused):
+    files = {"notes/old.md": "zebrafinch", "notes/new.md": "kept", "notes/more.md": "also kept"}
+    create_tree(root, {".vault-policy": '{"trash": ".vault-trash"}', **files})
+    await assistant.call("trash_file", path="notes/old.md")
+    await assistant.call("move_file", source="notes", destination="diary")
+    if is_reused:
+        await assistant.call("write_file", path="notes/list.md", content="milk")
+
+    if is_by_hand:
+        create_tree(root, {"diary/.vault-policy": '{"private": true}'})
+    else:
+        set_policy(vault, DIARY, {"private": True})
+
+    assert "old" not in (await assistant.call("get_history", diff=True)).replace("folder", "")
+    assert "zebrafinch" not in await grep_trash(assistant)
+    set_policy(vault, DIARY, {"private": False})
+    assert "zebrafinch" in await grep_trash(assistant)
+
+
+async def grep_trash(assistant):
+    return await assistant.call("grep_files", path=".vault-trash", pattern="zebra")
+
+
+def restore_as_owner(services, checkpoint):
+    vault, history = services.vault, services.history
+    with history.restoring(vault) as plan:
+        return plan_checkpoint_restore(vault, plan, history.checkpoint(vault, checkpoint))
+
+
+@pytest.mark.parametrize("fate", ["deleted", "renamed", "renamed first"])
+async def test_the_owner_restores_it_as_a_private_folder(assistant, services, vault, root, fate):
+    create_tree(
+        root, {"diary/may.md": "zebrafinch", "diary/sub/june.md": "zebrafinch too", "list.md": "milk"}
+    )
+    await assistant.call("create_checkpoint", name="all")
+    if fate == "renamed first":
+        await assistant.call("move_file", source="diary", destination="journal")
+    set_policy(vault, VaultPath.of("journal") if fate == "renamed first" else DIARY, {"private": True})
+    if fate != "renamed first":
+        shutil.rmtree(root / "diary") if fate == "deleted" else (root / "diary").rename(root / "journal")
+
+    result = restore_as_owner(services, "all")
+
+    assert not result.left
+    assert (root / "diary/sub/june.md").read_text() == "zebrafinch too"
+    assert "zebrafinch" not in await assistant.call("grep_files", path=".", pattern="zebra")
+    assert "zebrafinch" not in await assistant.call("get_history", diff=True)
+
+
+async def test_the_owner_restores_nothing_of_it_into_a_public_folder(assistant, services, root, change):
+    shutil.rmtree(root / "diary")
+    await assistant.call("write_file", path="diary/june.md", content="a public note")
+
+    result = restore_as_owner(services, "all")
+
+    assert [each.reason.code for each in result.left] == ["history.was_private"]
+    assert not (root / "diary/may.md").exists()

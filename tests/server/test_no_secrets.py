@@ -299,3 +299,13 @@ async def test_the_export_of_a_password_manager_is_masked(call, root, name):
 
     assert BAIT in shown
     assert not re.search(r"zq|\b4711\b", shown)
+
+
+async def test_the_rev_of_a_restore_is_no_hash_of_a_secret(call, root):
+    await call("write_file", PLAIN, path="card.md", content="PIN: 4711\n")
+    await call("append_file", PLAIN, path="card.md", content="Later")
+
+    plain, masked = [rev_in((await call("restore", actor, change=1)).text) for actor in (PLAIN, MASKED)]
+
+    assert (await call("restore", change=1, rev=plain)).is_error
+    assert not (await call("restore", change=1, rev=masked)).is_error

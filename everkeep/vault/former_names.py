@@ -1,0 +1,45 @@
+"""The names that a private folder had before. What it left in the trash still lies under those."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from everkeep.journal.models import StepKind
+from everkeep.vault.paths import VaultPath
+from everkeep.vault.vault import Vault
+
+
+class _Move(NamedTuple):
+    origin: VaultPath
+    destination: VaultPath
+    time: float
+
+
+def record_former_names(vault: Vault) -> None:
+    """Copy them from the history, which the trash may outlast, to the record of private folders."""
+    if not (folders := vault.private_folders.marked()):
+        return
+    query = """SELECT origin, path, time FROM steps INDEXED BY steps_by_origin
+        CROSS JOIN changes ON number = change WHERE origin IS NOT NULL AND kind = ?
+        ORDER BY change DESC, position DESC"""
+    with vault.journal.reading() as db:
+        moves = [
+            _Move(VaultPath.of(os.fsdecode(origin)), VaultPath.of(os.fsdecode(path)), time)
+            for origin, path, time in db.execute(query, (StepKind.MOVE_FOLDER,))
+        ]
+    for folder in folders:
+        for name, time in _former_names(folder, moves):
+            vault.private_folders.add_former_name(folder, name, time)
+
+
+def _former_names(folder: VaultPath, newest_first: list[_Move]) -> Iterator[tuple[VaultPath, float]]:
+    """Of the folder and of those that were moved into it, each with the time at which it was given up."""
+    names = {folder}
+    for origin, destination, time in newest_first:
+        moved = {name for name in names if name.is_within(destination)}
+        before = {name.moved(destination, origin) for name in moved}
+        if not moved and any(map(destination.is_within, names)):
+            before = {origin}
+        # Before this move, a name at or below its origin was another folder's.
+        names = {name for name in names - moved if not name.is_within(origin)} | before
+        yield from ((name, time) for name in before if not name.is_within(folder))
