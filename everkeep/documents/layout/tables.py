@@ -34,14 +34,15 @@ class EarlierTables:
     """Where a table goes on after a break, a column that is empty from there on keeps its place."""
 
     def __init__(self) -> None:
-        self._samples: deque[list[Row]] = deque(maxlen=_REMEMBERED_TABLES)
+        self._samples: deque[tuple[list[Row], list[_Column]]] = deque(maxlen=_REMEMBERED_TABLES)
 
     def remember(self, rows: list[Row], records: list[Record]) -> None:
         """Keep the heading, and for each column the first row with something in it."""
         if (first := _first_value(records)) is not None and len(records[0]) > _MIN_COLUMNS:
             body = range(first, len(rows))
             firsts = {next((at for at in body if column[at]), first) for column in zip(*records, strict=True)}
-            self._samples.append(rows[:first][-_HEADING_ROWS:] + [rows[at] for at in sorted(firsts)])
+            sample = rows[:first][-_HEADING_ROWS:] + [rows[at] for at in sorted(firsts)]
+            self._samples.append((sample, _columns(sample)))
 
     def start_of(self, rows: list[Row]) -> list[Row]:
         """Some rows of the table that these continue. None if they have a heading or fit no table."""
@@ -50,7 +51,8 @@ class EarlierTables:
             return []
         own = _columns([row for row in rows if _has_value([row.cells])])
         tolerance = _ALIGNED * rows[0].height
-        return next((rows for rows in reversed(self._samples) if _fit(own, _columns(rows), tolerance)), [])
+        samples = reversed(self._samples) if len(own) >= _MIN_COLUMNS else ()
+        return next((sample for sample, columns in samples if _fit(own, columns, tolerance)), [])
 
 
 def _fit(own: list[_Column], earlier: list[_Column], tolerance: float) -> bool:
@@ -62,7 +64,7 @@ def _fit(own: list[_Column], earlier: list[_Column], tolerance: float) -> bool:
         for column, under in zip(own, places, strict=True)
     ]
     is_distinct = len(set(taken)) == len(taken) and all(len(under) < 2 for under in places)
-    return len(own) >= _MIN_COLUMNS and is_distinct and aligned[0] and aligned.count(False) < 2
+    return is_distinct and aligned[0] and aligned.count(False) < 2
 
 
 def records_of(rows: list[Row], earlier: EarlierTables) -> Iterator[Record]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter
@@ -14,6 +14,7 @@ _SENTENCE_END = re.compile(r"\D\D[.,;?!][^\W\d]")
 # All in heights of the text.
 _LEVEL, _SAME_BASELINE, _SAME_ROW = 0.1, 0.25, 0.5
 _CELL_GAP, _SENTENCE_GAP, _WIDEST_SPACE = 0.8, 1.6, 2.0
+_TEXT, _RIGHT = attrgetter("text"), attrgetter("right")
 NO_BORDERS = (-math.inf, math.inf)
 
 
@@ -49,8 +50,8 @@ class Cell:
     def __init__(self, words: list[Word]) -> None:
         self.words = words
         self.left = words[0].left
-        self.right = max(word.right for word in words)
-        self.text = " ".join(word.text for word in words)
+        self.right = max(map(_RIGHT, words))
+        self.text = " ".join(map(_TEXT, words))
         self.is_figure = bool(_FIGURE.fullmatch(self.text))
         """An amount, a date or the like, which means nothing away from its row."""
 
@@ -60,8 +61,8 @@ class Row:
 
     def __init__(self, words: list[Word]) -> None:
         self.words = words
-        self.height = median_high(word.bottom - word.top for word in words)
-        self.bottom = median_high(word.bottom for word in words)
+        self.height = median_high([word.bottom - word.top for word in words])
+        self.bottom = median_high([word.bottom for word in words])
         self.top = self.bottom - self.height
         self.cells = self._cells() if len(words) > 1 else [Cell(words)]
 
@@ -130,26 +131,34 @@ def _follow_rows(band: list[_BoxT]) -> list[list[_BoxT]]:
     if is_level:
         return [band]
     rows: list[list[_BoxT]] = []
-    # Each row with its last box that is no superscript, from top to bottom.
+    # Each row with its last box that is no superscript, from top to bottom; and the middles of those boxes.
     ends: list[tuple[_BoxT, list[_BoxT]]] = []
+    middles: list[float] = []
     for box in band:
-        place = bisect_left(ends, _middle(box), key=_end_middle)
-        near = range(max(place - 2, 0), min(place + 2, len(ends)))
-        offset, at = min(((_offset(ends[at][0], box), at) for at in near), default=(1, 0))
-        if offset >= _SAME_ROW:
-            rows.append([box])
-            ends.insert(place, (box, rows[-1]))
-            continue
-        end, row = ends.pop(at)
-        row.append(box)
-        insort(ends, (end if _is_script(end, box) else box, row), key=_end_middle)
-    return sorted(rows, key=lambda row: median(map(_middle, row)))
+        place = bisect_left(middles, middle := _middle(box))
+        least, nearest = _SAME_ROW, None
+        for at in range(place - 2 if place > 2 else 0, min(place + 2, len(ends))):
+            if (offset := _offset(ends[at][0], box, abs(middles[at] - middle))) < least:
+                least, nearest = offset, at
+        if nearest is None:
+            rows.append(row := [box])
+        else:
+            end, row = ends[nearest]
+            row.append(box)
+            if _is_script(end, box):
+                continue
+            del ends[nearest], middles[nearest]
+            place = bisect_right(middles, middle)
+        ends.insert(place, (box, row))
+        middles.insert(place, middle)
+    return rows if len(rows) == 1 else sorted(rows, key=lambda row: median(map(_middle, row)))
 
 
-def _offset(end: Box, box: Box) -> float:
-    """How far `box` is from continuing the row, in heights."""
-    low, high = sorted((end.bottom - end.top, box.bottom - box.top))
-    distance = abs(_middle(end) - _middle(box))
+def _offset(end: Box, box: Box, distance: float) -> float:
+    """How far `box` is from continuing the row, in heights. `distance` is between their middles."""
+    low, high = end.bottom - end.top, box.bottom - box.top
+    if high < low:
+        low, high = high, low
     if end.right - box.left > low and distance > _SAME_BASELINE * low:
         return 1
     # Large writing may have several small lines beside it.
@@ -159,10 +168,6 @@ def _offset(end: Box, box: Box) -> float:
 def _is_script(base: Box, box: Box) -> bool:
     height = base.bottom - base.top
     return box.bottom - box.top < 0.85 * height and box.right - base.right < 3 * height
-
-
-def _end_middle(end: tuple[Box, object]) -> float:
-    return _middle(end[0])
 
 
 def _middle(box: Box) -> float:

@@ -2,8 +2,7 @@
 
 import ctypes
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -11,7 +10,11 @@ import pypdfium2.raw as raw
 from everkeep.documents.formatting import AMOUNT, has_sign, is_red
 from everkeep.documents.layout.direction import is_right_to_left
 from everkeep.documents.pdf.glyphs import Glyphs, Rectangle, Run, upright
+from everkeep.documents.pdf.page_objects import objects_of, with_addresses
 
+_get_bounds = with_addresses(raw.FPDFPageObj_GetBounds, *[ctypes.c_void_p] * 4)
+_get_draw_mode = with_addresses(raw.FPDFPath_GetDrawMode, ctypes.c_void_p, ctypes.c_void_p)
+_count_segments = with_addresses(raw.FPDFPath_CountSegments)
 _MAX_RULE_POINTS, _MIN_FRAME_POINTS = 4, 8
 _RECTANGLE_SEGMENTS = 5
 # In ems above the baseline.
@@ -43,34 +46,32 @@ def _is_red(glyphs: Glyphs, index: int) -> bool:
 
 def rules_of(page: pdfium.PdfPage) -> list[Rectangle]:
     """The thin lines that are drawn on the page, and the sides of its frames."""
-    objects = map(partial(raw.FPDFPage_GetObject, page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
-    return list(_rules(objects))
+    rules = []
+    for paths, matrix in objects_of(page, raw.FPDF_PAGEOBJ_PATH):
+        for rule in _rules(paths):
+            left, bottom, right, top = matrix.on_rect(*rule)
+            rules.append((left, top, right, bottom))
+    return rules
 
 
-def _rules(objects: Iterable[object]) -> Iterator[Rectangle]:
-    left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
-    for item in objects:
-        if (kind := raw.FPDFPageObj_GetType(item)) == raw.FPDF_PAGEOBJ_PATH:
-            raw.FPDFPageObj_GetBounds(item, *bounds)
-            thickness, length = sorted((right.value - left.value, top.value - bottom.value))
-            if thickness <= _MAX_RULE_POINTS and length > 2 * thickness:
-                yield left.value, top.value, right.value, bottom.value
-            elif thickness > _MIN_FRAME_POINTS and _is_frame(item):
-                yield from ((x, top.value, x, bottom.value) for x in (left.value + 1, right.value - 1))
-        elif kind == raw.FPDF_PAGEOBJ_FORM:
-            raw.FPDFPageObj_GetMatrix(item, own := raw.FS_MATRIX())
-            matrix = pdfium.PdfMatrix.from_raw(own)
-            inner = map(partial(raw.FPDFFormObj_GetObject, item), range(raw.FPDFFormObj_CountObjects(item)))
-            for rule in _rules(inner):
-                low_x, low_y, high_x, high_y = matrix.on_rect(*rule)
-                yield low_x, high_y, high_x, low_y
+def _rules(paths: list[int]) -> Iterator[Rectangle]:
+    bounds = (ctypes.c_float * 4)()
+    addresses = [ctypes.addressof(bounds) + 4 * side for side in range(4)]
+    for path in paths:
+        _get_bounds(path, *addresses)
+        left, bottom, right, top = bounds[:]
+        thickness, length = sorted((right - left, top - bottom))
+        if thickness <= _MAX_RULE_POINTS and length > 2 * thickness:
+            yield left, top, right, bottom
+        elif thickness > _MIN_FRAME_POINTS and _is_frame(path):
+            yield from ((x, top, x, bottom) for x in (left + 1, right - 1))
 
 
-def _is_frame(path: object) -> bool:
+def _is_frame(path: int) -> bool:
     """Some programs draw each cell of a table as a rectangle."""
-    if raw.FPDFPath_CountSegments(path) != _RECTANGLE_SEGMENTS:
+    if _count_segments(path) != _RECTANGLE_SEGMENTS:
         return False
-    raw.FPDFPath_GetDrawMode(path, ctypes.c_int(), is_stroked := ctypes.c_int())
+    _get_draw_mode(path, ctypes.byref(ctypes.c_int()), ctypes.byref(is_stroked := ctypes.c_int()))
     return bool(is_stroked.value)
 
 

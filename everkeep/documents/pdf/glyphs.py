@@ -14,6 +14,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from everkeep.documents.layout.direction import RIGHT_TO_LEFT
+from everkeep.documents.pdf.page_objects import with_addresses
 
 HYPHEN_BREAK = "\ufffe"
 """This stands for a hyphen at the end of a line."""
@@ -23,11 +24,10 @@ SLANTED = -1
 Rectangle = tuple[float, float, float, float]
 """Left, top, right and bottom. In the page's own space, y grows upward."""
 
-# With plain addresses, boxes go straight into one array, in half the time.
-_get_box = ctypes.cast(
-    raw.FPDFText_GetLooseCharBox,
-    ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p),
-)
+_get_box = with_addresses(raw.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_void_p)
+_get_origin = with_addresses(raw.FPDFText_GetCharOrigin, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
+_get_matrix = with_addresses(raw.FPDFText_GetMatrix, ctypes.c_int, ctypes.c_void_p)
+_get_size = with_addresses(raw.FPDFText_GetFontSize, ctypes.c_int, result=ctypes.c_double)
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 _MAX_TILT_DEGREES = 10
 _ASCENT = 0.8
@@ -73,12 +73,14 @@ def _upright_sides(sides: list[list[float]], direction: int) -> list[list[float]
 class Glyphs:
     def __init__(self, layer: pdfium.PdfTextPage) -> None:
         self.layer = layer.raw
+        self._address = ctypes.cast(self.layer, ctypes.c_void_p).value
+        self._origin, self._matrix = (ctypes.c_double * 2)(), (ctypes.c_float * 6)()
         count = layer.count_chars()
         self.text = _characters(layer, count)
         """One character for each of PDFium's indexes."""
         boxes = (ctypes.c_float * (4 * count))()
         address = ctypes.addressof(boxes)
-        get_box = partial(_get_box, ctypes.cast(self.layer, ctypes.c_void_p))
+        get_box = partial(_get_box, self._address)
         list(map(get_box, range(count), range(address, address + 16 * count, 16)))
         self._sides: list[list[float]] = [boxes[side::4] for side in range(4)]
 
@@ -130,19 +132,20 @@ class Glyphs:
         return max(mode(directions or [0]), 0)
 
     def _style(self, index: int) -> Style:
-        x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
-        raw.FPDFText_GetCharOrigin(self.layer, index, x, y)
-        raw.FPDFText_GetMatrix(self.layer, index, matrix)
-        size = raw.FPDFText_GetFontSize(self.layer, index)
-        degrees = math.degrees(math.atan2(matrix.b * size, matrix.a * size))
+        origin = ctypes.addressof(self._origin)
+        _get_origin(self._address, index, origin, origin + 8)
+        _get_matrix(self._address, index, ctypes.addressof(self._matrix))
+        (x, y), (a, b, c, d) = self._origin[:], self._matrix[:4]
+        size = _get_size(self._address, index)
+        degrees = math.degrees(math.atan2(b * size, a * size))
         quarters = round(degrees / 90)
         direction = quarters % 4 if abs(degrees - 90 * quarters) < _MAX_TILT_DEGREES else SLANTED
-        size = abs(size) * math.hypot(matrix.c, matrix.d)
+        size = abs(size) * math.hypot(c, d)
         _, top, _, bottom = self.box(index, direction)
         # Type 3 fonts choose their own unit.
         if bottom - top > 5 * size:
             size = bottom - top
-        baseline = upright((x.value, y.value, x.value, y.value), direction)[1]
+        baseline = upright((x, y, x, y), direction)[1]
         return Style(direction, baseline, size or 1)
 
 
@@ -173,5 +176,7 @@ def _spans(
     for letter in RIGHT_TO_LEFT.finditer(text):
         breaks.update(letter.span())
     for start, end in pairwise((0, *sorted(breaks), len(text))):
-        for phrase in _PHRASE.finditer(text, start, end):
-            yield phrase.span()
+        if end - start > 1:
+            yield from map(re.Match.span, _PHRASE.finditer(text, start, end))
+        elif text[start:end].strip():
+            yield start, end

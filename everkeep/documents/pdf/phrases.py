@@ -87,7 +87,8 @@ def _split(row: list[Run], glyphs: Glyphs, borders: list[float]) -> Iterator[tup
     """Each phrase's runs, and the space, or nothing, that comes before each run."""
     phrase, spaces, last = [row[0]], [""], row[0]
     for run, spacing in zip(row[1:], _letter_spacing(row, glyphs), strict=True):
-        gap = (run.left - last.right) / max(last.style.size, run.style.size)
+        size, last_size = run.style.size, last.style.size
+        gap = (run.left - last.right) / (max(last_size, size))
         follows = phrase[-1].end == run.start
         if gap - spacing > (_MAX_SPACING if follows else _PHRASE_GAP) or (
             len(borders) > 2 and gap > _WORD_GAP and _is_parted(last, run, borders, glyphs)
@@ -102,7 +103,7 @@ def _split(row: list[Run], glyphs: Glyphs, borders: list[float]) -> Iterator[tup
                 and (not spacing or glyphs.is_drawn_space(last.end))
             )
             # PDFium drops a small space before large writing.
-            is_new_word = last.style.size < min(run.style.size / 1.6, (run.left - last.right) / _SPACE)
+            is_new_word = size > 1.6 * last_size and run.left - last.right > _SPACE * last_size
             phrase.append(run)
             spaces.append(
                 " "
@@ -154,9 +155,11 @@ def _with_scripts(levels: Iterator[int], texts: list[str], spaces: list[str]) ->
 def _join_fractions(phrase: list[Run], texts: list[str], spaces: list[str]) -> None:
     """A figure over a figure. Directly after a letter, they are its exponent and its index."""
     for at, (first, second) in enumerate(pairwise(phrase)):
+        if not (texts[at].isdigit() and texts[at + 1].isdigit()):
+            continue
         is_stacked = second.right <= first.right + 0.1 and abs(first.top - second.top) > first.style.size / 2
         follows_letter = at and not spaces[at] and texts[at - 1][-1:].isalpha()
-        if is_stacked and texts[at].isdigit() and texts[at + 1].isdigit() and not follows_letter:
+        if is_stacked and not follows_letter:
             parts = texts[at : at + 2] if first.top < second.top else (texts[at + 1], texts[at])
             texts[at : at + 2], spaces[at : at + 2] = ["/".join(parts), ""], [" " if at else "", ""]
 

@@ -1,13 +1,12 @@
 """Scan detection: which pages of a PDF need OCR."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import partial
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from everkeep.documents.ocr_inputs import DoubtfulText
+from everkeep.documents.pdf.page_objects import matrix_of, objects_of
 
 MAX_STAMP_CHARS = 200
 """A scan often carries a little real text: a page number, a stamp, the scanner app's name."""
@@ -62,8 +61,7 @@ def needs_ocr(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str, *, has
         return 3 * len(_OTHER_SCRIPT.findall(text)) <= sum(map(str.isalpha, text))
     if len(text) > (_FULL_PAGE_CHARS if has_pictures else MAX_STAMP_CHARS):
         return False
-    objects = map(partial(raw.FPDFPage_GetObject, page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
-    pictures = list(_pictures(objects, pdfium.PdfMatrix()))
+    pictures = _pictures(page)
     if not text.strip():
         return bool(pictures) or sum(1 for _ in page.get_objects()) >= _OUTLINED_TEXT_OBJECTS
     width, height = page.get_size()
@@ -74,20 +72,10 @@ def needs_ocr(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str, *, has
     return on_pictures <= share * _SPARSE_CHARS
 
 
-def _pictures(objects: Iterable[object], outer: pdfium.PdfMatrix) -> Iterator[pdfium.PdfMatrix]:
-    """A picture is a unit square, stretched by its own matrix and by those of the forms around it.
-
-    A page may have an object for each letter, and plain calls are many times faster than `get_objects`.
-    """
-    for item in objects:
-        if (kind := raw.FPDFPageObj_GetType(item)) in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
-            raw.FPDFPageObj_GetMatrix(item, own := raw.FS_MATRIX())
-            matrix = pdfium.PdfMatrix.from_raw(own).multiply(outer)
-            if kind == raw.FPDF_PAGEOBJ_IMAGE:
-                yield matrix
-            else:
-                inner = range(raw.FPDFFormObj_CountObjects(item))
-                yield from _pictures(map(partial(raw.FPDFFormObj_GetObject, item), inner), matrix)
+def _pictures(page: pdfium.PdfPage) -> list[pdfium.PdfMatrix]:
+    """A picture is a unit square, stretched by its own matrix and by those of the forms around it."""
+    forms = objects_of(page, raw.FPDF_PAGEOBJ_IMAGE)
+    return [matrix_of(picture).multiply(outer) for pictures, outer in forms for picture in pictures]
 
 
 def _area(picture: pdfium.PdfMatrix) -> float:
