@@ -42,7 +42,8 @@ def syntax():
 
 def test_every_imported_library_is_declared(syntax):
     project = tomllib.loads((TOP / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    lines = project["dependencies"] + project["optional-dependencies"]["full"]
+    declared = {canonicalize_name(Requirement(line).name) for line in lines}
     provided = {
         module
         for module, distributions in packages_distributions().items()

@@ -22,8 +22,8 @@ configuration:
       Konversationsagenten. Nur lesend, bis du das auf der Seite „Verbinden“ änderst.
   ocr_languages:
     name: Sprachen für Scans
-    description: Mit Pluszeichen verbunden, etwa deu+eng. Jede weitere verlangsamt das Lesen von Scans.
-      Verfügbar sind eng, deu, fra, ita, nld, pol, por, rus, spa, ukr.
+    description: Lateinische Schrift braucht keine Einstellung. Für Kyrillisch kommt rus oder ukr dazu, etwa
+      eng+rus, was das Lesen von Scans verlangsamt. Verfügbar sind eng, deu, fra, ita, nld, pol, por, rus, spa, ukr.
   history_days:
     name: Tage im Verlauf
     description: So lange lässt sich eine Änderung rückgängig machen.

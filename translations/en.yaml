@@ -21,8 +21,8 @@ configuration:
       provider. Read-only until you change that on the Connect page.
   ocr_languages:
     name: Languages of scans
-    description: Joined by a plus sign, such as eng+deu. Each one makes reading scans slower. Available
-      are eng, deu, fra, ita, nld, pol, por, rus, spa, ukr.
+    description: Latin script needs no setting. For Cyrillic add rus or ukr, as in eng+rus, which makes
+      reading scans slower. Available are eng, deu, fra, ita, nld, pol, por, rus, spa, ukr.
   history_days:
     name: Days of history
     description: How long a change can be undone.

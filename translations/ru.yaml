@@ -22,8 +22,8 @@ configuration:
       системы. Только чтение, пока вы не измените это на странице «Подключение».
   ocr_languages:
     name: Языки сканов
-    description: Через знак плюс, например rus+eng. Каждый язык замедляет распознавание. Доступны eng,
-      deu, fra, ita, nld, pol, por, rus, spa, ukr.
+    description: Для латиницы настройка не нужна. Для кириллицы добавьте rus или ukr, например rus+eng; это
+      замедляет распознавание. Доступны eng, deu, fra, ita, nld, pol, por, rus, spa, ukr.
   history_days:
     name: Срок хранения истории (дни)
     description: Сколько дней изменение можно отменить.

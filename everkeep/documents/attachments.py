@@ -63,19 +63,19 @@ def attach(builder: DocumentBuilder, name: str, content: bytes | Callable[[], by
 
 def read_zip(data: bytes) -> DocumentText:
     """The files in an archive, as attachments that share one set of limits."""
-    from everkeep.documents.zip import Archive, name_of
+    from everkeep.documents.zip import Archive, names_of
 
     builder = DocumentBuilder()
     with _shared_usage() as usage:
         archive = Archive(data, usage.unpacked)
         usage.unpacked = archive.unpacked
         members = [member for member in archive.members() if not _HIDDEN.search(member.filename)]
-        for done, member in enumerate(members):
+        for done, (member, name) in enumerate(names_of(members).items()):
             if usage.is_spent:
                 left = len(members) - done
-                builder.omit(Message("documents.archive_too_full", count=left, name=name_of(member)))
+                builder.omit(Message("documents.archive_too_full", count=left, name=name))
                 break
-            attach(builder, name_of(member), partial(archive.read_member, member))
+            attach(builder, name, partial(archive.read_member, member))
     return builder.finish()
 
 

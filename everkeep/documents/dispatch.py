@@ -55,7 +55,7 @@ READERS = {
     "xls": ReaderSpec("everkeep.documents.sheets.xls:read_xls", 2, "olefile openpyxl"),
     "xlsb": ReaderSpec("everkeep.documents.sheets.xlsb:read_xlsb", 2, "xlsx"),
     "xlsx": ReaderSpec("everkeep.documents.sheets.xlsx:read_xlsx", 2, "lxml olefile openpyxl"),
-    "zip": ReaderSpec("everkeep.documents.attachments:read_zip", 1, ""),
+    "zip": ReaderSpec("everkeep.documents.attachments:read_zip", 2, ""),
 }
 _SHARED_VERSION = 2
 """Of what all readers share: telling formats apart, decoding, attachments and the builder."""

@@ -16,6 +16,7 @@ from everkeep.documents.errors import (
     UnsupportedDocumentError,
 )
 from everkeep.messages.message import Message
+from everkeep.text.encoding import NotTextError, decode
 
 Element = etree._Element
 
@@ -40,12 +41,21 @@ def refuse_entities(xml: bytes) -> None:
         raise UnsupportedDocumentError(Message("documents.xml_entities"))
 
 
-def name_of(member: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 names without the flag that says so."""
-    with suppress(UnicodeError):
-        if not member.flag_bits & _UTF8_NAME:
-            return member.filename.encode("cp437").decode()
-    return member.filename
+def names_of(members: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, str]:
+    """Without the flag for UTF-8, macOS still writes UTF-8, and a Russian Windows writes cp866."""
+    names = {member: member.filename for member in members}
+    unflagged = {}
+    for member in members:
+        with suppress(UnicodeError):
+            if not (member.flag_bits & _UTF8_NAME or member.filename.isascii()):
+                unflagged[member] = member.filename.encode("cp437")
+    with suppress(NotTextError):
+        # The guess knows no other DOS code page, so any other answer leaves the standard's cp437.
+        if unflagged and (encoding := decode(b"\n".join(unflagged.values())).encoding) in ("utf-8", "cp866"):
+            for member, name in unflagged.items():
+                with suppress(UnicodeError):
+                    names[member] = name.decode(encoding)
+    return names
 
 
 def parse_xml(xml: bytes, *, long_texts: bool = False) -> Element:

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from everkeep.documents.zip import name_of
+from everkeep.documents.zip import names_of
 from everkeep.messages.message import Message
 from everkeep.policy.marker import is_private, parse_marker
 from everkeep.policy.names import MARKER, portable_name
@@ -73,8 +73,8 @@ def _check_size(members: list[zipfile.ZipInfo], packed: int) -> None:
 
 
 def _read_files(archive: zipfile.ZipFile, max_file_bytes: int) -> Iterator[Item]:
-    for member in sorted(_members(archive), key=lambda each: not each.filename.endswith(MARKER)):
-        name = name_of(member)
+    names = names_of(_members(archive))
+    for member, name in sorted(names.items(), key=lambda each: not each[1].endswith(MARKER)):
         parts = [part for part in re.split(r"[/\\]", name) if part != "."]
         if ".." in parts or not all(parts) or re.match(r"[A-Za-z]:[/\\]", name):
             yield Skipped(name, Message("transfer.member_outside"))

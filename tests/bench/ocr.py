@@ -32,7 +32,11 @@ def has_date(text, iso):
     day, year = f"0?{when.day}", f"(?:{when.year // 100})?{when:%y}"
     month = rf"(?:0?{when.month}|{when:%b}[a-z]*)"
     orders = ((day, month, year), (month, day, year), (year, month, day))
-    spellings = "|".join("[-./, 年月]{1,2}".join(order) for order in orders)
+    parted = ("[-./, 年月]{1,2}".join(order) for order in orders)
+    # With nothing between them, only two digits each or a month's name tell the parts apart.
+    named = (day, rf"{when:%b}[a-z]*", year), (rf"{when:%b}[a-z]*", f"{when:%d}", year)
+    closed = f"{when:%d%m}{year}", f"{when:%m%d}{year}", f"{year}{when:%m%d}"
+    spellings = "|".join((*parted, *map("[-./, ]{0,2}".join, named), *closed))
     # A time may follow with no space.
     return bool(re.search(rf"(?<!\d)(?:{spellings})(?:(?!\d)|\d\d:)", text, re.IGNORECASE))
 

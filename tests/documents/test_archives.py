@@ -25,10 +25,21 @@ def test_each_file_in_a_zip_is_a_location():
     ]
 
 
-def test_a_name_from_macos_keeps_its_letters():
-    data = zipped({"K__che.txt": "x"}).replace(b"K__che", "Küche".encode())
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-8", ["Küche.txt"]),
+        ("cp866", ["Договор.txt", "Акт.txt", "чек.txt"]),
+        ("cp437", ["Müller.txt", "Größe.txt"]),
+    ],
+)
+def test_names_with_no_stated_encoding_keep_their_letters(encoding, names):
+    stored = {str(at).ljust(len(name := names[at].encode(encoding)), "_"): name for at in range(len(names))}
+    data = zipped(dict.fromkeys(stored, "x"))
+    for blank, name in stored.items():
+        data = data.replace(blank.encode(), name)
 
-    assert placed(data, "a.zip") == [("attachment Küche.txt", "x")]
+    assert placed(data, "a.zip") == [(f"attachment {name}", "x") for name in names]
 
 
 def test_a_book_among_other_files_does_not_hide_them():

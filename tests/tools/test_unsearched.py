@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
 from tests.documents.builders import zipped
@@ -33,6 +35,24 @@ async def test_searches_count_what_they_miss_and_search_files_names_it(services,
     assert "chat.zip · The attachment voice.opus" in chat
     assert film.endswith("film.mp4 · Everkeep has no reader for its format.")
     assert await assistant.call("search_files", path=".", pattern="*.mp4", unsearched=True) == film
+
+
+@pytest.mark.parametrize("is_indexed", [True, False])
+async def test_what_is_missed_in_a_private_folder_is_neither_named_nor_counted(
+    services, assistant, root, is_indexed
+):
+    create_tree(root, FILES | {"home/.vault-policy": '{"private": true}'})
+    if is_indexed:
+        services.index.update()
+
+    named = await assistant.call("search_files", path=".", pattern="*", unsearched=True)
+    found = await assistant.call("search_vault", query="roof")
+    grepped = await assistant.call("grep_files", path=".", pattern="roof")
+
+    [only] = named.split("\n")
+    assert "old.7z" in only
+    assert found.endswith("Not searched: 1 in a format without a reader.")
+    assert grepped.endswith("ms · 1 in a format without a reader")
 
 
 def test_the_index_command_counts_them_and_names_them_on_request(home, root):

@@ -16,10 +16,10 @@ def _with_ppocr(picture: Image.Image, languages: str) -> str:
     from everkeep.documents.images import ppocr
 
     if languages:
-        reading = tesseract.recognise(picture, languages)
-        for word in reading.sure_words:
+        recognition = tesseract.recognise(picture, languages)
+        for word in recognition.sure_words:
             if sum(char.isalpha() and char not in ppocr.alphabet() for char in word) >= _FOREIGN_LETTERS:
-                return reading.text
+                return recognition.text
     return ppocr.recognise(picture)
 
 

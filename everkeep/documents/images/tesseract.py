@@ -25,7 +25,7 @@ _AUTOMATIC, _ONE_BLOCK = "1", "6"
 _Row = dict[str, str]
 
 
-class Reading:
+class Recognition:
     """One run of Tesseract over a picture."""
 
     def __init__(self, picture: Image.Image, languages: str, mode: str = _AUTOMATIC) -> None:
@@ -50,7 +50,7 @@ class Reading:
         return bool(self.words) and fmean(word.confidence for word in self.words) >= _GOOD_CONFIDENCE
 
 
-def recognise(picture: Image.Image, languages: str) -> Reading:
+def recognise(picture: Image.Image, languages: str) -> Recognition:
     """The best of as many runs as it takes, whichever way up the picture is."""
     if max(picture.size) <= _SMALL_SIDE:
         # Screenshots have letters too small for Tesseract.
@@ -58,20 +58,20 @@ def recognise(picture: Image.Image, languages: str) -> Reading:
     picture = ImageOps.autocontrast(picture)
     if len(tile_spans(picture.size)) == 1:
         picture = deskewed(picture)
-    best = Reading(picture, languages)
+    best = Recognition(picture, languages)
     if not best.is_good or len(best.words) < _FEW_WORDS:
         mode = _ONE_BLOCK if best.direction == 1 else _AUTOMATIC
-        best = max(best, Reading(darkened(picture), languages, mode), key=_sure_letters)
+        best = max(best, Recognition(darkened(picture), languages, mode), key=_sure_letters)
     # Tesseract finds the right way up only when there is enough text.
     for angle in (180, 90, 270):
         if best.is_good or not 0 < len(best.words) < _FEW_WORDS:
             break
-        best = max(best, Reading(picture.rotate(angle, expand=True), languages), key=_sure_letters)
+        best = max(best, Recognition(picture.rotate(angle, expand=True), languages), key=_sure_letters)
     return best
 
 
-def _sure_letters(reading: Reading) -> int:
-    return sum(map(len, reading.sure_words))
+def _sure_letters(recognition: Recognition) -> int:
+    return sum(map(len, recognition.sure_words))
 
 
 def _direction(lines: list[list[_Row]]) -> complex:

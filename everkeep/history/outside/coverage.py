@@ -27,7 +27,7 @@ class GapReason(StrEnum):
 
 
 @dataclass(slots=True)
-class Gap:
+class UncopiedFiles:
     """The files that have no copy for one reason."""
 
     reason: GapReason
@@ -42,13 +42,13 @@ class Gap:
 class Coverage:
     """Hidden folders and temporary files are not tracked at all, and are not counted here."""
 
-    gaps: list[Gap]
+    gaps: list[UncopiedFiles]
     is_known: bool
     """False until the whole vault has been seen once."""
 
 
 def coverage(db: apsw.Connection, max_bytes: int, folder: VaultPath) -> Coverage:
-    gaps = {reason: Gap(reason) for reason in GapReason}
+    gaps = {reason: UncopiedFiles(reason) for reason in GapReason}
     room = {of_notes: room_for_copies(db, max_bytes, of_notes=of_notes) for of_notes in (True, False)}
     for seen in last_seen.without_copy(db):
         reason, path = _reason(seen, room[seen.kind is FileKind.NOTE]), VaultPath.of(seen.path)
