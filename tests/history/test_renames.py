@@ -150,6 +150,16 @@ async def test_a_write_just_after_a_rename_keeps_the_file(any_disk, owner, root,
     assert "delete" not in told
 
 
+async def test_a_video_that_a_tool_has_just_moved_is_followed(owner, root):
+    tree = create_tree(root, {"a.mp4": b"\0" + os.urandom(2_000_000)})
+    await owner.call("get_history")
+    await owner.call("move_file", source="a.mp4", destination="b.mp4")
+    (root / "b.mp4").rename(root / "c.mp4")
+
+    assert (await owner.call("restore", time="1h")).startswith("Restored")
+    assert read_tree(root) == tree
+
+
 def test_a_big_document_that_was_copied_and_deleted_has_moved(any_disk, outside):
     files = {"a.pdf": b"%PDF-1.4\n" + os.urandom(2_000_000), "b.md": "b"}
 

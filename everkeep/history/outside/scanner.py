@@ -10,7 +10,7 @@ from everkeep.history.outside.burst import Burst
 from everkeep.history.outside.copies import CopyKeeper
 from everkeep.history.outside.file_kinds import is_temporary
 from everkeep.history.outside.renames import EMPTY, Renames
-from everkeep.history.outside.scanned_file import Difference, inode_of, scan_file
+from everkeep.history.outside.scanned_file import Difference, inode_of, is_worth_a_copy, scan_file
 from everkeep.history.outside.steps import steps_of
 from everkeep.journal import last_seen
 from everkeep.journal.last_seen import FileKind, SeenFile
@@ -83,7 +83,7 @@ class OutsideScanner:
         if not burst.differences:
             return set()
         has_copies = self._add_origins()
-        self._recognise_scans()
+        self._read_arrivals()
         steps = self._steps()
         if patiently:
             burst.is_half_done = has_copies or any(step.kind is StepKind.REMOVE for step in steps)
@@ -205,16 +205,24 @@ class OutsideScanner:
         self._add_gone(path for path in holders if path not in self.burst.differences)
         return any(path not in self.burst.differences for path in holders)
 
-    def _recognise_scans(self) -> None:
-        """Under a new name a scan may pass for a photo, which is not read, and so would seem edited."""
+    def _read_arrivals(self) -> None:
+        """A new photo or video is not read, unless it may be a file that left, and is known by its content.
+
+        Such are scans, and what a tool has moved or copied since the last look.
+        """
         differences = list(self.burst.differences.values())
-        olds = (each.old for each in differences if each.old and not each.new)
-        gone = {old.size: old for old in olds if old.kind is FileKind.SCAN}
+        gone = [each.old for each in differences if each.old and not each.new]
+        scans = {old.size: old for old in gone if old.kind is FileKind.SCAN}
+        unexamined = next((old for old in gone if not (old.kind or self._journal.holds(old.digest))), None)
+        digests = {old.digest for old in gone}
         for each in differences:
-            if each.new and each.new.seen.kind is FileKind.MEDIA and (old := gone.get(each.new.seen.size)):
+            seen = each.new and each.new.seen
+            if not seen or each.old or is_worth_a_copy(seen.kind, seen.size):
+                continue
+            if old := scans.get(seen.size, unexamined):
                 new = self._compare(each.path, old, quickly=False)[0].new
-                if new and new.holds(old.digest):
-                    self.burst.differences[each.path] = Difference(each.path, each.old, new)
+                if new and digests & {new.seen.digest, new.other_digest}:
+                    self.burst.differences[each.path] = Difference(each.path, None, new)
 
     def _add_gone(self, paths: Iterable[str]) -> None:
         missing = (path for path in paths if not os.path.isfile(self._root + path))

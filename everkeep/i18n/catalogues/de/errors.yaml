@@ -57,6 +57,8 @@ error:
     stays: Es bleibt, weil ein anderes Programm es angelegt hat und sein Ordner keinen Papierkorb hat.
     forgotten: Es bleibt, wie es ist, weil sein Verlauf gelöscht wurde.
     forgotten_below: Hier kann etwas abweichen, weil der Verlauf einer Datei von hier gelöscht wurde.
+    zone_name_taken: Der Ordner behält seinen Namen, weil er eigene Regeln hat und sein früherer Name vergeben ist.
+    misdated: Von Änderung {first} bis Änderung {last} ging die Uhr falsch. Sie bleiben, können aber nach diesem Zeitpunkt liegen und lassen sich einzeln rückgängig machen.
     future_time: Dieser Zeitpunkt liegt in der Zukunft. Es gilt die Zeitzone des Servers.
     expired_time: So weit reicht der Verlauf nicht mehr zurück. Unter Status steht, wie weit.
     forget_moved: Nichts wurde vergessen, denn die Datei heißt jetzt {place}. Öffne dort ihren Verlauf.

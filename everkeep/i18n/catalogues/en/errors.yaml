@@ -58,6 +58,8 @@ error:
     stays: It stays, because another program made it and its folder has no trash.
     forgotten: It stays as it is, because its history was erased.
     forgotten_below: Something here may differ, because the history of a file that was here has been erased.
+    zone_name_taken: It keeps its name, because it has rules of its own and its former name is taken.
+    misdated: The clock was wrong from change {first} to change {last}. They stay, but may be later than that moment. Undo them one by one.
     future_time: That moment has not come yet. Times are in the server's time zone.
     expired_time: The history no longer reaches back that far. Status says how far it does.
     forget_moved: Nothing was forgotten, because that file is now {place}. Open its history there.
