@@ -18,6 +18,10 @@ AMOUNT = re.compile(
 _SIGN = re.compile(r"[-+\u2212\u2013(] ?(?:[$€£]|[A-Z]{3})? ?$")
 RAISED_BY_CUSTOM = re.compile(r"(?:st|nd|rd|th|er|re|ère|[eè]?me|lle|\W+)\W*|\[.*\]")
 _TAKES_ORDINAL_LETTER = re.compile(r"(?:\d|\b[IVX]+|\b[Nn])$")
+_SHIFTED_UP = 2
+"""Moved up by some distance. That makes a superscript of a short run, and only aligns a longer one."""
+_SCRIPT = re.compile(r"\S{1,4}\s*")
+_MIN_RISE_POINTS, _MAX_SHIFT_POINTS = 2.5, 15
 _SUM = re.compile(r"\w ?[-+\u2212 /] ?\w")
 
 _RAISED, _LOWERED, _STRUCK, _RED = ((chr(at), chr(at + 1)) for at in range(0xFDD1, 0xFDD9, 2))
@@ -35,7 +39,7 @@ _FRACTION = re.compile(
 class Font(NamedTuple):
     is_struck: bool = False
     level: int = 0
-    """1 for a superscript, -1 for a subscript."""
+    """1 for a superscript, -1 for a subscript, or `_SHIFTED_UP`."""
     is_red: bool = False
 
 
@@ -62,6 +66,13 @@ def is_red(colour: Sequence[float] | str | None) -> bool:
     return bool(colour and colour[0] > 140 and 2.5 * max(colour[1], colour[2]) < colour[0])
 
 
+def level_of_shift(points: float) -> int:
+    """For text that is moved up, or down if negative. LibreOffice saves some superscripts that way."""
+    if abs(points) > _MAX_SHIFT_POINTS or -0.9 < points < _MIN_RISE_POINTS:
+        return 0
+    return _SHIFTED_UP if points > 0 else -1
+
+
 def has_sign(text: str, start: int, end: int) -> bool:
     return bool(_SIGN.search(text, max(start - 6, 0), start)) or text.startswith("-", end)
 
@@ -82,7 +93,7 @@ def enclosed(text: str, font: Font) -> str:
     before, _, after = text.partition(words)
     looks = (
         (_RED, font.is_red),
-        (_RAISED, font.level > 0),
+        (_RAISED, font.level == 1 or (font.level == _SHIFTED_UP and _SCRIPT.fullmatch(text))),
         (_LOWERED, font.level < 0),
         (_STRUCK, font.is_struck),
     )
@@ -116,21 +127,18 @@ def _before(found: re.Match[str]) -> str:
     return unmarked(found.string[max(found.start() - 12, 0) : found.start()])
 
 
-def _after(found: re.Match[str]) -> str:
-    return unmarked(found.string[found.end() : found.end() + 4])[:1]
-
-
 def _red(found: re.Match[str]) -> str:
     """Red is a debit on a statement but emphasis on an invoice, so no minus is made up."""
     before = _before(found)
-    around = before + found[1] + _after(found)
+    after = unmarked(found.string[found.end() : found.end() + 4])
+    around = before + found[1] + after
 
     def labelled(amount: re.Match[str]) -> str:
-        start, end = (len(before) + at for at in amount.span())
-        is_whole = AMOUNT.match(around, start)
-        return f"{amount[0]} [red]" if is_whole and not has_sign(around, start, end) else amount[0]
+        start, end = amount.span()
+        is_red = len(before) <= start and end <= len(around) - len(after)
+        return f"{amount[0]} [red]" if is_red and not has_sign(around, start, end) else amount[0]
 
-    return AMOUNT.sub(labelled, found[1])
+    return AMOUNT.sub(labelled, around).removeprefix(before).removesuffix(after)
 
 
 def _raised(found: re.Match[str]) -> str:

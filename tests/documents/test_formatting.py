@@ -41,6 +41,10 @@ def written(plain, struck, up, red):
         (["10", ("6", UP), "/2, 10", ("2", UP), "5"], "10^6/2, 10^2 5"),
         (["H", ("2", DOWN), "O, 101", ("2", DOWN)], "H2O, 101_2"),
         (["-", ("80.00", RED), " ", ("(5.00) late 12.03.2026", RED)], "-80.00 (5.00) late 12.03.2026"),
+        (
+            ["€", ("81", RED), " or ", ("82", RED), " € on page ", ("3", RED)],
+            "€81 [red] or 82 [red] € on page 3",
+        ),
         ([("80", RED), (".00", RED), " 10", ("6", Font(is_struck=True, level=1))], "80.00 [red] 10~~^6~~"),
     ],
 )
@@ -59,6 +63,23 @@ def test_docx_runs_and_styles():
     document.add_paragraph("Gone ", "Void").add_run("stays").font.strike = False
 
     assert lines(saved(document), "a.docx") == [LINE, "~~Gone~~ stays"]
+
+
+@pytest.mark.parametrize(
+    ("points", "text", "line"),
+    [(4, "6", "10^6"), (-1, "2", "10_2"), (0.5, "6", "106"), (4, " beside a picture", "10 beside a picture")],
+)
+def test_text_that_is_moved_up_or_down_by_a_distance(points, text, line):
+    half, span = int(2 * points), "10<span style='%s'>" + text + "</span>"
+    run = f'<w:r><w:rPr><w:position w:val="{half}"/></w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+    files = {
+        "a.docx": raw_docx(paragraph(f"<w:r><w:t>10</w:t></w:r>{run}")),
+        "a.rtf": (r"{\rtf1 10{\%s%d %s}}" % ("up" if half > 0 else "dn", abs(half), text)).encode(),  # noqa: UP031
+        "a.html": (span % f"position: relative; top: {-points / 12}em; vertical-align: baseline").encode(),
+        "b.html": (span % f"vertical-align: {points}pt").encode(),
+    }
+
+    assert {name: lines(data, name) for name, data in files.items()} == {name: [line] for name in files}
 
 
 def test_docx_equation():

@@ -13,13 +13,15 @@ from typing import Any, NamedTuple
 import tinycss2
 from tinycss2.color3 import parse_color
 
-from everkeep.documents.formatting import HTML_TAGS, PLAIN, Font, FontChange, is_red
+from everkeep.documents.formatting import HTML_TAGS, PLAIN, Font, FontChange, is_red, level_of_shift
 
-_RELEVANT = re.compile("text-decoration|vertical-align|color", re.IGNORECASE)
+_RELEVANT = re.compile(r"text-decoration|vertical-align|color|(?<![-\w])top", re.IGNORECASE)
 _SELECTOR = re.compile(r"[-\w.#>\s]{1,200}")
 _STEP = re.compile(r">|[^>\s]+")
 _NAME = re.compile(r"[.#]?[-\w]+")
 _LEVELS = {"super": 1, "sub": -1, "baseline": 0}
+_UPWARD = {"vertical-align": 1, "top": -1}
+_POINTS = {"em": 12, "rem": 12, "ex": 6, "pt": 1, "px": 0.75}
 # Their rules are mostly in a framework's style sheet, which a saved page does not bring along.
 _STRUCK_CLASSES = frozenset((".line-through", ".text-decoration-line-through", ".strikethrough"))
 _MAX_CHARS = 1_000_000
@@ -131,8 +133,19 @@ def _change(declarations: Any) -> FontChange:
         if found.lower_name in ("text-decoration", "text-decoration-line"):
             change["is_struck"] = "line-through" in words
         elif found.lower_name == "vertical-align" and words and words[0] in _LEVELS:
-            change["level"] = _LEVELS[words[0]]
+            change["level"] = change.get("level") or _LEVELS[words[0]]
+        elif found.lower_name in _UPWARD:
+            if level := level_of_shift(_UPWARD[found.lower_name] * _points(found.value)):
+                change["level"] = level
         elif found.lower_name == "color" and "inherit" not in words:
             colour = parse_color(tinycss2.parse_one_component_value(found.value))
             change["is_red"] = isinstance(colour, tuple) and is_red([255 * part for part in colour])
     return change
+
+
+def _points(tokens: Any) -> float:
+    """A length, in text of the usual size. Zero for anything else."""
+    length = tinycss2.parse_one_component_value(tokens)
+    if length.type == "percentage":
+        return float(length.value * _POINTS["em"] / 100)
+    return float(length.value * _POINTS.get(length.lower_unit, 0)) if length.type == "dimension" else 0

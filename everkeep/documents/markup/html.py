@@ -11,6 +11,7 @@ from everkeep.documents.builder import plain_document
 from everkeep.documents.equations import equation_text
 from everkeep.documents.list_numbers import BULLET, format_list_number
 from everkeep.documents.markup.css import Cascade, applies_to_screens
+from everkeep.documents.merged_cells import MergedCell, SpanGrid
 from everkeep.documents.paragraphs import ParagraphWriter, labelled, row_lines
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import declared_charset, decode
@@ -21,6 +22,7 @@ _BLOCKS = frozenset(
     title tr ul""".split()  # noqa: SIM905
 )
 _HIDDEN_TAGS = frozenset(("script", "style", "template", "xml", "datalist", "rp", "annotation", "ix:header"))
+_ROW_GROUPS = ("table", "thead", "tbody", "tfoot")
 _WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _MAX_CELL_DEPTH = 50
@@ -60,7 +62,8 @@ class _HtmlReader:
     _writer: ParagraphWriter = field(default_factory=ParagraphWriter)
     _open: list[Mapping[str, str]] = field(default_factory=list)
     _lists: list[_List] = field(default_factory=list)
-    _rows: list[list[list[str]]] = field(default_factory=list)
+    _rows: list[list[MergedCell]] = field(default_factory=list)
+    _grids: list[SpanGrid] = field(default_factory=lambda: [SpanGrid()])
     _cascade: Cascade = field(default_factory=Cascade)
     _style_sheet: list[str] | None = None
     _equation: TreeBuilder | None = None
@@ -91,6 +94,8 @@ class _HtmlReader:
             self._start_list(tag, attributes)
         elif tag == "tr":
             self._rows.append([])
+        elif tag in _ROW_GROUPS:
+            self._grids.append(SpanGrid())
         elif tag in ("td", "th"):
             self._cell_depth += 1
             if self._cell_depth <= _MAX_CELL_DEPTH:
@@ -119,9 +124,11 @@ class _HtmlReader:
         elif tag == "li":
             self._writer.number("")
         elif tag == "tr":
-            self._writer.add_lines(row_lines(self._rows.pop()))
+            self._writer.add_lines(row_lines(self._grids[-1].place(self._rows.pop())))
+        elif tag in _ROW_GROUPS:
+            self._grids.pop()
         elif tag in ("td", "th"):
-            self._end_cell(min(_integer(attributes.get("colspan"), 1), 64))
+            self._end_cell(_integer(attributes.get("colspan"), 1), _integer(attributes.get("rowspan"), 1))
         elif tag in ("option", "button", "rt"):
             self.data(") " if tag == "rt" else " ")
 
@@ -189,12 +196,12 @@ class _HtmlReader:
         elif kind not in ("hidden", "password") and (value := attributes.get("value")):
             self._writer.defer(labelled(f"field {attributes.get('name', '')}".strip(), [value]))
 
-    def _end_cell(self, span: int) -> None:
+    def _end_cell(self, columns: int, rows: int) -> None:
         self._cell_depth -= 1
         if self._cell_depth >= _MAX_CELL_DEPTH:
             self._writer.end_paragraph()
         elif self._rows:
-            self._rows[-1] += [self._writer.leave(), *[[]] * (span - 1)]
+            self._rows[-1].append(MergedCell(self._writer.leave(), columns, rows))
         else:
             self._writer.add_lines(self._writer.leave())
 

@@ -8,6 +8,7 @@ from office_oxide import Document, OfficeOxideError
 
 from everkeep.documents.errors import PasswordProtectedError
 from everkeep.documents.formatting import Font, is_red, marked
+from everkeep.documents.merged_cells import MergedCell, SpanGrid
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
 
 Node = dict[str, Any]
@@ -33,8 +34,9 @@ def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = s
             text = marked(map(_run, node["content"]))
             yield from filter(None, map(str.strip, number(text).split("\n")))
         elif kind == "table":
+            grid = SpanGrid()
             for row in node["rows"]:
-                yield from row_lines([list(outline_lines(cell["content"], number)) for cell in row["cells"]])
+                yield from row_lines(grid.place(_cell(cell, number) for cell in row["cells"]))
         elif kind in ("footnote", "endnote"):
             label = comment_label(node.get("author")) if node.get("marker") == "comment" else kind
             yield from labelled(label, outline_lines(node["content"]))
@@ -49,6 +51,11 @@ def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = s
 def word_key(line: str) -> str:
     """What a line of the outline shares with the same text in the file's records, which has no marks."""
     return _NOT_A_WORD.sub("", line)
+
+
+def _cell(cell: Node, number: Callable[[str], str]) -> MergedCell:
+    lines = list(outline_lines(cell["content"], number))
+    return MergedCell(lines, cell.get("col_span", 1), cell.get("row_span", 1))
 
 
 def _run(run: Node) -> tuple[str, Font]:

@@ -1,11 +1,13 @@
 """The formatting of a docx run, from its own properties and from its styles."""
 
-from everkeep.documents.formatting import PLAIN, Font, FontChange, is_red
+import re
+
+from everkeep.documents.formatting import PLAIN, Font, FontChange, is_red, level_of_shift
 from everkeep.documents.word.numbering import W, value_of
 from everkeep.documents.zip import Element
 
 _STRIKES, _LEVEL, _COLOUR = (f"{W}strike", f"{W}dstrike"), f"{W}vertAlign", f"{W}color"
-_STYLE, _VALUE = f"{W}rStyle", f"{W}val"
+_STYLE, _SHIFT, _VALUE = f"{W}rStyle", f"{W}position", f"{W}val"
 _LEVELS = {"superscript": 1, "subscript": -1}
 _MAX_INHERITANCE = 20
 
@@ -35,10 +37,13 @@ class Fonts:
 
     def _change(self, properties: Element) -> FontChange:
         inherited, own = FontChange(), FontChange()
-        for setting in properties.iterchildren(_STYLE, _LEVEL, _COLOUR, *_STRIKES):
+        for setting in properties.iterchildren(_STYLE, _SHIFT, _LEVEL, _COLOUR, *_STRIKES):
             value = setting.get(_VALUE, "")
             if setting.tag == _STYLE:
                 inherited = self._style(value)
+            elif setting.tag == _SHIFT:
+                if re.fullmatch(r"-?[0-9]{1,4}", value) and (level := level_of_shift(int(value) / 2)):
+                    own.setdefault("level", level)
             elif setting.tag == _LEVEL:
                 own["level"] = _LEVELS.get(value, 0)
             elif setting.tag == _COLOUR:

@@ -10,8 +10,9 @@ from xml.etree.ElementTree import Element, SubElement
 from everkeep.documents.builder import DocumentBuilder, plain_document
 from everkeep.documents.equations import equation_text
 from everkeep.documents.errors import DocumentTooLargeError
-from everkeep.documents.formatting import PLAIN, Font, FontChange, is_red
+from everkeep.documents.formatting import PLAIN, Font, FontChange, is_red, level_of_shift
 from everkeep.documents.list_numbers import BULLET
+from everkeep.documents.merged_cells import EdgeGrid
 from everkeep.documents.office.embedded import add_picture, attach_object, packaged_file
 from everkeep.documents.paragraphs import CELL_SEPARATOR, ParagraphWriter, comment_label, labelled, row_lines
 from everkeep.documents.word.rtf_words import CHARACTERS, CODE_PAGE_OF_CHARSET, COLLECTED, ENTERED, SKIPPED
@@ -82,6 +83,7 @@ class _RtfReader:
         self._packed: dict[bytes, list[bytes]] = {b"objdata": [], b"pict": []}
         """Inserted files and pictures, in hexadecimal digits."""
         self._cells: list[list[str]] = []
+        self._grid = EdgeGrid()
         self._done: list[str] = []
         """Lines before the cell that is being read."""
         self._in_table = False
@@ -98,6 +100,8 @@ class _RtfReader:
             **dict.fromkeys((b"strike", b"striked"), lambda on: self._format(is_struck=bool(on))),
             b"super": lambda on: self._format(level=min(on, 1)),
             b"sub": lambda on: self._format(level=-min(on, 1)),
+            b"up": self._shift,
+            b"dn": lambda half_points: self._shift(-half_points),
             b"nosupersub": lambda _: self._format(level=0),
             b"cf": lambda index: self._format(is_red=any(map(is_red, self._colours[index : index + 1]))),
             b"colortbl": self._colour_table,
@@ -111,6 +115,8 @@ class _RtfReader:
             b"bin": lambda length: setattr(self, "_at", self._at + max(length, 0)),
             b"intbl": lambda _: setattr(self, "_in_table", True),
             b"pard": lambda _: setattr(self, "_in_table", False),
+            b"trowd": lambda _: self._grid.edges.clear(),
+            b"cellx": self._grid.edges.append,
             b"cell": self._cell,
             b"nestcell": lambda _: self._writer.write(CELL_SEPARATOR),
             b"nestrow": lambda _: self._writer.break_line(),
@@ -245,6 +251,10 @@ class _RtfReader:
     def _format(self, **change: Unpack[FontChange]) -> None:
         self._group.font = self._group.font._replace(**change)
 
+    def _shift(self, half_points: int) -> None:
+        if self._group.font.level != 1:
+            self._format(level=level_of_shift(half_points / 2))
+
     def _colour_table(self, _: int) -> None:
         start = self._at
         self._skip_to_close(depth=1)
@@ -295,5 +305,5 @@ class _RtfReader:
         if self._collecting:
             self._writer.end_paragraph()
         else:
-            self._done += [*row_lines(self._cells), *self._writer.take()]
+            self._done += [*row_lines(self._grid.place(self._cells)), *self._writer.take()]
             self._cells = []
