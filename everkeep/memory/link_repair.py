@@ -55,7 +55,7 @@ def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[Planned
             raise EverkeepError("memory.links_unknown", count=unread)
         links.follow(plan.overlay.planned)
         repair = Repair(unreadable=links.unreadable())
-        move = _Move(plan, links, steps)
+        move = _LinkRepairer(plan, links, steps)
         for note in move.affected_notes():
             _repair_note(plan, move, note, repair)
         return repair
@@ -63,7 +63,7 @@ def repair_links(plan: Plan, vault: Vault, index: Index, steps: Sequence[Planned
     return index.query(vault, None, ask, wait=0)
 
 
-class _Move:
+class _LinkRepairer:
     def __init__(self, plan: Plan, links: LinkGraph, steps: Sequence[PlannedStep]) -> None:
         self._plan, self._links = plan, links
         moves = [(step.origin, step) for step in (planned.step for planned in steps) if step.origin]
@@ -131,7 +131,7 @@ class _Move:
             return False
 
 
-def _repair_note(plan: Plan, move: _Move, note: VaultPath, repair: Repair) -> None:
+def _repair_note(plan: Plan, move: _LinkRepairer, note: VaultPath, repair: Repair) -> None:
     splices: list[Splice] = []
 
     def transform(text: str) -> str:

@@ -174,7 +174,7 @@ async def test_a_client_learns_nothing_from_beyond_its_folder(services, other, f
     brief = await kid.call("get_brief")
 
     assert "secret" not in brief + await kid.call("get_brief", tidy=True, since="0m")
-    assert re.findall(r"/(\w+)\.md · (\w+) by", brief) == [("b", "added"), ("a", "removed")]
+    assert re.findall(r"/(\w+)\.md · (\w+) by", brief) == [("b", "added")]  # Not even a.md's name.
     assert "outside the allowed folder" in await kid.refused("get_brief", path="secret")
 
 

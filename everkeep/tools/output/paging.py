@@ -11,7 +11,7 @@ def lines_that_fit(lines: Iterable[str], max_chars: int) -> list[str]:
     max_chars = max_chars - _CLOSING_CHARS
     for line in lines:
         max_chars -= len(line) + 1
-        if max_chars < 0 and kept:
+        if max_chars < 0 and kept and line:
             break
         kept.append(line)
     return kept
