@@ -8,11 +8,11 @@ from everkeep.journal.net_changes import NetChange
 def find_cycle_breakers(waiting: Collection[NetChange], tried: Container[NetChange]) -> list[NetChange]:
     """Those to move aside. A file that waits for something that will never leave is in no cycle."""
     at = {file.new_path: file for file in waiting}
-    below = {folder: file for file in waiting for folder in _self_and_parents(file.new_path)}
+    below = {folder: file for file in waiting for folder in self_and_parents(file.new_path)}
 
     def blocker_of(file: NetChange) -> NetChange | None:
         return next(
-            (at[path] for path in _self_and_parents(file.old_path) if path in at),
+            (at[path] for path in self_and_parents(file.old_path) if path in at),
             below.get(file.old_path or ""),
         )
 
@@ -30,7 +30,7 @@ def find_cycle_breakers(waiting: Collection[NetChange], tried: Container[NetChan
     return chosen
 
 
-def _self_and_parents(path: str | None) -> Iterator[str]:
+def self_and_parents(path: str | None) -> Iterator[str]:
     """The path itself, and each folder above it."""
     while path:
         yield path

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from everkeep.errors import EverkeepError
-from everkeep.history.move_cycles import find_cycle_breakers
+from everkeep.history.move_cycles import find_cycle_breakers, self_and_parents
 from everkeep.history.outside.scanned_file import stat_digest
 from everkeep.history.results import Action, Done, Left, Loss, RestoreResult
 from everkeep.journal.blobs import was_thinned
@@ -58,10 +58,7 @@ class RestorePlanner:
         for net in wanted:
             with self._attempt(net):
                 self._restore_content(net)
-        for net in folders:
-            if net.old_path and self._is_outside_trash(net.old_path) and not self._find(net.old_path):
-                with self._attempt(net):
-                    self._report(Action.FOLDER_MADE, self._plan.make_folder(VaultPath.of(net.old_path)))
+        self._remake_folders(folders, {net.old_path for net in wanted})
         for net in net_changes:
             if net.is_forgotten and net.new_path:
                 self._leave("history.forgotten", VaultPath.of(net.new_path))
@@ -147,7 +144,7 @@ class RestorePlanner:
                     self._move(file, VaultPath.of(f"{beside} (restoring)"))
         for file in waiting:
             with self._attempt(file):
-                self._drop_folder(file.old_path or "")
+                self._make_way(file.old_path or "")
                 self._move(file, then := VaultPath.of(file.old_path or ""))
                 self._report(Action.MOVED_BACK, VaultPath.of(waiting[file] or ""), then)
 
@@ -185,6 +182,23 @@ class RestorePlanner:
         for path in sorted(new, reverse=True):
             self._drop_folder(path)
 
+    def _remake_folders(self, folders: list[NetChange], files_then: set[str | None]) -> None:
+        """One that another program made seems to have always been there, even where a file was."""
+        for net in folders:
+            path = net.old_path
+            is_missing = self._is_outside_trash(path) and not self._find(path)
+            if path and is_missing and files_then.isdisjoint(self_and_parents(path)):
+                with self._attempt(net):
+                    self._report(Action.FOLDER_MADE, self._plan.make_folder(VaultPath.of(path)))
+
+    def _make_way(self, path: str) -> None:
+        """For a file, where only folders are left. Those of other programs are not in the history."""
+        if (target := self._find(path)) and target.is_folder:
+            inside = self._plan.overlay.below(target)
+            if all(node.is_folder for node in inside.values()):
+                for folder in sorted([target.path, *inside], reverse=True):
+                    self._drop_folder(str(folder))
+
     def _drop_folder(self, path: str) -> None:
         if (target := self._find(path)) and target.is_folder:
             with suppress(EverkeepError):
@@ -196,7 +210,7 @@ class RestorePlanner:
         if not net.is_edited if is_in_place else self._find(net.new_path):
             return
         if not is_in_place:
-            self._drop_folder(str(path))
+            self._make_way(str(path))
         target = plan.find(path)
         current = target.node and plan.content(path)
         if current and _matches(net.old_digest, target, current):

@@ -227,3 +227,15 @@ async def test_a_file_that_stays_is_named_where_its_folder_has_taken_it(owner, r
 
     assert f"{root}/old/b.md stays" in await restore_anyway(owner, checkpoint="start")
     assert files(root) == {"old/a.md": "a", "old/b.md": "b"}
+
+
+@pytest.mark.parametrize("text", ["plan", "another file"])
+async def test_a_file_gets_its_place_back_from_folders_that_another_program_made(owner, root, text):
+    create_tree(root, {**TRASH, "plan": "plan", "b.md": "b"})
+    await owner.call("create_checkpoint", name="start")
+    (root / "plan").unlink()
+    create_tree(root, {"plan/2026/plan": text})
+
+    assert (await restore_anyway(owner, checkpoint="start")).startswith("Restored")
+    assert files(root) == {"plan": "plan", "b.md": "b"}
+    assert (await restore_anyway(owner, checkpoint="start")).startswith("Already back")
