@@ -48,6 +48,7 @@ SAMPLES = {
     "edits": [[{"oldText": BAIT, "newText": "port"}]],
     "pattern": [BAIT, "z"],
     "since": ["1d"],
+    "time": ["1d"],
     "after": [0],
     "checkpoint": ["start"],
     "client": ["writer"],
@@ -100,6 +101,7 @@ async def lived_in(services, vault, root):
     await call("move_file", source="work/zqmoved.md", destination="work/zqdiary/zqmoved.md")
     create_documents(root / "work", "open", "open", BAIT)
     create_documents(root / "work/zqdiary", "zqdata", "zqscan", "zqcell")
+    create_tree(root / "work/zqdiary", {"zqfilm.7z": b"7z\0\0", "zqtorn.docx": b"PK\3\4"})
     (root / "work/door").symlink_to("zqdiary")
     (root / "work/page.md").symlink_to("zqdiary/zqmay.md")
     services.index.update()
@@ -232,3 +234,13 @@ async def test_without_the_guard_these_walks_find_leaks(services, vault, samples
         *("read_text_file", "list_directory", "grep_files", "search_files", "search_vault", "search"),
         *("get_brief", "get_history", "sqlite_query", "restore"),
     }
+
+
+async def test_the_list_of_unsearched_files_has_only_public_ones(services, root, lived_in):
+    create_tree(root, {"work/film.7z": b"7z\0\0", "work/zqdiary/zqlate.7z": b"7z\0\0"})
+    arguments = {"path": ".", "pattern": "*", "unsearched": True}
+
+    told = (await services.toolbox.call(WHOLE, "search_files", arguments)).text
+
+    assert "film.7z" in told
+    assert not MARKED.search(told)
