@@ -190,7 +190,19 @@ class PrivateFolders:
         ):
             if resolved.is_hidden:
                 return True
+        if not discarded and self._was_private(origin, 0) and not (self._root / str(origin)).is_dir():
+            at = self._last_discard(path, trash)  # The folders that mirror the private one have its names.
         return self._was_private(origin, at)
+
+    def _last_discard(self, folder: VaultPath, trash: VaultPath) -> float:
+        """When something last came into this part of a trash."""
+        paths = (
+            VaultPath.of(os.path.relpath(above, self._root)) / name
+            for above, folders, files in os.walk(self._root / str(folder))
+            for name in folders + files
+        )
+        discards = filter(None, (read_trash_path(path, trash) for path in paths))
+        return max((each.time.timestamp() for each in discards), default=0)
 
     def _was_private(self, path: VaultPath, at: float) -> bool:
         return any(each.until is None or at < each.until for each in self._records_above(path).values())

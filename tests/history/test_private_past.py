@@ -163,3 +163,17 @@ async def test_the_owner_restores_nothing_of_it_into_a_public_folder(assistant, 
 
     assert [each.reason.code for each in result.left] == ["history.was_private"]
     assert not (root / "diary/may.md").exists()
+
+
+async def test_the_trash_names_none_of_its_folders_when_its_name_is_used_again(assistant, vault, root):
+    old, new = "divorce/a__trash-20200101T000000Z.md", "garden/b__trash-29990101T000000Z.md"
+    create_tree(root, {".vault-policy": '{"trash": ".vault-trash"}', "diary/": None})
+    create_tree(root / ".vault-trash/diary", {old: "", new: ""})
+    set_policy(vault, DIARY, {"private": True})
+    shutil.rmtree(root / "diary")
+    await assistant.call("write_file", path="diary/june.md", content="a public note")
+
+    told = await assistant.call("list_directory", path=".vault-trash/diary")
+
+    assert "garden" in told
+    assert "divorce" not in told
