@@ -31,6 +31,8 @@ error:
   journal:
     missing: Der Verlauf fehlt oder ist leer. Nichts wurde geändert. Siehe Aktivität.
     share_full: Im Verlauf ist kein Platz, um diese Änderung rückgängig machen zu können. Nichts wurde geändert. Entferne Sicherungspunkte oder erhöhe die Option history_max_mb.
+    too_large_to_lose: Es bleibt, wie es ist, weil es größer als der ganze Verlauf ist und endgültig verloren wäre.
+    earlier_version_thinned: Die frühere Fassung wurde verworfen, als der Verlauf voll war. Versuche einen früheren oder späteren Zeitpunkt.
     too_large_to_keep: Die Datei ist größer als der ganze Verlauf, das ließe sich also nicht rückgängig machen. Nichts wurde geändert. Erhöhe die Option history_max_mb.
     damaged: Der Verlauf ist beschädigt, daher wurde nichts geändert. Unter Aktivität kannst du einen neuen beginnen.
     disk_full: Das Laufwerk des Verlaufs ist voll, daher wurde nichts geändert. Schaffe Platz und versuche es noch einmal.
@@ -46,7 +48,7 @@ error:
     bad_checkpoint: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
     checkpoint_exists: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
     too_many_checkpoints: Ein Sicherungspunkt braucht einen noch freien Namen mit bis zu 100 Zeichen. Es ist Platz für 1.000.
-    not_kept: Der Verlauf hat die frühere Fassung nicht. Sie wurde verworfen, als er voll war, oder die Datei hatte keine Kopie. Sieh in einem Backup nach.
+    not_kept: Der Verlauf hat die frühere Fassung nicht, weil die Datei keine Kopie hatte. Sieh in einem Backup nach.
     version_too_large: Die Datei ist für einen Vergleich zu groß.
     diff_too_large: Die Datei ist für einen Vergleich zu groß.
     diff_not_text: Kein Vergleich, denn die Datei ist kein Text.

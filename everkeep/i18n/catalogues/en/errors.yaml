@@ -32,6 +32,8 @@ error:
   journal:
     missing: The history is missing or empty. Nothing was changed. See Activity.
     share_full: The history has no room to keep this change undoable, so nothing was changed. Remove checkpoints, or raise the option history_max_mb.
+    too_large_to_lose: It stays as it is, because it is larger than the whole history and would be lost for good.
+    earlier_version_thinned: Its earlier version was thinned out when the history was full. Try an earlier or a later moment.
     too_large_to_keep: The file is larger than the whole history, so this could not be undone. Nothing was changed. Raise the option history_max_mb.
     damaged: The history is damaged, so nothing was changed. You can start a new one under Activity.
     disk_full: The history's disk is full, so nothing was changed. Free some space and try again.
@@ -47,7 +49,7 @@ error:
     bad_checkpoint: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
     checkpoint_exists: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
     too_many_checkpoints: A checkpoint needs a name of up to 100 characters that no other one has. There is room for 1,000.
-    not_kept: The history does not hold the earlier version. It was dropped when the history was full, or the file had no copy. Look in a backup.
+    not_kept: The history does not hold the earlier version, because the file had no copy. Look in a backup.
     version_too_large: The file is too large to be compared.
     diff_too_large: The file is too large to be compared.
     diff_not_text: No comparison, since the file is not text.
