@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from weakref import WeakSet
 
 import apsw
 
@@ -51,10 +52,14 @@ class Journal:
         self._lock = threading.RLock()
         self._db: apsw.Connection | None = None
         self._inode: int | None = None
+        self._depth = 0
+        self._cursors: WeakSet[apsw.Cursor] = WeakSet()
 
     @contextmanager
     def reading(self) -> Iterator[apsw.Connection]:
+        """Cursors end with the block: a half-read one hides other processes' changes and fails writes."""
         with self._lock:
+            self._depth += 1
             try:
                 if self._db is None or self._inode != self._current_inode():
                     self.close()
@@ -62,6 +67,12 @@ class Journal:
                 yield self._db
             except apsw.Error as err:
                 raise HistoryError(self.path, err) from err
+            finally:
+                self._depth -= 1
+                if not self._depth and self._cursors:
+                    for cursor in list(self._cursors):
+                        cursor.close(force=True)
+                    self._cursors.clear()
 
     @contextmanager
     def writing(self, *, durable: bool = True) -> Iterator[apsw.Connection]:
@@ -164,6 +175,10 @@ class Journal:
         """A stored version in chunks, checked against its digest once the last has been taken."""
         return read_version(self.reading, digest)
 
+    def _new_cursor(self, db: apsw.Connection) -> apsw.Cursor:
+        self._cursors.add(cursor := apsw.Cursor(db))
+        return cursor
+
     def _current_inode(self) -> int | None:
         """None if the file is missing or empty."""
         try:
@@ -181,6 +196,7 @@ class Journal:
             raise HistoryError(self.path)
         reached = self._high_water.reached()
         db = _connect(self.path)
+        db.cursor_factory = self._new_cursor
         if latest_number(db) < reached:
             _LOGGER.warning("%s is an older copy, so the changes made since are not in it", self.path)
             with db:

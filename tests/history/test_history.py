@@ -224,3 +224,17 @@ def test_migrations_run_once_each_and_a_newer_format_is_refused():
     assert db.execute("SELECT client, extra FROM changes").get == ("main", None)
     with pytest.raises(EverkeepError, match="from a newer Everkeep"):
         migrate(db)
+
+
+async def test_a_query_that_was_left_half_read_does_not_freeze_the_history(assistant, vault, home):
+    """An error's traceback can keep such a cursor alive."""
+    for text in "abc":
+        await assistant.call("write_file", path="a.md", content=text)
+    with vault.journal.reading() as db:
+        next(half_read := db.execute("SELECT * FROM changes"))
+
+    home.run("append", "a.md", "by another process")
+
+    assert numbers(await assistant.call("get_history")) == [4, 3, 2, 1]
+    assert change_in(await assistant.call("write_file", path="a.md", content="d")) == 5
+    del half_read
