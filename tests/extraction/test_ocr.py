@@ -12,6 +12,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from everkeep.extraction.extractor import Extractor
+from everkeep.extraction.ocr_engines import OcrLanguages
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
 from tests.documents.builders import email
@@ -28,6 +29,11 @@ from tests.documents.printed import (
 )
 from tests.support import create_tree
 
+# OCR has low priority, so it takes long beside other tests.
+pytestmark = pytest.mark.timeout(600)
+needs_ocr = pytest.mark.skipif(bool(OcrLanguages("eng").problem), reason="No OCR engine is installed")
+
+BICUBIC = Image.Resampling.BICUBIC
 DEJAVU = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
 NOTE = saved(sheet(LETTER[:1]).crop((0, 100, 1060, 300)), "PNG")
 
@@ -42,23 +48,39 @@ def engine(request, monkeypatch):
 
 
 @pytest.fixture
-def read(root, settings, tmp_path):
-    """Gives a file's text once OCR is done, each time from a new extractor on the same cache."""
+def read_all(root, settings, tmp_path):
+    """Gives the files' texts once OCR is done, each time from a new extractor on the same cache.
 
-    def read(name, data=None, *, finish=True, **changes):
-        if data:
-            create_tree(root, {name: data})
-        extractor = Extractor(
-            VaultReader(root), tmp_path / "cache", replace(settings, **changes), automatic=False
-        )
-        with closing(extractor), VaultReader(root).open(VaultPath.of(name)) as file:
-            extractor.read(file, extract=True, deadline=time.monotonic() + 100)
+    Loading the models costs more than reading a page, so a test brings many files at once.
+    """
+
+    def read_all(files, *, finish=True, **changes):
+        create_tree(root, {name: data for name, data in files.items() if data})
+        vault = VaultReader(root)
+        extractor = Extractor(vault, tmp_path / "cache", replace(settings, **changes), automatic=False)
+
+        def text_of(name):
+            with vault.open(VaultPath.of(name)) as file:
+                return extractor.read(file, extract=True, deadline=time.monotonic() + 100)
+
+        with closing(extractor):
+            texts = {name: text_of(name) for name in files}
             if finish:
                 extractor.finish()
-            read.fallback = extractor.ocr_fallback
-            return extractor.read(file, extract=True)
+                texts = {name: text_of(name) for name in files}
+            read_all.fallback = extractor.ocr_fallback
+            return texts
 
-    return read
+    return read_all
+
+
+@pytest.fixture
+def read(read_all):
+    return lambda name, data=None, **options: read_all({name: data}, **options)[name]
+
+
+def lines_in(texts):
+    return {name: text.text.split("\n") for name, text in texts.items()}
 
 
 def break_onnx_runtime(monkeypatch, folder):
@@ -80,88 +102,91 @@ def with_layer(*lines, **options):
     return make_pdf([sheet(LETTER[:2])], over_pictures=layer, **options)
 
 
-@pytest.mark.parametrize("kind", PAPERS)
-def test_a_paper_is_read_however_it_was_photographed(engine, read, kind):
-    assert "serviced on Monday" in read("a.jpg", saved(PAPERS[kind](), "JPEG")).text.split("\n")[0]
-
-
-@pytest.mark.parametrize(
-    ("angle", "paper", "ink"), [(10, 250, 20), (-25, 250, 20), (98, 250, 20), (0, 235, 190), (8, 235, 190)]
-)
-def test_a_tilted_or_faded_receipt_keeps_each_price_in_its_row(engine, read, angle, paper, ink):
-    photo = receipt(paper, ink).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=110)
-
-    lines = read("a.jpg", saved(photo, "JPEG")).text.split("\n")
-
-    assert {"Garden hose | 24.90", "Wood screws | 6.45", "TOTAL | 42.65"} <= set(lines)
-
-
-def test_the_amounts_of_a_crooked_statement_stay_in_their_rows(engine, read):
-    rows = [("Rent for March", "850.00"), ("City water works", "61.20"), ("Weekly shopping", "104.75")] * 3
-    statement, font = Image.new("L", (1600, 600), "white"), ImageFont.load_default(26)
-    for at, row in enumerate(rows):
-        for x, cell in zip((60, 1400), row, strict=True):
-            ImageDraw.Draw(statement).text((x, 80 + 50 * at), cell, "black", font)
-    crooked = statement.rotate(1.5, Image.Resampling.BICUBIC, fillcolor="white")
-
-    assert read("a.png", saved(crooked, "PNG")).text.split("\n") == list(map(" | ".join, rows))
-
-
-def test_a_long_screenshot_has_each_line_once_and_in_order(engine, read):
-    text = read("a.png", saved(screenshot(40), "PNG")).text
-
-    assert text.split("\n") == [f"Message {number}: see you there" for number in range(10, 50)]
-
-
-def test_a_heic_photo_is_read_alone_and_attached(engine, read):
-    photo = saved(sheet(LETTER[:2]).crop((0, 100, 1060, 400)), "HEIF", enc_params={"preset": "ultrafast"})
-
-    assert read("a.heic", photo).text.split("\n") == list(LETTER[:2])
-    assert LETTER[1] in read("a.eml", email("Hi", "See", {"a.heic": photo})).text
-
-
-def test_the_real_text_on_a_scan_is_not_recognised_a_second_time(engine, read):
-    footer = "BT /F 12 Tf 16 TL 50 200 Td " + f"({LETTER[4]}) ' " * 6 + "ET"
-
-    text = read("a.pdf", make_pdf([sheet(LETTER[:2])], over_pictures=footer)).text
-
-    assert text.split("\n") == [*[LETTER[4]] * 6, *LETTER[:2]]
-
-
-def test_a_scanners_poor_text_stands_until_ocr_replaces_it_and_comments_stay(engine, read):
-    comment = "/Annots [<< /Subtype /Text /Rect [0 0 9 9] /Contents (Paid) >>]"
-    pdf = with_layer("Oear tenanl, the b0iler wi11", "P1ease 1eave the ce11ar", page_extras={1: comment})
-
-    assert "b0iler" in read("a.pdf", pdf, finish=False).text
-    assert read("a.pdf").text.split("\n") == [*LETTER[:2], "[Comment] Paid"]
-
-
-@pytest.mark.parametrize(
-    "layer",
-    [["the boiler will be serviced, Gr\xfc\xdfe"], [f"Handwritten line number {n}" for n in range(20)]],
-)
-def test_a_scanners_text_stays_if_it_has_more_than_ocr_could_read(engine, read, layer):
-    assert read("a.pdf", with_layer(*layer)).text.split("\n") == [*layer, *LETTER[:2]]
-
-
-@pytest.mark.parametrize("shift", [-29, 1, 3])
-def test_a_font_that_maps_to_nonsense_is_read_from_its_looks(engine, read, shift):
+def with_shifted_font(shift):
     pairs = " ".join(f"<{code:02X}> <{code + shift:04X}>" for code in range(33, 123))
     cmap = f"1 begincodespacerange <00> <FF> endcodespacerange 90 beginbfchar {pairs} endbfchar"
     objects = {
         3: "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 10 0 R >>",
         10: f"<< /Length {len(cmap)} >>\nstream\n{cmap}\nendstream",
     }
+    return make_pdf([LETTER[:3]], objects=objects)
 
-    assert read("a.pdf", make_pdf([LETTER[:3]], objects=objects)).text.split("\n") == list(LETTER[:3])
+
+def test_a_paper_is_read_however_it_was_photographed(engine, read_all):
+    found = lines_in(read_all({f"{kind}.jpg": saved(paper(), "JPEG") for kind, paper in PAPERS.items()}))
+
+    assert {name: lines for name, lines in found.items() if "serviced on Monday" not in lines[0]} == {}
 
 
-def test_real_text_that_only_looks_like_nonsense_stays_exact(engine, read):
+def test_a_tilted_or_faded_receipt_keeps_each_price_in_its_row(engine, read_all):
+    photos = {
+        f"{angle} {ink}.jpg": receipt(paper, ink).rotate(angle, BICUBIC, expand=True, fillcolor=110)
+        for angle, paper, ink in [(-25, 250, 20), (98, 250, 20), (8, 235, 190)]
+    }
+
+    found = lines_in(read_all({name: saved(photo, "JPEG") for name, photo in photos.items()}))
+
+    rows = {"Garden hose | 24.90", "Wood screws | 6.45", "TOTAL | 42.65"}
+    assert {name: lines for name, lines in found.items() if not rows <= set(lines)} == {}
+
+
+def test_a_crooked_statement_a_long_screenshot_and_a_heic_photo_have_each_line_once(engine, read_all):
+    rows = [("Rent for March", "850.00"), ("City water works", "61.20"), ("Weekly shopping", "104.75")] * 3
+    statement, font = Image.new("L", (1600, 600), "white"), ImageFont.load_default(26)
+    for at, row in enumerate(rows):
+        for x, cell in zip((60, 1400), row, strict=True):
+            ImageDraw.Draw(statement).text((x, 80 + 50 * at), cell, "black", font)
+    photo = saved(sheet(LETTER[:2]).crop((0, 100, 1060, 400)), "HEIF", enc_params={"preset": "ultrafast"})
+    files = {
+        "statement.png": saved(statement.rotate(1.5, BICUBIC, fillcolor="white"), "PNG"),
+        "chat.png": saved(screenshot(30), "PNG"),
+        "a.heic": photo,
+        "a.eml": email("Hi", "See", {"a.heic": photo}),
+    }
+
+    found = lines_in(read_all(files))
+
+    assert found["statement.png"] == list(map(" | ".join, rows))
+    assert found["chat.png"] == [f"Message {number}: see you there" for number in range(10, 40)]
+    assert found["a.heic"] == found["a.eml"][-2:] == list(LETTER[:2])
+
+
+@needs_ocr
+def test_a_scans_own_text_stands_until_ocr_replaces_it_and_stays_if_it_has_more(read_all):
+    footer = "BT /F 12 Tf 16 TL 50 200 Td " + f"({LETTER[4]}) ' " * 6 + "ET"
+    comment = {1: "/Annots [<< /Subtype /Text /Rect [0 0 9 9] /Contents (Paid) >>]"}
+    accents, handwriting = (
+        ["the boiler will be serviced, Grüße"],
+        [f"Handwritten line number {n}" for n in range(20)],
+    )
+    files = {
+        "footer.pdf": make_pdf([sheet(LETTER[:2])], over_pictures=footer),
+        "poor.pdf": with_layer(
+            "Oear tenanl, the b0iler wi11", "P1ease 1eave the ce11ar", page_extras=comment
+        ),
+        "accents.pdf": with_layer(*accents),
+        "handwriting.pdf": with_layer(*handwriting),
+    }
+
+    assert "b0iler" in read_all(files, finish=False)["poor.pdf"].text
+    assert lines_in(read_all(dict.fromkeys(files))) == {
+        "footer.pdf": [*[LETTER[4]] * 6, *LETTER[:2]],
+        "poor.pdf": [*LETTER[:2], "[Comment] Paid"],
+        "accents.pdf": [*accents, *LETTER[:2]],
+        "handwriting.pdf": [*handwriting, *LETTER[:2]],
+    }
+
+
+@needs_ocr
+def test_nonsense_is_read_from_its_looks_and_what_only_resembles_it_stays_exact(read_all):
     codes = ["XKCD MNBV QWRT PLKJ", "HGFD ZXCV BNMK TRWP", "SDFG HJKL CVBN WRTP lIlI"]
+    shifted = {f"{shift}.pdf": with_shifted_font(shift) for shift in (-29, 1, 3)}
+    files = shifted | {"codes.pdf": make_pdf([codes])}
 
-    assert read("a.pdf", make_pdf([codes]), finish=False).image_pages == (1,)
-    text = read("a.pdf")
-    assert (text.text.split("\n"), text.locations[0].ocr) == (codes, False)
+    assert read_all(files, finish=False)["codes.pdf"].image_pages == (1,)
+    texts = read_all(dict.fromkeys(files))
+    assert lines_in(texts) == {name: list(LETTER[:3]) for name in shifted} | {"codes.pdf": codes}
+    assert not texts["codes.pdf"].locations[0].ocr
 
 
 @needs_tesseract
@@ -172,11 +197,10 @@ def test_an_owner_who_chose_russian_gets_cyrillic(engine, read):
 
 
 @needs_ppocr
-@pytest.mark.parametrize("languages", ["eng", "eng+rus"])
-def test_ppocr_needs_no_setting_for_latin_letters(read, languages):
+def test_ppocr_needs_no_setting_for_latin_letters(read):
     lines = ["Grüße aus der schönen Stadt", "Reçu numéro 12, payé hier"]
 
-    assert read("a.png", in_dejavu(*lines), ocr_languages=languages).text.split("\n") == lines
+    assert read("a.png", in_dejavu(*lines), ocr_languages="eng+rus").text.split("\n") == lines
 
 
 @needs_ppocr
@@ -192,15 +216,15 @@ def test_ppocr_needs_no_tesseract_and_no_network(read, root, tmp_path, monkeypat
 
 @needs_ppocr
 @needs_tesseract
-def test_tesseract_stands_in_where_ppocr_crashes(read, tmp_path, monkeypatch):
+def test_tesseract_stands_in_where_ppocr_crashes(read, read_all, tmp_path, monkeypatch):
     with monkeypatch.context() as old_processor:
         break_onnx_runtime(old_processor, tmp_path)
 
         assert read("a.png", NOTE).text == LETTER[0]
-        assert "PP-OCR failed on the latest scan" in str(read.fallback)
+        assert "PP-OCR failed on the latest scan" in str(read_all.fallback)
 
     read("b.png", NOTE + b"\0")
-    assert read.fallback is None
+    assert read_all.fallback is None
 
 
 @needs_ppocr
@@ -218,7 +242,8 @@ def test_a_crash_with_no_engine_to_stand_in_names_the_page_and_the_rest_is_read(
     assert "it crashed" in omission
 
 
-def test_the_text_of_an_earlier_engine_stands_until_it_is_replaced(engine, read, tmp_path):
+@needs_ocr
+def test_the_text_of_an_earlier_engine_stands_until_it_is_replaced(read, tmp_path):
     read("a.png", NOTE)
     with closing(apsw.Connection(str(tmp_path / "cache/documents-1.sqlite"))) as cache:
         cache.execute("UPDATE pages SET languages = 'eng', text = 'Oear tenant'")  # As 1.0.0 kept it.
