@@ -14,7 +14,7 @@ RUN apt-get update \
 COPY requirements.txt /tmp/
 RUN python3 -m venv /opt/everkeep \
     && /opt/everkeep/bin/pip install --no-cache-dir --prefer-binary -r /tmp/requirements.txt \
-    && rm -r /tmp/requirements.txt $(find /opt/everkeep/lib/*/site-packages/numpy -type d -name tests -prune) \
+    && rm -r /tmp/requirements.txt $(find /opt/everkeep/lib/*/site-packages -type d -name tests -prune) \
         /opt/everkeep/lib/*/site-packages/onnxruntime/capi/libonnxruntime.so.* \
         /opt/everkeep/lib/*/site-packages/onnxruntime/quantization \
         /opt/everkeep/lib/*/site-packages/onnxruntime/tools \

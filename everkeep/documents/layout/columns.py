@@ -122,7 +122,10 @@ def _judged_sections(rows: list[Row], gutter: _Gutter, height: float) -> Iterato
         if rows[at].top - rows[at - 1].bottom > _SECTION_GAP * height or _is_heading(rows[at])
     )
     for section in starmap(range, pairwise((gutter.start, *breaks, gutter.end))):
-        if len(section) > 1 and _are_blocks(*_sides(_at(rows, section), gutter), height):
+        if not _has_two_sides(_at(rows, section), gutter):
+            yield section, False
+            continue
+        if _are_blocks(*_sides(_at(rows, section), gutter), height):
             yield section, True
             continue
         for is_table, group in groupby(section, lambda at: _is_table_row(rows[at], gutter)):
@@ -132,6 +135,12 @@ def _judged_sections(rows: list[Row], gutter: _Gutter, height: float) -> Iterato
                 part,
                 len(part) > 2 and not is_table and _are_columns(*_sides(_at(rows, part), gutter), height),
             )
+
+
+def _has_two_sides(rows: list[Row], gutter: _Gutter) -> bool:
+    """With two lines or more on each. It costs little, and most gaps between formulas fail it."""
+    left = sum(row.words[0].left < gutter.right for row in rows)
+    return min(left, sum(row.words[-1].left >= gutter.right for row in rows)) > 1
 
 
 def _at(rows: list[Row], section: range) -> list[Row]:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from array import array
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -78,11 +79,11 @@ class Glyphs:
         count = layer.count_chars()
         self.text = _characters(layer, count)
         """One character for each of PDFium's indexes."""
-        boxes = (ctypes.c_float * (4 * count))()
-        address = ctypes.addressof(boxes)
+        boxes = array("f", bytes(16 * count))
+        address, _ = boxes.buffer_info()
         get_box = partial(_get_box, self._address)
         list(map(get_box, range(count), range(address, address + 16 * count, 16)))
-        self._sides: list[list[float]] = [boxes[side::4] for side in range(4)]
+        self._sides: list[list[float]] = [boxes[side::4].tolist() for side in range(4)]
 
     def box(self, index: int, direction: int) -> Rectangle:
         left, top, right, bottom = self._sides

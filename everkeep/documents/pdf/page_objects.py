@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 
 def with_addresses(function: Any, *arguments: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
     """A function of PDFium that takes plain numbers for its pointers, and so half the time."""
-    return ctypes.cast(function, ctypes.PYFUNCTYPE(result, ctypes.c_void_p, *arguments))  # type: ignore[type-var]
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(result, ctypes.c_void_p, *arguments))
 
 
 _object_of_page = with_addresses(raw.FPDFPage_GetObject, ctypes.c_int, result=ctypes.c_void_p)

@@ -6,6 +6,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from operator import add
 from statistics import median
 
 from everkeep.documents.formatting import RAISED_BY_CUSTOM, raised
@@ -42,6 +43,8 @@ def phrases_of(runs: list[Run], glyphs: Glyphs, letters: list[str], rules: list[
                 text = _BACKWARD_BRACKET.sub(lambda bracket: _MIRRORED[bracket[0]], text)
             elif len(phrase) == 1:
                 text = plain
+            elif all(run.style == phrase[0].style for run in phrase):
+                text = "".join(map(add, spaces, texts))
             else:
                 _join_fractions(phrase, texts, spaces)
                 text = _with_scripts(_levels(phrase, spaces, glyphs), texts, spaces)
