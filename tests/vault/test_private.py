@@ -147,7 +147,7 @@ async def test_making_it_public_gives_back_the_trash_too(assistant, vault):
 async def test_listings_are_those_of_a_vault_without_it(assistant, root, tool):
     async def answers():
         texts = [await assistant.call(tool, path=path) for path in ("home", ".vault-trash/home")]
-        return [line for text in texts for line in text.splitlines() if ": 20" not in line]
+        return [line for text in texts for line in text.splitlines() if '": "20' not in line]
 
     with_it = await answers()
     shutil.rmtree(root / "home/diary")
