@@ -84,8 +84,9 @@ def statement(*rows):
     )
 
 
+@pytest.mark.parametrize("has_margins", [False, True])
 @pytest.mark.parametrize("first", ["02.03.|Refund||100.00|900.00", "02.03.|Fee|100.00||700.00"])
-def test_a_column_that_is_empty_on_a_later_page_keeps_its_place(first):
+def test_a_column_that_is_empty_on_a_later_page_keeps_its_place(first, has_margins):
     pages = [
         ["Date|Text|Out|In|Balance", "01.03.|Rent|850.00||800.00", first],
         ["03.03.|Gas|150.00||750.00", "04.03.|Water|120.00||630.00"],
@@ -93,9 +94,16 @@ def test_a_column_that_is_empty_on_a_later_page_keeps_its_place(first):
         ["07.03.|Shop|130.00||810.00"],
     ]
 
-    text = read_pdf(make_pdf([statement(*page) for page in pages])).text
+    header = placed((50, 735, "Bank"), (200, 735, "Account"), (500, 735, "Sheet"))
+    footer = placed((50, 652, "Bank"), (200, 652, "Printed"), (495, 652, "31.03.26"))
+    drawings = [
+        f"{statement(*page)} {header} {footer}" if has_margins else statement(*page) for page in pages[1:]
+    ]
 
-    assert text.replace(" ", "").split("\n") == [row for page in pages for row in page]
+    text = read_pdf(make_pdf([statement(*pages[0]), *drawings])).text
+
+    rows = [line for line in text.replace(" ", "").split("\n") if not line.startswith("Bank")]
+    assert rows == [row for page in pages for row in page]
 
 
 @pytest.mark.parametrize("border", ["{x} {y} 0.5 14 re f {end} {y} 0.5 14 re f", "{x} {y} 22 14 re S"])

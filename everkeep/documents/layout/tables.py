@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, filterfalse, pairwise, takewhile
+from itertools import chain, filterfalse, pairwise
 from operator import attrgetter
 
 from everkeep.documents.layout.words import Cell, Row, has_border, split_cells
@@ -17,7 +17,7 @@ LIST_MARKER = re.compile(
 # All in heights of the text.
 _ROW_GAP, _LONE_GAP, _TIGHT_GAP, _ALIGNED, _LEADING, _PADDING = 2.0, 1.5, 0.4, 0.3, 0.6, 0.3
 _BORDER = 0.2
-_MIN_COLUMNS, _HEADING_ROWS, _REMEMBERED_TABLES = 3, 3, 6
+_MIN_COLUMNS, _HEADING_ROWS, _TRIED_ROWS, _REMEMBERED_TABLES = 3, 3, 5, 6
 _LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 
 Record = list[list[Cell]]
@@ -44,27 +44,51 @@ class EarlierTables:
             sample = rows[:first][-_HEADING_ROWS:] + [rows[at] for at in sorted(firsts)]
             self._samples.append((sample, _columns(sample)))
 
-    def start_of(self, rows: list[Row]) -> list[Row]:
-        """Some rows of the table that these continue. None if they have a heading or fit no table."""
-        heading = list(takewhile(lambda row: not _has_value([row.cells]), rows))
-        if not self._samples or any(len(row.cells) >= _MIN_COLUMNS for row in heading):
-            return []
-        own = _columns([row for row in rows if _has_value([row.cells])])
-        tolerance = _ALIGNED * rows[0].height
-        samples = reversed(self._samples) if len(own) >= _MIN_COLUMNS else ()
-        return next((sample for sample, columns in samples if _fit(own, columns, tolerance)), [])
+    def start_of(self, rows: list[Row]) -> tuple[list[Row], int]:
+        """Some rows of the table that these continue, if any, and how many of these belong together.
+
+        A page's header and footer may have joined them, and must not add columns.
+        """
+        valued = [
+            at for at, row in enumerate(rows) if len(row.cells) >= _MIN_COLUMNS and _has_value([row.cells])
+        ]
+        for sample, columns in reversed(self._samples) if valued else ():
+            tried = valued[:_TRIED_ROWS]
+            fitting = [at for at in tried if _fits(rows[at], columns)]
+            if 2 * len(fitting) < len(tried) or _has_heading(rows, fitting[0]):
+                continue
+            if any(map(_is_tabular, rows[: fitting[0]])):
+                return [], fitting[0]
+            last = next(at for at in reversed(valued) if _fits(rows[at], columns))
+            own = _columns(sample + rows[: last + 1])
+            strays = (
+                at for at in range(last + 1, len(rows)) if not all(_under(c, own) for c in rows[at].cells)
+            )
+            return sample, next(strays, len(rows))
+        return [], len(rows)
 
 
-def _fit(own: list[_Column], earlier: list[_Column], tolerance: float) -> bool:
-    """One column may miss: so far it may have had only its heading, which is set another way."""
-    places = [_under(column, earlier) for column in own]
+def _fits(row: Row, columns: list[_Column]) -> bool:
+    """One cell may be out of line: so far its column may have had only a heading, set another way."""
+    places = [_under(cell, columns) for cell in row.cells]
     taken = list(chain.from_iterable(places))
-    aligned = [
-        len(under) == 1 and _is_aligned(column, earlier[under[0]], tolerance)
-        for column, under in zip(own, places, strict=True)
+    misses = [
+        (cell, under)
+        for cell, under in zip(row.cells, places, strict=True)
+        if len(under) != 1 or not _is_aligned(cell, columns[under[0]], _ALIGNED * row.height)
     ]
     is_distinct = len(set(taken)) == len(taken) and all(len(under) < 2 for under in places)
-    return is_distinct and aligned[0] and aligned.count(False) < 2
+    return is_distinct and len(misses) < 2 and all(under or cell.is_figure for cell, under in misses)
+
+
+def _has_heading(rows: list[Row], first: int) -> bool:
+    """A page's header has no more than three parts, and stands apart."""
+    return any(
+        len(row.cells) >= len(rows[first].cells)
+        and not _has_value([row.cells])
+        and (len(row.cells) > 3 or below.top - row.bottom <= _ROW_GAP * row.height)
+        for row, below in pairwise(rows[: first + 1])
+    )
 
 
 def records_of(rows: list[Row], earlier: EarlierTables) -> Iterator[Record]:
@@ -72,8 +96,9 @@ def records_of(rows: list[Row], earlier: EarlierTables) -> Iterator[Record]:
     start = 0
     while start < len(rows):
         table = rows[start : _table_end(rows, start)]
-        start += len(table)
-        before = earlier.start_of(table) if len(table) > 1 or _is_tabular(table[0]) else []
+        before, count = earlier.start_of(table)
+        table = table[:count]
+        start += count
         if len(table) > 1 or before:
             records = _placed(before + table)
             earlier.remember(before + table, records)
@@ -163,12 +188,12 @@ def _continues(row: Row, columns: list[_Column], *, is_next: bool, is_apart: boo
     return 2 * aligned > len(row.cells) or (fits and (len(row.cells) > 2 or not is_apart))
 
 
-def _is_aligned(cell: Cell | _Column, column: _Column, tolerance: float) -> bool:
+def _is_aligned(cell: Cell, column: _Column, tolerance: float) -> bool:
     left, right = cell.left - column.left, cell.right - column.right
     return min(abs(left), abs(right), abs(left + right) / 2) < tolerance
 
 
-def _under(cell: Cell | _Column, columns: list[_Column]) -> list[int]:
+def _under(cell: Cell, columns: list[_Column]) -> list[int]:
     first = bisect_right(columns, cell.left, key=_RIGHT)
     return list(range(first, bisect_left(columns, cell.right, first, key=_LEFT)))
 
