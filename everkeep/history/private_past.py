@@ -1,9 +1,9 @@
 """What happened in a private folder whose name is public now, though the owner never released it."""
 
-import os
 from functools import cache
 
 from everkeep.journal.models import OUTSIDE, Event, StepKind
+from everkeep.journal.queries import was_touched
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
@@ -29,7 +29,5 @@ class PrivatePast:
             return True
         if event.client != OUTSIDE or step.kind not in (StepKind.WRITE, StepKind.REMOVE) or not step.before:
             return False
-        query = """SELECT 1 FROM steps CROSS JOIN changes ON number = change
-            WHERE path = ? AND change < ? AND time >= ? LIMIT 1"""
         with self._journal.reading() as db:
-            return not db.execute(query, (os.fsencode(step.path), event.number, since)).get
+            return not was_touched(db, step.path, since=since, before=event.number)

@@ -188,6 +188,22 @@ def latest_by_others(
     ]
 
 
+def folder_moves(db: apsw.Connection) -> list[tuple[str, str, float]]:
+    """Each moved folder's old path, its new path and the time, newest first."""
+    query = """SELECT origin, path, time FROM steps INDEXED BY steps_by_origin
+        CROSS JOIN changes ON number = change WHERE origin IS NOT NULL AND kind = ?
+        ORDER BY change DESC, position DESC"""
+    rows = db.execute(query, (StepKind.MOVE_FOLDER,))
+    return [(os.fsdecode(origin), os.fsdecode(path), time) for origin, path, time in rows]
+
+
+def was_touched(db: apsw.Connection, path: str, *, since: float, before: int) -> bool:
+    """Whether there is a step at a path from that time on, and before that change."""
+    query = """SELECT 1 FROM steps CROSS JOIN changes ON number = change
+        WHERE path = ? AND change < ? AND time >= ? LIMIT 1"""
+    return bool(db.execute(query, (os.fsencode(path), before, since)).get)
+
+
 def key_range(folder: str) -> tuple[bytes, bytes]:
     """The stored paths below a folder are those from the first key up to the second."""
     return (os.fsencode(folder + "/"), os.fsencode(folder + "0")) if folder else (b"", b"\xff" * 256)

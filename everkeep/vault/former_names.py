@@ -1,10 +1,9 @@
 """The names that a private folder had before. What it left in the trash still lies under those."""
 
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from everkeep.journal.models import StepKind
+from everkeep.journal.queries import folder_moves
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
@@ -19,14 +18,8 @@ def record_former_names(vault: Vault) -> None:
     """Copy them from the history, which the trash may outlast, to the record of private folders."""
     if not (folders := vault.private_folders.marked()):
         return
-    query = """SELECT origin, path, time FROM steps INDEXED BY steps_by_origin
-        CROSS JOIN changes ON number = change WHERE origin IS NOT NULL AND kind = ?
-        ORDER BY change DESC, position DESC"""
     with vault.journal.reading() as db:
-        moves = [
-            _Move(VaultPath.of(os.fsdecode(origin)), VaultPath.of(os.fsdecode(path)), time)
-            for origin, path, time in db.execute(query, (StepKind.MOVE_FOLDER,))
-        ]
+        moves = [_Move(VaultPath.of(old), VaultPath.of(new), time) for old, new, time in folder_moves(db)]
     for folder in folders:
         for name, time in _former_names(folder, moves):
             vault.private_folders.add_former_name(folder, name, time)
