@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 
 from everkeep.documents.images.boxes import TextBox, text_of
 from everkeep.documents.images.cleanup import darkened, deskewed
+from everkeep.documents.images.lookalikes import in_their_script
 from everkeep.documents.images.tiles import tile_spans
 from everkeep.errors import EverkeepError
 
@@ -33,6 +34,8 @@ class Recognition:
         self.direction = _direction(lines)
         self.words: list[TextBox] = []
         for line, *words in lines:
+            for word, text in zip(words, in_their_script([word["text"] for word in words]), strict=True):
+                word["text"] = text
             boxes = [_box(word, line, is_sideways=not self.direction.real) for word in words]
             if any(box.confidence >= _NOISE_CONFIDENCE for box in boxes):
                 self.words += boxes
