@@ -32,8 +32,12 @@ async def test_the_connect_page_offers_the_relay_and_switches_oauth_on(hass, sup
     assert "https://cloud.example.com/api/everkeep" in await (await ingress.get("/connect")).text()
 
     page = await (await ingress.get("/connect/new/claude")).text()
-    form = re.search(r'(?s)action="/connect/oauth".*?</form>', page)[0]
-    await ingress.post("/connect/oauth", data=dict(re.findall(r'name="(\w+)" value="([^"]*)"', form)))
+    assert 'formaction="/connect/oauth"' in page
+    form = re.search(r'(?s)action="/connect/new/claude".*?</form>', page)[0]
+    chosen = {"folder": re.search(r'<option value="([^"]*)"', form)[1], "profile": "full"}
+    await ingress.post(
+        "/connect/oauth", data=dict(re.findall(r'name="(\w+)" value="([^"]*)"', form)) | chosen
+    )
     await until(lambda: supervisor.restarts)
     await addon.restart()
 

@@ -167,7 +167,7 @@ async def test_the_plain_routes_keep_a_clients_folder_access_and_profile(home, r
         without_history = await ask(server, f"{files}/changes?after=0", method="GET")
 
     seen = {path for change in json.loads(feed)["changes"] for path in change["paths"]}
-    assert seen == {"work/came.md", "work/went.md", "work/c.md"}
+    assert seen == {"work/came.md", "work/c.md"}  # Not went.md, which has left the client's folder.
     assert (refused, without_history[0], read_tree(root)) == ([422] * 4, 403, before)
 
 

@@ -143,7 +143,8 @@ async def test_a_right_guess_gets_the_answer_of_a_wrong_one(services, lived_in, 
     # Only grep answers without the index.
     for tool, arguments in (probe for probe in PROBES if is_indexed or probe[0] == "grep_files"):
         answers = set()
-        await call(tool, **arguments)  # What is still being extracted shows in a first answer.
+        await call(tool, **arguments)
+        services.extractor.finish()  # What is still being extracted would show in the answers.
         for guess in ("zqaaaaaa", "zqsecond", "zqhtml", "zqcolumn", "zqsetting", "zqindexed", "zqmail"):
             answer = await call(tool, **json.loads(json.dumps(arguments).replace("GUESS", guess)))
             answers.add(re.sub(r"\d+ ms", "", answer.text.replace(guess, "GUESS")))
