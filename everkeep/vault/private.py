@@ -10,7 +10,6 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +44,13 @@ def _parse(stored: dict[str, Any]) -> _Records:
     return {VaultPath.of(path): _Record(**record) for path, record in stored.get("folders", {}).items()}
 
 
+def _trash_of(resolved: ResolvedPath, records: _Records) -> VaultPath | None:
+    if inside := resolved.policy().inside_trash:
+        return VaultPath(inside)
+    former = {VaultPath.of(record.trash) for record in records.values() if record.trash}
+    return next(filter(resolved.path.is_within, former), None)
+
+
 class PrivateFolders:
     """Every marker is read through it, so a scan of a folder leaves it knowing the private ones there."""
 
@@ -57,8 +63,10 @@ class PrivateFolders:
 
     def read_marker(self, fd: int, folder: VaultPath) -> Marker | None:
         """A folder's own marker. If it is damaged, a folder that was private stays so, even if renamed."""
-        marker, records = read_marker(fd), self._records()
-        record = records.get(folder)
+        return self._read_marker(fd, folder, self._records())
+
+    def _read_marker(self, fd: int, folder: VaultPath, records: _Records) -> Marker | None:
+        marker, record = read_marker(fd), records.get(folder)
         was_private = record is not None and record.until is None
         if isinstance(marker, Damage) and not marker.may_be_private:
             inodes = {each.inode for each in records.values() if each.until is None}
@@ -116,9 +124,17 @@ class PrivateFolders:
 
     def walk(self, path: VaultPath) -> ResolvedPath:
         """A walk that takes private folders, and what was discarded from them, to be missing."""
-        resolved = walk(self._root, path, cache(self.read_marker), hides_private=True)
+        records = self._records()
+        markers: dict[tuple[int, tuple[str, ...]], Marker | None] = {}
+
+        def marker_of(fd: int, folder: VaultPath) -> Marker | None:
+            if (key := (fd, folder.parts)) not in markers:
+                markers[key] = self._read_marker(fd, folder, records)
+            return markers[key]
+
+        resolved = walk(self._root, path, marker_of, hides_private=True)
         try:
-            if not resolved.is_hidden and (trash := self._trash_of(resolved)):
+            if not resolved.is_hidden and (trash := _trash_of(resolved, records)):
                 last = resolved.stopped_at if resolved.found else resolved.reached
                 for depth in range(len(trash.parts) + 1, len(last.parts) + 1):
                     if self._hides_discarded(VaultPath(last.parts[:depth]), trash):
@@ -141,7 +157,7 @@ class PrivateFolders:
                     return True
                 if resolved.found and resolved.stopped_at == resolved.path and at is None:
                     return False
-                if trash := self._trash_of(resolved):
+                if trash := _trash_of(resolved, self._records()):
                     return self._hides_discarded(resolved.path, trash)
         except (OSError, EverkeepError):
             pass  # The way is blocked, so only the record can tell.
@@ -150,7 +166,7 @@ class PrivateFolders:
     def without_hidden(self, folder: VaultPath, items: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
         """Of the entries of a folder that is not hidden itself."""
         with self.walk(folder) as resolved:
-            is_trash = self._trash_of(resolved) is not None
+            is_trash = _trash_of(resolved, self._records()) is not None
         return [
             item
             for item in items
@@ -167,12 +183,6 @@ class PrivateFolders:
             if record.trash:
                 trash = VaultPath.of(record.trash)
                 yield folder.moved(trash.parent, trash)
-
-    def _trash_of(self, resolved: ResolvedPath) -> VaultPath | None:
-        if inside := resolved.policy().inside_trash:
-            return VaultPath(inside)
-        former = {VaultPath.of(record.trash) for record in self._records().values() if record.trash}
-        return next(filter(resolved.path.is_within, former), None)
 
     def _trash_above(self, folder: VaultPath) -> str | None:
         with suppress(OSError, EverkeepError), walk(self._root, folder.parent) as resolved:

@@ -171,7 +171,7 @@ class PathResolver:
         if not text.startswith("/"):
             return None if parts[:1] == ("..",) else VaultPath(parts)
         # The root may be a symlink, and then both of its spellings are right.
-        for form in (Path, Path.resolve):
+        for form in (Path.absolute, Path.resolve):
             root = form(self.root).parts[1:]
             if parts[: len(root)] == root:
                 return VaultPath(parts[len(root) :])
