@@ -14,9 +14,10 @@ from everkeep.memory.notes import file_or_note, note_path, save_note
 from everkeep.memory.request_ids import claim_request
 from everkeep.memory.sidecars import takes_sidecar, write_sidecar
 from everkeep.memory.similar_notes import similar_notes
+from everkeep.text.markdown.appending import append_text, new_heading
 from everkeep.text.markdown.frontmatter import FrontMatterError
 from everkeep.text.markdown.metadata import split_tags
-from everkeep.text.markdown.outline import SectionError, append_text, new_heading
+from everkeep.text.markdown.outline import SectionError
 from everkeep.tools.arguments import OBJECT, REV, TEXT, Json, list_of
 from everkeep.tools.binary import check_text_name
 from everkeep.tools.definition import Effect, tool

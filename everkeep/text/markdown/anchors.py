@@ -9,10 +9,11 @@ from everkeep.text.markdown.blocks import Block, BlockKind, blocks
 from everkeep.text.markdown.outline import title_of
 
 BLOCK_ID = re.compile(r"(?:(?<!\S)|(?<=\]\]))(\^[A-Za-z0-9-]++)[ \t\r]*+$", re.MULTILINE)
-_OWN_ID = re.compile(r"""\s(?:id|name)=["']([^"'\n]++)|\{#([^\s}]++)""")
+_EXPLICIT_ID = re.compile(r"""\s(?:id|name)=["']([^"'\n]++)|\{#([^\s}]++)""")
 _DESTINATION = re.compile(r"\]\([^()]*+\)")
 _REPEAT = re.compile(r"(.*)-(\d{1,9})")
-_OF_ANY_PAGE = re.compile(r"top|L\d+(?:-L\d+)?")
+_ALWAYS_VALID = re.compile(r"top|L\d+(?:-L\d+)?")
+"""The top of any page, and GitHub's line numbers."""
 
 
 @dataclass(slots=True)
@@ -30,12 +31,12 @@ class Anchors:
         self._named: dict[str, list[Anchor]] = defaultdict(list)
         self._blocks: dict[str, Anchor] = {}
         self._add_blocks(text)
-        for found in _OWN_ID.finditer(text):
+        for found in _EXPLICIT_ID.finditer(text):
             name = found[1] or found[2]
             self._named[_letters(name)].append(Anchor(name, found.end(), found.end()))
 
     def __contains__(self, fragment: str) -> bool:
-        return self.find(fragment) is not None or _OF_ANY_PAGE.fullmatch(fragment) is not None
+        return self.find(fragment) is not None or _ALWAYS_VALID.fullmatch(fragment) is not None
 
     def find(self, fragment: str) -> Anchor | None:
         """A subheading is named as "Parent#Title", and the second "Title" as "title-1"."""
@@ -48,7 +49,7 @@ class Anchors:
         return None
 
     def _follow(self, names: list[str]) -> Anchor | None:
-        """Each name's first place after that of the name before. The very spelling wins: "C++" over "C"."""
+        """Each name's first place after that of the name before. An exact spelling wins: "C++" over "C"."""
         found, start = None, 0
         for name in names:
             later = [each for each in self._named.get(_letters(name), ()) if each.start >= start]

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from everkeep.text.lines import end_of_line
 from everkeep.text.markdown.frontmatter import body_start
 
-MASK = "\0"
+CODE_MASK = "\0"
 """Stands in for each character of a code span."""
 
 _MAX_NESTING = 32
@@ -63,6 +63,15 @@ class Block:
     opens_item: bool
     level: int = 0
 
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in (BlockKind.PARAGRAPH, BlockKind.HEADING)
+
+    @property
+    def starts_section(self) -> bool:
+        """A heading inside a quote or a list starts none."""
+        return self.kind is BlockKind.HEADING and not self.is_nested
+
 
 def blocks(text: str) -> Iterator[Block]:
     """The blocks after the front matter. Lazy, so a caller pays only for as many as it takes."""
@@ -70,7 +79,7 @@ def blocks(text: str) -> Iterator[Block]:
 
 
 def without_code_spans(prose: str) -> str:
-    """One block's text, of the same length, with MASK in place of its code spans."""
+    """One block's text, of the same length, with CODE_MASK in place of its code spans."""
     if "`" not in prose:
         return prose
     if _TABLE_RULE.search(prose):
@@ -79,17 +88,18 @@ def without_code_spans(prose: str) -> str:
 
 
 def _masked(prose: str) -> str:
+    """A run of backticks opens a span, which the next run of the same length closes."""
     runs = [(*run.span(2), bool(run[1])) for run in _BACKTICKS.finditer(prose) if run[2]]
-    ahead: dict[int, list[int]] = {}
+    ends_by_length: dict[int, list[int]] = {}
     for start, end, _ in reversed(runs):
-        ahead.setdefault(end - start, []).append(end)
+        ends_by_length.setdefault(end - start, []).append(end)
     pieces: list[str] = []
     done = 0
     for start, end, is_escaped in runs:
-        ahead[end - start].pop()
+        ends_by_length[end - start].pop()
         opening = start + 1 if is_escaped else start
-        if start >= done and (closings := ahead.get(end - opening)):
-            pieces += prose[done:opening], MASK * (closings[-1] - opening)
+        if start >= done and (closings := ends_by_length.get(end - opening)):
+            pieces += prose[done:opening], CODE_MASK * (closings[-1] - opening)
             done = closings[-1]
     return "".join([*pieces, prose[done:]])
 
@@ -107,8 +117,7 @@ class _Scanner:
 
     def scan(self) -> Iterator[Block]:
         text = self._text
-        after_bom = 1 if text.startswith("\ufeff") else 0
-        start = body_start(text) or after_bom
+        start = body_start(text) or (1 if text.startswith("\ufeff") else 0)
         while start < len(text):
             end = end_of_line(text, start)
             previous = self._block

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from everkeep.text.lines import line_numbers
-from everkeep.text.markdown.blocks import MASK, BlockKind, blocks, without_code_spans
+from everkeep.text.markdown.blocks import CODE_MASK, BlockKind, blocks, without_code_spans
 from everkeep.text.markdown.frontmatter import body_start
 from everkeep.text.values.dates import parse_moment, settle_dates
 from everkeep.text.values.locales import Locale
@@ -83,9 +83,10 @@ class Checkbox:
     def _first_date(self, locale: Locale) -> tuple[date | None, bool]:
         prose = self._prose
         written = (match[1] for pattern in _DATES for match in pattern.finditer(prose))
-        for cell in (each.replace("[[", "").replace("]]", "") for each in written if MASK not in each):
-            style = settle_dates([cell], locale)
-            if moment := parse_moment(cell, style):
+        for field in written:
+            spelling = field.replace("[[", "").replace("]]", "")
+            style = settle_dates([spelling], locale)
+            if CODE_MASK not in spelling and (moment := parse_moment(spelling, style)):
                 return moment, style.is_assumed
         return None, False
 

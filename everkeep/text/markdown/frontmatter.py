@@ -16,7 +16,15 @@ from everkeep.text.lines import (
     with_line_ends,
     without_line_end,
 )
-from everkeep.text.markdown.yaml import Value, YamlError, YamlNode, dump_value, parse_yaml, parsed_form
+from everkeep.text.markdown.yaml import (
+    Value,
+    YamlError,
+    YamlNode,
+    dump_value,
+    flow_list,
+    parse_yaml,
+    parsed_form,
+)
 from everkeep.text.splicing import Splice, apply_splices
 
 _MAX_CHARS = 500_000
@@ -119,7 +127,7 @@ def set_properties(text: str, changes: Mapping[str, object]) -> str:
     expected |= {key: _parsed(value) for key, value in changes.items() if value is not None}
     writer = _Writer(text, front, line_end)
     splices = [writer.splice(key, value) for key, value in changes.items()]
-    encode("".join(splice.new for splice in splices))
+    encode("".join(splice.new for splice in splices))  # Half a surrogate pair gets its own error.
     edited = apply_splices(text, splices)
     result = read_front_matter(edited)
     if result.problem or result.properties != expected:
@@ -181,10 +189,9 @@ class _Writer:
 
     def _flow_list(self, old: YamlNode, items: Sequence[object]) -> str:
         kept = {repr(child.value): self._text[child.start : child.end] for child in old.children}
-        spelled = ", ".join(
+        return flow_list(
             kept.get(repr(parsed_form(item))) or dump_value(item, in_flow=True) for item in items
         )
-        return f"[ {spelled} ]" if spelled.startswith("[") else f"[{spelled}]"
 
     def _block_list(self, old: YamlNode, items: Sequence[object], start: int) -> str:
         """Items that stay keep their lines, with the comments above and beside them."""

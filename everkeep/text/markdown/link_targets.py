@@ -149,7 +149,8 @@ def _spellings(link: Link, old: LinkEnds, new: LinkEnds) -> list[str]:
     if posixpath.basename(old.target) != posixpath.basename(new.target):
         return targets
     # A link typed in another case stays so for as long as it is right.
-    return [link.target if _fold(target) == _fold(link.target) else target for target in targets] + targets
+    as_typed = [link.target if _fold(target) == _fold(link.target) else target for target in targets]
+    return as_typed + targets
 
 
 def _needs_quotes(link: str) -> bool:

@@ -13,7 +13,7 @@ from operator import attrgetter
 from urllib.parse import unquote
 
 from everkeep.text.lines import line_numbers
-from everkeep.text.markdown.blocks import MASK, BlockKind, blocks, without_code_spans
+from everkeep.text.markdown.blocks import CODE_MASK, BlockKind, blocks, without_code_spans
 from everkeep.text.markdown.frontmatter import read_front_matter
 from everkeep.text.splicing import Splice
 
@@ -36,17 +36,17 @@ _HTML_LINK = re.compile(
     re.IGNORECASE,
 )
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//|www\.[^/]+\.[^/]")
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_MARKDOWN_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MAX_LABEL = 1000
 _MAX_LINKS_IN_LABEL = 1000
 _START = attrgetter("start")
-_MEMBER = re.compile(r'"(file|background|text)"\s*+:\s*+"((?>[^"\\]++|\\.)*+)"')
+_CANVAS_MEMBER = re.compile(r'"(file|background|text)"\s*+:\s*+"((?>[^"\\]++|\\.)*+)"')
 _IN_FORMULA = re.compile(
     r"""\b(?:link|hasLink|file)\(\s*+(\\"|''|"|')(?P<called>(?>(?!\1)[^\[\]#|\\\n])++)"""
     r"|\[\[(?P<wiki>[^\[\]#|\n]++)"
 )
 _BASE_FENCE = re.compile(r"(?:```|~~~) *base\b")
-_ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.", re.IGNORECASE)
+_JSON_ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.", re.IGNORECASE)
 
 
 class LinkStyle(Enum):
@@ -125,9 +125,8 @@ def _note_links(text: str) -> Iterator[Link]:
     yield from sorted(_property_links(text), key=_START)
     for block in takewhile(lambda block: block.start <= last, blocks(text)):
         may_hold_tags = block.start <= last_tag
-        if block.kind is not BlockKind.CODE and (
-            may_hold_tags or text.find("[", block.start, block.end) >= 0
-        ):
+        may_hold_links = may_hold_tags or text.find("[", block.start, block.end) >= 0
+        if may_hold_links and block.kind is not BlockKind.CODE:
             prose = without_code_spans(text[block.start : block.end])
             links = _links_in(text, prose, block.start)
             yield from merge(links, _html_links(prose, block.start), key=_START) if may_hold_tags else links
@@ -152,29 +151,29 @@ def _unquoted(target: str, quote: str) -> str:
 
 
 def _decoded(destination: str) -> str:
-    return unquote(_ESCAPED.sub(r"\1", destination), errors="surrogateescape")
+    return unquote(_MARKDOWN_ESCAPE.sub(r"\1", destination), errors="surrogateescape")
 
 
-def _links_in(text: str, prose: str, base: int) -> Iterator[Link]:
-    """`prose` is the part of `text` from `base` on, with its code masked."""
+def _links_in(text: str, prose: str, origin: int) -> Iterator[Link]:
+    """`prose` is the part of `text` from `origin` on, with its code masked."""
     position = 0
     while definition := _DEFINITION.match(prose, position):
         position = definition.end()
-        yield from _markdown_link(definition, base, definition.span("link"), definition["label"])
+        yield from _markdown_link(definition, origin, definition.span("link"), definition["label"])
     brackets: list[int] = []
     found: list[Link] = []
     while token := _TOKEN.search(prose, position):
         position = token.end()
         if token["wiki"]:
-            found += _wiki_link(text, token, base)
+            found += _wiki_link(text, token, origin)
         elif token[0] == "[":
             brackets.append(token.start())
         elif token[0] == "]" and brackets:
             start = brackets.pop()
             if tail := _INLINE_TAIL.match(prose, position):
                 position = tail.end()
-                label = text[base + start + 1 : base + min(token.start(), start + _MAX_LABEL)]
-                found += _markdown_link(tail, base, (start, position), label)
+                label = text[origin + start + 1 : origin + min(token.start(), start + _MAX_LABEL)]
+                found += _markdown_link(tail, origin, (start, position), label)
         # An open bracket may yet become a link, which comes before those in its label.
         if found and (not brackets or len(found) > _MAX_LINKS_IN_LABEL):
             yield from sorted(found, key=_START)
@@ -182,7 +181,7 @@ def _links_in(text: str, prose: str, base: int) -> Iterator[Link]:
     yield from sorted(found, key=_START)
 
 
-def _html_links(prose: str, base: int) -> Iterator[Link]:
+def _html_links(prose: str, origin: int) -> Iterator[Link]:
     for tag in _HTML_LINK.finditer(prose):
         if tag["path"] and not _EXTERNAL.match(tag["path"]):
             yield Link(
@@ -190,21 +189,21 @@ def _html_links(prose: str, base: int) -> Iterator[Link]:
                 target=unquote(html.unescape(tag["path"]), errors="surrogateescape"),
                 fragment=unquote(tag["fragment"] or ""),
                 alias="",
-                start=base + tag.start(),
-                end=base + tag.end(),
-                target_start=base + tag.start("path"),
+                start=origin + tag.start(),
+                end=origin + tag.end(),
+                target_start=origin + tag.start("path"),
                 spelling=tag["path"],
                 is_embed=tag["key"].lower() == "src",
             )
 
 
-def _wiki_link(text: str, token: re.Match[str], base: int) -> Iterator[Link]:
-    start, end = base + token.start(), base + token.end()
+def _wiki_link(text: str, token: re.Match[str], origin: int) -> Iterator[Link]:
+    start, end = origin + token.start(), origin + token.end()
     address, bar, alias = text[start + 2 : end - 2].partition("|")
     # In a table the bar is written \|.
     name, _, fragment = (address.removesuffix("\\") if bar else address).partition("#")
     target = name.strip()
-    if (target or fragment) and MASK not in token["wiki"][: len(name)]:
+    if (target or fragment) and CODE_MASK not in token["wiki"][: len(name)]:
         is_embed = token.string.endswith("!", 0, token.start())
         yield Link(
             style=LinkStyle.WIKI,
@@ -219,26 +218,28 @@ def _wiki_link(text: str, token: re.Match[str], base: int) -> Iterator[Link]:
         )
 
 
-def _markdown_link(match: re.Match[str], base: int, span: tuple[int, int], label: str) -> Iterator[Link]:
+def _markdown_link(match: re.Match[str], origin: int, span: tuple[int, int], label: str) -> Iterator[Link]:
     group, style = ("bare", LinkStyle.MARKDOWN) if match["bare"] else ("angled", LinkStyle.ANGLED)
     if match[group] and not _EXTERNAL.match(match[group]):
         spelling, _, fragment = match[group].partition("#")
-        start, is_embed = base + span[0], match.string.endswith("!", 0, span[0])
+        start, is_embed = origin + span[0], match.string.endswith("!", 0, span[0])
         yield Link(
             style=style,
             target=_decoded(spelling),
             fragment=unquote(fragment),
             alias=label,
             start=start - 1 if is_embed else start,
-            end=base + span[1],
-            target_start=base + match.start(group),
+            end=origin + span[1],
+            target_start=origin + match.start(group),
             spelling=spelling,
             is_embed=is_embed,
         )
 
 
 def _fenced_base_links(text: str) -> Iterator[Link]:
-    for block in blocks(text) if _BASE_FENCE.search(text) else ():
+    if not _BASE_FENCE.search(text):
+        return
+    for block in blocks(text):
         if block.kind is BlockKind.CODE and _BASE_FENCE.match(block.lead):
             yield from _base_links(text, block.start, block.end)
 
@@ -248,22 +249,21 @@ def _base_links(text: str, start: int, end: int) -> Iterator[Link]:
         group = "called" if found["called"] else "wiki"
         spelling = found[group]
         if not _EXTERNAL.match(spelling):
-            target = spelling.replace("''", "'").strip()
             yield Link(
-                LinkStyle.WIKI,
-                target,
-                "",
-                "",
-                found.start(),
-                found.end(),
-                found.start(group),
-                spelling,
+                style=LinkStyle.WIKI,
+                target=spelling.replace("''", "'").strip(),
+                fragment="",
+                alias="",
+                start=found.start(),
+                end=found.end(),
+                target_start=found.start(group),
+                spelling=spelling,
                 is_in_formula=True,
             )
 
 
 def _canvas_links(text: str) -> Iterator[Link]:
-    for member in _MEMBER.finditer(text):
+    for member in _CANVAS_MEMBER.finditer(text):
         try:
             value = json.loads(f'"{member[2]}"')
         except ValueError:
@@ -277,10 +277,10 @@ def _canvas_links(text: str) -> Iterator[Link]:
             )
 
 
-def _card_links(markdown: str, spelled: str, base: int) -> Iterator[Link]:
+def _card_links(markdown: str, spelled: str, origin: int) -> Iterator[Link]:
     """Each link is placed where it stands in the JSON string, whose escapes make that longer."""
     ends, extras = [0], [0]
-    for escape in _ESCAPE.finditer(spelled):
+    for escape in _JSON_ESCAPE.finditer(spelled):
         extras.append(extras[-1] + len(escape[0]) - 1)
         ends.append(escape.end() - extras[-1])
 
@@ -291,9 +291,9 @@ def _card_links(markdown: str, spelled: str, base: int) -> Iterator[Link]:
         left, right = in_json(link.target_start), in_json(link.target_start + len(link.spelling))
         yield replace(
             link,
-            start=base + in_json(link.start),
-            end=base + in_json(link.end),
-            target_start=base + left,
+            start=origin + in_json(link.start),
+            end=origin + in_json(link.end),
+            target_start=origin + left,
             spelling=spelled[left:right],
             quote='"',
         )

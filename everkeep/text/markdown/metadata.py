@@ -15,10 +15,12 @@ from everkeep.text.markdown.outline import title_of
 from everkeep.text.markdown.yaml import Value, dump_value
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
+TAG_KEYS = ("tags", "tag")
 _MAX_TITLE = 200
 _MAX_SUMMARY = 120
 _MAX_KEY = 200
-TAG_KEYS = ("tags", "tag")
+_OPENING_CHARS = 5 * _MAX_SUMMARY
+"""Enough for a summary, even if most of it is markup."""
 _BARE_COLON = re.compile(r"^(\w[\w -]*+: ++)(?=[^\n]*?:\s)([^\"'{\[|>\n][^\r\n]*+)", re.MULTILINE)
 _MAYBE_TAG = re.compile(r"#(?<!\S#)[^\s#]")
 _MAYBE_HEADING = re.compile(r"#[ \t]")
@@ -58,8 +60,10 @@ class Note:
 def read_note(text: str) -> Note:
     """Never raises, and takes linear time."""
     front = read_front_matter(text)
-    head = _with_colons_quoted(text[: front.end]) if front.problem else text
-    readable = read_front_matter(head) if front.problem else front
+    head, readable = text, front
+    if front.problem:
+        head = _with_colons_quoted(text[: front.end])
+        readable = read_front_matter(head)
     flat: dict[str, list[str]] = {}
     for key, value in _flattened("", readable.properties):
         flat.setdefault(key, []).append(value)
@@ -75,7 +79,7 @@ def read_note(text: str) -> Note:
             summary = summary or _summary(_opening_words(text, block))
             if block.opens_item and block.lead.startswith("[ ] "):
                 tasks.append(block)
-        elif seeks_title and block.kind is BlockKind.HEADING and not block.is_nested:
+        elif seeks_title and block.starts_section:
             title = title_of(text, block)
             seeks_title = not title
         tags += [tag for _, tag in inline_tags(text, block)]
@@ -138,13 +142,11 @@ def _flattened(key: str, value: Value) -> Iterator[tuple[str, str]]:
 
 
 def inline_tags(text: str, block: Block) -> list[tuple[int, str]]:
-    """Each without its #, after its offset in the text."""
-    is_prose = block.kind in (BlockKind.PARAGRAPH, BlockKind.HEADING)
-    if not is_prose or not _MAYBE_TAG.search(text, block.start, block.end):
+    """The offset and the spelling of each, without its #."""
+    if not block.is_prose or not _MAYBE_TAG.search(text, block.start, block.end):
         return []
-    prose = _NOT_PROSE.sub(
-        lambda found: "|" * len(found[0]), without_code_spans(text[block.start : block.end])
-    )
+    prose = without_code_spans(text[block.start : block.end])
+    prose = _NOT_PROSE.sub(lambda found: "|" * len(found[0]), prose)
     return [(block.start + tag.start(1), tag[1]) for tag in _TAG.finditer(prose) if not _is_number(tag[1])]
 
 
@@ -160,9 +162,9 @@ def _is_number(tag: str) -> bool:
 
 def _opening_words(text: str, block: Block) -> str:
     """Empty for a paragraph of only pictures, tags or Obsidian's comments."""
-    opening = text[block.start : min(block.end, block.start + 5 * _MAX_SUMMARY)]
+    opening = text[block.start : min(block.end, block.start + _OPENING_CHARS)]
     further = [line.lstrip("> \t") for line in opening.split("\n")[1:]]
-    words = _COMMENT.sub("", " ".join([block.lead[: 5 * _MAX_SUMMARY], *further]))
+    words = _COMMENT.sub("", " ".join([block.lead[:_OPENING_CHARS], *further]))
     words = _LINK.sub(_link_label, words)
     return "" if all(word.startswith("#") for word in words.split()) else words
 
@@ -173,7 +175,7 @@ def _link_label(link: re.Match[str]) -> str:
 
 
 def _summary(words: str) -> str:
-    return _shortened(_DECORATION.sub("", words[: 5 * _MAX_SUMMARY]), _MAX_SUMMARY)
+    return _shortened(_DECORATION.sub("", words[:_OPENING_CHARS]), _MAX_SUMMARY)
 
 
 def _shortened(words: str, limit: int) -> str:

@@ -10,13 +10,13 @@ from everkeep.text.markdown.metadata import TAG_KEYS, inline_tags, property_tags
 from everkeep.text.markdown.yaml import Value
 from everkeep.text.splicing import Splice, apply_splices
 
-_SPACED = re.compile(r"[^\s#]\S*")
-_LISTED = re.compile(r"[^\s#,](?:(?!\s+#)[^,])*(?<!\s)")
-_COMMENTED = re.compile(r"(?<=\s#)[^\s#,]+")
+_TAG_BETWEEN_SPACES = re.compile(r"[^\s#]\S*")
+_TAG_BETWEEN_COMMAS = re.compile(r"[^\s#,](?:(?!\s+#)[^,])*(?<!\s)")
+_TAG_IN_COMMENT = re.compile(r"(?<=\s#)[^\s#,]+")
 
 
 class TagRenamer:
-    """The tags nested in it follow: with house, house/roof is renamed too. Letter case does not count."""
+    """Renaming house also renames house/roof. Letter case does not count."""
 
     def __init__(self, old: str, new: str) -> None:
         self._old, self._new = tag_key(old).split("/"), new
@@ -33,29 +33,33 @@ class TagRenamer:
         edited = apply_splices(text, [*splices, *self._in_front_matter(text, front)])
         # What could not be done in place is done here: a tag that is now listed twice, or had escapes.
         wanted = {
-            key: self._value(value) for key, value in front.properties.items() if key.lower() in TAG_KEYS
+            key: self._renamed_value(value)
+            for key, value in front.properties.items()
+            if key.lower() in TAG_KEYS
         }
         edited = set_properties(edited, wanted) if wanted else edited
         return edited, sum(self._renamed(tag) != tag for tag in tags)
 
     def _in_front_matter(self, text: str, front: FrontMatter) -> Iterator[Splice]:
-        for key, node in (entry for name, entry in front.entries.items() if name.lower() in TAG_KEYS):
+        for name, (key, node) in front.entries.items():
+            if name.lower() not in TAG_KEYS:
+                continue
             written = [scalar for scalar in node.scalars() if scalar.value]
             for scalar in written:
-                renamed = self._value(scalar.value, is_item=scalar is not node)
+                renamed = self._renamed_value(scalar.value, is_item=scalar is not node)
                 spelling = text[scalar.start : scalar.end]
                 yield Splice(scalar.start, scalar.end, spelling.replace(str(scalar.value), str(renamed), 1))
             if not written:  # To YAML, `tags: #a #b` is a comment.
-                for tag in _COMMENTED.finditer(text, key.end, end_of_line(text, node.end)):
+                for tag in _TAG_IN_COMMENT.finditer(text, key.end, end_of_line(text, node.end)):
                     yield Splice(tag.start(), tag.end(), self._renamed(tag[0]))
 
-    def _value(self, value: Value, *, is_item: bool = False) -> Value:
+    def _renamed_value(self, value: Value, *, is_item: bool = False) -> Value:
         if isinstance(value, str):
-            tags = _LISTED if is_item or "," in value else _SPACED
+            tags = _TAG_BETWEEN_COMMAS if is_item or "," in value else _TAG_BETWEEN_SPACES
             return tags.sub(lambda tag: self._renamed(tag[0]), value)
         if isinstance(value, dict):
             return value
-        items = [self._value(item, is_item=True) for item in value]
+        items = [self._renamed_value(item, is_item=True) for item in value]
         merged = [new for old, new in zip(value, items, strict=True) if new != old]
         return [item for at, item in enumerate(items) if not (item in merged and item in items[:at])]
 

@@ -10,7 +10,7 @@ from everkeep.text.lines import end_of_line, line_end_of, start_of_line
 from everkeep.text.markdown.checkboxes import DONE_STAMP, RECURRENCE, TRAILING_ID, Checkbox
 
 _ISO = r"(\d{4}-\d\d-\d\d)"
-_PLANNED = [
+_DATE_FIELDS = [
     re.compile(rf"((?:[{emoji}]\ufe0f?|[\[(]{key}::) *){_ISO}")
     for emoji, key in (("📅📆🗓", "due"), ("⏳⌛", "scheduled"), ("🛫", "start"), ("⏰", "reminder"))
 ]
@@ -18,8 +18,14 @@ _PLANNED = [
 _TASKS_EMOJI = re.compile("[📅📆🗓⏳⌛🛫🔁]")
 _DATAVIEW_FIELD = re.compile(r"[\[(](?:due|scheduled|repeat)::")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_UNITS = {
+    "day": relativedelta(days=1),
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "year": relativedelta(years=1),
+}
 _INTERVAL = re.compile(r"every (?:([1-9]\d{0,2}) )?(day|week|month|year)s?")
-_ON_WEEKDAYS = re.compile(rf"every (?:week on )?((?:(?:{'|'.join(_WEEKDAYS)})(?:,? and |, ?|$))+)")
+_ON_WEEKDAYS = re.compile(rf"every (?:week on )?(?:(?:{'|'.join(_WEEKDAYS)})(?:,? and |, ?|$))+")
 _ON_DAY = re.compile(r"every month on the (?:last|(1?\d|2[0-8])(?:st|nd|rd|th))")
 
 
@@ -52,20 +58,19 @@ def _next_repeat(words: str, rule: str, today: date) -> str:
     """All of its dates move by the same number of days."""
     every, when_done, _ = " ".join(rule.lower().split()).partition(" when done")
     try:
-        planned = next((date.fromisoformat(m[2]) for each in _PLANNED if (m := each.search(words))), today)
-        shift = _after(today if when_done else planned, every) - planned
-        for pattern in _PLANNED:
+        first = next(filter(None, (pattern.search(words) for pattern in _DATE_FIELDS)), None)
+        planned = date.fromisoformat(first[2]) if first else today
+        shift = _next_day(today if when_done else planned, every) - planned
+        for pattern in _DATE_FIELDS:
             words = pattern.sub(lambda field: f"{field[1]}{date.fromisoformat(field[2]) + shift}", words)
     except (ValueError, OverflowError) as err:
         raise EverkeepError("text.unknown_repeat", rule=rule.strip()[:80]) from err
     return DONE_STAMP.sub("", words)
 
 
-def _after(day: date, rule: str) -> date:
+def _next_day(day: date, rule: str) -> date:
     if match := _INTERVAL.fullmatch(rule):
-        units = {"day": relativedelta(days=1), "week": relativedelta(weeks=1)}
-        units |= {"month": relativedelta(months=1), "year": relativedelta(years=1)}
-        return day + units[match[2]] * int(match[1] or 1)
+        return day + _UNITS[match[2]] * int(match[1] or 1)
     if rule == "every weekday" or _ON_WEEKDAYS.fullmatch(rule):
         named = [number for number, name in enumerate(_WEEKDAYS) if name in rule] or range(5)
         return min(day + relativedelta(days=1, weekday=number) for number in named)

@@ -5,7 +5,7 @@ Every scalar is read as the string that is written, and is quoted only where a p
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -16,7 +16,7 @@ from everkeep.messages.message import Message
 
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
-MAX_DEPTH = 20
+_MAX_DEPTH = 20
 _MAX_ALIASED = 200_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # To YAML, an unquoted [[link]] or {{placeholder}} is one collection in another. Nobody means that.
@@ -102,7 +102,7 @@ class _TreeBuilder:
         if isinstance(event, yaml.ScalarEvent):
             if event.style in ("|", ">"):
                 end = start + len(self._text[start:end].rstrip(" \t\r\n"))
-            node = YamlNode(event.value, start, end, (), event.style or "", 0, 1 + len(event.value))
+            node = YamlNode(event.value, start, end, style=event.style or "", weight=1 + len(event.value))
         else:
             node = self._collection(event, start, depth)
         if event.anchor:
@@ -113,13 +113,13 @@ class _TreeBuilder:
         if (target := self._anchors.get(name)) is None:
             raise YamlError(Message("text.yaml_unknown_anchor", name=name[:40]), start)
         self._aliased += target.weight
-        if self._aliased > _MAX_ALIASED or depth + target.height > MAX_DEPTH:
+        if self._aliased > _MAX_ALIASED or depth + target.height > _MAX_DEPTH:
             raise YamlError(Message("text.yaml_aliases_too_large"), start)
-        return YamlNode(target.value, start, end, (), "*", target.height, target.weight)
+        return YamlNode(target.value, start, end, style="*", height=target.height, weight=target.weight)
 
     def _collection(self, opening: Any, start: int, depth: int) -> YamlNode:
-        if depth >= MAX_DEPTH:
-            raise YamlError(Message("text.yaml_too_deep", limit=MAX_DEPTH), start)
+        if depth >= _MAX_DEPTH:
+            raise YamlError(Message("text.yaml_too_deep", limit=_MAX_DEPTH), start)
         children = []
         while not self._parser.check_event(yaml.SequenceEndEvent, yaml.MappingEndEvent):
             children.append(self._node(self._next(), depth + 1))
@@ -156,9 +156,7 @@ def dump_value(value: object, *, in_flow: bool = False) -> str:
         )
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list | tuple):
-        # The space keeps a list in a list from reading as a [[link]].
-        items = ", ".join(dump_value(item, in_flow=True) for item in value)
-        return f"[ {items} ]" if items.startswith("[") else f"[{items}]"
+        return flow_list(dump_value(item, in_flow=True) for item in value)
     if not isinstance(value, str):
         return _literal(value)
     if _SYNTAX.search(value) or _TYPED.fullmatch(value) or (in_flow and _FLOW_SYNTAX.search(value)):
@@ -166,10 +164,16 @@ def dump_value(value: object, *, in_flow: bool = False) -> str:
     return value
 
 
+def flow_list(dumped_items: Iterable[str]) -> str:
+    items = ", ".join(dumped_items)
+    # The space keeps a list in a list from reading as a [[link]].
+    return f"[ {items} ]" if items.startswith("[") else f"[{items}]"
+
+
 def parsed_form(value: object, depth: int = 2) -> Value:
     """What parsing the dumped value gives back: the same shape, with strings for scalars."""
-    if depth > MAX_DEPTH:
-        raise EverkeepError("text.property_too_deep", limit=MAX_DEPTH - 2)
+    if depth > _MAX_DEPTH:
+        raise EverkeepError("text.property_too_deep", limit=_MAX_DEPTH - 2)
     if isinstance(value, Mapping):
         return {str(key): parsed_form(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from everkeep.text.lines import split_lines
-from everkeep.text.markdown.blocks import MASK, BlockKind, blocks, without_code_spans
+from everkeep.text.markdown.blocks import CODE_MASK, BlockKind, blocks, without_code_spans
 
 PARSER = MarkdownIt("commonmark")
 MARKS = ["", "", "", " ", "  ", "    ", "\t", "> ", "- ", "1. ", "2) ", "-   "]
@@ -78,4 +78,4 @@ def test_code_spans_are_those_of_a_commonmark_parser(prose):
     masked = without_code_spans(prose)
 
     assert masked.count("x") == outside.count("x")
-    assert all(kept in (MASK, original) for kept, original in zip(masked, prose, strict=True))
+    assert all(kept in (CODE_MASK, original) for kept, original in zip(masked, prose, strict=True))

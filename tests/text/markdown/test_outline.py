@@ -3,12 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from everkeep.errors import EverkeepError
-from everkeep.text.markdown.outline import (
-    SectionError,
-    append_text,
-    find_section,
-    outline,
-)
+from everkeep.text.markdown.appending import append_text
+from everkeep.text.markdown.outline import SectionError, find_section, outline
 
 NOTE = """\
 ---
