@@ -44,7 +44,7 @@ READERS = {
     "mbox": ReaderSpec("everkeep.documents.mail.mbox:read_mbox", 1, "eml"),
     "msg": ReaderSpec("everkeep.documents.mail.msg:read_msg", 1, "html rtf compressed_rtf extract_msg"),
     "odf": ReaderSpec("everkeep.documents.opendocument.reader:read_odf", 2, "lxml"),
-    "pdf": ReaderSpec("everkeep.documents.pdf.reader:read_pdf", 4, "pdfminer_six pypdfium2"),
+    "pdf": ReaderSpec("everkeep.documents.pdf.reader:read_pdf", 5, "pdfminer_six pypdfium2"),
     "picture": ReaderSpec("everkeep.documents.images.pictures:read_picture", 2, "pillow pillow_heif"),
     "ppt": ReaderSpec("everkeep.documents.slides.ppt:read_ppt", 3, "office_oxide olefile"),
     "pptx": ReaderSpec("everkeep.documents.slides.pptx:read_pptx", 2, "lxml olefile openpyxl python_pptx"),

@@ -15,7 +15,7 @@ from everkeep.messages.message import Message
 from everkeep.workers import JobRefusedError, WorkerError, WorkerUnavailableError
 
 # Raise these when an engine would give another text. Scans are then read again.
-_PPOCR, _TESSERACT = "ppocr-2", "tesseract-3"
+_PPOCR, _TESSERACT = "ppocr-3", "tesseract-4"
 _PPOCR_LANGUAGES = (
     *("afr", "cat", "ces", "chi_sim", "chi_tra", "dan", "deu", "eng", "est", "eus", "fin", "fra", "gle"),
     *("glg", "hrv", "hun", "ind", "isl", "ita", "jpn", "lat", "lav", "lit", "msa", "nld", "nor", "pol"),

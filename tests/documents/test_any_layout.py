@@ -50,17 +50,59 @@ def scanned(rows, scale=1, shift=0):
                 yield Word(cell, *(scale * each for each in (left, top, left + 12 * len(cell), top + 22)))
 
 
-@pytest.mark.parametrize("scale", [0.97, 0.98, 0.99, 1, 1.01, 1.02, 1.03])
-@pytest.mark.parametrize("shift", [-20, 0, 20])
-def test_an_empty_column_keeps_its_place_on_a_sheet_that_was_scanned_a_little_larger(scale, shift):
-    first = [
-        ("Date", "Details", "Paid in", "Paid out", "Balance"),
-        ("12 March", "Salary", "2100.00", "", "2500.00"),
-        ("13 March", "Rent", "", "850.00", "1650.00"),
+STATEMENT = [
+    ("Date", "Details", "Paid in", "Paid out", "Balance"),
+    ("12 March", "Salary", "2100.00", "", "2500.00"),
+    ("13 March", "Rent", "", "850.00", "1650.00"),
+]
+DEBITS = [("14 March", "Water", "", "61.20", "1588.80"), ("15 March", "Food", "", "104.75", "1484.05")]
+
+
+def cells_after_the_statement(words, *, is_scan=True):
+    lines_of(scanned(STATEMENT), earlier := EarlierTables())
+    lines = lines_of(words, EarlierTables.load(earlier.dump()) if is_scan else earlier)
+    return [tuple(map(str.strip, line.split(CELL_MARK))) for line in lines]
+
+
+@pytest.mark.parametrize("scale", [0.5, 0.82, 0.95, 0.99, 1, 1.02, 1.05, 1.22, 2])
+@pytest.mark.parametrize("shift", [-140, -20, 0, 70, 160, 500])
+def test_an_empty_column_keeps_its_place_however_the_next_sheet_was_scanned(scale, shift):
+    assert cells_after_the_statement(scanned(DEBITS, scale, shift)) == DEBITS
+
+
+@pytest.mark.parametrize("scale", [0.8, 0.97, 1])
+@pytest.mark.parametrize("shift", [-140, -20, 70])
+def test_an_empty_column_keeps_its_place_on_a_page_that_was_printed_another_way(scale, shift):
+    assert cells_after_the_statement(scanned(DEBITS, scale, shift), is_scan=False) == DEBITS
+
+
+def test_amounts_that_fit_no_earlier_columns_are_given_to_none():
+    words = [
+        word._replace(left=word.left - 300, right=word.right - 300) if word.right == 860 else word
+        for word in scanned(DEBITS)
     ]
-    later = [("14 March", "Water", "", "61.20", "1588.80"), ("15 March", "Food", "", "104.75", "1484.05")]
-    lines_of(list(scanned(first)), earlier := EarlierTables())
 
-    lines = lines_of(list(scanned(later, scale, shift)), EarlierTables.load(earlier.dump()))
+    assert cells_after_the_statement([word for word in words if word.right != 1000]) == [
+        ("14 March; Water; 61.20",),
+        ("15 March; Food; 104.75",),
+    ]
 
-    assert [tuple(map(str.strip, line.split(CELL_MARK))) for line in lines] == later
+
+def test_rough_boxes_never_move_an_amount_to_another_column():
+    chance = random.Random(3)
+    for _ in range(200):
+        words = [
+            word._replace(left=word.left + chance.gauss(0, 3), right=word.right + chance.gauss(0, 3))
+            for word in scanned(DEBITS, chance.uniform(0.7, 1.5), chance.uniform(-200, 200))
+        ]
+
+        assert cells_after_the_statement(words) in (
+            DEBITS,
+            [("; ".join(filter(None, row)),) for row in DEBITS],
+        )
+
+
+def test_a_scanned_table_with_its_own_heading_keeps_its_own_columns():
+    other = [("Day", "Fee", "", "Rate", "Sum"), ("14 March", "Card", "", "1.20", "2.40")]
+
+    assert cells_after_the_statement(scanned(other, 1.1, 90)) == [tuple(filter(None, row)) for row in other]

@@ -165,3 +165,31 @@ def test_vertical_writing_is_read_downward():
 
 def test_a_character_outside_the_basic_plane_is_whole():
     assert drawn((50, 500, 10, "[(A 12)]"), objects=font_of("😀")) == ["😀 12"]
+
+
+def test_a_scanners_own_text_keeps_its_columns_on_a_shifted_and_stretched_sheet():
+    first = [
+        ("Date", "Details", "Paid in", "Paid out", "Balance"),
+        ("12 March", "Salary", "900.00", "", "950.00"),
+        ("13 March", "Rent", "", "850.00", "100.00"),
+    ]
+    later = [("14 March", "Water", "", "61.20", "38.80"), ("15 March", "Food", "", "14.75", "24.05")]
+
+    def hidden_text(rows, scale, shift):
+        cells = (zip((40, 120, 260, 340, 420), row, strict=True) for row in rows)
+        return "3 Tr " + placed(
+            *(
+                (scale * x + shift, 700 - 20 * n, text)
+                for n, row in enumerate(cells)
+                for x, text in row
+                if text
+            )
+        )
+
+    pages = [hidden_text(first, 1, 0), hidden_text(later, 1.08, 45)]
+    text = read_pdf(make_pdf(pages, objects={10: "<< /Subtype /Image >>"})).text
+
+    assert text.split("\n")[-2:] == [
+        "14 March | Water | | 61.20 | 38.80",
+        "15 March | Food | | 14.75 | 24.05",
+    ]

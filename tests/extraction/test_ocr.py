@@ -175,7 +175,9 @@ def test_a_scanned_statement_keeps_its_columns_on_a_page_without_the_heading(eng
 
     text = read(
         "a.pdf",
-        make_pdf([statement_page(first, 0), statement_page(later, 30).rotate(1, BICUBIC, fillcolor="white")]),
+        make_pdf(
+            [statement_page(first, 0), statement_page(later, 100).rotate(1, BICUBIC, fillcolor="white")]
+        ),
     )
 
     assert text.text.split("\n")[-2:] == [f"{day} | {what} | | {amount}" for day, what, _, amount in later]

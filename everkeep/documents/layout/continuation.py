@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple, Self
 
@@ -16,39 +16,51 @@ from everkeep.documents.layout.grid import (
     columns_under,
     first_with_value,
     has_value,
-    is_aligned,
     is_tabular,
+    misalignment,
 )
+from everkeep.documents.layout.registration import IDENTITY, Transform, exact_transform, likely_transforms
 from everkeep.documents.layout.words import Row, Word
 
 _HEADING_ROWS, _TRIED_ROWS, _REMEMBERED_TABLES = 3, 5, 6
-_MAX_SHIFT = 3
-"""In heights of the text. A column of dates is wider, so a table never moves by a whole column."""
-_MAX_STRETCH = 0.04
+_ALIGNED_IN_SCAN = 2 * ALIGNED
 
 
-class _Sample(NamedTuple):
+class Continuation(NamedTuple):
+    """How some rows relate to the earlier tables."""
+
+    length: int
+    """How many of them belong together. A page's header or footer may have joined them."""
+    earlier_rows: tuple[Row, ...] = ()
+    """Some of the table that they continue, if there is one."""
+    expected_columns: int = 0
+    """Of a scanned table that they may continue, but do not fit. With fewer, their places are unknown."""
+
+
+@dataclass(slots=True)
+class _Sample:
     """A table's heading, and for each column the first row with something in it."""
 
     rows: list[Row]
     columns: list[ColumnSpan]
     is_from_other_scan: bool = False
 
-    def in_line_with(self, row: Row) -> Iterator["_Sample"]:
-        """Moved to where the row begins. At first also stretched, to end a column where its amount ends."""
-        origin, left, last = self.columns[0].left, row.cells[0].left, row.cells[-1]
-        if abs(left - origin) < _MAX_SHIFT * row.height:
-            widths = [each.right - origin for each in self.columns if last.is_figure and each.right > origin]
-            scales = (*((last.right - left) / width for width in widths), 1)
-            yield from (self._moved(left, scale) for scale in scales if abs(scale - 1) < _MAX_STRETCH)
+    def transforms(self, rows: list[Row]) -> list[Transform]:
+        """How it may have moved, if these rows continue it. With several, there is no telling."""
+        height = self.rows[-1].height
+        if not (self.columns and height and all(row.height for row in rows)):
+            return [IDENTITY]
+        if self.is_from_other_scan:
+            return likely_transforms(self.columns, height, rows)
+        return [exact_transform(self.columns, height, rows) if self._is_headed() else IDENTITY]
 
-    def _moved(self, left: float, scale: float) -> "_Sample":
-        offset = left - scale * self.columns[0].left
-        rows = [
-            Row([w._replace(left=offset + scale * w.left, right=offset + scale * w.right) for w in row.words])
+    def _is_headed(self) -> bool:
+        """Unlike the pieces of a formula or a chart, which would fit somewhere by chance."""
+        return any(
+            len(row.cells) > MIN_COLUMNS
+            and all(len(cell.text) > 1 and not cell.is_figure for cell in row.cells)
             for row in self.rows
-        ]
-        return _Sample(rows, columns_of(rows))
+        )
 
 
 class EarlierTables:
@@ -68,8 +80,14 @@ class EarlierTables:
         earlier = cls()
         for table in json.loads(dumped or "[]"):
             rows = [Row([Word(*word) for word in row]) for row in table]
-            earlier._samples.append(_Sample(rows, columns_of(rows), is_from_other_scan=True))
+            earlier._samples.append(_Sample(rows, columns_of(rows)))
+        earlier.start_scan()
         return earlier
+
+    def start_scan(self) -> None:
+        """The next page is scanned, so its positions are rough and its size is its own."""
+        for sample in self._samples:
+            sample.is_from_other_scan = True
 
     def remember(self, rows: list[Row], records: list[Record]) -> None:
         if (first := first_with_value(records)) is not None and len(records[0]) > MIN_COLUMNS:
@@ -78,47 +96,50 @@ class EarlierTables:
             sample = rows[:first][-_HEADING_ROWS:] + [rows[at] for at in sorted(firsts)]
             self._samples.append(_Sample(sample, columns_of(sample)))
 
-    def start_of(self, rows: list[Row]) -> tuple[list[Row], int]:
-        """Some rows of the table that these continue, if any, and how many of these belong together.
-
-        A page's header and footer may have joined them, and must not add columns.
-        """
+    def continuation(self, rows: list[Row]) -> Continuation:
+        """The latest table that fits is the one that they continue."""
         valued = [
             at for at, row in enumerate(rows) if len(row.cells) >= MIN_COLUMNS and has_value([row.cells])
         ]
-        tried = valued[:_TRIED_ROWS]
-        for sample, columns, _ in self._candidates([rows[at] for at in tried]):
-            fitting = [at for at in tried if _fits(rows[at], columns)]
+        if not valued:
+            return Continuation(len(rows))
+        tried, expected = valued[:_TRIED_ROWS], 0
+        for sample in reversed(self._samples):
+            transforms = sample.transforms([rows[at] for at in tried])
+            if sample.is_from_other_scan and transforms:
+                expected = expected or len(sample.columns)
+            if len(transforms) != 1:
+                continue
+            columns = transforms[0].columns(sample.columns)
+            tolerance = _ALIGNED_IN_SCAN if sample.is_from_other_scan else ALIGNED
+            fitting = [at for at in tried if _fits(rows[at], columns, tolerance)]
             if 2 * len(fitting) < len(tried) or _has_heading(rows, fitting[0]):
                 continue
             if any(map(is_tabular, rows[: fitting[0]])):
-                return [], fitting[0]
-            last = next(at for at in reversed(valued) if _fits(rows[at], columns))
-            own = columns_of(sample + rows[: last + 1])
-            strays = (
-                at
-                for at in range(last + 1, len(rows))
-                if not all(columns_under(c, own) for c in rows[at].cells)
-            )
-            return sample, next(strays, len(rows))
-        return [], len(rows)
-
-    def _candidates(self, rows: list[Row]) -> Iterator[_Sample]:
-        """The latest first. No two sheets lie alike on a scanner, so one is also moved in line with a row."""
-        for sample in reversed(self._samples) if rows else ():
-            for row in rows if sample.is_from_other_scan and sample.columns else ():
-                yield from sample.in_line_with(row)
-            yield sample
+                return Continuation(fitting[0], expected_columns=expected if fitting[0] > tried[0] else 0)
+            last = next(at for at in reversed(valued) if _fits(rows[at], columns, tolerance))
+            earlier = sample.rows if transforms == [IDENTITY] else list(map(transforms[0].row, sample.rows))
+            return Continuation(_end_of_table(rows, last, earlier), tuple(earlier))
+        return Continuation(len(rows), expected_columns=0 if _has_heading(rows, tried[-1]) else expected)
 
 
-def _fits(row: Row, columns: list[ColumnSpan]) -> bool:
+def _end_of_table(rows: list[Row], last: int, earlier: list[Row]) -> int:
+    """The first row after the `last` fitting one that would add a column, as a page's footer does."""
+    columns = columns_of(earlier + rows[: last + 1])
+    for at in range(last + 1, len(rows)):
+        if not all(columns_under(cell, columns) for cell in rows[at].cells):
+            return at
+    return len(rows)
+
+
+def _fits(row: Row, columns: list[ColumnSpan], tolerance: float) -> bool:
     """One cell may be out of line: so far its column may have had only a heading, set another way."""
     places = [columns_under(cell, columns) for cell in row.cells]
     taken = list(chain.from_iterable(places))
     misses = [
         (cell, under)
         for cell, under in zip(row.cells, places, strict=True)
-        if len(under) != 1 or not is_aligned(cell, columns[under[0]], ALIGNED * row.height)
+        if len(under) != 1 or misalignment(cell, columns[under[0]]) >= tolerance * row.height
     ]
     is_distinct = len(set(taken)) == len(taken) and all(len(under) < 2 for under in places)
     return is_distinct and len(misses) < 2 and all(under or cell.is_figure for cell, under in misses)

@@ -22,6 +22,10 @@ Record = list[list[Cell]]
 """A row of a table, or a plain line: for each column, the pieces of its text."""
 
 
+class UnalignedRecord(Record):
+    """A row whose cells are in order, but whose columns are not known."""
+
+
 @dataclass(slots=True)
 class ColumnSpan:
     left: float
@@ -53,9 +57,14 @@ def columns_under(cell: Cell, columns: list[ColumnSpan]) -> list[int]:
     return list(range(first, bisect_left(columns, cell.right, first, key=_LEFT)))
 
 
-def is_aligned(cell: Cell, column: ColumnSpan, tolerance: float) -> bool:
+def misalignment(cell: Cell, column: ColumnSpan) -> float:
+    """How far the cell is from being set flush left, flush right or centred."""
     left, right = cell.left - column.left, cell.right - column.right
-    return min(abs(left), abs(right), abs(left + right) / 2) < tolerance
+    return min(abs(left), abs(right), abs(left + right) / 2)
+
+
+def is_aligned(cell: Cell, column: ColumnSpan, row: Row) -> bool:
+    return misalignment(cell, column) < ALIGNED * row.height
 
 
 def is_tabular(row: Row) -> bool:

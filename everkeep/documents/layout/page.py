@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from everkeep.documents.layout.columns import blocks_of
 from everkeep.documents.layout.continuation import EarlierTables
 from everkeep.documents.layout.direction import RIGHT_TO_LEFT, in_reading_order, is_right_to_left
+from everkeep.documents.layout.grid import Record, UnalignedRecord
 from everkeep.documents.layout.tables import records_of
 from everkeep.documents.layout.words import Cell, Word, rows_of
 from everkeep.documents.paragraphs import row_lines
@@ -24,7 +25,7 @@ def lines_of(words: Iterable[Word], earlier: EarlierTables | None = None) -> lis
         line
         for block in blocks_of(rows_of(words))
         for record in records_of(block, earlier)
-        for line in row_lines([[_text(cells, mirrored=mirrored)] if cells else [] for cells in record])
+        for line in _lines(record, mirrored=mirrored)
     ]
 
 
@@ -32,8 +33,11 @@ def _mirrored(word: Word) -> Word:
     return word._replace(left=-word.right, right=-word.left, borders=(-word.borders[1], -word.borders[0]))
 
 
-def _text(cells: list[Cell], *, mirrored: bool) -> str:
-    return " ".join(_cell_text(cell, mirrored=mirrored) for cell in cells)
+def _lines(record: Record, *, mirrored: bool) -> list[str]:
+    texts = [" ".join(_cell_text(cell, mirrored=mirrored) for cell in cells) for cells in record]
+    if isinstance(record, UnalignedRecord):
+        return ["; ".join(filter(None, texts))]
+    return row_lines([[text] if text else [] for text in texts])
 
 
 def _cell_text(cell: Cell, *, mirrored: bool) -> str:

@@ -6,11 +6,11 @@ from itertools import chain, filterfalse, pairwise
 
 from everkeep.documents.layout.continuation import EarlierTables
 from everkeep.documents.layout.grid import (
-    ALIGNED,
     MIN_COLUMNS,
     ROW_GAP,
     ColumnSpan,
     Record,
+    UnalignedRecord,
     columns_of,
     columns_under,
     first_with_value,
@@ -33,26 +33,34 @@ def records_of(rows: list[Row], earlier: EarlierTables) -> Iterator[Record]:
     start = 0
     while start < len(rows):
         table = rows[start : _table_end(rows, start)]
-        before, count = earlier.start_of(table)
-        table = table[:count]
-        start += count
-        if len(table) > 1 or before:
-            records = _placed(before + table)
-            earlier.remember(before + table, records)
-            yield from _joined(table, records[len(before) :])
-        elif is_tabular(row := table[0]):
-            record = [[row.cells[0]]]
-            for last, cell in pairwise(row.cells):
-                if (
-                    cell.left - last.right > _LONE_GAP * row.height
-                    or (last.is_figure and cell.is_figure)
-                    or has_border(last.words[-1], cell.words[0])
-                ):
-                    record.append([])
-                record[-1].append(cell)
-            yield record
+        length, earlier_rows, expected_columns = earlier.continuation(table)
+        table = table[:length]
+        start += length
+        whole = [*earlier_rows, *table]
+        records = _placed(whole) if len(whole) > 1 else [_lone_record(whole[0])]
+        if len(records[0]) < expected_columns:
+            yield from map(UnalignedRecord, _joined(table, records))
+        elif len(whole) > 1:
+            earlier.remember(whole, records)
+            yield from _joined(table, records[len(earlier_rows) :])
         else:
-            yield [row.cells]
+            yield from records
+
+
+def _lone_record(row: Row) -> Record:
+    """With no other row to go by, only a wide gap, a border or two figures part its cells."""
+    if not is_tabular(row):
+        return [row.cells]
+    record = [[row.cells[0]]]
+    for last, cell in pairwise(row.cells):
+        if (
+            cell.left - last.right > _LONE_GAP * row.height
+            or (last.is_figure and cell.is_figure)
+            or has_border(last.words[-1], cell.words[0])
+        ):
+            record.append([])
+        record[-1].append(cell)
+    return record
 
 
 def _widen_to_borders(rows: list[Row]) -> None:
@@ -112,7 +120,7 @@ def _continues(row: Row, columns: list[ColumnSpan], *, is_next: bool, is_apart: 
     if is_next:
         return True
     aligned = sum(
-        is_aligned(cell, columns[under[0]], ALIGNED * row.height)
+        is_aligned(cell, columns[under[0]], row)
         for cell, under in zip(row.cells, places, strict=True)
         if len(under) == 1
     )

@@ -19,7 +19,7 @@ from everkeep.documents.pdf.annotations import pinned_files
 from everkeep.documents.pdf.glyphs import HYPHEN_BREAK
 from everkeep.documents.pdf.hyphens import dehyphenator
 from everkeep.documents.pdf.page_text import page_lines
-from everkeep.documents.pdf.scan_detection import doubtful_text, needs_ocr
+from everkeep.documents.pdf.scan_detection import doubtful_text, is_from_scanner, needs_ocr
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 
@@ -90,6 +90,8 @@ def _read_page(
     """The page's lines, and its `scan` if it has words that only OCR can read."""
     with closing(page.get_textpage()) as layer:
         text = layer.get_text_range()
+        if has_pictures and is_from_scanner(layer):
+            tables.start_scan()
         lines, comments = page_lines(page, layer, tables)
         if not needs_ocr(page, layer, text, has_pictures=has_pictures):
             return lines + comments, None
