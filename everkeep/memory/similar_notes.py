@@ -1,8 +1,9 @@
 """Notes that already say much the same as a new text, by the words that they share with it."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
@@ -12,7 +13,7 @@ from everkeep.index.tables.metadata import is_markdown
 from everkeep.search.ranked.search import SearchQuery, search
 from everkeep.text.markdown.frontmatter import body_of
 from everkeep.text.stop_words import content_words
-from everkeep.text.tokenizer import tokens_of_word
+from everkeep.text.tokenizer import WORD, WordCache, tokens_of_word
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
@@ -21,6 +22,8 @@ _MAX_HITS = 5
 _MAX_UNINDEXED = 30
 _ASKED_WORDS = 12
 _COMPARED_CHARS = 4000
+_MAX_SENTENCES = 200
+_KNOWN_WORDS = 10_000
 _MIN_SHARED = 2
 _MIN_LIKENESS = 0.55
 _STEM_CHARS = 6
@@ -37,7 +40,8 @@ class SimilarNote(NamedTuple):
 def similar_notes(vault: Vault, index: Index, note: VaultPath, text: str) -> list[SimilarNote]:
     """The closest first. A hint, for which no write waits or fails: what cannot be read is passed over."""
     body = body_of(text)[:_COMPARED_CHARS]
-    if len(words := _stems(body)) < _MIN_SHARED:
+    comparer = _Comparer(body)
+    if len(comparer.stems) < _MIN_SHARED:
         return []
 
     def candidates(view: IndexSnapshot) -> set[VaultPath]:
@@ -51,27 +55,41 @@ def similar_notes(vault: Vault, index: Index, note: VaultPath, text: str) -> lis
     with suppress(EverkeepError):
         for path in filter(is_markdown, index.query(vault, None, candidates, wait=0) - {note}):
             with suppress(EverkeepError):
-                found.append(_compared(words, path, index.text_of(vault, path)[0].text))
+                found.append(comparer.closest(path, index.text_of(vault, path)[0].text))
     close = (each for each in found if each.likeness >= _MIN_LIKENESS)
     return sorted(close, key=lambda each: (-each.likeness, each.path))[:_MAX_NAMED]
 
 
-def _compared(words: set[str], path: VaultPath, text: str) -> SimilarNote:
-    """By the note's opening as a whole, or by its closest sentence."""
-    body = body_of(text)
-    # Stemming every sentence of a long note is slow, and few of them hold any of the words.
-    sentences = (found[0] for found in _SENTENCE.finditer(body))
-    sharing = (each for each in sentences if any(word in each.lower() for word in words))
-    passages = [body[:_COMPARED_CHARS], *islice(sharing, 200)]
-    return max(SimilarNote(_likeness(words, _stems(each[:_COMPARED_CHARS])), path, each) for each in passages)
+class _Comparer:
+    """Compares one text with others by the Dice coefficient of their stems."""
+
+    def __init__(self, text: str) -> None:
+        self._stems_of_word = WordCache(_stems_of_word, _KNOWN_WORDS).__getitem__
+        self.stems = self._stems(content_words(text))
+
+    def closest(self, path: VaultPath, text: str) -> SimilarNote:
+        """By the note's opening as a whole, or by its closest sentence."""
+        body = body_of(text)
+        # Stemming every sentence of a long note is slow, and few of them hold any of the words.
+        sentences = (found[0] for found in _SENTENCE.finditer(body))
+        sharing = (each for each in sentences if any(map(each.lower().__contains__, self.stems)))
+        passages = [body[:_COMPARED_CHARS], *islice(sharing, _MAX_SENTENCES)]
+        return max(SimilarNote(self._likeness(each[:_COMPARED_CHARS]), path, each) for each in passages)
+
+    def _likeness(self, text: str) -> float:
+        """It may be 0 for a text that is not close."""
+        # Finding the stop words takes longest, and is spared where even the shared words alone are too few.
+        if self._dice(self.stems & self._stems(WORD.findall(text))) < _MIN_LIKENESS:
+            return 0
+        return self._dice(self._stems(content_words(text)))
+
+    def _dice(self, theirs: set[str]) -> float:
+        shared = len(self.stems & theirs)
+        return 2 * shared / (len(self.stems) + len(theirs)) if shared >= _MIN_SHARED else 0
+
+    def _stems(self, words: Iterable[str]) -> set[str]:
+        return set(chain.from_iterable(map(self._stems_of_word, words)))
 
 
-def _likeness(ours: set[str], theirs: set[str]) -> float:
-    """The Dice coefficient."""
-    shared = len(ours & theirs)
-    return 2 * shared / (len(ours) + len(theirs)) if shared >= _MIN_SHARED else 0
-
-
-def _stems(text: str) -> set[str]:
-    tokens = (token for word in content_words(text) for token in tokens_of_word(word))
-    return {token[:_STEM_CHARS] if token.isalpha() else token for token in tokens}
+def _stems_of_word(word: str) -> list[str]:
+    return [token[:_STEM_CHARS] if token.isalpha() else token for token in tokens_of_word(word)]
