@@ -1,6 +1,6 @@
 """The server's resident memory, idle and at its largest jobs. Linux only; workers are not counted.
 
-usage: python -m tests.bench.footprint idle note links folder [VAULT]
+usage: python -m tests.bench.footprint idle note emoji links folder [VAULT]
 
 Name any of these. On a VAULT, which is only read, it measures the first index, searches and pages.
 EVERKEEP_BENCH_PROGRAM names another `everkeep` to measure instead, such as an older release.
@@ -105,13 +105,13 @@ def vault(root):
                 session.fetch(page)
 
 
-def note():
+def note(last_line=""):
     dice, words, days, size = random.Random(1), _PROSE.split(), [], 0
     while size < 18_000_000:
         lines = (f"- {' '.join(dice.choices(words, k=14))}\n" for _ in range(10))
         days.append(f"## Day {len(days)}\n\n{''.join(lines)}\n")
         size += len(days[-1].encode())
-    with serving("A note of 18 MB", {"log.md": "".join(days)}) as session:
+    with serving(f"A note of 18 MB {last_line}", {"log.md": "".join(days) + last_line}) as session:
         session.call("read", "read_text_file", path="log.md")
         session.call("outline", "read_text_file", path="log.md", outline=True)
         session.call("info", "get_file_info", path="log.md")
@@ -126,6 +126,11 @@ def note():
         session.call("undo", "restore", change=change)
         session.call("move", "move_file", source="log.md", destination="diary/log.md")
         session.show("its page", f"/files/{id_of('diary/log.md')}")
+
+
+def emoji():
+    """With one in a text, Python takes four bytes for each of its characters."""
+    note("🙂")
 
 
 def links():
@@ -159,7 +164,7 @@ def folder():
 
 if __name__ == "__main__":
     for subject in sys.argv[1:]:
-        if subject in ("idle", "note", "links", "folder"):
+        if subject in ("idle", "note", "emoji", "links", "folder"):
             globals()[subject]()
         else:
             vault(subject)
