@@ -11,7 +11,9 @@ from everkeep.vault.vault import Vault
 class PrivatePast:
     def __init__(self, vault: Vault) -> None:
         self._journal = vault.journal
-        self._public_since = cache(lambda path: vault.private_folders.public_since(VaultPath.of(path)))
+        private = vault.private_folders
+        self._has_record_near = cache(lambda folder: private.has_record_near(VaultPath.of(folder)))
+        self._recorded_since = cache(lambda path: private.public_since(VaultPath.of(path)))
 
     def covers(self, path: str | None, event: Event) -> bool:
         """Whether the path was private at the time of the event."""
@@ -31,3 +33,6 @@ class PrivatePast:
             return False
         with self._journal.reading() as db:
             return not was_touched(db, step.path, since=since, before=event.number)
+
+    def _public_since(self, path: str) -> float:
+        return self._recorded_since(path) if self._has_record_near(path.rpartition("/")[0]) else 0

@@ -63,7 +63,7 @@ class History:
 
     def changes(self, vault: Vault, place: VaultPath, wanted: ChangeFilter, limit: int) -> list[Change]:
         """What the journal has now, without a scan of the vault: for callers that `wait`."""
-        return HistoryView(vault).changes(place, wanted, limit)
+        return HistoryView(vault).changes(place, wanted, limit, with_carried=True)
 
     def latest(self) -> int:
         return HistoryView(self._vault).latest()

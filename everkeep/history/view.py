@@ -31,6 +31,7 @@ from everkeep.vault.errors import IsAFolderError
 from everkeep.vault.files import Content
 from everkeep.vault.paths import ROOT, VaultPath
 from everkeep.vault.vault import Vault
+from everkeep.vault.visibility import Visibility
 
 MAX_DIFFED_BYTES = 4 * 1024 * 1024
 
@@ -51,25 +52,32 @@ class HistoryView:
         """Whether changes from outside may still be missing."""
         self._vault = vault
         self._journal = vault.journal
-        self._may_see = cache(lambda path: vault.may_see(VaultPath.of(path)))
+        self._may_see = cache(Visibility(vault).may_see)
         self._past = None if vault.actor.see_private else PrivatePast(vault)
+        self._reaches = self._may_see
         # A webhook that is behind must still be told what happened before a file left its folder.
-        reach = vault.for_actor(replace(vault.actor, folder=ROOT)) if vault.actor.is_owner else vault
-        self._reaches = cache(lambda path: reach.may_see(VaultPath.of(path)))
+        if vault.actor.is_owner:
+            self._reaches = cache(Visibility(vault.for_actor(replace(vault.actor, folder=ROOT))).may_see)
 
     def latest(self) -> int:
         with self._journal.reading() as db:
             return queries.latest_number(db)
 
-    def changes(self, place: VaultPath, wanted: ChangeFilter, limit: int) -> list[Change]:
-        """Of a file, following its renames, or of all that is below a folder."""
+    def changes(
+        self, place: VaultPath, wanted: ChangeFilter, limit: int, *, with_carried: bool = False
+    ) -> list[Change]:
+        """Of a file, following its renames, or of all that is below a folder.
+
+        A folder's move comes without the files that went along, unless they are asked for.
+        """
         place, is_folder = self._resolve(place)
         with self._journal.reading() as db:
             is_folder = is_folder or (
                 queries.has_steps_below(db, str(place)) and not last_digest(db, str(place))
             )
             events = [] if is_folder else self._of_file(db, place, wanted, limit)
-            groups = itertools.groupby(events or self._of_folder(db, place, wanted), lambda e: e.number)
+            listed = events or self._of_folder(db, place, wanted, with_carried=with_carried)
+            groups = itertools.groupby(listed, lambda event: event.number)
             return [_change(group) for _, group in itertools.islice(groups, limit)]
 
     def events(self, number: int) -> list[Event]:
@@ -184,14 +192,21 @@ class HistoryView:
         groups = itertools.islice(itertools.groupby(listed, lambda event: event.number), limit)
         return [event for _, group in groups for event in sorted(group, key=lambda event: event.position)]
 
-    def _of_folder(self, db: apsw.Connection, folder: VaultPath, wanted: ChangeFilter) -> Iterator[Event]:
-        prefix = _prefix(folder)
+    def _of_folder(
+        self, db: apsw.Connection, folder: VaultPath, wanted: ChangeFilter, *, with_carried: bool
+    ) -> Iterator[Event]:
         for number in queries.numbers(db, str(folder), wanted, private=self._vault.actor.is_owner):
-            for event in queries.events_of(db, number):
-                path, origin = event.step.path, event.step.origin
-                is_here = f"{path}/".startswith(prefix) or (origin and f"{origin}/".startswith(prefix))
-                if is_here and (masked := self._listed(event)):
-                    yield masked
+            moves = () if with_carried else self._listed_in(folder, queries.folder_moves_of(db, number))
+            is_told_as_move = any(event.step.kind is StepKind.MOVE_FOLDER for event in moves)
+            yield from self._listed_in(folder, queries.events_of(db, number, carried=not is_told_as_move))
+
+    def _listed_in(self, folder: VaultPath, events: Iterator[Event]) -> Iterator[Event]:
+        prefix = _prefix(folder)
+        for event in events:
+            path, origin = event.step.path, event.step.origin
+            is_here = f"{path}/".startswith(prefix) or (origin and f"{origin}/".startswith(prefix))
+            if is_here and (masked := self._listed(event)):
+                yield masked
 
     def _listed(self, event: Event) -> Event | None:
         """Not even the name of a file that has left the actor's reach, except to the owner's webhooks."""

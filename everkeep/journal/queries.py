@@ -59,8 +59,14 @@ def expired_to(db: apsw.Connection) -> int:
     return number
 
 
-def events_of(db: apsw.Connection, number: int) -> Iterator[Event]:
-    return events_after(db, number - 1, number)
+def events_of(db: apsw.Connection, number: int, *, carried: bool = True) -> Iterator[Event]:
+    query = f"{_EVENTS} WHERE change = ? AND (? OR kind != '{StepKind.CARRY}') ORDER BY position"
+    return map(_event, db.execute(query, (number, carried)))
+
+
+def folder_moves_of(db: apsw.Connection, number: int) -> Iterator[Event]:
+    query = f"{_EVENTS} WHERE change = ? AND kind = '{StepKind.MOVE_FOLDER}' ORDER BY position"
+    return map(_event, db.execute(query, (number,)))
 
 
 def events_after(db: apsw.Connection, number: int, last: int = NO_END) -> Iterator[Event]:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from heapq import merge
@@ -141,11 +141,17 @@ class LinkGraph:
 
         return filter(leads_here, self.links_naming([str(path)]))
 
-    def links_from(self, notes: Collection[str]) -> Iterator[NoteLink]:
-        """The links in files that the plan has moved, which are given by their new paths."""
+    def links_from(self, notes: Collection[str], settled: Container[VaultPath]) -> Iterator[NoteLink]:
+        """The links in files that the plan has moved, which are given by their new paths.
+
+        A note is parsed no further once the caller has added it to `settled`.
+        """
         read = [note for note in self._read if str(note) in notes]
         for note in read:
-            yield from (NoteLink(note, link) for link in self._links_in(note))
+            for link in self._links_in(note):
+                if note in settled:
+                    break
+                yield NoteLink(note, link)
         if len(read) < len(notes):
             on_disk = sorted(self._on_disk.get(note, note) for note in notes)
             above = VaultPath.of(posixpath.commonpath([on_disk[0], on_disk[-1]]))

@@ -158,8 +158,8 @@ class _LinkRepairer:
         # A link that ends in a slash has the empty name.
         folders = {"", str(self._whole[0]), *map(posixpath.dirname, self._new)} if self._is_of_folder else ()
         names = chain(self._old, self._new, folders)
-        leaving = self._links.links_from(self._old)
-        notes = set()
+        notes: set[VaultPath] = set()
+        leaving = self._links.links_from(self._old, notes)
         for note, link in chain(self._links.links_naming(names), leaving):
             try:
                 if note not in notes and self._splice(link, note):

@@ -14,6 +14,7 @@ from everkeep.state.json_file import JsonFile
 from everkeep.vault.mailed import MailedFiles
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
+from everkeep.vault.visibility import Visibility
 
 FIRST_BRIEF_PERIOD = timedelta(days=7)
 _MAX_BOOKMARKS = 200
@@ -86,7 +87,7 @@ def _all(vault: Vault) -> tuple[str, str]:
 
 
 def _items(vault: Vault, folder: VaultPath, after: int, since: float) -> list[ChangedFile]:
-    actor, mail = vault.actor, MailedFiles(vault)
+    actor, mail, may_see = vault.actor, MailedFiles(vault), Visibility(vault).may_see
     with vault.journal.reading() as db:
         steps = latest_by_others(
             db, str(folder), actor.name, after=after, since=since, private=actor.is_owner
@@ -96,7 +97,7 @@ def _items(vault: Vault, folder: VaultPath, after: int, since: float) -> list[Ch
             VaultPath.of(path), change, client, _verb(kind, is_new), mail.had(VaultPath.of(path), digest)
         )
         for path, change, client, kind, is_new, last_place, digest in steps
-        if all(vault.may_see(VaultPath.of(each)) for each in {path, last_place})
+        if all(map(may_see, {path, last_place}))
     )
     return [item for item in items if item.path.name != MARKER]
 

@@ -175,6 +175,17 @@ class PrivateFolders:
             pass  # The way is blocked, so only the record can tell.
         return self._was_private(path, at or 0)
 
+    def is_plainly_public(self, folder: VaultPath) -> bool:
+        """Whether none of a folder's files, past or present, can be hidden. False in any doubt."""
+        with suppress(OSError, EverkeepError), self.walk(folder) as resolved:
+            is_plain = resolved.path == folder and not resolved.is_hidden
+            return is_plain and not (_trash_of(resolved, self._records()) or self.has_record_near(folder))
+        return False
+
+    def has_record_near(self, folder: VaultPath) -> bool:
+        """Whether it, a folder above it or a name in it is or was private."""
+        return any(folder.is_within(name) or name.parent == folder for name in self._records())
+
     def without_hidden(self, folder: VaultPath, items: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
         """Of the entries of a folder that is not hidden itself."""
         with self.walk(folder) as resolved:

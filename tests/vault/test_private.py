@@ -12,6 +12,7 @@ from everkeep.errors import EverkeepError
 from everkeep.policy.marker import is_private, parse_marker
 from everkeep.vault.markers import set_policy
 from everkeep.vault.paths import ROOT, VaultPath
+from everkeep.vault.visibility import Visibility
 from tests.support import ASSISTANT, Assistant, create_tree, read_tree
 
 PRIVATE = '{"private": true}'
@@ -331,3 +332,23 @@ async def test_more_private_folders_than_sqlite_can_chain(services, assistant, r
         "home",
         "many",
     ]
+
+
+@pytest.mark.parametrize("folder", ["", "home"])
+@pytest.mark.parametrize("was_met", [True, False])
+def test_paths_judged_by_their_folder_are_judged_as_one_by_one(vault, root, folder, was_met):
+    marked = ["work/cafe\u0301", "work/plans", "pe\u0301re/will", "gone/letters"]
+    create_tree(root, {f"{each}/.vault-policy": PRIVATE for each in marked} | {"work/open.md": ""})
+    (root / "link").symlink_to("home/diary")
+    list(vault.scan(ROOT if was_met else VaultPath.of("gone")))
+    shutil.rmtree(root / "gone")
+    client = vault.for_actor(replace(ASSISTANT, folder=VaultPath.of(folder)))
+    places = [*marked, "work/caf\xe9", "p\xe9re/will", "home/diary", "home/list.md", "work/open.md", "link"]
+    places += ["", "gone", "nowhere/\xe9", ".vault-trash", ".vault-trash/home/diary", DISCARDED]
+    paths = [*places, *(f"{place}/may.md".lstrip("/") for place in places)]
+
+    quickly = {path: Visibility(client).may_see(path) for path in paths}
+
+    assert quickly == {path: client.may_see(VaultPath.of(path)) for path in paths}
+    assert quickly["home/list.md"]
+    assert not any(quickly[path] for path in ("home/diary", "work/caf\xe9", "gone/letters", DISCARDED))
