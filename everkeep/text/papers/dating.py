@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from everkeep.text.papers.models import Detected
-from everkeep.text.papers.paper import Paper, PaperLine, has_cents, is_misread
+from everkeep.text.papers.paper import NO_LINE, Paper, PaperLine, has_cents, is_misread
 from everkeep.text.papers.vocabulary import Meaning, phrases_of, words_of
 from everkeep.text.values.date_spellings import weekdays
 from everkeep.text.values.dates import DateStyle, FoundDate, find_dates, settle_dates
@@ -52,9 +52,7 @@ class Mention(NamedTuple):
 
 def mentions_in(paper: Paper) -> list[Mention]:
     dated = [
-        (above, line)
-        for above, line in pairwise([PaperLine(0, ""), *paper.lines])
-        if _MAY_BE_DATED.search(line.text)
+        (above, line) for above, line in pairwise([NO_LINE, *paper.lines]) if _MAY_BE_DATED.search(line.text)
     ]
     style = settle_dates([], paper.locale)
     spellings = [

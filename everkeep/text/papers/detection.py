@@ -13,7 +13,7 @@ from everkeep.text.papers.dating import find_issue_date, mentions_in
 from everkeep.text.papers.due_dates import find_due
 from everkeep.text.papers.figures import figures_of
 from everkeep.text.papers.models import Detected, PaperValues
-from everkeep.text.papers.paid_marks import is_marked_paid
+from everkeep.text.papers.paid_bills import is_marked_paid
 from everkeep.text.papers.paper import Paper, PaperLine, has_cents
 from everkeep.text.papers.reading import read_paper
 from everkeep.text.papers.totals import is_settled
@@ -21,7 +21,7 @@ from everkeep.text.table_rows import ROW_NUMBER
 from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
 
-VERSION = 16
+VERSION = 17
 """Raise it when the same text would give other values. The index then finds them again."""
 
 _PLAIN = "text"
@@ -148,11 +148,12 @@ def _read_pages(part: _TextSpan, attachments: list[_TextSpan], locale: Locale) -
                 # The same invoice with two totals: neither can be trusted.
                 return replace(embedded, total=None, payable=None, currency=None)
         mentions = mentions_in(paper)
-        if is_marked_paid(paper, mentions, embedded.total, embedded.date):
+        is_owed = embedded.total.value >= 0 and not is_settled(figures_of(xml), None)
+        if is_owed and not embedded.due:
+            embedded = replace(embedded, due=find_due(paper, mentions, embedded.date))
+        if is_marked_paid(paper, mentions, embedded):
             return replace(embedded, due=None, payable=None)
-        if embedded.due or embedded.total.value < 0 or is_settled(figures_of(xml), None):
-            return embedded
-        return replace(embedded, due=find_due(paper, mentions, embedded.date))
+        return embedded
     return read_paper(paper, may_be_slip=part.may_be_slip)
 
 

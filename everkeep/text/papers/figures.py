@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from everkeep.text.papers.paper import Paper, PaperLine
+from everkeep.text.papers.paper import NO_LINE, Paper, PaperLine
 from everkeep.text.papers.vocabulary import Meaning, words_of
 from everkeep.text.values.amounts import Amount, FoundAmount, find_amounts
 from everkeep.text.values.currencies import currency_of, find_currencies
@@ -43,7 +43,7 @@ class Figure(NamedTuple):
 def figures_of(paper: Paper) -> list[Figure]:
     """In reading order. Of a row such as "net | tax | gross", only the sum has the row's label."""
     figures: list[Figure] = []
-    above = PaperLine(0, "")
+    above = NO_LINE
     for line in paper.lines:
         text = _SPLIT_CENTS.sub(r"\1\2", line.text) if line.is_ocr else line.text
         if _DIGIT.search(text) and (line.is_sheet_row or _may_have_money(text)):

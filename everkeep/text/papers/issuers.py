@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from everkeep.text.papers.models import Detected
-from everkeep.text.papers.paper import Paper, PaperLine, has_cents
+from everkeep.text.papers.paper import NO_LINE, Paper, PaperLine, has_cents
 from everkeep.text.papers.vocabulary import Meaning, phrases_of, words_of
 
 _PARTS = re.compile(r"\||\s[-–*/]\s|[·•●]|,\s(?![A-Za-z.]{2,5}\s*(?:\||$))|\s\((?=[^)]*\d)")
@@ -55,7 +55,7 @@ def _in_the_footer(lines: list[PaperLine]) -> Iterator[Detected[str]]:
 
 
 def _labelled(lines: list[PaperLine]) -> Iterator[Detected[str]]:
-    for line, below in pairwise([*lines, PaperLine(0, "")]):
+    for line, below in pairwise([*lines, NO_LINE]):
         label, _, rest = line.text.partition(":")
         if label.count(" ") < _ADDRESS_LINES and phrases_of(label, line.is_ocr) == (Meaning.SELLER,):
             source, text = (line, rest) if rest.strip("| ") else (below, below.text)
@@ -67,7 +67,7 @@ def _labelled(lines: list[PaperLine]) -> Iterator[Detected[str]]:
 def _names(lines: list[PaperLine]) -> Iterator[Detected[str]]:
     """The short pieces of text outside the recipient's address."""
     address_end = 0
-    for line, below in pairwise([*lines, PaperLine(0, "")]):
+    for line, below in pairwise([*lines, NO_LINE]):
         for part in () if has_cents(line.text) or _ATTENTION.match(below.text) else _PARTS.split(line.text):
             name = part.strip(" ,")
             if name.count(" ") >= _NAME_WORDS or not (phrases := phrases_of(name)):

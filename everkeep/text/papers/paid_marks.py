@@ -1,113 +1,133 @@
-"""Whether a bill says that it has been paid, by the words in paid_marks.toml.
-
-In doubt it does not: a paid bill on the agenda costs a tick, and an unpaid one that is missing costs a fee.
-"""
+"""The stamps and sentences on a paper that say "paid", by the words in paid_marks.toml."""
 
 import re
 import tomllib
-from datetime import date
-from decimal import Decimal
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from everkeep.text.papers.dating import Mention
-from everkeep.text.papers.figures import SUMS, Figure, figures_of, without_currencies, without_dates
-from everkeep.text.papers.models import Detected
-from everkeep.text.papers.paper import Paper, PaperLine
-from everkeep.text.papers.vocabulary import Meaning, entries_of, words_of
+from everkeep.text.papers.figures import without_currencies, without_dates
+from everkeep.text.papers.paper import NO_LINE, Paper, PaperLine
+from everkeep.text.papers.vocabulary import entries_of, words_of
 
+_COMMENT = re.compile(r"\[\w[^\]]{0,80}\] (?=\w)")
+"""How a document's text introduces a comment, such as a stamp that was put on a PDF."""
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!])\s")
+_STAMP = re.compile(r"(?:^|[|(*]|\d | [-–—] ) *+([^\W\d_][^\d|()*]{1,30})(?=$|[|)*])")
 _NOT_FILLED_IN = re.compile(r"[☐□?✗✘❌%]|\[ ?\]|_{3}|…|\. ?\. ?\.|(?::|[:|] ?[-–—/]++)[\s|]*+$")
 _EMPTY_VALUE = re.compile(r"\W*+(?:0|no|nein|non|nee)\W*+", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,']\d+|\s\d{3}\b)*")
 _MAX_CHARS = 90
 _WORDS_OF_A_HEADING = 2
 _WORDS_OF_PROSE = 5
-_LINES_OF_A_SECTION = 3
 
 
-def is_marked_paid(
-    paper: Paper, mentions: list[Mention], total: Detected[Decimal] | None, issued: Detected[date] | None
-) -> bool:
-    """Not if the mark may be meant for a deposit, or for the bill before."""
-    if not _marks().search(" ".join(words_of(paper.text))):
-        return False
-    figures = figures_of(paper)
-    priced = {figure.line for figure in figures}
-    earlier = {each.line for each in mentions if issued and each.found.value < issued.value}
-    summed = _line_of_last_sum(figures, total)
-    padded = [PaperLine(0, ""), *paper.lines, PaperLine(0, "")]
-    lines = [
-        line
-        for at, (above, line, below) in enumerate(zip(padded, padded[1:], padded[2:], strict=False))
-        if line not in earlier
-        and _has_mark(line, has_amount=line in priced)
-        and not (_runs_on(above) or _EMPTY_VALUE.fullmatch(below.text))
-        and not any(
-            _has_phrase(each, "earlier") for each in paper.lines[max(0, at - _LINES_OF_A_SECTION) : at]
-        )
-        # A monthly bill lists last month's payment, often of the same sum, before it asks for its own.
-        and not (line.number < summed and (line in priced or not _is_stamp(line)))
-    ]
-    paid = {abs(each.value) for each in figures if Meaning.PAID in each.label or each.line in lines}
-    has_debts = any(Meaning.CARRIED in figure.label for figure in figures)
-    return bool(lines) and not has_debts and paid <= {total and total.value}
+class PaidMark(NamedTuple):
+    position: int
+    """Of its line, among the paper's."""
+    words: frozenset[str]
+    stands_out: bool
+    """It is a comment, or in capitals among small letters."""
+    beside: str = ""
+    """Of a stamp that has landed on another line, that line's own text."""
+
+    @property
+    def is_bare(self) -> bool:
+        return self.words in _marks()
+
+    @property
+    def names_bill(self) -> bool:
+        return bool(self.words & table("bills"))
+
+    @property
+    def is_payment(self) -> bool:
+        """As "Payment received", which is also an entry in an account."""
+        return bool(self.words & table("payments")) and not self.names_bill
 
 
-def _line_of_last_sum(figures: list[Figure], total: Detected[Decimal] | None) -> int:
-    """The last line that states the total other than as a payment, or 0."""
-    sums = (each for each in figures if each.label & SUMS and Meaning.PAID not in each.label)
-    return max((each.line.number for each in sums if total and each.value == total.value), default=0)
+def may_have_marks(paper: Paper) -> bool:
+    return any(map(set(words_of(paper.text)).issuperset, _marks()))
 
 
-def _is_stamp(line: PaperLine) -> bool:
-    """In capitals, or the value of a field such as "Status"."""
-    is_field = ":" in line.text or len(line.cells) > 1
-    return (line.text.isupper() or is_field) and not _has_phrase(line, "entries")
+def find_marks(paper: Paper, priced: set[PaperLine]) -> Iterator[PaidMark]:
+    """Not an empty field, a column's heading or a part of a longer sentence. `priced` lines have amounts."""
+    lines = [NO_LINE, *paper.lines, NO_LINE]
+    for position, (above, line, below) in enumerate(zip(lines, lines[1:], lines[2:], strict=False)):
+        if _NOT_FILLED_IN.search(line.text) or _EMPTY_VALUE.fullmatch(below.text):
+            continue
+        comment = _COMMENT.match(line.text)
+        text = line.text[comment.end() :].upper() if comment else line.text
+        is_among_capitals = above.text.isupper() and below.text.isupper() and not comment
+        if words := _words_of_mark(text, has_amount=line in priced):
+            mark = PaidMark(position, words, text.isupper() and not is_among_capitals)
+        else:
+            mark = _stamp_within(position, text)
+        if mark.words and not _is_foreign(mark, paper) and (comment or not _runs_on(above, mark)):
+            yield mark
 
 
-def _has_phrase(line: PaperLine, table: str) -> bool:
-    text = f" {' '.join(words_of(line.text))} "
-    return any(f" {phrase} " in text for phrase in _words(table))
-
-
-def _runs_on(line: PaperLine) -> bool:
-    """Whether its sentence goes on below, as "The goods are ours until" does."""
-    end = line.cells[-1].strip()
-    if not (end[-1:].isalpha() and (words := words_of(end))):
-        return False
-    is_prose = len(words) >= _WORDS_OF_PROSE and not any(map(str.isdigit, end))
-    return is_prose or words[-1] in _words("open_ends")
-
-
-def _has_mark(line: PaperLine, *, has_amount: bool) -> bool:
-    """A cell of a wider row may be a column's heading, and a small letter goes on from the line above."""
-    cells = [cell for cell in line.cells if cell.strip()]
+def _words_of_mark(text: str, *, has_amount: bool) -> frozenset[str]:
+    """Empty if the line has none. A short cell of a wider row may be a column's heading."""
+    cells = [cell for cell in text.split("|") if cell.strip()]
     pieces = [cell for cell in cells if len(cell.split()) > _WORDS_OF_A_HEADING]
     if len(cells) <= len(("Status", "Paid")) + has_amount:
         pieces.append(" ".join(cells))
-    sentences = (each.strip() for piece in dict.fromkeys(pieces) for each in _SENTENCE_END.split(piece))
-    is_marked = any(_is_mark(sentence, has_amount=has_amount) for sentence in sentences)
-    return is_marked and not _NOT_FILLED_IN.search(line.text)
+    sentences = (each.strip() for piece in pieces for each in _SENTENCE_END.split(piece))
+    return next(
+        filter(None, (_words_if_mark(each, has_amount=has_amount) for each in sentences)), frozenset()
+    )
 
 
-def _is_mark(sentence: str, *, has_amount: bool) -> bool:
+def _stamp_within(position: int, text: str) -> PaidMark:
+    """As in "Invoice 17 | PAID". In a row of capitals without a number, it is a column's heading."""
+    for found in _STAMP.finditer(text):
+        beside = text[: found.start(1)] + text[found.end(1) :]
+        if found[1].isupper() and (not beside.isupper() or any(map(str.isdigit, beside))):
+            mark = PaidMark(position, _words_if_mark(found[1], has_amount=False), True, beside)
+            if mark.words:
+                return mark
+    return PaidMark(position, frozenset(), False)
+
+
+def _words_if_mark(sentence: str, *, has_amount: bool) -> frozenset[str]:
+    """One that starts with a small letter goes on from the line above."""
     if len(sentence) > _MAX_CHARS or sentence[:1].islower():
-        return False
+        return frozenset()
     undated = without_dates(sentence)
     words = words_of(without_currencies(undated))
-    rest, count = _marks().subn("", " ".join(words))
-    if not count or has_amount:
-        return bool(count) and (_words("others") | _words("amounts")).issuperset(rest.split())
-    is_unfinished = undated == sentence and words[-1] in _words("open_ends")
-    return not (is_unfinished or any(map(str.isdigit, undated))) and _words("others").issuperset(rest.split())
+    others = set(words) - table("bills") - table("payments") - table("fillers")
+    if has_amount:
+        others -= table("amounts")
+    if not any(others <= mark and mark.issubset(words) for mark in _marks()):
+        return frozenset()
+    is_dated = undated != sentence
+    is_unfinished = words[-1] in table("deadlines" if is_dated or has_amount else "open_ends")
+    has_other_number = len(_NUMBER.findall(undated)) > has_amount
+    return frozenset(() if is_unfinished or has_other_number else words)
+
+
+def _runs_on(above: PaperLine, mark: PaidMark) -> bool:
+    """Whether the line above goes on into the mark, as "The goods are ours until" does."""
+    end = above.cells[-1].strip()
+    if not (end[-1:].isalpha() and (words := words_of(end))):
+        return False
+    is_prose = len(words) >= _WORDS_OF_PROSE and not any(map(str.isdigit, end))
+    return words[-1] in table("open_ends") or (is_prose and (end.isupper() or not mark.stands_out))
+
+
+def _is_foreign(mark: PaidMark, paper: Paper) -> bool:
+    """The Portuguese for "paid" is the Spanish heading "Pago", for the ways to pay."""
+    own = {each for each in _marks() if each <= mark.words}
+    return own == {frozenset(["pago"])} and table("portuguese").isdisjoint(words_of(paper.text))
 
 
 @cache
-def _marks() -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(sorted(_words('marks'), key=len, reverse=True))})\b")
+def _marks() -> frozenset[frozenset[str]]:
+    return frozenset(frozenset(words_of(entry)) for entry in table("marks"))
 
 
 @cache
-def _words(table: str) -> frozenset[str]:
+def table(name: str) -> frozenset[str]:
     tables = tomllib.loads(Path(__file__).with_name("paid_marks.toml").read_text(encoding="utf-8"))
-    return frozenset(entries_of(tables[table]))
+    return frozenset(entries_of(tables[name]))

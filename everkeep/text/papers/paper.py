@@ -57,6 +57,10 @@ class PaperLine(NamedTuple):
         return Detected(value, self.number, self.text.strip("| ")[:_QUOTE_CHARS], is_assumed)
 
 
+NO_LINE = PaperLine(0, "")
+"""What stands above the first line and below the last."""
+
+
 class PaperKind(Enum):
     BILL = auto()
     CREDIT_NOTE = auto()

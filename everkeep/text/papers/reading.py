@@ -1,5 +1,6 @@
 """The values of one paper, by its own lines."""
 
+from dataclasses import replace
 from datetime import date
 
 from everkeep.text.papers.currency import find_currency
@@ -8,7 +9,7 @@ from everkeep.text.papers.due_dates import find_due
 from everkeep.text.papers.figures import Figure, figures_of
 from everkeep.text.papers.issuers import find_issuer
 from everkeep.text.papers.models import Detected, PaperValues
-from everkeep.text.papers.paid_marks import is_marked_paid
+from everkeep.text.papers.paid_bills import is_marked_paid
 from everkeep.text.papers.paper import Paper, PaperKind, has_cents
 from everkeep.text.papers.totals import find_payable, find_total, is_settled, signed_total
 from everkeep.text.papers.vocabulary import Meaning
@@ -27,19 +28,17 @@ def read_paper(paper: Paper, *, may_be_slip: bool, issued: Detected[date] | None
     if paper.kind is PaperKind.CONTRACT or not (is_sale or issued):
         return PaperValues(date=issued)
     is_owed = not (paper.kind is PaperKind.CREDIT_NOTE or is_settled(figures, total))
-    due = find_due(paper, mentions, issued) if is_owed else None
-    payable = find_payable(figures, total) if total and is_owed else None
-    signed = total and signed_total(paper, total)
-    if is_sale and (due or payable) and is_marked_paid(paper, mentions, signed, issued):
-        due = payable = None
-    return PaperValues(
+    values = PaperValues(
         date=issued,
-        due=due,
-        total=signed,
-        payable=payable,
+        due=find_due(paper, mentions, issued) if is_owed else None,
+        total=total and signed_total(paper, total),
+        payable=find_payable(figures, total) if total and is_owed else None,
         currency=total and find_currency(paper, total),
         issuer=find_issuer(paper, is_sale=is_sale),
     )
+    if is_sale and (values.due or values.payable) and is_marked_paid(paper, mentions, values):
+        return replace(values, due=None, payable=None)
+    return values
 
 
 def _may_be_slip(paper: Paper, mentions: list[Mention]) -> bool:

@@ -12,7 +12,7 @@ from everkeep.text.values.currencies import currency_of
 from everkeep.text.values.words import fold
 
 _WORD = re.compile(r"[^\W\d_]+")
-_SPACED_OUT = re.compile(r"\b(?:[^\W\d_][ -]){4,}[^\W\d_]\b")
+_SPACED_OUT = re.compile(r"\b(?:[^\W\d_][ -]){3,}[^\W\d_]\b")
 _DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[01](?=[a-z])|(?<=[a-z]{3})[01]\b")
 _SHORTEST_MENDED = 5
 

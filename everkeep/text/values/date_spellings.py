@@ -71,8 +71,8 @@ def _readings(spelling: str, fields: tuple[str, ...]) -> Readings:
     else:
         named = dict(zip(spelling.rstrip("_"), fields, strict=True))
         year = str(_ERAS[named["e"]] + int(named["y"])) if named.get("e") else named["y"]
-        months = {ANY: int(named["m"])} if named["m"].isdecimal() else _months().get(fold(named["m"]), {})
-        candidates = {language: _day(year, month, named["d"]) for language, month in months.items()}
+        by_language = {ANY: int(named["m"])} if named["m"].isdecimal() else months().get(fold(named["m"]), {})
+        candidates = {language: _day(year, month, named["d"]) for language, month in by_language.items()}
     return {convention: day for convention, day in candidates.items() if day}
 
 
@@ -87,15 +87,15 @@ def _day(year: str, month: int, day: str) -> date | None:
 
 
 @cache
-def _months() -> dict[str, dict[str, int]]:
+def months() -> dict[str, dict[str, int]]:
     """Each word's month by language: "listopada" is November in Polish and October in Croatian."""
-    months = {numeral: {ANY: number} for number, numeral in enumerate(_ROMAN, 1)}
+    found = {numeral: {ANY: number} for number, numeral in enumerate(_ROMAN, 1)}
     for line in table_lines(Path(__file__).with_name("month_names.txt")):
         language, names = line.split(":")
         for number, words in enumerate(fold(names).split(","), 1):
             for word in words.split():
-                months.setdefault(word, {})[language] = number
-    return months
+                found.setdefault(word, {})[language] = number
+    return found
 
 
 @cache

@@ -186,6 +186,37 @@ def test_an_offer_among_a_slips_items_is_no_title():
         ("Reeds betaald", True),
         ("Zapłacono gotówką", True),
         ("ОПЛАЧЕНО", True),
+        ("Thank you for your business\nPAID", True),
+        ("*** P A I D ***\nMAR 03 2026", True),
+        ("[Comment by Ann] paid 3.3.2026", True),
+        ("Payment received", True),
+        ("We have received your payment. Thank you!", True),
+        ("Payment received on 2 March 2026, thank you", True),
+        ("Payment of 119.00 EUR received on 4 March 2026. Thank you.", True),
+        ("Thank you for your business | PAID", True),
+        ("February | PAID", False),
+        ("Ihre Zahlung ist eingegangen.", True),
+        ("Paiement reçu, merci", True),
+        ("Betaling ontvangen", True),
+        ("Pago recibido", True),
+        ("Pagamento ricevuto il 13/03/2026", True),
+        ("Betalning mottagen", True),
+        ("Оплата получена", True),
+        ("Fatura R-17\nPAGO", True),
+        ("PAGO", False),
+        ("RECEIVED 3 MARCH 2026", False),
+        ("UNPAID", False),
+        ("Payment not received", False),
+        ("Payment received\n5 February 2026", False),
+        ("Zahlung erhalten | 119.00 EUR", False),
+        ("Account activity\nCalls\nTexts\nData\nPayment received, thank you", False),
+        ("Your February bill\nPaid in full", False),
+        ("Payment history\nStatus: Paid", False),
+        ("Paid by 16 March 2026: 119.00 EUR", False),
+        ("Deposit 19.00 EUR\nPAID", False),
+        ("Deposit | PAID", False),
+        ("Invoice 16 | 119.00 EUR | PAID", False),
+        ("DATE | PAID | SIGNATURE", False),
         ("Noch nicht bezahlt", False),
         ("Paid: no", False),
         ("To be paid", False),
@@ -234,6 +265,13 @@ def test_a_long_bill_has_the_total_at_its_end_and_not_that_of_its_first_section(
     ("ending", "is_paid"),
     [
         ("Payment received -119.00", True),
+        ("Amount paid 119.00\nNet 100.00\nVAT 19.00\nTotal 119.00", True),
+        ("Amount paid 119.00\nPlease pay 119.00", False),
+        ("Paid\nBalance due 119.00", False),
+        ("Paid on 5 March 2026 59.50\nBalance due 59.50", False),
+        ("Already paid -119.00\nAmount payable 238.00", False),
+        ("Deposit 19.00\nBalance due 100.00\nPAID", True),
+        ("VAT INCLUDED\nPAID\nBALANCE DUE 119.00", False),
         ("Amount due 0.00", True),
         ("Payment received 5 February 2026 -119.00", False),
         ("Last payment 119.00", False),
@@ -256,6 +294,17 @@ def test_only_its_own_payment_settles_a_bill(ending, is_paid):
         ("Your last bill\nPaid in full", False),
         ("Ihre letzte Rechnung\nBereits bezahlt", False),
         ("Status: Paid", True),
+        ("Paid", True),
+        ("PAYMENT RECEIVED", True),
+        ("119.00 EUR paid on 2 March 2026", True),
+        ("Facture acquittée", True),
+        ("Bill to: Ann Smith | PAID", True),
+        ("Your last bill | PAID", False),
+        ("Amount paid: 119.00 EUR", False),
+        ("Your February bill\nStatus: Paid", False),
+        ("Payment received\n119.00 EUR", False),
+        ("Payment received\nDirect debit | 119.00 EUR", False),
+        ("Paiement reçu le 05/02/2026", False),
         ("Your last bill\nAmount: 119.00 EUR\nStatus: Paid", False),
         ("Last month's bill\nPAID IN FULL", False),
         ("Your February bill\nPaid - thank you", False),
@@ -266,3 +315,37 @@ def test_last_months_payment_above_the_total_leaves_a_bill_due(opening, is_paid)
     lines = (*BILL[:2], *opening.split("\n"), "Total: 119.00 EUR", "Due date: 16 March 2026")
 
     assert ("due" not in values(page(*lines))) == is_paid
+
+
+@pytest.mark.parametrize("stamp", [" | PAID", " - BEZAHLT", " (PAYÉ)"])
+@pytest.mark.parametrize("stamped", range(4))
+def test_a_stamp_may_land_on_the_line_of_the_title_a_date_or_the_total(stamp, stamped):
+    lines = [*BILL, "Due date: 16 March 2026"]
+    unpaid = values(page(*lines))
+    lines[stamped] += stamp
+
+    assert unpaid.pop("due")
+    assert values(page(*lines)) == unpaid
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_paid"),
+    [
+        ("", False),
+        ("Payment received, thank you", False),
+        ("PAYMENT RECEIVED", False),
+        ("PAID", True),
+        ("Payment received on 10 March 2026", True),
+    ],
+)
+def test_a_bill_that_lists_last_months_payment_needs_a_stamp_or_a_later_day(ending, is_paid):
+    account = ("Previous balance | 80.00", "Payment received | -80.00", "New charges | 119.00")
+    lines = (*BILL[:2], "Due date: 16 March 2026", *account, "Amount due | 119.00", ending)
+
+    assert ("due" not in values(page(*lines))) == is_paid
+
+
+def test_a_payment_whose_date_can_be_read_in_two_ways_settles_nothing():
+    lines = ("Invoice", "Date: 2 March 2026", "Total: 119.00", "Net 30", "Payment received 05/02/2026")
+
+    assert values(page(*lines), "en-US")["due"] == "2026-04-01"
