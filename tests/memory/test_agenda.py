@@ -127,6 +127,20 @@ async def test_one_agenda_joins_every_source(agenda, assistant, root):
     ]
 
 
+async def test_a_date_in_a_checkbox_s_words_is_overdue_only_if_it_is_a_deadline(agenda, assistant):
+    files = {
+        "car.md": "- [ ] Inspection by 5 January 2030\n",
+        "errands.md": "- [ ] Return the shoes bought on 2030-01-04\n- [ ] Dentist on 10 January 2030\n",
+    }
+
+    assert (await agenda(files, since="2030-01-01"))[:-1] == [
+        '2030-01-05 · OVERDUE · checkbox · "Inspection by 5 January 2030" · car.md:1',
+        '2030-01-10 · checkbox · "Dentist on 10 January 2030" · errands.md:2',
+    ]
+    due = await assistant.call("search_vault", where=["due<2030-02-01"])
+    assert ("car.md" in due, "errands.md" in due) == (True, False)
+
+
 async def test_the_brief_opens_its_tasks_with_what_is_pressing(assistant, services, root):
     forgotten = "".join(f"- [ ] Old {day} 📅 2020-01-{day}\n" for day in range(10, 30))
     create_tree(

@@ -92,11 +92,12 @@ class DatedItems:
     def non_dates(self, keys: Collection[str]) -> list[PropertyRow]:
         return self._properties(keys, f"NOT {IS_DATE} AND comparable NOT IN ('null', '~', 'none', 'false')")
 
-    def checkboxes(self, since: date, until: date) -> list[DatedCheckbox]:
+    def checkboxes(self, today: date, until: date) -> list[DatedCheckbox]:
+        """Those that are due by then, and those that mention a day which is still to come."""
         rows = self._view.connection.execute(
             f"""SELECT id, line, due, title, text, is_assumed
             FROM dated_checkboxes CROSS JOIN files USING (id)
-            WHERE due BETWEEN '{since}' AND '{until}~' AND {self._view.scope}"""
+            WHERE due BETWEEN '1900' AND '{until}~' AND (is_due OR due >= '{today}') AND {self._view.scope}"""
         )
         return [DatedCheckbox._make(row) for row in rows if self._is_wanted(row[0])]
 
@@ -106,7 +107,7 @@ class DatedItems:
             f"""WITH masked AS MATERIALIZED (SELECT id, path FROM files INDEXED BY files_with_secrets
                 WHERE audience > 0 AND audience = {Audience.MASKED:d} AND {self._view.scope})
             SELECT masked.id FROM masked CROSS JOIN files USING (path)
-            CROSS JOIN dated_checkboxes AS box ON box.id = files.id
+            CROSS JOIN dated_checkboxes AS box ON box.id = files.id AND box.is_due
             WHERE NOT EXISTS (SELECT 1 FROM dated_checkboxes WHERE id = masked.id AND line = box.line)"""
         )
         return [each for (each,) in rows if self._is_wanted(each) and each not in self.sets.closed]

@@ -105,7 +105,8 @@ class WorkItems:
         notes = self._covered(ids - self._sets.closed - (set() if before is None else self._changed(before)))
         each = max(2, limit // max(1, len(notes)))
         query = """SELECT path, line, note_tasks.text FROM note_tasks JOIN files USING (id)
-            LEFT JOIN dated_checkboxes USING (id, line) WHERE id = ? ORDER BY due NULLS LAST, line LIMIT ?"""
+            LEFT JOIN dated_checkboxes USING (id, line) WHERE id = ?
+            ORDER BY iif(is_due, due, NULL) NULLS LAST, line LIMIT ?"""
         first = self._first(notes, _BY_URGENCY, limit)
         rows = [row for file_id in first for row in execute(query, (file_id, each))]
         count = "SELECT count(*) FROM note_tasks WHERE id IN (SELECT value FROM json_each(?))"

@@ -10,7 +10,7 @@ from everkeep.text.markdown.checkboxes import checkboxes, may_have_dated_checkbo
 from everkeep.text.properties import ValueKind
 from everkeep.text.values.locales import Locale
 
-VERSION = 1
+VERSION = 2
 SCHEMA = f"""
 CREATE TABLE dated_checkboxes (
     id INTEGER NOT NULL,
@@ -19,6 +19,7 @@ CREATE TABLE dated_checkboxes (
     title TEXT NOT NULL,
     text TEXT NOT NULL,
     is_assumed INTEGER NOT NULL,  -- whether the locale told day from month
+    is_due INTEGER NOT NULL,      -- or else the date is only mentioned
     PRIMARY KEY (id, line)
 ) WITHOUT ROWID;
 CREATE INDEX dated_checkboxes_by_due ON dated_checkboxes (due);
@@ -26,7 +27,7 @@ CREATE INDEX dated_checkboxes_by_due ON dated_checkboxes (due);
 CREATE VIEW due_dates AS
     SELECT id, key, comparable, kind FROM note_properties WHERE key = 'due'
     UNION ALL SELECT subject, 'due', dated_checkboxes.due, {ValueKind.DATE:d}
-    FROM dated_checkboxes JOIN file_values USING (id);
+    FROM dated_checkboxes JOIN file_values USING (id) WHERE is_due;
 """
 
 
@@ -36,24 +37,25 @@ class CheckboxRow(NamedTuple):
     title: str
     text: str
     is_assumed: bool
+    is_due: bool
 
 
 def prepare(text: str, locale: Locale) -> list[CheckboxRow]:
     if not may_have_dated_checkboxes(text):
         return []
-    dated = ((box, box.when(locale)) for box in checkboxes(text) if box.is_open)
+    dated = ((box, box.dated(locale)) for box in checkboxes(text) if box.is_open)
     return [
         CheckboxRow(
-            box.line, _iso(due), printable(box.title), printable(box.text), box.is_date_assumed(locale)
+            box.line, _iso(day.moment), printable(box.title), printable(box.text), day.is_assumed, day.is_due
         )
-        for box, due in dated
-        if due
+        for box, day in dated
+        if day
     ]
 
 
 def add(connection: apsw.Connection, file_id: int, rows: list[CheckboxRow]) -> None:
     if rows:
-        insert = "INSERT INTO dated_checkboxes VALUES (?, ?, ?, ?, ?, ?)"
+        insert = "INSERT INTO dated_checkboxes VALUES (?, ?, ?, ?, ?, ?, ?)"
         connection.executemany(insert, ((file_id, *row) for row in rows))
 
 

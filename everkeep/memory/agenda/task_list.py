@@ -64,6 +64,6 @@ def _checkboxes_of(vault: Vault, name: str, locale: Locale) -> list[TaskEntry]:
                     box.title, due and in_local_time(due), not box.is_open, file.path, rev, box.line, box.text
                 )
                 for box in checkboxes(vault.actor.shown(decode(data).text, file.path.name))
-                for due in [box.when(locale)]
+                for due in [box.due(locale)]
             ]
     return []

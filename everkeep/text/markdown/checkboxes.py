@@ -1,21 +1,23 @@
-"""Checkboxes, with their dates as Obsidian's plug-ins write them: Tasks, Dataview, Reminder and Kanban."""
+"""Checkboxes, with their dates in words or as Obsidian's Tasks, Dataview, Reminder and Kanban write them."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from typing import NamedTuple
 
 from everkeep.text.lines import line_numbers
 from everkeep.text.markdown.blocks import CODE_MASK, BlockKind, blocks, without_code_spans
 from everkeep.text.markdown.frontmatter import body_start
-from everkeep.text.values.dates import parse_moment, settle_dates
+from everkeep.text.values.dates import find_dates, parse_moment, settle_dates, settle_dates_in
+from everkeep.text.values.deadlines import is_deadline
 from everkeep.text.values.locales import Locale
 
 _MAX_CHARS = 2000
 _BOX = re.compile(r"\[([^\]])\] +\S")
 _OPEN_MARKS = " /!?"
-_OPEN_BOX = re.compile(rf"\[[{_OPEN_MARKS}]\] ")
+_OPEN_BOX_WITH_A_DIGIT = re.compile(rf"\[[{_OPEN_MARKS}]\][ \t][^\n\d]{{0,{_MAX_CHARS}}}+\d")
 _KANBAN_ARCHIVE = re.compile(r"\n\*\*\*\s*\n## ")
 _DAY = r"(?:\[\[)?(\d{1,4}[-./]\d\d?[-./]\d{1,4}(?:[ T]\d\d?:\d\d)?)(?:\]\])?"
 _FIELD = r"([^()\[\]{}]{6,40}|\[\[[^\[\]]{6,40}\]\](?: \d\d?:\d\d)?)"
@@ -35,12 +37,22 @@ _DATES = [
     )
 ]
 """The first that holds a date counts: when it is due, else when it is scheduled, else its reminder."""
-_MAYBE_DATED = re.compile(r"[📅📆🗓⏳⌛⏰]|@[{\[(\d]|\(@|@due|[Dd]ue:|[Ss]cheduled::")
 _KANBAN_TIME = re.compile(r"@@\{(\d\d?):(\d\d)\}")
 DONE_STAMP = re.compile(r" *(?:✅\ufe0f? *\d{4}-\d\d-\d\d|[\[(]completion:: *[^\])]*[\])])")
 RECURRENCE = re.compile(r"🔁\ufe0f? *([a-zA-Z\d, ]+)|[\[(]repeat:: *([^\])]+)[\])]")
 TRAILING_ID = re.compile(r" \^[\w-]+$")
 _OTHER_FIELDS = re.compile(rf"[🛫➕]\ufe0f?\s*{_DAY}|[\[(](?:start|created):: *{_FIELD}[\])]")
+_LINK_SYNTAX = re.compile(r"(?:://|\]\()\S*|[\[\]]")
+"""The address in a link, and the brackets around a daily note's name."""
+
+
+class CheckboxDate(NamedTuple):
+    moment: date | datetime
+    """A time is in local time unless it says otherwise."""
+    is_assumed: bool
+    """It can be read in several ways, and the locale chose."""
+    is_due: bool
+    """Otherwise it is only mentioned, and may as well be the day of a purchase as that of an appointment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,18 +65,12 @@ class Checkbox:
     text: str
     """The rest of its line, without what ticking adds."""
 
-    def when(self, locale: Locale) -> date | datetime | None:
-        """A time is in local time unless it says otherwise."""
-        moment, _ = self._first_date(locale)
-        if moment and (clock := _KANBAN_TIME.search(self._prose)):
-            with suppress(ValueError):
-                return datetime.combine(moment, time(int(clock[1]), int(clock[2])))
-        return moment
+    def dated(self, locale: Locale) -> CheckboxDate | None:
+        return self._date_in_a_field(locale) or self._date_in_words(locale)
 
-    def is_date_assumed(self, locale: Locale) -> bool:
-        """Whether its date can be read in several ways, so that the locale chose."""
-        _, is_assumed = self._first_date(locale)
-        return is_assumed
+    def due(self, locale: Locale) -> date | datetime | None:
+        found = self.dated(locale)
+        return found.moment if found and found.is_due else None
 
     @property
     def title(self) -> str:
@@ -80,15 +86,32 @@ class Checkbox:
     def _prose(self) -> str:
         return without_code_spans(self.text[:_MAX_CHARS])
 
-    def _first_date(self, locale: Locale) -> tuple[date | None, bool]:
+    def _date_in_a_field(self, locale: Locale) -> CheckboxDate | None:
         prose = self._prose
-        written = (match[1] for pattern in _DATES for match in pattern.finditer(prose))
-        for field in written:
+        for field in (match[1] for pattern in _DATES for match in pattern.finditer(prose)):
             spelling = field.replace("[[", "").replace("]]", "")
             style = settle_dates([spelling], locale)
             if CODE_MASK not in spelling and (moment := parse_moment(spelling, style)):
-                return moment, style.is_assumed
-        return None, False
+                if clock := _KANBAN_TIME.search(prose):
+                    with suppress(ValueError):
+                        moment = datetime.combine(moment, time(int(clock[1]), int(clock[2])))
+                return CheckboxDate(moment, style.is_assumed, is_due=True)
+        return None
+
+    def _date_in_words(self, locale: Locale) -> CheckboxDate | None:
+        """Its first deadline, or else its latest date."""
+        # Each repeat would have the same words, and so the same date.
+        if RECURRENCE.search(self._prose):
+            return None
+        words = _LINK_SYNTAX.sub(" ", _OTHER_FIELDS.sub(" ", self._prose))
+        style = settle_dates_in(words, locale)
+        dates = []
+        for found in find_dates(words, style):
+            spelling, is_due = words[found.start : found.end], is_deadline(words, found)
+            # Without a full year, "1.2.30" may be a version, and the 10 of "15 May 10 am" is an hour.
+            if str(found.day.year) in spelling or (is_due and not any(map(str.isalpha, spelling))):
+                dates.append(CheckboxDate(found.day, found.is_open and style.is_assumed, is_due))
+        return next((each for each in dates if each.is_due), max(dates, default=None))
 
 
 def checkboxes(text: str) -> list[Checkbox]:
@@ -103,7 +126,7 @@ def checkboxes(text: str) -> list[Checkbox]:
 
 def may_have_dated_checkboxes(text: str) -> bool:
     """A quick look, which spares most notes the parsing."""
-    return bool(_OPEN_BOX.search(text) and _MAYBE_DATED.search(text))
+    return bool(_OPEN_BOX_WITH_A_DIGIT.search(text))
 
 
 def _boxes(text: str) -> Iterator[tuple[int, str]]:

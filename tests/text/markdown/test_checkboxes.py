@@ -40,7 +40,7 @@ def test_the_date_is_read_as_each_plug_in_writes_it(field, when):
 
     [box] = checkboxes(note)
 
-    assert (box.line, box.title, box.when(Locale())) == (3, "Pay the rent", when)
+    assert (box.line, box.title, box.due(Locale())) == (3, "Pay the rent", when)
     assert may_have_dated_checkboxes(note)
 
 
@@ -51,7 +51,50 @@ def test_the_date_is_read_as_each_plug_in_writes_it(field, when):
 def test_other_dates_and_marks_are_no_due_date(text):
     [box] = checkboxes(f"- [ ] Something {text}")
 
-    assert box.when(Locale()) is None
+    assert box.due(Locale()) is None
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Cancel by 18 January 2030",
+        "Cancel by Friday, the 18th of January 2030.",
+        "Bought 2029-12-01, return no later than Jan 18, 2030 or pay until 2030-02-01",
+        "**Due date:** [[2030-01-18]]",
+        "Kündigen bis spätestens Do., 18.01.30",
+        "Résilier avant le 18/01/2030",
+        "Zapłacić do 18.01.2030",
+        "Оплатить до 18 января 2030 г.",
+        "2030年1月18日までに払う",
+        "2030년 1월 18일까지 납부",
+    ],
+)
+def test_a_deadline_in_words_is_a_due_date(words):
+    note = f"- [ ]\t{words}\n"
+
+    [box] = checkboxes(note)
+
+    assert (box.title, box.due(Locale())) == (words, DAY)
+    assert may_have_dated_checkboxes(note)
+
+
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        ("Dentist on 18 January 2030", DAY),
+        ("Parcel sent by Ada 2029-12-01, arrives 18.01.2030", DAY),
+        ("Standby 2030-01-18", DAY),
+        ("Update to 1.2.30", None),
+        ("Call by 15 May 10 am", None),
+        ("Read https://example.com/2030-01-18/post and [this](2030-01-18.md)", None),
+        ("Start later 🛫 2030-01-18", None),
+        ("Bins by 2030-01-18 🔁 every week", None),
+    ],
+)
+def test_any_other_date_is_at_most_mentioned(words, day):
+    [box] = checkboxes(f"- [ ] {words}")
+
+    assert box.dated(Locale()) == (day and (day, False, False))
 
 
 def test_only_real_checkboxes_count():

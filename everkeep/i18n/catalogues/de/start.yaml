@@ -50,4 +50,4 @@ agenda:
   left_out: ["{n} weiterer Eintrag fehlt hier. Ein Assistent nennt dir alle.", "{n} weitere Einträge fehlen hier. Ein Assistent nennt dir alle."]
   unread: ["{n} Datei ist noch nicht gelesen und kann Weiteres enthalten.", "{n} Dateien sind noch nicht gelesen und können Weiteres enthalten."]
   empty: Nichts ist fällig
-  empty_text: "Hier erscheinen Rechnungen, Kalenderdateien und Geburtstage, dazu Aufgaben aus deinen Notizen wie „- [ ] Klempner anrufen 📅 2030-01-31“."
+  empty_text: "Hier erscheinen Rechnungen, Kalenderdateien und Geburtstage, dazu Aufgaben aus deinen Notizen wie „- [ ] Klempner anrufen bis 31.01.2030“."

@@ -50,4 +50,4 @@ agenda:
   left_out: ["{n} more is not listed. An assistant can tell you all.", "{n} more are not listed. An assistant can tell you all."]
   unread: ["{n} file is still to be read, and may add to this.", "{n} files are still to be read, and may add to this."]
   empty: Nothing is due
-  empty_text: "Bills, calendar files and birthdays appear here, and so do tasks in your notes, such as “- [ ] Call the plumber 📅 2030-01-31”."
+  empty_text: "Bills, calendar files and birthdays appear here, and so do tasks in your notes, such as “- [ ] Call the plumber by 31 January 2030”."

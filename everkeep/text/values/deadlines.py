@@ -1,0 +1,40 @@
+"""Whether a date in a sentence is a deadline: "cancel by Friday, 15 March 2030"."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from everkeep.text.values.date_spellings import weekdays
+from everkeep.text.values.dates import FoundDate
+from everkeep.text.values.words import fold
+
+_WORD = re.compile(r"[\w'-]+")
+_REACH_CHARS = 60
+
+
+class _Vocabulary(NamedTuple):
+    before: tuple[str, ...]
+    """Each with a space in front, so that it matches whole words."""
+    between: frozenset[str]
+    after: tuple[str, ...]
+
+
+def is_deadline(text: str, found: FoundDate) -> bool:
+    known = _vocabulary()
+    words = _WORD.findall(fold(text[max(0, found.start - _REACH_CHARS) : found.start]))
+    while words:
+        if " ".join(["", *words]).endswith(known.before):
+            return True
+        if words.pop() not in known.between:
+            break
+    return fold(text[found.end : found.end + _REACH_CHARS]).lstrip().startswith(known.after)
+
+
+@cache
+def _vocabulary() -> _Vocabulary:
+    lists = tomllib.loads(fold(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")))
+    before, after = (re.split(r", |\n", lists[key].strip()) for key in ("before", "after"))
+    between = weekdays().union(lists["between"].split())
+    return _Vocabulary(tuple(f" {phrase}" for phrase in before), between, tuple(after))
