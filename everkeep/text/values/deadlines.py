@@ -14,7 +14,7 @@ _WORD = re.compile(r"[\w'-]+")
 _REACH_CHARS = 60
 
 
-class _Vocabulary(NamedTuple):
+class _DeadlineWords(NamedTuple):
     before: tuple[str, ...]
     """Each with a space in front, so that it matches whole words."""
     between: frozenset[str]
@@ -33,8 +33,8 @@ def is_deadline(text: str, found: FoundDate) -> bool:
 
 
 @cache
-def _vocabulary() -> _Vocabulary:
+def _vocabulary() -> _DeadlineWords:
     lists = tomllib.loads(fold(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")))
     before, after = (re.split(r", |\n", lists[key].strip()) for key in ("before", "after"))
     between = weekdays().union(lists["between"].split())
-    return _Vocabulary(tuple(f" {phrase}" for phrase in before), between, tuple(after))
+    return _DeadlineWords(tuple(f" {phrase}" for phrase in before), between, tuple(after))
