@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from everkeep.ui.folder_cache import FolderCache
 from everkeep.vault.actors import Actor
 from everkeep.vault.folders import is_folder
 from everkeep.vault.paths import VaultPath
@@ -17,9 +18,9 @@ class Reach:
     """Its folder, and each one that it sees below where the mode differs from the one above."""
 
 
-def reach_of(vault: Vault, actor: Actor) -> Reach:
+def reach_of(folders: FolderCache, actor: Actor) -> Reach:
     """For a client without a `folder_problem`."""
-    every = list(vault.zones(actor.folder))
+    every = folders.zones(actor.folder)
     private = [
         zone.path
         for zone in every

@@ -7,7 +7,7 @@ from everkeep.errors import EverkeepError
 from everkeep.policy.marker import Damage
 from everkeep.vault.folders import is_folder
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import VaultReader
+from everkeep.vault.reader import VaultReader, Zone
 from everkeep.vault.watcher import Watcher
 
 
@@ -18,7 +18,7 @@ class FolderCache:
         self._vault = vault
         self._changes = watcher.subscribe()
         self._lock = threading.Lock()
-        self._is_damaged: dict[VaultPath, bool] = {}
+        self._zones: dict[VaultPath, Zone] = {}
 
     def choices(self, chosen: VaultPath = ROOT) -> list[VaultPath]:
         """For a menu: every folder, and the chosen one even if it is gone."""
@@ -28,13 +28,16 @@ class FolderCache:
         return list(choices | {chosen: None})
 
     def with_damaged_marker(self) -> list[VaultPath]:
-        return [folder for folder, is_damaged in self._current().items() if is_damaged]
+        return [zone.path for zone in self.zones() if isinstance(zone.marker, Damage)]
 
-    def _current(self) -> dict[VaultPath, bool]:
+    def zones(self, folder: VaultPath = ROOT) -> list[Zone]:
+        """As `VaultReader.zones` gives them."""
+        return list(self._current().values() if folder == ROOT else self._vault.zones(folder))
+
+    def _current(self) -> dict[VaultPath, Zone]:
         with self._lock:
-            if any(path in self._is_damaged or is_folder(self._vault, path) for path in self._changes.take()):
-                self._is_damaged = {}
-            if not self._is_damaged:
-                zones = self._vault.zones(ROOT)
-                self._is_damaged = {zone.path: isinstance(zone.marker, Damage) for zone in zones}
-            return self._is_damaged
+            if any(path in self._zones or is_folder(self._vault, path) for path in self._changes.take()):
+                self._zones = {}
+            if not self._zones:
+                self._zones = {zone.path: zone for zone in self._vault.zones(ROOT)}
+            return self._zones

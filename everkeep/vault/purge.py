@@ -14,7 +14,7 @@ from everkeep.state.clock import Timekeeper
 from everkeep.vault.errors import DiskError
 from everkeep.vault.files import Entry
 from everkeep.vault.paths import ROOT, VaultPath
-from everkeep.vault.reader import VaultReader
+from everkeep.vault.reader import VaultReader, Zone
 from everkeep.vault.trash import read_trash_path
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.plan import Plan
@@ -41,9 +41,12 @@ class TrashItem:
         return self.time_left(timekeeper) == timedelta()
 
 
-def trash_items(vault: VaultReader) -> Iterator[TrashItem]:
-    """Every stamped file and folder in every trash, also in a `.vault-trash` that no marker names."""
-    for zone in list(vault.zones(ROOT)):
+def trash_items(vault: VaultReader, zones: Sequence[Zone] = ()) -> Iterator[TrashItem]:
+    """Every stamped file and folder in every trash, also in a `.vault-trash` that no marker names.
+
+    A caller that has all the vault's `zones` spares the walk.
+    """
+    for zone in zones or list(vault.zones(ROOT)):
         named = zone.policy.trash if zone.policy.trash_in == zone.path.parts else None
         for name in {DEFAULT_TRASH, named or DEFAULT_TRASH}:
             # Few folders have one, and a confined walk to each would cost more than listing them all.

@@ -33,6 +33,16 @@ async def test_a_files_history_follows_renames_and_gives_each_version(assistant,
         assert (await assistant.call("read_text_file", path="b.md", change=change)).startswith(text)
 
 
+async def test_a_folders_move_is_one_line_except_in_the_history_of_a_folder_in_it(assistant, root):
+    create_tree(root, {"d/in/a.md": "a", "d/b.md": "b"})
+    await assistant.call("move_file", source="d", destination="e")
+
+    whole, part = [await assistant.call("get_history", path=path) for path in (".", "e/in")]
+
+    assert re.findall(r"move_file · (.*)", whole) == [f"{root}/e (from {root}/d)"]
+    assert re.findall(r"move_file · (.*)", part) == [f"{root}/e/in/a.md (from {root}/d/in/a.md)"]
+
+
 async def test_the_feed_pages_in_both_directions(assistant):
     for number in range(5):
         await assistant.call("write_file", path=f"{'ab'[number % 2]}/{number}.md", content="")

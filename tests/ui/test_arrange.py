@@ -6,7 +6,6 @@ import re
 import pytest
 
 from everkeep.access.rights import Rights
-from everkeep.history.view import HistoryView
 from everkeep.journal.queries import ChangeFilter
 from everkeep.server.rest import _change_json
 from everkeep.ui.url_ids import id_of
@@ -324,10 +323,10 @@ async def test_discarding_asks_first_if_a_client_is_limited_to_the_folder(owner,
     assert not outside_trash(root)
 
 
-async def test_automations_are_told_the_own_paths_of_a_discarded_folders_files(owner, root, vault):
+async def test_automations_are_told_the_own_paths_of_a_discarded_folders_files(owner, root, vault, services):
     create_tree(root, {"f/in/a.md": "a"})
     await act(owner, "discard", "f")
-    (change,) = HistoryView(vault).changes(VaultPath.of(""), ChangeFilter(), 1)
+    (change,) = services.history.changes(vault, VaultPath.of(""), ChangeFilter(), 1)
 
     assert _change_json(change)["paths"] == ["f/in/a.md"]
     told = json.loads(change_message(vault, change, (), ()))["data"]["files"]

@@ -33,6 +33,23 @@ async def test_the_tree_opens_down_to_own_rules_and_says_where_each_comes_from(o
     assert "c Follows b Read only" in (await owner.get(f"/policies/{id_of('a/b')}")).text
 
 
+async def test_the_tree_follows_other_programs_at_once(owner, root):
+    async def rows():
+        return (await owner.get("/policies")).texts("//a[@class='row']")[1:]
+
+    create_tree(root, {".vault-policy": REV_ZONE, "a/.vault-policy": '{"overwrite": "rev"}'})
+    assert await rows() == ["a Own rules Edit with care"]
+
+    (root / "a/.vault-policy").write_text('{"readonly": true}')
+    assert await rows() == ["a Own rules Read only"]
+
+    (root / "a").rename(root / "b")
+    assert await rows() == ["b Own rules Read only"]
+
+    (root / "b/.vault-policy").unlink()
+    assert await rows() == ["b Follows the vault Edit with care"]
+
+
 async def test_saving_sets_mode_trash_and_purge(owner, root):
     create_tree(root, {"wiki/": ""})
 

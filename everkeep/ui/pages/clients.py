@@ -124,7 +124,7 @@ def details(request: PageRequest) -> web.Response:
         problem=problem,
         reach=None
         if problem or ROOT in services.vault.unavailable()
-        else reach_of(services.vault, client.actor),
+        else reach_of(services.folders, client.actor),
         most=_MAX_FOLDERS,
         client=client,
         seen=services.clients.seen.when(client.id),

@@ -22,7 +22,7 @@ def overview(request: PageRequest) -> web.Response:
     away = vault.unavailable()
     if ROOT in away:
         return request.page("unavailable", section="policies", away=[vault.display_path(ROOT)])
-    zones = list(vault.zones(ROOT))
+    zones = request.services.folders.zones()
     wanted = request.text("find")
     folded = filesystem_key(wanted)
     return request.page(
@@ -53,7 +53,7 @@ def folder(request: PageRequest) -> web.Response:
     vault = request.services.vault
     return request.page(
         "policy",
-        tree=build_tree(vault.zones(request.path())),
+        tree=build_tree(request.services.folders.zones(request.path())),
         form=PolicyForm.of(vault, request.path()),
         start=request.number("start", 0),
         most=BRANCHES_A_PAGE,
@@ -63,7 +63,7 @@ def folder(request: PageRequest) -> web.Response:
 
 @routes.get("/policies/{path}/branches")
 def branches(request: PageRequest) -> web.Response:
-    tree = build_tree(request.services.vault.zones(request.path()))
+    tree = build_tree(request.services.folders.zones(request.path()))
     return request.page("branches", tree=tree, most=BRANCHES_A_PAGE)
 
 

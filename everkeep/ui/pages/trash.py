@@ -28,7 +28,7 @@ _ITEMS_A_PAGE = 50
 @routes.get("/trash")
 def overview(request: PageRequest) -> web.Response:
     vault, start = request.services.vault, request.number("start", 0)
-    items = _without_sidecars(list(trash_items(vault)))
+    items = _without_sidecars(list(trash_items(vault, request.services.folders.zones())))
     items.sort(key=lambda item: (item.discarded, item.origin), reverse=True)
     rows = [(item, _days(item.time_left(vault.timekeeper))) for item in items[start : start + _ITEMS_A_PAGE]]
     has_trash = vault.policy(ROOT).trash is not None
