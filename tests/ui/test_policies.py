@@ -38,7 +38,7 @@ async def test_the_tree_follows_other_programs_at_once(owner, root):
         return (await owner.get("/policies")).texts("//a[@class='row']")[1:]
 
     create_tree(root, {".vault-policy": REV_ZONE, "a/.vault-policy": '{"overwrite": "rev"}'})
-    assert await rows() == ["a Own rules Edit with care"]
+    assert await rows() == ["a Own rules · Trash on Edit with care"]
 
     (root / "a/.vault-policy").write_text('{"readonly": true}')
     assert await rows() == ["a Own rules Read only"]
