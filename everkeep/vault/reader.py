@@ -4,7 +4,7 @@ import difflib
 import errno
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -193,13 +193,20 @@ class VaultReader(PathResolver):
         return resolved.found
 
     def _similar_paths(self, path: VaultPath, missing: VaultPath) -> Iterator[str]:
-        with suppress(EverkeepError), self.resolve(missing.parent) as resolved:
-            if resolved.is_hidden or not resolved.is_folder:
-                return
-            items = self._dir_entries(resolved.folders[-1], resolved.path)[:_MAX_NAMES_COMPARED]
-            names = {item.name.casefold(): item.name for item in items}
-            for close in difflib.get_close_matches(missing.name.casefold(), names, n=2, cutoff=0.75):
-                yield self.display_path(path.moved(missing, missing.parent / names[close]))
+        """Paths that exist. From the first missing name on, each may be misspelled."""
+        found = [missing.parent]
+        for name in path.parts[len(missing.parent.parts) :]:
+            found = [folder / close for folder in found[:1] for close in self._similar_names(folder, name)]
+        yield from map(self.display_path, found)
+
+    def _similar_names(self, folder: VaultPath, name: str) -> Sequence[str]:
+        with suppress(EverkeepError), self.resolve(folder) as resolved:
+            if resolved.is_folder and not resolved.is_hidden:
+                items = self._dir_entries(resolved.folders[-1], resolved.path)[:_MAX_NAMES_COMPARED]
+                names = {item.name.casefold(): item.name for item in items}
+                close = difflib.get_close_matches(name.casefold(), names, n=2, cutoff=0.75)
+                return [names[each] for each in close]
+        return []
 
 
 def _is_entered(folder: VaultPath, above: Policy) -> bool:
