@@ -1,9 +1,7 @@
 """get_agenda: what is overdue and what is coming up."""
 
-import calendar
-import re
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 
 from everkeep.errors import EverkeepError
 from everkeep.memory.agenda.due import LAPSE
@@ -13,6 +11,7 @@ from everkeep.settings import Settings
 from everkeep.text import utf8
 from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
+from everkeep.text.values.periods import named_period, numbered_period, parse_duration
 from everkeep.tools.arguments import TEXT
 from everkeep.tools.definition import tool
 from everkeep.tools.output.paging import lines_that_fit
@@ -20,11 +19,6 @@ from everkeep.vault.vault import Vault
 
 _MAX_GAPS = 5
 _FOOTER_BYTES = 1500
-_NAMED_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
-_NAMED_MONTHS = {"last month": -1, "this month": 0, "next month": 1}
-_SPAN = re.compile(r"\+?(\d{1,4}) ?(d|day|w|week|mo|month|y|year)s?")
-_SPAN_DAYS = {"d": 1, "w": 7, "m": 31, "y": 366}
-_MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
 
 
 @tool(
@@ -37,7 +31,7 @@ def get_agenda(
 ) -> str:
     today, folder = vault.clock().astimezone().date(), vault.parse(path)
     first = _day(since, today, agenda.locale, is_last=False)
-    last = _day(until or (since if _whole_period(since, today) else ""), today, agenda.locale, is_last=True)
+    last = _day(until, today, agenda.locale, is_last=True) or _end_of_period(since, today)
     period = agenda.period(vault, folder, first, last)
     items, late = period.items, sum(item.is_overdue for item in period.items)
     remarks = _remarks(period)
@@ -63,26 +57,22 @@ def _remarks(period: AgendaPeriod) -> list[str]:
     return remarks
 
 
-def _whole_period(text: str, today: date) -> re.Match[str] | None:
-    """The year, and the month if there is one."""
-    if (typed := text.strip().lower()) in _NAMED_MONTHS:
-        year, index = divmod(today.year * 12 + today.month - 1 + _NAMED_MONTHS[typed], 12)
-        typed = f"{year}-{index + 1:02}"
-    return _MONTH.fullmatch(typed)
+def _end_of_period(text: str, today: date) -> date | None:
+    """Its last day, if it has several."""
+    period = numbered_period(text) or named_period(text, today)
+    return period.last if period and period.last > period.first else None
 
 
 def _day(text: str, today: date, locale: Locale, *, is_last: bool) -> date | None:
-    """A month or a year counts whole. A span such as 2w lies back for `since`, and ahead for `until`."""
-    if not (typed := text.strip().lower()):
+    """A period counts whole. A span such as 2w lies back for `since`, and ahead for `until`."""
+    if not text.strip():
         return None
-    if typed in _NAMED_DAYS:
-        return today + timedelta(_NAMED_DAYS[typed])
-    with suppress(ValueError, OverflowError):
-        if span := _SPAN.fullmatch(typed):
-            return today + timedelta(int(span[1]) * _SPAN_DAYS[span[2][0]]) * (1 if is_last else -1)
-        if whole := _whole_period(typed, today):
-            year, month = int(whole[1]), int(whole[2] or (12 if is_last else 1))
-            return date(year, month, calendar.monthrange(year, month)[1] if is_last else 1)
+    if period := numbered_period(text) or named_period(text, today):
+        return period.last if is_last else period.first
+    # Whoever types 1m may mean a month.
+    if (span := parse_duration(text)) is not None and not (span.minutes or span.hours):
+        with suppress(ValueError, OverflowError):
+            return today + span if is_last and not text.lower().rstrip().endswith("ago") else today - span
     if day := read_date(text, locale):
         return day
     raise EverkeepError("memory.bad_day", text=text[:80])

@@ -94,7 +94,7 @@ def _similar_warnings(vault: Vault, index: Index, edited: Edited) -> Iterator[st
     for note in similar:
         yield f'A similar note exists: {vault.display_path(note.path)} · "{clip(note.passage, 120)}"'
     if similar:
-        yield "If it is the same fact, merge them with move_file. If this one replaces it, set supersedes."
+        yield "If it is the same fact, use move_file with merge. If this one replaces it, set supersedes."
 
 
 @tool(

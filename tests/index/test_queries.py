@@ -6,7 +6,7 @@ import pytest
 
 from everkeep.errors import EverkeepError
 from everkeep.index.queries import notes
-from everkeep.index.queries.filters import MetadataFilter, parse_since
+from everkeep.index.queries.filters import MetadataFilter, parse_since, parse_until
 from everkeep.index.queries.links import all_links, links_naming
 from everkeep.text.markdown.links import find_links
 from everkeep.vault.actors import Actor
@@ -99,10 +99,15 @@ def test_since_takes_dates_and_ages():
         "Yesterday": (2025, 6, 9),
         "7d": (2025, 6, 3, 12),
         "90 minutes ago": (2025, 6, 10, 10, 30),
-        "1 month": (2025, 5, 11, 12),
+        "1 month": (2025, 5, 10, 12),
+        "this week": (2025, 6, 9),
+        "last month": (2025, 5, 1),
+        "Last year": (2024, 1, 1),
     }
 
     for text, moment in typed.items():
         assert parse_since(text, now=now) == datetime(*moment).astimezone().timestamp(), text
-    with pytest.raises(EverkeepError, match="not a time"):
-        parse_since("soon")
+    assert parse_until("last month", now=now) == parse_since("2025-06")
+    for text in ("soon", "99999y"):
+        with pytest.raises(EverkeepError, match="not a time"):
+            parse_since(text)

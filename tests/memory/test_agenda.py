@@ -127,6 +127,20 @@ async def test_one_agenda_joins_every_source(agenda, assistant, root):
     ]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "period"),
+    [
+        ({"since": "next week"}, "2030-01-14 to 2030-01-20"),
+        ({"since": "last year"}, "2029-01-01 to 2029-12-31"),
+        ({"since": "tomorrow"}, "2030-01-11 to 2030-02-11"),
+        ({"since": "2w", "until": "2mo"}, "2029-12-27 to 2030-03-10"),
+        ({"since": "2029-12", "until": "3 days ago"}, "2029-12-01 to 2030-01-07"),
+    ],
+)
+async def test_a_period_is_read_as_it_is_typed(agenda, arguments, period):
+    assert f"from {period} in" in (await agenda(**arguments))[-1]
+
+
 async def test_a_date_in_a_checkbox_s_words_is_overdue_only_if_it_is_a_deadline(agenda, assistant):
     files = {
         "car.md": "- [ ] Inspection by 5 January 2030\n",

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from everkeep.errors import EverkeepError
@@ -13,6 +13,7 @@ from everkeep.text.formatting import printable
 from everkeep.text.markdown.metadata import split_tags, tag_key
 from everkeep.text.properties import PropertyValue, ValueKind, read_property
 from everkeep.text.values.locales import Locale
+from everkeep.text.values.periods import named_period, numbered_period, parse_duration
 from everkeep.vault.paths import ROOT
 
 FILES = "files JOIN file_values USING (id) LEFT JOIN notes USING (id)"
@@ -30,10 +31,6 @@ _ORDERS = {
     "title": "coalesce(given_title, files.name) COLLATE NOCASE, files.path",
 }
 _CONDITION = re.compile(r"\s*([^=!<>\s][^=!<>]*?)\s*(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
-_PERIOD = re.compile(r"((?:19|2\d)\d\d)(?:-(0[1-9]|1[0-2]))?")
-_AGE = re.compile(r"(\d{1,5}) ?(m|min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?: ago)?")
-_SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400, "mo": 30 * 86_400, "y": 365 * 86_400}
-_DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
 class Sql(NamedTuple):
@@ -59,16 +56,16 @@ class Condition(NamedTuple):
     def is_ordering(self) -> bool:
         return self.operator not in ("=", "!=")
 
-    def readings(self) -> dict[ValueKind, str | float]:
-        """What values of each kind are compared with. To a date, 2030 is a year and 2030-01 a month."""
+    def readings(self) -> dict[ValueKind, tuple[str | float, str | float]]:
+        """The first and last value of each kind that it stands for. To a date, 2030 is a whole year."""
         operand = self.operand
-        readings = {operand.kind: operand.comparable}
-        if _PERIOD.fullmatch(operand.value):
-            readings[ValueKind.DATE] = operand.value
-        elif operand.comparable in _DAYS_AHEAD:
-            readings[ValueKind.DATE] = _day_from_now(str(operand.comparable), time.time())
-        if self.is_ordering and ValueKind.DATE in readings and operand.comparable in _DAYS_AHEAD:
-            del readings[ValueKind.TEXT]
+        readings = {operand.kind: (operand.comparable, operand.comparable)}
+        if numbered_period(operand.value):
+            readings[ValueKind.DATE] = (operand.value, operand.value)
+        elif period := named_period(operand.value, date.today()):  # noqa: DTZ011
+            readings[ValueKind.DATE] = (period.first.isoformat(), period.last.isoformat())
+            if self.is_ordering:
+                del readings[ValueKind.TEXT]
         return readings
 
     def sql(self) -> Sql:
@@ -77,9 +74,9 @@ class Condition(NamedTuple):
         if self.operand.comparable == "" and not self.is_ordering:
             return Sql(f"subject {'NOT IN' if self.operator == '=' else 'IN'} ({having})", (key,))
         selects = []
-        for kind, first in self.readings().items():
+        for kind, (first, final) in self.readings().items():
             # A day, month or year runs until after all that can follow it in a value.
-            last = f"{first}~" if kind is ValueKind.DATE else first
+            last = f"{final}~" if kind is ValueKind.DATE else final
             of_kind = f"{having} AND kind = {kind:d} AND comparable"
             if self.is_ordering:
                 bound = last if self.operator in ("<=", ">") else first
@@ -141,7 +138,7 @@ def tables_for(snapshot: IndexSnapshot, only: MetadataFilter) -> str:
 
 
 def parse_since(text: str, *, now: float | None = None, locale: Locale | None = None) -> float:
-    """The start of a date, month or year; a time; "today", "yesterday"; or an age such as 12h or 2 weeks.
+    """The start of a day or of a longer period, a time, or an age such as 12h or 2 weeks.
 
     With no locale, a date that can be read in two ways is refused.
     """
@@ -175,19 +172,15 @@ def order_by(sort: str) -> Sql:
 
 
 def _parse_period(text: str, now: float | None, locale: Locale | None) -> tuple[float, float]:
-    now = time.time() if now is None else now
-    typed = text.strip().lower()
-    if age := _AGE.fullmatch(typed):
-        return (now - int(age[1]) * (_SECONDS.get(age[2][:2]) or _SECONDS[age[2][0]]),) * 2
-    if typed in _DAYS_AHEAD:
-        typed = _day_from_now(typed, now)
+    present = datetime.fromtimestamp(time.time() if now is None else now, UTC)
     try:
-        if period := _PERIOD.fullmatch(typed):
-            year, month = int(period[1]), int(period[2] or 0)
-            start = datetime(year, month or 1, 1)  # noqa: DTZ001
-            end = start.replace(year + 1, 1) if month in (0, 12) else start.replace(month=month + 1)
+        if (age := parse_duration(text)) is not None:
+            start = end = present - age
+        elif period := numbered_period(text) or named_period(text, present.astimezone().date()):
+            start, last = (datetime.combine(day, datetime.min.time()) for day in period)
+            end = last + timedelta(days=1)
         else:
-            start, is_day = _parse_moment(typed, locale)
+            start, is_day = _parse_moment(text.strip().lower(), locale)
             end = start + (timedelta(days=1) if is_day else timedelta())
         return start.timestamp(), end.timestamp()
     except (ValueError, OverflowError) as err:
@@ -203,10 +196,6 @@ def _parse_moment(typed: str, locale: Locale | None) -> tuple[datetime, bool]:
         if not read.day or (read.is_assumed and not locale):
             raise
         return datetime.fromisoformat(str(read.comparable)), read.comparable == read.day
-
-
-def _day_from_now(word: str, now: float) -> str:
-    return (date.fromtimestamp(now) + timedelta(days=_DAYS_AHEAD[word])).isoformat()  # noqa: DTZ012
 
 
 def _key(text: str) -> str:
