@@ -38,7 +38,7 @@ Password:
 """
 FILES = {
     "work/AGENTS.md": "harbour password: zqbrief\n",
-    "work/logins.csv": "site,password\nharbour,zqcell\n",
+    "work/accounts.csv": "site,password\nharbour,zqcell\n",
     "work/page.html": "<table><tr><th>Site<th>Password<tr><td>harbour<td>zqhtml</table>",
     "work/mail.eml": "Subject: harbour\nContent-Transfer-Encoding: quoted-printable\n\nPass=\nword: zqmail\n",
     "work/.hidden/.env": "HARBOUR_PASSWORD=zqenv\n",
@@ -208,7 +208,7 @@ HARMFUL_WRITES = [
     ("append_file", {"path": "work/note.md", "content": "x", "rev": "00000000"}),
     ("append_file", {"path": "work/mail.eml", "content": "x", "rev": "00000000"}),
     ("edit_file", {"path": "work/note.md", "edits": [{"oldText": "\nPassword:\n", "newText": "\n"}]}),
-    ("edit_file", {"path": "work/logins.csv", "edits": [{"oldText": "password", "newText": "word"}]}),
+    ("edit_file", {"path": "work/accounts.csv", "edits": [{"oldText": "password", "newText": "word"}]}),
     ("copy_file", {"source": "work/plain.md", "destination": "work/note.md"}),
     ("copy_file", {"source": "work/note.md", "destination": "work/song.mp3"}),
     ("move_file", {"source": "work/password.txt", "destination": "work/word.txt"}),

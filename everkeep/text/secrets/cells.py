@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from everkeep.text.secrets.candidates import is_value
+from everkeep.text.secrets.labels import Kind
 from everkeep.text.secrets.masking import MASK, holds_secret, mask, may_hold_secret
-from everkeep.text.secrets.tables import figures_of_booking, kind_of_name
-from everkeep.text.secrets.values import is_value
-from everkeep.text.secrets.words import Kind
+from everkeep.text.secrets.tables import booking_columns, kind_of_name
 
 
 def mask_row(row: Sequence[Any], kinds: Sequence[Kind | None]) -> list[Any]:
     """`kinds` says what each column holds by its name. In a table of settings, the cell before names it."""
     named = [None, *(kind_of_name(cell) if isinstance(cell, str) else None for cell in row)]
-    for at in figures_of_booking(list(map(str, row))) if any(named) else ():
+    for at in booking_columns(list(map(str, row))) if any(named) else ():
         named[at] = None
     return [_masked(cell, kind or name) for cell, kind, name in zip(row, kinds, named, strict=False)]
 

@@ -1,116 +1,112 @@
-"""Several secrets under one label: a list below "Passwords", or what YAML and JSON nest under a key."""
+"""The secrets in a typed list of accounts, as below "Passwords"."""
 
 import re
 from collections.abc import Iterator
 
 from everkeep.text.lines import start_of_line
+from everkeep.text.secrets.candidates import (
+    PHRASE_WORDS,
+    is_value,
+    looks_like_mail_address,
+    looks_like_name,
+    looks_random,
+)
 from everkeep.text.secrets.formats import Span
-from everkeep.text.secrets.values import LINE_END, PHRASE_WORDS, is_value, looks_random, opens_line, quoted_at
-from everkeep.text.secrets.words import Kind, Label, labels_in
+from everkeep.text.secrets.labels import Kind, Label, labels_in
+from everkeep.text.secrets.tables import table_secrets
+from everkeep.text.secrets.values import LINE_END, opens_line
+from everkeep.text.values.dates import read_date
+from everkeep.text.values.locales import Locale
 
-_LINE = re.compile(r"[^\n]+")
-_TOKEN = re.compile(r"\S+")
-_LIST_ITEM = re.compile(r"[^\n]{1,60}?(?::| [-–—=→])[*_]{0,2}[ \t]+")
-_BARE_ITEM = re.compile(r"[ \t]{0,40}+(?:[-*] )?([^\s#]\S{0,200}+)[ \t\r]{0,40}+$", re.MULTILINE)
-_GROUP = re.compile(r"[\w.-]{1,40}:")
-"""A key with others under it, in the text of a JSON file, which has no indentation."""
-
-_OPENS_BRACKETS = re.compile(r"[\"']?\s{0,80}+[:=]\s{0,80}+(?=\{(?!\{)|\[\s{0,80}+[\"'{])")
-_IN_BRACKETS = re.compile(
-    r"(?P<opening>[\[{])|(?P<closing>[\]}])|(?P<gap>\n[ \t\r]*+\n)"
-    r"|(?:\"((?:[^\"\\\n]|\\.)*+)\"?|'([^'\n]*+)'?|([^\s\"',:=\[\]{}]++))(?P<key>\s{0,80}+[:=])?"
+_LINE = re.compile(r"^[^\S\n]*+\S.*+", re.MULTILINE)
+_ITEM = re.compile(r"[^\n]{1,60}?(?::| [-–—=→])[*_]{0,2}[ \t]+(\S[^\r\n]*+)")
+_BARE_ITEM = re.compile(r"[ \t]{0,40}+(?:[-*] )?(\S++)\s*+")
+_HEADING = re.compile(r"#++(?= )")
+_SHORT_LINE = re.compile(rf"^(?!#++ )(?:[ \t]*+\S++){{1,{PHRASE_WORDS}}}+[ \t\r]*+$", re.MULTILINE)
+_WORD = re.compile(r"(?<!\S)\S++(?<!:)")
+_NAME = re.compile(r"[-*# \t]*+[^\W\d_]\S*+(?: \S++){0,2}(?<![.,])\s*+")
+_BELOW_NAME = re.compile(
+    r"^[^\n:#]{1,40}+:[*_ \t\r]*+\n[ \t]*+([^\s:#]++)[ \t\r]*+(?=\n?\Z|\n[ \t\r]*+\n|\n[^\n:]{1,40}+:\s)",
+    re.MULTILINE,
 )
-_OPENS_BLOCK = re.compile(r"[\"']?:[ \t]{0,80}+(?:#[^\n]{0,200}+)?\r?\n")
-_INDENT = re.compile(r"[ \t]*+(?:- )?")
-_FIELD = re.compile(
-    r"[ \t]*+(?:[-*] )?(?P<key>[^\n:=]{1,80}+(?::[*_]{0,2}[ \t]++|=[ \t]*+))?(?P<value>(?:(?! #)[^\r\n])*+)"
-)
+"""One word below "Netflix:", and no more."""
+_MAX_NAMES_IN_A_ROW = 4
+_CHARS_OF_A_PASSWORD = 6
 
 
-def secrets_under(text: str, label: Label) -> tuple[list[Span], int]:
-    """Those that the label heads, and where the search ended."""
-    if opening := _OPENS_BRACKETS.match(text, label.end):
-        return _in_brackets(text, opening.end(), label.kind)
-    if (opening := _OPENS_BLOCK.match(text, label.end)) and opens_line(text, label):
-        indent = _indent(text, start_of_line(text, label.start))
-        spans, end = fields_from(text, opening.end(), label.kind, deeper_than=indent)
-        if spans:
-            return spans, end
+def listed_secrets(text: str, label: Label) -> tuple[list[Span], int]:
+    """Those that the label heads, up to the next heading of its level or to prose; and where they end."""
     ending = LINE_END.match(text, label.end + text.startswith(":", label.end))
-    if label.kind is Kind.PLURAL and ending and opens_line(text, label):
-        spans = list(_listed(text, ending.end()))
-        return spans, spans[-1][1] if spans else label.end
-    return [], label.end
-
-
-def fields_from(text: str, at: int, kind: Kind, *, deeper_than: int = -1) -> tuple[list[Span], int]:
-    """The values of lines such as "db: x" and "- x", up to one that is not indented enough."""
+    if not (label.kind is Kind.PLURAL and ending and opens_line(text, label)):
+        return [], label.end
+    heading = _HEADING.match(text, start_of_line(text, label.start))
     spans: list[Span] = []
-    for line in _LINE.finditer(text, at):
-        if not line[0].strip() or line[0].lstrip().startswith("#"):
-            continue
-        if len(line[0]) - len(line[0].lstrip()) <= deeper_than:
-            return spans, line.start()
-        if field := _FIELD.match(text, line.start()):
-            start, value = field.start("value"), field["value"].rstrip()
-            if quoted := quoted_at(text, start):
-                is_plain = not text.startswith(":", quoted[1] + 1)
-                spans += [quoted] if _is_secret(text[slice(*quoted)], kind, may_be_plain=is_plain) else []
-            elif _is_secret(value, kind, may_be_plain=bool(field["key"])) and not value.endswith(":"):
-                spans.append((start, start + len(value)))
-    return spans, len(text)
+    end, names = ending.end(), 0
+    for line in _LINE.finditer(text, ending.end()):
+        if _ends_list(line, heading) or (found := _secrets_in(line, follows_name=bool(names))) is None:
+            break
+        names = 0 if found else names + 1
+        if names > _MAX_NAMES_IN_A_ROW:
+            break
+        spans += found
+        end = line.end()
+    return [*spans, *_below_names(text, ending.end(), end)], end
 
 
-def _indent(text: str, line_start: int) -> int:
-    return len(found[0]) if (found := _INDENT.match(text, line_start)) else 0
+def unlabelled_secrets(text: str, start: int, kind: Kind) -> Iterator[Span]:
+    """In a file that is such a list: the random words on short lines, and the word below a site's name."""
+    for line in _SHORT_LINE.finditer(text, start):
+        yield from _random_words(line, kind)
+    if kind is Kind.PLURAL:
+        yield from _below_names(text, start, len(text))
 
 
-def _in_brackets(text: str, at: int, kind: Kind) -> tuple[list[Span], int]:
-    """If they are never closed, an empty line ends them."""
-    spans: list[Span] = []
-    depth = 0
-    for token in _IN_BRACKETS.finditer(text, at):
-        depth += bool(token["opening"]) - bool(token["closing"])
-        if not depth or token["gap"]:
-            return spans, token.end()
-        value = None if token.lastgroup else token.lastindex
-        if value and _is_secret(token[value], kind, may_be_plain=True):
-            spans.append(token.span(value))
-    return spans, len(text)
+def _ends_list(line: re.Match[str], own_heading: re.Match[str] | None) -> bool:
+    """A table or another plural starts anew, and so does "Shopping:" above "Milk: two"."""
+    if heading := _HEADING.match(line[0]):
+        return not own_heading or len(heading[0]) <= len(own_heading[0])
+    text, is_group = line.string, line[0].rstrip().endswith(":")
+    if is_group and text.startswith("\n\n", line.start() - 2) and not _BELOW_NAME.match(text, line.start()):
+        return True
+    kinds = {label.kind for label in labels_in(line[0])}
+    return Kind.PLURAL in kinds or bool(kinds and table_secrets(text, line.start())[0])
 
 
-def _is_secret(value: str, kind: Kind, *, may_be_plain: bool) -> bool:
-    """Under "password" in the singular may also stand its type or its description."""
-    if not is_value(value, kind):
-        return False
-    if kind is Kind.PLURAL and may_be_plain:
-        return len(value.split()) <= PHRASE_WORDS
-    return " " not in value and looks_random(value)
+def _secrets_in(line: re.Match[str], *, follows_name: bool) -> list[Span] | None:
+    """Of "Netflix: x", "Netflix x", a bare password or a bare name. None if the line is none of these."""
+    if item := _ITEM.match(line.string, *line.span()):
+        tokens = item[1].split()
+        if len(tokens) > PHRASE_WORDS:
+            return None
+        is_secret = len(tokens) == 1 or any(map(looks_random, tokens))
+        return [(item.start(1), item.start(1) + len(item[1].rstrip()))] if is_secret else []
+    bare = _BARE_ITEM.fullmatch(line[0])
+    if not (_NAME.fullmatch(line[0]) or (bare and looks_random(bare[1]))):
+        return None
+    words = _random_words(line, Kind.PASSWORD)
+    if bare and not follows_name:
+        return list(words)
+    return [(start, end) for start, end in words if end - start >= _CHARS_OF_A_PASSWORD]
 
 
-def _listed(text: str, at: int) -> Iterator[Span]:
-    """Lines such as "- Netflix: x", up to the next heading or the first that is prose."""
-    for line in _LINE.finditer(text, at):
-        if not line[0].strip():
-            continue
-        if (bare := _BARE_ITEM.match(text, line.start())) and _is_bare_secret(bare[1]):
-            yield bare.span(1)
-            continue
-        if _is_group(line[0]) and not text.startswith("\n\n", line.start() - 2):
-            continue
-        if line[0].startswith("#") or not (item := _LIST_ITEM.match(text, line.start())):
-            return
-        tokens = list(_TOKEN.finditer(text, item.end(), line.end()))
-        if not 0 < len(tokens) <= PHRASE_WORDS or any(at.kind is Kind.PLURAL for at in labels_in(line[0])):
-            return
-        if len(tokens) == 1 or any(looks_random(token[0]) for token in tokens):
-            yield tokens[0].start(), tokens[-1].end()
+def _random_words(line: re.Match[str], kind: Kind) -> Iterator[Span]:
+    for word in _WORD.finditer(line.string, *line.span()):
+        if looks_random(word[0]) and is_value(word[0], kind) and not _is_harmless(word, line):
+            yield word.span()
 
 
-def _is_group(line: str) -> bool:
-    """One that is itself a label starts a list of its own."""
-    return bool(_GROUP.fullmatch(line)) and not any(at.kind is Kind.PLURAL for at in labels_in(line))
+def _is_harmless(word: re.Match[str], line: re.Match[str]) -> bool:
+    """A mail address, a date in digits, or a name such as "PayPal" where an entry begins."""
+    text, start = line.string, line.start()
+    if looks_like_name(word[0]):
+        opens_paragraph = not start or text.endswith(("\n\n", "\n\r\n"), 0, start)
+        is_first = text[start : word.start()] in ("", "- ", "* ")
+        return is_first and (opens_paragraph or word[0] != line[0].strip())
+    if any(map(str.isalpha, word[0])):
+        return looks_like_mail_address(word[0])
+    return bool(read_date(word[0], Locale()))
 
 
-def _is_bare_secret(word: str) -> bool:
-    return looks_random(word) and is_value(word, Kind.PASSWORD) and not word.endswith((":", "*", "`"))
+def _below_names(text: str, start: int, end: int) -> Iterator[Span]:
+    found = (_BELOW_NAME.match(text, line.start()) for line in _LINE.finditer(text, start, end))
+    return (each.span(1) for each in found if each and is_value(each[1], Kind.PASSWORD))

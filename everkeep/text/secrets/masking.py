@@ -10,14 +10,16 @@ from everkeep.text.document import DocumentText
 from everkeep.text.lines import end_of_line, start_of_line
 from everkeep.text.secrets.file_names import named_secrets, secrets_of_attachments
 from everkeep.text.secrets.formats import Span, formatted_secrets
-from everkeep.text.secrets.lists import secrets_under
+from everkeep.text.secrets.labels import labels_in
+from everkeep.text.secrets.lists import listed_secrets
+from everkeep.text.secrets.nested import nested_secrets
+from everkeep.text.secrets.next_line import values_below
 from everkeep.text.secrets.tables import table_secrets
 from everkeep.text.secrets.values import labelled_values
-from everkeep.text.secrets.words import labels_in
 from everkeep.text.splicing import Splice, apply_splices, common_ends
 
 MASK = "[secret]"
-VERSION = 7
+VERSION = 8
 """Raise it when any text would be masked differently, through `words.toml` too. That rebuilds the index."""
 
 # Paging through a long text, or hitting it in search after search, should not scan it each time.
@@ -117,10 +119,14 @@ def _labelled(text: str) -> Iterator[Span]:
             spans, table_end = table_secrets(text, start_of_line(text, label.start))
             yield from spans
         if label.start >= list_end:
-            spans, list_end = secrets_under(text, label)
+            spans, list_end = nested_secrets(text, label)
+            if list_end == label.end:
+                spans, list_end = listed_secrets(text, label)
             yield from spans
+        if label.start < value_end:
+            continue
         is_in_header = label.start < line_end < table_end
-        for start, end in labelled_values(text, label) if label.start >= value_end else ():
+        for start, end in list(labelled_values(text, label)) or values_below(text, label):
             if not is_in_header or start < line_end:
                 value_end = end
                 yield start, end

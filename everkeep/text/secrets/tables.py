@@ -1,21 +1,25 @@
-"""Secrets in tables: a column under a label, or the cell beside one. Markdown, CSV and sheets."""
+"""Secrets in tables: a column under a label, or the cell beside one. Markdown, CSV, sheets and plain text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from everkeep.text.lines import end_of_line
+from everkeep.text.lines import end_of_line, start_of_line
+from everkeep.text.secrets.candidates import is_value, looks_like_password, looks_random
 from everkeep.text.secrets.formats import Span
-from everkeep.text.secrets.values import is_value, looks_like_date, looks_like_money, looks_random
-from everkeep.text.secrets.words import Kind, label_of_name
+from everkeep.text.secrets.labels import Kind, is_field_name, label_of_name, labels_in
+from everkeep.text.secrets.rows import DELIMITERS, Row, read_row, within_lines
+from everkeep.text.values.amounts import parse_any_amount
+from everkeep.text.values.dates import read_date
+from everkeep.text.values.locales import Locale
 
-_CELLS = {
-    "|": re.compile(r"(?:\\\||[^|\n])*+"),
-    **{mark: re.compile(rf'"(?:[^"]|""){{0,4000}}+"(?![^{mark}\r\n])|[^{mark}\n]*+') for mark in "\t;,"},
-}
+_Kinds = dict[int, Kind]
+"""What the columns with secrets hold."""
+
 _RULE = re.compile(r"[ |:]*+-[ |:-]*+\r?$", re.MULTILINE)
 _NAME = re.compile(r' ?"?[^\W\d][\w-]*+(?: [\w-]++)?"?\s*+')
 _NEXT_ROW = re.compile(r"(?:[-= ]*+\r?\n)?+([^\n]++)")
-_PIECE = re.compile(r"[^\r\n]+")
+_WORDS_OF_A_NAME = 4
+_MAX_LINES_BETWEEN_ROWS = 1
 
 
 def kind_of_name(name: str) -> Kind | None:
@@ -24,83 +28,173 @@ def kind_of_name(name: str) -> Kind | None:
     return label and (Kind.PASSWORD if label.kind is Kind.PLURAL else label.kind)
 
 
-def figures_of_booking(row: Sequence[str]) -> set[int]:
+def booking_columns(cells: Sequence[str]) -> set[int]:
     """Where a row with an amount has amounts and dates. Beside "Chip and PIN" they are no secrets."""
-    amounts = {at for at, cell in enumerate(row) if looks_like_money(cell)}
-    return amounts and amounts | {at for at, cell in enumerate(row) if looks_like_date(cell)}
+    amounts = {column for column, cell in enumerate(cells) if _is_money(cell)}
+    return amounts and amounts | {column for column, cell in enumerate(cells) if read_date(cell, Locale())}
+
+
+def _is_money(cell: str) -> bool:
+    """With cents or a leading minus, since "4711" and "4711D" may be PINs."""
+    amount = parse_any_amount(cell)
+    return amount is not None and (cell[0] in "-−" or amount.value.as_tuple().exponent in (-1, -2))
 
 
 def table_secrets(text: str, line_start: int) -> tuple[list[Span], int]:
     """Those of a table's line that holds a label, or of all rows below it; and where the search ended."""
     line_end = end_of_line(text, line_start)
-    line = text[line_start:line_end]
-    for mark in _CELLS:
-        if mark in line.strip() and not _is_prose(line, mark, text, line_end):
-            cells, end = _row(text, line_start, mark)
-            filled = sum(start < stop for start, stop in cells)
-            if filled < 2 - line.startswith("|") or not (kinds := _kinds(text, cells)):
-                continue
-            if _RULE.match(text, end):
-                return _columns(text, end_of_line(text, end), mark, kinds)
-            beside = list(_beside(text, cells, kinds))
-            is_data = any(looks_like_money(text[start:stop]) for start, stop in cells)
-            if is_data or any(filled == 2 or looks_random(text[start:stop]) for start, stop in beside):
-                return beside, end
-            return _columns(text, end, mark, kinds)
+    line = text[line_start:line_end].strip()
+    for delimiter in DELIMITERS:
+        if delimiter not in line or not _is_row(line, delimiter, text, line_end):
+            continue
+        has_rule = delimiter == "|" and bool(_RULE.match(text, line_end))
+        row = read_row(
+            text, line_start, delimiter, has_borders=has_rule and "|" in _next_line(text, line_end)
+        )
+        if not (kinds := _kinds(row)) or (len(row.filled) < 2 and not line.startswith("|")):
+            continue
+        if _RULE.match(text, row.end):
+            return _columns(text, row, end_of_line(text, row.end), delimiter)
+        beside = list(_beside(text, row, kinds))
+        if not _is_header(text, row, kinds, delimiter):
+            return beside, row.end
+        spans, end = _columns(text, row, row.end, delimiter)
+        return spans + [span for span in beside if _is_paired(row) or _is_random(text, span)], end
     return [], line_end
 
 
-def _is_prose(line: str, mark: str, text: str, line_end: int) -> bool:
+def _next_line(text: str, at: int) -> str:
+    return text[at : end_of_line(text, at)]
+
+
+def _is_row(line: str, delimiter: str, text: str, line_end: int) -> bool:
     """In prose, a space follows every comma. A typed table has short names, and a row of cells below."""
-    if mark in "|\t" or f"{mark} " not in line:
-        return False
-    names = line.split(mark)
-    if not (all(map(_NAME.fullmatch, names)) and (below := _NEXT_ROW.match(text, line_end))):
+    if delimiter in "|\t":
         return True
-    # A row may leave out its last cells, or have commas in its last.
-    return mark not in below[1]
+    if delimiter in ";," and f"{delimiter} " not in line:
+        return '":' not in line  # JSON
+    if not ((below := _NEXT_ROW.match(text, line_end)) and delimiter in below[1].strip()):
+        return False
+    names = line.split(delimiter)
+    if delimiter in ";," and all(map(_NAME.fullmatch, names)):
+        return True
+    are_short = all(len(name.split()) <= _WORDS_OF_A_NAME and ":" not in name for name in names)
+    return are_short and any(map(is_field_name, names))
 
 
-def _kinds(text: str, cells: list[Span]) -> dict[int, Kind]:
-    return {at: kind for at, (start, end) in enumerate(cells) if (kind := kind_of_name(text[start:end]))}
+def _kinds(row: Row) -> _Kinds:
+    if not any(labels_in("\n".join(row.cells))):  # One search a row, and not one a cell.
+        return {}
+    return {column: kind for column, cell in enumerate(row.cells) if (kind := kind_of_name(cell))}
 
 
-def _beside(text: str, cells: list[Span], kinds: dict[int, Kind]) -> Iterator[Span]:
-    figures = figures_of_booking([text[start:end] for start, end in cells]) if kinds else set()
-    others = {*kinds, *figures}
-    return _values(text, cells, {at + 1: kind for at, kind in kinds.items() if at + 1 not in others})
+def _is_header(text: str, row: Row, kinds: _Kinds, delimiter: str) -> bool:
+    """Or else each label names the cell beside it."""
+    first = min(kinds)
+    before, after = row.cells[:first], [cell for cell in row.cells[first + 1 :] if cell]
+    if any(map(_is_money, row.cells)):
+        return False
+    if (before and all(map(is_field_name, before))) or any(map(is_field_name, after[:1])):
+        return True
+    if after and (looks_like_password(after[0]) or _is_paired(row)):
+        below = read_row(text, row.end, delimiter, has_borders=row.has_borders).cells
+        return len(below) > 1 and any(map(looks_like_password, below[first : first + 1]))
+    if any(cell.isdigit() for cell in row.cells) and not any(map(is_field_name, row.cells)):
+        return False
+    start = start_of_line(text, row.spans[0][0])
+    is_within_table = delimiter in text[start_of_line(text, max(start - 1, 0)) : start]
+    return not (after and is_within_table and (row.has_borders or not first)) or len(kinds) > 1
 
 
-def _values(text: str, cells: list[Span], kinds: dict[int, Kind]) -> Iterator[Span]:
-    for at, (start, end) in enumerate(cells):
-        if at in kinds and is_value(text[start:end], kinds[at]):
-            yield from (piece.span() for piece in _PIECE.finditer(text, start, end))
+def _is_paired(row: Row) -> bool:
+    """As "Password | x", or "User | bob | Password | x"."""
+    cells = [cell for cell in row.cells if cell]
+    names, values = cells[::2], cells[1::2]
+    are_names = all(is_field_name(name) or kind_of_name(name) for name in names)
+    return len(names) == len(values) and are_names and not any(map(is_field_name, values))
 
 
-def _columns(text: str, at: int, mark: str, kinds: dict[int, Kind]) -> tuple[list[Span], int]:
-    """A sheet or CSV file goes on after one line that is empty or has one cell."""
+def _beside(text: str, row: Row, kinds: _Kinds) -> Iterator[Span]:
+    """A label that opens its row names all single words in it, as where each column is an account."""
+    named = {column + 1: kind for column, kind in kinds.items()}
+    if kinds and min(kinds) == row.filled[0] and not _is_paired(row):
+        words = (column for column in row.filled[1:] if " " not in row.cells[column])
+        named = dict.fromkeys(words, kinds[min(kinds)]) | named
+    elif kinds and len(row.filled) == len(("label", "value")):
+        named = {row.filled[1]: kinds[min(kinds)]}
+    taken = {*kinds, *booking_columns(row.cells)} if kinds else set()
+    columns = (column for column in row.filled if column in named and column not in taken)
+    return _values(text, row, ((at, named[at]) for at in columns if not is_field_name(row.cells[at])))
+
+
+def _is_random(text: str, span: Span) -> bool:
+    return looks_like_password(text[slice(*span)])
+
+
+def _values(text: str, row: Row, kinds: Iterable[tuple[int, Kind]]) -> Iterator[Span]:
+    for column, kind in kinds:
+        if column < len(row.cells) and is_value(row.cells[column], kind):
+            yield from within_lines(text, row.spans[column])
+
+
+def _columns(text: str, header: Row, at: int, delimiter: str) -> tuple[list[Span], int]:
+    """Outside Markdown, a table goes on after one other line. One of accounts also does after empty ones."""
     spans: list[Span] = []
-    gaps = 0
-    while at < len(text) and gaps <= (mark != "|"):
-        cells, end = _row(text, at, mark)
-        gaps = gaps + 1 if len(cells) == 1 else 0
-        own = _kinds(text, cells)
-        spans += () if gaps else _values(text, cells, kinds)
-        spans += (span for span in _beside(text, cells, own) if looks_random(text[slice(*span)]))
-        if own.keys() - {0} and not any(looks_random(text[start:stop]) for start, stop in cells):
-            kinds.update(own)  # The header of another table, as on the next sheet.
-        at = end
-    return spans, at
+    kinds, end, skipped = _kinds(header), at, 0
+    is_of_accounts = any(map(is_field_name, header.cells))
+    while at < len(text) and skipped <= _MAX_LINES_BETWEEN_ROWS:
+        row = read_row(text, at, delimiter, has_borders=header.has_borders)
+        follows_gap, is_bordered = at > end, header.has_borders and text.startswith("|", at)
+        at = row.end
+        if (len(row.cells) < 2 and not is_bordered) or (follows_gap and _is_prose(row)):
+            if header.has_borders:
+                break
+            skipped += bool(row.filled) or not is_of_accounts
+            continue
+        if own := _kinds(row):
+            others = [cell for column, cell in enumerate(row.cells) if cell and column not in own]
+            fields = sum(map(is_field_name, others))
+            if fields and (follows_gap or fields == len(others)):
+                break  # The header of another table, as on the next sheet.
+            if not any(map(looks_random, others)) and (fields or all(cell[0].isupper() for cell in others)):
+                kinds |= {column: kind for column, kind in own.items() if column}  # It may be such a header.
+            spans += (span for span in _beside(text, row, own) if _is_random(text, span))
+        spans += _values(text, row, _aligned(row, header, kinds, delimiter))
+        end, skipped = at, 0
+    return spans, end
 
 
-def _row(text: str, at: int, mark: str) -> tuple[list[Span], int]:
-    """The cells without their padding and quotes, and where the next row starts."""
-    cells = []
-    while cell := _CELLS[mark].match(text, at):
-        padding = ' \r"' if mark in ";," else " \r"
-        start = cell.end() - len(cell[0].lstrip(padding))
-        cells.append((start, start + len(cell[0].strip(padding))))
-        at = cell.end() + 1
-        if not text.startswith(mark, cell.end()):
-            break
-    return cells, min(at, len(text))
+def _is_prose(row: Row) -> bool:
+    is_sentence = row.cells[-1].endswith(".") and len(" ".join(row.cells).split()) > len(row.cells) + 2
+    return is_sentence and not any(map(looks_like_password, row.cells))
+
+
+def _aligned(row: Row, header: Row, kinds: _Kinds, delimiter: str) -> Iterator[tuple[int, Kind]]:
+    """The cells that may be secrets. A typed row may have more cells than its header, or fewer."""
+    if len(row.cells) == len(header.cells) and delimiter != "\t":
+        yield from kinds.items()
+        return
+    columns, headed = list(range(len(row.cells))), list(range(len(header.cells)))
+    if delimiter == "\t" and _is_padded(row, header, kinds):
+        columns, headed = row.filled, header.filled
+    while len(columns) > len(headed) and not row.cells[columns[-1]]:
+        columns.pop()
+    surplus = len(columns) - len(headed)
+    for column, kind in kinds.items():
+        place = headed.index(column) if column in headed else column
+        own = columns[place : place + 1]
+        if surplus > 0 and not (header.cells[-1] and is_field_name(header.cells[-1], "note")):
+            own = columns[place : place + 1 + surplus]
+        elif not own and column == min(kinds) and delimiter != "|":
+            own = columns[1:][-1:]
+        if not any(looks_like_password(row.cells[each]) for each in own):
+            near = columns[max(place + min(surplus, 0), 1) : place + 1 + max(surplus, 0)]
+            own += (each for each in near if looks_like_password(row.cells[each]))
+        yield from ((each, kind) for each in own)
+
+
+def _is_padded(row: Row, header: Row, kinds: _Kinds) -> bool:
+    """Whether tabs were typed until the columns lined up, so that empty cells mean nothing."""
+    if len(row.cells) == len(header.cells):
+        return len(row.filled) == len(header.filled) and not kinds.keys() & row.filled
+    return len(row.filled) == len(header.filled) or len(row.filled) < len(header.filled) < len(row.cells)

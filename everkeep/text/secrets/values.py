@@ -1,23 +1,28 @@
-"""The value that belongs to a label: after a colon, in a sentence or on the next line."""
+"""The value that belongs to a label: after a colon or in a sentence."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
+from everkeep.text.secrets.candidates import (
+    CODE,
+    PHRASE_WORDS,
+    PLACEHOLDER,
+    PUNCTUATION,
+    SEED_WORDS,
+    is_value,
+    looks_random,
+)
 from everkeep.text.secrets.formats import Span
-from everkeep.text.secrets.words import Kind, Label, words
-from everkeep.text.values.amounts import parse_any_amount
+from everkeep.text.secrets.labels import Kind, Label, words
 
 # Every look around a label is bounded, which keeps the time linear.
 _REACH = 400
-PHRASE_WORDS = 8
-SEED_WORDS = (12, 18, 24)
-_RANDOM_KEY_CHARS = 8
 
-_MARKUP = r"(?:[*_`\"'»”\]) \t\xa0]|</?[a-z]{1,8}>|&nbsp;){0,40}+"
+MARKUP = r"(?:[*_`\"'»”\]) \t\xa0]|</?[a-z]{1,8}>|&nbsp;){0,40}+"
 _QUALIFIER = r"(?P<qualifier>(?:[^\n:=：.,;!?|{}<>]|\.(?=\w)){0,60}?)"
 _COLON = r"(?:=>|:=|::(?= )|[:=：])(?![:=]|//|(?<=\d:)\d\d\b)(?:[*_]{1,2}(?=\s)|</[a-z]{1,8}>)?"
-_ASSIGNMENT = re.compile(rf"{_MARKUP}{_QUALIFIER}{_COLON}[ \t\xa0]{{0,200}}+")
+_ASSIGNMENT = re.compile(rf"{MARKUP}{_QUALIFIER}{_COLON}[ \t\xa0]{{0,200}}+")
 _COMPOUND = re.compile(r"-[^\W\d]")  # "PIN-Brief" is a letter, and no PIN.
 _ELEMENT = re.compile(r">([^<\n]{1,200})</")
 _VALUE_FIELD = re.compile(r"[\"']?(?:,|: ?\{?)?\s{0,80}+[\"']?value[\"']?: *+(?:\s{1,200}+(?=\"))?")
@@ -29,44 +34,9 @@ _QUOTED = re.compile(
 _TOKEN = re.compile(r"\S+")
 _DIGITS = re.compile(r"\d{1,12}(?:[ -]\d{1,12}){0,11}(?=[.,;)]?(?:\s|$)|[\"'}<])")
 _VALUE_END = re.compile(r"[\r\n\t]|</|<br| [(#|]|[,;]? [\"']?[^\W\d][\w-]{0,30}[\"']?(?:=|: )")
-_PLACEHOLDER = re.compile(
-    r"!(?:secret|env_var) .*|\$\{.*|\$[A-Z_]+|\{\{.*|<[\w -]+>|[*•x.…_?-]+|%s|\[\[.*|[\[{(|>+-]{1,2}"
-)
-_CODE = re.compile(r"[a-z_][\w.]*\(.*\)[,;]?|[a-z]+://.*|\d+(?:\.\d+){2}|(?:~|\.{0,2})/[\w.-]+/[\w./-]*")
-_UNUSUAL = re.compile(r"\d|[!#$%&*+@^~?]\w|\w[!#$%&*+@^~]|[a-z][A-Z]")
 _PARTICIPLE = re.compile(r"[a-z]{4,}ed")
-LINE_END = re.compile(rf"{_MARKUP}(?P<block>[|>][+-]?)?\r?\n")
-_NEXT_LINE = re.compile(r"(?:[ \t]{0,40}(?:```\w{0,20}|[=-]{3,80})?\r?\n){0,3}+[ \t]{0,80}+(?:[-*>:] )?")
-_INDENTED = re.compile(r"([ \t]++)([^\r\n]++)\r?\n?")
-_OTHER_FIELD = re.compile(r"#+ |\[[ x]\]|[^\n:]{1,40}:(?:\s|$)|[\w.-]{1,40} ?=\s")
+LINE_END = re.compile(rf"{MARKUP}(?:[|>][+-]?|\\)?\r?\n")
 _AFTER_QUOTED_KEY = re.compile(r"[\"']\s{0,80}+:\s{0,200}+(?=\"(?:[^\"\\\n]|\\.){0,4000}+\"(?!\s?:))")
-_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{2,4}")
-_PUNCTUATION = ".,;:)"
-
-
-def is_value(value: str, kind: Kind) -> bool:
-    """Whether what stands in a label's place can be a secret of that kind."""
-    if not value or value.lower().rstrip(_PUNCTUATION) in words("not") or _PLACEHOLDER.fullmatch(value):
-        return False
-    if kind is Kind.PIN:
-        return sum(map(str.isdigit, value)) >= 3
-    if kind is Kind.KEY:
-        return len(value) >= _RANDOM_KEY_CHARS and " " not in value and looks_random(value)
-    return True
-
-
-def looks_random(token: str) -> bool:
-    return len(token) >= 4 and bool(_UNUSUAL.search(token)) and not _CODE.fullmatch(token[:_REACH])
-
-
-def looks_like_date(token: str) -> bool:
-    return bool(_DATE.fullmatch(token))
-
-
-def looks_like_money(cell: str) -> bool:
-    """With cents or a minus, since bare digits may be a PIN."""
-    amount = parse_any_amount(cell)
-    return amount is not None and (amount.value < 0 or amount.value.as_tuple().exponent in (-1, -2))
 
 
 def labelled_values(text: str, label: Label) -> Iterator[Span]:
@@ -77,24 +47,20 @@ def labelled_values(text: str, label: Label) -> Iterator[Span]:
         yield from [element.span(1)] if is_value(element[1], label.kind) else ()
     # As in "name: PIN" above "value: 4711". JSON may break its line anywhere.
     elif field := _VALUE_FIELD.match(text, end) or _AFTER_QUOTED_KEY.match(text, end):
-        yield from _value(text, field.end(), label.kind, is_sure=True)
-    elif ending := LINE_END.match(text, end):
-        yield from _below(text, ending, label.kind, is_sure=False)
+        yield from value_at(text, field.end(), label.kind, is_sure=True)
     else:
         yield from _in_sentence(text, label) or _assigned(text, label)
 
 
 def _assigned(text: str, label: Label) -> list[Span]:
     """As in "Password: x", "PIN (Visa) = 1234" or a JSON key."""
-    if not (found := _ASSIGNMENT.match(text, label.end)):
+    if not (found := _ASSIGNMENT.match(text, label.end)) or LINE_END.match(text, found.end()):
         return []
     qualifier = found["qualifier"].strip()
     is_sure = not qualifier or (
         qualifier[0] != "_" and len(qualifier.split()) <= 4 and opens_line(text, label)
     )
-    if ending := LINE_END.match(text, found.end()):
-        return _below(text, ending, label.kind, is_sure=is_sure and opens_line(text, label))
-    return _value(text, found.end(), label.kind, is_sure=is_sure)
+    return value_at(text, found.end(), label.kind, is_sure=is_sure)
 
 
 def _in_sentence(text: str, label: Label) -> list[Span]:
@@ -125,7 +91,8 @@ def _after_verb(text: str, label: Label) -> list[Span]:
 @cache
 def _verb() -> re.Pattern[str]:
     verbs = "|".join(map(re.escape, sorted(words("is"), key=len, reverse=True)))
-    return re.compile(rf"(?![\w/]){_QUALIFIER},?[ \n](?P<verb>{verbs}|[-–—→]|->)\s{{1,8}}", re.IGNORECASE)
+    dash = r"(?<= )(?:[-–—]|->)|→"  # At the start of a line, it is a list's bullet.
+    return re.compile(rf"(?![\w/]){_QUALIFIER},?[ \n](?P<verb>{verbs}|{dash})\s{{1,8}}", re.IGNORECASE)
 
 
 def _word(text: str, at: int, kind: Kind, *, may_be_plain: bool = False) -> list[Span]:
@@ -136,7 +103,7 @@ def _word(text: str, at: int, kind: Kind, *, may_be_plain: bool = False) -> list
         return [digits.span()] if is_value(digits[0], Kind.PIN) and kind is not Kind.KEY else []
     if kind is Kind.PIN or not (token := _TOKEN.match(text, at, at + _REACH)):
         return []
-    word, after = token[0].rstrip(_PUNCTUATION), text[token.end() : token.end() + 3]
+    word, after = token[0].rstrip(PUNCTUATION), text[token.end() : token.end() + 3]
     is_last = token[0].endswith((".", ",")) or not after.strip(" ") or after.lstrip(" ")[0] in "\r\n"
     is_plain = may_be_plain and is_last and len(word) >= 4 and not _PARTICIPLE.fullmatch(word)
     if is_value(word, kind) and (is_plain or looks_random(word)):
@@ -144,7 +111,7 @@ def _word(text: str, at: int, kind: Kind, *, may_be_plain: bool = False) -> list
     return []
 
 
-def _value(text: str, at: int, kind: Kind, *, is_sure: bool) -> list[Span]:
+def value_at(text: str, at: int, kind: Kind, *, is_sure: bool) -> list[Span]:
     """Where a value `is_sure` to stand, it may be several plain words."""
     if quoted := quoted_at(text, at):
         value = text[slice(*quoted)]
@@ -153,7 +120,7 @@ def _value(text: str, at: int, kind: Kind, *, is_sure: bool) -> list[Span]:
     value = text[at : ending.start() if ending else at + _REACH].rstrip()
     parts = value.split()
     is_phrase = len(parts) <= PHRASE_WORDS or (len(parts) in SEED_WORDS and "".join(parts).isalpha())
-    if _PLACEHOLDER.fullmatch(value) or _CODE.fullmatch(value):
+    if PLACEHOLDER.fullmatch(value) or CODE.fullmatch(value):
         return []
     if kind is Kind.PASSWORD and is_sure and is_phrase:
         end = _token_end(text, at + _REACH) if len(value) == _REACH else at + len(value)
@@ -162,26 +129,6 @@ def _value(text: str, at: int, kind: Kind, *, is_sure: bool) -> list[Span]:
         return spans
     is_code = parts and is_sure and kind is Kind.PIN and is_value(parts[0], kind)
     return [(at, at + len(parts[0]))] if is_code else []
-
-
-def _below(text: str, ending: re.Match[str], kind: Kind, *, is_sure: bool) -> list[Span]:
-    """The value on the next line, or a YAML block."""
-    at = ending.end()
-    if ending["block"]:
-        spans, indent = [], ""
-        while (row := _INDENTED.match(text, at)) and row[1].startswith(indent):
-            spans.append(row.span(2))
-            at, indent = row.end(), indent or row[1]
-        return spans
-    at = start.end() if (start := _NEXT_LINE.match(text, at)) else at
-    if _OTHER_FIELD.match(text, at):
-        return []
-    line = text[at : at + _REACH].partition("\n")[0].strip()
-    heading = text[max(0, ending.start() - 40) : ending.start()].rpartition("\n")[2]
-    is_alone = " " not in line and len(heading.split()) <= 3
-    if is_sure or is_alone:
-        return _value(text, at, kind, is_sure=is_alone or not line.endswith("."))
-    return _word(text, at, kind) if " " not in line else []
 
 
 def opens_line(text: str, label: Label) -> bool:

@@ -13,7 +13,9 @@ from everkeep.text.secrets.word_finder import WordFinder
 
 _COMPOUND_CHARS = 5
 _GAPS = (" ", "_", "-", "")
-_NAME = re.compile(r"[^=,;{}<>\n]{1,40}")
+_NAME_CHARS = 40
+_NAME = re.compile(rf"[^=,;{{}}<>\n]{{1,{_NAME_CHARS}}}")
+_NOT_IN_A_NAME = re.compile(r"\(.*\)|^\[\d+\]|(?<=\D)\d$|[-\s_*:`\"•]")
 _NAME_END = re.compile(
     r"[\W\d_]*(?:\(.*\)|hash|value|(?:old|new|copy|kopie|backup)\b)?[\W\d_]*", re.IGNORECASE
 )
@@ -57,8 +59,23 @@ def labels_in(text: str) -> Iterator[Label]:
 def label_of_name(name: str) -> Label | None:
     """That of a column, field or file: "Wifi password" holds a secret, and "password_changed" none."""
     if _NAME.fullmatch(name) and len(name.split()) <= _NAME_WORDS:
-        return next((label for label in labels_in(name) if _NAME_END.fullmatch(name, label.end)), None)
+        return next((label for label in labels_in(name) if _ends_name(name[label.end :])), None)
     return None
+
+
+def _ends_name(rest: str) -> bool:
+    """Also "/PIN" and "for the router" do."""
+    if _NAME_END.fullmatch(rest) or rest.lstrip().startswith("/"):
+        return True
+    return rest[0] == " " and rest.lower().split()[0] in words("of")
+
+
+def is_field_name(name: str, *groups: str) -> bool:
+    """As "User" or "E-mail (work)": what else a form or a table of accounts has."""
+    if len(name) > _NAME_CHARS:
+        return False
+    letters = _NOT_IN_A_NAME.sub("", name.lower())
+    return any(letters in words(group) for group in groups or ("field", "note"))
 
 
 @cache
