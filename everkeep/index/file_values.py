@@ -12,7 +12,7 @@ from everkeep.text.properties import (
     NOTE_DATE_KEYS,
     PropertyValue,
     ValueKind,
-    currency_in,
+    currency_of_total,
     date_in_name,
     has_full_year,
     read_properties,
@@ -78,7 +78,7 @@ def values_of_note(path: VaultPath, note: Note, locale: Locale) -> Values:
     properties = read_properties(note.properties, locale)
     keys = [*map(printable, (*note.properties, *note.empty_keys))]
     total = next((each for each in properties if each.key == "total"), None)
-    if total and "currency" not in keys and (currency := currency_in(total, locale)):
+    if total and "currency" not in keys and (currency := currency_of_total(total, locale)):
         properties.append(currency)
         keys.append(currency.key)
     if "date" not in note.properties and (named := _date_in_name(path, locale)):

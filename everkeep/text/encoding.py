@@ -100,9 +100,8 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
     known = _known_encoding(data, declared)
     encoding = known or _guess(data)
     text = data.decode(encoding, "replace")
-    if not (declared and known) and _is_binary(
-        text.encode() if encoding.startswith(("utf-16", "utf-32")) else data
-    ):
+    is_wide = encoding.startswith(("utf-16", "utf-32"))
+    if not (declared and known) and _is_binary(text.encode() if is_wide else data):
         raise NotTextError
     bom = _BOM if text.startswith(_BOM) else ""
     if ends_lines_in_cr := "\n" not in text and "\r" in text:

@@ -5,28 +5,29 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from everkeep.text.tokenizer import tokens_of_word
-from everkeep.text.values.amounts import parse_amount
+import regex
 
-_SPACE = " \xa0\u2009\u202f"
+from everkeep.text.tokenizer import tokens_of_word
+from everkeep.text.values.amounts import SPACES, parse_amount
+
 _DASH = r"\-‐‑–"
 _MIN_PHONE_DIGITS = 7
 _MAX_DIGITS = 20
 _MIN_IBAN_CHARS = 15
 
-# Each pattern starts with a digit and then looks behind it, which is several times faster than the reverse.
-_STRETCH = re.compile(rf"[0-9](?:[{_SPACE}{_DASH}.,'’/()]{{0,3}}[0-9]){{2,200}}")
-_IBAN = re.compile(
-    rf"[0-9](?<=(?<![A-Za-z0-9])[A-Za-z]{{2}}[0-9])[0-9](?:[{_SPACE}{_DASH}]?[A-Za-z0-9]){{11,34}}"
+# These two pass over every text. Each starts with a digit, which `regex` finds three times as fast as `re`.
+_STRETCH = regex.compile(rf"[0-9](?:[{SPACES}{_DASH}.,'’/()]{{0,3}}[0-9]){{2,200}}")
+_IBAN = regex.compile(
+    rf"[0-9](?<=(?<![A-Za-z0-9])[A-Za-z]{{2}}[0-9])[0-9](?:[{SPACES}{_DASH}]?[A-Za-z0-9]){{11,34}}"
 )
 _AMOUNT = re.compile(
-    rf"(?<![0-9.])(?P<whole>[1-9][0-9]{{0,2}}(?:(?:,[0-9]{{2}})*[{_SPACE}.,'’][0-9]{{3}}){{1,5}}|[0-9]{{1,15}})"
+    rf"(?<![0-9.])(?P<whole>[1-9][0-9]{{0,2}}(?:(?:,[0-9]{{2}})*[{SPACES}.,'’][0-9]{{3}}){{1,5}}|[0-9]{{1,15}})"
     r"(?:(?P<mark>[.,])[0-9]{1,2})?(?![0-9]|\.[0-9])"
 )
 # Dots, slashes and single digits join only in what is dialled, or 10.0.1.11 would be 10.0.11.1.
 _PHONE = re.compile(
-    rf"(?<![0-9])(?<![0-9][.,])(?:(?:\+|0(?=[0-9]))[0-9]+(?:[{_SPACE}{_DASH}./()]{{1,3}}[0-9]+)*"
-    rf"|[0-9]{{3}}\.[0-9]{{3}}\.[0-9]{{4}}|[0-9]+(?:[{_SPACE}{_DASH}()]{{1,3}}[0-9]{{2,}})*)"
+    rf"(?<![0-9])(?<![0-9][.,])(?:(?:\+|0(?=[0-9]))[0-9]+(?:[{SPACES}{_DASH}./()]{{1,3}}[0-9]+)*"
+    rf"|[0-9]{{3}}\.[0-9]{{3}}\.[0-9]{{4}}|[0-9]+(?:[{SPACES}{_DASH}()]{{1,3}}[0-9]{{2,}})*)"
 )
 _GROUP = re.compile("[A-Za-z0-9]+")
 _COUNTRY_CODE = re.compile("[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|...")

@@ -41,9 +41,8 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
 def _replacements(old: list[str], text: str, is_theirs: bool) -> Iterator[_Replacement]:
     new = text.split("\n")
     for change in line_changes(old, new):
-        yield _Replacement(
-            change.old_start, change.old_end, is_theirs, new[change.new_start : change.new_end]
-        )
+        lines = new[change.new_start : change.new_end]
+        yield _Replacement(change.old_start, change.old_end, is_theirs, lines)
 
 
 def _overlapping(replacements: list[_Replacement]) -> list[list[_Replacement]]:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from everkeep.text.formatting import printable
-from everkeep.text.values.amounts import parse_amount, parse_any_amount, settle_numbers
+from everkeep.text.values.amounts import currency_in, parse_amount, settle_numbers
 from everkeep.text.values.currencies import currency_code
 from everkeep.text.values.dates import DateStyle, find_dates, parse_moment, settle_dates
 from everkeep.text.values.locales import Locale
@@ -78,11 +78,10 @@ def read_property(key: str, value: str, locale: Locale) -> PropertyValue:
     return typed or PropertyValue(key, value, unicodedata.normalize("NFC", plain).casefold(), ValueKind.TEXT)
 
 
-def currency_in(total: PropertyValue, locale: Locale) -> PropertyValue | None:
+def currency_of_total(total: PropertyValue, locale: Locale) -> PropertyValue | None:
     """Of a total that is written as "84,20 €"."""
-    amount = parse_any_amount(total.value)
-    if amount and (code := currency_code(amount.currency, locale)):
-        return read_property("currency", code, locale)._replace(is_assumed=code != amount.currency)
+    if (written := currency_in(total.value)) and (code := currency_code(written, locale)):
+        return read_property("currency", code, locale)._replace(is_assumed=code != written)
     return None
 
 
@@ -97,9 +96,8 @@ def date_in_name(path: str, locale: Locale) -> PropertyValue | None:
             return dated
     style = settle_dates([], locale)
     for found in find_dates(name, style):
-        if (found.start == 0 or found.end == len(name)) and has_full_year(
-            text := name[found.start : found.end]
-        ):
+        text = name[found.start : found.end]
+        if (found.start == 0 or found.end == len(name)) and has_full_year(text):
             return read_property("date", text, locale)
     return None
 
@@ -142,5 +140,5 @@ def _as_date(key: str, value: str, style: DateStyle) -> PropertyValue | None:
         iso = moment.isoformat()[: len("2030-01-31T12:00:00")]
         return PropertyValue(key, value, iso, ValueKind.DATE, style.is_assumed)
     if is_for_dates and (found := next(find_dates(plain, style), None)) and found.start == 0:
-        return PropertyValue(key, value, found.day.isoformat(), ValueKind.DATE, found.is_open)
+        return PropertyValue(key, value, found.day.isoformat(), ValueKind.DATE, found.is_ambiguous)
     return None

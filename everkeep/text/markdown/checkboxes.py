@@ -110,7 +110,7 @@ class Checkbox:
             spelling, is_due = words[found.start : found.end], is_deadline(words, found)
             # Without a full year, "1.2.30" may be a version, and the 10 of "15 May 10 am" is an hour.
             if str(found.day.year) in spelling or (is_due and not any(map(str.isalpha, spelling))):
-                dates.append(CheckboxDate(found.day, found.is_open and style.is_assumed, is_due))
+                dates.append(CheckboxDate(found.day, found.is_ambiguous and style.is_assumed, is_due))
         return next((each for each in dates if each.is_due), max(dates, default=None))
 
 

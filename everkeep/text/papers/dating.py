@@ -30,7 +30,7 @@ _LETTERHEAD_LINES = 30
 _TITLE_WORDS = 7
 
 
-class _DateClaim(IntEnum):
+class _DateRank(IntEnum):
     """How plainly the paper says that a date is its own."""
 
     NONE = 0
@@ -71,7 +71,7 @@ def mentions_in(paper: Paper) -> list[Mention]:
         ]
         start = 0
         for each in dates:
-            found = line.detected(each.day, is_assumed=each.is_open and style.is_assumed)
+            found = line.detected(each.day, is_assumed=each.is_ambiguous and style.is_assumed)
             before, after = _label(above, line, start, each), line.text[each.end :].partition("|")[0]
             mentions.append(Mention(line, found, before, after, any(each in pair for pair in periods)))
             start = each.end
@@ -80,13 +80,13 @@ def mentions_in(paper: Paper) -> list[Mention]:
 
 def find_date(paper: Paper, mentions: list[Mention], *, is_sale: bool) -> Detected[date] | None:
     """The best labelled one. Among equals, the most repeated; if that ties, only a label can decide."""
-    claims = [(_claim(mention, paper, is_sale), mention) for mention in mentions]
-    best = max((claim for claim, _ in claims), default=_DateClaim.NONE)
+    ranks = [(_rank(mention, paper, is_sale), mention) for mention in mentions]
+    best = max((rank for rank, _ in ranks), default=_DateRank.NONE)
     if not best:
         return None
-    leaders = [mention for claim, mention in claims if claim == best]
-    counts = Counter(mention.found.value for claim, mention in claims if claim)
-    if best < _DateClaim.ISSUED and is_sale:
+    leaders = [mention for rank, mention in ranks if rank == best]
+    counts = Counter(mention.found.value for rank, mention in ranks if rank)
+    if best < _DateRank.ISSUED and is_sale:
         leaders.sort(key=lambda mention: -counts[mention.found.value])
     first = leaders[0].found
     rivals = {mention.found.value for mention in leaders} - {first.value}
@@ -94,7 +94,7 @@ def find_date(paper: Paper, mentions: list[Mention], *, is_sale: bool) -> Detect
     is_tied = rivals == {last.value} and counts[last.value] == counts[first.value]
     if is_tied and paper.is_scan and is_misread(first.value, last.value):
         return last
-    if best >= _DateClaim.DATE:
+    if best >= _DateRank.DATE:
         return first if len(rivals) <= 1 else None
     return first if all(counts[rival] < counts[first.value] for rival in rivals) else None
 
@@ -135,43 +135,43 @@ def _is_wrapped(above: PaperLine, own: str) -> bool:
     return bool(_PREPOSITION.fullmatch(own.strip() or "".join(above.text.split()[-1:])))
 
 
-def _claim(mention: Mention, paper: Paper, is_sale: bool) -> _DateClaim:
+def _rank(mention: Mention, paper: Paper, is_sale: bool) -> _DateRank:
     line = mention.line
     label, words = line.meaning(mention.before), len(set(words_of(mention.before)) - weekdays())
     if mention.is_in_period or Meaning.OTHER_DATE in label or _PERIOD.fullmatch(mention.after.strip()):
-        return _DateClaim.NONE
+        return _DateRank.NONE
     # Where columns have run together, the label is the last phrase.
     phrases = [each for each in phrases_of(mention.before, line.is_ocr) if each != Meaning.LINK]
     last = phrases[-1] if phrases else label
     if Meaning.ISSUED in last and words <= _TITLE_WORDS:
-        return _DateClaim.ISSUED
+        return _DateRank.ISSUED
     if label & (Meaning.DUE | Meaning.COLLECTED):
-        return _DateClaim.NONE
+        return _DateRank.NONE
     if paper.is_bill and label & _TITLES and words <= _TITLE_WORDS and not _is_in_sentence(mention):
-        return _DateClaim.ISSUED if Meaning.DATE in label else _DateClaim.DATE
+        return _DateRank.ISSUED if Meaning.DATE in label else _DateRank.DATE
     if Meaning.DATE in last and not has_cents(line.text) and (words <= 3 or ":" in mention.before[-3:]):
         # "Training date" is that of something else.
         if Meaning.UNKNOWN in label and words <= 2:
-            return _DateClaim.AMONG_WORDS if is_sale else _DateClaim.NONE
-        return _DateClaim.DATE
-    return _claim_by_place(mention, paper, is_sale, words)
+            return _DateRank.AMONG_WORDS if is_sale else _DateRank.NONE
+        return _DateRank.DATE
+    return _rank_by_place(mention, paper, is_sale, words)
 
 
-def _claim_by_place(mention: Mention, paper: Paper, is_sale: bool, words: int) -> _DateClaim:
+def _rank_by_place(mention: Mention, paper: Paper, is_sale: bool, words: int) -> _DateRank:
     line = mention.line
     is_apart = not (_is_in_sentence(mention) or has_cents(line.text))
     ends_its_cell = is_apart and len(words_of(mention.after)) <= 1
     if ends_its_cell and words and _PLACE.fullmatch(mention.before.lstrip()):
-        return _DateClaim.DATE
+        return _DateRank.DATE
     if is_sale:
         if (ends_its_cell and not words) or (is_apart and _TIME.search(line.text)):
-            return _DateClaim.UNLABELLED
-        return _DateClaim.AMONG_WORDS if words <= 3 else _DateClaim.NONE
+            return _DateRank.UNLABELLED
+        return _DateRank.AMONG_WORDS if words <= 3 else _DateRank.NONE
     # A date that opens a row is that of an entry in a list.
     is_in_letterhead = line.number < paper.lines[0].number + _LETTERHEAD_LINES
     is_beside_name = "|" in line.text and line.meaning(mention.before) & _LETTERHEAD
     is_dateline = ends_its_cell and (is_beside_name or not words) and _MAY_BE_DATED.search(line.cells[-1])
-    return _DateClaim.UNLABELLED if is_dateline and is_in_letterhead else _DateClaim.NONE
+    return _DateRank.UNLABELLED if is_dateline and is_in_letterhead else _DateRank.NONE
 
 
 def _is_in_sentence(mention: Mention) -> bool:

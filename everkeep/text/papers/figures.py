@@ -32,7 +32,7 @@ class Figure(NamedTuple):
     label: Meaning
     amount: Amount
     is_in_sentence: bool = False
-    is_open: bool = False
+    is_ambiguous: bool = False
 
     @property
     def value(self) -> Decimal:
@@ -79,7 +79,7 @@ def _figures_in(line: PaperLine, text: str, above: PaperLine, paper: Paper) -> I
             meaning = line.meaning(label) if found is largest and is_sum else Meaning.UNKNOWN
             if not words or not _LETTERS.search(without_currencies(text[: found.start])):
                 meaning = _heading(above, text, found) or meaning
-            yield Figure(line, meaning, found.amount, is_in_sentence, found.is_open)
+            yield Figure(line, meaning, found.amount, is_in_sentence, found.is_ambiguous)
 
 
 def _label(before: str) -> str:

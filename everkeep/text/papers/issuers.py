@@ -99,7 +99,7 @@ def _over_the_title(lines: list[PaperLine]) -> Iterator[Detected[str]]:
 
 
 def _shop(paper: Paper) -> Iterator[Detected[str]]:
-    """A till's slip tells the time of day and has no recipient. It opens with a name and an address."""
+    """A receipt tells the time of day and has no recipient. It opens with a name and an address."""
     if not _TIME.search(paper.text) or any("@" in line.text for line in paper.lines[:2]):
         return
     for line, below in pairwise(paper.lines[: _ADDRESS_LINES + 1]):

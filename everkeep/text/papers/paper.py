@@ -68,7 +68,7 @@ class PaperKind(Enum):
     OTHER = auto()
     """A statement, a quote, a manual."""
     UNTITLED = auto()
-    """A letter, or a till's slip."""
+    """A letter, or a receipt."""
 
 
 class Paper:
@@ -83,7 +83,7 @@ class Paper:
 
     @cached_property
     def kind(self) -> PaperKind:
-        """By its first title. Among a slip's prices, "Offer" or "Manual" is none."""
+        """By its first title. Among a receipt's prices, "Offer" or "Manual" is none."""
         prices = 0
         for line in self.lines[:_TITLE_LINES]:
             if has_cents(line.text):
@@ -142,7 +142,7 @@ def _titles(line: PaperLine) -> Iterator[PaperKind]:
             continue
         if Meaning.CREDIT_NOTE in meaning and Meaning.UNKNOWN not in line.meaning(_NUMBER.sub("", name)):
             yield PaperKind.CREDIT_NOTE
-        elif meaning & _BILLS and _is_named_outright(phrases_of(name, line.is_ocr)):
+        elif meaning & _BILLS and _is_title(phrases_of(name, line.is_ocr)):
             yield PaperKind.BILL
         elif Meaning.NO_BILL in meaning and not _is_reference(name, line):
             yield PaperKind.OTHER
@@ -152,7 +152,7 @@ def _titles(line: PaperLine) -> Iterator[PaperKind]:
             yield PaperKind.CONTRACT
 
 
-def _is_named_outright(phrases: tuple[Meaning, ...]) -> bool:
+def _is_title(phrases: tuple[Meaning, ...]) -> bool:
     """Not so in "Objection to your invoice of", the subject of a letter, or in "Reminder: invoice"."""
     if phrases[0] & (Meaning.NO_BILL | _BILLS) == Meaning.NO_BILL:
         return False

@@ -18,11 +18,13 @@ _SIGNS_OF_A_SALE = Meaning.TENDER | Meaning.TAX | Meaning.SUBTOTAL
 _STATEMENT_ROWS = 3
 
 
-def read_paper(paper: Paper, *, may_be_slip: bool, issued: Detected[date] | None = None) -> PaperValues:
-    """Only a bill has a total: a paper with such a title, or one with none that reads like a till's slip."""
+def read_paper(paper: Paper, *, may_be_receipt: bool, issued: Detected[date] | None = None) -> PaperValues:
+    """Only a bill has a total: a paper with such a title, or one with none that reads like a receipt."""
     mentions = mentions_in(paper)
-    figures = figures_of(paper) if paper.is_bill or (may_be_slip and _may_be_slip(paper, mentions)) else []
-    total = find_total(paper, figures) if paper.is_bill or _shows_a_sale(paper, figures, mentions) else None
+    may_be_sale = paper.is_bill or (may_be_receipt and _may_be_receipt(paper, mentions))
+    figures = figures_of(paper) if may_be_sale else []
+    has_total = paper.is_bill or _looks_like_a_sale(paper, figures, mentions)
+    total = find_total(paper, figures) if has_total else None
     is_sale = paper.is_bill or bool(total)
     issued = issued or find_date(paper, mentions, is_sale=is_sale)
     if paper.kind is PaperKind.CONTRACT or not (is_sale or issued):
@@ -41,7 +43,7 @@ def read_paper(paper: Paper, *, may_be_slip: bool, issued: Detected[date] | None
     return values
 
 
-def _may_be_slip(paper: Paper, mentions: list[Mention]) -> bool:
+def _may_be_receipt(paper: Paper, mentions: list[Mention]) -> bool:
     """A list of costs has no date, and a statement has one on every row."""
     rows = {mention.found.value for mention in mentions if has_cents(mention.line.text)}
     is_dated = bool(mentions) or paper.is_scan
@@ -53,7 +55,7 @@ def _may_be_slip(paper: Paper, mentions: list[Mention]) -> bool:
     )
 
 
-def _shows_a_sale(paper: Paper, figures: list[Figure], mentions: list[Mention]) -> bool:
+def _looks_like_a_sale(paper: Paper, figures: list[Figure], mentions: list[Mention]) -> bool:
     """It asks for money, or is no letter and shows a payment or a tax."""
     if not figures:
         return False

@@ -18,7 +18,7 @@ _HIGHEST_TAX = Decimal("0.25")
 _LARGEST_ROUNDING = Decimal(1)
 
 
-class _TotalClaim(IntEnum):
+class _TotalRank(IntEnum):
     """How plainly a label says that its amount is the total."""
 
     NONE = 0
@@ -31,30 +31,30 @@ def find_total(paper: Paper, figures: list[Figure]) -> Figure | None:
     """Candidates score by their label, by having been paid and by adding up. One must clearly lead."""
     paid, counts = _paid_values(figures), Counter(abs(figure.value) for figure in figures)
     scores: dict[Figure, int] = {}
-    for index, claim in _candidates(figures).items():
+    for index, rank in _candidates(figures).items():
         figure, value = figures[index], abs(figures[index].value)
         adds_up = _is_sum(value, index, figures) or (len(counts) == 1 and Meaning.UNKNOWN not in figure.label)
-        scores[figure] = claim + 2 * (value in paid) + adds_up
+        scores[figure] = rank + 2 * (value in paid) + adds_up
     best = max(scores.values(), default=0)
-    if best < (_TotalClaim.PLAIN - 1 if paper.is_bill else _TotalClaim.PLAIN):
-        return _paid_at_a_till(figures, paid) or _requested(paper, figures)
+    if best < (_TotalRank.PLAIN - 1 if paper.is_bill else _TotalRank.PLAIN):
+        return _paid_on_a_receipt(figures, paid) or _requested(paper, figures)
     total, *rivals = [figure for figure, score in scores.items() if score == best]
     if rivals:
         return _break_tie([total, *rivals], paper, counts)
-    return None if _is_outpaid(total, figures, paid) else _rounded(total, figures, paid)
+    return None if _is_only_a_part(total, figures, paid) else _rounded(total, figures, paid)
 
 
 def signed_total(paper: Paper, total: Figure) -> Detected[Decimal]:
     is_credit = paper.kind is PaperKind.CREDIT_NOTE or Meaning.CREDIT_NOTE in total.label
     value = -abs(total.value) if is_credit else total.value
     return total.line.detected(
-        value, is_assumed=total.is_open and paper.numbers.is_assumed and not paper.origin
+        value, is_assumed=total.is_ambiguous and paper.numbers.is_assumed and not paper.origin
     )
 
 
 def find_payable(figures: list[Figure], total: Figure) -> Detected[Decimal] | None:
     """The one amount that is asked for, where earlier payments or debts are set against the total."""
-    asked = [each for each in figures if _is_balance(each) and _claim(each) is _TotalClaim.GROSS]
+    asked = [each for each in figures if _is_balance(each) and _rank(each) is _TotalRank.GROSS]
     is_clear = len({each.value for each in asked}) == 1 and 0 < asked[0].value != total.value
     return asked[0].line.detected(asked[0].value) if is_clear and _has_other_accounts(figures) else None
 
@@ -67,44 +67,44 @@ def is_settled(figures: list[Figure], total: Figure | None) -> bool:
     return max(left) <= 0 if left else bool(total and total.value < 0)
 
 
-def _candidates(figures: list[Figure]) -> dict[int, _TotalClaim]:
+def _candidates(figures: list[Figure]) -> dict[int, _TotalRank]:
     """By their place among the figures: the best labelled of each amount that is not part of another."""
-    claims = {index: claim for index, figure in enumerate(figures) if (claim := _claim(figure))}
+    ranks = {index: rank for index, figure in enumerate(figures) if (rank := _rank(figure))}
     if _has_other_accounts(figures):
-        claims = {index: claim for index, claim in claims.items() if not _is_balance(figures[index])}
-    totals = {figures[index].value for index, claim in claims.items() if claim >= _TotalClaim.PLAIN}
+        ranks = {index: rank for index, rank in ranks.items() if not _is_balance(figures[index])}
+    totals = {figures[index].value for index, rank in ranks.items() if rank >= _TotalRank.PLAIN}
     dropped = _parts_of_a_sum(totals)
-    dropped |= {figures[index].value for index in claims if _is_passed(index, claims, figures)}
+    dropped |= {figures[index].value for index in ranks if _is_subtotal(index, ranks, figures)}
     # "VAT amount included" has the words of "Amount, VAT included".
     taxes = {
-        figures[index].value for index in claims if figures[index].label & (SUMS | Meaning.TAX) == Meaning.TAX
+        figures[index].value for index in ranks if figures[index].label & (SUMS | Meaning.TAX) == Meaning.TAX
     }
     most_tax = _HIGHEST_TAX * max(map(abs, totals), default=0)
     dropped |= {value for value in taxes if abs(value) < most_tax}
     candidates = {}
-    for index in sorted(claims, key=claims.__getitem__, reverse=True):
+    for index in sorted(ranks, key=ranks.__getitem__, reverse=True):
         if figures[index].value not in dropped:
-            candidates[index] = claims[index]
+            candidates[index] = ranks[index]
             dropped.add(figures[index].value)
     return candidates
 
 
-def _claim(figure: Figure) -> _TotalClaim:
+def _rank(figure: Figure) -> _TotalRank:
     label = figure.label
     if figure.is_in_sentence or not label & (SUMS | Meaning.AMOUNT):
-        return _TotalClaim.NONE
+        return _TotalRank.NONE
     is_inclusive = Meaning.INCLUDING in label
     if label & _NO_TOTAL or (Meaning.TAX in label and not is_inclusive):
-        return _TotalClaim.NONE
+        return _TotalRank.NONE
     if label & (Meaning.UNKNOWN | Meaning.TENDER | Meaning.PAID) and not (
         is_inclusive and Meaning.TAX in label
     ):
-        return _TotalClaim.VAGUE
+        return _TotalRank.VAGUE
     if Meaning.GROSS in label or (is_inclusive and label & (SUMS | Meaning.TAX)):
-        return _TotalClaim.GROSS
+        return _TotalRank.GROSS
     if Meaning.PAYABLE in label:
-        return _TotalClaim.GROSS if figure.value else _TotalClaim.NONE
-    return _TotalClaim.PLAIN if Meaning.TOTAL in label else _TotalClaim.VAGUE
+        return _TotalRank.GROSS if figure.value else _TotalRank.NONE
+    return _TotalRank.PLAIN if Meaning.TOTAL in label else _TotalRank.VAGUE
 
 
 def _has_other_accounts(figures: list[Figure]) -> bool:
@@ -121,13 +121,13 @@ def _is_balance(figure: Figure) -> bool:
     return Meaning.PAYABLE in figure.label and Meaning.GROSS not in figure.label
 
 
-def _is_passed(index: int, claims: dict[int, _TotalClaim], figures: list[Figure]) -> bool:
+def _is_subtotal(index: int, ranks: dict[int, _TotalRank], figures: list[Figure]) -> bool:
     """Whether a later total is this one with tax, a fee or a discount."""
     value, steps = figures[index].value, Decimal(0)
     is_gross = Meaning.GROSS in figures[index].label
     for later, figure in enumerate(figures[index + 1 : index + 1 + _MOST_STEPS], index + 1):
         if (
-            claims.get(later, _TotalClaim.NONE) >= _TotalClaim.PLAIN
+            ranks.get(later, _TotalRank.NONE) >= _TotalRank.PLAIN
             and steps
             and abs(figure.value - value) == abs(steps)
         ):
@@ -192,14 +192,14 @@ def _rounded(total: Figure, figures: list[Figure], paid: set[Decimal]) -> Figure
     return total
 
 
-def _is_outpaid(total: Figure, figures: list[Figure], paid: set[Decimal]) -> bool:
+def _is_only_a_part(total: Figure, figures: list[Figure], paid: set[Decimal]) -> bool:
     """What was handed over, less the change, shows that this is only a part."""
     has_change = any(Meaning.CHANGE in figure.label and figure.value for figure in figures)
     return has_change and bool(paid) and min(paid) > 2 * abs(total.value)
 
 
-def _paid_at_a_till(figures: list[Figure], paid: set[Decimal]) -> Figure | None:
-    """With no word for the total: the one payment, if the slip has that amount again and none higher."""
+def _paid_on_a_receipt(figures: list[Figure], paid: set[Decimal]) -> Figure | None:
+    """With no word for the total: the one payment, if the receipt has that amount again and none higher."""
     sold = [figure for figure in figures if not figure.label & (Meaning.TENDER | Meaning.CHANGE)]
     has_sums = any(figure.label & (Meaning.TAX | Meaning.SUBTOTAL) for figure in sold)
     if len(paid) == 1 and has_sums and paid == {max(figure.value for figure in sold)}:

@@ -14,7 +14,7 @@ from everkeep.text.values.words import fold
 _WORD = re.compile(r"[^\W\d_]+")
 _SPACED_OUT = re.compile(r"\b(?:[^\W\d_][ -]){3,}[^\W\d_]\b")
 _DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[01](?=[a-z])|(?<=[a-z]{3})[01]\b")
-_SHORTEST_MENDED = 5
+_SHORTEST_CORRECTED = 5
 
 
 class Meaning(Flag):
@@ -76,7 +76,7 @@ def phrases_of(text: str, is_ocr: bool = False) -> tuple[Meaning, ...]:
     """What each word or phrase means, in order. OCR may have got one letter of a longer word wrong."""
     vocabulary, words = _vocabulary(), words_of(text)
     if is_ocr:
-        words = [vocabulary.mended(word) for word in words]
+        words = [vocabulary.corrected(word) for word in words]
     meanings, start = [], 0
     while start < len(words):
         meaning, length = vocabulary.first_phrase(words, start)
@@ -109,7 +109,9 @@ class _Vocabulary:
         self._ends = {entry[1:]: meaning for entry, meaning in starred.items() if entry[0] == "*"}
         self._all_starts, self._all_ends = tuple(self._starts), tuple(self._ends)
         sums = " ".join(tables[name] for name in ("gross", "total", "subtotal", "including", "bill", "date"))
-        self._near = {gapped: word for word in _WORD.findall(fold(sums)) for gapped in _with_gaps(word)}
+        self._near = {
+            pattern: word for word in _WORD.findall(fold(sums)) for pattern in _with_wildcards(word)
+        }
 
     def first_phrase(self, words: list[str], start: int) -> tuple[Meaning, int]:
         """Its meaning, and how many words it has."""
@@ -123,14 +125,14 @@ class _Vocabulary:
             return reduce(or_, found), 1
         return Meaning.FILLER if len(word) == 1 or currency_of(word) else Meaning.UNKNOWN, 1
 
-    def mended(self, word: str) -> str:
+    def corrected(self, word: str) -> str:
         if word in self._words:
             return word
-        return next(filter(None, map(self._near.get, _with_gaps(word))), word)
+        return next(filter(None, map(self._near.get, _with_wildcards(word))), word)
 
 
-def _with_gaps(word: str) -> list[str]:
-    if len(word) < _SHORTEST_MENDED:
+def _with_wildcards(word: str) -> list[str]:
+    if len(word) < _SHORTEST_CORRECTED:
         return []
     return [f"{word[:index]}?{word[index + 1 :]}" for index in range(len(word))]
 

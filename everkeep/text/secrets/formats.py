@@ -61,6 +61,9 @@ def _keys(text: str) -> Iterator[Span]:
 
 def _private_keys(text: str) -> Iterator[Span]:
     """Each line of base64 after the opening, even if the block's end is missing."""
+    # Prose is searched for these ten times as fast as for the pattern.
+    if "PRIVATE KEY" not in text and "Private-Lines" not in text:
+        return
     at = 0
     while opening := _BLOCK_START.search(text, at):
         at = opening.end()

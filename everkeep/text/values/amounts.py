@@ -68,7 +68,7 @@ class FoundAmount(NamedTuple):
     start: int
     end: int
     amount: Amount
-    is_open: bool
+    is_ambiguous: bool
     """The other decimal mark would give another value, as with "1,250"."""
 
 

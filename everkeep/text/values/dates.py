@@ -36,7 +36,7 @@ class FoundDate(NamedTuple):
     start: int
     end: int
     day: date
-    is_open: bool
+    is_ambiguous: bool
     """Another style would give another day, as with "03/04/2026"."""
 
 
@@ -107,14 +107,14 @@ class DateSurvey:
     def settle(self, locale: Locale) -> DateStyle:
         numeric = {text: each for text, each in self._readings.items() if _ORDERS & each.keys()}
         named = [each for each in self._readings.values() if not _ORDERS & each.keys()]
-        order, is_open = _settle_order(numeric, locale)
-        languages = _leaders(named)
+        order, is_ambiguous = _settle_order(numeric, locale)
+        languages = _best_conventions(named)
         language = locale.language if locale.language in languages else next(iter(languages), "")
-        return DateStyle(order, is_open or _disagree(named, languages), language)
+        return DateStyle(order, is_ambiguous or _disagree(named, languages), language)
 
 
 def _settle_order(numeric: dict[str, Readings], locale: Locale) -> tuple[DateOrder, bool]:
-    orders = _leaders(numeric.values())
+    orders = _best_conventions(numeric.values())
     if DateOrder.YEAR_FIRST in orders and len(orders) > 1:
         if _runs_year_first(numeric.values()):
             return DateOrder.YEAR_FIRST, True
@@ -141,7 +141,7 @@ def _runs_year_first(readings: Iterable[Readings]) -> bool:
     return has_gaps and min(years) > 2012 and max(years) - min(years) <= 2
 
 
-def _leaders(readings: Iterable[Readings]) -> list[str]:
+def _best_conventions(readings: Iterable[Readings]) -> list[str]:
     """The conventions that read the most dates."""
     votes = Counter(convention for each in readings for convention in each if convention != ANY)
     return [convention for convention, count in votes.items() if count == max(votes.values())]
