@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from everkeep.documents.builder import DocumentBuilder, collapse_spaces, plain_document
 from everkeep.documents.dispatch import read_document
-from everkeep.documents.errors import DocumentError, DocumentTooLargeError, translate_errors
+from everkeep.documents.errors import DocumentError, DocumentTooLargeError
 from everkeep.documents.formats import ZIP_SIGNATURE, identify
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
@@ -47,18 +47,15 @@ _USAGE: ContextVar[_Usage | None] = ContextVar("usage", default=None)
 def attach(builder: DocumentBuilder, name: str, content: bytes | Callable[[], bytes | DocumentText]) -> None:
     """Add an attachment as a location. `content` is its bytes, or a function that fetches or reads it."""
     name = collapse_spaces(name)[:200] or "unnamed"
-    try:
-        with _nested() as usage, translate_errors():
-            found = content() if callable(content) else content
-            if isinstance(found, bytes):
-                usage.size += len(found)
-            inner = _read(found, name) if isinstance(found, bytes) else found
-            if inner is None:
-                builder.omit(Message("documents.attachment_without_text", name=name))
-            else:
-                builder.include(inner, LocationKind.ATTACHMENT, name=name)
-    except DocumentError as err:
-        builder.omit(err.as_omission(Message("documents.attachment", name=name)))
+    with builder.part(Message("documents.attachment", name=name), DocumentError), _nested() as usage:
+        found = content() if callable(content) else content
+        if isinstance(found, bytes):
+            usage.size += len(found)
+        inner = _read(found, name) if isinstance(found, bytes) else found
+        if inner is None:
+            builder.omit(Message("documents.attachment_without_text", name=name))
+        else:
+            builder.include(inner, LocationKind.ATTACHMENT, name=name)
 
 
 def read_zip(data: bytes) -> DocumentText:

@@ -6,7 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError, translate_errors
+from everkeep.documents.errors import (
+    DamagedDocumentError,
+    DocumentError,
+    DocumentTooLargeError,
+    translate_errors,
+)
 from everkeep.documents.ocr_inputs import Scan, TextWithScans, scans_of
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Location, LocationKind
@@ -112,12 +117,12 @@ class DocumentBuilder:
         self._omissions[str(omission)] = omission
 
     @contextmanager
-    def part(self, name: Message) -> Iterator[None]:
-        """Let damage in this part cost only the part, and say so."""
+    def part(self, name: Message, errors: type[DocumentError] = DamagedDocumentError) -> Iterator[None]:
+        """Let such an error cost only this part, and say so."""
         try:
             with translate_errors():
                 yield
-        except DamagedDocumentError as err:
+        except errors as err:
             self.omit(err.as_omission(name))
 
     def include(self, inner: DocumentText, kind: LocationKind, number: int = 0, name: str = "") -> None:

@@ -5,7 +5,7 @@ whole, since a mark depends on what stands around it.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple, TypedDict
 
 AMOUNT = re.compile(
@@ -22,6 +22,7 @@ _SHIFTED_UP = 2
 """Moved up by some distance. That makes a superscript of a short run, and only aligns a longer one."""
 _SCRIPT = re.compile(r"\S{1,4}\s*")
 _MIN_RISE_POINTS, _MAX_SHIFT_POINTS = 2.5, 15
+_MAX_INHERITANCE = 20
 _SUM = re.compile(r"\w ?[-+\u2212 /] ?\w")
 
 _RAISED, _LOWERED, _STRUCK, _RED = ((chr(at), chr(at + 1)) for at in range(0xFDD1, 0xFDD9, 2))
@@ -49,6 +50,23 @@ class FontChange(TypedDict, total=False):
     is_struck: bool
     level: int
     is_red: bool
+
+
+class StyleSheet:
+    """Named styles, each of which may be based on another."""
+
+    def __init__(self) -> None:
+        self._styles: dict[Hashable, tuple[Hashable, FontChange]] = {}
+
+    def add(self, name: Hashable, parent: Hashable, change: FontChange) -> None:
+        self._styles[name] = parent, change
+
+    def resolve(self, name: Hashable, depth: int = 0) -> FontChange:
+        """What a style sets or inherits."""
+        if name not in self._styles or depth > _MAX_INHERITANCE:
+            return {}
+        parent, change = self._styles[name]
+        return self.resolve(parent, depth + 1) | change
 
 
 PLAIN = Font()

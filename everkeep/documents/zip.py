@@ -1,4 +1,4 @@
-"""Zip and XML parsing, with limits against zip bombs and entity expansion."""
+"""Reading zip files, with limits against zip bombs."""
 
 import io
 import zipfile
@@ -7,18 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from lxml import etree
-
 from everkeep.documents.errors import (
     DamagedDocumentError,
     DocumentTooLargeError,
     PasswordProtectedError,
     UnsupportedDocumentError,
 )
+from everkeep.documents.xml import Element, parse_xml, stream_xml
 from everkeep.messages.message import Message
 from everkeep.text.encoding import NotTextError, decode
-
-Element = etree._Element
 
 MB = 1024 * 1024
 MAX_UNPACKED = 1024 * MB
@@ -30,15 +27,6 @@ MAX_ABOVE_RATIO = 32 * MB
 """For all the parts together that pack better than that."""
 _UTF8_NAME = 0x800
 _CHUNK = 256 * 1024
-
-
-def local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
-def refuse_entities(xml: bytes) -> None:
-    if b"<!ENTITY" in xml[:_CHUNK].replace(b"\0", b""):
-        raise UnsupportedDocumentError(Message("documents.xml_entities"))
 
 
 def names_of(members: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, str]:
@@ -56,15 +44,6 @@ def names_of(members: list[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, str]:
                 with suppress(UnicodeError):
                     names[member] = name.decode(encoding)
     return names
-
-
-def parse_xml(xml: bytes, *, long_texts: bool = False) -> Element:
-    """`long_texts` allows a text of more than 10 MB, such as a file in base64."""
-    refuse_entities(xml)
-    parser = etree.XMLParser(
-        resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=long_texts
-    )
-    return etree.fromstring(xml.lstrip(), parser)
 
 
 @dataclass(slots=True)
@@ -120,15 +99,7 @@ class Archive:
         yield from self._unpack(member, limit)
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
-        """Each element with one of these tags, as it ends. `release` those that are done with."""
-        parser = etree.XMLPullParser(tag=tags, resolve_entities=False, remove_comments=True, remove_pis=True)
-        for index, chunk in enumerate(self.chunks(name)):
-            if index == 0:
-                refuse_entities(chunk)
-            parser.feed(chunk if index else chunk.lstrip())
-            for _, element in parser.read_events():
-                yield element
-        parser.close()
+        return stream_xml(self.chunks(name), *tags)
 
     def _unpack(self, member: zipfile.ZipInfo, limit: int) -> Iterator[bytes]:
         if member.flag_bits & 1:
@@ -152,11 +123,3 @@ class Archive:
     def _find(self, name: str) -> zipfile.ZipInfo | None:
         name = name.replace("\\", "/").lstrip("/")
         return self._members.get(name.lower()) or self._members.get(unquote(name).lower())
-
-
-def release(element: Element) -> None:
-    """Free a streamed element and the siblings before it."""
-    element.clear()
-    if (parent := element.getparent()) is not None:
-        while element.getprevious() is not None:
-            del parent[0]

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pypdfium2 as pdfium
 
 from everkeep.documents.invoices.values import parse_invoice
-from everkeep.documents.zip import parse_xml
+from everkeep.documents.xml import parse_xml
 from tests.documents.builders import lines, placed
 from tests.documents.printed import make_pdf
 

@@ -10,7 +10,7 @@ from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.errors import DocumentError, translate_errors
 from everkeep.documents.markup.html import html_lines
 from everkeep.documents.paragraphs import field_lines
-from everkeep.documents.zip import Element, parse_xml, refuse_entities
+from everkeep.documents.xml import Element, parse_xml, refuse_entities
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import declared_charset, decode

@@ -1,14 +1,13 @@
-"""Image decoding, scaling and text detection, for photos and scans."""
+"""Image decoding and scaling, for photos and scans."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import BytesIO
-from itertools import accumulate, product
 from math import sqrt
 
 import pillow_heif
-from PIL import ExifTags, Image, ImageChops, ImageFilter, ImageOps, ImageStat
+from PIL import ExifTags, Image, ImageOps
 
 from everkeep.documents.errors import (
     DamagedDocumentError,
@@ -16,6 +15,7 @@ from everkeep.documents.errors import (
     DocumentTooLargeError,
     check_page,
 )
+from everkeep.documents.images.text_detection import PREVIEW_PIXELS, shows_writing
 from everkeep.documents.images.tiles import tile_spans
 from everkeep.documents.ocr_inputs import Scan, TextWithScans
 from everkeep.messages.message import Message
@@ -33,12 +33,8 @@ pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_image
 _KINDS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF", "HEIF")
 _SIDEWAYS = (5, 6, 7, 8)
 """EXIF orientations."""
-_PREVIEW_PIXELS = 1000
 _MIN_TEXT_PICTURE = (60, 400)
 """The short and the long side, in pixels, below which a picture in a document is an icon or a logo."""
-_PATCH = 32
-_MIN_TEXT_PATCHES = 6
-_MAX_CONTRAST_GAIN = 4
 
 
 @contextmanager
@@ -148,51 +144,9 @@ def may_hold_writing(data: bytes) -> bool:
 
 
 def is_worth_ocr(data: bytes) -> bool:
-    return _page_count(data) > 1 or shows_writing(legible(data, _PREVIEW_PIXELS))
+    return _page_count(data) > 1 or shows_writing(legible(data, PREVIEW_PIXELS))
 
 
 def _page_count(data: bytes) -> int:
     with _opened(data) as picture:
         return getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
-
-
-def shows_writing(picture: Image.Image) -> bool:
-    """Look for patches of thin strokes on an even ground, dark on light or light on dark."""
-    tiles = (picture.crop((0, top, picture.width, bottom)) for top, bottom in tile_spans(picture.size))
-    return any(_has_strokes(tile.convert("L")) for tile in tiles)
-
-
-def _has_strokes(grey: Image.Image) -> bool:
-    grey.thumbnail((_PREVIEW_PIXELS, _PREVIEW_PIXELS))
-    # A faded receipt has little contrast. Noise on a blank wall has even less, and must not pass for ink.
-    darkest, lightest = ImageStat.Stat(grey).extrema[0]
-    gain = min(255 / max(lightest - darkest, 1), _MAX_CONTRAST_GAIN)
-    grey = grey.point(lambda level: (level - darkest) * gain)
-    # Nature is full of light streaks on a dark ground, and paper seldom has them.
-    return (
-        _text_patches(grey) >= _MIN_TEXT_PATCHES
-        or _text_patches(ImageOps.invert(grey)) >= 4 * _MIN_TEXT_PATCHES
-    )
-
-
-def _text_patches(grey: Image.Image) -> int:
-    strokes = ImageChops.subtract(grey.filter(ImageFilter.BoxBlur(3)), grey)
-    shares = strokes.point(lambda depth: 255 * (depth > 14)).reduce(_PATCH)
-    written = {
-        (x, y)
-        for (y, x), share in zip(product(*map(range, shares.size[::-1])), shares.tobytes(), strict=True)
-        if share > 255 * 0.06
-        and _has_even_background(grey.crop((x * _PATCH, y * _PATCH, (x + 1) * _PATCH, (y + 1) * _PATCH)))
-    }
-    # Writing comes in lines, across or down; a stray twig does not.
-    return sum({(x - 1, y), (x + 1, y)} <= written or {(x, y - 1), (x, y + 1)} <= written for x, y in written)
-
-
-def _has_even_background(patch: Image.Image) -> bool:
-    """True if the lightest tones are all alike, as paper is and foliage or gravel are not."""
-    counts = list(accumulate(patch.histogram()))
-    ink, middle, light = (
-        next(level for level, count in enumerate(counts) if count >= share * counts[-1])
-        for share in (0.03, 0.6, 0.92)
-    )
-    return middle - ink >= max(30, 5 * (light - middle))

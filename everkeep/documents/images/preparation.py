@@ -2,7 +2,8 @@
 
 from PIL import Image
 
-from everkeep.documents.images.pictures import is_worth_ocr, legible, may_hold_writing, shows_writing
+from everkeep.documents.images.pictures import is_worth_ocr, legible, may_hold_writing
+from everkeep.documents.images.text_detection import shows_writing
 from everkeep.documents.ocr_inputs import Scan
 
 _DPI = 300

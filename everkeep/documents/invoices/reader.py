@@ -10,7 +10,7 @@ from everkeep.documents.attachments import attach
 from everkeep.documents.builder import DocumentBuilder, collapse_spaces
 from everkeep.documents.invoices.values import Invoice, parse_date, parse_invoice
 from everkeep.documents.paragraphs import field_lines
-from everkeep.documents.zip import Element, local_name, parse_xml
+from everkeep.documents.xml import Element, local_name, parse_xml
 from everkeep.text.document import DocumentText
 
 _WRAPPER = re.compile(

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 
 from everkeep.documents.builder import collapse_spaces
-from everkeep.documents.zip import Element, local_name
+from everkeep.documents.xml import Element, local_name, text_at
 
 # Where UBL has each value, then CII, then CII as ZUGFeRD 1 wrote it. Each path starts at the root.
 _PATHS = {
@@ -54,8 +54,7 @@ def parse_invoice(root: Element) -> Invoice:
         return _parse_fattura(root)
 
     def text(name: str) -> str:
-        paths = ("/".join(f"{{*}}{step}" for step in path.split("/")) for path in _PATHS[name].split())
-        return next(filter(None, (collapse_spaces(root.findtext(path, "")) for path in paths)), "")
+        return collapse_spaces(text_at(root, *_PATHS[name].split()))
 
     return Invoice(
         number=text("number"),

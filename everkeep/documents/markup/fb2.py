@@ -6,7 +6,8 @@ from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.errors import DamagedDocumentError
 from everkeep.documents.formats import ZIP_SIGNATURE
 from everkeep.documents.markup.html import html_lines
-from everkeep.documents.zip import Archive, refuse_entities
+from everkeep.documents.xml import refuse_entities
+from everkeep.documents.zip import Archive
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import declared_charset, decode

@@ -8,7 +8,7 @@ from everkeep.documents.formatting import PLAIN, Font, is_red, marked
 from everkeep.documents.list_numbers import Counters, format_list_number
 from everkeep.documents.office.ooxml import MC, Package, Relationship
 from everkeep.documents.paragraphs import labelled, row_lines
-from everkeep.documents.zip import Element, local_name
+from everkeep.documents.xml import Element, local_name
 from everkeep.messages.message import Message
 
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"

@@ -10,9 +10,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from everkeep.documents.attachments import attach
+from everkeep.documents.binary import uint
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
-from everkeep.documents.errors import DocumentError, translate_errors
+from everkeep.documents.errors import DocumentError
 from everkeep.documents.formats import OLE_SIGNATURE
 from everkeep.messages.message import Message
 
@@ -53,8 +54,8 @@ def attach_storages(builder: DocumentBuilder, ole: "OleFileIO") -> None:
 def packaged_file(wrapper: bytes) -> bytes:
     """A label, the source path, two numbers and a temporary path come before the size and the file."""
     rest = wrapper[2:].split(b"\0", 2)[-1]
-    rest = rest[8 + int.from_bytes(rest[4:8], "little") :]
-    return rest[4 : 4 + int.from_bytes(rest[:4], "little")] or wrapper
+    rest = rest[8 + uint(rest, 4, 4) :]
+    return rest[4 : 4 + uint(rest, 0, 4)] or wrapper
 
 
 def _unwrap(data: bytes) -> bytes:
@@ -72,11 +73,8 @@ def _stream(ole: "OleFileIO", path: list[str]) -> bytes:
 
 def add_picture(builder: DocumentBuilder, fetch: Callable[[], bytes]) -> None:
     """A picture that cannot be read becomes an omission."""
-    try:
-        with translate_errors():
-            builder.add_picture(fetch())
-    except DocumentError as err:
-        builder.omit(err.as_omission(Message("documents.picture")))
+    with builder.part(Message("documents.picture"), DocumentError):
+        builder.add_picture(fetch())
 
 
 def add_linked_pictures(builder: DocumentBuilder, package: "Package", part: str) -> None:

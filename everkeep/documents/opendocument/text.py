@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from everkeep.documents.builder import check_length
-from everkeep.documents.formatting import PLAIN, FontChange, is_red
+from everkeep.documents.formatting import PLAIN, FontChange, StyleSheet, is_red
 from everkeep.documents.list_numbers import BULLET, Counters, format_list_number
 from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labelled, row_lines
-from everkeep.documents.zip import Element, local_name
+from everkeep.documents.xml import Element, local_name
 
 TEXT, TABLE, DRAW, OFFICE, STYLE, FORM, PRESENTATION = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -16,7 +16,6 @@ TEXT, TABLE, DRAW, OFFICE, STYLE, FORM, PRESENTATION = (
 _SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
 _CREATOR = "{http://purl.org/dc/elements/1.1/}creator"
 _COLOUR = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}color"
-_MAX_INHERITANCE = 20
 CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
 
 _WHITESPACE = re.compile(r"[ \t\r\n]+")
@@ -32,14 +31,19 @@ def repeats(element: Element, what: str) -> int:
     return max(int(element.get(f"{TABLE}number-{what}-repeated", 1)), 1)
 
 
+def _level(position: str) -> int:
+    if re.match(r"-?0+(\.0+)?%", position):
+        return 0
+    return -1 if position.startswith(("sub", "-")) else 1
+
+
 def _font_change(style: Element) -> FontChange:
     change = FontChange()
     for properties in style.iterchildren(f"{STYLE}text-properties"):
         if line := properties.get(f"{STYLE}text-line-through-style"):
             change["is_struck"] = line != "none"
         if position := properties.get(f"{STYLE}text-position"):
-            is_level = re.match(r"-?0+(\.0+)?%", position)
-            change["level"] = 0 if is_level else -1 if position.startswith(("sub", "-")) else 1
+            change["level"] = _level(position)
         if colour := properties.get(_COLOUR):
             change["is_red"] = is_red(colour)
     return change
@@ -57,8 +61,8 @@ class TextWalker:
         self._list: tuple[str | None, Counters, int] | None = None
         self._outline = Counters()
         self._paragraph_depth = 0
-        self._text_styles: dict[tuple[str | None, str | None], tuple[str | None, FontChange]] = {}
-        """By family and name: the parent's name, and what the style sets."""
+        self.styles = StyleSheet()
+        """By family and name."""
         self.font = PLAIN
         self._handlers: dict[object, Callable[[Element], None]] = {
             f"{TEXT}p": self._paragraph,
@@ -84,14 +88,8 @@ class TextWalker:
             name = style.get(f"{STYLE}name") if style.tag == f"{TEXT}list-style" else "outline"
             self._list_styles[name] = {int(level.get(f"{TEXT}level", 1)): level for level in style}
         for style in styles.iter(f"{STYLE}style"):
-            key = style.get(f"{STYLE}family"), style.get(f"{STYLE}name", "")
-            self._text_styles[key] = style.get(f"{STYLE}parent-style-name"), _font_change(style)
-
-    def style(self, family: str, name: str | None, depth: int = 0) -> FontChange:
-        if (family, name) not in self._text_styles or depth > _MAX_INHERITANCE:
-            return {}
-        parent, change = self._text_styles[family, name]
-        return self.style(family, parent, depth + 1) | change
+            family, parent = style.get(f"{STYLE}family"), style.get(f"{STYLE}parent-style-name")
+            self.styles.add((family, style.get(f"{STYLE}name", "")), (family, parent), _font_change(style))
 
     def lines(self, element: Element) -> list[str]:
         """The text below an element, apart from the text around it."""
@@ -121,7 +119,7 @@ class TextWalker:
 
     def _styled(self, element: Element, family: str) -> None:
         outer = self.font
-        self.font = outer._replace(**self.style(family, element.get(f"{TEXT}style-name")))
+        self.font = outer._replace(**self.styles.resolve((family, element.get(f"{TEXT}style-name"))))
         self._children(element)
         self.font = outer
 

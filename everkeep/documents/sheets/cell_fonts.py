@@ -1,16 +1,13 @@
 """A cell's text in the cell's font, and in the fonts of its runs."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable
 from typing import Self
 
 from everkeep.documents.formatting import PLAIN, Font, marked
 
 _NEGATIVE = re.compile(r"(?<![Ee])[-\u2212\u2013(]")
 _NUMBER_START = re.compile(r"[^\w\s]?\d")
-_STRUCK_FLAG = 8
-_LEVELS = {1: 1, 2: -1}
 RED_INDEXES = frozenset((2, 10))
 """In Excel's standard palette."""
 
@@ -27,21 +24,6 @@ class RichText(str):
         text = cls(marked((piece, font or PLAIN) for piece, font in runs).strip())
         text.runs = runs
         return text
-
-
-def binary_rich_text(text: str, starts: Sequence[tuple[int, Font]]) -> str:
-    """`starts` says at which UTF-16 unit each font begins."""
-    if not starts:
-        return text.strip()
-    units = text.encode("utf-16-le")
-    edges = pairwise([(0, None), *starts, (len(units), None)])
-    return RichText.of(
-        (units[2 * a : 2 * b].decode("utf-16-le", "replace"), font) for (a, font), (b, _) in edges
-    )
-
-
-def binary_font(record: bytes, level_at: int, *, is_red: bool) -> Font:
-    return Font(bool(record[2] & _STRUCK_FLAG), _LEVELS.get(record[level_at], 0), is_red)
 
 
 def in_font(text: str, font: Font) -> str:

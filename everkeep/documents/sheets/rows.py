@@ -1,7 +1,6 @@
 """Row layout, shared by the workbook readers: a location for each sheet, a numbered line for each row."""
 
 import re
-import struct
 from collections.abc import Iterable, Iterator
 from typing import Self
 
@@ -14,7 +13,6 @@ Row = tuple[int, dict[int, str]]
 SheetRows = tuple[str, list[Row]]
 """A sheet's name and rows, for reading it as a table: without fonts, and each number a `NumberCell`."""
 
-ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 _MAX_GAP = 50
 """More empty cells than this are not spelled out; the next cell names its column instead."""
 _HEADER_FOOTER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|[A-Za-z&])')
@@ -83,10 +81,3 @@ def header_footer_lines(kind: str, code: str) -> list[str]:
         lambda match: {"&&": "&", "&L": " ", "&C": " ", "&R": " "}.get(match[0], ""), code
     )
     return labelled(kind, [" ".join(text.split())])
-
-
-def rk_number(data: bytes) -> float:
-    """An RK number of Excel's binary formats: an integer or half a double, perhaps in hundredths."""
-    bits = int.from_bytes(data, "little", signed=True)
-    value: float = bits >> 2 if bits & 2 else struct.unpack("<d", struct.pack("<4xi", bits & ~3))[0]
-    return value / 100 if bits & 1 else value

@@ -8,7 +8,7 @@ from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.cell_fonts import in_font, number_in_font
 from everkeep.documents.sheets.number_formats import NumberFormat, exact_format, number_format
 from everkeep.documents.sheets.rows import Row, SheetRows, add_rows, cell_name
-from everkeep.documents.zip import Element, local_name, parse_xml
+from everkeep.documents.xml import Element, local_name, parse_xml
 from everkeep.text.document import DocumentText, LocationKind
 
 _FormatOfStyle = Callable[[str | None], NumberFormat]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from olefile import OleFileIO
 
+from everkeep.documents.binary import uint
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
@@ -14,17 +15,10 @@ from everkeep.documents.formatting import PLAIN, Font
 from everkeep.documents.office.decrypt import unlock
 from everkeep.documents.office.embedded import add_stored_pictures, attach_storages
 from everkeep.documents.paragraphs import comment_label, labelled
-from everkeep.documents.sheets.cell_fonts import RED_INDEXES, binary_font, binary_rich_text, in_font
-from everkeep.documents.sheets.number_formats import Styles
-from everkeep.documents.sheets.rows import (
-    ERRORS,
-    NumberCell,
-    SheetRows,
-    add_rows,
-    cell_name,
-    header_footer_lines,
-    rk_number,
-)
+from everkeep.documents.sheets.biff import binary_font, binary_rich_text, boolean_or_error, rk_number
+from everkeep.documents.sheets.cell_fonts import RED_INDEXES, in_font
+from everkeep.documents.sheets.rows import NumberCell, SheetRows, add_rows, cell_name, header_footer_lines
+from everkeep.documents.sheets.styles import Styles
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 from everkeep.text.encoding import codec_of
@@ -137,14 +131,14 @@ class _Book:
             if kind == _PASSWORD:
                 raise PasswordProtectedError
             if kind == _CODE_PAGE and not self._is_unicode:
-                self._codec = codec_of(_integer(body)) or self._codec
+                self._codec = codec_of(uint(body)) or self._codec
             elif kind == _DATE_MODE:
                 self._styles.from_1904 = bool(body[0])
             elif kind == _FORMAT:
-                self._styles.codes[_integer(body)] = self._string(parts, 2, self._length_size)
+                self._styles.codes[uint(body)] = self._string(parts, 2, self._length_size)
             elif kind == _STYLE:
-                self._styles.cell_formats.append(_integer(body, 2))
-                self._styles.cell_fonts.append(_integer(body))
+                self._styles.cell_formats.append(uint(body, 2))
+                self._styles.cell_fonts.append(uint(body))
             elif kind == _FONT:
                 self._add_font(body)
             elif kind == _STRINGS:
@@ -154,12 +148,12 @@ class _Book:
             elif kind == _DRAWINGS:
                 self.drawings += parts
             elif kind == _SHEET and body[5] != 6:  # 6 is a macro module.
-                self.sheets.append((self._string(parts, 6, 1), bool(body[4] & 3), _integer(body, size=4)))
+                self.sheets.append((self._string(parts, 6, 1), bool(body[4] & 3), uint(body, size=4)))
 
     def _add_font(self, body: bytes) -> None:
         if len(self._styles.fonts) == _MISSING_FONT:  # The format skips this number.
             self._styles.fonts.append(PLAIN)
-        self._styles.fonts.append(binary_font(body, 8, is_red=_integer(body, 4) in RED_INDEXES))
+        self._styles.fonts.append(binary_font(body, 8, is_red=uint(body, 4) in RED_INDEXES))
 
     def scan(self, offset: int, sheet: _Sheet) -> None:
         row = column = style = current = 0
@@ -172,9 +166,9 @@ class _Book:
             elif kind == _FORMULA_TEXT:
                 sheet.put(row, column, in_font(self._string(parts, 0, 2), self._styles.font_of(style)))
             elif kind == _OBJECT:
-                current = _integer(body, 6)
-            elif kind == _TEXT and _integer(body, 10):
-                sheet.texts[current] = _Cursor(parts, len(body)).string(_integer(body, 10))
+                current = uint(body, 6)
+            elif kind == _TEXT and uint(body, 10):
+                sheet.texts[current] = _Cursor(parts, len(body)).string(uint(body, 10))
             elif kind == _NOTE:
                 sheet.extras += self._note(parts, sheet)
             elif kind == _CHART_TEXT:
@@ -205,40 +199,30 @@ class _Book:
 
     def _cells(self, kind: int, parts: list[bytes]) -> list[str]:
         body, number = parts[0], self._styles.number
-        font = self._styles.font_of(_integer(body, 4))
+        font = self._styles.font_of(uint(body, 4))
         if kind == _SHARED_STRING:
-            return [in_font(self._strings[_integer(body, 6, size=4)], font)]
+            return [in_font(self._strings[uint(body, 6, size=4)], font)]
         if kind in (_RK, _RK_RUN):
             pairs = struct.iter_unpack("<H4s", body[4 : 4 + (len(body) - 4) // 6 * 6])
             return [number(style, rk_number(value)) for style, value in pairs]
         if kind in _LABELS:
             return [in_font(self._string(parts, 6, 2), font)]
         if kind == _BOOLEAN_OR_ERROR:
-            return [_flag(body[6], is_error=bool(body[7]))]
+            return [boolean_or_error(body[6], is_error=bool(body[7]))]
         if kind == _FORMULA and body[12:14] == b"\xff\xff":  # A text result follows in its own record.
-            return [_flag(body[8], is_error=body[6] == 2)] if body[6] in (1, 2) else []
-        return [number(_integer(body, 4), struct.unpack_from("<d", body, 6)[0])]
+            return [boolean_or_error(body[8], is_error=body[6] == 2)] if body[6] in (1, 2) else []
+        return [number(uint(body, 4), struct.unpack_from("<d", body, 6)[0])]
 
     def _note(self, parts: list[bytes], sheet: _Sheet) -> list[str]:
-        cell = cell_name(_integer(parts[0]), _integer(parts[0], 2))
+        cell = cell_name(uint(parts[0]), uint(parts[0], 2))
         if not self._is_unicode:
             return labelled(comment_label(None, cell), [self._string(parts, 4, 2)])
-        text = sheet.texts.pop(_integer(parts[0], 6), "")
+        text = sheet.texts.pop(uint(parts[0], 6), "")
         return labelled(comment_label(self._string(parts, 8, 2), cell), [text])
 
     def _string(self, parts: list[bytes], at: int, size: int) -> str:
         """The string at `at`, whose length comes first and takes `size` bytes."""
-        count = _integer(parts[0], at, size)
+        count = uint(parts[0], at, size)
         if self._is_unicode:
             return _Cursor(parts, at + size).string(count)
         return parts[0][at + size : at + size + count].decode(self._codec, "replace")
-
-
-def _integer(data: bytes, at: int = 0, size: int = 2) -> int:
-    return int.from_bytes(data[at : at + size], "little")
-
-
-def _flag(value: int, *, is_error: bool) -> str:
-    if is_error:
-        return ERRORS.get(value, "#N/A")
-    return "TRUE" if value else "FALSE"

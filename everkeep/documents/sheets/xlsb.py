@@ -3,21 +3,15 @@
 import struct
 from collections.abc import Iterator
 
+from everkeep.documents.binary import uint
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.formatting import is_red
 from everkeep.documents.office.ooxml import Package
 from everkeep.documents.paragraphs import comment_label, labelled
-from everkeep.documents.sheets.cell_fonts import binary_font, binary_rich_text, in_font
-from everkeep.documents.sheets.number_formats import Styles
-from everkeep.documents.sheets.rows import (
-    ERRORS,
-    Row,
-    SheetRows,
-    add_rows,
-    cell_name,
-    header_footer_lines,
-    rk_number,
-)
+from everkeep.documents.sheets.biff import binary_font, binary_rich_text, boolean_or_error, rk_number
+from everkeep.documents.sheets.cell_fonts import in_font
+from everkeep.documents.sheets.rows import Row, SheetRows, add_rows, cell_name, header_footer_lines
+from everkeep.documents.sheets.styles import Styles
 from everkeep.documents.sheets.xlsx import add_drawings
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
@@ -102,7 +96,7 @@ def _string(body: bytes, at: int) -> tuple[str, int]:
 
 def _rich_string(body: bytes, styles: Styles) -> str:
     text, end = _string(body, 1)
-    count = int.from_bytes(body[end : end + 4], "little") if body[0] & 1 else 0
+    count = uint(body, end, 4) if body[0] & 1 else 0
     runs = struct.iter_unpack("<HH", body[end + 4 : end + 4 + 4 * count])
     return binary_rich_text(text, [(at, styles.font(font)) for at, font in runs])
 
@@ -112,10 +106,10 @@ def _read_styles(data: bytes, styles: Styles) -> None:
     for kind, body in _records(data):
         are_cell_styles |= kind == _CELL_STYLES
         if kind == _FORMAT:
-            styles.codes[int.from_bytes(body[:2], "little")] = _string(body, 2)[0]
+            styles.codes[uint(body, 0)] = _string(body, 2)[0]
         elif kind == _STYLE and are_cell_styles:
-            styles.cell_formats.append(int.from_bytes(body[2:4], "little"))
-            styles.cell_fonts.append(int.from_bytes(body[4:6], "little"))
+            styles.cell_formats.append(uint(body, 2))
+            styles.cell_fonts.append(uint(body, 4))
         elif kind == _FONT:
             styles.fonts.append(binary_font(body, 6, is_red=is_red(body[16:19])))
 
@@ -126,7 +120,7 @@ def _rows(data: bytes, strings: list[str], styles: Styles, headers_and_footers: 
     for kind, body in _records(data):
         if kind == _ROW:
             yield number, cells
-            number, column, cells = int.from_bytes(body[:4], "little") + 1, -1, {}
+            number, column, cells = uint(body, 0, 4) + 1, -1, {}
         elif kind == _HEADER_FOOTER:
             at = 2
             for label in ("header", "footer") * 3:
@@ -135,25 +129,23 @@ def _rows(data: bytes, strings: list[str], styles: Styles, headers_and_footers: 
         elif kind <= 18 or kind == _RICH_STRING:
             if 12 <= kind <= 18:  # The short form of a cell, which takes the next column.
                 kind, body = kind - 11, (column + 1).to_bytes(4, "little") + body  # noqa: PLW2901
-            column = int.from_bytes(body[:4], "little")
+            column = uint(body, 0, 4)
             if text := _cell(kind, body, strings, styles):
                 cells[column] = text
     yield number, cells
 
 
 def _cell(kind: int, body: bytes, strings: list[str], styles: Styles) -> str:
-    style = int.from_bytes(body[4:7], "little")
+    style = uint(body, 4, 3)
     if kind == _SHARED_STRING:
-        return in_font(strings[int.from_bytes(body[8:12], "little")], styles.font_of(style))
+        return in_font(strings[uint(body, 8, 4)], styles.font_of(style))
     if kind == _RK or kind in _NUMBER:
         value = rk_number(body[8:12]) if kind == _RK else struct.unpack_from("<d", body, 8)[0]
         return styles.number(style, value)
     if kind in _STRING or kind == _RICH_STRING:
         text = _rich_string(body[8:], styles) if kind == _RICH_STRING else _string(body, 8)[0].strip()
         return in_font(text, styles.font_of(style))
-    if kind in _BOOLEAN:
-        return "TRUE" if body[8] else "FALSE"
-    return ERRORS.get(body[8], "#N/A") if kind in _ERROR else ""
+    return boolean_or_error(body[8], is_error=kind in _ERROR) if kind in _BOOLEAN + _ERROR else ""
 
 
 def _comments(data: bytes) -> Iterator[str]:

@@ -15,7 +15,7 @@ from everkeep.documents.office.drawings import alt_text, choose_alternatives, gr
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
 from everkeep.documents.office.ooxml import Package, R
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
-from everkeep.documents.zip import refuse_entities
+from everkeep.documents.xml import refuse_entities
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
 

@@ -3,16 +3,16 @@
 from everkeep.documents.tables.cells import exact_number
 from everkeep.documents.tables.sheet import LineCount, Sheet
 from everkeep.documents.tables.statements import Transaction, joined, statement_sheet
-from everkeep.documents.zip import Element, parse_xml
+from everkeep.documents.xml import Element, parse_xml, text_at, texts_at
 
 
 def camt_sheet(data: bytes) -> Sheet:
     transactions, unbooked = [], LineCount()
     for statement in parse_xml(data).iter("{*}Stmt", "{*}Rpt", "{*}Ntfctn"):
-        account = _first(statement, "Acct/Id/IBAN", "Acct/Id/Othr/Id")
+        account = text_at(statement, "Acct/Id/IBAN", "Acct/Id/Othr/Id")
         for entry in statement.iterfind("{*}Ntry"):
             line = entry.sourceline or 0
-            if _first(entry, "Sts", "Sts/Cd") in ("PDNG", "INFO", "FUTR"):
+            if text_at(entry, "Sts", "Sts/Cd") in ("PDNG", "INFO", "FUTR"):
                 unbooked.add(line)
             else:
                 transactions.append((line, _transaction(entry, account)))
@@ -21,28 +21,19 @@ def camt_sheet(data: bytes) -> Sheet:
 
 def _transaction(entry: Element, account: str) -> Transaction:
     """A batch is one entry, as on the statement, and names all its parties."""
-    is_debit = _first(entry, "CdtDbtInd") == "DBIT"
+    is_debit = text_at(entry, "CdtDbtInd") == "DBIT"
     # A reversal has the sign of the money's way, but the parties of the payment that it takes back.
-    is_reversal = _first(entry, "RvslInd") in ("true", "1")
+    is_reversal = text_at(entry, "RvslInd") in ("true", "1")
     party = f"NtryDtls/TxDtls/RltdPties/{'Cdtr' if is_debit != is_reversal else 'Dbtr'}"
-    amount = ("-" if is_debit else "") + _first(entry, "Amt")
+    amount = ("-" if is_debit else "") + text_at(entry, "Amt")
     remittance = "NtryDtls/TxDtls/RmtInf"
-    purposes = _texts(entry, f"{remittance}/Ustrd", f"{remittance}/Strd/CdtrRefInf/Ref")
+    purposes = texts_at(entry, f"{remittance}/Ustrd", f"{remittance}/Strd/CdtrRefInf/Ref")
     return Transaction(
-        date=_first(entry, "BookgDt/Dt", "BookgDt/DtTm", "ValDt/Dt", "ValDt/DtTm")[:10],
+        date=text_at(entry, "BookgDt/Dt", "BookgDt/DtTm", "ValDt/Dt", "ValDt/DtTm")[:10],
         amount=exact_number(amount),
-        payee=", ".join(dict.fromkeys(_texts(entry, f"{party}/Nm", f"{party}/Pty/Nm"))),
-        memo=joined([*purposes, *_texts(entry, "NtryDtls/TxDtls/AddtlTxInf", "AddtlNtryInf")]),
+        payee=", ".join(dict.fromkeys(texts_at(entry, f"{party}/Nm", f"{party}/Pty/Nm"))),
+        memo=joined([*purposes, *texts_at(entry, "NtryDtls/TxDtls/AddtlTxInf", "AddtlNtryInf")]),
         currency=joined(element.get("Ccy") for element in entry.iterfind("{*}Amt")),
         account=account,
-        reference=_first(entry, "AcctSvcrRef", "NtryRef"),
+        reference=text_at(entry, "AcctSvcrRef", "NtryRef"),
     )
-
-
-def _texts(element: Element, *paths: str) -> list[str]:
-    found = (each for path in paths for each in element.iterfind("{*}" + path.replace("/", "/{*}")))
-    return [text for each in found if (text := (each.text or "").strip())]
-
-
-def _first(element: Element, *paths: str) -> str:
-    return next(iter(_texts(element, *paths)), "")

@@ -15,7 +15,7 @@ from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labell
 from everkeep.documents.word.fonts import Fonts
 from everkeep.documents.word.numbering import Numbering
 from everkeep.documents.word.wordml import W, value_of
-from everkeep.documents.zip import Element, release
+from everkeep.documents.xml import Element, release
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 

@@ -2,44 +2,37 @@
 
 import re
 
-from everkeep.documents.formatting import LEVELS, PLAIN, Font, FontChange, is_red, level_of_shift
+from everkeep.documents.formatting import LEVELS, PLAIN, Font, FontChange, StyleSheet, is_red, level_of_shift
 from everkeep.documents.word.wordml import W, value_of
-from everkeep.documents.zip import Element
+from everkeep.documents.xml import Element
 
 _STRIKES, _LEVEL, _COLOUR = (f"{W}strike", f"{W}dstrike"), f"{W}vertAlign", f"{W}color"
 _STYLE, _SHIFT, _VALUE = f"{W}rStyle", f"{W}position", f"{W}val"
-_MAX_INHERITANCE = 20
 
 
 class Fonts:
     def __init__(self) -> None:
-        self._styles: dict[str | None, tuple[str | None, FontChange]] = {}
+        self._styles = StyleSheet()
 
     def load(self, styles: Element) -> None:
         for style in styles.iterchildren(f"{W}style"):
             properties = style.find(f"{W}rPr")
             change = FontChange() if properties is None else self._change(properties)
-            self._styles[style.get(f"{W}styleId", "")] = value_of(style, "basedOn"), change
+            self._styles.add(style.get(f"{W}styleId", ""), value_of(style, "basedOn"), change)
 
     def of_paragraph(self, properties: Element) -> Font:
-        return PLAIN._replace(**self._style(value_of(properties, "pStyle")))
+        return PLAIN._replace(**self._styles.resolve(value_of(properties, "pStyle")))
 
     def of_run(self, properties: Element, paragraph: Font) -> Font:
         change = self._change(properties)
         return paragraph._replace(**change) if change else paragraph
-
-    def _style(self, name: str | None, depth: int = 0) -> FontChange:
-        if name not in self._styles or depth > _MAX_INHERITANCE:
-            return {}
-        parent, change = self._styles[name]
-        return self._style(parent, depth + 1) | change
 
     def _change(self, properties: Element) -> FontChange:
         inherited, own = FontChange(), FontChange()
         for setting in properties.iterchildren(_STYLE, _SHIFT, _LEVEL, _COLOUR, *_STRIKES):
             value = setting.get(_VALUE, "")
             if setting.tag == _STYLE:
-                inherited = self._style(value)
+                inherited = self._styles.resolve(value)
             elif setting.tag == _SHIFT:
                 if re.fullmatch(r"-?[0-9]{1,4}", value) and (level := level_of_shift(int(value) / 2)):
                     own.setdefault("level", level)

@@ -9,7 +9,7 @@ from typing import Any
 from everkeep.documents.list_numbers import BULLET, Counters, format_list_number
 from everkeep.documents.office.ooxml import Package
 from everkeep.documents.word.wordml import W, value_of
-from everkeep.documents.zip import Element, refuse_entities
+from everkeep.documents.xml import Element, refuse_entities
 
 _STYLES = {
     "lowerLetter": "a",

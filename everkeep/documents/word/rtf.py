@@ -7,6 +7,7 @@ from functools import partial
 from typing import Unpack
 from xml.etree.ElementTree import Element, SubElement
 
+from everkeep.documents.binary import uint
 from everkeep.documents.builder import DocumentBuilder, plain_document
 from everkeep.documents.equations import equation_text
 from everkeep.documents.errors import DocumentTooLargeError
@@ -61,7 +62,7 @@ def _inserted_file(digits: bytes) -> bytes:
     data, at = bytes.fromhex(_NOT_A_DIGIT.sub(b"", digits).decode()), 8
     fields = []
     for _ in range(4):
-        end = at + 4 + int.from_bytes(data[at : at + 4], "little")
+        end = at + 4 + uint(data, at, 4)
         fields.append(data[at + 4 : end])
         at = end
     return packaged_file(fields[3]) if fields[0] == b"Package\0" else fields[3]

@@ -1,6 +1,6 @@
 """WordprocessingML, the XML of a docx file: its namespace, and its way of stating a value."""
 
-from everkeep.documents.zip import Element
+from everkeep.documents.xml import Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
