@@ -127,6 +127,35 @@ async def test_one_agenda_joins_every_source(agenda, assistant, root):
     ]
 
 
+async def test_a_note_says_in_its_own_language_that_it_is_due_or_done(agenda):
+    files = {
+        "a.md": note(Fällig="02.01.2030", status="offen"),
+        "b.md": note(срок="2029-01-02", выполнено="нет"),
+        "c.md": note(due="2029-01-02", status="Erledigt"),
+        "d.md": note(due="2030-01-12", bezahlt="11.01.2030"),
+        "e.md": note(due="2030-01-12", tags="[оплачено]"),
+    }
+
+    overdue = await agenda(files, since="2030-01-10")
+
+    assert [(line[:20], line.rpartition(" ")[2]) for line in overdue[:-1]] == [
+        ("2029-01-02 · OVERDUE", "b.md"),
+        ("2030-01-02 · OVERDUE", "a.md"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "month", ["2030-01", "01/2030", "01.2030", "January 2030", "Jan. 2030", "январь 2030"]
+)
+async def test_a_month_without_a_day_is_listed_whole(agenda, month):
+    files = {
+        "card.md": note(expires=month, month=month, created=month),
+        "car.md": note(inspection="2030-03", built="2030", model="Polo 2030"),
+    }
+
+    assert (await agenda(files))[:-1] == ['2030-01-01 · until 2030-01-31 · expires · "card" · card.md']
+
+
 @pytest.mark.parametrize(
     ("arguments", "period"),
     [

@@ -53,6 +53,16 @@ async def test_totals_in_several_currencies_are_not_compared_in_silence(find, ro
         assert "Currencies" not in (await find(**asked))[1]
 
 
+async def test_a_name_that_is_only_part_of_a_value_does_not_lose_files_in_silence(find, root):
+    issuers = {"short": "Acme", "long": "The ACME Company", "other": "Placmeyer"}
+    create_tree(root, {f"{name}.md": f"---\nissuer: {each}\n---\n" for name, each in issuers.items()})
+
+    names, answer = await find(where=["issuer=acme"])
+
+    assert names == ["short.md"]
+    assert "1 file(s) were left out, as their issuer has more than that text: long.md\n" in answer
+
+
 async def test_filters_and_orders_go_by_a_files_own_dates_and_amounts(find):
     cases = [
         ({"where": ["due<2027-01-01"]}, ["open.md"]),
@@ -62,6 +72,7 @@ async def test_filters_and_orders_go_by_a_files_own_dates_and_amounts(find):
         ({"where": ["due!="], "sort": "-due"}, ["late.md", "open.md", "soon.md"]),
         ({"where": ["total>95,50 €"], "sort": "total"}, ["b.html", "c.html"]),
         ({"where": ["date=2024-03"]}, ["2024-03-05.md"]),
+        ({"where": ["date<next week"], "until": "March 2024"}, ["2024-03-05.md"]),
         ({"since": "2026-01-01", "path": "Daily"}, []),
         ({"until": "5 March 2024"}, ["2024-03-05.md"]),
         ({"since": "2026", "until": "2026", "where": ["total!="]}, ["b.html", "c.html"]),

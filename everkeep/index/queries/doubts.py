@@ -28,6 +28,8 @@ class Reason(StrEnum):
     """The locale chose how to read the value."""
     OTHER_CURRENCY = auto()
     """The amount was compared with others, most of which are in another currency."""
+    LONGER = auto()
+    """The value holds the text that it was to equal, as "Acme Ltd" holds "Acme"."""
     UNDATED = auto()
     """A document has no date of its own, and went by its last change."""
     FRONT_MATTER = auto()
@@ -68,6 +70,10 @@ def _doubts(snapshot: IndexSnapshot, only: MetadataFilter, sort_key: str | None)
             yield doubt(reason, key, among, f"id IN ({_HAVING}) AND id NOT IN ({fitting})", key, key)
             if key in _OF_EVERY_PAPER:
                 yield doubt(Reason.MISSING, key, among, f"{_IS_PAPER} AND id NOT IN ({_HAVING})", key)
+        for text in _equalled_texts(conditions, key):
+            holding, equal = f"{_HAVING} AND instr(' ' || comparable, ?)", f"{_HAVING} AND comparable = ?"
+            longer = f"id IN ({holding}) AND id NOT IN ({equal})"
+            yield doubt(Reason.LONGER, key, among, longer, key, f" {text}", key, text)
         is_compared = key == sort_key or ValueKind.NUMBER in kinds
         if key in _AMOUNTS and is_compared and (usual := _usual_currency(snapshot, among, key)):
             yield doubt(Reason.OTHER_CURRENCY, key, among, f"currency != ? AND id IN ({_HAVING})", usual, key)
@@ -91,6 +97,11 @@ def _usual_currency(snapshot: IndexSnapshot, among: MetadataFilter, key: str) ->
         (key, *rest.parameters),
     ).get
     return usual
+
+
+def _equalled_texts(conditions: list[Condition], key: str) -> list[str]:
+    operands = (each.operand for each in conditions if each.operand.key == key and each.operator == "=")
+    return [str(each.comparable) for each in operands if each.kind is ValueKind.TEXT and each.value]
 
 
 def _compared_kinds(conditions: list[Condition], key: str) -> set[ValueKind]:

@@ -13,7 +13,7 @@ from everkeep.text.formatting import printable
 from everkeep.text.markdown.metadata import split_tags, tag_key
 from everkeep.text.properties import PropertyValue, ValueKind, read_property
 from everkeep.text.values.locales import Locale
-from everkeep.text.values.periods import named_period, numbered_period, parse_duration
+from everkeep.text.values.periods import calendar_period, named_period, parse_duration
 from everkeep.vault.paths import ROOT
 
 FILES = "files JOIN file_values USING (id) LEFT JOIN notes USING (id)"
@@ -60,12 +60,11 @@ class Condition(NamedTuple):
         """The first and last value of each kind that it stands for. To a date, 2030 is a whole year."""
         operand = self.operand
         readings = {operand.kind: (operand.comparable, operand.comparable)}
-        if numbered_period(operand.value):
-            readings[ValueKind.DATE] = (operand.value, operand.value)
-        elif period := named_period(operand.value, date.today()):  # noqa: DTZ011
+        named = named_period(operand.value, date.today())  # noqa: DTZ011
+        if period := named or calendar_period(operand.value):
             readings[ValueKind.DATE] = (period.first.isoformat(), period.last.isoformat())
-            if self.is_ordering:
-                del readings[ValueKind.TEXT]
+        if named and self.is_ordering:
+            del readings[ValueKind.TEXT]
         return readings
 
     def sql(self) -> Sql:
@@ -176,7 +175,7 @@ def _parse_period(text: str, now: float | None, locale: Locale | None) -> tuple[
     try:
         if (age := parse_duration(text)) is not None:
             start = end = present - age
-        elif period := numbered_period(text) or named_period(text, present.astimezone().date()):
+        elif period := calendar_period(text) or named_period(text, present.astimezone().date()):
             start, last = (datetime.combine(day, datetime.min.time()) for day in period)
             end = last + timedelta(days=1)
         else:

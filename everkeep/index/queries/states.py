@@ -8,13 +8,8 @@ from functools import cached_property
 from everkeep.index.schema import IS_FOLDER, path_of, within
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.text.properties import ValueKind
+from everkeep.text.state_words import CLOSED, DONE_FLAGS, FLAGS, PAID, PAID_FLAGS, WITHDRAWN, YES
 
-DONE_FLAGS = ("done", "completed")
-_WITHDRAWN = ("cancelled", "canceled", "dropped", "rejected", "superseded", "archived")
-_CLOSED = ("done", "closed", "complete", "completed", "finished", "resolved", *_WITHDRAWN)
-_PAID = ("paid", "settled", "bezahlt", "оплачено", "оплачен")
-SETTLED_STATES = (*_CLOSED, *_PAID)
-SETTLED_TAGS = ("paid", "done")
 _TEMPLATES = re.compile(r"[\W\d_]*templates", re.IGNORECASE)
 
 
@@ -32,17 +27,17 @@ class FileSets:
 
     @cached_property
     def marked_closed(self) -> set[int]:
-        return self._in_state(_CLOSED) | self._flagged(DONE_FLAGS)
+        return self._in_state(CLOSED) | self._flagged(DONE_FLAGS)
 
     @cached_property
     def withdrawn(self) -> set[int]:
-        return self._in_state(_WITHDRAWN).union(self.superseded)
+        return self._in_state(WITHDRAWN).union(self.superseded)
 
     @cached_property
     def settled(self) -> set[int]:
         """Those that are no longer due themselves, though a checkbox in a paid one may be."""
-        tagged = self.ids("SELECT id FROM note_tags WHERE tag IN (?, ?)", *SETTLED_TAGS)
-        return self.closed | self._in_state(_PAID) | self._flagged(["paid"]) | tagged
+        tagged = self.ids(f"SELECT id FROM note_tags WHERE tag IN {FLAGS!r}")
+        return self.closed | self._in_state(PAID) | self._flagged(PAID_FLAGS) | tagged
 
     @cached_property
     def work(self) -> set[int]:
@@ -89,5 +84,5 @@ class FileSets:
     def _flagged(self, keys: Sequence[str]) -> set[int]:
         """With yes, or with the day on which it happened."""
         query = f"""SELECT id FROM note_properties WHERE key IN ({", ".join("?" * len(keys))})
-            AND (comparable IN ('true', 'yes') OR kind = {ValueKind.DATE:d})"""
+            AND (comparable IN {YES!r} OR kind = {ValueKind.DATE:d})"""
         return self.ids(query, *keys)

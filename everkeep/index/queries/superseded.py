@@ -17,10 +17,10 @@ from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.metadata import comparable, link_key
 from everkeep.text.markdown.link_targets import PathsNamed, name_key, resolve
 from everkeep.text.markdown.links import Link, LinkStyle, find_links
+from everkeep.text.state_words import STATE_KEYS
 from everkeep.vault.paths import VaultPath
 
 _BY_KEYS = ("superseded_by", "superseded-by", "superseded by", "supersededby")
-_STATE_KEYS = ("state", "status")
 _NAME_KEYS = ("id", "alias", "aliases")
 _SUPERSEDED = re.compile(r"superseded\b(?: by:? +(.+))?", re.IGNORECASE)
 _NOT_IN_FORCE = ("draft", "proposed", "rejected", "cancelled", "canceled", "dropped")
@@ -97,12 +97,12 @@ class SupersededNotes:
             f"SELECT id, key, value FROM note_properties WHERE key {_ANY} UNION ALL "
             f"SELECT id, key, value FROM note_properties WHERE key {_ANY} "
             "AND comparable >= 'superseded' AND comparable < 'supersedee'",
-            (json.dumps(_BY_KEYS), json.dumps(_STATE_KEYS)),
+            (json.dumps(_BY_KEYS), json.dumps(STATE_KEYS)),
         )
         for file_id, key, value in rows:
             if key in _BY_KEYS and value.lower() not in _NO_VALUE:
                 found[file_id] += _targets(value)
-            elif key in _STATE_KEYS and (state := _SUPERSEDED.match(value)):
+            elif key in STATE_KEYS and (state := _SUPERSEDED.match(value)):
                 found[file_id] += _targets(state[1]) if state[1] else []
         return dict(found)
 
@@ -114,7 +114,7 @@ class SupersededNotes:
             WHERE key = 'supersedes' AND {self._known} AND id NOT IN (
                 SELECT id FROM note_properties WHERE key {_ANY} AND comparable {_ANY}
             ) ORDER BY mtime DESC, path""",
-            (json.dumps(_STATE_KEYS), json.dumps(_NOT_IN_FORCE)),
+            (json.dumps(STATE_KEYS), json.dumps(_NOT_IN_FORCE)),
         )
         claims = defaultdict(list)
         for file_id, key, value in rows:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from everkeep.index.queries.agenda import DatedCheckbox, DatedItems, PropertyRow
 from everkeep.memory.agenda.items import AgendaItem, ItemKind, local_moment
+from everkeep.text.state_words import DUE_KEYS, FLAGS, STATE_KEYS
 
-DUE_KEYS = ("due", "deadline", "due_date", "due-date", "due date", "duedate")
 LAPSE = timedelta(days=30)
 """A bill is paid where Everkeep cannot see it. Unless it says it is open, it is overdue this long."""
 _EARLIEST = date(1900, 1, 1)
@@ -32,7 +32,7 @@ def due_items(dated: DatedItems, today: date, since: date, until: date, max_earl
     old = dated.ids(DUE_KEYS, *long_ago) - sets.settled
     later = dated.dates(DUE_KEYS, min(since, lapse), until)
     dated_ids = old.union(row.id for row in later)
-    says_open = sets.work | sets.with_key("state", "status", "paid", "done", among=dated_ids)
+    says_open = sets.work | sets.with_key(*STATE_KEYS, *FLAGS, among=dated_ids)
     files = dated.dates(DUE_KEYS, *long_ago, among=old & says_open) + later
     rows: list[_DueRow] = [(row.comparable, row) for row in files if row.id not in sets.settled]
     rows += [(box.due, box) for box in dated.checkboxes(today, until) if box.id not in sets.closed]

@@ -31,7 +31,7 @@ class AgendaItem:
     start: date
     """A day, or a datetime in local time."""
     end: date | None = None
-    """Of an event. For whole days, the day after the last."""
+    """Of an event or a month. For whole days, the day after the last."""
     path: VaultPath
     rev: str | None = None
     """Of the note that a tick changes, which for a document is its sidecar."""

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from everkeep.index.queries.agenda import DatedItems, PropertyRow
-from everkeep.memory.agenda.due import DUE_KEYS, day_or_time
+from everkeep.memory.agenda.due import day_or_time
 from everkeep.memory.agenda.items import AgendaItem, ItemKind, yearly
+from everkeep.text.state_words import DUE_KEYS, FLAGS
 from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
+from everkeep.text.values.periods import calendar_month
 from everkeep.vault.paths import VaultPath
 
 _BIRTHDAY = re.compile(
@@ -22,6 +24,8 @@ _OF_THE_PAST = re.compile(
     r"|(saved|fetched|clipped|accessed|added|imported|synced|posted|issued|timestamp|[cm]time|erstellt|geändert)"
     r"|(done|paid|completed|completion|closed|finished|reviewed)([ -]?(at|on|date))?$"
 )
+_OWN_MONTH = ("month", "period", "monat", "месяц", "title", "aliases", "id")
+"""These name the month that a note is about."""
 _MONTH_AND_DAY = re.compile(r"(?:--|0000-|[?x]{4}-)?(\d\d)-(\d\d)", re.IGNORECASE)
 _LEAP_YEAR = 2000
 
@@ -32,19 +36,30 @@ def other_dates(dated: DatedItems, today: date, since: date, until: date) -> Ite
     rows = dated.dates(keys, since, until)
     planned = dated.dates(["date"], max(since, today + timedelta(days=1)), until)
     rows += [row for row in planned if _is_planned(dated.file(row.id).path)]
+    spans = [*((row, day_or_time(row), None) for row in rows), *_months(dated, keys, since, until)]
     sets = dated.sets
-    over = rows and sets.withdrawn | (sets.closed & sets.work)
-    for row in rows:
+    over = sets.withdrawn | (sets.closed & sets.work) if spans else set()
+    for row, start, end in spans:
         if row.id not in over:
             file = dated.file(row.id)
             yield AgendaItem(
                 kind=ItemKind.DATE,
                 title=file.title,
-                start=day_or_time(row),
+                start=start,
+                end=end,
                 path=file.path,
                 key=row.key,
-                is_assumed=bool(row.is_assumed),
+                is_assumed=bool(row.is_assumed and not end),
             )
+
+
+def _months(
+    dated: DatedItems, keys: list[str], since: date, until: date
+) -> Iterator[tuple[PropertyRow, date, date | None]]:
+    """A card or a passport may expire in "03/2030". Each has its first day, and the day after its last."""
+    for row in dated.possible_months([key for key in keys if key not in _OWN_MONTH]):
+        if (month := calendar_month(row.value)) and month.first <= until and month.last >= since:
+            yield row, month.first, month.last + timedelta(days=1)
 
 
 def yearly_dates(dated: DatedItems, locale: Locale, since: date, until: date) -> Iterator[AgendaItem]:
@@ -78,7 +93,7 @@ def _yearly_kind(key: str) -> ItemKind | None:
 
 def _is_to_come(key: str) -> bool:
     words = key.replace("_", " ").removeprefix("date").lstrip(" -")
-    return key not in ("date", *DUE_KEYS) and not _yearly_kind(key) and not _OF_THE_PAST.match(words)
+    return key not in ("date", *DUE_KEYS, *FLAGS) and not _yearly_kind(key) and not _OF_THE_PAST.match(words)
 
 
 def _first_day(row: PropertyRow, locale: Locale) -> tuple[int, int, int | None] | None:

@@ -12,10 +12,11 @@ from everkeep.index.queries.states import FileSets
 from everkeep.index.queries.superseded import SupersededNotes
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.memory.agenda.calendars import Calendars
-from everkeep.memory.agenda.due import DUE_KEYS, due_items
+from everkeep.memory.agenda.due import due_items
 from everkeep.memory.agenda.items import AgendaItem, ItemKind
 from everkeep.memory.agenda.properties import other_dates, yearly_dates
 from everkeep.messages.message import Message
+from everkeep.text.state_words import DUE_KEYS
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 

@@ -1,19 +1,16 @@
 """Writing a tick back: to a checkbox, to a note that is due as a whole, or to a paper's sidecar."""
 
 from everkeep.errors import EverkeepError
-from everkeep.index.queries.states import DONE_FLAGS
 from everkeep.index.tables.metadata import is_markdown
 from everkeep.memory.notes import rewrite_note
 from everkeep.memory.sidecars import write_sidecar
 from everkeep.text.markdown.checkboxes import Checkbox, checkboxes
 from everkeep.text.markdown.frontmatter import read_front_matter
 from everkeep.text.markdown.ticking import with_tick
+from everkeep.text.state_words import FLAGS, NO, STATE_KEYS, YES
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.sidecars import sidecar_of
 from everkeep.vault.write.plan import Edited, Plan
-
-_FLAGS = (*DONE_FLAGS, "paid")
-_YES_OR_NO = ("true", "false", "yes", "no", "")
 
 
 def tick_checkbox(
@@ -55,8 +52,8 @@ def mark_done(plan: Plan, path: VaultPath, *, done: bool, rev: str | None) -> Ed
         raise EverkeepError("memory.changed_since_listed", path=plan.display_path(note))
     properties = read_front_matter(plan.text(note)).properties if exists else {}
     had = {key.casefold(): str(value).casefold() for key, value in properties.items()}
-    changes: dict[str, object] = {key: done for key in _FLAGS if had.get(key) in _YES_OR_NO}
-    if not changes or had.keys() & {"state", "status"}:
+    changes: dict[str, object] = {key: done for key in FLAGS if had.get(key) in (*YES, *NO, "")}
+    if not changes or had.keys() & STATE_KEYS:
         changes["status" if "status" in had and "state" not in had else "state"] = "done" if done else "open"
     if note != path:
         return write_sidecar(plan, path, changes, rev=rev)

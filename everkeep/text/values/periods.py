@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-_NUMBERED = re.compile(r"((?:19|2\d)\d\d)(?:-(0[1-9]|1[0-2]))?")
+from everkeep.text.values.date_spellings import months
+from everkeep.text.values.words import fold
+
+_YEAR = re.compile(r"(?:19|2\d)\d\d")
+_MONTH = re.compile(r"(?P<before>\d\d[-./]|[^\W\d]+\.?,? )?(?P<year>\d{4})(?(before)|[-/](?P<after>\d\d))")
 _NAMED = re.compile(r"(last|this|next) (week|month|year)")
 _STEPS = {"yesterday": -1, "today": 0, "tomorrow": 1, "last": -1, "this": 0, "next": 1}
 _DAY_NAMES = ("yesterday", "today", "tomorrow")
@@ -26,11 +30,19 @@ class Period(NamedTuple):
     last: date
 
 
-def numbered_period(text: str) -> Period | None:
+def calendar_period(text: str) -> Period | None:
     """A year or a month."""
-    if not (match := _NUMBERED.fullmatch(text.strip())):
+    return _lasting(date(int(text), 1, 1), "y") if _YEAR.fullmatch(text.strip()) else calendar_month(text)
+
+
+def calendar_month(text: str) -> Period | None:
+    """Such as "2030-01", "01/2030" or "January 2030"."""
+    if not ((match := _MONTH.fullmatch(text.strip())) and _YEAR.fullmatch(match["year"])):
         return None
-    return _lasting(date(int(match[1]), int(match[2] or 1), 1), "mo" if match[2] else "y")
+    name = (match["before"] or match["after"]).rstrip("-./, ")
+    numbers = [int(name)] if name.isdecimal() else months().get(fold(name), {}).values()
+    number = next(iter(numbers), 0)
+    return _lasting(date(int(match["year"]), number, 1), "mo") if 1 <= number <= 12 else None
 
 
 def named_period(text: str, today: date) -> Period | None:

@@ -20,6 +20,7 @@ _DOUBTS = {
     Reason.ASSUMED: "In {count} file(s) the {key} has several readings, and the locale {locale} decided",
     Reason.OTHER_CURRENCY: 'Currencies are not converted: choose one with where=["currency=…"]. '
     "In {count} file(s) the {key} is not in the commonest one",
+    Reason.LONGER: "{count} file(s) were left out, as their {key} has more than that text",
     Reason.UNDATED: "{count} document(s) have no known date, and went by their last change",
     Reason.FRONT_MATTER: "{count} file(s) may have been missed, as their front matter is not valid",
 }

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
-from everkeep.index.queries.states import DONE_FLAGS, SETTLED_STATES, SETTLED_TAGS
 from everkeep.text.markdown.metadata import Note, split_tags, tag_at, tag_key
+from everkeep.text.state_words import CLOSED, FLAGS, PAID, STATE_KEYS
 from everkeep.text.values.amounts import read_amount
 from everkeep.text.values.currencies import currency_code, currency_of
 from everkeep.text.values.dates import read_date
@@ -39,7 +39,7 @@ def corrections(form: Mapping[str, str], sidecar: Note, locale: Locale) -> dict[
         changes["paid"] = bool(typed["paid"])
     if changes.get("paid") is False:
         changes |= _reopened(sidecar)
-        tags = [tag for tag in tags if tag_key(tag) not in SETTLED_TAGS]
+        tags = [tag for tag in tags if tag_key(tag) not in FLAGS]
     if tags != list(sidecar.tags):
         changes["tags"] = tags or None
     return changes
@@ -79,5 +79,5 @@ def _tags(text: str, sidecar: Note) -> list[str]:
 def _reopened(sidecar: Note) -> dict[str, object]:
     """Assistants and Home Assistant's to-do list have other ways to say that it is paid."""
     stated = {key: " ".join(values).casefold() for key, values in sidecar.properties.items()}
-    states = {key: "open" for key in ("state", "status") if stated.get(key) in SETTLED_STATES}
-    return {**states, **{key: False for key in DONE_FLAGS if key in stated}}
+    states = {key: "open" for key in STATE_KEYS if stated.get(key) in CLOSED + PAID}
+    return {**states, **{key: False for key in FLAGS if key in stated}}

@@ -1,0 +1,17 @@
+"""The words by which front matter says that something is due, done, withdrawn or paid."""
+
+import tomllib
+from pathlib import Path
+
+_WORDS: dict[str, list[str]] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+STATE_KEYS = ("state", "status")
+WITHDRAWN = tuple(_WORDS["withdrawn"])
+CLOSED = (*_WORDS["done"], *WITHDRAWN)
+PAID = tuple(_WORDS["paid"])
+DONE_FLAGS = tuple(_WORDS["done_flags"])
+PAID_FLAGS = tuple(_WORDS["paid_flags"])
+FLAGS = (*DONE_FLAGS, *PAID_FLAGS)
+YES = tuple(_WORDS["yes"])
+NO = tuple(_WORDS["no"])
+DUE_KEYS = tuple(_WORDS["due_keys"])
