@@ -15,7 +15,7 @@ DELIMITERS = {
 _PIECE = re.compile(r"[^\r\n]+")
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     spans: list[Span]
     """Without padding and quotes."""
     cells: list[str]
@@ -29,7 +29,7 @@ class Row(NamedTuple):
         return [column for column, cell in enumerate(self.cells) if cell]
 
 
-def read_row(text: str, at: int, delimiter: str, *, has_borders: bool = False) -> Row:
+def read_row(text: str, at: int, delimiter: str, *, has_borders: bool = False) -> TextRow:
     """In a document's table, which has no borders, a row that starts with a pipe has an empty first cell."""
     spans = []
     padding = ' \r"' if delimiter in ";," else " \r"
@@ -46,7 +46,7 @@ def read_row(text: str, at: int, delimiter: str, *, has_borders: bool = False) -
         if has_borders:
             inner = slice(0 if cells[0] else 1, None if cells[-1] else -1)
             spans, cells = spans[inner], cells[inner]
-    return Row(spans, cells, min(at, len(text)), has_borders)
+    return TextRow(spans, cells, min(at, len(text)), has_borders)
 
 
 def within_lines(text: str, cell: Span) -> Iterator[Span]:

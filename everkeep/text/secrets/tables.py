@@ -7,7 +7,7 @@ from everkeep.text.lines import end_of_line, start_of_line
 from everkeep.text.secrets.candidates import is_value, looks_like_password, looks_random
 from everkeep.text.secrets.formats import Span
 from everkeep.text.secrets.labels import Kind, is_field_name, label_of_name, labels_in
-from everkeep.text.secrets.rows import DELIMITERS, Row, read_row, within_lines
+from everkeep.text.secrets.rows import DELIMITERS, TextRow, read_row, within_lines
 from everkeep.text.values.amounts import parse_any_amount
 from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
@@ -82,13 +82,13 @@ def _is_row(line: str, delimiter: str, text: str, line_end: int) -> bool:
     return are_short and any(map(is_field_name, names))
 
 
-def _kinds(row: Row) -> _Kinds:
+def _kinds(row: TextRow) -> _Kinds:
     if not any(labels_in("\n".join(row.cells))):  # One search a row, and not one a cell.
         return {}
     return {column: kind for column, cell in enumerate(row.cells) if (kind := kind_of_name(cell))}
 
 
-def _is_header(text: str, row: Row, kinds: _Kinds, delimiter: str) -> bool:
+def _is_header(text: str, row: TextRow, kinds: _Kinds, delimiter: str) -> bool:
     """Or else each label names the cell beside it."""
     first = min(kinds)
     before, after = row.cells[:first], [cell for cell in row.cells[first + 1 :] if cell]
@@ -106,7 +106,7 @@ def _is_header(text: str, row: Row, kinds: _Kinds, delimiter: str) -> bool:
     return not (after and is_within_table and (row.has_borders or not first)) or len(kinds) > 1
 
 
-def _is_paired(row: Row) -> bool:
+def _is_paired(row: TextRow) -> bool:
     """As "Password | x", or "User | bob | Password | x"."""
     cells = [cell for cell in row.cells if cell]
     names, values = cells[::2], cells[1::2]
@@ -114,7 +114,7 @@ def _is_paired(row: Row) -> bool:
     return len(names) == len(values) and are_names and not any(map(is_field_name, values))
 
 
-def _beside(text: str, row: Row, kinds: _Kinds) -> Iterator[Span]:
+def _beside(text: str, row: TextRow, kinds: _Kinds) -> Iterator[Span]:
     """A label that opens its row names all single words in it, as where each column is an account."""
     named = {column + 1: kind for column, kind in kinds.items()}
     if kinds and min(kinds) == row.filled[0] and not _is_paired(row):
@@ -131,13 +131,13 @@ def _is_random(text: str, span: Span) -> bool:
     return looks_like_password(text[slice(*span)])
 
 
-def _values(text: str, row: Row, kinds: Iterable[tuple[int, Kind]]) -> Iterator[Span]:
+def _values(text: str, row: TextRow, kinds: Iterable[tuple[int, Kind]]) -> Iterator[Span]:
     for column, kind in kinds:
         if column < len(row.cells) and is_value(row.cells[column], kind):
             yield from within_lines(text, row.spans[column])
 
 
-def _columns(text: str, header: Row, at: int, delimiter: str) -> tuple[list[Span], int]:
+def _columns(text: str, header: TextRow, at: int, delimiter: str) -> tuple[list[Span], int]:
     """Outside Markdown, a table goes on after one other line. One of accounts also does after empty ones."""
     spans: list[Span] = []
     kinds, end, skipped = _kinds(header), at, 0
@@ -164,12 +164,12 @@ def _columns(text: str, header: Row, at: int, delimiter: str) -> tuple[list[Span
     return spans, end
 
 
-def _is_prose(row: Row) -> bool:
+def _is_prose(row: TextRow) -> bool:
     is_sentence = row.cells[-1].endswith(".") and len(" ".join(row.cells).split()) > len(row.cells) + 2
     return is_sentence and not any(map(looks_like_password, row.cells))
 
 
-def _aligned(row: Row, header: Row, kinds: _Kinds, delimiter: str) -> Iterator[tuple[int, Kind]]:
+def _aligned(row: TextRow, header: TextRow, kinds: _Kinds, delimiter: str) -> Iterator[tuple[int, Kind]]:
     """The cells that may be secrets. A typed row may have more cells than its header, or fewer."""
     if len(row.cells) == len(header.cells) and delimiter != "\t":
         yield from kinds.items()
@@ -193,7 +193,7 @@ def _aligned(row: Row, header: Row, kinds: _Kinds, delimiter: str) -> Iterator[t
         yield from ((each, kind) for each in own)
 
 
-def _is_padded(row: Row, header: Row, kinds: _Kinds) -> bool:
+def _is_padded(row: TextRow, header: TextRow, kinds: _Kinds) -> bool:
     """Whether tabs were typed until the columns lined up, so that empty cells mean nothing."""
     if len(row.cells) == len(header.cells):
         return len(row.filled) == len(header.filled) and not kinds.keys() & row.filled
