@@ -19,8 +19,7 @@ from everkeep.index.stale_paths import PathState
 from everkeep.index.tables import trigrams
 from everkeep.search.filenames import PathFilter
 from everkeep.search.globs import compile_globs
-from everkeep.search.grep_reader import CandidateReader, GrepFile, Lines
-from everkeep.text.document import DocumentText
+from everkeep.search.grep_reader import CandidateReader, GrepFile, SearchedText
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.text.patterns.scanning import FoundLine
 from everkeep.vault.paths import VaultPath
@@ -45,9 +44,7 @@ class GrepQuery:
 
 class FileHits(NamedTuple):
     path: VaultPath
-    text: DocumentText
-    rev: str | None
-    """None for a document."""
+    text: SearchedText
     lines: list[FoundLine]
 
 
@@ -99,9 +96,9 @@ class Grep:
             try:
                 if since > self._deadline:
                     raise TimeoutError
-                if not (lines := self._reader.read(candidate, required=candidate.key == self._own_key)):
+                if not (text := self._reader.read(candidate, required=candidate.key == self._own_key)):
                     continue
-                found = self._match(lines, remaining + 1, candidate.key)
+                found = self._match(text, remaining + 1, candidate.key)
             except TimeoutError as err:
                 is_stuck = time.monotonic() - since > query.seconds / 10
                 if is_stuck or (remaining == query.max_results and len(self._changed) < _FEW_CANDIDATES):
@@ -114,7 +111,7 @@ class Grep:
                 found.pop()
             if found:
                 remaining -= len(found)
-                yield FileHits(path_of(candidate.key), lines.text, lines.rev, found)
+                yield FileHits(path_of(candidate.key), text, found)
             if self._has_more:
                 return
         self._reached = None
@@ -145,15 +142,15 @@ class Grep:
         is_note = state == FileState.UNREADABLE and not is_named_as_document(path_of(key).name)
         return (self._query.documents or is_note) and self._is_included(key)
 
-    def _match(self, lines: Lines, count: int, key: bytes) -> list[FoundLine]:
-        matcher, text = self._query.matcher, lines.text.text
-        if not matcher.may_need_much_memory(text):
-            return list(islice(matcher.lines(text, self._deadline, lines.flags), count))
+    def _match(self, text: SearchedText, count: int, key: bytes) -> list[FoundLine]:
+        matcher = self._query.matcher
+        if not matcher.may_need_much_memory(text.data, self._deadline):
+            return list(islice(matcher.lines(text.data, self._deadline, text.flags), count))
         job = (
             "everkeep.text.patterns.matcher:first_lines",
             matcher.pattern,
             matcher.ignore_case,
-            text,
+            text.data.decode(),
             count,
         )
         try:

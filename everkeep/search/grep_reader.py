@@ -1,6 +1,7 @@
 """Reading grep's candidate files: a note, a page's source or a document's extracted text."""
 
 import os
+from codecs import BOM_UTF8
 from collections import Counter
 from typing import NamedTuple
 
@@ -15,12 +16,15 @@ from everkeep.index.rereading import UTF_8, as_text, read_unchanged, shown_text
 from everkeep.index.schema import Audience, FileState, path_of
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError
+from everkeep.text.formatting import printable
 from everkeep.text.patterns.folding import TextFlags
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.text.secrets.masking import document_holds_secret, mask_document
 from everkeep.vault.errors import NotFoundError
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
+
+_PLAIN_NOTE = DocumentText("")
 
 
 class GrepFile(NamedTuple):
@@ -33,10 +37,14 @@ class GrepFile(NamedTuple):
     audience: int = Audience.ALL
 
 
-class Lines(NamedTuple):
-    text: DocumentText
+class SearchedText(NamedTuple):
+    data: bytes
+    """Valid UTF-8."""
     rev: str | None = None
+    """None for a document."""
     flags: TextFlags = TextFlags.UNKNOWN
+    source: DocumentText = _PLAIN_NOTE
+    """For its format, locations and encoding."""
 
 
 class CandidateReader:
@@ -61,15 +69,15 @@ class CandidateReader:
         self._deadline = deadline
         self._documents_until = documents_until
 
-    def read(self, candidate: GrepFile, *, required: bool) -> Lines | None:
+    def read(self, candidate: GrepFile, *, required: bool) -> SearchedText | None:
         """None if the file has no match, or cannot be searched. The latter raises if it is `required`."""
         key, stamp, rev, encoding, flags, audience = candidate
         if encoding and (data := read_unchanged(self._root, key, stamp)) is not None:
             self.size += len(data)
             known = TextFlags(flags)
-            if audience != Audience.MASKED and encoding == UTF_8 and self._matcher.rules_out(data, known):
-                return None
-            return Lines(shown_text(key, data, encoding, audience), rev, known)
+            if audience != Audience.MASKED and encoding == UTF_8 and TextFlags.WELL_FORMED in known:
+                return SearchedText(data.removeprefix(BOM_UTF8), rev, known)
+            return _encoded(shown_text(key, data, encoding, audience), rev, known)
         try:
             return self._read_afresh(path_of(key), stamp is not None)
         except EverkeepError as err:
@@ -84,7 +92,7 @@ class CandidateReader:
                 self.problems[FileState.UNREADABLE] += 1
             return None
 
-    def _read_afresh(self, path: VaultPath, is_indexed: bool) -> Lines | None:
+    def _read_afresh(self, path: VaultPath, is_indexed: bool) -> SearchedText | None:
         actor = self._vault.actor
         with self._vault.open(path) as file:
             found = format_of(file)
@@ -94,7 +102,7 @@ class CandidateReader:
                 if not actor.mask_secrets and self._has_no_match(data):
                     return None
                 note = NoteText.of(data, file.path.name, masked=actor.mask_secrets)
-                return Lines(note, note.rev)
+                return _encoded(note, note.rev)
         if self._documents_until is None:
             self.skipped += 1
             return None
@@ -105,7 +113,7 @@ class CandidateReader:
         if problem and not is_indexed:
             self.problems[state] += 1
         self.size += len(text.text)
-        return Lines(mask_document(text, file.path.name) if actor.mask_secrets else text)
+        return _encoded(mask_document(text, file.path.name) if actor.mask_secrets else text)
 
     def _may_show_secret(self, page: VaultPath) -> bool:
         """Such a page counts as a document, since markup can hide a secret from the detector."""
@@ -120,7 +128,17 @@ class CandidateReader:
         # UTF-16, ISO-2022 and lines that end in a carriage return alone would pass for plain UTF-8.
         if b"\0" in data or b"\x1b" in data or (b"\r" in data and b"\n" not in data):
             return False
-        text = as_text(data, UTF_8)
-        if "\ufffd" in text or self._matcher.may_need_much_memory(text):
+        data = data.removeprefix(BOM_UTF8)
+        if "\ufffd" in as_text(data, UTF_8) or self._matcher.may_need_much_memory(data, self._deadline):
             return False
-        return not any(self._matcher.lines(text, self._deadline))
+        return not any(self._matcher.lines(data, self._deadline))
+
+
+def _encoded(
+    text: DocumentText, rev: str | None = None, flags: TextFlags = TextFlags.UNKNOWN
+) -> SearchedText:
+    try:
+        data = text.text.encode()
+    except UnicodeEncodeError:
+        data = printable(text.text).encode()
+    return SearchedText(data, rev, flags, text)

@@ -11,9 +11,9 @@ from everkeep.index.snapshot import IndexSnapshot
 from everkeep.search.filenames import find_names, find_unsearched
 from everkeep.search.globs import split_globs
 from everkeep.search.grep import FileHits, Grep, GrepQuery, GrepStats
+from everkeep.search.grep_reader import SearchedText
 from everkeep.settings import Settings
 from everkeep.text import utf8
-from everkeep.text.document import DocumentText
 from everkeep.text.patterns.folding import compose_pattern
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.text.patterns.scanning import NO_MATCH, FoundLine, line_at, with_context
@@ -145,11 +145,11 @@ class _ResultPage:
 
     def add(self, display_path: str, hits: FileHits) -> bool:
         """Whether all of a file's matches fit."""
-        text, last = hits.text, hits.lines[-1]
-        kind = text.format.label if text.format else f"rev {hits.rev}"
-        if text.guessed_encoding:
-            kind += f" · {text.guessed_encoding} guessed"
-        total = last.number + text.text.count("\n", last.start, len(text.text) - 1)
+        (data, rev, _, source), last = hits.text, hits.lines[-1]
+        kind = source.format.label if source.format else f"rev {rev}"
+        if source.guessed_encoding:
+            kind += f" · {source.guessed_encoding} guessed"
+        total = last.number + data.count(b"\n", last.start, len(data) - 1)
         pending = "\n" if self.lines else ""
         pending += f"{display_path} · {kind} · {total} lines\n"
         matches_before = self.matches
@@ -164,12 +164,12 @@ class _ResultPage:
         return self._bytes_left >= 0
 
     def _lines_of(self, hits: FileHits) -> Iterator[tuple[str, bool]]:
-        bytes_per_char = 1 if hits.text.text.isascii() else 3
+        bytes_per_char = 1 if hits.text.data.isascii() else 3
         width = min(self._width, self._line_bytes // bytes_per_char)
         # More context than an answer can hold would crowd out the match itself.
         before = min(self._context, self._bytes_left // (2 * width * bytes_per_char + 50))
         shown = (
-            with_context(hits.text.text, hits.lines, before, self._context) if self._context else hits.lines
+            with_context(hits.text.data, hits.lines, before, self._context) if self._context else hits.lines
         )
         last = 0
         for hit in shown:
@@ -179,15 +179,15 @@ class _ResultPage:
             yield _line(hits.text, hit, width), hit.column != NO_MATCH
 
 
-def _line(text: DocumentText, hit: FoundLine, width: int) -> str:
-    line = line_at(text.text, hit.start).removesuffix("\r")
+def _line(text: SearchedText, hit: FoundLine, width: int) -> str:
+    line = line_at(text.data, hit.start).removesuffix("\r")
     if len(line) > width:
         start = max(0, min(hit.column - width // 4, len(line) - width))
         end = start + width
         opening, closing = "…" if start else "", "…" if end < len(line) else ""
         line = opening + line[start:end] + closing
-    label = f"L{hit.number}" if text.format else str(hit.number)
-    if text.locations and (location := text.location_of(hit.number)):
+    label = f"L{hit.number}" if text.source.format else str(hit.number)
+    if text.source.locations and (location := text.source.location_of(hit.number)):
         label += f" ({location.citation})"
         line += " [OCR]" if location.ocr else ""
     return f"  {label}{'-' if hit.column == NO_MATCH else ':'} {line}"

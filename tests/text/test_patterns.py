@@ -10,7 +10,7 @@ import pytest
 import regex
 
 from everkeep.index.tables import trigrams
-from everkeep.text.patterns.folding import TextFlags, casefold_for_grep, flags_of, spell_folded
+from everkeep.text.patterns.folding import casefold_for_grep, flags_of, spell_folded
 from everkeep.text.patterns.matcher import BadPatternError, Matcher
 
 
@@ -97,10 +97,10 @@ def candidates(connection, matcher, texts):
 
 def matching_lines(matcher, text):
     """The same whether the text's flags are known or not."""
-    deadline, flags = time.monotonic() + 60, flags_of(text)
-    lines = [hit.number for hit in matcher.lines(text, deadline, flags)]
-    assert lines == [hit.number for hit in matcher.lines(text, deadline, TextFlags.UNKNOWN)]
-    return [] if matcher.rules_out(text.encode(), flags) else lines
+    data, deadline = text.encode(), time.monotonic() + 60
+    lines = [hit.number for hit in matcher.lines(data, deadline)]
+    assert lines == [hit.number for hit in matcher.lines(data, deadline, flags_of(text))]
+    return lines
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -194,16 +194,12 @@ def test_unusable_pattern_is_explained(pattern, cause):
         Matcher(pattern)
 
 
-def test_broken_bytes_are_not_ruled_out_for_the_replacement_character():
-    assert not Matcher("K\ufffdche").rules_out(b"K\xfcche", ~TextFlags.UNKNOWN)
-
-
 def test_a_literal_is_found_wherever_it_lies_in_a_large_file():
     matcher = Matcher("roofer")
 
     for offset in (*range(2**16 - 8, 2**16 + 2), 200_000):
-        assert not matcher.rules_out(b"." * offset + b"roofer", ~TextFlags.UNKNOWN)
-        assert matcher.rules_out(b"." * offset + b"roofe r", ~TextFlags.UNKNOWN)
+        assert matching_lines(matcher, "." * offset + "roofer") == [1]
+        assert matching_lines(matcher, "." * offset + "roofe r") == []
 
 
 def test_lines_keep_their_numbers_in_a_text_of_many_chunks():
@@ -215,4 +211,4 @@ def test_lines_keep_their_numbers_in_a_text_of_many_chunks():
 
 def test_runaway_pattern_stops_at_the_deadline():
     with pytest.raises(TimeoutError):
-        list(Matcher("(a|aa)+$").lines("a" * 80 + "!", time.monotonic() + 0.05))
+        list(Matcher("(a|aa)+(?=b)").lines(b"a" * 80 + b"!", time.monotonic() + 0.05))

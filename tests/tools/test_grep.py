@@ -207,7 +207,7 @@ async def test_invalid_pattern_is_explained(assistant):
 
 async def test_runaway_pattern_ends_in_an_error_while_other_calls_go_on(root, services, vault, grep):
     create_tree(root, {"a.md": "a" * 80 + "!"})
-    request = GrepQuery(matcher=Matcher("(a|aa)+$"), seconds=1.5)
+    request = GrepQuery(matcher=Matcher("(a|aa)+(?=b)"), seconds=1.5)
 
     def run_away(view):
         return list(Grep(services.index, vault, view, request).hits())

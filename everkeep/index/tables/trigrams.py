@@ -22,7 +22,7 @@ from everkeep.text.patterns.matcher import Matcher
 from everkeep.text.patterns.scanning import chunks
 from everkeep.text.patterns.shapes import INDEXED_SHAPES, IndexedShape, skeleton
 
-VERSION = 5
+VERSION = 6
 SCHEMA = """
 CREATE VIRTUAL TABLE trigrams USING fts5(
     words, content='', contentless_delete=1, detail=none, tokenize='trigram case_sensitive 1'
@@ -79,7 +79,7 @@ def words_of(text: str, flags: TextFlags) -> Vocabulary:
     words: set[bytes] = set()
     marks: set[bytes] = set()
     shapes: set[str] = set()
-    for chunk in (chunk for spelling in spellings(text, flags) for _, chunk in chunks(spelling)):
+    for chunk in (spelling for _, chunk in chunks(text, "\n") for spelling in spellings(chunk, flags)):
         words.update(_spaced(chunk).split())
         marks.update(skeleton(chunk, flags).split())
         shapes.update(

@@ -6,6 +6,7 @@ from enum import IntFlag
 import regex
 
 from everkeep.text.patterns.literals import RequiredLiterals
+from everkeep.text.patterns.scanning import chunks
 
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
 HAS_CASE = regex.compile(r"\p{Changes_When_Casemapped}")
@@ -22,22 +23,28 @@ class TextFlags(IntFlag):
     WESTERN_DIGITS = 2
     PLAIN_CASE = 4
     """Only ASCII in it matches an ASCII letter of another case."""
+    WELL_FORMED = 8
+    """No broken byte was replaced in it."""
 
 
 def flags_of(text: str) -> TextFlags:
     if text.isascii():
         return ~TextFlags.UNKNOWN
     holds = {
-        TextFlags.COMPOSED: unicodedata.is_normalized("NFC", text),
+        TextFlags.COMPOSED: all(len(spellings(chunk)) == 1 for _, chunk in chunks(text, "\n")),
         TextFlags.WESTERN_DIGITS: not _OTHER_DIGIT.search(text),
         TextFlags.PLAIN_CASE: not any(twin in text for twin in _TWINS_OF_ASCII),
+        TextFlags.WELL_FORMED: "\ufffd" not in text,
     }
     return TextFlags(sum(flag for flag, is_true in holds.items() if is_true))
 
 
 def spellings(text: str, flags: TextFlags = TextFlags.UNKNOWN) -> tuple[str, ...]:
     """The text, and its composed form if that differs: macOS may store "ü" as "u" and two dots."""
-    composed = text if text.isascii() or TextFlags.COMPOSED in flags else unicodedata.normalize("NFC", text)
+    if text.isascii() or TextFlags.COMPOSED in flags:
+        return (text,)
+    # Python composes slowly, but passes over a line that needs none of it.
+    composed = "\n".join([unicodedata.normalize("NFC", line) for line in text.split("\n")])
     return (text,) if composed == text else (text, composed)
 
 
@@ -57,11 +64,6 @@ def casefold_for_grep(text: str) -> str:
         return text.lower()
     # U+1DF95 is a form of "ß" that Python does not know yet.
     return text.casefold().replace("\u0307", "").replace("ı", "i").replace("\U0001df95", "ss")
-
-
-def fold_ascii(text: str) -> str:
-    """Several times quicker than `casefold_for_grep`, with "?" for every character beyond ASCII."""
-    return text.encode("ascii", "replace").lower().decode()
 
 
 def spell_as_written(member: str) -> RequiredLiterals | None:

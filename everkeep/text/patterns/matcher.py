@@ -10,32 +10,11 @@ import regex
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
 from everkeep.text.formatting import printable
-from everkeep.text.patterns.folding import (
-    TextFlags,
-    casefold_for_grep,
-    fold_ascii,
-    spell_as_written,
-    spell_ascii,
-    spell_folded,
-    spellings,
-)
+from everkeep.text.patterns.folding import TextFlags, spell_as_written, spell_ascii, spell_folded, spellings
 from everkeep.text.patterns.literals import RequiredLiterals, Spelling, required_literals
 from everkeep.text.patterns.parser import ParsedPattern
-from everkeep.text.patterns.prefilter import (
-    LiteralPrefilter,
-    ShapePrefilter,
-    choose_literal_prefilter,
-    choose_shape_prefilter,
-)
-from everkeep.text.patterns.scanning import (
-    NO_MATCH,
-    FoundLine,
-    chunks,
-    line_at,
-    lines_where,
-    same_lines,
-    union,
-)
+from everkeep.text.patterns.prefilter import AutomatonPrefilter, Prefilter, choose_literals
+from everkeep.text.patterns.scanning import NO_MATCH, FoundLine, chunks, line_at, same_lines
 from everkeep.text.patterns.shapes import INDEXED_SHAPES, spell_skeleton
 
 MAX_PATTERN_CHARS = 10_000
@@ -72,36 +51,33 @@ class Matcher:
         except (regex.error, ValueError, KeyError, OverflowError) as err:
             raise BadPatternError(printable(str(err))) from err
 
-    def rules_out(self, data: bytes, flags: TextFlags) -> bool:
-        """A quick test of a text in UTF-8, which need not be decoded for it."""
-        literals = self._literals_for(flags)
-        return (literals.needs_no_composing or TextFlags.COMPOSED in flags) and literals.rules_out(data)
-
-    def may_need_much_memory(self, text: str) -> bool:
+    def may_need_much_memory(self, data: bytes, deadline: float) -> bool:
         """Each turn of a repeated group costs about a hundred bytes, for as long as its line goes on."""
-        if len(text) <= _LONG_LINE or (self._parsed.is_understood and not self._parsed.repeats_a_group):
+        if len(data) <= _LONG_LINE or (self._parsed.is_understood and not self._parsed.repeats_a_group):
             return False
-        return any(
-            text.find("\n", at, at + _LONG_LINE) < 0 for at in range(0, len(text) - _LONG_LINE, _LONG_LINE)
-        )
+        stretches = range(0, len(data) - _LONG_LINE, _LONG_LINE)
+        if all(data.find(b"\n", at, at + _LONG_LINE) >= 0 for at in stretches):
+            return False
+        return next(self._candidates(data, deadline, TextFlags.UNKNOWN), None) is not None
 
-    def lines(self, text: str, deadline: float, flags: TextFlags = TextFlags.UNKNOWN) -> Iterator[FoundLine]:
-        """The matching lines, in order.
+    def lines(
+        self, data: bytes, deadline: float, flags: TextFlags = TextFlags.UNKNOWN
+    ) -> Iterator[FoundLine]:
+        """The matching lines of a text in valid UTF-8, in order.
 
         Raises:
             TimeoutError: `deadline`, a `time.monotonic()` value, has passed.
         """
-        number, counted, is_composed = 1, 0, TextFlags.COMPOSED in flags
-        for offset, chunk in chunks(text):
-            for at in self._candidates_in_any_spelling(chunk, deadline, flags):
-                line = line_at(chunk, at)
-                column = self._find(line, deadline, 0)
-                if column == NO_MATCH and not is_composed and (composed := spellings(line)[1:]):
-                    column = self._find(composed[0], deadline, 0)
-                if column != NO_MATCH:
-                    number += text.count("\n", counted, offset + at)
-                    counted = offset + at
-                    yield FoundLine(number, counted, column)
+        number, counted = 1, 0
+        for start in self._candidates(data, deadline, flags):
+            line = line_at(data, start)
+            column = self._find(line, deadline)
+            if column == NO_MATCH and (composed := spellings(line, flags)[1:]):
+                column = self._find(composed[0], deadline)
+            if column != NO_MATCH:
+                number += data.count(b"\n", counted, start)
+                counted = start
+                yield FoundLine(number, start, column)
 
     def _find_literals(self) -> None:
         """What every match holds, in each form of a text that the index knows."""
@@ -115,62 +91,41 @@ class Matcher:
         }
 
     def _choose_prefilters(self) -> None:
+        """One for any text, and one for a text of plain case."""
         parsed = self._parsed
-        if parsed.ignores_case:
-            literals = choose_literal_prefilter(self.folded_literals, casefold_for_grep)
-            quicker = choose_literal_prefilter(self._required(spell_ascii), fold_ascii)
-        else:
-            literals = quicker = choose_literal_prefilter(self.written_literals)
-        self._literal_filter = literals
-        self._plain_case_filter = quicker if quicker.is_selective else literals
-        self._shape_filter: ShapePrefilter | None = None
-        if parsed.is_understood and not literals.is_selective:
-            self._shape_filter = choose_shape_prefilter(
-                parsed.root, ignores_case=parsed.ignores_case, min_length=4 if literals.texts else 2
-            )
+        general = AutomatonPrefilter(parsed) if parsed.is_understood else Prefilter()
+        self._prefilter = choose_literals(self.written_literals, lowers_ascii=False) or general
+        lowered = self._required(spell_ascii) if parsed.ignores_case else []
+        self._plain_case_prefilter = choose_literals(lowered, lowers_ascii=True) or self._prefilter
 
     def _required(self, spelling: Spelling) -> list[RequiredLiterals]:
         return required_literals(self._parsed.root, spelling) if self._parsed.is_understood else []
 
-    def _literals_for(self, flags: TextFlags) -> LiteralPrefilter:
-        return self._plain_case_filter if TextFlags.PLAIN_CASE in flags else self._literal_filter
+    def _candidates(self, data: bytes, deadline: float, flags: TextFlags) -> Iterator[int]:
+        """The starts of the lines that may match, as they are or once composed."""
+        prefilter = self._plain_case_prefilter if TextFlags.PLAIN_CASE in flags else self._prefilter
+        for offset, chunk in chunks(data, b"\n"):
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            starts = prefilter.lines_in(chunk)
+            if not (prefilter.needs_no_composing or TextFlags.COMPOSED in flags or chunk.isascii()):
+                for form in map(str.encode, spellings(chunk.decode())[1:]):
+                    starts = iter(sorted({*starts, *same_lines(chunk, form, prefilter.lines_in(form))}))
+            for start in starts:
+                yield offset + start
 
-    def _candidates_in_any_spelling(self, text: str, deadline: float, flags: TextFlags) -> Iterator[int]:
-        starts = self._candidates(text, deadline, flags)
-        if (
-            TextFlags.COMPOSED in flags
-            or (self._shape_filter or self._literals_for(flags)).needs_no_composing
-        ):
-            return starts
-        others = (
-            same_lines(text, form, self._candidates(form, deadline, flags)) for form in spellings(text)[1:]
-        )
-        return union([starts, *others])
-
-    def _candidates(self, text: str, deadline: float, flags: TextFlags) -> Iterator[int]:
-        """The starts of the lines that may match, found by the quickest means that loses none."""
-        if self._shape_filter:
-            return self._shape_filter.lines_in(text, flags)
-        if (literals := self._literals_for(flags)).texts:
-            return literals.lines_in(text)
-        if not self._parsed.is_understood or self._parsed.needs_single_lines:
-            return lines_where(text, lambda at: at)
-        if "\r" not in text:
-            return lines_where(text, partial(self._find, text, deadline))
-        plain = text.replace("\r\n", "\n")
-        return same_lines(text, plain, lines_where(plain, partial(self._find, plain, deadline)))
-
-    def _find(self, text: str, deadline: float, at: int) -> int:
+    def _find(self, line: str, deadline: float) -> int:
         if (left := deadline - time.monotonic()) <= 0:
             raise TimeoutError
         # `concurrent` lets go of the interpreter lock, so that a runaway delays no other call.
-        match = self._regex.search(text, at, concurrent=True, timeout=left)
+        match = self._regex.search(line, concurrent=True, timeout=left)
         return match.start() if match else NO_MATCH
 
 
 def first_lines(pattern: str, ignore_case: bool, text: str, count: int) -> list[FoundLine]:
     """The job of a worker process, whose pool limits its time and memory."""
-    return list(islice(Matcher(pattern, ignore_case=ignore_case).lines(text, time.monotonic() + 3600), count))
+    matcher = Matcher(pattern, ignore_case=ignore_case)
+    return list(islice(matcher.lines(text.encode(), time.monotonic() + 3600), count))
 
 
 def _check_size(parsed: ParsedPattern) -> None:

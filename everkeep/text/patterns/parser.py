@@ -21,7 +21,8 @@ _TOKEN = re.compile(
     |(?P<group>\((?:\?(?:[ims]*:|P?<\w+>)|(?![?*])))
     |(?P<set>\[\^?+\]?+(?>(?:\[:[a-z]+:\]|\\.|[^\]\\])*)\])
     |(?P<repeat>(?:[*+?]|\{{(?:[0-9]+|[0-9]*,[0-9]*)\}})\??)
-    |(?P<anchor>[$^]|\\[bB])
+    |(?P<anchor>[$^])
+    |(?P<boundary>\\[bB])
     |(?P<single>{_ESCAPE}|.)""",
     re.DOTALL | re.VERBOSE,
 )
@@ -30,8 +31,14 @@ _TOKEN = re.compile(
 @dataclass(frozen=True, slots=True)
 class Char:
     members: frozenset[str]
-    is_broad: bool = False
-    """It takes line feeds and words alike, so a repeat of it may run to the end of a text."""
+    source: str
+    """As the pattern writes it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    sign: str
+    """^ or $."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +58,7 @@ class Repeat:
     max_count: int | None
 
 
-Node = Char | Series | Choice | Repeat
+Node = Char | Anchor | Series | Choice | Repeat
 
 
 class ParsedPattern:
@@ -62,8 +69,6 @@ class ParsedPattern:
         self.ignores_case = ignore_case
         """True even if only some of the pattern does."""
         self.calls_itself = self.repeats_a_group = False
-        self.needs_single_lines = False
-        """In a whole text it would mean something else than in each line, or take far longer."""
         self.size = 0
         """About how many elements the pattern has once its counted repeats are written out."""
         self._tokens = [(token.lastgroup, token[0]) for token in _TOKEN.finditer(pattern)][::-1]
@@ -99,8 +104,7 @@ class ParsedPattern:
             max_count = int(last) if last else None
         # The second of two quantifiers makes the first possessive. After a flag or an anchor, a
         # quantifier may belong to what stands before.
-        self.is_understood &= not isinstance(node, Repeat | Series)
-        self.needs_single_lines |= max_count != 1 and _is_broad(node)
+        self.is_understood &= not isinstance(node, Repeat | Anchor | Series)
         self.repeats_a_group |= max_count != 1 and not isinstance(node, Char)
         self.size += size * min_count
         return Repeat(node, min_count, max_count)
@@ -109,30 +113,29 @@ class ParsedPattern:
         self.size += 1
         if kind in ("flags", "group") and "<" not in text:
             self.ignores_case |= "i" in text
-            self.needs_single_lines |= "s" in text
         if kind == "group":
             return self._choice()
         if kind == "look":
-            self.needs_single_lines = True
             self._choice()
-        if kind in ("flags", "look", "anchor"):
+        if kind in ("flags", "look", "boundary"):
             return Series()
+        if kind == "anchor":
+            return Anchor(text)
         if kind == "set":
-            return self._set(text[1:-1])
+            return Char(self._set(text[1:-1]), text)
         if text.startswith("("):
             self.is_understood = False
             self.calls_itself |= kind == "call"
             return self._choice()
         # A brace may open a fuzzy match, such as {e<=1}.
         self.is_understood &= kind == "single" and text not in "{["
-        return Char(frozenset([ANY if text == "." else self._member(text)]), _is_broad_class(text))
+        return Char(frozenset([ANY if text == "." else self._member(text)]), text)
 
-    def _set(self, inside: str) -> Char:
+    def _set(self, inside: str) -> frozenset[str]:
         items = _MEMBER.findall(inside)
         self.is_understood &= "[" not in items
         if inside.startswith("^"):
-            return Char(frozenset([ANY]), is_broad=True)
-        is_broad = any(_is_broad_class(item) for item in items)
+            return frozenset([ANY])
         members: set[str] = set()
         while items:
             first = self._member(items.pop(0))
@@ -142,10 +145,9 @@ class ParsedPattern:
                 self.is_understood &= len(first) == len(last) == 1
                 span = range(ord(first[0]), ord(last[0]) + 1)
                 members.update(map(chr, span) if len(span) <= _MAX_RANGE else [ANY])
-                is_broad |= ord("\n") in span
             else:
                 members.add(first)
-        return Char(frozenset(members), is_broad or bool(members & {ANY, WORD} and members & {SPACE, "\n"}))
+        return frozenset(members)
 
     def _member(self, text: str) -> str:
         if len(text) == 1:
@@ -161,24 +163,14 @@ class ParsedPattern:
         return letter
 
 
-def _is_broad_class(text: str) -> bool:
-    return text.startswith(("\\W", "\\D", "\\P"))
-
-
-def _is_broad(node: Node) -> bool:
-    if isinstance(node, Char):
-        return node.is_broad
-    if isinstance(node, Repeat):
-        return _is_broad(node.node)
-    # A repeated group that holds a line feed, such as (.|\n)*, runs on just the same.
-    return any(
-        _is_broad(part) or (isinstance(part, Char) and bool(part.members & {SPACE, "\n"}))
-        for part in node.nodes
-    )
-
-
-def classes_of(node: Node) -> set[frozenset[str]]:
-    """The members of each `Char` in it."""
-    if isinstance(node, Char):
-        return {node.members}
-    return set().union(*map(classes_of, [node.node] if isinstance(node, Repeat) else node.nodes))
+def members_of(node: Node) -> set[str]:
+    """Those of every `Char` in it."""
+    match node:
+        case Char(members):
+            return set(members)
+        case Anchor():
+            return set()
+        case Repeat(inner):
+            return members_of(inner)
+        case Series(nodes) | Choice(nodes):
+            return set().union(*map(members_of, nodes))

@@ -1,120 +1,101 @@
-"""Prefilters: jumping to the lines that hold what a match needs, far quicker than running the pattern."""
+"""Prefilters: jumping to the lines that may match, far quicker than trying the pattern on each."""
 
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
 
-from everkeep.text.patterns.byte_search import ByteSearch
-from everkeep.text.patterns.folding import TextFlags, casefold_for_grep, is_never_composed
-from everkeep.text.patterns.literals import RequiredLiterals, required_literals
-from everkeep.text.patterns.parser import ANY, DIGIT, SPACE, WORD, Node, classes_of
-from everkeep.text.patterns.scanning import lines_where, same_lines, union
-from everkeep.text.patterns.shapes import Shape
+from ahocorasick_rs import BytesAhoCorasick
 
-_MAX_LITERALS = 32
-_EVERYWHERE = re.compile(r"[A-Za-z0-9 ./,:_-]")
+from everkeep.text.patterns.folding import is_never_composed
+from everkeep.text.patterns.literals import RequiredLiterals
+from everkeep.text.patterns.parser import DIGIT, SPACE, ParsedPattern, members_of
+from everkeep.text.patterns.re2_syntax import to_re2
+from everkeep.text.patterns.scanning import NO_MATCH, every_line, line_start, lines_where, next_line_start
+
+_MIN_LITERAL_BYTES = 3
+_MAX_LITERALS = 8
+_PIECE_BYTES = 64 * 1024
+"""The library lists all its matches at once."""
+_MAX_AUTOMATON_BYTES = 4 * 2**20
+_MAX_STEPS = 2 * 10**9
+"""RE2 cannot be interrupted, and at worst takes one step for each of its instructions and each byte."""
 
 
-@dataclass(frozen=True)
-class LiteralPrefilter:
-    """A matching line holds one of these texts, if there are any."""
+class Prefilter:
+    """This one lets every line through."""
 
-    texts: RequiredLiterals = frozenset()
-    fold: Callable[[str], str] | None = None
-    """The case folding that is applied to the line first."""
+    needs_no_composing = True
+    """Whether it finds the same lines in a text and in its composed form."""
+
+    def lines_in(self, data: bytes) -> Iterator[int]:
+        """The starts of the lines that may match, in order."""
+        return every_line(data)
+
+
+class LiteralPrefilter(Prefilter):
+    """Substring search with the processor's vector instructions, about six times as fast as `bytes.find`."""
+
+    def __init__(self, literals: RequiredLiterals, *, lowers_ascii: bool) -> None:
+        self.needs_no_composing = all(map(is_never_composed, literals))
+        self._lowers_ascii = lowers_ascii
+        encoded = [text.encode(errors="replace") for text in literals]
+        self._overlap = max(map(len, encoded))
+        # One automaton for all of them would often go byte by byte.
+        self._searches = [BytesAhoCorasick([literal]).find_matches_as_indexes for literal in encoded]
+
+    def lines_in(self, data: bytes) -> Iterator[int]:
+        searched, passed = memoryview(data.lower() if self._lowers_ascii else data), 0
+        for offset in range(0, len(data), _PIECE_BYTES):
+            piece = searched[offset : offset + _PIECE_BYTES + self._overlap]
+            starts = [at for search in self._searches for _, at, _ in search(piece) if at < _PIECE_BYTES]
+            for at in sorted(starts):
+                if (found := offset + at) >= passed:
+                    yield line_start(data, found)
+                    passed = next_line_start(data, found)
+
+
+class AutomatonPrefilter(Prefilter):
+    """RE2, which never backtracks, on as much of the pattern as it can express."""
+
+    def __init__(self, parsed: ParsedPattern) -> None:
+        self.needs_no_composing = not parsed.ignores_case and all(
+            len(member) == 1 and is_never_composed(member)
+            for member in members_of(parsed.root) - {DIGIT, SPACE}
+        )
+        self._parsed = parsed
+
+    def lines_in(self, data: bytes) -> Iterator[int]:
+        automaton = self._automaton
+        if automaton is None or automaton.programsize * len(data) > _MAX_STEPS:
+            return every_line(data)
+        # To RE2 only a line feed ends a line. This keeps every offset.
+        searched = data.replace(b"\r\n", b"\n\n") if b"\r" in data else data
+
+        def find(at: int) -> int:
+            match = automaton.search(searched, at)
+            return int(match.start()) if match else NO_MATCH
+
+        return lines_where(data, find)
 
     @cached_property
-    def encoded(self) -> tuple[bytes, ...]:
-        return tuple(text.encode(errors="replace") for text in self.texts)
+    def _automaton(self) -> Any:
+        """None if the pattern is too large for one. The library takes 2 MB, which plain words do not need."""
+        import re2
 
-    @property
-    def is_selective(self) -> bool:
-        return bool(self.encoded) and min(map(len, self.encoded)) >= 3
-
-    @cached_property
-    def needs_no_composing(self) -> bool:
-        return bool(self.texts) and all(map(is_never_composed, self.texts))
-
-    @cached_property
-    def _byte_search(self) -> ByteSearch | None:
-        """None if the bytes cannot tell. A replacement character may stand for any broken byte."""
-        if not self.texts or self.fold is casefold_for_grep or "\ufffd" in "".join(self.texts):
+        options = re2.Options()
+        options.never_nl, options.log_errors, options.max_mem = True, False, _MAX_AUTOMATON_BYTES
+        try:
+            return re2.compile(to_re2(self._parsed).encode(), options)
+        except (re2.error, RecursionError):
             return None
-        return ByteSearch(self.encoded)
-
-    def rules_out(self, data: bytes) -> bool:
-        search = self._byte_search
-        return search is not None and not any(search.found_in(data.lower() if self.fold else data))
-
-    def lines_in(self, text: str) -> Iterator[int]:
-        haystack = self.fold(text) if self.fold else text
-        starts = union([lines_where(haystack, partial(haystack.find, needle)) for needle in self.texts])
-        if self.fold is not casefold_for_grep or (len(haystack) == len(text) and "\u0307" not in text):
-            return starts
-        # Folding has shifted the offsets, as "ß" does, but not the lines.
-        return same_lines(text, haystack, starts)
+        finally:
+            re2.purge()  # It would keep 128 automata, each with all the states that it has built.
 
 
-@dataclass(frozen=True)
-class ShapePrefilter:
-    """The shape of a matching line holds one of these stretches."""
-
-    shape: Shape
-    stretches: tuple[bytes, ...]
-    needs_no_composing: bool
-
-    @cached_property
-    def _byte_search(self) -> ByteSearch:
-        return ByteSearch(self.stretches)
-
-    def lines_in(self, text: str, flags: TextFlags) -> Iterator[int]:
-        rendered = self.shape.render(text, flags)
-        found = self._byte_search.found_in(rendered)
-        return union([lines_where(text, partial(rendered.find, stretch)) for stretch in found])
-
-
-def choose_literal_prefilter(
-    required: list[RequiredLiterals], fold: Callable[[str], str] | None = None
-) -> LiteralPrefilter:
-    """Each literal costs a pass over the text, and each false alarm a look at a line."""
-    options = [
-        LiteralPrefilter(literals, fold)
-        for literals in required
-        if len(literals) <= _MAX_LITERALS and not any(map(_EVERYWHERE.fullmatch, literals))
-    ]
-    return min(
-        options,
-        key=lambda each: sum(1 + 4.0 ** (5 - len(text)) for text in each.encoded),
-        default=LiteralPrefilter(),
-    )
-
-
-def choose_shape_prefilter(root: Node, *, ignores_case: bool, min_length: int) -> ShapePrefilter | None:
-    """The cheapest shape of the pattern's classes: all, or without \\w and \\s, which absorb others."""
-    every = classes_of(root)
-    classes = frozenset(members for members in every if ANY not in members)
-    narrow = frozenset(members for members in classes if not members & {WORD, SPACE})
-    needs_no_composing = not ignores_case and all(
-        len(member) == 1 and is_never_composed(member) for member in set().union(*every) - {DIGIT, SPACE}
-    )
-    costs: dict[ShapePrefilter, float] = {}
-    # An estimate: each further byte of a stretch divides the false alarms by `selectivity`.
-    for chosen, selectivity in {classes: 1.5, narrow: 3.0}.items():
-        shape = Shape.of(chosen, ignores_case=ignores_case)
-        spelling = partial(_spell, shape, ignores_case=ignores_case, knows_words=chosen == classes)
-        for literals in required_literals(root, spelling):
-            if len(literals) <= _MAX_LITERALS and min(map(len, literals)) >= min_length:
-                stretches = _shortest(literals)
-                cost = sum(1 + 3000 * selectivity ** -len(stretch) for stretch in stretches)
-                costs[ShapePrefilter(shape, stretches, needs_no_composing)] = cost
-    return min(costs, key=costs.__getitem__, default=None)
-
-
-def _spell(shape: Shape, member: str, *, ignores_case: bool, knows_words: bool) -> RequiredLiterals | None:
-    return shape.spell(member, ignores_case=ignores_case) if knows_words or member != WORD else None
-
-
-def _shortest(literals: RequiredLiterals) -> tuple[bytes, ...]:
-    """Drop each literal that contains another."""
-    return tuple(text.encode() for text in literals if not any(other in text for other in literals - {text}))
+def choose_literals(required: list[RequiredLiterals], *, lowers_ascii: bool) -> LiteralPrefilter | None:
+    """Each literal costs a pass over the text, and a short one many false alarms."""
+    for literals in required:
+        shortest = min(len(text.encode(errors="replace")) for text in literals)
+        if len(literals) <= _MAX_LITERALS and shortest >= _MIN_LITERAL_BYTES:
+            return LiteralPrefilter(literals, lowers_ascii=lowers_ascii)
+    return None
