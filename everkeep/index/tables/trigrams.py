@@ -20,7 +20,7 @@ from everkeep.text.patterns.folding import TextFlags, casefold_for_grep, spellin
 from everkeep.text.patterns.literals import RequiredLiterals
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.text.patterns.scanning import chunks
-from everkeep.text.patterns.shapes import INDEXED_SHAPES, IndexedShape, skeleton
+from everkeep.text.patterns.shapes import Shape, shape_grams, skeleton
 
 VERSION = 6
 SCHEMA = """
@@ -37,12 +37,14 @@ _MAX_FORMS = 3
 """Skeletons and shapes are in so many files that each further one costs more than it saves."""
 _MAX_GRAMS = 24
 _FEW_ALTERNATIVES = 8
+_MAX_COMPARED = 32
 _LONG_WORD_CHARS = 5
 _SEPARATORS = bytes(range(32)) + string.punctuation.encode().translate(None, b"_$%@")
 _SEPARATORS_AS_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 _WORD_WITH_EDGES = re.compile(r"(?=((?:^| )[^ ]+ ?))")
 # Chinese characters and symbols say much by themselves. With a gap on each side, even one has a trigram.
-_DISTINCTIVE = re.compile("([$%@\xa1-\xbf\u2030-\U0010ffff]+)")
+_DISTINCTIVE = "[$%@\xa1-\xbf\u2030-\U0010ffff]"
+_DISTINCTIVE_RUN = re.compile(f"({_DISTINCTIVE}{_DISTINCTIVE}*)")  # With "+", `re` takes three times as long.
 _GAP = "\x01"
 _CAPITALISED = re.compile("[A-ZА-Я][A-Za-zА-я]{2,}")
 
@@ -79,14 +81,10 @@ def words_of(text: str, flags: TextFlags) -> Vocabulary:
     words: set[bytes] = set()
     marks: set[bytes] = set()
     shapes: set[str] = set()
-    for chunk in (spelling for _, chunk in chunks(text, "\n") for spelling in spellings(chunk, flags)):
+    for chunk in (spelling for _, lines in chunks(text, "\n") for spelling in spellings(lines, flags)):
         words.update(_spaced(chunk).split())
         marks.update(skeleton(chunk, flags).split())
-        shapes.update(
-            shape.name + gram.decode()
-            for shape in INDEXED_SHAPES
-            for gram in shape.grams(shape.render(chunk, flags))
-        )
+        shapes |= shape_grams(chunk, flags)
     written, marked = b" ".join(words).decode(), b" ".join(marks).decode()
     plain, distinctive = _set_apart(casefold_for_grep(written))
     folded = set(plain.split(" "))
@@ -138,6 +136,8 @@ def _terms(required: list[RequiredLiterals], grams_of: Callable[[str], Iterable[
         alternatives = [frozenset(islice(grams_of(text), _MAX_GRAMS)) for text in literals]
         terms |= (shared := frozenset.intersection(*alternatives))
         own = {grams - shared for grams in alternatives}
+        if len(own) <= _MAX_COMPARED:
+            own = {grams for grams in own if not any(other < grams for other in own)}
         if all(own) and (len(own) <= _FEW_ALTERNATIVES or not shared):
             terms.add(f"({' OR '.join(' AND '.join(sorted(grams)) for grams in own)})")
     return terms
@@ -150,8 +150,9 @@ def _word_trigrams(folded: str) -> Iterator[str]:
     # Words are stored in no order, so a trigram may end or start at a space, but not span one.
     for edged in _WORD_WITH_EDGES.findall(plain):
         grams, word = _WORDS.trigrams(edged), edged.strip(" ")
-        # Those in between would rule out few more files, and each has a long list of files to go through.
-        yield from (*grams[::2], *grams[-1:], *_HALVES.trigrams(word[::2]), *_HALVES.trigrams(word[1::2]))
+        # The halves rule out most files. Each plain trigram adds little, and has a long list to go through.
+        ends = grams[:1] if len(word) > _LONG_WORD_CHARS + 1 else (*grams[:1], *grams[-1:])
+        yield from (*ends, *_HALVES.trigrams(word[::2]), *_HALVES.trigrams(word[1::2]))
 
 
 def _capital_trigrams(written: str) -> Iterator[str]:
@@ -160,13 +161,18 @@ def _capital_trigrams(written: str) -> Iterator[str]:
 
 
 def _skeleton_trigrams(marks: str) -> list[str]:
-    return _SKELETON.trigrams(_GAP.join(marks) if len(marks) == 2 else marks)
+    if len(marks) == 2:
+        return _SKELETON.trigrams(_GAP.join(marks))
+    # Nearly every file has three digits in a row.
+    return [gram for at, gram in enumerate(_SKELETON.trigrams(marks)) if marks[at : at + 3] != "000"]
 
 
-def _shape_grams(shape: IndexedShape, spelled: str) -> Iterable[str]:
-    grams = shape.grams(spelled.encode())
-    longest = max(map(len, grams), default=0)
-    return (shape.name + gram.decode() for gram in grams if len(gram) == longest)
+def _shape_grams(shape: Shape, spelled: str) -> Iterable[str]:
+    """Two of the longest, since they overlap so far that more would tell little more."""
+    grams = sorted(shape.grams(spelled.encode()))
+    length = max(map(len, grams), default=0)
+    longest = [shape.name + gram.decode() for gram in grams if len(gram) == length]
+    return longest[:1] + longest[-1:]
 
 
 def _spaced(text: str) -> bytes:
@@ -175,7 +181,7 @@ def _spaced(text: str) -> bytes:
 
 def _set_apart(text: str) -> tuple[str, list[str]]:
     """The text with a space for each run of distinctive characters, and those runs."""
-    parts = _DISTINCTIVE.split(text)
+    parts = _DISTINCTIVE_RUN.split(text)
     return " ".join(parts[::2]), parts[1::2]
 
 

@@ -6,7 +6,6 @@ from enum import IntFlag
 import regex
 
 from everkeep.text.patterns.literals import RequiredLiterals
-from everkeep.text.patterns.scanning import chunks
 
 _OTHER_DIGIT = regex.compile(r"[^\D0-9]")
 HAS_CASE = regex.compile(r"\p{Changes_When_Casemapped}")
@@ -31,7 +30,7 @@ def flags_of(text: str) -> TextFlags:
     if text.isascii():
         return ~TextFlags.UNKNOWN
     holds = {
-        TextFlags.COMPOSED: all(len(spellings(chunk)) == 1 for _, chunk in chunks(text, "\n")),
+        TextFlags.COMPOSED: unicodedata.is_normalized("NFC", text),
         TextFlags.WESTERN_DIGITS: not _OTHER_DIGIT.search(text),
         TextFlags.PLAIN_CASE: not any(twin in text for twin in _TWINS_OF_ASCII),
         TextFlags.WELL_FORMED: "\ufffd" not in text,

@@ -15,7 +15,7 @@ from everkeep.text.patterns.literals import RequiredLiterals, Spelling, required
 from everkeep.text.patterns.parser import ParsedPattern
 from everkeep.text.patterns.prefilter import AutomatonPrefilter, Prefilter, choose_literals
 from everkeep.text.patterns.scanning import NO_MATCH, FoundLine, chunks, line_at, same_lines
-from everkeep.text.patterns.shapes import INDEXED_SHAPES, spell_skeleton
+from everkeep.text.patterns.shapes import SHAPES, spell_skeleton
 
 MAX_PATTERN_CHARS = 10_000
 _MAX_SIZE = 50_000
@@ -87,7 +87,7 @@ class Matcher:
         self.skeleton_literals = self._required(spell_skeleton) if _HAS_MARKS.search(self.pattern) else []
         self.shape_literals = {
             shape: self._required(partial(shape.spell, ignores_case=ignores_case))
-            for shape in (INDEXED_SHAPES if _MAY_HAVE_A_SHAPE.search(self.pattern) else ())
+            for shape in (SHAPES if _MAY_HAVE_A_SHAPE.search(self.pattern) else ())
         }
 
     def _choose_prefilters(self) -> None:

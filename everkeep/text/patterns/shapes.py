@@ -2,15 +2,12 @@
 
 import re
 import string
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
 
 from everkeep.text.patterns.folding import HAS_CASE, TextFlags, casefold_for_grep, with_western_digits
 from everkeep.text.patterns.literals import RequiredLiterals
 from everkeep.text.patterns.parser import ANY, DIGIT, SPACE, WORD
 
-_ZERO = ord("0")
 # In a shape, "?" stands for every character beyond ASCII.
 _ASCII_OF = {
     DIGIT: string.digits.encode(),
@@ -25,47 +22,32 @@ _BLANKS = bytes(range(33)).replace(b"\n", b"")
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    """A text with one byte for each character, which is the same for all of one class."""
-
-    table: bytes
-
-    @classmethod
-    def of(cls, classes: Iterable[frozenset[str]], *, ignores_case: bool) -> Self:
-        """The finest shape in which each of the classes is one byte. Those that overlap are merged."""
-        groups = [{ord("\n")}]
-        for members in classes:
-            codes = {code for member in members for code in _ascii_of(member, ignores_case=ignores_case)}
-            merged = codes.union(*(group for group in groups if group & codes))
-            groups = [*(group for group in groups if not group & codes), merged]
-        marks = {code: min(group) for group in groups for code in group}
-        others = min({*range(128)} - marks.keys(), default=0)
-        return cls(bytes(marks.get(code, others) for code in range(256)))
-
-    def render(self, text: str, flags: TextFlags) -> bytes:
-        return _as_ascii(text, flags).translate(self.table)
-
-    def spell(self, member: str, *, ignores_case: bool) -> RequiredLiterals:
-        return frozenset(_ascii_of(member, ignores_case=ignores_case).translate(self.table).decode())
-
-
-@dataclass(frozen=True, slots=True)
-class IndexedShape(Shape):
-    """A shape that the index stores: "0" for each character of one class, and "x" for the others."""
+    """A text with one mark for each character, which is the same for all of one class."""
 
     name: str
+    table: bytes
     run: re.Pattern[bytes]
     """The stretches that are indexed, in pieces of these `lengths`."""
     lengths: tuple[int, ...]
 
+    def spell(self, member: str, *, ignores_case: bool) -> RequiredLiterals:
+        return frozenset(_ascii_of(member, ignores_case=ignores_case).translate(self.table).decode())
+
     def grams(self, rendered: bytes) -> set[bytes]:
         """The n-grams to index. Those of a part of a text are among those of the whole."""
-        windows = {
-            run[at : at + self.lengths[-1]]
-            for run in set(self.run.findall(rendered))
-            for at in range(len(run) - self.lengths[0] + 1)
-            if run[at] == _ZERO
-        }
-        return {window[:length] for window in windows for length in self.lengths if length <= len(window)}
+        if not (runs := set(self.run.findall(rendered))):
+            return set()
+        window = b"(?=([^x\n].{%d,%d}))" % (self.lengths[0] - 1, self.lengths[-1] - 1)
+        windows = set(re.findall(window, b"\n".join(runs)))
+        return {each[:length] for each in windows for length in self.lengths if length <= len(each)}
+
+
+def shape_grams(text: str, flags: TextFlags) -> set[str]:
+    """The n-grams of all shapes of a text, each after its shape's name."""
+    plain = _as_ascii(text, flags)
+    return {
+        shape.name + gram.decode() for shape in SHAPES for gram in shape.grams(plain.translate(shape.table))
+    }
 
 
 def _as_ascii(text: str, flags: TextFlags = TextFlags.UNKNOWN) -> bytes:
@@ -83,19 +65,39 @@ def _ascii_of(member: str, *, ignores_case: bool) -> bytes:
     return _as_ascii(member + folded + folded.upper() + ("?" if folded in ("i", "k", "s") else ""))
 
 
-def _zeros_for(chosen: str) -> bytes:
-    marks = dict.fromkeys(chosen, "0") | {"\n": "\n"}
+def _marking(classes: dict[str, str]) -> bytes:
+    """Given the characters for each mark. All others become "x", except the line feed."""
+    marks = {char: mark for mark, chars in classes.items() for char in chars} | {"\n": "\n"}
     return "".join(marks.get(chr(code), "x") for code in range(256)).encode()
 
 
 _GROUPED = re.compile(b"0(?:x?0){3}0*(?:x0+)*"), (6, 8, 10, 12, 16)
-_UNBROKEN = re.compile(b"0" * 16 + b"0*"), (16, 24, 32)
-INDEXED_SHAPES = (
-    # Dates and phone numbers, then codes such as IBANs, then keys and hashes, then long words of any script.
-    IndexedShape(_zeros_for(string.digits), "n", *_GROUPED),
-    IndexedShape(_zeros_for(string.digits + string.ascii_uppercase), "c", *_GROUPED),
-    IndexedShape(_zeros_for(string.digits + string.ascii_letters + "+/=_-"), "k", *_UNBROKEN),
-    IndexedShape(_zeros_for(string.digits + string.ascii_letters + "_?"), "w", *_UNBROKEN),
+SHAPES = (
+    # Dates and phone numbers.
+    Shape("n", _marking({"0": string.digits}), *_GROUPED),
+    # Long codes, such as IBANs.
+    Shape("c", _marking({"0": string.digits + string.ascii_uppercase}), *_GROUPED),
+    # Capitals before a number, as in an invoice number or on a number plate.
+    Shape(
+        "p",
+        _marking({"a": string.ascii_uppercase, "0": string.digits}),
+        re.compile(b"aa{0,2}x?0{1,5}"),
+        (3, 4, 5, 6, 7, 8, 9),
+    ),
+    # Hashes, UUIDs and MAC addresses.
+    Shape(
+        "h",
+        _marking({"0": string.hexdigits, "s": ":-"}),
+        re.compile(b"00(?:s?0){4}0*(?:s0+)*"),
+        (8, 12, 16),
+    ),
+    # Keys, and long words of any script.
+    Shape(
+        "w",
+        _marking({"0": string.digits + string.ascii_letters + "_?"}),
+        re.compile(b"0" * 16 + b"0*"),
+        (16, 24, 32),
+    ),
 )
 
 
