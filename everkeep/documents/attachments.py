@@ -108,6 +108,6 @@ def _read(data: bytes, name: str) -> DocumentText | None:
     try:
         return plain_document([decode(data).text.strip("\r\n")])
     except NotTextError:
-        from everkeep.documents.images.pictures import may_hold_writing, picture_pages
+        from everkeep.documents.images.pictures import may_hold_text, picture_pages
 
-        return picture_pages(data) if may_hold_writing(data) else None
+        return picture_pages(data) if may_hold_text(data) else None

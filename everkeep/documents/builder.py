@@ -92,9 +92,9 @@ class DocumentBuilder:
 
     def add_picture(self, data: bytes) -> None:
         """Keep it for OCR, as a location after the current one. Icons and repeats are passed over."""
-        from everkeep.documents.images.pictures import may_hold_writing
+        from everkeep.documents.images.pictures import may_hold_text
 
-        if data in self._seen_pictures or not may_hold_writing(data):
+        if data in self._seen_pictures or not may_hold_text(data):
             return
         if len(self._seen_pictures) >= MAX_PICTURES:
             self.omit(Message("documents.too_many_pictures", limit=MAX_PICTURES))

@@ -97,14 +97,14 @@ def resolve_format(found: Format, data: bytes, name: str) -> tuple[Format, bytes
     """The real format and the decrypted bytes. Only the whole file tells what a container holds."""
     if data.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)):
         from everkeep.documents.containers import identify_container
-        from everkeep.documents.office.decrypt import unlock
+        from everkeep.documents.office.decrypt import decrypt_with_default_password
 
         try:
             return identify_container(data, name), data
         except PasswordProtectedError:
             if found.reader not in ("xlsx", "xlsb"):
                 raise
-            data = unlock(data)
+            data = decrypt_with_default_password(data)
             return identify_container(data, name), data
     if found.is_text or found.reader == "pdf" or found not in FORMATS.values():
         return found, data

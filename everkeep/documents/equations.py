@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from everkeep.documents.formatting import raised
+from everkeep.documents.formatting import superscript
 
 Node = Any
 """An element of lxml or of ElementTree."""
@@ -71,7 +71,7 @@ def _term(text: str) -> str:
 
 
 def _scripts(base: str, below: str = "", above: str = "") -> str:
-    return base + (below and f"_{_term(below)}") + (above and raised(_term(above)))
+    return base + (below and f"_{_term(below)}") + (above and superscript(_term(above)))
 
 
 def _fraction(node: Node) -> str:

@@ -1,7 +1,7 @@
 """Formatting that changes a value, spelled in plain text: ~~900~~, 10^6, 3 1/2 and 80.00 [red].
 
-A reader encloses each run in noncharacters that say how it looks. They are spelled out once the line is
-whole, since a mark depends on what stands around it.
+A reader tags each run with Unicode noncharacters that say how it looks. The tags are rendered once the line
+is whole, since a mark depends on what stands around it.
 """
 
 import re
@@ -16,7 +16,8 @@ AMOUNT = re.compile(
     r"(?![\w/]|[.,]\d)"
 )
 _SIGN = re.compile(r"[-+\u2212\u2013(] ?(?:[$€£]|[A-Z]{3})? ?$")
-RAISED_BY_CUSTOM = re.compile(r"(?:st|nd|rd|th|er|re|ère|[eè]?me|lle|\W+)\W*|\[.*\]")
+PLAIN_SUPERSCRIPT = re.compile(r"(?:st|nd|rd|th|er|re|ère|[eè]?me|lle|\W+)\W*|\[.*\]")
+"""Ordinal endings, symbols and references in brackets, which need no "^"."""
 _TAKES_ORDINAL_LETTER = re.compile(r"(?:\d|\b[IVX]+|\b[Nn])$")
 _SHIFTED_UP = 2
 """Moved up by some distance. That makes a superscript of a short run, and only aligns a longer one."""
@@ -25,15 +26,15 @@ _MIN_RISE_POINTS, _MAX_SHIFT_POINTS = 2.5, 15
 _MAX_INHERITANCE = 20
 _SUM = re.compile(r"\w ?[-+\u2212 /] ?\w")
 
-_RAISED, _LOWERED, _STRUCK, _RED = ((chr(at), chr(at + 1)) for at in range(0xFDD1, 0xFDD9, 2))
+_SUPER, _SUB, _STRUCK, _RED = ((chr(at), chr(at + 1)) for at in range(0xFDD1, 0xFDD9, 2))
 """The start and the end of each kind of run."""
-_MARK = re.compile("[\ufdd1-\ufdd8]")
-_SEAMS = [re.compile(rf"{end}([ \t]*){start}") for start, end in (_STRUCK, _RAISED, _LOWERED, _RED)]
-_STRUCK_TEXT, _RAISED_TEXT, _LOWERED_TEXT, _RED_TEXT = (
-    re.compile(f"{start}([^{start}{end}]*){end}") for start, end in (_STRUCK, _RAISED, _LOWERED, _RED)
+_TAG = re.compile("[\ufdd1-\ufdd8]")
+_ADJACENT_RUNS = [re.compile(rf"{end}([ \t]*){start}") for start, end in (_STRUCK, _SUPER, _SUB, _RED)]
+_STRUCK_TEXT, _SUPER_TEXT, _SUB_TEXT, _RED_TEXT = (
+    re.compile(f"{start}([^{start}{end}]*){end}") for start, end in (_STRUCK, _SUPER, _SUB, _RED)
 )
 _FRACTION = re.compile(
-    rf"(?<![^\W\d]){_RAISED[0]}(\d+)(?:{_RAISED[1]}[/\u2044]|[/\u2044]{_RAISED[1]}){_LOWERED[0]}(\d+){_LOWERED[1]}"
+    rf"(?<![^\W\d]){_SUPER[0]}(\d+)(?:{_SUPER[1]}[/\u2044]|[/\u2044]{_SUPER[1]}){_SUB[0]}(\d+){_SUB[1]}"
 )
 
 
@@ -97,24 +98,24 @@ def has_sign(text: str, start: int, end: int) -> bool:
     return bool(_SIGN.search(text, max(start - 6, 0), start)) or text.startswith("-", end)
 
 
-def raised(text: str) -> str:
+def superscript(text: str) -> str:
     return f"^({text})" if _SUM.search(text) and not re.fullmatch(r"\([^()]*\)", text) else f"^{text}"
 
 
-def marked(runs: Iterable[tuple[str, Font]]) -> str:
-    return spelled("".join(enclosed(text, font) for text, font in runs))
+def render_runs(runs: Iterable[tuple[str, Font]]) -> str:
+    return render_tags("".join(tag_run(text, font) for text, font in runs))
 
 
-def enclosed(text: str, font: Font) -> str:
+def tag_run(text: str, font: Font) -> str:
     if font == PLAIN or not (words := text.strip()):
         return text
     if "\n" in text:
-        return "\n".join(enclosed(line, font) for line in text.split("\n"))
+        return "\n".join(tag_run(line, font) for line in text.split("\n"))
     before, _, after = text.partition(words)
     looks = (
         (_RED, font.is_red),
-        (_RAISED, font.level == 1 or (font.level == _SHIFTED_UP and _SCRIPT.fullmatch(text))),
-        (_LOWERED, font.level < 0),
+        (_SUPER, font.level == 1 or (font.level == _SHIFTED_UP and _SCRIPT.fullmatch(text))),
+        (_SUB, font.level < 0),
         (_STRUCK, font.is_struck),
     )
     for marks, applies in looks:
@@ -123,34 +124,38 @@ def enclosed(text: str, font: Font) -> str:
     return before + words + after
 
 
-def unmarked(text: str) -> str:
-    return _MARK.sub("", text)
+def strip_tags(text: str) -> str:
+    return _TAG.sub("", text)
 
 
-def spelled(line: str) -> str:
-    """Spell out the enclosed runs of a line."""
-    if line.isascii() or not _MARK.search(line):
+def render_tags(line: str) -> str:
+    if line.isascii() or not _TAG.search(line):
         return line
-    for seam in _SEAMS:
+    for seam in _ADJACENT_RUNS:
         line = seam.sub(r"\1", line)
-    line = _RED_TEXT.sub(_red, line)
-    line = _FRACTION.sub(lambda found: f"{' ' * _before(found)[-1:].isdigit()}{found[1]}/{found[2]}", line)
-    line = _LOWERED_TEXT.sub(_lowered, _RAISED_TEXT.sub(_raised, line))
-    return unmarked(
-        _STRUCK_TEXT.sub(
-            lambda found: f"~~{found[1]}~~" if any(map(str.isalnum, found[1])) else found[1], line
-        )
-    )
+    line = _RED_TEXT.sub(_render_red, line)
+    line = _FRACTION.sub(_render_fraction, line)
+    line = _SUB_TEXT.sub(_render_subscript, _SUPER_TEXT.sub(_render_superscript, line))
+    return strip_tags(_STRUCK_TEXT.sub(_render_struck, line))
+
+
+def _render_struck(found: re.Match[str]) -> str:
+    return f"~~{found[1]}~~" if any(map(str.isalnum, found[1])) else found[1]
+
+
+def _render_fraction(found: re.Match[str]) -> str:
+    space = " " if _before(found)[-1:].isdigit() else ""
+    return f"{space}{found[1]}/{found[2]}"
 
 
 def _before(found: re.Match[str]) -> str:
-    return unmarked(found.string[max(found.start() - 12, 0) : found.start()])
+    return strip_tags(found.string[max(found.start() - 12, 0) : found.start()])
 
 
-def _red(found: re.Match[str]) -> str:
+def _render_red(found: re.Match[str]) -> str:
     """Red is a debit on a statement but emphasis on an invoice, so no minus is made up."""
     before = _before(found)
-    after = unmarked(found.string[found.end() : found.end() + 4])
+    after = strip_tags(found.string[found.end() : found.end() + 4])
     around = before + found[1] + after
 
     def labelled(amount: re.Match[str]) -> str:
@@ -161,21 +166,21 @@ def _red(found: re.Match[str]) -> str:
     return AMOUNT.sub(labelled, around).removeprefix(before).removesuffix(after)
 
 
-def _raised(found: re.Match[str]) -> str:
+def _render_superscript(found: re.Match[str]) -> str:
     text = found[1]
-    if RAISED_BY_CUSTOM.fullmatch(text) or (
+    if PLAIN_SUPERSCRIPT.fullmatch(text) or (
         text in ("e", "o") and _TAKES_ORDINAL_LETTER.search(_before(found))
     ):
         return text
-    return _apart(raised(text), found)
+    return _with_space(superscript(text), found)
 
 
-def _lowered(found: re.Match[str]) -> str:
+def _render_subscript(found: re.Match[str]) -> str:
     joins_number = _before(found)[-1:].isdigit() and found[1][:1].isdigit()
-    return _apart("_" * joins_number + found[1], found)
+    return _with_space(f"_{found[1]}" if joins_number else found[1], found)
 
 
-def _apart(text: str, found: re.Match[str]) -> str:
+def _with_space(text: str, found: re.Match[str]) -> str:
     """A script's last digit must not start the next number, nor a note's number the note's first word."""
     following = found.string[found.end() : found.end() + 1]
     starts_note = text.startswith("^") and following.isalpha() and not _before(found)[-1:].strip()

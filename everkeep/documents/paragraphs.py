@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from everkeep.documents.errors import DocumentTooLargeError
-from everkeep.documents.formatting import PLAIN, Font, enclosed, spelled
+from everkeep.documents.formatting import PLAIN, Font, render_tags, tag_run
 from everkeep.messages.message import Message
 from everkeep.text.table_rows import CELL_MARK
 
@@ -53,7 +53,7 @@ class ParagraphWriter:
         self._outer: list[tuple[list[str], list[str], list[str], str]] = []
 
     def write(self, text: str, font: Font = PLAIN) -> None:
-        self._pieces.append(enclosed(text, font))
+        self._pieces.append(tag_run(text, font))
 
     def number(self, label: str) -> None:
         """Put a list number or bullet before the next line that has words."""
@@ -61,7 +61,7 @@ class ParagraphWriter:
 
     def break_line(self) -> None:
         if self._pieces:
-            if line := spelled("".join(self._pieces)).strip():
+            if line := render_tags("".join(self._pieces)).strip():
                 self._lines.append(self._prefix + line)
                 self._prefix = ""
             self._pieces.clear()

@@ -7,8 +7,8 @@ from pathlib import Path
 from everkeep.errors import EverkeepError
 from everkeep.extraction.cache import RecognisedPage
 from everkeep.extraction.errors import UnreadableError
-from everkeep.extraction.ocr import with_recognised
 from everkeep.extraction.ocr_engines import PAGE_TIMEOUT_S, OcrEngines
+from everkeep.extraction.ocr_merge import with_recognised
 from everkeep.extraction.runner import ExtractionRunner, has_changed
 from everkeep.extraction.serialization import Extract
 from everkeep.state.locks import BusyError, locked

@@ -48,7 +48,7 @@ def read_statement(fd: int, name: str) -> str:
 
 def prepare_page(fd: int, name: str, page: int) -> bytes:
     """A page as a grey picture for OCR, in PGM format. Empty if it shows no writing."""
-    from everkeep.documents.images.preparation import picture_of_image, picture_of_page
+    from everkeep.documents.images.ocr_pictures import picture_of_image, picture_of_page
 
     data = _content(fd)
     return _as_pgm((picture_of_image if picture_kind(name, data) else picture_of_page)(data, page))
@@ -56,7 +56,7 @@ def prepare_page(fd: int, name: str, page: int) -> bytes:
 
 def prepare_part(fd: int, name: str, number: int) -> bytes:
     """The same for the location with this number: a picture in the document, or a page of an attachment."""
-    from everkeep.documents.images.preparation import picture_of_part
+    from everkeep.documents.images.ocr_pictures import picture_of_part
 
     file = os.fstat(fd)
     stamp = (file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns)
@@ -85,21 +85,21 @@ def draw_page(fd: int, page: int) -> bytes:
 
 def fit_picture(fd: int, kind: str, page: int) -> bytes:
     """A picture that clients accept. A small one stays as it is."""
-    from everkeep.documents.images.pictures import as_jpeg, is_ready_to_show, upright
+    from everkeep.documents.images.pictures import as_jpeg, decode_picture, is_ready_to_show
 
     data = _content(fd)
     is_usable = page == 1 and kind in _SHOWN_AS_THEY_ARE and len(data) <= _IMAGE_BYTES
     if is_usable and is_ready_to_show(data, _PHOTO_PIXELS):
         return data
-    return as_jpeg(upright(data, _PHOTO_PIXELS, page), _IMAGE_BYTES)
+    return as_jpeg(decode_picture(data, _PHOTO_PIXELS, page), _IMAGE_BYTES)
 
 
 def draw_thumbnail(fd: int, name: str) -> bytes:
     """A picture, or a PDF's first page, as a small JPEG."""
-    from everkeep.documents.images.pictures import as_jpeg, upright
+    from everkeep.documents.images.pictures import as_jpeg, decode_picture
 
     if picture_kind(name, data := _content(fd)):
-        return as_jpeg(upright(data, _THUMBNAIL_PIXELS), _THUMBNAIL_BYTES)
+        return as_jpeg(decode_picture(data, _THUMBNAIL_PIXELS), _THUMBNAIL_BYTES)
 
     from everkeep.documents.pdf.page_images import render_page
 

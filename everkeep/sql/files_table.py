@@ -1,4 +1,4 @@
-"""A folder as the table `files`, and the watch on which papers a query found without a value."""
+"""A folder as the table `files`, and warnings about the papers that a query reads."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -71,7 +71,7 @@ def write_files_table(target: str, rows: Iterable[ListedFile]) -> None:
         converted.add_columns(connection, "files", shown)
 
 
-class PaperWatch:
+class PaperWarnings:
     """Gives a connection the functions that `files` calls."""
 
     def __init__(self, connection: apsw.Connection) -> None:

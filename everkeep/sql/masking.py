@@ -65,10 +65,17 @@ def _tables_read(source: apsw.Connection, sql: str) -> list[str]:
                 named[name] = kind
                 texts += [definitions[name]] if kind == "view" else []
     for name, kind in named.items():
-        shown = definitions.values() if kind == "schema" else [definitions[name]] if kind == "view" else []
+        if kind == "schema":
+            shown = list(definitions.values())
+        else:
+            shown = [definitions[name]] if kind == "view" else []
         if kind == "shadow" or any(map(holds_secret, shown)):
             raise EverkeepError("sql.cannot_mask", table=name)
-    return [name for name, kind in named.items() if kind in ("table", "virtual") and name[:7] != "sqlite_"]
+    return [
+        name
+        for name, kind in named.items()
+        if kind in ("table", "virtual") and not name.startswith("sqlite_")
+    ]
 
 
 def _unquoted(sql: str) -> str:

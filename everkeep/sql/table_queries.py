@@ -1,4 +1,4 @@
-"""What answers from a converted database have beyond those from the user's own: notes, and tidy numbers."""
+"""Queries on a converted database: their notes, and the rounding of floating-point noise."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ import apsw.ext
 
 from everkeep.messages.message import Message
 from everkeep.sql import converted
-from everkeep.sql.files_table import PaperWatch
-from everkeep.sql.folding import fold_case
+from everkeep.sql.case_folding import fold_case
+from everkeep.sql.files_table import PaperWarnings
 from everkeep.sql.names import quoted
 
 _SUMMED = re.compile(
@@ -28,7 +28,7 @@ class ConvertedTables:
         self.columns = converted.tables_of(connection)
         self._notes = {table: converted.notes_of(connection, table) for table in self.columns}
         self._has_tiny_numbers = converted.has_tiny_numbers(connection)
-        self._watch = PaperWatch(connection)
+        self._warnings = PaperWarnings(connection)
         connection.config(apsw.SQLITE_DBCONFIG_DQS_DML, 0)
         fold_case(connection, sql)
 
@@ -39,7 +39,7 @@ class ConvertedTables:
             for table, columns in self.columns.items()
         ]
 
-    def tidy(self, value: Any) -> Any:
+    def round_noise(self, value: Any) -> Any:
         """A float without the noise of binary arithmetic: 0.1 + 0.2 is 0.3, and less 0.3 it is 0."""
         if not isinstance(value, float):
             return value
@@ -79,7 +79,7 @@ class ConvertedTables:
                     and "date(" not in sql.lower()
                 ):
                     yield self._labelled(table, str(Message("sql.has_times", column=name)))
-        yield from map(str, self._watch.notes())
+        yield from map(str, self._warnings.notes())
 
     def _has_value(self, table: str, column: str) -> bool:
         query = f"SELECT 1 FROM {quoted(table)} WHERE {quoted(column)} NOT NULL LIMIT 1"

@@ -64,7 +64,9 @@ def query(fd: int, fields: list[Any], sql: str, limit: int) -> str:
         except apsw.SQLError as err:
             outline = _cell("; ".join(tables.outline()), job.max_bytes // 2)
             raise EverkeepError("sql.invalid_on_tables", detail=str(err), tables=outline) from err
-        rows = [list(map(tables.tidy, row)) for row in islice(connection.execute(statement.sql), limit + 1)]
+        rows = [
+            list(map(tables.round_noise, row)) for row in islice(connection.execute(statement.sql), limit + 1)
+        ]
         notes = _fitted([*job.notes, *tables.notes_for(statement.sql)], job.max_bytes // 2)
         return _with_notes(_result(statement, iter(rows), limit, job.max_bytes - _size(notes)), notes)
 
@@ -89,7 +91,7 @@ def schema(fd: int, fields: list[Any], counts: bool, offset: int) -> str:
         tables, entries = ConvertedTables(connection), []
         for name, columns in tables.columns.items():
             rows = connection.execute(f"SELECT * FROM {quoted(name)} LIMIT {_SAMPLE_ROWS}")
-            sample = [[_cell(tables.tidy(value), _SAMPLE_CHARS) for value in row] for row in rows]
+            sample = [[_cell(tables.round_noise(value), _SAMPLE_CHARS) for value in row] for row in rows]
             entry = _entry("table", name, name, definition(name, columns))
             entries.append(entry | {"sample": sample} if _size(sample) < job.max_bytes // 6 else entry)
         notes = _fitted([*job.notes, *tables.all_notes()], job.max_bytes // 5)

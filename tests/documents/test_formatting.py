@@ -10,7 +10,7 @@ from docx.enum.style import WD_STYLE_TYPE
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
-from everkeep.documents.formatting import PLAIN, Font, marked
+from everkeep.documents.formatting import PLAIN, Font, render_runs
 from everkeep.documents.sheets.number_formats import number_format
 from tests.documents.builders import epub, lines, odf, paragraph, ppt, raw_docx, record, saved, xls
 
@@ -49,7 +49,7 @@ def written(plain, struck, up, red):
     ],
 )
 def test_the_spelling(runs, line):
-    assert marked((run, PLAIN) if isinstance(run, str) else run for run in runs) == line
+    assert render_runs((run, PLAIN) if isinstance(run, str) else run for run in runs) == line
 
 
 def test_docx_runs_and_styles():

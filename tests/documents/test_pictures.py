@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError
-from everkeep.documents.images.pictures import read_picture, upright
+from everkeep.documents.images.pictures import decode_picture, read_picture
 from tests.documents.printed import PAPERS, landscape, saved, sheet
 
 
@@ -23,7 +23,7 @@ def test_every_page_of_a_scanners_tiff_is():
 def test_a_photo_of_100_megapixels_is_read_small_or_refused_by_name():
     huge = Image.new("L", (12_000, 9000), "white")
 
-    assert upright(saved(huge, "JPEG"), 400).size == (400, 300)
+    assert decode_picture(saved(huge, "JPEG"), 400).size == (400, 300)
     with pytest.raises(DocumentTooLargeError, match="over 80 megapixels"):
         read_picture(saved(huge, "PNG", compress_level=1))
 
@@ -32,9 +32,9 @@ def test_pictures_come_upright_on_white_and_in_eight_bits():
     exif = Image.Exif()
     exif[0x0112] = 6
 
-    assert upright(saved(landscape(), "JPEG", exif=exif), 400).size == (300, 400)
-    assert upright(saved(Image.new("RGBA", (9, 9)), "PNG"), 400).getpixel((0, 0)) == (255, 255, 255)
-    assert upright(saved(Image.new("I;16", (9, 9), 257 * 100), "PNG"), 400).getpixel((0, 0)) == 100
+    assert decode_picture(saved(landscape(), "JPEG", exif=exif), 400).size == (300, 400)
+    assert decode_picture(saved(Image.new("RGBA", (9, 9)), "PNG"), 400).getpixel((0, 0)) == (255, 255, 255)
+    assert decode_picture(saved(Image.new("I;16", (9, 9), 257 * 100), "PNG"), 400).getpixel((0, 0)) == 100
 
 
 def test_half_a_picture_is_damaged():

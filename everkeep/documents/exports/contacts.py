@@ -81,10 +81,8 @@ def contacts_in(components: list[Component]) -> list[Contact]:
 
 
 def _contact(card: Component) -> Contact:
-    family, given, middle, prefix, suffix, *_ = (
-        *(card.all("N") or [Property("N", "", {})])[0].parts,
-        *[""] * 4,
-    )
+    name_parts = next((found.parts for found in card.all("N")), [])
+    family, given, middle, prefix, suffix = (name_parts + [""] * 5)[:5]
     parts = [part for part in (prefix, given, middle, family, suffix) if part]
     name = card.text("FN") or " ".join(parts) or card.text("ORG").strip(";")
     details = [] if all(part in name for part in parts) else [Detail("Full name", "", " ".join(parts))]

@@ -107,10 +107,13 @@ class _Calendar:
         if entry.replaces:
             starts, skipped = [first], set()
         else:
-            starts = [first, *(_like(first, self._value(_without_period(each))) for each in entry.also_on)]
+            starts = [
+                first,
+                *(_in_form_of(first, self._value(_without_period(each))) for each in entry.also_on),
+            ]
             starts += self._repeats(entry.rule, first, earliest) if entry.rule else []
             moments = (*entry.except_on, *self._replaced.get(entry.uid, ()))
-            skipped = {_like(first, self._value(each)) for each in moments}
+            skipped = {_in_form_of(first, self._value(each)) for each in moments}
         distinct = {_instant(start): start for start in starts}
         for instant in distinct.keys() - set(map(_instant, skipped)):
             if earliest <= _day(distinct[instant]) <= self._last:
@@ -142,7 +145,7 @@ class _Calendar:
     def _length(self, entry: CalendarEntry, start: date) -> timedelta:
         length = timedelta()
         if entry.end:
-            length = _instant(_like(start, self._value(entry.end))) - _instant(start)
+            length = _instant(_in_form_of(start, self._value(entry.end))) - _instant(start)
         elif match := _DURATION.fullmatch(dict(entry.details).get("Duration", "")):
             weeks, days, hours, minutes, seconds = map(int, match.groups("0"))
             length = timedelta(weeks=weeks, days=days, hours=hours, minutes=minutes, seconds=seconds)
@@ -199,7 +202,7 @@ def _day(value: date) -> date:
     return value.date() if isinstance(value, datetime) else value
 
 
-def _like(start: date, value: date) -> date:
+def _in_form_of(start: date, value: date) -> date:
     """In the form of the event's start: programs name an exception by its day alone, or without its zone."""
     if not isinstance(start, datetime):
         return _day(value)

@@ -21,7 +21,7 @@ class TextBox(NamedTuple):
     height: float
 
 
-def levelled(boxes: list[TextBox], direction: complex) -> complex:
+def refine_direction(boxes: list[TextBox], direction: complex) -> complex:
     """The direction, within a degree of a rough one, in which most boxes share a row with another."""
     tolerance = median(box.height for box in boxes) / 2
 

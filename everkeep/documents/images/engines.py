@@ -26,7 +26,7 @@ def _with_ppocr(picture: Image.Image, languages: str) -> list[Word]:
 
     if languages:
         recognition = tesseract.recognise(picture, languages)
-        for word in recognition.sure_words:
+        for word in recognition.confident_words:
             if sum(char.isalpha() and char not in ppocr.alphabet() for char in word) >= _FOREIGN_LETTERS:
                 return upright_words(recognition.words, recognition.direction)
     return ppocr.recognise(picture)

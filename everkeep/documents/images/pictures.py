@@ -15,7 +15,7 @@ from everkeep.documents.errors import (
     DocumentTooLargeError,
     check_page,
 )
-from everkeep.documents.images.text_detection import PREVIEW_PIXELS, shows_writing
+from everkeep.documents.images.text_detection import PREVIEW_PIXELS, shows_text
 from everkeep.documents.images.tiles import tile_spans
 from everkeep.documents.ocr_inputs import Scan, TextWithScans
 from everkeep.messages.message import Message
@@ -48,7 +48,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         raise DamagedDocumentError(Message("documents.picture_not_decoded")) from err
 
 
-def upright(data: bytes, long_side: int, page: int = 1) -> Image.Image:
+def decode_picture(data: bytes, long_side: int, page: int = 1) -> Image.Image:
     """The picture as a viewer shows it, on white, and no larger than `long_side`."""
     with _opened(data) as picture:
         if page != 1:
@@ -71,15 +71,15 @@ def upright(data: bytes, long_side: int, page: int = 1) -> Image.Image:
         return image.copy()
 
 
-def legible(data: bytes, long_side: int, page: int = 1) -> Image.Image:
-    """Like `upright`, but for a long picture `long_side` is that of each tile."""
+def decode_for_reading(data: bytes, long_side: int, page: int = 1) -> Image.Image:
+    """Like `decode_picture`, but for a long picture `long_side` is that of each tile."""
     width, height = upright_size(data)
     [(_, tile_height), *others] = tile_spans((width, height))
     if others:
         max_height, max_pixels = _MAX_LONG_PICTURE
         scale = min(long_side / max(width, tile_height), sqrt(max_pixels / (width * height)))
         long_side = min(round(scale * height), max_height)
-    return upright(data, long_side, page)
+    return decode_picture(data, long_side, page)
 
 
 def tile_count(data: bytes) -> int:
@@ -93,7 +93,7 @@ def tile(data: bytes, long_side: int, number: int) -> Image.Image:
     spans = tile_spans(size)
     check_page(number, len(spans))
     top, bottom = spans[number - 1]
-    picture = upright(data, max(size)).crop((0, top, size[0], bottom))
+    picture = decode_picture(data, max(size)).crop((0, top, size[0], bottom))
     picture.thumbnail((long_side, long_side))
     return picture
 
@@ -134,7 +134,7 @@ def picture_pages(data: bytes) -> DocumentText:
     return TextWithScans("", locations=locations, image_pages=tuple(scans), scans=scans)
 
 
-def may_hold_writing(data: bytes) -> bool:
+def may_hold_text(data: bytes) -> bool:
     """True for a picture of a known kind that is no icon, told from the header alone."""
     with suppress(DocumentError), _opened(data) as picture:
         return all(
@@ -144,7 +144,7 @@ def may_hold_writing(data: bytes) -> bool:
 
 
 def is_worth_ocr(data: bytes) -> bool:
-    return _page_count(data) > 1 or shows_writing(legible(data, PREVIEW_PIXELS))
+    return _page_count(data) > 1 or shows_text(decode_for_reading(data, PREVIEW_PIXELS))
 
 
 def _page_count(data: bytes) -> int:

@@ -13,7 +13,7 @@ from PIL import Image
 from rapidocr import RapidOCR
 from rapidocr.main import RapidOCRError
 
-from everkeep.documents.images.boxes import TextBox, levelled, upright_words
+from everkeep.documents.images.boxes import TextBox, refine_direction, upright_words
 from everkeep.documents.images.tiles import tile_spans
 from everkeep.documents.layout import Word
 
@@ -64,7 +64,7 @@ def recognise(picture: Image.Image) -> list[Word]:
     boxes = (_read(picture, region.facing(direction)) for region in regions)
     legible = [box for box in boxes if box.text and box.confidence >= _MIN_CONFIDENCE]
     # Detected lines slope less than the real ones, and over a page's width that would mix up rows.
-    return upright_words(legible, levelled(legible, direction)) if legible else []
+    return upright_words(legible, refine_direction(legible, direction)) if legible else []
 
 
 @cache
@@ -142,12 +142,12 @@ def _read(picture: Image.Image, region: _Region) -> TextBox:
     if height > _CROSSWISE_RATIO * length:  # A note that runs up or down the margin.
         ways = [region.facing(region.down), region.facing(-region.down)]
         height = length
-    confidence, text = max(_spell(_crop(picture, way)) for way in ways)
+    confidence, text = max(_decode_line(_crop(picture, way)) for way in ways)
     margin = (1 - _LETTERS_SHARE) * min(length, height)
     return TextBox(text, confidence, region.middle, length - margin, height - margin)
 
 
-def _spell(line: Any) -> tuple[float, str]:
+def _decode_line(line: Any) -> tuple[float, str]:
     """A line's confidence and text, by greedy CTC decoding.
 
     RapidOCR's own decoding forgets where the characters stood. The model often leaves out a wide

@@ -9,8 +9,8 @@ from unicodedata import bidirectional
 from PIL import Image, ImageOps
 
 from everkeep.documents.images.boxes import TextBox
-from everkeep.documents.images.cleanup import darkened, deskewed
-from everkeep.documents.images.lookalikes import in_their_script
+from everkeep.documents.images.homoglyphs import repair_homoglyphs
+from everkeep.documents.images.preprocessing import deskewed, without_background
 from everkeep.documents.images.tiles import tile_spans
 from everkeep.errors import EverkeepError
 
@@ -34,14 +34,14 @@ class Recognition:
         self.direction = _direction(lines)
         self.words: list[TextBox] = []
         for line, *words in lines:
-            for word, text in zip(words, in_their_script([word["text"] for word in words]), strict=True):
+            for word, text in zip(words, repair_homoglyphs([word["text"] for word in words]), strict=True):
                 word["text"] = text
             boxes = [_box(word, line, is_sideways=not self.direction.real) for word in words]
             if any(box.confidence >= _NOISE_CONFIDENCE for box in boxes):
                 self.words += boxes
 
     @property
-    def sure_words(self) -> list[str]:
+    def confident_words(self) -> list[str]:
         return [word.text for word in self.words if word.confidence >= _GOOD_CONFIDENCE]
 
     @property
@@ -60,17 +60,17 @@ def recognise(picture: Image.Image, languages: str) -> Recognition:
     best = Recognition(picture, languages)
     if not best.is_good or len(best.words) < _FEW_WORDS:
         mode = _ONE_BLOCK if best.direction == 1 else _AUTOMATIC
-        best = max(best, Recognition(darkened(picture), languages, mode), key=_sure_letters)
+        best = max(best, Recognition(without_background(picture), languages, mode), key=_confident_letters)
     # Tesseract finds the right way up only when there is enough text.
     for angle in (180, 90, 270):
         if best.is_good or not 0 < len(best.words) < _FEW_WORDS:
             break
-        best = max(best, Recognition(picture.rotate(angle, expand=True), languages), key=_sure_letters)
+        best = max(best, Recognition(picture.rotate(angle, expand=True), languages), key=_confident_letters)
     return best
 
 
-def _sure_letters(recognition: Recognition) -> int:
-    return sum(map(len, recognition.sure_words))
+def _confident_letters(recognition: Recognition) -> int:
+    return sum(map(len, recognition.confident_words))
 
 
 def _direction(lines: list[list[_Row]]) -> complex:
@@ -101,16 +101,7 @@ def _run(picture: Image.Image, languages: str, mode: str) -> list[list[_Row]]:
     """For each line, its own row of Tesseract's table and then those of its words."""
     picture.save(encoded := BytesIO(), "PPM")
     # A threshold for each neighbourhood (Sauvola's) keeps the words that lie in a photo's shadow.
-    options = (
-        "--psm",
-        mode,
-        "--dpi",
-        str(_DPI),
-        "-c",
-        "thresholding_method=2",
-        "-c",
-        "tessedit_create_tsv=1",
-    )
+    options = f"--psm {mode} --dpi {_DPI} -c thresholding_method=2 -c tessedit_create_tsv=1".split()
     done = subprocess.run(
         ["tesseract", "stdin", "stdout", "-l", languages, *options],
         input=encoded.getvalue(),

@@ -12,7 +12,7 @@ _MIN_TEXT_PATCHES = 6
 _MAX_CONTRAST_GAIN = 4
 
 
-def shows_writing(picture: Image.Image) -> bool:
+def shows_text(picture: Image.Image) -> bool:
     """Look for patches of thin strokes on an even ground, dark on light or light on dark."""
     tiles = (picture.crop((0, top, picture.width, bottom)) for top, bottom in tile_spans(picture.size))
     return any(_has_strokes(tile.convert("L")) for tile in tiles)

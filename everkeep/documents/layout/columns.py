@@ -63,7 +63,7 @@ def _split(rows: list[Row]) -> list[list[Row]] | None:
         found: list[range] = []
         for section, is_independent in _judged_sections(rows, gutter, height):
             if is_independent or (
-                found and all(row.words[-1].left < gutter.left for row in _at(rows, section))
+                found and all(row.words[-1].left < gutter.left for row in _rows_in(rows, section))
             ):
                 found.append(section)
             elif found:
@@ -128,10 +128,10 @@ def _judged_sections(rows: list[Row], gutter: _Gutter, height: float) -> Iterato
         if rows[at].top - rows[at - 1].bottom > _SECTION_GAP * height or _is_heading(rows[at])
     )
     for section in starmap(range, pairwise((gutter.start, *breaks, gutter.end))):
-        if not _has_two_sides(_at(rows, section), gutter):
+        if not _has_two_sides(_rows_in(rows, section), gutter):
             yield section, False
             continue
-        if _are_blocks(*_sides(_at(rows, section), gutter), height):
+        if _are_blocks(*_sides(_rows_in(rows, section), gutter), height):
             yield section, True
             continue
         for is_table, group in groupby(section, lambda at: _is_table_row(rows[at], gutter)):
@@ -139,7 +139,9 @@ def _judged_sections(rows: list[Row], gutter: _Gutter, height: float) -> Iterato
             part = range(indexes[0], indexes[-1] + 1)
             yield (
                 part,
-                len(part) > 2 and not is_table and _are_columns(*_sides(_at(rows, part), gutter), height),
+                len(part) > 2
+                and not is_table
+                and _are_columns(*_sides(_rows_in(rows, part), gutter), height),
             )
 
 
@@ -149,7 +151,7 @@ def _has_two_sides(rows: list[Row], gutter: _Gutter) -> bool:
     return min(left, sum(row.words[-1].left >= gutter.right for row in rows)) > 1
 
 
-def _at(rows: list[Row], section: range) -> list[Row]:
+def _rows_in(rows: list[Row], section: range) -> list[Row]:
     return rows[section.start : section.stop]
 
 
@@ -181,19 +183,21 @@ def _sides(rows: list[Row], gutter: _Gutter) -> tuple[list[Row], list[Row]]:
 
 
 def _are_blocks(left: list[Row], right: list[Row], height: float) -> bool:
-    return _may_part(left, right) and (_are_labelled_values(right) or _are_out_of_step(left, right, height))
+    return _may_separate(left, right) and (
+        _are_labelled_values(right) or _have_own_baselines(left, right, height)
+    )
 
 
 def _are_columns(left: list[Row], right: list[Row], height: float) -> bool:
     strips = (strip for side in (left, right) for strip in _strips(side, height))
-    return _may_part(left, right) and all(map(_is_running_text, strips))
+    return _may_separate(left, right) and all(map(_is_running_text, strips))
 
 
-def _may_part(left: list[Row], right: list[Row]) -> bool:
+def _may_separate(left: list[Row], right: list[Row]) -> bool:
     """Not if one side holds the other's figures or labels."""
     if min(len(left), len(right)) < 2:
         return False
-    return not (_are_figures(right) or _are_figures(left) or _share(left, ":$") > 0.6)
+    return not (_are_figures(right) or _are_figures(left) or _share_matching(left, ":$") > 0.6)
 
 
 def _words(rows: list[Row]) -> list[Word]:
@@ -212,7 +216,7 @@ def _strips(rows: list[Row], height: float) -> Iterator[list[Row]]:
 
 def _is_running_text(rows: list[Row]) -> bool:
     """Sentences that go on from one full line to the next, or the entries of an index."""
-    if len(rows) > 3 and _share(rows, _INDEX_ENTRY) > 0.5:
+    if len(rows) > 3 and _share_matching(rows, _INDEX_ENTRY) > 0.5:
         return True
     left, right = min(row.cells[0].left for row in rows), max(row.cells[-1].right for row in rows)
     continued = sum(
@@ -242,7 +246,7 @@ def _are_labelled_values(rows: list[Row]) -> bool:
     return len(labels) > 0.6 * len(rows)
 
 
-def _are_out_of_step(left: list[Row], right: list[Row], height: float) -> bool:
+def _have_own_baselines(left: list[Row], right: list[Row], height: float) -> bool:
     """Closely set lines that do not share their baselines, such as an address beside a letterhead."""
     # Two sets of label and value may be loosely set; a table's centred cells look the same without them.
     typical = min if sum(len(row.cells) == 2 for row in right) > 2 else median
@@ -264,7 +268,7 @@ def _offset_to_nearest(baselines: list[float], baseline: float) -> float:
     return min((other - baseline for other in baselines[max(at - 1, 0) : at + 1]), key=abs)
 
 
-def _share(rows: list[Row], pattern: str | re.Pattern[str]) -> float:
+def _share_matching(rows: list[Row], pattern: str | re.Pattern[str]) -> float:
     """The share of the rows in which the pattern is found."""
     texts = (" ".join(cell.text for cell in row.cells) for row in rows)
     return sum(bool(re.search(pattern, text)) for text in texts) / len(rows)

@@ -37,17 +37,17 @@ def records_of(rows: list[Row], earlier: EarlierTables) -> Iterator[Record]:
         table = table[:length]
         start += length
         whole = [*earlier_rows, *table]
-        records = _placed(whole) if len(whole) > 1 else [_lone_record(whole[0])]
+        records = _records_in_columns(whole) if len(whole) > 1 else [_single_record(whole[0])]
         if len(records[0]) < expected_columns:
-            yield from map(UnalignedRecord, _joined(table, records))
+            yield from map(UnalignedRecord, _join_wrapped_lines(table, records))
         elif len(whole) > 1:
             earlier.remember(whole, records)
-            yield from _joined(table, records[len(earlier_rows) :])
+            yield from _join_wrapped_lines(table, records[len(earlier_rows) :])
         else:
             yield from records
 
 
-def _lone_record(row: Row) -> Record:
+def _single_record(row: Row) -> Record:
     """With no other row to go by, only a wide gap, a border or two figures part its cells."""
     if not is_tabular(row):
         return [row.cells]
@@ -130,14 +130,14 @@ def _continues(row: Row, columns: list[ColumnSpan], *, is_next: bool, is_apart: 
     return 2 * aligned > len(row.cells) or (fits and (len(row.cells) > 2 or not is_apart))
 
 
-def _placed(rows: list[Row]) -> list[Record]:
+def _records_in_columns(rows: list[Row]) -> list[Record]:
     columns = columns_of(rows)
     records = [_place(row, columns) for row in rows]
     _put_under_headings(records)
     return records
 
 
-def _joined(rows: list[Row], records: list[Record]) -> Iterator[Record]:
+def _join_wrapped_lines(rows: list[Row], records: list[Record]) -> Iterator[Record]:
     """The records, with the lines of wrapped cells put together."""
     gaps = [below.top - above.bottom for above, below in pairwise(rows)]
     full = max(map(_filled, records))
@@ -145,14 +145,14 @@ def _joined(rows: list[Row], records: list[Record]) -> Iterator[Record]:
     # The lines of a wrapped cell stand clearly closer than any two rows of the table do.
     row_gap = min((max(gaps[above:below]) for above, below in pairwise(mains)), default=0)
 
-    def is_joint(at: int) -> bool:
+    def continues_row(at: int) -> bool:
         if _overlap(rows[at - 1], rows[at]) and not any(
             map(all, zip(records[at - 1], records[at], strict=True))
         ):
             return True
         return gaps[at - 1] < min(_LEADING * rows[at].height, row_gap - _PADDING * rows[at].height)
 
-    breaks = filterfalse(is_joint, range(1, len(rows)))
+    breaks = filterfalse(continues_row, range(1, len(rows)))
     for start, end in pairwise((0, *breaks, len(rows))):
         if any(_is_main(record, full) and _filled(record) > 1 for record in records[start:end]):
             yield [list(chain.from_iterable(column)) for column in zip(*records[start:end], strict=True)]

@@ -106,10 +106,10 @@ def split_cells(words: Sequence[Word], gap: float) -> list[Cell]:
 
 
 def rows_of(words: Iterable[Word]) -> list[Row]:
-    return [Row(row) for row in side_by_side(words)]
+    return [Row(row) for row in group_into_rows(words)]
 
 
-def side_by_side(boxes: Iterable[_BoxT]) -> Iterator[list[_BoxT]]:
+def group_into_rows(boxes: Iterable[_BoxT]) -> Iterator[list[_BoxT]]:
     """Rows from top to bottom, each from left to right."""
     band: list[_BoxT] = []
     reach = last = -math.inf

@@ -8,7 +8,7 @@ from everkeep.documents.errors import PasswordProtectedError
 _BUILT_IN_PASSWORD = "VelvetSweatshop"
 
 
-def unlock(data: bytes) -> bytes:
+def decrypt_with_default_password(data: bytes) -> bytes:
     """Do as Excel does before it asks. A file with its owner's password stays locked."""
     from msoffcrypto import OfficeFile
 

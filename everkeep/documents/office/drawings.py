@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.equations import equation_text
-from everkeep.documents.formatting import PLAIN, Font, is_red, marked
+from everkeep.documents.formatting import PLAIN, Font, is_red, render_runs
 from everkeep.documents.list_numbers import Counters, format_list_number
 from everkeep.documents.office.ooxml import MC, Package, Relationship
 from everkeep.documents.paragraphs import labelled, row_lines
@@ -32,7 +32,7 @@ def paragraphs(element: Element) -> list[str]:
     lines: list[str] = []
     counters, body = Counters(), None
     for paragraph in element.iter(f"{A}p"):
-        text = marked(map(_run, paragraph)).strip()
+        text = render_runs(map(_run, paragraph)).strip()
         if not text:
             continue
         if paragraph.getparent() is not body:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from office_oxide import Document, OfficeOxideError
 
 from everkeep.documents.errors import PasswordProtectedError
-from everkeep.documents.formatting import LEVELS, Font, is_red, marked
+from everkeep.documents.formatting import LEVELS, Font, is_red, render_runs
 from everkeep.documents.merged_cells import MergedCell, SpanGrid
 from everkeep.documents.paragraphs import comment_label, labelled, row_lines
 
@@ -31,7 +31,7 @@ def outline_lines(nodes: Iterable[Node] | None, number: Callable[[str], str] = s
     for node in nodes or ():
         kind = node.get("type")
         if kind in ("paragraph", "heading"):
-            text = marked(map(_run, node["content"]))
+            text = render_runs(map(_run, node["content"]))
             yield from filter(None, map(str.strip, number(text).split("\n")))
         elif kind == "table":
             grid = SpanGrid()

@@ -10,11 +10,11 @@ import pypdfium2.raw as raw
 from everkeep.documents.formatting import AMOUNT, has_sign, is_red
 from everkeep.documents.layout.direction import is_right_to_left
 from everkeep.documents.pdf.glyphs import Glyphs, Rectangle, Run, upright
-from everkeep.documents.pdf.page_objects import objects_of, with_addresses
+from everkeep.documents.pdf.page_objects import objects_of, raw_pointer_call
 
-_get_bounds = with_addresses(raw.FPDFPageObj_GetBounds, *[ctypes.c_void_p] * 4)
-_get_draw_mode = with_addresses(raw.FPDFPath_GetDrawMode, ctypes.c_void_p, ctypes.c_void_p)
-_count_segments = with_addresses(raw.FPDFPath_CountSegments)
+_get_bounds = raw_pointer_call(raw.FPDFPageObj_GetBounds, *[ctypes.c_void_p] * 4)
+_get_draw_mode = raw_pointer_call(raw.FPDFPath_GetDrawMode, ctypes.c_void_p, ctypes.c_void_p)
+_count_segments = raw_pointer_call(raw.FPDFPath_CountSegments)
 _MAX_RULE_POINTS, _MIN_FRAME_POINTS = 4, 8
 _RECTANGLE_SEGMENTS = 5
 # In ems above the baseline.
@@ -75,7 +75,7 @@ def _is_frame(path: int) -> bool:
     return bool(is_stroked.value)
 
 
-def crossed_out(rules: list[Rectangle], runs: list[Run], glyphs: Glyphs) -> Iterator[list[int]]:
+def struck_glyphs(rules: list[Rectangle], runs: list[Run], glyphs: Glyphs) -> Iterator[list[int]]:
     """For each rule that strikes text out, its glyphs from left to right. The runs share one direction."""
     direction = runs[0].style.direction
     runs = sorted(runs, key=lambda run: run.style.baseline)

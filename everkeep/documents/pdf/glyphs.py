@@ -15,7 +15,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from everkeep.documents.layout.direction import RIGHT_TO_LEFT
-from everkeep.documents.pdf.page_objects import with_addresses
+from everkeep.documents.pdf.page_objects import raw_pointer_call
 
 HYPHEN_BREAK = "\ufffe"
 """This stands for a hyphen at the end of a line."""
@@ -25,10 +25,10 @@ SLANTED = -1
 Rectangle = tuple[float, float, float, float]
 """Left, top, right and bottom. In the page's own space, y grows upward."""
 
-_get_box = with_addresses(raw.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_void_p)
-_get_origin = with_addresses(raw.FPDFText_GetCharOrigin, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
-_get_matrix = with_addresses(raw.FPDFText_GetMatrix, ctypes.c_int, ctypes.c_void_p)
-_get_size = with_addresses(raw.FPDFText_GetFontSize, ctypes.c_int, result=ctypes.c_double)
+_get_box = raw_pointer_call(raw.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_void_p)
+_get_origin = raw_pointer_call(raw.FPDFText_GetCharOrigin, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
+_get_matrix = raw_pointer_call(raw.FPDFText_GetMatrix, ctypes.c_int, ctypes.c_void_p)
+_get_size = raw_pointer_call(raw.FPDFText_GetFontSize, ctypes.c_int, result=ctypes.c_double)
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 _MAX_TILT_DEGREES = 10
 _ASCENT = 0.8

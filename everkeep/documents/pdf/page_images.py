@@ -22,7 +22,7 @@ def render_page(data: bytes, number: int, long_side: int) -> tuple[Image.Image, 
         return page.render(scale=_scale(page, long_side)).to_pil().convert("RGB"), len(page.pdf)
 
 
-def render_unread(data: bytes, number: int, long_side: int, max_dpi: int) -> tuple[Image.Image, bool]:
+def render_for_ocr(data: bytes, number: int, long_side: int, max_dpi: int) -> tuple[Image.Image, bool]:
     """A page in grey, without the text that has been read already, and whether it had much of that."""
     with _opened_at(data, number) as page:
         with closing(page.get_textpage()) as layer:

@@ -10,16 +10,16 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 
-def with_addresses(function: Any, *arguments: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
+def raw_pointer_call(function: Any, *arguments: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
     """A function of PDFium that takes plain numbers for its pointers, and so half the time."""
     return ctypes.cast(function, ctypes.PYFUNCTYPE(result, ctypes.c_void_p, *arguments))
 
 
-_object_of_page = with_addresses(raw.FPDFPage_GetObject, ctypes.c_int, result=ctypes.c_void_p)
-_object_of_form = with_addresses(raw.FPDFFormObj_GetObject, ctypes.c_ulong, result=ctypes.c_void_p)
-_count_in_form = with_addresses(raw.FPDFFormObj_CountObjects)
-_kind = with_addresses(raw.FPDFPageObj_GetType)
-_get_matrix = with_addresses(raw.FPDFPageObj_GetMatrix, ctypes.c_void_p)
+_object_of_page = raw_pointer_call(raw.FPDFPage_GetObject, ctypes.c_int, result=ctypes.c_void_p)
+_object_of_form = raw_pointer_call(raw.FPDFFormObj_GetObject, ctypes.c_ulong, result=ctypes.c_void_p)
+_count_in_form = raw_pointer_call(raw.FPDFFormObj_CountObjects)
+_kind = raw_pointer_call(raw.FPDFPageObj_GetType)
+_get_matrix = raw_pointer_call(raw.FPDFPageObj_GetMatrix, ctypes.c_void_p)
 
 
 def objects_of(page: pdfium.PdfPage, kind: int) -> Iterator[tuple[list[int], pdfium.PdfMatrix]]:

@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 from everkeep.documents.builder import collapse_spaces
 from everkeep.documents.layout import EarlierTables, lines_of
 from everkeep.documents.pdf.annotations import comments, struck_areas
-from everkeep.documents.pdf.formatting import crossed_out, mark_red_amounts, mark_struck_out, rules_of
+from everkeep.documents.pdf.formatting import mark_red_amounts, mark_struck_out, rules_of, struck_glyphs
 from everkeep.documents.pdf.glyphs import SLANTED, Glyphs, Rectangle, Run
 from everkeep.documents.pdf.hyphens import join_broken_lines
 from everkeep.documents.pdf.phrases import phrases_of
@@ -30,7 +30,7 @@ def page_lines(
     annotated = glyphs.within(areas) if (areas := struck_areas(page)) else ""
     for runs in groups:
         struck = {index for index, letter in enumerate(annotated) if letter != "\n"}
-        if struck := struck.union(*crossed_out(rules, runs, glyphs)):
+        if struck := struck.union(*struck_glyphs(rules, runs, glyphs)):
             mark_struck_out(struck, glyphs, runs, letters)
 
     def text_within(areas: list[Rectangle]) -> str:
@@ -73,13 +73,12 @@ def _vertical_writing(runs: list[Run], text: str) -> set[int]:
 
     def is_stacked(pair: tuple[Run, Run]) -> bool:
         above, below = pair
+        size = above.style.size
         return (
             above.end - above.start == 1
             and unicodedata.east_asian_width(text[above.start]) in "WF"
-            and abs(below.left - above.left)
-            < above.style.size / 2
-            < below.top - above.top
-            < 1.2 * above.style.size
+            and abs(below.left - above.left) < size / 2
+            and size / 2 < below.top - above.top < 1.2 * size
         )
 
     stacks = [list(pairs) for stacked, pairs in groupby(pairwise(runs), is_stacked) if stacked]
@@ -94,6 +93,7 @@ def _as_drawn(runs: list[Run], glyphs: Glyphs, letters: list[str]) -> Iterator[s
         if abs(run.left - last.left) + abs(run.top - last.top) > 3 * run.style.size * (last.end - last.start):
             yield line
             line = ""
-        line += " " * (glyphs.text[run.start - 1] == " ") + "".join(letters[run.start : run.end])
+        space = " " if glyphs.text[run.start - 1] == " " else ""
+        line += space + "".join(letters[run.start : run.end])
         last = run
     yield line

@@ -9,10 +9,10 @@ from itertools import groupby, pairwise
 from operator import add
 from statistics import median
 
-from everkeep.documents.formatting import RAISED_BY_CUSTOM, raised
+from everkeep.documents.formatting import PLAIN_SUPERSCRIPT, superscript
 from everkeep.documents.layout import Word
 from everkeep.documents.layout.direction import RIGHT_TO_LEFT, in_reading_order, is_right_to_left
-from everkeep.documents.layout.words import NO_BORDERS, side_by_side
+from everkeep.documents.layout.words import NO_BORDERS, group_into_rows
 from everkeep.documents.pdf.glyphs import Glyphs, Rectangle, Run, upright
 
 _KNOWN_LIGATURE = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
@@ -30,12 +30,12 @@ def phrases_of(runs: list[Run], glyphs: Glyphs, letters: list[str], rules: list[
     """The runs share one direction. `letters` has the text for each of the glyphs."""
     right_to_left = is_right_to_left(glyphs.text)
     verticals = _verticals(rules, runs[0].style.direction)
-    for row in side_by_side(runs):
+    for row in group_into_rows(runs):
         borders = _borders(row, verticals)
         for phrase, spaces in _split(row, glyphs, borders):
             texts = ["".join(letters[run.start : run.end]) for run in phrase]
             if RIGHT_TO_LEFT.search(plain := "".join(texts)):
-                pieces = _shapes(phrase, texts, spaces)
+                pieces = _clusters(phrase, texts, spaces)
                 text = "".join(
                     in_reading_order(pieces, right_to_left=right_to_left or is_right_to_left(plain))
                 )
@@ -50,7 +50,9 @@ def phrases_of(runs: list[Run], glyphs: Glyphs, letters: list[str], rules: list[
                 text = _with_scripts(_levels(phrase, spaces, glyphs), texts, spaces)
             main = max(phrase, key=lambda run: run.style.size * (run.right - run.left))
             right = max(run.right for run in phrase)
-            yield Word(text, phrase[0].left, main.top, right, main.bottom, _around(phrase[0], borders))
+            yield Word(
+                text, phrase[0].left, main.top, right, main.bottom, _enclosing_borders(phrase[0], borders)
+            )
 
 
 def _verticals(rules: list[Rectangle], direction: int) -> list[tuple[float, float, float]]:
@@ -67,20 +69,20 @@ def _borders(row: list[Run], verticals: list[tuple[float, float, float]]) -> lis
     high = low - _X_HEIGHT * row[0].style.size
     if crossing := [x for x, top, bottom in verticals if top < high and low < bottom]:
         borders = [-math.inf, *crossing, math.inf]
-        if all(run.right - _TOUCHING_POINTS < _around(run, borders)[1] for run in row):
+        if all(run.right - _TOUCHING_POINTS < _enclosing_borders(run, borders)[1] for run in row):
             return borders
     return list(NO_BORDERS)
 
 
-def _around(run: Run, borders: list[float]) -> tuple[float, float]:
+def _enclosing_borders(run: Run, borders: list[float]) -> tuple[float, float]:
     at = bisect_left(borders, run.left + _TOUCHING_POINTS, 1)
     return borders[at - 1], borders[at]
 
 
-def _is_parted(before: Run, after: Run, borders: list[float], glyphs: Glyphs) -> bool:
+def _has_border_between(before: Run, after: Run, borders: list[float], glyphs: Glyphs) -> bool:
     """By a border. A form may have a box for each digit of one number."""
     return (
-        _around(before, borders) != _around(after, borders)
+        _enclosing_borders(before, borders) != _enclosing_borders(after, borders)
         and before.end - before.start + after.end - after.start > 2
         and not (before.end + 1 == after.start and glyphs.is_drawn_space(before.end))
     )
@@ -94,7 +96,7 @@ def _split(row: list[Run], glyphs: Glyphs, borders: list[float]) -> Iterator[tup
         gap = (run.left - last.right) / (max(last_size, size))
         follows = phrase[-1].end == run.start
         if gap - spacing > (_MAX_SPACING if follows else _PHRASE_GAP) or (
-            len(borders) > 2 and gap > _WORD_GAP and _is_parted(last, run, borders, glyphs)
+            len(borders) > 2 and gap > _WORD_GAP and _has_border_between(last, run, borders, glyphs)
         ):
             yield phrase, spaces
             phrase, spaces = [run], [""]
@@ -145,8 +147,8 @@ def _with_scripts(levels: Iterator[int], texts: list[str], spaces: list[str]) ->
     for level, group in groupby(zip(levels, spaces, texts, strict=True), lambda part: part[0]):
         if not (text := "".join(space + text for _, space, text in group)):
             continue
-        if level > 0 and not RAISED_BY_CUSTOM.fullmatch(text):
-            text = raised(text)
+        if level > 0 and not PLAIN_SUPERSCRIPT.fullmatch(text):
+            text = superscript(text)
         elif level < 0 and line[-1:].isdigit() and text[0].isdigit():
             text = f"_{text}"
         elif line[-1:].isdigit() and text[0].isdigit():
@@ -190,26 +192,26 @@ def _are_cents(whole: Run, run: Run, glyphs: Glyphs) -> bool:
     return is_small and (glyphs.text[whole.end - 1] + glyphs.text[run.start]).isdigit()
 
 
-def _shapes(phrase: list[Run], texts: list[str], spaces: list[str]) -> list[str]:
+def _clusters(phrase: list[Run], texts: list[str], spaces: list[str]) -> list[str]:
     """Arabic or Hebrew from left to right: each letter or ligature with its vowel marks."""
-    shapes: list[tuple[float, str]] = []
+    clusters: list[tuple[float, str]] = []
     marks: list[tuple[float, str]] = []
     parts = zip(phrase, texts, spaces, strict=True)
     for (left, right), group in groupby(parts, lambda part: (part[0].left, part[0].right)):
         _, same_place, before = zip(*group, strict=True)
         text, middle = "".join(same_place), (left + right) / 2
-        if before[0] or (shapes and _changes_script(shapes[-1][1], text)):
-            shapes.append((-1e9, " "))
+        if before[0] or (clusters and _changes_script(clusters[-1][1], text)):
+            clusters.append((-1e9, " "))
         if all(map(unicodedata.combining, text)):
             marks.append((middle, text))
         elif not RIGHT_TO_LEFT.search(text):
-            shapes += ((middle, letter) for letter in text)
+            clusters += ((middle, letter) for letter in text)
         else:
             # PDFium turns the letters of most ligatures around.
-            shapes.append((middle, text if _KNOWN_LIGATURE.fullmatch(text) else "".join(same_place[::-1])))
-    ordered = [text for _, text in shapes]
+            clusters.append((middle, text if _KNOWN_LIGATURE.fullmatch(text) else "".join(same_place[::-1])))
+    ordered = [text for _, text in clusters]
     for middle, mark in marks:
-        ordered[min((abs(x - middle), at) for at, (x, _) in enumerate(shapes))[1]] += mark
+        ordered[min((abs(x - middle), at) for at, (x, _) in enumerate(clusters))[1]] += mark
     return ordered
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Self
 
-from everkeep.documents.formatting import PLAIN, Font, marked
+from everkeep.documents.formatting import PLAIN, Font, render_runs
 
 _NEGATIVE = re.compile(r"(?<![Ee])[-\u2212\u2013(]")
 _NUMBER_START = re.compile(r"[^\w\s]?\d")
@@ -21,7 +21,7 @@ class RichText(str):
     @classmethod
     def of(cls, runs: Iterable[tuple[str, Font | None]]) -> Self:
         runs = list(runs)
-        text = cls(marked((piece, font or PLAIN) for piece, font in runs).strip())
+        text = cls(render_runs((piece, font or PLAIN) for piece, font in runs).strip())
         text.runs = runs
         return text
 
@@ -31,7 +31,7 @@ def in_font(text: str, font: Font) -> str:
         return text
     runs = text.runs if isinstance(text, RichText) else [(text, None)]
     # A whole cell that is raised is no exponent of anything.
-    return marked((piece, own or font._replace(level=0)) for piece, own in runs).strip()
+    return render_runs((piece, own or font._replace(level=0)) for piece, own in runs).strip()
 
 
 def number_in_font(text: str, font: Font) -> str:

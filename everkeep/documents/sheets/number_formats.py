@@ -23,6 +23,11 @@ _DIGITS = ("0", "#", "?")
 _NUDGE = 1 + 5e-16
 
 
+def iso_moment(stored: str) -> str:
+    """A date that XML stores in ISO form, with its time unless that is midnight."""
+    return stored[:19].replace("T", " ").removesuffix(" 00:00:00")
+
+
 def general(value: float) -> str:
     return f"{value + 0.0:.15G}"
 
@@ -126,7 +131,7 @@ def _compile(tokens: list[str], from_1904: bool) -> Formatter:
         index for index, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"
     ]
     if not digit_positions or (
-        set(tokens) & {"0", "#"} == set() and "-" in _literal(tokens) and "/" not in tokens
+        {"0", "#"}.isdisjoint(tokens) and "-" in _literal(tokens) and "/" not in tokens
     ):
         text = _literal(tokens).strip()
         return lambda _: text

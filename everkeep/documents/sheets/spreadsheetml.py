@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from everkeep.documents.builder import DocumentBuilder
-from everkeep.documents.formatting import HTML_TAGS, PLAIN, Font, is_red, marked
+from everkeep.documents.formatting import HTML_TAGS, PLAIN, Font, is_red, render_runs
 from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.cell_fonts import in_font, number_in_font
-from everkeep.documents.sheets.number_formats import NumberFormat, exact_format, number_format
+from everkeep.documents.sheets.number_formats import NumberFormat, exact_format, iso_moment, number_format
 from everkeep.documents.sheets.rows import Row, SheetRows, add_rows, cell_name
 from everkeep.documents.xml import Element, local_name, parse_xml
 from everkeep.text.document import DocumentText, LocationKind
@@ -84,14 +84,12 @@ def _rows(
 def _cell_text(value: Element, shown_as: NumberFormat, font: Font) -> str:
     text, kind = "".join(value.itertext()).strip(), value.get(f"{_SS}Type")
     if kind == "DateTime":
-        return in_font(
-            text[:19].replace("T", " ").removesuffix(" 00:00:00").removeprefix("1899-12-31 "), font
-        )
+        return in_font(iso_moment(text).removeprefix("1899-12-31 "), font)
     if kind == "Boolean":
         return "TRUE" if text == "1" else "FALSE"
     if kind == "Number":
         return number_in_font(shown_as.of_text(text), font)
-    return marked(_runs(value, font)).strip()
+    return render_runs(_runs(value, font)).strip()
 
 
 def _runs(element: Element, font: Font) -> Iterator[tuple[str, Font]]:

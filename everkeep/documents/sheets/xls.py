@@ -12,7 +12,7 @@ from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.containers import open_ole
 from everkeep.documents.errors import DamagedDocumentError, PasswordProtectedError
 from everkeep.documents.formatting import PLAIN, Font
-from everkeep.documents.office.decrypt import unlock
+from everkeep.documents.office.decrypt import decrypt_with_default_password
 from everkeep.documents.office.embedded import add_stored_pictures, attach_storages
 from everkeep.documents.paragraphs import comment_label, labelled
 from everkeep.documents.sheets.biff import binary_font, binary_rich_text, boolean_or_error, rk_number
@@ -61,7 +61,7 @@ def _open(data: bytes, *, for_table: bool) -> tuple[OleFileIO, "_Book"]:
     try:
         return (ole := open_ole(data)), _Book(ole, Styles(for_table=for_table))
     except PasswordProtectedError:
-        return (ole := open_ole(unlock(data))), _Book(ole, Styles(for_table=for_table))
+        return (ole := open_ole(decrypt_with_default_password(data))), _Book(ole, Styles(for_table=for_table))
 
 
 @dataclass(slots=True)

@@ -13,6 +13,7 @@ from html import escape, unescape
 from everkeep.documents.errors import DamagedDocumentError, DocumentTooLargeError
 from everkeep.documents.formatting import LEVELS, PLAIN, Font, is_red
 from everkeep.documents.sheets.cell_fonts import RED_INDEXES, RichText, in_font, number_in_font
+from everkeep.documents.sheets.number_formats import iso_moment
 from everkeep.documents.sheets.rows import Row, column_name, header_footer_lines
 from everkeep.documents.sheets.styles import Styles
 from everkeep.documents.xml import refuse_entities
@@ -166,7 +167,7 @@ class SheetCells:
         formatters: dict[str, Callable[[str], str]] = {
             "s": lambda index: strings[int(index)],
             "b": lambda value: "TRUE" if value.strip() in ("1", "true") else "FALSE",
-            "d": lambda value: value.replace("T", " ")[:19].removesuffix(" 00:00:00"),
+            "d": iso_moment,
         }
         bare = (
             self._styles.format_of(_style(attributes)).of_text

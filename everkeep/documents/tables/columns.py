@@ -162,20 +162,24 @@ class ColumnSurvey:
             amount = parse_amount(cell, mark)
             return number(amount.value) if amount and not is_code(cell) else None
 
-        def each(cells: Sequence[str]) -> list[float | None]:
+        def convert_cells(cells: Sequence[str]) -> list[float | None]:
             return list(map(read, cells))
 
         # Several times as quick, and used only if it agrees with the reader on every shape.
         extras = {character for shape in self._shapes for character in shape} - set(f"01-{mark}")
         plain = str.maketrans(mark, ".", "".join(extras))
 
-        def at_once(cells: Sequence[str]) -> list[float | None]:
+        def convert_batch(cells: Sequence[str]) -> list[float | None]:
             with suppress(ValueError):
                 return [number(text) if text else None for text in _translated(cells, plain)]
-            return each(cells)
+            return convert_cells(cells)
 
         shapes = list(self._shapes)
-        return at_once if self.is_uniform and not self._shown and at_once(shapes) == each(shapes) else each
+        return (
+            convert_batch
+            if self.is_uniform and not self._shown and convert_batch(shapes) == convert_cells(shapes)
+            else convert_cells
+        )
 
 
 def texts(cells: Sequence[str]) -> list[str | None]:

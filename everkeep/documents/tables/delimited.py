@@ -34,7 +34,9 @@ def delimited_sheet(file: BinaryIO, name: str, *, masked: bool) -> Sheet:
         lines = _masked_lines(file, encoding, name)
     head = list(islice(lines, _SAMPLE_LINES))
     delimiter, is_stated = _dialect(tuple(head))
-    rows = islice(_rows(chain(head, lines), delimiter), is_stated, None)
+    rows = _rows(chain(head, lines), delimiter)
+    if is_stated:
+        next(rows)
     return Sheet("", rows, usual_mark="." if delimiter == "," else None)
 
 
@@ -42,14 +44,15 @@ def rows_in_text(text: str, start: int, delimiter: str = "") -> Iterator[Line]:
     """Those of a file that is decoded already, from the offset at which one begins."""
 
     def lines(start: int) -> Iterator[str]:
-        start = start or text.startswith("\ufeff")
+        if start == 0 and text.startswith("\ufeff"):
+            start = 1
         return (line[0].replace("\r", "") for line in _LINE.finditer(text, start))
 
     is_stated = False
     if not delimiter:
         delimiter, is_stated = _dialect(tuple(islice(lines(0), _SAMPLE_LINES)))
     rows = _rows(lines(start), delimiter, text.count("\n", 0, start))
-    return islice(rows, is_stated and not start, None)
+    return islice(rows, 1, None) if is_stated and start == 0 else rows
 
 
 @lru_cache(maxsize=1)

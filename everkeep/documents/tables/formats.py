@@ -21,7 +21,10 @@ _STATEMENTS = {
 
 
 def table_format(name: str, head: bytes) -> str | None:
-    """ "delimited", "workbook" or a bank format. `head` is the file's first `HEAD_BYTES` or more."""
+    """One of "delimited", "workbook" and the `BANK_FORMATS`.
+
+    `head` is the file's first `HEAD_BYTES` or more.
+    """
     suffix, found = suffix_of(name), identify(name, head)
     if found and not found.is_text:
         is_workbook = (

@@ -8,9 +8,9 @@ from math import isclose
 from statistics import median
 
 from everkeep.documents.tables.cells import VALUES, CellKind, count_filled, kind_of, number_in
+from everkeep.documents.tables.keywords import BALANCES, TOTAL
 from everkeep.documents.tables.other_tables import OtherTables
 from everkeep.documents.tables.sheet import Line, LineCount, TableNote
-from everkeep.documents.tables.words import BALANCES, TOTAL
 
 HEAD_ROWS = 300
 """How many rows `SheetLayout` wants to see."""
@@ -76,13 +76,7 @@ class SheetLayout:
             elif self._is_total(line, cells):
                 skipped = totals
             elif above and not is_apart and self._is_continuation(cells):
-                above = (
-                    above[0],
-                    [
-                        f"{a.strip()} {b.strip()}" if b.strip() else a
-                        for a, b in zip(above[1], cells, strict=True)
-                    ],
-                )
+                above = above[0], _join_cells(above[1], cells)
                 skipped = joined
             else:
                 skipped = others if self._is_remark(cells) else None
@@ -90,7 +84,7 @@ class SheetLayout:
                 skipped.add(line)
                 continue
             if above:
-                other_tables.look_at(line, cells, is_apart=is_apart, is_plain=is_plain)
+                other_tables.add_row(line, cells, is_apart=is_apart, is_plain=is_plain)
                 yield above
             above, is_apart = (line, cells), False
             recent.append(cells)
@@ -221,6 +215,10 @@ def _column_kinds(rows: list[list[str]]) -> list[CellKind]:
         vote.most_common(1)[0][0] if vote.total() and texts[at] <= 10 + 3 * values[at] else CellKind.TEXT
         for at, vote in enumerate(votes)
     ]
+
+
+def _join_cells(record: list[str], continuation: list[str]) -> list[str]:
+    return [f"{a.strip()} {b.strip()}" if b.strip() else a for a, b in zip(record, continuation, strict=True)]
 
 
 def _is_widest(rows: list[Line]) -> bool:

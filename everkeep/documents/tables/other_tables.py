@@ -1,27 +1,26 @@
 """Signs that a sheet holds more than one table, whose rows would then be summed together."""
 
 from everkeep.documents.tables.cells import CellKind, kind_of
+from everkeep.documents.tables.keywords import TOTAL
 from everkeep.documents.tables.sheet import LineCount, TableNote
-from everkeep.documents.tables.words import TOTAL
 
 
 class OtherTables:
     def __init__(self, header: list[str], *, is_dated: bool) -> None:
         self._is_dated = is_dated
         named = [at for at, name in enumerate(header) if name]
-        self._is_parted = bool(named) and named[-1] - named[0] >= len(named)
-        """By a column without a name."""
+        self._has_gap_column = bool(named) and named[-1] - named[0] >= len(named)
         self._rows, self._starts, self._totals = 0, LineCount(), LineCount()
 
-    def look_at(self, line: int, cells: list[str], *, is_apart: bool, is_plain: bool) -> None:
-        """At each row that is kept but the first. It `is_apart` below an empty one."""
+    def add_row(self, line: int, cells: list[str], *, is_apart: bool, is_plain: bool) -> None:
+        """Each row that is kept but the first. It `is_apart` below an empty one."""
         self._rows += 1
         if self._is_dated:
             if not is_plain and (is_apart or _is_header(cells)):
                 self._starts.add(line)
         elif is_apart:
             self._starts.add(line)
-        if self._is_parted and any(map(TOTAL.fullmatch, cells)):
+        if self._has_gap_column and any(map(TOTAL.fullmatch, cells)):
             self._totals.add(line)
 
     def notes(self) -> list[TableNote]:

@@ -35,13 +35,13 @@ def read_tables(file: BinaryIO, name: str, locale: Locale, *, masked: bool = Fal
     sheets = read_sheets(file, name, masked=masked)
     names = unique_names([sheet.name for sheet in sheets], "sheet") if len(sheets) > 1 else ["data"]
     tables, further = [], []
-    for sheet, title in list(zip(sheets, names, strict=False)):
+    for sheet, title in zip(sheets, names.copy(), strict=False):
         parts = (TypedTable(part, locale, masked=masked) for part in split_sheet(replace(sheet, name=title)))
         if found := [table for table in parts if table.columns]:
             found.remove(main := max(found, key=lambda table: (table.is_dated, table.cell_count)))
             for table, own in zip(found, unique_names([title] * len(found), "", names), strict=True):
                 names.append(own)
-                main.set_apart(table, own)
+                main.link_further_table(table, own)
             tables.append(main)
             further += found
     return tables + further

@@ -49,9 +49,7 @@ class LineCount:
             self.lines.append(line)
 
     def notes(self, code: str, column: str = "") -> list[TableNote]:
+        if not self.count:
+            return []
         lines = [*self.lines, "…"] if self.count > _LISTED_LINES else self.lines
-        return (
-            [TableNote(Message(code, count=self.count, lines=lines, column=column), column)]
-            if self.count
-            else []
-        )
+        return [TableNote(Message(code, count=self.count, lines=lines, column=column), column)]

@@ -1,6 +1,6 @@
-"""Parting a sheet that holds several tables, side by side or one below the other.
+"""Splitting a sheet that holds several tables, side by side or one below the other.
 
-It is parted only where each has a header of its own. `other_tables.py` tells of the doubtful cases.
+It is split only where each has a header of its own. `other_tables.py` reports the doubtful cases.
 """
 
 from collections.abc import Iterator
@@ -9,9 +9,9 @@ from itertools import chain, groupby, islice, pairwise
 from operator import itemgetter
 
 from everkeep.documents.tables.cells import VALUES, CellKind, count_filled, kind_of
+from everkeep.documents.tables.keywords import TOTAL
 from everkeep.documents.tables.layout import HEAD_ROWS
 from everkeep.documents.tables.sheet import Line, Sheet
-from everkeep.documents.tables.words import TOTAL
 
 _MAX_TABLES = 50
 _TITLE_ROWS = 30
@@ -22,16 +22,16 @@ def split_sheet(sheet: Sheet) -> Iterator[Sheet]:
     if sheet.header:
         yield sheet
         return
-    for side in _sides(sheet.rows):
+    for side in _side_by_side(sheet.rows):
         for _, rows in groupby(_numbered(side, is_grid=sheet.has_number_cells), itemgetter(0)):
             yield replace(sheet, rows=map(itemgetter(1), rows))
 
 
-def _sides(rows: Iterator[Line]) -> Iterator[Iterator[Line]]:
+def _side_by_side(rows: Iterator[Line]) -> Iterator[Iterator[Line]]:
     for _ in range(_MAX_TABLES):
         head = list(islice(rows, HEAD_ROWS))
         rows = chain(head, rows)
-        if (gap := _parting_column(head)) is None:
+        if (gap := _gap_column(head)) is None:
             break
         rest: list[Line] = []
         yield _left_of(rows, gap + 1, rest)
@@ -45,7 +45,7 @@ def _left_of(rows: Iterator[Line], column: int, rest: list[Line]) -> Iterator[Li
         yield line, cells[:column]
 
 
-def _parting_column(head: list[Line]) -> int | None:
+def _gap_column(head: list[Line]) -> int | None:
     """An empty one between two tables. Their headers or their ends show that it is no mere spacer."""
     used = sorted({at for _, cells in head for at, cell in enumerate(cells) if cell.strip()})
     for gap in islice((left + 1 for left, right in pairwise(used) if right > left + 1), _MAX_TABLES):
@@ -54,7 +54,7 @@ def _parting_column(head: list[Line]) -> int | None:
         if not ((first := _header_of_list(left)) and (second := _header_of_list(right))):
             continue
         has_own_header = first[0] != second[0] or set(_names(first[1])) & set(_names(second[1]))
-        if has_own_header or _outlasts(left, right) or _outlasts(right, left):
+        if has_own_header or _runs_longer(left, right) or _runs_longer(right, left):
             return gap
     return None
 
@@ -63,12 +63,12 @@ def _header_of_list(rows: list[Line]) -> Line | None:
     """The header of the first records, if they are numbers with a label or a date."""
     for (line, header), (_, record) in pairwise(rows[:_TITLE_ROWS]):
         kinds = set(map(kind_of, record)) - {CellKind.EMPTY}
-        if _heads(header, record) and kinds > {CellKind.NUMBER}:
+        if _is_header_of(header, record) and kinds > {CellKind.NUMBER}:
             return line, header
     return None
 
 
-def _outlasts(rows: list[Line], others: list[Line]) -> bool:
+def _runs_longer(rows: list[Line], others: list[Line]) -> bool:
     """Not so where the others are columns that few records fill, or where only totals follow."""
     lines = [line for line, cells in others if count_filled(cells) > 1]
     later = (cells for line, cells in rows if line > others[-1][0] and count_filled(cells) > 1)
@@ -95,7 +95,9 @@ def _numbered(rows: Iterator[Line], *, is_grid: bool) -> Iterator[tuple[int, Lin
         start = _table_start(held, header) if number < _MAX_TABLES else None
         for at, each in enumerate(held):
             if start and at == start[0]:
-                number, header = number + bool(header), start[1]
+                if header:
+                    number += 1
+                header = start[1]
             yield number, each
         held = []
     yield from ((number, row) for row in held)
@@ -112,7 +114,7 @@ def _table_start(held: list[Line], header: list[str]) -> tuple[int, list[str]] |
     if (at := len(held) - len(records) - 1) < 0 or held[at + 1][0] != held[at][0] + 1:
         return None
     own = held[at][1]
-    if not all(_heads(own, record) for record in records):
+    if not all(_is_header_of(own, record) for record in records):
         return None
     if not header:
         is_list = len(_names(own)) > 2 or all(CellKind.NUMBER in map(kind_of, each) for each in records)
@@ -126,7 +128,7 @@ def _table_start(held: list[Line], header: list[str]) -> tuple[int, list[str]] |
     return None if goes_on else (at, own)
 
 
-def _heads(header: list[str], record: list[str]) -> bool:
+def _is_header_of(header: list[str], record: list[str]) -> bool:
     """Whether it is all names, with one above each of the record's values."""
     names = _names(header)
     if len(names) < 2 or names[0].endswith(":") or any(kind_of(name) is not CellKind.TEXT for name in names):

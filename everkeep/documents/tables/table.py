@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, Self
 
 from everkeep.documents.tables.cells import CellKind, kind_of
 from everkeep.documents.tables.columns import ColumnSurvey, Converter, Value, texts
+from everkeep.documents.tables.keywords import CREDITS, DEBITS, TOTAL, UNBOOKED
 from everkeep.documents.tables.layout import HEAD_ROWS, SheetLayout
 from everkeep.documents.tables.sheet import Line, LineCount, Sheet, TableNote
-from everkeep.documents.tables.words import CREDITS, DEBITS, TOTAL, UNBOOKED
 from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
 from everkeep.text.secrets.cells import mask_rows
@@ -101,7 +101,7 @@ class TypedTable:
     def cell_count(self) -> int:
         return len(self._names) * sum(len(batch.lines) for batch in self._batches)
 
-    def set_apart(self, other: Self, name: str) -> None:
+    def link_further_table(self, other: Self, name: str) -> None:
         """Name a further table of this one's sheet, and have each tell of the other."""
         other.name = name
         self._notes.append(

@@ -230,7 +230,7 @@ class _Document:
             value = "".join(entries[chosen:][:1])
             self._writer.write(value)
         else:
-            value = _typed_into(mark)
+            value = _field_text(mark)
         self._named_value(value_of(form, "name") or "", value)
 
     def _named_value(self, name: str, value: str) -> None:
@@ -257,7 +257,7 @@ class _Document:
             self._builder.omit(omission)
 
 
-def _typed_into(start: Element) -> str:
+def _field_text(start: Element) -> str:
     """The text between a field's first mark and its last."""
     pieces: list[str] = []
     for run in next(start.iterancestors()).itersiblings(_RUN, f"{W}ins"):

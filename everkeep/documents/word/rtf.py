@@ -16,7 +16,7 @@ from everkeep.documents.list_numbers import BULLET
 from everkeep.documents.merged_cells import EdgeGrid
 from everkeep.documents.office.embedded import add_picture, attach_object, packaged_file
 from everkeep.documents.paragraphs import CELL_SEPARATOR, ParagraphWriter, comment_label, labelled, row_lines
-from everkeep.documents.word.rtf_words import CHARACTERS, CODE_PAGE_OF_CHARSET, COLLECTED, ENTERED, SKIPPED
+from everkeep.documents.word.rtf_keywords import CHARACTERS, CODE_PAGE_OF_CHARSET, COLLECTED, ENTERED, SKIPPED
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import codec_of, decode
@@ -81,7 +81,7 @@ class _RtfReader:
         self._bytes = bytearray()
         self._high_surrogate = 0
         self._author = ""
-        self._packed: dict[bytes, list[bytes]] = {b"objdata": [], b"pict": []}
+        self._hex_groups: dict[bytes, list[bytes]] = {b"objdata": [], b"pict": []}
         """Inserted files and pictures, in hexadecimal digits."""
         self._cells: list[list[str]] = []
         self._grid = EdgeGrid()
@@ -90,7 +90,7 @@ class _RtfReader:
         self._in_table = False
         self._collecting = 0
         self._headers_and_footers: dict[str, list[str]] = {"header": [], "footer": []}
-        self._words: dict[bytes, Callable[[int], None]] = {
+        self._keywords: dict[bytes, Callable[[int], None]] = {
             **dict.fromkeys((b"par", b"sect", b"page", b"\n", b"\r"), self._paragraph),
             b"line": lambda _: self._writer.break_line(),
             b"u": self._unicode,
@@ -157,15 +157,15 @@ class _RtfReader:
         builder.add(labelled("header", dict.fromkeys(self._headers_and_footers["header"])))
         builder.add(self._done)
         builder.add(labelled("footer", dict.fromkeys(self._headers_and_footers["footer"])))
-        for digits in self._packed[b"pict"]:
+        for digits in self._hex_groups[b"pict"]:
             if (b"\\jpegblip" in digits or b"\\pngblip" in digits) and (found := _PICTURE.search(digits)):
                 add_picture(builder, partial(bytes.fromhex, found[0].decode()))
-        for number, digits in enumerate(self._packed[b"objdata"], 1):
+        for number, digits in enumerate(self._hex_groups[b"objdata"], 1):
             attach_object(builder, f"object {number}", partial(_inserted_file, digits))
         return builder.finish()
 
     def _control(self, word: bytes, number: int, is_optional: bool) -> None:
-        if action := self._words.get(word):
+        if action := self._keywords.get(word):
             action(number)
         elif word in CHARACTERS:
             self._write(CHARACTERS[word])
@@ -175,10 +175,10 @@ class _RtfReader:
             self._group.collects, self._group.font = COLLECTED[word], PLAIN
             self._collecting += 1
             self._writer.enter()
-        elif word in self._packed:
+        elif word in self._hex_groups:
             start = self._at
             self._skip_to_close(depth=1)
-            self._packed[word].append(self._data[start : self._at - 1])
+            self._hex_groups[word].append(self._data[start : self._at - 1])
             self._close()
         elif word in SKIPPED or (is_optional and word not in ENTERED):
             self._skip_to_close(depth=1)

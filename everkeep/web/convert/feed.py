@@ -12,7 +12,7 @@ from typing import Any
 
 import feedparser
 
-from everkeep.documents.formatting import unmarked
+from everkeep.documents.formatting import strip_tags
 from everkeep.errors import EverkeepError
 from everkeep.net.url_rules import MAX_URL_CHARS
 from everkeep.text.encoding import is_utf8
@@ -99,7 +99,7 @@ def _entry(item: Any, feed_url: str, *, is_labelled: bool) -> FeedEntry:
     heading = f"<body><h1>{html.escape(title)}</h1>" if title else "<body>"
     body = parse(heading + text)
     drop_invisible(body)
-    words = " ".join(unmarked(body.text_content()).split())
+    words = " ".join(strip_tags(body.text_content()).split())
     base = absolute(feed_url, fullest.base) if fullest and fullest.get("base") else link
     try:
         markdown = to_markdown(body, base or feed_url)

@@ -6,7 +6,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from everkeep.documents.equations import equation_text
-from everkeep.documents.formatting import AMOUNT, Font, enclosed, spelled
+from everkeep.documents.formatting import AMOUNT, Font, render_tags, tag_run
 from everkeep.documents.markup.css import Cascade, applies_to_screens
 
 CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
@@ -38,7 +38,7 @@ def _enclosed(text: str | None, font: Font, *, is_in_tag: bool) -> str | None:
     if not text:
         return text
     is_red = font.is_red and bool(AMOUNT.search(text))
-    return enclosed(_CONTROL.sub("", text), Font(font.is_struck and not is_in_tag, font.level, is_red))
+    return tag_run(_CONTROL.sub("", text), Font(font.is_struck and not is_in_tag, font.level, is_red))
 
 
 def spell_formatted(root: HtmlElement) -> None:
@@ -51,8 +51,8 @@ def spell_formatted(root: HtmlElement) -> None:
     etree.strip_tags(root, "math", "sup", "sub")
     for element in root.iter():
         element.text, element.tail = (
-            element.text and spelled(element.text),
-            element.tail and spelled(element.tail),
+            element.text and render_tags(element.text),
+            element.tail and render_tags(element.tail),
         )
         if element.tag == "a" and element.text:  # Markdown would take "[^1]" for a footnote of the note.
             element.text = element.text.removeprefix("^")

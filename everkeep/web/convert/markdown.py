@@ -7,7 +7,7 @@ import html_to_markdown
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from everkeep.documents.formatting import unmarked
+from everkeep.documents.formatting import strip_tags
 from everkeep.errors import EverkeepError
 from everkeep.text.markdown.metadata import read_note
 from everkeep.web.convert.formatting import CONTROLS, enclose_formatted, spell_formatted
@@ -149,7 +149,7 @@ def _tidy_link(link: HtmlElement, base: str) -> None:
     """A link within the page keeps only its text, since the note has no such anchors."""
     target = absolute(base, link.get("href", ""))
     link.attrib.clear()
-    text = unmarked(link.text_content()).strip(" \n\t\u200b")
+    text = strip_tags(link.text_content()).strip(" \n\t\u200b")
     if target and target.partition("#")[0] != base and (text or link.find(".//img") is not None):
         link.set("href", target)
     elif text in ("#", "¶", "§", "🔗"):

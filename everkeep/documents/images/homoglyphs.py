@@ -8,7 +8,7 @@ _SHORT_LOOKALIKE = re.compile(rf"\W*[{_LATIN}]{{1,3}}\W*")
 _CYRILLIC_LETTER = re.compile("[\u0400-\u04ff]")
 
 
-def in_their_script(words: list[str]) -> list[str]:
+def repair_homoglyphs(words: list[str]) -> list[str]:
     """A line's words, in which a short look-alike between Cyrillic words is Cyrillic too.
 
     Capitals such as "HP" and "OK" stay, since Russian text writes them in Latin letters.

@@ -34,7 +34,7 @@ def deskewed(picture: Image.Image) -> Image.Image:
     return picture.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=picture.getpixel((0, 0)))
 
 
-def darkened(picture: Image.Image) -> Image.Image:
+def without_background(picture: Image.Image) -> Image.Image:
     """Black ink on white, however faded it was and whatever lay around the paper."""
     paper = picture.reduce(8).filter(ImageFilter.MaxFilter(5)).resize(picture.size, Image.Resampling.BILINEAR)
     return ImageOps.invert(ImageOps.autocontrast(ImageChops.subtract(paper, picture), cutoff=(50, 0.5)))

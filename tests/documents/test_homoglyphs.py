@@ -1,6 +1,6 @@
 import pytest
 
-from everkeep.documents.images.lookalikes import in_their_script
+from everkeep.documents.images.homoglyphs import repair_homoglyphs
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,7 @@ from everkeep.documents.images.lookalikes import in_their_script
     ],
 )
 def test_a_short_latin_lookalike_among_cyrillic_words_becomes_cyrillic(recognised, meant):
-    assert in_their_script(recognised.split()) == meant.split()
+    assert repair_homoglyphs(recognised.split()) == meant.split()
 
 
 @pytest.mark.parametrize(
@@ -27,4 +27,4 @@ def test_a_short_latin_lookalike_among_cyrillic_words_becomes_cyrillic(recognise
     ],
 )
 def test_real_latin_words_stay(line):
-    assert in_their_script(line.split()) == line.split()
+    assert repair_homoglyphs(line.split()) == line.split()
