@@ -66,8 +66,9 @@ def move_file(
     else:
         moved, repair = plan.move(plan.parse(source), plan.parse(destination), rev=rev), Repair()
     warnings = repair_warnings(plan, repair, "Links")
-    if not origin.is_folder and is_markdown(origin.path) and not moved.suffix:
-        warnings.append("Without .md it is no longer a note. Move it again if that was not meant.")
+    if not origin.is_folder and origin.path.suffix and not moved.suffix:
+        loss = "it is no longer a note" if is_markdown(origin.path) else "other programs may not open it"
+        warnings.append(f"Without {origin.path.suffix} {loss}. Move it again if that was not meant.")
     summary = (
         f"Moved {plan.display_path(origin.path)} to {plan.display_path(moved)}{sidecar_remark(plan, moved)}"
     )

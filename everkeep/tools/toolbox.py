@@ -18,6 +18,7 @@ from everkeep.text.formatting import printable
 from everkeep.tools.arguments import Json
 from everkeep.tools.definition import Answer, Effect, Reply, Tool
 from everkeep.tools.fair_queue import FairQueue, Job
+from everkeep.tools.output.case_clashes import case_warnings
 from everkeep.tools.output.paging import cut_to_fit
 from everkeep.tools.output.write_result import WriteResult
 from everkeep.tools.registry import all_tools
@@ -167,7 +168,8 @@ def _write(call: ToolCall, vault: Vault, tool: Tool, arguments: Json) -> WriteRe
     with vault.writing(tool.name, dry_run=dry_run) as plan:
         call.services[Plan] = plan
         result: WriteResult = call.run(tool, arguments)
-    return replace(result, change=plan.change, dry_run=dry_run)
+        warnings = [*result.warnings, *case_warnings(plan)]
+    return replace(result, warnings=warnings, change=plan.change, dry_run=dry_run)
 
 
 def _writes(tool: Tool) -> bool:

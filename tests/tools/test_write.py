@@ -235,6 +235,19 @@ async def test_a_dry_run_of_a_batch_gives_warnings_and_repaired_links_but_no_new
     ]
 
 
+async def test_a_name_that_differs_from_another_only_in_case_is_pointed_out(assistant, root):
+    create_tree(root, {"Notes/Shopping list.md": "milk", "Diary/.vault-policy": '{"private": true}'})
+
+    in_a_twin = await assistant.call("write_file", path="notes/a.md", content="a")
+    beside_a_twin = await assistant.call("append_file", path="Notes/shopping list.md", content="eggs")
+    beside_a_private_one = await assistant.call("write_file", path="diary/a.md", content="a")
+    respelled = await assistant.call("move_file", source="notes/a.md", destination="notes/A.md")
+
+    assert f"⚠ {root}/Notes exists too" in in_a_twin
+    assert f"⚠ {root}/Notes/Shopping list.md exists too" in beside_a_twin
+    assert "⚠" not in beside_a_private_one + respelled
+
+
 async def test_text_is_refused_under_a_binary_name(assistant, root):
     pdf = base64.b64encode(b"%PDF-1.4\n\xe2\xe3").decode()
     for tool, path, content in [
