@@ -29,16 +29,6 @@ _MAX_RENAMED_CHARS = 1_000_000
 class RevError(EverkeepError):
     """The rev is missing where the policy asks for it, or is not the file's."""
 
-    @property
-    def current_rev(self) -> str | None:
-        """Given only together with `current_text`, so that no retry is blind."""
-        return self.values["retry"].values.get("rev") if "retry" in self.values else None
-
-    @property
-    def current_text(self) -> str | None:
-        """None if the file is missing, is not text, or is too long for an answer."""
-        return self.values["retry"].values.get("text") if "retry" in self.values else None
-
 
 class WriteChecks:
     def __init__(self, reader: VaultReader, answer_bytes: int) -> None:
