@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 from os.path import commonprefix
 
-from everkeep.text.patterns.parser import Anchor, Char, Choice, Node, Repeat, Series
+from everkeep.text.patterns.parser import Char, Choice, LineAnchor, Node, Repeat, Series
 
 RequiredLiterals = frozenset[str]
 """A match contains at least one of these strings."""
@@ -61,7 +61,7 @@ def _facts_of(node: Node, spelling: Spelling) -> _LiteralFacts:
                     return _LiteralFacts()
                 strings |= spelled
             return _exactly(frozenset(strings)) if 0 < len(strings) <= _MAX_VARIANTS else _LiteralFacts()
-        case Anchor():
+        case LineAnchor():
             return _exactly(_EMPTY)
         case Series(nodes):
             return reduce(_concatenated, _parts_of(nodes, spelling), _exactly(_EMPTY))

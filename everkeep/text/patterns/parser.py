@@ -36,7 +36,7 @@ class Char:
 
 
 @dataclass(frozen=True, slots=True)
-class Anchor:
+class LineAnchor:
     sign: str
     """^ or $."""
 
@@ -58,7 +58,7 @@ class Repeat:
     max_count: int | None
 
 
-Node = Char | Anchor | Series | Choice | Repeat
+Node = Char | LineAnchor | Series | Choice | Repeat
 
 
 class ParsedPattern:
@@ -104,7 +104,7 @@ class ParsedPattern:
             max_count = int(last) if last else None
         # The second of two quantifiers makes the first possessive. After a flag or an anchor, a
         # quantifier may belong to what stands before.
-        self.is_understood &= not isinstance(node, Repeat | Anchor | Series)
+        self.is_understood &= not isinstance(node, Repeat | LineAnchor | Series)
         self.repeats_a_group |= max_count != 1 and not isinstance(node, Char)
         self.size += size * min_count
         return Repeat(node, min_count, max_count)
@@ -120,7 +120,7 @@ class ParsedPattern:
         if kind in ("flags", "look", "boundary"):
             return Series()
         if kind == "anchor":
-            return Anchor(text)
+            return LineAnchor(text)
         if kind == "set":
             return Char(self._set(text[1:-1]), text)
         if text.startswith("("):
@@ -168,7 +168,7 @@ def members_of(node: Node) -> set[str]:
     match node:
         case Char(members):
             return set(members)
-        case Anchor():
+        case LineAnchor():
             return set()
         case Repeat(inner):
             return members_of(inner)

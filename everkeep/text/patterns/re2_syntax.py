@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import regex
 
 from everkeep.text.patterns.folding import HAS_CASE
-from everkeep.text.patterns.parser import Anchor, Char, Choice, Node, ParsedPattern, Repeat, Series
+from everkeep.text.patterns.parser import Char, Choice, LineAnchor, Node, ParsedPattern, Repeat, Series
 
 _MAX_OPTIONAL_COPIES = 4
 _MAX_RANGES = 48
@@ -24,7 +24,7 @@ def _translate(node: Node, ignores_case: bool) -> str:
             if all(len(each) == 1 and not (ignores_case and HAS_CASE.match(each)) for each in members):
                 return _set_of([(ord(each), ord(each) + 1) for each in members])
             return _class(source, ignores_case)
-        case Anchor(sign):
+        case LineAnchor(sign):
             return sign
         case Series(nodes):
             return "".join(_translate(part, ignores_case) for part in nodes)
