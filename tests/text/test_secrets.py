@@ -143,6 +143,11 @@ SECRETS = [
     "## Logins\n\n### Bank\nann\n⟦Sommer24!⟧\n\n## Trips\nRome 2024\n",
     "Site, User, Password\nBank, Inc., ⟦bob⟧, ⟦sunshine⟧\n",
     "| Site | Password |\n|---|---|\n| Bank | ⟦sun⟧|⟦shine⟧ |\n",
+    "| | | |\n|---|---|---|\n| Firma | Passwort | Sonst |\n| Bank | ⟦Sonne⟧ | alt |",
+    "Owner,Ann\nPassword,Who,Where\n⟦sunshine⟧,bob,Bank\n",
+    "Site | User | Password | Note\n | bob | ⟦sunshine⟧ | \n",
+    "User | bob | Password | ⟦sunshine⟧\nHost | nas | Port | 22",
+    "[1] Password | Site\n[2] ⟦sunshine⟧ | Bank\n[3] ⟦moon⟧",
     "Card;PIN;⟦4711D⟧",
     "Account | Password | Cost\nFilms | ⟦popcorn⟧ | 12.99\n",
 ]

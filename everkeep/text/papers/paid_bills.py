@@ -98,7 +98,8 @@ class _Bill:
         """As "Your last bill", "Your February bill" or "U.S. postage"."""
         words = words_of(without_dates(line.text))
         is_heading = line != self._title and len(words) <= _WORDS_OF_A_HEADING
-        if is_heading and Meaning.BILL in line.meaning(line.text) and not months().keys().isdisjoint(words):
+        has_month = not months().keys().isdisjoint(words)
+        if is_heading and has_month and line.meaning(line.text) & (Meaning.BILL | Meaning.PAID):
             return True
         return _has_phrase(line.text, "earlier") or _has_phrase(line.text, "parts")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from everkeep.text.papers.figures import without_currencies, without_dates
 from everkeep.text.papers.paper import NO_LINE, Paper, PaperLine
-from everkeep.text.papers.vocabulary import entries_of, words_of
+from everkeep.text.papers.vocabulary import Meaning, entries_of, words_of
 
 _COMMENT = re.compile(r"\[\w[^\]]{0,80}\] (?=\w)")
 """How a document's text introduces a comment, such as a stamp that was put on a PDF."""
@@ -18,6 +18,8 @@ _STAMP = re.compile(r"(?:^|[|(*]|\d | [-–—] ) *+([^\W\d_][^\d|()*]{1,30})(?=
 _NOT_FILLED_IN = re.compile(r"[☐□?✗✘❌%]|\[ ?\]|_{3}|…|\. ?\. ?\.|(?::|[:|] ?[-–—/]++)[\s|]*+$")
 _EMPTY_VALUE = re.compile(r"\W*+(?:0|no|nein|non|nee)\W*+", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,']\d+|\s\d{3}\b)*")
+_CARD_NUMBER = re.compile(r"(?:\bending(?: in)?|[*•xX]{4}) ?\d{4}\b")
+_NUMBERED_TITLE = Meaning.BILL | Meaning.NUMBER | Meaning.FILLER
 _MAX_CHARS = 90
 _WORDS_OF_A_HEADING = 2
 _WORDS_OF_PROSE = 5
@@ -52,19 +54,30 @@ def may_have_marks(paper: Paper) -> bool:
 
 def find_marks(paper: Paper, priced: set[PaperLine]) -> Iterator[PaidMark]:
     """Not an empty field, a column's heading or a part of a longer sentence. `priced` lines have amounts."""
-    lines = [NO_LINE, *paper.lines, NO_LINE]
+    lines, number = [NO_LINE, *paper.lines, NO_LINE], _own_number(paper)
     for position, (above, line, below) in enumerate(zip(lines, lines[1:], lines[2:], strict=False)):
         if _NOT_FILLED_IN.search(line.text) or _EMPTY_VALUE.fullmatch(below.text):
             continue
         comment = _COMMENT.match(line.text)
         text = line.text[comment.end() :].upper() if comment else line.text
         is_among_capitals = above.text.isupper() and below.text.isupper() and not comment
-        if words := _words_of_mark(text, has_amount=line in priced):
+        unnumbered = " ".join(word for word in text.split(" ") if not number or word.strip("#.,:") != number)
+        if words := _words_of_mark(unnumbered, has_amount=line in priced):
             mark = PaidMark(position, words, text.isupper() and not is_among_capitals)
         else:
             mark = _stamp_within(position, text)
         if mark.words and not _is_foreign(mark, paper) and (comment or not _runs_on(above, mark)):
             yield mark
+
+
+def _own_number(paper: Paper) -> str:
+    """That in "Invoice no. 17", if a line says nothing else."""
+    for line in paper.lines:
+        meaning = line.meaning(line.text)
+        numbers = [word.strip("#.,:") for word in line.text.split() if _NUMBER.search(word)]
+        if Meaning.BILL in meaning and meaning in _NUMBERED_TITLE and len(numbers) == 1:
+            return numbers[0]
+    return ""
 
 
 def _words_of_mark(text: str, *, has_amount: bool) -> frozenset[str]:
@@ -94,6 +107,7 @@ def _words_if_mark(sentence: str, *, has_amount: bool) -> frozenset[str]:
     """One that starts with a small letter goes on from the line above."""
     if len(sentence) > _MAX_CHARS or sentence[:1].islower():
         return frozenset()
+    sentence = _CARD_NUMBER.sub("", sentence)
     undated = without_dates(sentence)
     words = words_of(without_currencies(undated))
     others = set(words) - table("bills") - table("payments") - table("fillers")

@@ -15,7 +15,7 @@ _COMPOUND_CHARS = 5
 _GAPS = (" ", "_", "-", "")
 _NAME_CHARS = 40
 _NAME = re.compile(rf"[^=,;{{}}<>\n]{{1,{_NAME_CHARS}}}")
-_NOT_IN_A_NAME = re.compile(r"\(.*\)|^\[\d+\]|(?<=\D)\d$|[-\s_*:`\"•]")
+_NOT_IN_A_NAME = re.compile(r"\(.*\)|(?<=\D)\d$|[-\s_*:`\"•]")
 _NAME_END = re.compile(
     r"[\W\d_]*(?:\(.*\)|hash|value|(?:old|new|copy|kopie|backup)\b)?[\W\d_]*", re.IGNORECASE
 )

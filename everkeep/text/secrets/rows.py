@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from everkeep.text.secrets.formats import Span
+from everkeep.text.table_rows import ROW_NUMBER
 
 DELIMITERS = {
     "|": re.compile(r"(?:\\\||\[\[[^\[\]\n]{0,200}+\]\]|[^|\n])*+"),
@@ -32,6 +33,8 @@ class TextRow(NamedTuple):
 def read_row(text: str, at: int, delimiter: str, *, has_borders: bool = False) -> TextRow:
     """In a document's table, which has no borders, a row that starts with a pipe has an empty first cell."""
     spans = []
+    if number := delimiter == "|" and ROW_NUMBER.match(text, at):
+        at = number.end()
     padding = ' \r"' if delimiter in ";," else " \r"
     while cell := DELIMITERS[delimiter].match(text, at):
         start = cell.end() - len(cell[0].lstrip(padding))
@@ -41,11 +44,9 @@ def read_row(text: str, at: int, delimiter: str, *, has_borders: bool = False) -
             break
         at = cell.end() + len(delimiter)
     cells = [text[start:end] for start, end in spans]
-    if delimiter == "|" and len(cells) > 1:
-        has_borders = has_borders or not (cells[0] or cells[-1])
-        if has_borders:
-            inner = slice(0 if cells[0] else 1, None if cells[-1] else -1)
-            spans, cells = spans[inner], cells[inner]
+    if has_borders and len(cells) > 1:
+        inner = slice(0 if cells[0] else 1, None if cells[-1] else -1)
+        spans, cells = spans[inner], cells[inner]
     return TextRow(spans, cells, min(at, len(text)), has_borders)
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from everkeep.text.lines import end_of_line, start_of_line
 from everkeep.text.secrets.candidates import is_value, looks_like_password, looks_random
 from everkeep.text.secrets.formats import Span
 from everkeep.text.secrets.labels import Kind, is_field_name, label_of_name, labels_in
 from everkeep.text.secrets.rows import DELIMITERS, TextRow, read_row, within_lines
+from everkeep.text.table_rows import ROW_NUMBER
 from everkeep.text.values.amounts import parse_any_amount
 from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
@@ -16,9 +18,10 @@ _Kinds = dict[int, Kind]
 """What the columns with secrets hold."""
 
 _RULE = re.compile(r"[ |:]*+-[ |:-]*+\r?$", re.MULTILINE)
-_NAME = re.compile(r' ?"?[^\W\d][\w-]*+(?: [\w-]++)?"?\s*+')
+_NAME = re.compile(r' ?"?[^\W\d][\w-]*+(?: [\w-]++)?\.?"?\s*+')
 _NEXT_ROW = re.compile(r"(?:[-= ]*+\r?\n)?+([^\n]++)")
 _WORDS_OF_A_NAME = 4
+_SAMPLE_ROWS = 5
 _MAX_LINES_BETWEEN_ROWS = 1
 
 
@@ -44,13 +47,12 @@ def table_secrets(text: str, line_start: int) -> tuple[list[Span], int]:
     """Those of a table's line that holds a label, or of all rows below it; and where the search ended."""
     line_end = end_of_line(text, line_start)
     line = text[line_start:line_end].strip()
+    has_rule = bool(_RULE.match(text, line_end)) and "|" in text[line_end : end_of_line(text, line_end)]
+    has_borders = has_rule or line[:1] == line[-1:] == "|"
     for delimiter in DELIMITERS:
         if delimiter not in line or not _is_row(line, delimiter, text, line_end):
             continue
-        has_rule = delimiter == "|" and bool(_RULE.match(text, line_end))
-        row = read_row(
-            text, line_start, delimiter, has_borders=has_rule and "|" in _next_line(text, line_end)
-        )
+        row = read_row(text, line_start, delimiter, has_borders=has_borders and delimiter == "|")
         if not (kinds := _kinds(row)) or (len(row.filled) < 2 and not line.startswith("|")):
             continue
         if _RULE.match(text, row.end):
@@ -61,10 +63,6 @@ def table_secrets(text: str, line_start: int) -> tuple[list[Span], int]:
         spans, end = _columns(text, row, row.end, delimiter)
         return spans + [span for span in beside if _is_paired(row) or _is_random(text, span)], end
     return [], line_end
-
-
-def _next_line(text: str, at: int) -> str:
-    return text[at : end_of_line(text, at)]
 
 
 def _is_row(line: str, delimiter: str, text: str, line_end: int) -> bool:
@@ -89,21 +87,39 @@ def _kinds(row: TextRow) -> _Kinds:
 
 
 def _is_header(text: str, row: TextRow, kinds: _Kinds, delimiter: str) -> bool:
-    """Or else each label names the cell beside it."""
+    """Or else each label names the cell beside it. Where both may be so, it is one."""
     first = min(kinds)
     before, after = row.cells[:first], [cell for cell in row.cells[first + 1 :] if cell]
     if any(map(_is_money, row.cells)):
         return False
     if (before and all(map(is_field_name, before))) or any(map(is_field_name, after[:1])):
         return True
-    if after and (looks_like_password(after[0]) or _is_paired(row)):
-        below = read_row(text, row.end, delimiter, has_borders=row.has_borders).cells
-        return len(below) > 1 and any(map(looks_like_password, below[first : first + 1]))
-    if any(cell.isdigit() for cell in row.cells) and not any(map(is_field_name, row.cells)):
+    below = list(islice(_rows_below(text, row, delimiter), _SAMPLE_ROWS))
+    if any(looks_like_password(cell) for cells in below for cell in cells[first : first + 1]):
+        return True
+    if after and (looks_like_password(after[0]) or len(row.filled) == len(("label", "value"))):
         return False
+    if _is_paired(row):
+        return bool(below) and not is_field_name(below[0][0])
+    if any(map(is_field_name, row.cells)) or len(kinds) > 1 or not after:
+        return True
+    return not (any(cell.isdigit() for cell in row.cells) or _is_within_table(text, row, first, delimiter))
+
+
+def _rows_below(text: str, row: TextRow, delimiter: str) -> Iterator[list[str]]:
+    while len((row := read_row(text, row.end, delimiter, has_borders=row.has_borders)).cells) > 1:
+        yield row.cells
+
+
+def _is_within_table(text: str, row: TextRow, column: int, delimiter: str) -> bool:
+    """Whether the line above is a row of the same table, as "User | a | b" above "Password | x | y"."""
     start = start_of_line(text, row.spans[0][0])
-    is_within_table = delimiter in text[start_of_line(text, max(start - 1, 0)) : start]
-    return not (after and is_within_table and (row.has_borders or not first)) or len(kinds) > 1
+    above = start_of_line(text, max(start - 1, 0))
+    if delimiter not in text[above:start]:
+        return False
+    if _RULE.match(text, above):
+        return not column  # Converters put an empty header above a table's own.
+    return row.has_borders or (not column and is_field_name(read_row(text, above, delimiter).cells[0]))
 
 
 def _is_paired(row: TextRow) -> bool:
@@ -144,24 +160,35 @@ def _columns(text: str, header: TextRow, at: int, delimiter: str) -> tuple[list[
     is_of_accounts = any(map(is_field_name, header.cells))
     while at < len(text) and skipped <= _MAX_LINES_BETWEEN_ROWS:
         row = read_row(text, at, delimiter, has_borders=header.has_borders)
-        follows_gap, is_bordered = at > end, header.has_borders and text.startswith("|", at)
+        follows_gap = at > end
+        is_marked_as_row = text.startswith("|", at) if header.has_borders else ROW_NUMBER.match(text, at)
         at = row.end
-        if (len(row.cells) < 2 and not is_bordered) or (follows_gap and _is_prose(row)):
+        if (len(row.cells) < 2 and not is_marked_as_row) or (follows_gap and _is_prose(row)):
             if header.has_borders:
                 break
             skipped += bool(row.filled) or not is_of_accounts
             continue
         if own := _kinds(row):
             others = [cell for column, cell in enumerate(row.cells) if cell and column not in own]
-            fields = sum(map(is_field_name, others))
-            if fields and (follows_gap or fields == len(others)):
-                break  # The header of another table, as on the next sheet.
-            if not any(map(looks_random, others)) and (fields or all(cell[0].isupper() for cell in others)):
-                kinds |= {column: kind for column, kind in own.items() if column}  # It may be such a header.
+            if _is_next_header(others, follows_gap=follows_gap):
+                break
+            if _may_be_header(others):
+                kinds |= {column: kind for column, kind in own.items() if column}
             spans += (span for span in _beside(text, row, own) if _is_random(text, span))
         spans += _values(text, row, _aligned(row, header, kinds, delimiter))
         end, skipped = at, 0
     return spans, end
+
+
+def _is_next_header(names: list[str], *, follows_gap: bool) -> bool:
+    """That of another table, as on the next sheet, by the cells beside its labels."""
+    fields = sum(map(is_field_name, names))
+    return bool(fields) and (follows_gap or fields == len(names))
+
+
+def _may_be_header(names: list[str]) -> bool:
+    are_names = any(map(is_field_name, names)) or all(name[0].isupper() for name in names)
+    return are_names and not any(map(looks_random, names))
 
 
 def _is_prose(row: TextRow) -> bool:
