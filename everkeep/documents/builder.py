@@ -18,7 +18,8 @@ from everkeep.text.document import DocumentText, Location, LocationKind
 from everkeep.text.table_rows import own_pipes_in, with_pipes
 
 MAX_CHARACTERS = 64_000_000
-MAX_OMISSIONS = 20
+MAX_OMISSIONS = 8
+"""So few that an answer lists them all, with the count of the others."""
 MAX_PICTURES = 200
 
 # What looks like a space, or like nothing, must be found by someone who types what they see.

@@ -8,6 +8,8 @@ from everkeep.errors import EverkeepError
 from everkeep.messages.message import Message
 from everkeep.text.encoding import NotTextError
 
+_LIBXML_NO_MEMORY = 2
+
 
 class DocumentError(EverkeepError):
     """A refusal that holds for as long as the file's bytes stay the same."""
@@ -64,6 +66,8 @@ def translate_errors() -> Iterator[None]:
     except MemoryError as err:
         raise DocumentTooLargeError(Message("documents.out_of_memory")) from err
     except Exception as err:
+        if isinstance(err, SyntaxError) and getattr(err, "code", None) == _LIBXML_NO_MEMORY:
+            raise DocumentTooLargeError(Message("documents.out_of_memory")) from err
         if isinstance(err, RecursionError) or "Excessive depth" in str(err):  # libxml2's words.
             raise DocumentTooLargeError(Message("documents.too_deep")) from err
         raise DamagedDocumentError(str(err)[:120] or type(err).__name__) from err

@@ -1,16 +1,21 @@
 """Merged table cells. The places that they cover stay empty, so that later cells keep their columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-_MAX_COLUMNS = 64
+MAX_SPAN = 64
 
 
 class MergedCell(NamedTuple):
     lines: list[str]
     columns: int = 1
     rows: int = 1
+
+    @classmethod
+    def of_html(cls, lines: list[str], attributes: Mapping[str, str]) -> Self:
+        spans = (attributes.get(name, "").strip() for name in ("colspan", "rowspan"))
+        return cls(lines, *(int(span) if span.isdecimal() and len(span) < 10 else 1 for span in spans))
 
 
 class SpanGrid:
@@ -27,9 +32,9 @@ class SpanGrid:
             while self._covered_until.get(len(row), 0) > self._row:
                 row.append([])
             start = len(row)
-            row += [cell.lines, *[[]] * (min(cell.columns, _MAX_COLUMNS) - 1)]
+            row += [cell.lines, *[[]] * (min(cell.columns, MAX_SPAN) - 1)]
             if cell.rows > 1:
-                covered = range(start, min(len(row), _MAX_COLUMNS))
+                covered = range(start, min(len(row), MAX_SPAN))
                 self._covered_until |= dict.fromkeys(covered, self._row + cell.rows)
         self._row += 1
         return row

@@ -32,6 +32,11 @@ def parse_xml(xml: bytes, *, long_texts: bool = False) -> Element:
     return etree.fromstring(xml.lstrip(), parser)
 
 
+def chunks_of(data: bytes) -> Iterator[bytes]:
+    """For a streaming parser, which works through all that it is fed before it gives an element."""
+    return (data[at : at + _CHUNK_BYTES] for at in range(0, len(data), _CHUNK_BYTES))
+
+
 def stream_xml(chunks: Iterable[bytes], *tags: str) -> Iterator[Element]:
     """Each element with one of these tags, as it ends. `release` those that are done with."""
     parser = etree.XMLPullParser(tag=tags, resolve_entities=False, remove_comments=True, remove_pis=True)

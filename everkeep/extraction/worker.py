@@ -155,5 +155,5 @@ def _shortened(text: DocumentText, max_chars: int) -> DocumentText:
     omission = Message("extraction.truncated", line=last, lines=count_lines(text.text))
     image_pages = tuple(page for page in text.image_pages if page <= len(locations))
     return replace(
-        text, text=kept, locations=locations, omissions=(*text.omissions, omission), image_pages=image_pages
+        text, text=kept, locations=locations, omissions=(omission, *text.omissions), image_pages=image_pages
     )

@@ -158,6 +158,8 @@ def _run(fd: int, job: _Job, answer: Callable[[apsw.Connection], _Answer]) -> st
         return _json(read_database(fd, job.path, job.scratch, timed))
     except apsw.InterruptError as err:
         raise EverkeepError("sql.timeout", milliseconds=job.seconds * 1000) from err
+    except apsw.NoMemError as err:
+        raise MemoryError from err
     except (apsw.Error, OSError, ValueError) as err:
         raise _translated(err) from err
 

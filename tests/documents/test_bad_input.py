@@ -1,5 +1,7 @@
 import io
 import random
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -149,3 +151,19 @@ def test_an_error_in_a_part_is_one_omission_on_one_line(error, problem):
 
     [omission] = builder.finish().omissions
     assert str(Message.from_json(omission.to_json())) == f"The sheet Rent 2024 {problem}."
+
+
+def test_an_xml_parser_that_runs_out_of_memory_does_not_call_the_file_damaged():
+    program = """
+import resource
+from everkeep.documents.errors import DocumentError, translate_errors
+from everkeep.documents.xml import parse_xml
+xml = b"<a>" + b"<b/>" * 2_000_000 + b"</a>"
+resource.setrlimit(resource.RLIMIT_DATA, (100_000_000,) * 2)
+try:
+    with translate_errors():
+        parse_xml(xml)
+except DocumentError as err:
+    print(err)
+"""
+    assert "needs more memory" in subprocess.check_output([sys.executable, "-c", program], text=True)

@@ -2,7 +2,7 @@
 
 from everkeep.documents.office.oxide import outline_lines
 from everkeep.text.table_rows import with_pipes
-from tests.documents.builders import lines
+from tests.documents.builders import lines, paragraph, raw_docx
 
 ROWS = [
     [("Date", 1, 1), ("Out", 1, 1), ("In", 1, 1)],
@@ -38,3 +38,13 @@ def test_rtf_where_a_later_table_has_its_own_columns():
     found = lines(rb"{\rtf1%b%b\pard Next\par%b}" % (heading, carried, carried), "a.rtf")
 
     assert found == [*LINES[:2], "Next", "Carried | 5.00"]
+
+
+def test_docx_where_a_row_starts_in_a_later_column():
+    def row(*texts, before=0):
+        cells = "".join(f"<w:tc>{paragraph(text)}</w:tc>" for text in texts)
+        return f'<w:tr><w:trPr><w:gridBefore w:val="{before}"/></w:trPr>{cells}</w:tr>'
+
+    table = f"<w:tbl>{row('Date', 'Out', 'In')}{row('8.00', before=1)}</w:tbl>"
+
+    assert lines(raw_docx(table), "a.docx") == ["Date | Out | In", "| 8.00"]

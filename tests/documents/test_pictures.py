@@ -40,3 +40,12 @@ def test_pictures_come_upright_on_white_and_in_eight_bits():
 def test_half_a_picture_is_damaged():
     with pytest.raises(DamagedDocumentError):
         read_picture(saved(landscape(), "JPEG")[:3000])
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+def test_a_jpeg_past_250_megapixels_is_refused_by_its_header():
+    small = saved(Image.new("L", (257, 257)), "JPEG")
+    huge = small.replace(b"\x08\x01\x01\x01\x01", b"\x08\x40\x00\x40\x00", 1)
+
+    with pytest.raises(DocumentTooLargeError, match="over 250 megapixels"):
+        read_picture(huge)

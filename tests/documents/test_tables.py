@@ -9,6 +9,7 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
+from everkeep.documents.tables import workbooks
 from everkeep.documents.tables.reader import read_tables
 from everkeep.errors import EverkeepError
 from everkeep.text.values.locales import Locale
@@ -415,3 +416,23 @@ def summary(label, data):
     else:
         total = sum(cells(amount))
     return [len(rows), round(total, 2), min(cells(day)), max(cells(day))]
+
+
+def test_a_cell_that_spans_rows_of_a_banks_web_page_moves_no_amount():
+    page = """<table><tr><th>Date<th>Payee<th>Out<th>In
+        <tr><td>2026-05-01<td rowspan=2>Shop<td><td>10.50<tr><td>2026-05-02<td>8.50<td></table>"""
+
+    assert [row[2:] for row in values(page, "a.xls")] == [(None, 10.5), (8.5, None)]
+
+
+def test_a_workbook_with_too_many_cells_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr(workbooks, "_MAX_CELLS", 5)
+
+    assert values(simple_xlsx(Data=[["a", "b"], [1, 2]]), "a.xlsx") == [(1, 2)]
+    with pytest.raises(EverkeepError, match="more than 5 cells"):
+        read(simple_xlsx(One=[["a", "b"], [1, 2]], Two=[["a", "b"]]), "a.xlsx")
+
+
+def test_an_overlong_cell_is_refused_with_its_line():
+    with pytest.raises(EverkeepError, match="line 2 has more than 1,000,000 characters"):
+        read(f"a,b\n1,{'x' * 1_000_001}\n")

@@ -1,8 +1,9 @@
 import docx
+import olefile
 import pytest
 
 from everkeep.documents.dispatch import read_document
-from tests.documents.builders import doc, lines, paragraph, placed, raw_docx, run, saved, simple_xlsx
+from tests.documents.builders import doc, lines, ole, paragraph, placed, raw_docx, run, saved, simple_xlsx
 
 NUMBERING = """
 <w:abstractNum w:abstractNumId="0">
@@ -104,3 +105,12 @@ def test_an_old_word_file_has_its_list_numbers():
     data = doc([("Rent", None), ("Rent", 0), ("Срок", 1), ("Keys", 1), ("End", 0)])
 
     assert lines(data, "a.doc") == ["Rent", "1. Rent", "1.a) Срок", "1.b) Keys", "2. End"]
+
+
+def test_an_equation_in_a_doc_file_is_named_as_not_read():
+    file = olefile.OleFileIO(doc([("Area", None)]))
+    streams = {name: file.openstream(name).read() for name in ("WordDocument", "0Table")}
+
+    text = read_document(ole({**streams, "ObjectPool/_1/Equation Native": b"x"}), "a.doc")
+
+    assert [omission.code for omission in text.omissions] == ["documents.old_object"]

@@ -15,9 +15,9 @@ from everkeep.extraction.errors import UnreadableError
 from everkeep.extraction.extractor import Extractor
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
-from tests.documents.builders import email
+from tests.documents.builders import email, zipped
 from tests.documents.printed import LETTER, landscape, locked_pdf, make_pdf, needs_tesseract, saved, sheet
-from tests.support import create_tree, read_tree
+from tests.support import create_tree, read_tree, text_of
 
 A = VaultPath.of("a.pdf")
 
@@ -240,3 +240,12 @@ async def test_scans_attached_to_a_mail_are_found_and_cited(services, assistant,
     ]
     found = await assistant.call("grep_files", path="a.eml", pattern="boiler")
     assert f"L5 (attachment a.pdf, p.2): {LETTER[0]} [OCR]" in found
+
+
+async def test_the_answer_counts_every_part_that_was_not_read(assistant, root):
+    (root / "a.zip").write_bytes(zipped({f"{number}.bin": bytes(64) for number in range(100)}))
+
+    answer = text_of(await assistant.result("read_text_file", path="a.zip"))
+
+    assert answer.count("was not read") == 8
+    assert answer.endswith("92 more parts were not read.")

@@ -27,7 +27,7 @@ tables for SQL: >
   documents.assumed_* documents.*_rows documents.*_column documents.doubtful_totals documents.may_be_total
   documents.mixed_currencies documents.no_table documents.no_workbook
   documents.serial_dates documents.table_too_large*
-  documents.too_many_columns documents.unreadable_cells
+  documents.too_many_cells documents.too_many_columns documents.unreadable_cells
 saving pages, crawling and importing: >
   web.crawl* web.robots_* web.page_* web.*chromium* web.client_revoked web.instructions_name web.no_text
   web.not_a_page web.pdf_needs_pdf web.scripts_too_large web.timeout web.too_many_crawls

@@ -13,7 +13,7 @@ from everkeep.documents.paragraphs import field_lines
 from everkeep.documents.xml import Element, parse_xml, refuse_entities
 from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, LocationKind
-from everkeep.text.encoding import declared_charset, decode
+from everkeep.text.encoding import declared_charset, decode, has_wide_bom
 
 _TIME = re.compile(r"(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)\d\dZ")
 _CHECKBOX = re.compile(r"<en-todo\b[^<>]*+>|<li\b(?=[^<>]*--en-checked)[^<>]*+>(?:\s*<div[^<>]*+>)?")
@@ -23,19 +23,21 @@ _ENCRYPTED = re.compile(r"<en-crypt\b[^<>]*+>[^<]*+</en-crypt>")
 def read_enex(data: bytes) -> DocumentText:
     """Each note is parsed by itself, so that a damaged one costs no other."""
     refuse_entities(data)
-    builder, export = DocumentBuilder(), decode(data, declared_charset(data)).text
-    starts = [found.start() for found in re.finditer("<note>", export)]
-    for number, (start, end) in enumerate(pairwise([*starts, len(export)]), 1):
-        source, end_tag, _ = export[start:end].partition("</note>")
+    builder, charset = DocumentBuilder(), declared_charset(data)
+    if has_wide_bom(data):
+        data, charset = decode(data).text.encode(), "utf-8"
+    starts = [found.start() for found in re.finditer(b"<note>", data)]
+    for number, (start, end) in enumerate(pairwise([*starts, len(data)]), 1):
+        source, end_tag, _ = data[start:end].partition(b"</note>")
         try:
             with translate_errors():
-                note = parse_xml((source + end_tag).encode(), long_texts=True)
+                note = parse_xml(decode(source + end_tag, charset).text.encode(), long_texts=True)
                 text = _read_note(note)
         except DocumentError as err:
             builder.omit(err.as_omission(Message("documents.note", number=number)))
         else:
             builder.include(text, LocationKind.NOTE, number, note.findtext("title", "")[:200])
-    if "</en-export>" not in export[-4096:]:
+    if b"</en-export>" not in data[-4096:]:
         builder.omit(Message("documents.document_truncated"))
     return builder.finish()
 

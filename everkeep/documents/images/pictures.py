@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import BytesIO
-from math import sqrt
+from math import prod, sqrt
 
 import pillow_heif
 from PIL import ExifTags, Image, ImageOps
@@ -22,8 +22,8 @@ from everkeep.messages.message import Message
 from everkeep.text.document import DocumentText, Location, LocationKind
 
 # Phones take 200 megapixels. A JPEG is decoded at a fraction of that, and a fax takes little memory.
-Image.MAX_IMAGE_PIXELS = 250_000_000
-_MAX_DECODED_PIXELS = 80_000_000
+_MAX_MEGAPIXELS, _MAX_DECODED_MEGAPIXELS = 250, 80
+Image.MAX_IMAGE_PIXELS = _MAX_MEGAPIXELS * 1_000_000
 _MAX_LONG_PICTURE = (32_000, 30_000_000)
 """The height and the pixels to which a long picture is scaled down. Tesseract takes no longer side."""
 
@@ -43,9 +43,13 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         with Image.open(BytesIO(data), formats=_KINDS) as picture:
             yield picture
     except Image.DecompressionBombError as err:
-        raise DocumentTooLargeError(Message("documents.too_many_pixels")) from err
+        raise _too_large(_MAX_MEGAPIXELS) from err
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as err:
         raise DamagedDocumentError(Message("documents.picture_not_decoded")) from err
+
+
+def _too_large(megapixels: int) -> DocumentTooLargeError:
+    return DocumentTooLargeError(Message("documents.too_many_megapixels", limit=megapixels))
 
 
 def decode_picture(data: bytes, long_side: int, page: int = 1) -> Image.Image:
@@ -54,21 +58,30 @@ def decode_picture(data: bytes, long_side: int, page: int = 1) -> Image.Image:
         if page != 1:
             check_page(page, getattr(picture, "n_frames", 1))
             picture.seek(page - 1)
+        if prod(picture.size) > _MAX_MEGAPIXELS * 1_000_000:  # Pillow only warns, up to twice its limit.
+            raise _too_large(_MAX_MEGAPIXELS)
         scale = min(1, long_side / max(picture.size))
         picture.draft(None, (max(1, int(picture.width * scale)), max(1, int(picture.height * scale))))
-        if picture.width * picture.height > _MAX_DECODED_PIXELS and picture.mode != "1":
-            reason = Message("documents.too_many_megapixels", limit=_MAX_DECODED_PIXELS // 1_000_000)
-            raise DocumentTooLargeError(reason)
+        if prod(picture.size) > _MAX_DECODED_MEGAPIXELS * 1_000_000 and picture.mode != "1":
+            raise _too_large(_MAX_DECODED_MEGAPIXELS)
         ImageOps.exif_transpose(picture, in_place=True)
         image = picture
         if image.mode.startswith("I"):
             image = image.convert("I").point(lambda level: level / 257)
         if image.has_transparency_data:
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+            image = _on_white(image)
         if image.mode not in ("L", "RGB"):
             image = image.convert("L" if image.mode in ("1", "I") else "RGB")
         image.thumbnail((long_side, long_side))
         return image.copy()
+
+
+def _on_white(picture: Image.Image) -> Image.Image:
+    if picture.mode != "RGBA":  # Converting would copy it even so.
+        picture = picture.convert("RGBA")
+    white = Image.new("RGB", picture.size, "white")
+    white.paste(picture, mask=picture)
+    return white
 
 
 def decode_for_reading(data: bytes, long_side: int, page: int = 1) -> Image.Image:

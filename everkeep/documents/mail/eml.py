@@ -3,9 +3,9 @@
 import binascii
 import re
 from datetime import datetime
-from email import message_from_bytes
 from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message as MimePart
+from email.parser import BytesFeedParser
 from email.policy import Compat32
 from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from functools import partial
@@ -20,6 +20,7 @@ from everkeep.text.encoding import decode, has_wide_bom
 _HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject", FILED_HEADER)
 _ENCODED_WORD = re.compile(r"=\?([\w.:-]+)(?:\*[\w-]+)?\?([bq])\?([^?]*)\?=(?:\s+(?==\?))?", re.IGNORECASE)
 _SOFT_BREAK = re.compile(r"(?<!^--) \r?\n(?!>)", re.MULTILINE)
+_FEED_BYTES = 64 * 1024
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
 
 
@@ -37,7 +38,11 @@ def read_eml(data: bytes) -> DocumentText:
 
 
 def parse_message(data: bytes) -> MimePart:
-    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_RawHeaders())
+    """In pieces, since `message_from_bytes` first copies the message at four bytes for each of its own."""
+    data, parser = data.removeprefix(b"\xef\xbb\xbf").lstrip(), BytesFeedParser(policy=_RawHeaders())
+    for at in range(0, len(data), _FEED_BYTES):
+        parser.feed(data[at : at + _FEED_BYTES])
+    return parser.close()
 
 
 def read_message(message: MimePart) -> DocumentText:

@@ -25,10 +25,13 @@ _HIDDEN_TAGS = frozenset(("script", "style", "template", "xml", "datalist", "rp"
 _ROW_GROUPS = ("table", "thead", "tbody", "tfoot")
 _WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_INLINE_FILE = re.compile(rb"""data:(?<=["'(]data:)[\w/+.-]{1,80};base64,[A-Za-z0-9+/=]{1000,}+""")
+"""A page that was saved as one file is nearly all pictures and fonts."""
 _MAX_CELL_DEPTH = 50
 
 
 def read_html(data: bytes) -> DocumentText:
+    data = _INLINE_FILE.sub(b"", data)
     return plain_document(html_lines(decode(data, stated_charset(data)).text))
 
 
@@ -128,7 +131,7 @@ class _HtmlReader:
         elif tag in _ROW_GROUPS:
             self._grids.pop()
         elif tag in ("td", "th"):
-            self._end_cell(_integer(attributes.get("colspan"), 1), _integer(attributes.get("rowspan"), 1))
+            self._end_cell(attributes)
         elif tag in ("option", "button", "rt"):
             self.data(") " if tag == "rt" else " ")
 
@@ -196,12 +199,12 @@ class _HtmlReader:
         elif kind not in ("hidden", "password") and (value := attributes.get("value")):
             self._writer.defer(labelled(f"field {attributes.get('name', '')}".strip(), [value]))
 
-    def _end_cell(self, columns: int, rows: int) -> None:
+    def _end_cell(self, attributes: Mapping[str, str]) -> None:
         self._cell_depth -= 1
         if self._cell_depth >= _MAX_CELL_DEPTH:
             self._writer.end_paragraph()
         elif self._rows:
-            self._rows[-1].append(MergedCell(self._writer.leave(), columns, rows))
+            self._rows[-1].append(MergedCell.of_html(self._writer.leave(), attributes))
         else:
             self._writer.add_lines(self._writer.leave())
 

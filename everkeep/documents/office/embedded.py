@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _WRAPPER = "\x01Ole10Native"
 _FILE_STREAMS = ("Package", "CONTENTS", "package_stream", _WRAPPER)
-_DOCUMENT_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document")
+_DOCUMENT_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document", "Equation Native")
 # The length of an OfficeArtBlip record for a JPEG or PNG, then one or two ids and a tag, as in [MS-ODRAW].
 _BLIP = re.compile(rb"[\x1d\x1e]\xf0(....)((?:.{17}|.{33})(?=\xff\xd8\xff|\x89PNG))", re.DOTALL)
 

@@ -134,7 +134,7 @@ class SpreadsheetValues(Spreadsheet):
         elements = self._archive.stream("content.xml", _SHEET, _ROW)
         for element in elements:
             name = next(element.iterancestors(_SHEET), element).get(f"{TABLE}name", "")
-            yield name, list(self._rows(element, elements))
+            yield name, self._rows(element, elements)
 
     def _text(self, cell: Element, number: int, column: int) -> str:
         text, value = super()._text(cell, number, column), cell.get(f"{OFFICE}value")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from everkeep.documents.builder import check_length
 from everkeep.documents.formatting import PLAIN, FontChange, StyleSheet, is_red
 from everkeep.documents.list_numbers import BULLET, Counters, format_list_number
+from everkeep.documents.merged_cells import MAX_SPAN
 from everkeep.documents.paragraphs import ParagraphWriter, comment_label, labelled, row_lines
 from everkeep.documents.xml import Element, local_name
 
@@ -173,7 +174,7 @@ class TextWalker:
     def _row(self, row: Element) -> None:
         cells: list[list[str]] = []
         for cell in row.iterchildren(*CELLS):
-            lines, count = self.lines(cell), min(repeats(cell, "columns"), 64)
+            lines, count = self.lines(cell), min(repeats(cell, "columns"), MAX_SPAN)
             check_length(count * sum(map(len, lines)))
             cells += [lines] * count
         self.writer.add_lines(row_lines(cells))

@@ -10,8 +10,11 @@ from everkeep.text.table_rows import CELL_MARK
 
 Row = tuple[int, dict[int, str]]
 """A row's number, from 1, and its filled cells by column, from 0."""
-SheetRows = tuple[str, list[Row]]
-"""A sheet's name and rows, for reading it as a table: without fonts, and each number a `NumberCell`."""
+SheetRows = tuple[str, Iterable[Row]]
+"""A sheet's name and rows, for reading it as a table: without fonts, and each number a `NumberCell`.
+
+The rows must be read to their end before the next sheet is taken.
+"""
 
 _MAX_GAP = 50
 """More empty cells than this are not spelled out; the next cell names its column instead."""

@@ -45,7 +45,7 @@ def xlsb_sheets(data: bytes) -> Iterator[SheetRows]:
     main = package.main_part()
     sheets, strings = _read_workbook(package, main, styles := Styles(for_table=True))
     for name, link, _ in sheets:
-        yield name, list(_rows(package.read(package.links(main)[link].part), strings, styles, []))
+        yield name, _rows(package.read(package.links(main)[link].part), strings, styles, [])
 
 
 def _read_workbook(

@@ -51,7 +51,7 @@ def xlsx_sheets(data: bytes) -> Iterator[SheetRows]:
     for sheet in workbook.iterfind("{*}sheets/{*}sheet"):
         if link := sheet.get(f"{R}id"):
             chunks = package.chunks(package.links(main)[link].part)
-            yield cell_text(sheet.get("name", "")), list(SheetCells(strings, styles).rows(chunks))
+            yield cell_text(sheet.get("name", "")), SheetCells(strings, styles).rows(chunks)
 
 
 def _is_from_1904(workbook: Element) -> bool:

@@ -3,19 +3,28 @@
 from everkeep.documents.tables.cells import exact_number
 from everkeep.documents.tables.sheet import LineCount, Sheet
 from everkeep.documents.tables.statements import Transaction, joined, statement_sheet
-from everkeep.documents.xml import Element, parse_xml, text_at, texts_at
+from everkeep.documents.xml import (
+    Element,
+    chunks_of,
+    local_name,
+    release,
+    stream_xml,
+    text_at,
+    texts_at,
+)
 
 
 def camt_sheet(data: bytes) -> Sheet:
-    transactions, unbooked = [], LineCount()
-    for statement in parse_xml(data).iter("{*}Stmt", "{*}Rpt", "{*}Ntfctn"):
-        account = text_at(statement, "Acct/Id/IBAN", "Acct/Id/Othr/Id")
-        for entry in statement.iterfind("{*}Ntry"):
-            line = entry.sourceline or 0
-            if text_at(entry, "Sts", "Sts/Cd") in ("PDNG", "INFO", "FUTR"):
-                unbooked.add(line)
-            else:
-                transactions.append((line, _transaction(entry, account)))
+    transactions, unbooked, account = [], LineCount(), ""
+    for element in stream_xml(chunks_of(data), "{*}Acct", "{*}Ntry"):
+        line = element.sourceline or 0
+        if local_name(element) == "Acct":
+            account = text_at(element, "Id/IBAN", "Id/Othr/Id")
+        elif text_at(element, "Sts", "Sts/Cd") in ("PDNG", "INFO", "FUTR"):
+            unbooked.add(line)
+        else:
+            transactions.append((line, _transaction(element, account)))
+        release(element)
     return statement_sheet(transactions, unbooked.notes("documents.unbooked"))
 
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from everkeep.documents.sheets.rows import NumberCell
@@ -90,8 +90,9 @@ class ColumnSurvey:
         is_likely = COMPACT_DATE.fullmatch(cell) or (cell.isdecimal() and _DATE_NAME.search(self.name))
         return bool(is_likely) and self._dates.add(cell, compact=True)
 
-    @property
+    @cached_property
     def kind(self) -> CellKind:
+        """Ask only once all cells are added."""
         numbers, dates, total = (
             self._counts[CellKind.NUMBER],
             self._counts[CellKind.DATE],

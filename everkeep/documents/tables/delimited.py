@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
 from typing import BinaryIO
@@ -110,6 +111,8 @@ def _rows(lines: Iterator[str], delimiter: str, skipped: int = 0) -> Iterator[Li
             yield line, row
             line = skipped + reader.line_num + 1
     except csv.Error as err:
+        if skipped + reader.line_num == line:
+            raise EverkeepError("documents.cell_too_long", line=line, limit=_MAX_CELL_CHARS) from err
         raise EverkeepError("documents.open_quote", line=line) from err
 
 
@@ -129,7 +132,9 @@ def _delimiter(head: list[str]) -> str:
     """The one that sets the most dates free, and then the one that leaves the fewest lines whole."""
 
     def merit(delimiter: str) -> tuple[int, int]:
-        rows = [row for row in csv.reader(head, delimiter=delimiter, skipinitialspace=True) if row]
+        rows: list[list[str]] = []
+        with suppress(csv.Error):  # Reading the rows will tell of it.
+            rows += filter(None, csv.reader(head, delimiter=delimiter, skipinitialspace=True))
         dates = sum(kind_of(cell) is CellKind.DATE for row in rows if len(row) > 1 for cell in row)
         return dates, -sum(len(row) == 1 for row in rows)
 

@@ -202,14 +202,15 @@ class SheetLayout:
 def _column_kinds(rows: list[list[str]]) -> list[CellKind]:
     """Full rows count for more, since a short export has more title rows than records."""
     votes: list[Counter[CellKind]] = [Counter() for _ in range(max(map(len, rows), default=0))]
+    texts, values = Counter[int](), Counter[int]()
     for cells in rows:
         kinds = list(map(kind_of, cells))
+        texts.update(at for at, kind in enumerate(kinds) if kind is CellKind.TEXT)
+        values.update(at for at, kind in enumerate(kinds) if kind in VALUES)
         if any(kind in VALUES for kind in kinds):
             weight = count_filled(cells) ** 2
             for vote, kind in zip(votes, kinds, strict=False):
                 vote[kind] += 0 if kind is CellKind.EMPTY else weight
-    texts = Counter(at for cells in rows for at, cell in enumerate(cells) if kind_of(cell) is CellKind.TEXT)
-    values = Counter(at for cells in rows for at, cell in enumerate(cells) if kind_of(cell) in VALUES)
     # The rows without any value did not vote, so a lone number among names must not decide.
     return [
         vote.most_common(1)[0][0] if vote.total() and texts[at] <= 10 + 3 * values[at] else CellKind.TEXT

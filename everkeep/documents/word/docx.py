@@ -7,6 +7,7 @@ from everkeep.documents.attachments import attach
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.equations import equation_text
 from everkeep.documents.formatting import PLAIN
+from everkeep.documents.merged_cells import MAX_SPAN
 from everkeep.documents.ocr_inputs import scans_of
 from everkeep.documents.office.drawings import A, alt_text, graphic_lines, paragraphs
 from everkeep.documents.office.embedded import add_linked_pictures, attach_objects
@@ -175,7 +176,8 @@ class _Document:
 
     def _row(self, row: Element) -> None:
         if row.find(f"{W}trPr/{W}del") is None:
-            self._writer.add_lines(row_lines(self._cells(row)))
+            skipped = _empty_cells(int(value_of(row, "trPr/gridBefore") or 0))
+            self._writer.add_lines(row_lines(skipped + self._cells(row)))
 
     def _cells(self, row: Element) -> list[list[str]]:
         cells: list[list[str]] = []
@@ -183,7 +185,7 @@ class _Document:
             if child.tag == f"{W}tc":
                 cells.append(self._lines(child))
                 for span in child[0].iterchildren(f"{W}gridSpan") if len(child) else ():
-                    cells += [[]] * (min(int(span.get(f"{W}val", 1)), 64) - 1)
+                    cells += _empty_cells(int(span.get(f"{W}val", 1)) - 1)
             elif child.tag not in _SKIPPED:
                 cells += self._cells(child)
         return cells
@@ -255,6 +257,10 @@ class _Document:
             self._builder.add_picture(scan.data)
         for omission in result.omissions:
             self._builder.omit(omission)
+
+
+def _empty_cells(count: int) -> list[list[str]]:
+    return [[]] * min(count, MAX_SPAN)
 
 
 def _field_text(start: Element) -> str:

@@ -207,6 +207,7 @@ error:
     other_transactions: "Nicht angezeigte Wertpapier- oder vorgemerkte Umsätze: {count}."
     unbooked: "Noch nicht gebuchte und daher nicht angezeigte Umsätze: {count} (Zeile {lines})."
     unbalanced: "Auszüge, deren Buchungen nicht den Endsaldo ergeben, sodass welche fehlen können: {count} (Zeile {lines})."
+    cell_too_long: Eine Zelle in Zeile {line} ist zu lang, daher erscheint dieser Teil als Text.
     open_quote: Ein Anführungszeichen in Zeile {line} wird nie geschlossen, daher erscheint dieser Teil als Text.
     locked: Das Dokument ist mit einem Passwort geschützt. Speichere eine Kopie ohne Passwort, damit es gelesen wird.
     damaged: Das Dokument ist beschädigt oder unvollständig ({detail}). Kopiere es noch einmal, oder öffne und speichere es neu.
@@ -270,7 +271,6 @@ error:
     row_too_large: eine Zeile oder Zelle enthält mehr als 32 MB
     too_deep: die Teile sind zu tief verschachtelt
     too_many_characters: es enthält mehr als {limit} Zeichen
-    too_many_pixels: das Bild hat zu viele Pixel
     too_many_repeats: Zellen wiederholen sich öfter als {limit}-mal
     unpacks_too_large: entpackt sind es {megabytes} MB oder mehr
     drm: es ist durch DRM gesperrt

@@ -208,6 +208,7 @@ error:
     other_transactions: "Investment or pending transactions that are not shown: {count}."
     unbooked: "Entries that are not booked yet, and not shown: {count} (line {lines})."
     unbalanced: "Statements whose entries do not add up to a closing balance, so some may be missing: {count} (line {lines})."
+    cell_too_long: A cell in line {line} is too long, so this part is shown as plain text.
     open_quote: A quotation mark in line {line} is never closed, so this part is shown as plain text.
     locked: The document is password-protected. Save a copy without the password to have it read.
     damaged: The document is damaged or incomplete ({detail}). Copy it again, or open it and save it anew.
@@ -271,7 +272,6 @@ error:
     row_too_large: one row or cell holds more than 32 MB
     too_deep: its parts are nested too deeply
     too_many_characters: it holds more than {limit} characters
-    too_many_pixels: the picture has too many pixels
     too_many_repeats: it repeats cells more than {limit} times
     unpacks_too_large: it unpacks to {megabytes} MB or more
     drm: it is locked by DRM
