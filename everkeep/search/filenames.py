@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from heapq import merge
-from itertools import compress
-from operator import not_
+from itertools import compress, repeat
+from operator import and_, not_
 
 from everkeep.index.queries.unsearched import unsearched_files
 from everkeep.index.schema import fold_name, key_of
@@ -11,6 +11,9 @@ from everkeep.index.snapshot import IndexSnapshot
 from everkeep.messages.message import Message
 from everkeep.search.globs import Globs, compile_globs, name_or_glob
 from everkeep.vault.paths import VaultPath
+
+_FEW_NAMES = 2000
+_MAX_NAME_GLOBS = 16
 
 
 class PathFilter:
@@ -21,19 +24,19 @@ class PathFilter:
         self._start = len(fold_name(f"{folder}/")) if folder.parts else 0
         self._wanted = wanted
         self._unwanted = compile_globs(unwanted, with_contents=True) if unwanted else None
+        self.key = (self._start, wanted and wanted.parts, tuple(unwanted))
+        """Filters with the same key choose the same paths."""
 
     def choose(self, paths: list[str]) -> list[str]:
-        if self.takes_all or not paths:
-            return paths
+        return list(compress(paths, self.matches(paths))) if paths else []
+
+    def matches(self, paths: list[str]) -> Iterator[bool]:
+        """For each of one or more paths."""
         folded = fold_name("\0".join(paths)).split("\0")
         if self._start:
             folded = [path[self._start :] for path in folded]
-        if self._wanted:
-            wanted = self._wanted.matches(folded)
-            paths, folded = list(compress(paths, wanted)), list(compress(folded, wanted))
-        if self._unwanted:
-            return list(compress(paths, map(not_, self._unwanted.matches(folded))))
-        return paths
+        wanted = self._wanted.matches(folded) if self._wanted else repeat(True, len(paths))
+        return map(and_, wanted, map(not_, self._unwanted.matches(folded))) if self._unwanted else wanted
 
 
 def find_unsearched(
@@ -47,10 +50,23 @@ def find_unsearched(
 
 def find_names(view: IndexSnapshot, pattern: str, unwanted: Sequence[str]) -> Iterator[VaultPath]:
     """The files and folders below the view's own whose name holds the pattern, or fits it as a glob."""
-    chooser = PathFilter(view.folder, name_or_glob(pattern), unwanted)
+    wanted = name_or_glob(pattern)
+    chooser = PathFilter(view.folder, wanted, unwanted)
     indexed, changed = (
-        (VaultPath.of(path) for page in pages for path in chooser.choose(page))
-        for pages in (view.paths(), view.changed_paths())
+        (VaultPath.of(path) for page in pages for path in compress(page, chooser.matches(page)))
+        for pages in (view.paths(_may_be_named(view, wanted)), view.changed_paths())
     )
     paths = merge(indexed, changed, key=key_of)
     return (path for path in paths if path != view.folder)
+
+
+def _may_be_named(view: IndexSnapshot, wanted: Globs) -> str:
+    """An SQL condition that leaves out the rows whose name cannot match, if that leaves few."""
+    globs = list(wanted.names_for_sqlite())
+    if len(globs) > _MAX_NAME_GLOBS:
+        return "1"
+    rows = f"SELECT id FROM files INDEXED BY files_by_name WHERE {' OR '.join(['name GLOB ?'] * len(globs))}"
+    count, ids = view.connection.execute(
+        f"SELECT count(*), group_concat(id) FROM ({rows} LIMIT {_FEW_NAMES})", globs
+    ).get
+    return f"id IN ({ids or ''})" if count < _FEW_NAMES else "1"

@@ -15,6 +15,8 @@ from everkeep.messages.message import Message
 _MAX_GLOBS = 500
 _MAX_GLOBSTARS = 3
 _LISTED = re.compile(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|[^,])+")
+_ESCAPE_OR_SET = re.compile(r"\\.?|\[.*", re.DOTALL)
+_MAX_SQLITE_CHARS = 200
 
 
 class BadGlobError(EverkeepError):
@@ -26,18 +28,21 @@ class Globs:
     """Matches the paths that fit any of some globs, each given as its folders and its name."""
 
     def __init__(self, globs: Iterable[list[str]]) -> None:
-        self._rules = [_translate(folders, name) for *folders, name in globs]
+        self.parts = tuple(map(tuple, globs))
+        self._rules = [_translate(folders, name) for *folders, name in self.parts]
 
-    def matches(self, paths: Iterable[str]) -> list[bool]:
+    def names_for_sqlite(self) -> set[str]:
+        """Patterns for SQLite's GLOB. The last part of each matching path fits one of them, as may others."""
+        return {_for_sqlite(name) for *_, name in self.parts}
+
+    def matches(self, paths: Iterable[str]) -> Iterator[bool]:
         """For each path, which is relative and folded by `fold_name`. Sorted paths go fastest."""
-        found: list[bool] = []
         folder, fits = None, None
         for path in paths:
             parent, _, name = path.rpartition("/")
             if parent != folder:
                 folder, fits = parent, self._name_test(parent)
-            found.append(fits is not None and fits(name) is not None)
-        return found
+            yield fits is not None and fits(name) is not None
 
     def _name_test(self, folder: str) -> Callable[[str], re.Match[str] | None] | None:
         """None if nothing in this folder can match."""
@@ -108,3 +113,9 @@ def _translate(folders: list[str], name: str) -> tuple[re.Pattern[str] | None, s
     (of_folder,), _ = glob.translate("/".join(["", *folders, ""]), flags=glob.GLOBSTAR | glob.DOTGLOB)
     (of_name,), _ = fnmatch.translate(name, flags=fnmatch.DOTMATCH)
     return None if folders == ["**"] else re.compile(of_folder), of_name
+
+
+def _for_sqlite(name: str) -> str:
+    """GLOB has no escapes, other rules for sets, and a limit on its length."""
+    widened = _ESCAPE_OR_SET.sub(lambda part: "?" if re.fullmatch(r"\\.", part[0]) else "*", name)
+    return widened if len(widened) <= _MAX_SQLITE_CHARS else widened[:_MAX_SQLITE_CHARS] + "*"

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from everkeep.errors import EverkeepError
 from everkeep.extraction.file_kinds import is_named_as_document
 from everkeep.index.index import Index
-from everkeep.index.schema import IS_BINARY, FileState, GrepSource, key_of, path_of
-from everkeep.index.snapshot import IndexSnapshot, describe_gaps, until_changed
+from everkeep.index.schema import FileState, GrepSource, key_of, path_of
+from everkeep.index.snapshot import IndexSnapshot, describe_gaps
 from everkeep.index.stale_paths import PathState
-from everkeep.index.tables import trigrams
 from everkeep.search.filenames import PathFilter
 from everkeep.search.globs import compile_globs
-from everkeep.search.grep_reader import CandidateReader, GrepFile, SearchedText
+from everkeep.search.grep_candidates import GrepFile, covered_files
+from everkeep.search.grep_reader import CandidateReader, SearchedText
 from everkeep.text.patterns.matcher import Matcher
 from everkeep.text.patterns.scanning import FoundLine
 from everkeep.vault.paths import VaultPath
@@ -28,8 +28,7 @@ from everkeep.workers import JobCrashedError, JobMemoryError, JobTimeoutError
 
 TIME_LIMIT_S = 10
 _DOCUMENT_SHARE = 0.7
-_FEW_CANDIDATES = 400
-_HAS_LINES = "source IS NOT NULL"
+_FEW_CHANGED = 400
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -84,14 +83,15 @@ class Grep:
         self._changed = sorted(
             key for key, state in view.changed.items() if state.is_file and self._is_included(key)
         )
-        self._has_lines = _HAS_LINES if query.documents else f"source != '{GrepSource.DOCUMENT}'"
+        self._covered = covered_files(view, self._filter, documents=query.documents)
         self._reached: bytes | None = None
         self._has_more = self._ran_out_of_time = False
 
     def hits(self) -> Iterator[FileHits]:
         """In the order of the paths."""
         query, remaining = self._query, self._query.max_results
-        for candidate in merge(self._indexed(), map(GrepFile, self._changed)):
+        indexed = self._covered.candidates(self._view, query.matcher)
+        for candidate in merge(indexed, map(GrepFile, self._changed)):
             self._reached, since = candidate.key, time.monotonic()
             try:
                 if since > self._deadline:
@@ -101,7 +101,7 @@ class Grep:
                 found = self._match(text, remaining + 1, candidate.key)
             except TimeoutError as err:
                 is_stuck = time.monotonic() - since > query.seconds / 10
-                if is_stuck or (remaining == query.max_results and len(self._changed) < _FEW_CANDIDATES):
+                if is_stuck or (remaining == query.max_results and len(self._changed) < _FEW_CHANGED):
                     path = self._vault.display_path(path_of(candidate.key))
                     raise EverkeepError("search.timeout", seconds=query.seconds, path=path) from err
                 self._ran_out_of_time = True
@@ -123,11 +123,11 @@ class Grep:
             AND coalesce(source, '{GrepSource.DOCUMENT}') = '{GrepSource.DOCUMENT}'"""
         )
         problems = Counter(state for key, state in known if self._is_missed(key, state))
-        problems[FileState.BINARY] = self._count(IS_BINARY)
-        total = passed = self._count_with_lines() + len(self._changed)
+        problems[FileState.BINARY] = self._covered.binary
+        total = passed = len(self._covered.ids) + len(self._changed)
         if self._reached:
-            before = f"path <= x'{self._reached.hex()}' AND {self._has_lines}"
-            passed = self._count(before) + bisect_right(self._changed, self._reached)
+            passed = self._covered.count_up_to(view, self._reached)
+            passed += bisect_right(self._changed, self._reached)
         return GrepStats(
             total=total - reader.skipped + problems[FileState.UNREADABLE],
             scanned=passed - reader.skipped - reader.pending - reader.problems[FileState.UNREADABLE],
@@ -164,38 +164,5 @@ class Grep:
             path = self._vault.display_path(path_of(key))
             raise EverkeepError("search.pattern_memory", path=path) from err
 
-    def _indexed(self) -> Iterator[GrepFile]:
-        connection, tables = self._view.connection, "files INDEXED BY files_by_source"
-        conditions, ids = [self._view.scope, self._has_lines], ""
-        if select := trigrams.candidates(self._query.matcher):
-            ids = connection.execute(f"SELECT json_group_array(rowid) FROM ({select[0]})", select[1]).get
-            conditions.append("id IN (SELECT value FROM json_each(:ids))")
-            # A few rows are best fetched and sorted. Among many, the first matches come early in the order.
-            if ids.count(",") < _FEW_CANDIDATES:
-                tables = "files NOT INDEXED"
-        rows = connection.execute(
-            f"SELECT path, stamp, rev, encoding, traits, audience FROM {tables} "
-            f"WHERE {' AND '.join(conditions)} ORDER BY path",
-            {"ids": ids},
-        )
-        return (GrepFile(*row) for row in rows if self._is_included(row[0]))
-
-    def _count_with_lines(self) -> int:
-        if self._filter.takes_all and self._query.documents:
-            return _count_all_with_lines(self._view)
-        return self._count(self._has_lines)
-
-    def _count(self, condition: str) -> int:
-        if not self._filter.takes_all:
-            return sum(len(self._filter.choose(page)) for page in self._view.paths(condition))
-        return _count(self._view, condition)
-
     def _is_included(self, key: bytes) -> bool:
-        return self._filter.takes_all or bool(self._filter.choose([os.fsdecode(key[1:-1])]))
-
-
-def _count(view: IndexSnapshot, condition: str) -> int:
-    return int(view.connection.execute(f"SELECT count(*) FROM files WHERE {condition} AND {view.scope}").get)
-
-
-_count_all_with_lines = until_changed(lambda view: _count(view, _HAS_LINES))
+        return self._filter.takes_all or any(self._filter.matches([os.fsdecode(key[1:-1])]))

@@ -14,6 +14,7 @@ from everkeep.index.index import Index
 from everkeep.index.indexer import state_of
 from everkeep.index.rereading import UTF_8, as_text, read_unchanged, shown_text
 from everkeep.index.schema import Audience, FileState, path_of
+from everkeep.search.grep_candidates import GrepFile
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import NotTextError
 from everkeep.text.formatting import printable
@@ -25,16 +26,6 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.reader import VaultReader
 
 _PLAIN_NOTE = DocumentText("")
-
-
-class GrepFile(NamedTuple):
-    key: bytes
-    stamp: str | None = None
-    """None if the index does not have the file as it is now."""
-    rev: str | None = None
-    encoding: str | None = None
-    flags: int = TextFlags.UNKNOWN
-    audience: int = Audience.ALL
 
 
 class SearchedText(NamedTuple):

@@ -2,6 +2,7 @@
 
 import random
 import re
+from fnmatch import fnmatch
 
 from everkeep.vault.actors import Actor
 from everkeep.vault.paths import VaultPath
@@ -70,14 +71,20 @@ async def test_grep_finds_what_re_finds(services, root):
     for turn in range(12):
         for name in rng.sample(FILES, 3) if turn else FILES:
             texts[name], line_end = rng.choices(LINES, k=rng.randrange(9)), rng.choice(["\n", "\r\n"])
-            create_tree(root, {name: "".join(line + line_end for line in texts[name])})
+            mark = rng.choice(["", "", "\ufeff"]) if texts[name] else ""
+            create_tree(root, {name: mark + "".join(line + line_end for line in texts[name])})
         if turn % 2 == 0:
             services.index.update()
-        for actor, visible in CLIENTS.items():
+        for actor, files in CLIENTS.items():
             for pattern in rng.sample(PATTERNS, 5):
+                include, exclude = rng.choice(["", "", "[01].md", "1*"]), rng.choice(["", "", "0.md"])
                 arguments = {"path": ".", "pattern": pattern, "context": rng.randrange(3)}
+                arguments |= {"include": include, "exclude": exclude}
                 answer = await services.toolbox.call(actor, "grep_files", arguments)
 
+                visible = [
+                    name for name in files if fnmatch(name[-4:], include or "*") and name[-4:] != exclude
+                ]
                 seen_as = "[secret]" if actor.mask_secrets else SECRET
                 lines = {name: [line.replace(SECRET, seen_as) for line in texts[name]] for name in visible}
                 wanted = {name: found_by_re(lines[name], pattern, arguments["context"]) for name in visible}
@@ -85,3 +92,26 @@ async def test_grep_finds_what_re_finds(services, root):
                     name: found for name, found in wanted.items() if found
                 }
                 assert f"scanned {len(visible)}/{len(visible)} files" in answer.text
+
+
+async def test_a_search_that_stops_early_counts_the_files_before_its_last(services, root):
+    create_tree(root, {f"{number}.md": "rent" if number in (2, 6) else "other" for number in range(9)})
+    services.index.update()
+    create_tree(root, {"1.md": "changed", "5b.md": "new", "8.md": "changed"})
+
+    arguments = {"path": ".", "pattern": "rent", "max_results": 1, "exclude": "3.md"}
+    answer = await services.toolbox.call(Actor("partner"), "grep_files", arguments)
+
+    assert "scanned 7/9 files" in answer.text
+
+
+async def test_a_broken_byte_is_searched_as_the_replacement_character(services, root):
+    (root / "a.md").write_bytes("Grüße für Jörg, schöne Küche\n".encode() * 20 + b"K\xfcche\n")
+    services.index.update()
+
+    for pattern in ("K\ufffdche", r"^K\Wc"):
+        answer = await services.toolbox.call(
+            Actor("partner"), "grep_files", {"path": ".", "pattern": pattern}
+        )
+
+        assert shown_by_grep(answer.text, root) == {"a.md": [("21", ":", "K\ufffdche")]}

@@ -28,6 +28,8 @@ WORDS = [
     *items('d41d8cd98f00b204e9800998ecf8427e SKIKSISKIKSISKIK\u212aſ "quoted" a{2} [x] (y) <word> a.b \\'),
     *items("Donaudampfschifffahrtsgesellschaftskapitän достопримечательности ????????????????"),
     *("12,50 €", "7.00\xa0$", "£3", "１２%", "- [ ]", "9:30", "snake_case", "𐐀𐐨𐐩𐐀𐐨𐐩"),
+    *items("a4:5e:60:C1:0b:7f 123e4567-e89b-12d3-a456-426614174000 INV-20270 ABCD1234567 jo@example.org"),
+    *items("\u1112\u1161\u11ab 한 ≠ =\u0338 \u1c80 \u2126 µ 𝟏𝟐𝟑"),
     *"\0\t\xa0\x1c\x0c\r\u2028\uffff",
 ]
 CLASSES = [
@@ -57,7 +59,9 @@ def random_pattern(rng, text, depth=0):
     for char in rng.choice([str, str, str.upper, str.lower])(stretch):
         roll = rng.random()
         if char.isdecimal() and roll < 0.7:
-            pattern += rng.choice([r"\d", "[0-9]", "[A-Z0-9]", r"[\d ]"])
+            pattern += rng.choice([r"\d", "[0-9]", "[A-Z0-9]", r"[\d ]", "[0-9a-fA-F]"])
+        elif char in "abcdefABCDEINV" and roll < 0.3:
+            pattern += rng.choice(["[0-9a-fA-F]", "[A-Z]", "[a-f0-9]", r"\w"])
         elif roll < 0.08:
             pattern += rng.choice(CLASSES)
         elif roll < 0.11 and depth < 2:
@@ -91,8 +95,8 @@ def indexed(texts):
 
 
 def candidates(connection, matcher, texts):
-    query = trigrams.candidates(matcher)
-    return {row[0] for row in connection.execute(*query)} if query else set(range(len(texts)))
+    chosen = trigrams.candidates(connection, matcher)
+    return set(range(len(texts))) if chosen is None else chosen
 
 
 def matching_lines(matcher, text):
@@ -148,6 +152,9 @@ def test_letters_that_match_each_other_fold_alike():
         ("(?i)[0-9a-f]{32}", 5),
         (r"\d+[.,]\d{2}\s*[€$]", 6),
         (r"- \[ \]", 7),
+        ("(?i)([0-9a-f]{2}[:-]){5}", 8),
+        ("[0-9a-f]{8}-[0-9a-f]{4}-", 9),
+        (r"\b[A-Z]{3}-\d{4}\b", 10),
     ],
 )
 def test_index_narrows_common_kinds_of_pattern_to_one_file(pattern, wanted):
@@ -160,6 +167,9 @@ def test_index_narrows_common_kinds_of_pattern_to_one_file(pattern, wanted):
         "d41d" * 8,
         "paid 12,50 €",
         "- [ ] set $PATH for version 3.11",
+        "router a4:5e:de:c1:0b:ff",
+        "id f47ac1eb-58cc-4a7f",
+        "invoice INV-2027",
     ]
 
     assert candidates(indexed(texts), Matcher(pattern), texts) == {wanted}
@@ -194,6 +204,31 @@ def test_unusable_pattern_is_explained(pattern, cause):
         Matcher(pattern)
 
 
+@pytest.mark.parametrize("ignore_case", [False, True])
+def test_classes_take_every_character_that_regex_takes(ignore_case):
+    characters = [chr(code) for code in range(0x2200) if chr(code) not in "\r\n"] + list("Ａ１𐐀𝟏🙂\uffff")
+    text = "".join(f"{char}\n" for char in characters)
+
+    for pattern in items(r"\d \s \W [^k] [i-k] s ß ω \p{Lu} \P{Latin} [[:punct:]] (?i:z)|[^z]"):
+        compiled = regex.compile(pattern, regex.IGNORECASE * ignore_case)
+
+        assert matching_lines(Matcher(pattern, ignore_case=ignore_case), text) == full_scan(compiled, text)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line"),
+    [("(a|aa)+$", "a" * 80 + "!"), (r"\S+:\d", "A" * 500_000), (r"(\w+\s?)+;", "word " * 40)],
+    ids=["choices", "long line", "nested repeats"],
+)
+def test_a_line_that_cannot_match_is_not_backtracked_over(pattern, line):
+    assert matching_lines(Matcher(pattern), line) == []
+
+
+@pytest.mark.parametrize("pattern", [r"^.{1500}$", r"^(.{50}){30}$", r"^\d{1,5000}x$"])
+def test_repeats_beyond_the_limits_of_re2_still_match(pattern):
+    assert matching_lines(Matcher(pattern), "short\n" + "1" * 1499 + "x") == [2]
+
+
 def test_a_literal_is_found_wherever_it_lies_in_a_large_file():
     matcher = Matcher("roofer")
 
@@ -205,7 +240,7 @@ def test_a_literal_is_found_wherever_it_lies_in_a_large_file():
 def test_lines_keep_their_numbers_in_a_text_of_many_chunks():
     text = ("Größe\r\n" * 49_999 + "Maße 12\r\n") * 3
 
-    for pattern in ("(?i)MAßE", r"\d\d$", r"\s\S+$"):
+    for pattern in ("(?i)MAßE", r"\d\d$", r"\s\S+$", r"^M.*\d$"):
         assert matching_lines(Matcher(pattern), text) == [50_000, 100_000, 150_000]
 
 

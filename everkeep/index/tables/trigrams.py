@@ -7,6 +7,7 @@ It may name too many files, never too few. For each file it holds
 - the shapes of its numbers and codes, for patterns without any literal text.
 """
 
+import json
 import re
 import string
 from collections.abc import Callable, Iterable, Iterator
@@ -110,8 +111,8 @@ def remove(connection: apsw.Connection, file_id: int) -> None:
     connection.execute("DELETE FROM shapes WHERE rowid = ?1", (file_id,))
 
 
-def candidates(matcher: Matcher) -> tuple[str, list[str]] | None:
-    """A SELECT of the ids of the files that may match, with its parameters. None: any file may."""
+def candidates(connection: apsw.Connection, matcher: Matcher) -> set[int] | None:
+    """The ids of the files that may match. None: any file may."""
     word_terms = (
         _terms(matcher.folded_literals, _word_trigrams)
         | _terms(matcher.written_literals, _capital_trigrams)
@@ -122,11 +123,12 @@ def candidates(matcher: Matcher) -> tuple[str, list[str]] | None:
         for shape, required in matcher.shape_literals.items()
         for term in _terms(required[:_MAX_FORMS], partial(_shape_grams, shape))
     }
-    queries = {"trigrams": word_terms, "shapes": shape_terms}
-    asked = {table: " AND ".join(terms) for table, terms in queries.items() if terms}
-    if not asked:
-        return None
-    return " INTERSECT ".join(f"SELECT rowid FROM {table}(?)" for table in asked), list(asked.values())
+    found = [
+        connection.execute(f"SELECT json_group_array(rowid) FROM {table}(?)", (" AND ".join(terms),)).get
+        for table, terms in {"trigrams": word_terms, "shapes": shape_terms}.items()
+        if terms
+    ]
+    return set.intersection(*(set(json.loads(ids)) for ids in found)) if found else None
 
 
 def _terms(required: list[RequiredLiterals], grams_of: Callable[[str], Iterable[str]]) -> set[str]:
@@ -151,8 +153,7 @@ def _word_trigrams(folded: str) -> Iterator[str]:
     for edged in _WORD_WITH_EDGES.findall(plain):
         grams, word = _WORDS.trigrams(edged), edged.strip(" ")
         # The halves rule out most files. Each plain trigram adds little, and has a long list to go through.
-        ends = grams[:1] if len(word) > _LONG_WORD_CHARS + 1 else (*grams[:1], *grams[-1:])
-        yield from (*ends, *_HALVES.trigrams(word[::2]), *_HALVES.trigrams(word[1::2]))
+        yield from (*grams[:1], *grams[-1:], *_HALVES.trigrams(word[::2]), *_HALVES.trigrams(word[1::2]))
 
 
 def _capital_trigrams(written: str) -> Iterator[str]:

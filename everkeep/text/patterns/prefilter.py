@@ -93,9 +93,11 @@ class AutomatonPrefilter(Prefilter):
 
 
 def choose_literals(required: list[RequiredLiterals], *, lowers_ascii: bool) -> LiteralPrefilter | None:
-    """Each literal costs a pass over the text, and a short one many false alarms."""
+    """Each literal costs a pass over the text, and each false alarm a look at a line."""
+    costs: dict[RequiredLiterals, float] = {}
     for literals in required:
-        shortest = min(len(text.encode(errors="replace")) for text in literals)
-        if len(literals) <= _MAX_LITERALS and shortest >= _MIN_LITERAL_BYTES:
-            return LiteralPrefilter(literals, lowers_ascii=lowers_ascii)
-    return None
+        sizes = [len(text.encode(errors="replace")) for text in literals]
+        # An @ is rare enough by itself.
+        if len(sizes) <= _MAX_LITERALS and (min(sizes) >= _MIN_LITERAL_BYTES or literals == {"@"}):
+            costs[literals] = sum(1 + 4.0 ** (5 - size) for size in sizes)
+    return LiteralPrefilter(min(costs, key=costs.__getitem__), lowers_ascii=lowers_ascii) if costs else None
