@@ -1,5 +1,6 @@
 """The `everkeep` command."""
 
+import atexit
 import gc
 import io
 import os
@@ -80,6 +81,7 @@ def main(context: click.Context) -> None:
     over HTTP.
     """
     gc.set_threshold(_IMPORTING_GC_THRESHOLD)
+    atexit.register(gc.freeze)  # Or Python's last collections take a tenth of a short command's time.
     if context.invoked_subcommand:
         return
     settings = settings_here()

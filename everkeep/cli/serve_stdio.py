@@ -19,6 +19,7 @@ from everkeep.vault.relocation import LEADER_LOCK
 
 _LOGGER = logging.getLogger(__name__)
 _DAY_S = 24 * 3600
+_RELEASE_S = 30
 _BASELINE_WAIT_S = 0.25
 _FIRST_PURGE_S = 5
 """A purge goes through every folder, which would hold up the scan that the first search waits for."""
@@ -55,9 +56,9 @@ async def background_work(services: Services) -> AsyncIterator[None]:
         _LOGGER.warning("%s", err)
     services.extractor.resume()
 
-    async def purge_daily() -> None:
-        await asyncio.sleep(_FIRST_PURGE_S)
-        await background_jobs.every(_DAY_S, lambda: purge(vault))()
+    def release_memory() -> None:
+        vault.journal.release_memory()
+        memory_tuning.trim_heap()
 
     leader_jobs = [
         history.run,
@@ -65,12 +66,13 @@ async def background_work(services: Services) -> AsyncIterator[None]:
         services.feeds.run,
         services.mailboxes.run,
         services.webhooks.run,
-        purge_daily,
+        background_jobs.every(_DAY_S, lambda: purge(vault), first_in=_FIRST_PURGE_S),
     ]
     async with background_jobs.running(
         [
             services.index.run,
             services.web.crawls.run,
+            background_jobs.every(_RELEASE_S, release_memory, first_in=_RELEASE_S),
             background_jobs.leading(vault.state / LEADER_LOCK, leader_jobs),
         ]
     ):

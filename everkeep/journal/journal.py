@@ -89,6 +89,12 @@ class Journal:
             if (verdict := db.execute("PRAGMA quick_check(1)").get) != "ok":
                 raise apsw.CorruptError(verdict)
 
+    def release_memory(self) -> None:
+        """Empty SQLite's page cache, which the scan at a start fills."""
+        with self._lock:
+            if self._db:
+                self._db.release_memory()
+
     def close(self) -> None:
         with self._lock:
             if self._db:

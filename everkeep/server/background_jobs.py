@@ -41,10 +41,11 @@ def leading(lock: Path, jobs: Iterable[Job]) -> Job:
     return lead
 
 
-def every(seconds: float, work: Callable[[], object]) -> Job:
-    """Do blocking work now, and again after each pause."""
+def every(seconds: float, work: Callable[[], object], *, first_in: float) -> Job:
+    """Do blocking work after a first pause, and again after each of `seconds`."""
 
     async def repeat() -> None:
+        await asyncio.sleep(first_in)
         while True:
             try:
                 await asyncio.to_thread(work)

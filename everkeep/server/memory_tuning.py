@@ -16,6 +16,12 @@ def keep_small() -> None:
         mallopt(_M_MMAP_THRESHOLD, 512 * 1024)
 
 
+def trim_heap() -> None:
+    """By itself, glibc gives back only what is free at the top of its heap."""
+    if malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        malloc_trim(0)
+
+
 def freeze_gc() -> None:
     """Call it once all is imported. A full collection then no longer walks the SDK's many classes."""
     gc.freeze()

@@ -19,7 +19,8 @@ def stamp_text(found: os.stat_result) -> str:
     """A folder's own times change with its contents, which have stamps of their own."""
     if stat.S_ISDIR(found.st_mode):
         return f"{_FOLDER} {found.st_mode} {found.st_uid} {found.st_gid}"
-    return str(stat_signature(found))
+    size, mtime, ctime, inode = stat_signature(found)
+    return f"({size}, {mtime}, {ctime}, {inode})"  # As `str` spells the tuple, which takes it longer.
 
 
 def is_of_folder(stamp: str) -> bool:

@@ -28,7 +28,7 @@ _KEEP_STAMPS_S = 5
 _MAX_CHANGES = 5000
 _MAX_WATCHES = 30_000
 _WRITTEN = flags.MODIFY | flags.CLOSE_WRITE | flags.ATTRIB
-_WATCHED = _WRITTEN | flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
+_WATCHED = _WRITTEN | flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO | flags.DONT_FOLLOW
 
 
 class SlowVaultError(EverkeepError):
@@ -245,10 +245,11 @@ class Watcher:
         """Gives the entry as it is once it is watched."""
         if len(self._watches) >= self._max_watches:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))  # Other programs need watches too.
+        absolute = f"{self._reader.root}/{path}"
         with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
-            watch = inotify.add_watch(f"{self._reader.root}/{path}", _WATCHED | flags.DONT_FOLLOW)
+            watch = inotify.add_watch(absolute, _WATCHED)
             self._watches[watch] = (*{*self._watches.get(watch, ()), path},)
-            return os.lstat(f"{self._reader.root}/{path}")
+            return os.lstat(absolute)
         return None
 
     def _keep_stamps(self, stamps: Stamps) -> None:
