@@ -16,12 +16,12 @@ from typing import Any
 from everkeep.errors import EverkeepError
 from everkeep.journal.models import Change, StepKind
 from everkeep.policy.marker import Damage, Marker, is_private
-from everkeep.policy.names import DEFAULT_TRASH
+from everkeep.policy.names import DEFAULT_TRASH, MARKER
 from everkeep.state.files import StateError
 from everkeep.state.json_file import JsonFile
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.trash import discarded_with, read_trash_path
-from everkeep.vault.walk import ResolvedPath, read_marker, walk
+from everkeep.vault.walk import ResolvedPath, lstat_or_none, read_marker, walk
 
 _TICK_S = 0.001
 
@@ -50,6 +50,12 @@ def _trash_of(resolved: ResolvedPath, records: _Records) -> VaultPath | None:
         return VaultPath(inside)
     former = {VaultPath.of(record.trash) for record in records.values() if record.trash}
     return next(filter(resolved.path.is_within, former), None)
+
+
+def _may_hold_marker(parent: int, name: str) -> bool:
+    with suppress(OSError):
+        return lstat_or_none(parent, f"{name}/{MARKER}") is not None
+    return True
 
 
 class PrivateFolders:
@@ -189,12 +195,17 @@ class PrivateFolders:
     def without_hidden(self, folder: VaultPath, items: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
         """Of the entries of a folder that is not hidden itself."""
         with self.walk(folder) as resolved:
-            is_trash = _trash_of(resolved, self._records()) is not None
-        return [
-            item
-            for item in items
-            if not ((is_trash or item.is_dir(follow_symlinks=False)) and self.hides(folder / item.name))
-        ]
+            records = self._records()
+            is_plain = resolved.is_folder and not (resolved.is_hidden or _trash_of(resolved, records))
+
+            def may_be_hidden(item: os.DirEntry[str]) -> bool:
+                if not is_plain:
+                    return True
+                return item.is_dir(follow_symlinks=False) and (
+                    folder / item.name in records or _may_hold_marker(resolved.folders[-1], item.name)
+                )
+
+            return [item for item in items if not (may_be_hidden(item) and self.hides(folder / item.name))]
 
     def known(self) -> list[VaultPath]:
         """The folders that are or were private, as far as scans and walks have met them."""

@@ -154,6 +154,7 @@ def folder():
         session.call("tree", "directory_tree", path=".")
         page = session.show("its page", f"/files/{id_of('big')}")
         change = change_in(session.call("move", "move_file", source="big", destination="archive"))
+        session.call("history", "get_history")
         session.call("undo", "restore", change=change)
         with session.step("discard"):
             token = re.search(r'name="form_token" value="([^"]+)', page)[1]
