@@ -5,7 +5,8 @@ from pathlib import Path
 
 _WORDS: dict[str, list[str]] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
-STATE_KEYS = ("state", "status")
+STATE_KEYS = ("state", "status", "статус")
+"""The first counts where a note has several."""
 WITHDRAWN = tuple(_WORDS["withdrawn"])
 CLOSED = (*_WORDS["done"], *WITHDRAWN)
 PAID = tuple(_WORDS["paid"])

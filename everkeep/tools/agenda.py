@@ -64,15 +64,16 @@ def _end_of_period(text: str, today: date) -> date | None:
 
 
 def _day(text: str, today: date, locale: Locale, *, is_last: bool) -> date | None:
-    """A period counts whole. A span such as 2w lies back for `since`, and ahead for `until`."""
-    if not text.strip():
+    """A period counts whole. A span such as 2w lies back for `since` and ahead for `until`; +2w ahead."""
+    if not (typed := text.strip().lower()):
         return None
     if period := calendar_period(text) or named_period(text, today):
         return period.last if is_last else period.first
     # Whoever types 1m may mean a month.
-    if (span := parse_duration(text)) is not None and not (span.minutes or span.hours):
+    if (span := parse_duration(typed.removeprefix("+"))) is not None and not (span.minutes or span.hours):
+        is_ahead = typed.startswith("+") or (is_last and not typed.endswith("ago"))
         with suppress(ValueError, OverflowError):
-            return today + span if is_last and not text.lower().rstrip().endswith("ago") else today - span
+            return today + span if is_ahead else today - span
     if day := read_date(text, locale):
         return day
     raise EverkeepError("memory.bad_day", text=text[:80])

@@ -108,6 +108,6 @@ def test_since_takes_dates_and_ages():
     for text, moment in typed.items():
         assert parse_since(text, now=now) == datetime(*moment).astimezone().timestamp(), text
     assert parse_until("last month", now=now) == parse_since("2025-06")
-    for text in ("soon", "99999y"):
+    for text in ("soon", "99999y", "+2w"):
         with pytest.raises(EverkeepError, match="not a time"):
             parse_since(text)

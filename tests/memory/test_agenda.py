@@ -134,6 +134,8 @@ async def test_a_note_says_in_its_own_language_that_it_is_due_or_done(agenda):
         "c.md": note(due="2029-01-02", status="Erledigt"),
         "d.md": note(due="2030-01-12", bezahlt="11.01.2030"),
         "e.md": note(due="2030-01-12", tags="[оплачено]"),
+        "f.md": note(срок="2030-01-02", статус="готово"),
+        "g.md": note(frist="2030-01-03", status="abgeschlossen"),
     }
 
     overdue = await agenda(files, since="2030-01-10")
@@ -141,15 +143,17 @@ async def test_a_note_says_in_its_own_language_that_it_is_due_or_done(agenda):
     assert [(line[:20], line.rpartition(" ")[2]) for line in overdue[:-1]] == [
         ("2029-01-02 · OVERDUE", "b.md"),
         ("2030-01-02 · OVERDUE", "a.md"),
+        ("2030-01-03 · OVERDUE", "g.md"),
     ]
 
 
 @pytest.mark.parametrize(
-    "month", ["2030-01", "01/2030", "01.2030", "January 2030", "Jan. 2030", "январь 2030"]
+    "month", ["2030-01", "01/2030", "1/2030", "01.2030", "January 2030", "Jan. 2030", "январь 2030"]
 )
 async def test_a_month_without_a_day_is_listed_whole(agenda, month):
     files = {
         "card.md": note(expires=month, month=month, created=month),
+        "daily.md": note(up=month, week=month, tags=month, invoice=month),
         "car.md": note(inspection="2030-03", built="2030", model="Polo 2030"),
     }
 
@@ -163,6 +167,7 @@ async def test_a_month_without_a_day_is_listed_whole(agenda, month):
         ({"since": "last year"}, "2029-01-01 to 2029-12-31"),
         ({"since": "tomorrow"}, "2030-01-11 to 2030-02-11"),
         ({"since": "2w", "until": "2mo"}, "2029-12-27 to 2030-03-10"),
+        ({"since": "+1w", "until": "+2w"}, "2030-01-17 to 2030-01-24"),
         ({"since": "2029-12", "until": "3 days ago"}, "2029-12-01 to 2030-01-07"),
     ],
 )

@@ -53,6 +53,18 @@ async def test_totals_in_several_currencies_are_not_compared_in_silence(find, ro
         assert "Currencies" not in (await find(**asked))[1]
 
 
+@pytest.mark.parametrize("condition", ["expires=2030-01", "expires<2030-03", "expires<March 2030"])
+async def test_a_month_is_not_compared_with_any_text(find, root, condition):
+    expiries = {"day": "2030-01-20", "card": "12/2035", "forever": "indefinite"}
+    create_tree(root, {f"{name}.md": f"---\nexpires: {each}\n---\n" for name, each in expiries.items()})
+
+    names, answer = await find(where=[condition])
+
+    assert names == ["day.md"]
+    assert "2 file(s) could not be compared" in answer
+    assert "left out" not in answer
+
+
 async def test_a_name_that_is_only_part_of_a_value_does_not_lose_files_in_silence(find, root):
     issuers = {"short": "Acme", "long": "The ACME Company", "other": "Placmeyer"}
     create_tree(root, {f"{name}.md": f"---\nissuer: {each}\n---\n" for name, each in issuers.items()})

@@ -10,7 +10,6 @@ from everkeep.index.queries.states import FileSets
 from everkeep.index.schema import Audience, FileState, key_of, path_of
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.properties import IS_DATE
-from everkeep.text.properties import ValueKind
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.sidecars import sidecar_of
 
@@ -92,12 +91,6 @@ class DatedItems:
 
     def non_dates(self, keys: Collection[str]) -> list[PropertyRow]:
         return self._properties(keys, f"NOT {IS_DATE} AND comparable NOT IN ('null', '~', 'none', 'false')")
-
-    def possible_months(self, keys: Collection[str]) -> list[PropertyRow]:
-        """The short texts that have a year, and the numbers such as 03.2030."""
-        is_short_text = f"kind = {ValueKind.TEXT:d} AND length(comparable) < 20"
-        is_small = f"kind = {ValueKind.NUMBER:d} AND comparable BETWEEN 1 AND 13"
-        return self._properties(keys, f"({is_short_text} OR {is_small}) AND value GLOB '*20[0-9][0-9]*'")
 
     def checkboxes(self, today: date, until: date) -> list[DatedCheckbox]:
         """Those that are due by then, and those that mention a day which is still to come."""

@@ -100,8 +100,10 @@ def _usual_currency(snapshot: IndexSnapshot, among: MetadataFilter, key: str) ->
 
 
 def _equalled_texts(conditions: list[Condition], key: str) -> list[str]:
-    operands = (each.operand for each in conditions if each.operand.key == key and each.operator == "=")
-    return [str(each.comparable) for each in operands if each.kind is ValueKind.TEXT and each.value]
+    """Not a month, which stands for all its days."""
+    equalled = (each for each in conditions if each.operand.key == key and each.operator == "=")
+    operands = (each.operand for each in equalled if each.readings().keys() == {ValueKind.TEXT})
+    return [str(each.comparable) for each in operands if each.value]
 
 
 def _compared_kinds(conditions: list[Condition], key: str) -> set[ValueKind]:

@@ -60,11 +60,12 @@ class Condition(NamedTuple):
         """The first and last value of each kind that it stands for. To a date, 2030 is a whole year."""
         operand = self.operand
         readings = {operand.kind: (operand.comparable, operand.comparable)}
-        named = named_period(operand.value, date.today())  # noqa: DTZ011
-        if period := named or calendar_period(operand.value):
+        today = date.today()  # noqa: DTZ011
+        if period := named_period(operand.value, today) or calendar_period(operand.value):
             readings[ValueKind.DATE] = (period.first.isoformat(), period.last.isoformat())
-        if named and self.is_ordering:
-            del readings[ValueKind.TEXT]
+            # As texts, months are in order only if they are spelled as 2030-01.
+            if self.is_ordering and operand.value != f"{period.first:%Y-%m}":
+                readings.pop(ValueKind.TEXT, None)
         return readings
 
     def sql(self) -> Sql:
@@ -72,12 +73,14 @@ class Condition(NamedTuple):
         having = f"SELECT id FROM {'due_dates' if key == 'due' else 'note_properties'} WHERE key = ?"
         if self.operand.comparable == "" and not self.is_ordering:
             return Sql(f"subject {'NOT IN' if self.operator == '=' else 'IN'} ({having})", (key,))
-        selects = []
-        for kind, (first, final) in self.readings().items():
+        selects, readings = [], self.readings()
+        for kind, (first, final) in readings.items():
             # A day, month or year runs until after all that can follow it in a value.
             last = f"{final}~" if kind is ValueKind.DATE else final
             of_kind = f"{having} AND kind = {kind:d} AND comparable"
             if self.is_ordering:
+                if kind is ValueKind.TEXT and ValueKind.DATE in readings:
+                    of_kind += " GLOB '[12][0-9][0-9][0-9]-*' AND comparable"
                 bound = last if self.operator in ("<=", ">") else first
                 selects.append(Sql(f"{of_kind} {self.operator} ?", (key, bound)))
             else:

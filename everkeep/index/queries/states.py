@@ -8,7 +8,7 @@ from functools import cached_property
 from everkeep.index.schema import IS_FOLDER, path_of, within
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.text.properties import ValueKind
-from everkeep.text.state_words import CLOSED, DONE_FLAGS, FLAGS, PAID, PAID_FLAGS, WITHDRAWN, YES
+from everkeep.text.state_words import CLOSED, DONE_FLAGS, FLAGS, PAID, PAID_FLAGS, STATE_KEYS, WITHDRAWN, YES
 
 _TEMPLATES = re.compile(r"[\W\d_]*templates", re.IGNORECASE)
 
@@ -77,7 +77,7 @@ class FileSets:
 
     def _in_state(self, states: Sequence[str]) -> set[int]:
         """`status` counts where there is no `state`."""
-        if by_status := self.having(["status"], states):
+        if by_status := self.having(STATE_KEYS[1:], states):
             by_status -= self.with_key("state")
         return self.having(["state"], states) | by_status
 

@@ -10,7 +10,7 @@ from everkeep.text.markdown.checkboxes import checkboxes, may_have_dated_checkbo
 from everkeep.text.properties import ValueKind
 from everkeep.text.values.locales import Locale
 
-VERSION = 2
+VERSION = 3
 SCHEMA = f"""
 CREATE TABLE dated_checkboxes (
     id INTEGER NOT NULL,

@@ -24,8 +24,11 @@ _OF_THE_PAST = re.compile(
     r"|(saved|fetched|clipped|accessed|added|imported|synced|posted|issued|timestamp|[cm]time|erstellt|geändert)"
     r"|(done|paid|completed|completion|closed|finished|reviewed)([ -]?(at|on|date))?$"
 )
-_OWN_MONTH = ("month", "period", "monat", "месяц", "title", "aliases", "id")
-"""These name the month that a note is about."""
+_EXPIRY = re.compile(
+    r"expir|valid|renew|warrant|guarant|until|inspection|ablauf|läuft|gültig|garant|tüv|verlänger"
+    r"|истека|действ|гарант|оконча|scadenza|caduc|vencim|échéance|geldig|\b(ends?|next|mot|ende|bis|hu|до)\b"
+)
+"""Under any other key, "2030-01" may as well be a week, an invoice's number or a daily note's parent."""
 _MONTH_AND_DAY = re.compile(r"(?:--|0000-|[?x]{4}-)?(\d\d)-(\d\d)", re.IGNORECASE)
 _LEAP_YEAR = 2000
 
@@ -57,7 +60,7 @@ def _months(
     dated: DatedItems, keys: list[str], since: date, until: date
 ) -> Iterator[tuple[PropertyRow, date, date | None]]:
     """A card or a passport may expire in "03/2030". Each has its first day, and the day after its last."""
-    for row in dated.possible_months([key for key in keys if key not in _OWN_MONTH]):
+    for row in dated.non_dates([key for key in keys if _EXPIRY.search(key.replace("_", " "))]):
         if (month := calendar_month(row.value)) and month.first <= until and month.last >= since:
             yield row, month.first, month.last + timedelta(days=1)
 

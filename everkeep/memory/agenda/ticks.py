@@ -54,7 +54,7 @@ def mark_done(plan: Plan, path: VaultPath, *, done: bool, rev: str | None) -> Ed
     had = {key.casefold(): str(value).casefold() for key, value in properties.items()}
     changes: dict[str, object] = {key: done for key in FLAGS if had.get(key) in (*YES, *NO, "")}
     if not changes or had.keys() & STATE_KEYS:
-        changes["status" if "status" in had and "state" not in had else "state"] = "done" if done else "open"
+        changes[next((key for key in STATE_KEYS if key in had), "state")] = "done" if done else "open"
     if note != path:
         return write_sidecar(plan, path, changes, rev=rev)
     return plan.edit(note, lambda old: rewrite_note(old, None, changes, plan.now), rev=rev)

@@ -99,7 +99,7 @@ class Checkbox:
         return None
 
     def _date_in_words(self, locale: Locale) -> CheckboxDate | None:
-        """Its first deadline, or else its latest date."""
+        """Its earliest deadline, or else its latest date."""
         # Each repeat would have the same words, and so the same date.
         if RECURRENCE.search(self._prose):
             return None
@@ -111,7 +111,7 @@ class Checkbox:
             # Without a full year, "1.2.30" may be a version, and the 10 of "15 May 10 am" is an hour.
             if str(found.day.year) in spelling or (is_due and not any(map(str.isalpha, spelling))):
                 dates.append(CheckboxDate(found.day, found.is_ambiguous and style.is_assumed, is_due))
-        return next((each for each in dates if each.is_due), max(dates, default=None))
+        return min((each for each in dates if each.is_due), default=max(dates, default=None))
 
 
 def checkboxes(text: str) -> list[Checkbox]:

@@ -17,10 +17,11 @@ from everkeep.text.markdown.metadata import TAG_KEYS, property_tags, tag_key
 from everkeep.text.markdown.outline import outline
 from everkeep.text.markdown.yaml import Value
 from everkeep.text.splicing import Splice, apply_splices
+from everkeep.text.state_words import STATE_KEYS
 
 _NOT_COPIED = ("title", "created", "updated", "modified", *TAG_KEYS, "aliases")
 """The first note keeps its own title and dates. Tags and aliases have rules of their own."""
-_STATE_KEYS = re.compile(r"kind|state|status|superseded.?by")
+_STATE_KEYS = re.compile("|".join(["kind", *STATE_KEYS, "superseded.?by"]))
 """A note does not become a task, or superseded, because one was merged into it."""
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]++)\]:", re.MULTILINE)
 _LABEL = re.compile(r"(?<![\[\\])\[([^\[\]\n]++)\](\[\])?(?![\[\](])|(?<=\])\[([^\[\]\n]++)\]")

@@ -17,6 +17,7 @@ _REACH_CHARS = 60
 class _DeadlineWords(NamedTuple):
     before: tuple[str, ...]
     """Each with a space in front, so that it matches whole words."""
+    other_senses: tuple[str, ...]
     between: frozenset[str]
     after: tuple[str, ...]
 
@@ -25,8 +26,8 @@ def is_deadline(text: str, found: FoundDate) -> bool:
     known = _vocabulary()
     words = _WORD.findall(fold(text[max(0, found.start - _REACH_CHARS) : found.start]))
     while words:
-        if " ".join(["", *words]).endswith(known.before):
-            return True
+        if (phrase := " ".join(["", *words])).endswith(known.before + known.other_senses):
+            return not phrase.endswith(known.other_senses)
         if words.pop() not in known.between:
             break
     return fold(text[found.end : found.end + _REACH_CHARS]).lstrip().startswith(known.after)
@@ -35,6 +36,9 @@ def is_deadline(text: str, found: FoundDate) -> bool:
 @cache
 def _vocabulary() -> _DeadlineWords:
     lists = tomllib.loads(fold(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")))
-    before, after = (re.split(r", |\n", lists[key].strip()) for key in ("before", "after"))
+
+    def phrases(key: str, opening: str = " ") -> tuple[str, ...]:
+        return tuple(opening + each for each in re.split(r", |\n", lists[key].strip()))
+
     between = weekdays().union(lists["between"].split())
-    return _DeadlineWords(tuple(f" {phrase}" for phrase in before), between, tuple(after))
+    return _DeadlineWords(phrases("before"), phrases("other_senses"), between, phrases("after", ""))

@@ -10,11 +10,13 @@ from everkeep.text.values.date_spellings import months
 from everkeep.text.values.words import fold
 
 _YEAR = re.compile(r"(?:19|2\d)\d\d")
-_MONTH = re.compile(r"(?P<before>\d\d[-./]|[^\W\d]+\.?,? )?(?P<year>\d{4})(?(before)|[-/](?P<after>\d\d))")
+_MONTH = re.compile(
+    r"(?P<before>\d\d[-.]|\d\d?/|[^\W\d]+\.?,? )?(?P<year>\d{4})(?(before)|[-/](?P<after>\d\d))"
+)
 _NAMED = re.compile(r"(last|this|next) (week|month|year)")
 _STEPS = {"yesterday": -1, "today": 0, "tomorrow": 1, "last": -1, "this": 0, "next": 1}
 _DAY_NAMES = ("yesterday", "today", "tomorrow")
-_DURATION = re.compile(r"\+?(\d{1,5}) ?(m|min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?: ago)?")
+_DURATION = re.compile(r"(\d{1,5}) ?(m|min|minute|h|hour|d|day|w|week|mo|month|y|year)s?(?: ago)?")
 _UNITS = {
     "m": relativedelta(minutes=1),
     "h": relativedelta(hours=1),
