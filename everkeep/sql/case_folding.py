@@ -10,6 +10,30 @@ import apsw
 
 _LIKE_ANY_ALPHABET = re.compile(r"\blike\b(?!\s*+'[ -&(-~]*+'(?!\s*['|]))", re.IGNORECASE)
 """With anything but a plain pattern in ASCII, for which SQLite's own is right and several times as quick."""
+_QUOTED_OR_LIKE = re.compile(
+    r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?(?:\*/|\Z)"""
+    r"|\blike\s*'(?P<pattern>[^']{1,200})'(?=\s*+(?:[),;]|\Z|(?!escape|collate)[a-z]))",
+    re.IGNORECASE | re.DOTALL,
+)
+_GLOB_SIGNS = {"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"}
+
+
+def with_globs(sql: str) -> str:
+    """LIKE 'Ü%' becomes GLOB '[Üü]*', which needs no call into Python for each row. For texts in NFC."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        if not found["pattern"] or found["pattern"].isascii():
+            return found[0]
+        return f"GLOB '{''.join(map(_in_any_case, unicodedata.normalize('NFC', found['pattern'])))}'"
+
+    return _QUOTED_OR_LIKE.sub(rewritten, sql)
+
+
+def _in_any_case(character: str) -> str:
+    folded = _folded(character)
+    forms = {character, folded, folded.upper(), folded.title(), "ς", "ẞ"}
+    cases = sorted(form for form in forms if len(form) == 1 and _folded(form) == folded)
+    return f"[{''.join(cases)}]" if len(cases) > 1 else _GLOB_SIGNS.get(character, character)
 
 
 def fold_case(connection: apsw.Connection, sql: str) -> None:

@@ -9,7 +9,7 @@ import apsw.ext
 
 from everkeep.messages.message import Message
 from everkeep.sql import converted
-from everkeep.sql.case_folding import fold_case
+from everkeep.sql.case_folding import fold_case, with_globs
 from everkeep.sql.files_table import PaperWarnings
 from everkeep.sql.names import quoted
 
@@ -30,7 +30,11 @@ class ConvertedTables:
         self._has_tiny_numbers = converted.has_tiny_numbers(connection)
         self._warnings = PaperWarnings(connection)
         connection.config(apsw.SQLITE_DBCONFIG_DQS_DML, 0)
-        fold_case(connection, sql)
+        # Cells are stored in NFC, but paths as they are.
+        may_read_paths = "files" in self.columns or "_file" in sql.lower()
+        self.fast_sql = sql if may_read_paths else with_globs(sql)
+        """The query with the same rows, whose columns may have other names."""
+        fold_case(connection, self.fast_sql)
 
     def outline(self) -> list[str]:
         """Such as `data("Date", "Amount")`, for a query that named something else."""

@@ -64,9 +64,8 @@ def query(fd: int, fields: list[Any], sql: str, limit: int) -> str:
         except apsw.SQLError as err:
             outline = _cell("; ".join(tables.outline()), job.max_bytes // 2)
             raise EverkeepError("sql.invalid_on_tables", detail=str(err), tables=outline) from err
-        rows = [
-            list(map(tables.round_noise, row)) for row in islice(connection.execute(statement.sql), limit + 1)
-        ]
+        found = connection.execute(only_query(connection, tables.fast_sql).sql)
+        rows = [list(map(tables.round_noise, row)) for row in islice(found, limit + 1)]
         notes = _fitted([*job.notes, *tables.notes_for(statement.sql)], job.max_bytes // 2)
         return _with_notes(_result(statement, iter(rows), limit, job.max_bytes - _size(notes)), notes)
 

@@ -49,6 +49,7 @@ VAULT = {
     "bills/hotel.md": bill("2025-05-01", "200", "GBP", "Inn"),
     "bills/hotel again.md": bill("2025-05-01", "200", "GBP", "Inn"),
     "bills/torn.pdf": b"%PDF-1.4\n1 0 obj",
+    "mac/Mu\u0308ller.csv": "who,n\nMU\u0308LLER,1\nMiller,2\n",
     "long.csv": "n,text\n" + "1,some words\n" * 5000,
 }
 
@@ -238,3 +239,8 @@ def test_a_glob_names_the_folder_that_it_cannot_read(home, root):
 
     assert answer["rows"] == [[2]]
     assert [note.partition(" is missing")[0] for note in answer["notes"]] == ["bank/2025"]
+
+
+async def test_an_accent_that_is_stored_apart_from_its_letter_is_found(assistant):
+    for condition in ("who LIKE '%mül%'", "who = 'MÜLLER'", "_file LIKE '%mül%' AND n = 1"):
+        assert (await ask(assistant, "mac/*.csv", f"SELECT n FROM data WHERE {condition}"))[0] == [[1]]

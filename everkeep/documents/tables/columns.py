@@ -5,6 +5,7 @@ hundred shapes, and a shape is a number in the same spelling.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -187,6 +188,8 @@ def texts(cells: Sequence[str]) -> list[str | None]:
     joined = "".join(cells)
     if any(chr(character) in joined for character in _AS_TYPED):
         cells = [cell.translate(_AS_TYPED) for cell in cells]
+    if not unicodedata.is_normalized("NFC", joined):
+        cells = [unicodedata.normalize("NFC", cell) for cell in cells]
     return [cell or None for cell in map(str.strip, cells)]
 
 
