@@ -150,6 +150,11 @@ SECRETS = [
     "[1] Password | Site\n[2] ⟦sunshine⟧ | Bank\n[3] ⟦moon⟧",
     "Card;PIN;⟦4711D⟧",
     "Account | Password | Cost\nFilms | ⟦popcorn⟧ | 12.99\n",
+    "Here is the password for the wifi at the cottage:\n⟦BlueSky⟧\n",
+    "User/Password\n⟦bob/hunter2⟧\n",
+    "Passwords:\n- ⟦BlueSky⟧\n- ⟦p@ssw0rd.de⟧\n",
+    "Wifi | Password | ⟦BlueSky⟧\n",
+    "Router\tAdmin\tPassword\t⟦x9 Kq7 zz⟧\t192.168.1.1",
 ]
 HARMLESS = [
     "To do\n- Change password\n- Groceries\n- Dentist\n",
@@ -243,7 +248,8 @@ def test_masks_the_secrets_and_nothing_else(sample):
         ),
         ("token.json", '{"access_token": "⟦a8f3k29dk3la0s8d⟧", "expiresIn": 3600, "tokenType": "Bearer"}'),
         ("password.json", '{\n  "userName" : "bob",\n  "password": "⟦moon⟧"\n}'),
-        ("Passwords.md", "Change these:\n- Netflix\n- PayPal\n- YouTube"),
+        ("Passwords.md", "Old ones:\n- ⟦BlueSky⟧\n- ⟦RedDoor⟧"),
+        ("Passwords.txt", "Netflix\n\n⟦BlueSky⟧\n\nPayPal\n⟦RedDoor⟧\n"),
         ("Passwords.txt", "PayPal ⟦Sommer24!⟧\neBay - anna@example.org - ⟦Winter23!⟧\n"),
         (
             "passwords.json",

@@ -16,7 +16,8 @@ _MAX_CODE_CHARS = 400
 _RANDOM_KEY_CHARS = 8
 _UNUSUAL = re.compile(r"\d|[!#$%&*+@^~?]\w|\w[!#$%&*+@^~]|[a-z][A-Z]")
 _NAME = re.compile(r"[A-Za-z][a-z]*+[A-Z][a-z]++")
-_MAIL_ADDRESS = re.compile(r"[a-z\d._+-]++@[a-z\d-]++(?:\.[a-z\d-]++)*\.[a-z]{2,}+")
+_MAIL_ADDRESS = re.compile(r"[a-z\d._+-]{2,}+@[a-z\d-]++(?:\.[a-z\d-]++)*\.[a-z]{2,}+")
+"""Not "p@ssw0rd.de"."""
 
 
 def is_value(value: str, kind: Kind) -> bool:

@@ -96,12 +96,13 @@ def _random_words(line: re.Match[str], kind: Kind) -> Iterator[Span]:
 
 
 def _is_harmless(word: re.Match[str], line: re.Match[str]) -> bool:
-    """A mail address, a date in digits, or a name such as "PayPal" where an entry begins."""
+    """A mail address, a date in digits, or a name such as "PayPal" that the rest of its entry follows."""
     text, start = line.string, line.start()
     if looks_like_name(word[0]):
         opens_paragraph = not start or text.endswith(("\n\n", "\n\r\n"), 0, start)
-        is_first = text[start : word.start()] in ("", "- ", "* ")
-        return is_first and (opens_paragraph or word[0] != line[0].strip())
+        lead = text[start : word.start()]
+        reach = line.end() + len("\n.") if opens_paragraph and not lead else line.end()
+        return lead in ("", "- ", "* ") and bool(text[word.end() : reach].strip())
     if any(map(str.isalpha, word[0])):
         return looks_like_mail_address(word[0])
     return bool(read_date(word[0], Locale()))

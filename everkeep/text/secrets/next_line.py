@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum, auto
 
-from everkeep.text.secrets.candidates import is_value, looks_like_password
+from everkeep.text.secrets.candidates import is_value, looks_like_name, looks_like_password
 from everkeep.text.secrets.formats import Span
 from everkeep.text.secrets.labels import Kind, Label, is_field_name, words
 from everkeep.text.secrets.values import MARKUP, opens_line, value_at
@@ -81,7 +81,8 @@ def _is_in_list(above: str, before: str, below: re.Match[str]) -> bool:
 def _after_heading(before: str, qualifier: str, *, is_capitalised: bool) -> _Expected:
     """More follows "Password for guests" than "Password policy", "Change password" or "1Password"."""
     leading, trailing = _WORD.findall(before.lower()), _WORD.findall(qualifier.lower())
-    if before.endswith("/") or (trailing and len(leading + trailing) > _FEW_WORDS):
+    is_path = before.endswith("/") and not is_field_name(before[:-1].lstrip("#"))
+    if is_path or (trailing and len(leading + trailing) > _FEW_WORDS):
         return _Expected.NOTHING
     if (
         len(leading) > _FEW_WORDS
@@ -126,7 +127,7 @@ def _fits(value: str, line: str, kind: Kind, expected: _Expected) -> bool:
     if _DIGITS.fullmatch(value):
         return is_value(value, Kind.PIN) or expected >= _Expected.WORD
     if expected is _Expected.RANDOM_WORD:
-        return kind is not Kind.PIN and looks_like_password(value)
+        return kind is not Kind.PIN and (looks_like_password(value) or looks_like_name(value))
     if len(tokens) == 1 or (len(tokens) <= _FEW_WORDS and any(map(looks_like_password, tokens))):
         return True
     return expected is _Expected.LOWER_CASE_PHRASE and value.islower() and not is_sentence

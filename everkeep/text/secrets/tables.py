@@ -61,7 +61,8 @@ def table_secrets(text: str, line_start: int) -> tuple[list[Span], int]:
         if not _is_header(text, row, kinds, delimiter):
             return beside, row.end
         spans, end = _columns(text, row, row.end, delimiter)
-        return spans + [span for span in beside if _is_paired(row) or _is_random(text, span)], end
+        may_be_secret = looks_like_password if any(map(is_field_name, row.cells)) else looks_random
+        return spans + [span for span in beside if _is_paired(row) or may_be_secret(text[slice(*span)])], end
     return [], line_end
 
 
@@ -143,10 +144,6 @@ def _beside(text: str, row: TextRow, kinds: _Kinds) -> Iterator[Span]:
     return _values(text, row, ((at, named[at]) for at in columns if not is_field_name(row.cells[at])))
 
 
-def _is_random(text: str, span: Span) -> bool:
-    return looks_like_password(text[slice(*span)])
-
-
 def _values(text: str, row: TextRow, kinds: Iterable[tuple[int, Kind]]) -> Iterator[Span]:
     for column, kind in kinds:
         if column < len(row.cells) and is_value(row.cells[column], kind):
@@ -174,7 +171,7 @@ def _columns(text: str, header: TextRow, at: int, delimiter: str) -> tuple[list[
                 break
             if _may_be_header(others):
                 kinds |= {column: kind for column, kind in own.items() if column}
-            spans += (span for span in _beside(text, row, own) if _is_random(text, span))
+            spans += (span for span in _beside(text, row, own) if looks_random(text[slice(*span)]))
         spans += _values(text, row, _aligned(row, header, kinds, delimiter))
         end, skipped = at, 0
     return spans, end
