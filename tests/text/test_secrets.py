@@ -272,6 +272,12 @@ def test_a_file_name_is_a_label(name, sample):
     assert mask(re.sub("[⟦⟧]", "", sample), name) == re.sub("⟦.*?⟧", MASK, sample)
 
 
+def test_a_very_wide_table_is_read_by_position():
+    header = "Site,User," + "Password," * 2000 + "Note\n"
+
+    assert mask(header + "Bank,bob\nShop,ann,moon\n" * 500) == header + f"Bank,bob\nShop,ann,{MASK}\n" * 500
+
+
 def test_any_text_keeps_its_lines_and_survives_an_empty_edit():
     rng = random.Random(1)
     pieces = re.findall(r"\w+|\W", re.sub("[⟦⟧]", "", "\n".join(SECRETS)))

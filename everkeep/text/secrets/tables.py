@@ -23,6 +23,8 @@ _NEXT_ROW = re.compile(r"(?:[-= ]*+\r?\n)?+([^\n]++)")
 _WORDS_OF_A_NAME = 4
 _SAMPLE_ROWS = 5
 _MAX_LINES_BETWEEN_ROWS = 1
+_MAX_TYPED_COLUMNS = 30
+"""A wider table was written by a program. Realigning each short row with it would take cubic time."""
 
 
 def kind_of_name(name: str) -> Kind | None:
@@ -195,8 +197,9 @@ def _is_prose(row: TextRow) -> bool:
 
 def _aligned(row: TextRow, header: TextRow, kinds: _Kinds, delimiter: str) -> Iterator[tuple[int, Kind]]:
     """The cells that may be secrets. A typed row may have more cells than its header, or fewer."""
-    if len(row.cells) == len(header.cells) and delimiter != "\t":
-        yield from kinds.items()
+    is_exported = max(len(header.cells), len(kinds)) > _MAX_TYPED_COLUMNS
+    if is_exported or (len(row.cells) == len(header.cells) and delimiter != "\t"):
+        yield from ((column, kinds[column]) for column in row.filled if column in kinds)
         return
     columns, headed = list(range(len(row.cells))), list(range(len(header.cells)))
     if delimiter == "\t" and _is_padded(row, header, kinds):
