@@ -33,8 +33,8 @@ from everkeep.vault.paths import VaultPath, escape_name
 from everkeep.vault.vault import Vault
 from everkeep.workers import JobTimeoutError, WorkerError, WorkerUnavailableError
 
-# Clients give up after a minute.
-_CONVERSION_S = 50
+# Less than a call's deadline, whose message would not name the cause.
+_CONVERSION_S = 45
 _MAX_FILES = 1000
 _GLOB = re.compile(r"[*?\[{]")
 # What macOS, Office and LibreOffice leave beside a file.

@@ -17,6 +17,8 @@ from everkeep.documents.xml import (
 def camt_sheet(data: bytes) -> Sheet:
     transactions, unbooked, account = [], LineCount(), ""
     for element in stream_xml(chunks_of(data), "{*}Acct", "{*}Ntry"):
+        if next(element.iterancestors("{*}Ntry"), None) is not None:
+            continue
         line = element.sourceline or 0
         if local_name(element) == "Acct":
             account = text_at(element, "Id/IBAN", "Id/Othr/Id")
