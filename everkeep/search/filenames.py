@@ -5,6 +5,8 @@ from heapq import merge
 from itertools import compress, repeat
 from operator import and_, not_
 
+import apsw
+
 from everkeep.index.queries.unsearched import unsearched_files
 from everkeep.index.schema import fold_name, key_of
 from everkeep.index.snapshot import IndexSnapshot
@@ -61,12 +63,12 @@ def find_names(view: IndexSnapshot, pattern: str, unwanted: Sequence[str]) -> It
 
 
 def _may_be_named(view: IndexSnapshot, wanted: Globs) -> str:
-    """An SQL condition that leaves out the rows whose name cannot match, if that leaves few."""
-    globs = list(wanted.names_for_sqlite())
+    """An SQL condition that leaves out most rows whose name cannot match."""
+    globs = wanted.names_for_sqlite()
     if len(globs) > _MAX_NAME_GLOBS:
         return "1"
-    rows = f"SELECT id FROM files INDEXED BY files_by_name WHERE {' OR '.join(['name GLOB ?'] * len(globs))}"
-    count, ids = view.connection.execute(
-        f"SELECT count(*), group_concat(id) FROM ({rows} LIMIT {_FEW_NAMES})", globs
-    ).get
-    return f"id IN ({ids or ''})" if count < _FEW_NAMES else "1"
+    condition = " OR ".join(f"name GLOB {apsw.format_sql_value(glob)}" for glob in globs)
+    # The index of names is the quickest to go through. Among many, an answer is full long before its end.
+    rows = f"SELECT id FROM files INDEXED BY files_by_name WHERE {condition} LIMIT {_FEW_NAMES}"
+    count, ids = view.connection.execute(f"SELECT count(*), group_concat(id) FROM ({rows})").get
+    return f"id IN ({ids or ''})" if count < _FEW_NAMES else f"({condition})"

@@ -17,7 +17,7 @@ _MAX_LITERALS = 8
 _PIECE_BYTES = 64 * 1024
 """The library lists all its matches at once."""
 _MAX_AUTOMATON_BYTES = 4 * 2**20
-_MAX_STEPS = 2 * 10**9
+_MAX_STEPS = 10**9
 """RE2 cannot be interrupted, and at worst takes one step for each of its instructions and each byte."""
 
 
