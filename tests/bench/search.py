@@ -40,6 +40,7 @@ WITH_LITERALS = [
     r"def \w+_cache\(",
     r"CONFIG_[A-Z]+_DEBUG\b",
     "密码",
+    "(?i)serial (number|no)",
 ]
 WITHOUT_LITERALS = [
     r"\d{4}-\d{2}-\d{2}",
@@ -55,30 +56,41 @@ WITHOUT_LITERALS = [
     r"\d{1,2}/\d{1,2}/\d{2,4}",
     r"([0-9A-Fa-f]{2}:){5}[0-9A-Fa-f]{2}",
     r"\b[A-Z]{1,3}-[A-Z]{1,2} \d{1,4}\b",
+    r"\b\d{1,2}:\d{2}\b",
+    r"[0-9a-f]{8}-[0-9a-f]{4}-",
+    r"\b[A-Z]{3}-?\d{4}\b",
 ]
 # Never tune grep to these. If one must be, move it above and add a new one.
 HELD_OUT = [
     "(?i)mortgage|landlord|tenant",
     "(?i)kündigung|vertrag",
     "(?i)гарантия",
-    "(?i)serial (number|no)",
     r"(?i)\bexpir(es|y|ed)\b",
     r"TODO|FIXME",
     r"^- \[ \]",
     r"^#{1,3} .*[Bb]ackup",
     r"https?://\S+\.pdf",
-    r"\b\d{1,2}:\d{2}\b",
     r"\b\d{5} [A-Z][a-z]+",
     r"(Jan|Feb|Mar)\w* \d{1,2}, 20\d\d",
     r"\$\d+(,\d{3})*\.\d\d",
     r"\d+ ?(kWh|°C)",
     r"\+\d{2} \d{2,4} \d+",
-    r"[0-9a-f]{8}-[0-9a-f]{4}-",
-    r"\b[A-Z]{3}-?\d{4}\b",
     "保险|合同",
+    r"(?i)wi-?fi.*password",
+    r"(?i)policy\s*(no|number|#)",
+    r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b",
+    r"\b\d{3}-\d{2}-\d{4}\b",
+    r"(?i)\b\d+(\.\d+)? ?(mg|ml)\b",
+    r"(?i)\b(monday|tuesday|friday)\b.*\d{1,2} ?[ap]m",
+    r"\[\[[^\]]*[Rr]ecipe",
+    r"(?:EUR|USD|CHF) ?\d+",
+    r"\b[A-HJ-NPR-Z0-9]{17}\b",
+    r"(?i)\bdr\.? [a-z]+",
 ]
 NAMES = ["thinkfan", "*sched*.md", "**/man5/a*"]
-WORDS = 60
+VOCABULARY_WORDS = 60
+TEXT_WORDS = 200
+"""ripgrep takes ten times as long for a rare word as for a common one, so the median of a few would swing."""
 
 
 def sample_words(files):
@@ -89,7 +101,7 @@ def sample_words(files):
         for file in rng.sample(files, min(len(files), 1000))
         for word in re.findall(r"\b[^\W\d_]{5,14}\b", file.read_text(errors="replace"))
     ]
-    return rng.sample(sorted(set(found)), WORDS), rng.sample(found, WORDS)
+    return rng.sample(sorted(set(found)), VOCABULARY_WORDS), rng.sample(found, TEXT_WORDS)
 
 
 def count_indexed(home):

@@ -23,7 +23,7 @@ from everkeep.text.patterns.matcher import Matcher
 from everkeep.text.patterns.scanning import chunks
 from everkeep.text.patterns.shapes import Shape, shape_grams, skeleton
 
-VERSION = 6
+VERSION = 7
 SCHEMA = """
 CREATE VIRTUAL TABLE trigrams USING fts5(
     words, content='', contentless_delete=1, detail=none, tokenize='trigram case_sensitive 1'

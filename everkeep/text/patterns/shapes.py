@@ -1,8 +1,9 @@
 """Shapes and skeletons: forms of a text in which a pattern's character classes become literal text."""
 
 import re
-import string
+from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_letters, ascii_uppercase, digits, hexdigits
 
 from everkeep.text.patterns.folding import HAS_CASE, TextFlags, casefold_for_grep, with_western_digits
 from everkeep.text.patterns.literals import RequiredLiterals
@@ -10,13 +11,13 @@ from everkeep.text.patterns.parser import ANY, DIGIT, SPACE, WORD
 
 # In a shape, "?" stands for every character beyond ASCII.
 _ASCII_OF = {
-    DIGIT: string.digits.encode(),
+    DIGIT: digits.encode(),
     SPACE: b" \t\v\f\r\x1c\x1d\x1e\x1f?",
-    WORD: f"{string.digits}{string.ascii_letters}_?".encode(),
+    WORD: f"{digits}{ascii_letters}_?".encode(),
     ANY: bytes(range(128)).replace(b"\n", b""),
 }
 _CURRENCY_SIGNS = "€£¥₽₴₹"
-_SKELETON = bytes.maketrans(f"{string.digits}{string.ascii_letters}".encode(), b"0" * 10 + b" " * 52)
+_SKELETON = bytes.maketrans(f"{digits}{ascii_letters}".encode(), b"0" * 10 + b" " * 52)
 _BLANKS = bytes(range(33)).replace(b"\n", b"")
 
 
@@ -28,7 +29,7 @@ class Shape:
     table: bytes
     run: re.Pattern[bytes]
     """The stretches that are indexed, in pieces of these `lengths`."""
-    lengths: tuple[int, ...]
+    lengths: Sequence[int]
 
     def spell(self, member: str, *, ignores_case: bool) -> RequiredLiterals:
         return frozenset(_ascii_of(member, ignores_case=ignores_case).translate(self.table).decode())
@@ -71,33 +72,19 @@ def _marking(classes: dict[str, str]) -> bytes:
     return "".join(marks.get(chr(code), "x") for code in range(256)).encode()
 
 
-_GROUPED = re.compile(b"0(?:x?0){3}0*(?:x0+)*"), (6, 8, 10, 12, 16)
 SHAPES = (
     # Dates and phone numbers.
-    Shape("n", _marking({"0": string.digits}), *_GROUPED),
-    # Long codes, such as IBANs.
-    Shape("c", _marking({"0": string.digits + string.ascii_uppercase}), *_GROUPED),
+    Shape("n", _marking({"0": digits}), re.compile(b"0(?:x?0){3}0*(?:x0+)*"), (6, 8, 10, 12, 16)),
+    # Long codes, such as IBANs and licence keys.
+    Shape(
+        "c", _marking({"0": digits + ascii_uppercase}), re.compile(b"0000(?:x?0){4}0*(?:x0+)*"), (8, 12, 16)
+    ),
     # Capitals before a number, as in an invoice number or on a number plate.
-    Shape(
-        "p",
-        _marking({"a": string.ascii_uppercase, "0": string.digits}),
-        re.compile(b"aa{0,2}x?0{1,5}"),
-        (3, 4, 5, 6, 7, 8, 9),
-    ),
+    Shape("p", _marking({"a": ascii_uppercase, "0": digits}), re.compile(b"aa{0,2}x?0{1,5}"), range(3, 10)),
     # Hashes, UUIDs and MAC addresses.
-    Shape(
-        "h",
-        _marking({"0": string.hexdigits, "s": ":-"}),
-        re.compile(b"00(?:s?0){4}0*(?:s0+)*"),
-        (8, 12, 16),
-    ),
+    Shape("h", _marking({"0": hexdigits, "s": ":-"}), re.compile(b"00s?0s?0s?0s?0+(?:s0+)*"), (8, 12, 16)),
     # Keys, and long words of any script.
-    Shape(
-        "w",
-        _marking({"0": string.digits + string.ascii_letters + "_?"}),
-        re.compile(b"0" * 16 + b"0*"),
-        (16, 24, 32),
-    ),
+    Shape("w", _marking({"0": digits + ascii_letters + "_?"}), re.compile(b"0" * 16 + b"0*"), (16, 24, 32)),
 )
 
 
