@@ -151,6 +151,7 @@ SECRETS = [
     "Card;PIN;⟦4711D⟧",
     "Account | Password | Cost\nFilms | ⟦popcorn⟧ | 12.99\n",
     "Here is the password for the wifi at the cottage:\n⟦BlueSky⟧\n",
+    "| Ours | | |\n| Password | Who | Where |\n| ⟦sunshine⟧ | bob | Bank |\n",
     "User/Password\n⟦bob/hunter2⟧\n",
     "Passwords:\n- ⟦BlueSky⟧\n- ⟦p@ssw0rd.de⟧\n",
     "Wifi | Password | ⟦BlueSky⟧\n",

@@ -19,7 +19,7 @@ from everkeep.text.secrets.values import labelled_values
 from everkeep.text.splicing import Splice, apply_splices, common_ends
 
 MASK = "[secret]"
-VERSION = 10
+VERSION = 11
 """Raise it when any text would be masked differently, through `words.toml` too. That rebuilds the index."""
 
 # Paging through a long text, or hitting it in search after search, should not scan it each time.

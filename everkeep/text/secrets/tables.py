@@ -122,7 +122,9 @@ def _is_within_table(text: str, row: TextRow, column: int, delimiter: str) -> bo
         return False
     if _RULE.match(text, above):
         return not column  # Converters put an empty header above a table's own.
-    return row.has_borders or (not column and is_field_name(read_row(text, above, delimiter).cells[0]))
+    other = read_row(text, above, delimiter)
+    is_title = len(other.filled) < 2
+    return not is_title and (row.has_borders or (not column and is_field_name(other.cells[0])))
 
 
 def _is_paired(row: TextRow) -> bool:
