@@ -8,7 +8,7 @@ from everkeep.text.papers.paper import Paper
 from everkeep.text.papers.parts import HEAD_CHARS, parts_of
 from everkeep.text.values.locales import Locale
 
-VERSION = 18
+VERSION = 19
 """Raise it when the same text would give other values. The index then finds them again."""
 
 _PLAIN = "text"

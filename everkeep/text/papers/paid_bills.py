@@ -48,6 +48,8 @@ class _Bill:
         is_deducted = bool(amounts and payable and lines[0].number < payable.line)
         if is_deducted or not amounts <= self._owed or self._is_about_something_else(mark):
             return False
+        if _has_phrase(self._line_at(mark.position + len(lines)).text, "doubts"):
+            return False
         if issued and any(day.value < issued.value for day in days):
             return False
         if mark.beside:
@@ -112,7 +114,7 @@ class _Bill:
         line = self._lines[position]
         if line in self._sums or line == self._title:
             return not _has_phrase(text, "earlier")
-        if line in self.priced or self._names_something_else(line):
+        if line in self.priced or self._names_something_else(line) or _has_phrase(text, "shipping"):
             return False
         if any(each and each.line == line.number for each in (self._values.date, self._values.due)):
             return True

@@ -15,7 +15,9 @@ _COMMENT = re.compile(r"\[\w[^\]]{0,80}\] (?=\w)")
 """How a document's text introduces a comment, such as a stamp that was put on a PDF."""
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!])\s")
 _STAMP = re.compile(r"(?:^|[|(*]|\d | [-–—] ) *+([^\W\d_][^\d|()*]{1,30})(?=$|[|)*])")
-_NOT_FILLED_IN = re.compile(r"[☐□?✗✘❌%]|\[ ?\]|_{3}|…|\. ?\. ?\.|(?::|[:|] ?[-–—/]++)[\s|]*+$")
+_NOT_FILLED_IN = re.compile(
+    r"[☐□?✗✘❌%]|\[ ?\]|_{3}|…|[^\W\d] ?/ ?[^\W\d]|\. ?\. ?\.|(?::|[:|] ?[-–—/]++)[\s|]*+$"
+)
 _EMPTY_VALUE = re.compile(r"\W*+(?:0|no|nein|non|nee)\W*+", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,']\d+|\s\d{3}\b)*")
 _CARD_NUMBER = re.compile(r"(?:\bending(?: in)?|[*•xX]{4}) ?\d{4}\b")
