@@ -75,6 +75,12 @@ async def test_a_name_that_is_only_part_of_a_value_does_not_lose_files_in_silenc
     assert "1 file(s) were left out, as their issuer has more than that text: long.md\n" in answer
 
 
+async def test_a_filter_on_due_knows_the_keys_that_the_agenda_knows(find, root):
+    create_tree(root, {"a.md": "---\ndeadline: 2040-01-01\n---\n", "b.md": "---\nFällig: 30.01.2040\n---\n"})
+
+    assert (await find(where=["due>2039"], sort="-due"))[0] == ["b.md", "a.md"]
+
+
 async def test_filters_and_orders_go_by_a_files_own_dates_and_amounts(find):
     cases = [
         ({"where": ["due<2027-01-01"]}, ["open.md"]),

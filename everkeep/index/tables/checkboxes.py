@@ -8,6 +8,7 @@ import apsw
 from everkeep.text.formatting import printable
 from everkeep.text.markdown.checkboxes import checkboxes, may_have_dated_checkboxes
 from everkeep.text.properties import ValueKind
+from everkeep.text.state_words import DUE_KEYS
 from everkeep.text.values.locales import Locale
 
 VERSION = 3
@@ -25,7 +26,7 @@ CREATE TABLE dated_checkboxes (
 CREATE INDEX dated_checkboxes_by_due ON dated_checkboxes (due);
 -- What filters and sorting see as the property `due`.
 CREATE VIEW due_dates AS
-    SELECT id, key, comparable, kind FROM note_properties WHERE key = 'due'
+    SELECT id, 'due' AS key, comparable, kind FROM note_properties WHERE note_properties.key IN {DUE_KEYS!r}
     UNION ALL SELECT subject, 'due', dated_checkboxes.due, {ValueKind.DATE:d}
     FROM dated_checkboxes JOIN file_values USING (id) WHERE is_due;
 """
