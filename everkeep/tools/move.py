@@ -1,5 +1,6 @@
 """Tools that make folders, and move, merge or discard what is there."""
 
+import re
 from collections.abc import Iterator
 
 from voluptuous import Optional, Required
@@ -19,6 +20,9 @@ from everkeep.tools.output.write_result import WriteResult, sidecar_remark
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.plan import Plan
+
+_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}")
+"""Not the end of "Dr. Smith" or "notes v1.2"."""
 
 _MAX_BACKLINKS_SHOWN = 10
 
@@ -66,7 +70,7 @@ def move_file(
     else:
         moved, repair = plan.move(plan.parse(source), plan.parse(destination), rev=rev), Repair()
     warnings = repair_warnings(plan, repair, "Links")
-    if not origin.is_folder and origin.path.suffix and not moved.suffix:
+    if not origin.is_folder and _EXTENSION.fullmatch(origin.path.suffix) and not moved.suffix:
         loss = "it is no longer a note" if is_markdown(origin.path) else "other programs may not open it"
         warnings.append(f"Without {origin.path.suffix} {loss}. Move it again if that was not meant.")
     summary = (

@@ -203,10 +203,15 @@ class VaultReader(PathResolver):
         with suppress(EverkeepError), self.resolve(folder) as resolved:
             if resolved.is_folder and not resolved.is_hidden:
                 items = self._dir_entries(resolved.folders[-1], resolved.path)[:_MAX_NAMES_COMPARED]
-                names = {item.name.casefold(): item.name for item in items}
-                close = difflib.get_close_matches(name.casefold(), names, n=2, cutoff=0.75)
+                names = {_bare(item.name): item.name for item in items}
+                close = difflib.get_close_matches(_bare(name), names, n=2, cutoff=0.75)
                 return [names[each] for each in close]
         return []
+
+
+def _bare(name: str) -> str:
+    """Their extension alone would make two short notes alike. A folder and its note stay apart."""
+    return name.casefold().replace(".md", ".")
 
 
 def _is_entered(folder: VaultPath, above: Policy) -> bool:
