@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -15,7 +16,9 @@ from everkeep.documents.tables.sheet import Line, Sheet
 from everkeep.errors import EverkeepError
 from everkeep.text.encoding import decode
 from everkeep.text.secrets.file_names import kind_of_file
-from everkeep.text.secrets.masking import mask, may_hold_secret
+from everkeep.text.secrets.formats import Span
+from everkeep.text.secrets.masking import MASK, find_secrets, may_hold_secret
+from everkeep.text.splicing import Splice, apply_splices
 
 _DELIMITERS = "\t;|,"
 """The earlier wins a tie, since a comma is also a decimal mark."""
@@ -30,12 +33,13 @@ _MAX_MASKED_MB = 50
 
 def delimited_sheet(file: BinaryIO, name: str, *, masked: bool) -> Sheet:
     encoding = decode(_sample(file)).encoding
+    delimiter, is_stated = _dialect(
+        tuple(islice(chain.from_iterable(_blocks(file, encoding)), _SAMPLE_LINES))
+    )
     lines: Iterator[str] = chain.from_iterable(_blocks(file, encoding))
     if masked and (kind_of_file(name) or _may_hold_secret(_blocks(file, encoding))):
-        lines = _masked_lines(file, encoding, name)
-    head = list(islice(lines, _SAMPLE_LINES))
-    delimiter, is_stated = _dialect(tuple(head))
-    rows = _rows(chain(head, lines), delimiter)
+        lines = _masked_lines(file, encoding, name, delimiter)
+    rows = _rows(lines, delimiter)
     if is_stated:
         next(rows)
     return Sheet("", rows, usual_mark="." if delimiter == "," else None)
@@ -85,12 +89,29 @@ def _blocks(file: BinaryIO, encoding: str) -> Iterator[list[str]]:
             text.detach()  # Or else it would close the file.
 
 
-def _masked_lines(file: BinaryIO, encoding: str, name: str) -> Iterator[str]:
+def _masked_lines(file: BinaryIO, encoding: str, name: str, delimiter: str) -> Iterator[str]:
     """Masking takes all of the text at once, since a label may stand far above its secrets."""
     if file.seek(0, os.SEEK_END) > _MAX_MASKED_MB * 1024 * 1024:
         raise EverkeepError("documents.table_too_large_to_mask", megabytes=_MAX_MASKED_MB)
-    text = mask("".join(map("".join, _blocks(file, encoding))), name)
+    text = "".join(map("".join, _blocks(file, encoding)))
+    spans = _within_cells(find_secrets(text, name), text, delimiter)
+    text = apply_splices(text, (Splice(start, end, MASK) for start, end in spans))
     return (line[0] for line in _LINE.finditer(text))
+
+
+def _within_cells(spans: list[Span], text: str, delimiter: str) -> Iterator[Span]:
+    """The spans without the delimiters and quotes of the cells that they cover, so that no cell is lost."""
+    rest = f"[^{re.escape(delimiter)}\n]"
+    waiting = deque(spans)
+    for cell in re.finditer(f' *+"((?>[^"]++|"")*+)"(?!{rest})|({rest}++)', text):
+        first, last = cell.span(cell.lastindex or 0)
+        while waiting and waiting[0][0] < last:
+            start, end = waiting[0]
+            if max(start, first) < min(end, last):
+                yield max(start, first), min(end, last)
+            if end > last:
+                break
+            waiting.popleft()
 
 
 def _may_hold_secret(blocks: Iterator[list[str]]) -> bool:
