@@ -1,6 +1,5 @@
 """Queries on a converted database: their notes, and the rounding of floating-point noise."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,11 +11,8 @@ from everkeep.sql import converted
 from everkeep.sql.case_folding import fold_case, with_globs
 from everkeep.sql.files_table import PaperWarnings
 from everkeep.sql.names import quoted
+from everkeep.sql.pitfalls import date_pitfalls, query_pitfalls, summed_columns
 
-_SUMMED = re.compile(
-    r"""\b(?:sum|avg|total)\s*\(\s*-?(?:\w+\.)?(?:"([^"]+)"|\[([^\]]+)\]|`([^`]+)`|(\w+))\s*\)""",
-    re.IGNORECASE,
-)
 _NOISE = 1e-8
 _NOISE_PLACES = 6
 _LISTED_COLUMNS = 40
@@ -60,7 +56,6 @@ class ConvertedTables:
         self._connection.authorizer = None
         actions = apsw.ext.query_info(self._connection, sql, actions=True).actions or ()
         read = {(action.table_name, (action.column_name or "").lower()) for action in actions}
-        summed = {"".join(names).lower() for names in _SUMMED.findall(sql)}
         for table, columns in self.columns.items():
             if not any(name and name.lower() == table.lower() for name, _ in read):
                 continue
@@ -69,21 +64,15 @@ class ConvertedTables:
                 for column, _, text in self._notes[table]
                 if not column or (table, column.lower()) in read
             )
-            for name, kind, *_ in columns:
-                if (
-                    name.lower() in summed
-                    and kind not in ("integer", "real")
-                    and self._has_value(table, name)
-                ):
-                    yield self._labelled(table, str(Message("sql.sum_of_text", column=name)))
-                is_timed = kind == "date and time" and (table, name.lower()) in read
-                if (
-                    is_timed
-                    and re.search(r"(?:\bAND|[^>]=|>)\s*'\d{4}-\d\d-\d\d'", sql, re.IGNORECASE)
-                    and "date(" not in sql.lower()
-                ):
-                    yield self._labelled(table, str(Message("sql.has_times", column=name)))
-        yield from map(str, self._warnings.notes())
+            for info in (each for each in columns if (table, each.name.lower()) in read):
+                yield from (self._labelled(table, str(each)) for each in self._pitfalls(sql, table, info))
+        yield from map(str, (*query_pitfalls(sql), *self._warnings.notes()))
+
+    def _pitfalls(self, sql: str, table: str, column: converted.ColumnInfo) -> Iterator[Message]:
+        is_text = column.type not in ("integer", "real")
+        if is_text and column.name.lower() in summed_columns(sql) and self._has_value(table, column.name):
+            yield Message("sql.sum_of_text", column=column.name)
+        yield from date_pitfalls(sql, column)
 
     def _has_value(self, table: str, column: str) -> bool:
         query = f"SELECT 1 FROM {quoted(table)} WHERE {quoted(column)} NOT NULL LIMIT 1"

@@ -150,6 +150,26 @@ async def test_an_answer_is_exact_and_tells_what_concerns_it(assistant, path, sq
 
 
 @pytest.mark.parametrize(
+    ("condition", "warning"),
+    [
+        ("day = '01/31/2026'", "comparing it with 01/31/2026"),
+        ("\"DAY\" BETWEEN '2025-12' AND '2026-01'", "comparing it with 2026-01"),
+        ("data.day <= 2026", "comparing it with 2026"),
+        ("day LIKE '%.2026'", "comparing it with %.2026"),
+        ("strftime('%Y', day) = 2026", "strftime() gives text"),
+        ("substr(day, 6, 2) IN (1, 2)", "substr() gives text"),
+        ("day >= 2026 AND day < '2026-02' AND day BETWEEN '2026-01' AND '2026-01-31'", ""),
+        ("day LIKE '2026-%' AND day > '' AND strftime('%Y', day) = '2026'", ""),
+        ("CAST(strftime('%m', day) AS INT) = 1 AND strftime('%s', 'now') - strftime('%s', day) > 0", ""),
+    ],
+)
+async def test_a_comparison_that_cannot_mean_what_it_says_is_pointed_out(assistant, condition, warning):
+    rows, notes = await ask(assistant, "us/1.csv", f"SELECT count(*) FROM data WHERE {condition}")
+
+    assert (rows == [[0]] and warning in notes) if warning else (rows, notes) == ([[1]], "")
+
+
+@pytest.mark.parametrize(
     ("path", "sql", "reason"),
     [
         ("bank/01.csv", 'SELECT sum("Amount") FROM data', '"data"("Tag", "Empfänger", "Betrag", "_line")'),
