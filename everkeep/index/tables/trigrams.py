@@ -152,8 +152,10 @@ def _word_trigrams(folded: str) -> Iterator[str]:
     # Words are stored in no order, so a trigram may end or start at a space, but not span one.
     for edged in _WORD_WITH_EDGES.findall(plain):
         grams, word = _WORDS.trigrams(edged), edged.strip(" ")
-        # The halves rule out most files. Each plain trigram adds little, and has a long list to go through.
-        yield from (*grams[:1], *grams[-1:], *_HALVES.trigrams(word[::2]), *_HALVES.trigrams(word[1::2]))
+        # The halves rule out most files, so three plain trigrams do. Each has a long list to go through.
+        if grams:
+            yield from (grams[0], grams[len(grams) // 2], grams[-1])
+        yield from (*_HALVES.trigrams(word[::2]), *_HALVES.trigrams(word[1::2]))
 
 
 def _capital_trigrams(written: str) -> Iterator[str]:
