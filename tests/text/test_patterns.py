@@ -209,7 +209,7 @@ def test_classes_take_every_character_that_regex_takes(ignore_case):
     characters = [chr(code) for code in range(0x2200) if chr(code) not in "\r\n"] + list("Ａ１𐐀𝟏🙂\uffff")
     text = "".join(f"{char}\n" for char in characters)
 
-    for pattern in items(r"\d \s \W [^k] [i-k] s ß ω \p{Lu} \P{Latin} [[:punct:]] (?i:z)|[^z]"):
+    for pattern in items(r"\d \s \W [^k] [i-k] s ß ω \p{Lu} \P{Latin} [[:punct:]] (?i:q)|[^z]"):
         compiled = regex.compile(pattern, regex.IGNORECASE * ignore_case)
 
         assert matching_lines(Matcher(pattern, ignore_case=ignore_case), text) == full_scan(compiled, text)
