@@ -1,9 +1,10 @@
 """Required-literal extraction: the strings that every match of a pattern contains."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import reduce
+from itertools import accumulate
 from os.path import commonprefix
+from typing import NamedTuple
 
 from everkeep.text.patterns.parser import Char, Choice, LineAnchor, Node, Repeat, Series
 
@@ -19,8 +20,7 @@ _MAX_LENGTH = 256
 _EMPTY: RequiredLiterals = frozenset([""])
 
 
-@dataclass(frozen=True, slots=True)
-class _LiteralFacts:
+class _LiteralFacts(NamedTuple):
     """What is known of the strings that a node matches: how they start and end, and what lies between."""
 
     starts: RequiredLiterals = _EMPTY
@@ -52,6 +52,9 @@ def _exactly(strings: RequiredLiterals) -> _LiteralFacts:
     return _LiteralFacts(strings, strings, is_exact=True)
 
 
+_NOTHING = _exactly(_EMPTY)
+
+
 def _facts_of(node: Node, spelling: Spelling) -> _LiteralFacts:
     match node:
         case Char(members):
@@ -62,9 +65,9 @@ def _facts_of(node: Node, spelling: Spelling) -> _LiteralFacts:
                 strings |= spelled
             return _exactly(frozenset(strings)) if 0 < len(strings) <= _MAX_VARIANTS else _LiteralFacts()
         case LineAnchor():
-            return _exactly(_EMPTY)
+            return _NOTHING
         case Series(nodes):
-            return reduce(_concatenated, _parts_of(nodes, spelling), _exactly(_EMPTY))
+            return reduce(_concatenated, _parts_of(nodes, spelling), _NOTHING)
         case Choice(nodes):
             return _either([_facts_of(part, spelling) for part in nodes])
         case Repeat(inner, min_count, max_count):
@@ -92,6 +95,8 @@ def _joined(firsts: RequiredLiterals, seconds: RequiredLiterals) -> RequiredLite
 
 
 def _concatenated(first: _LiteralFacts, second: _LiteralFacts) -> _LiteralFacts:
+    if first == _NOTHING or second == _NOTHING:
+        return second if first == _NOTHING else first
     inside = first.inside | second.inside
     seam = _joined(first.ends, second.starts)
     if seam is None:
@@ -120,12 +125,9 @@ def _either(branches: list[_LiteralFacts]) -> _LiteralFacts:
 
 
 def _repeated(one: _LiteralFacts, min_count: int, max_count: int | None) -> _LiteralFacts:
-    def copies(count: int) -> _LiteralFacts:
-        return reduce(_concatenated, [one] * count, _exactly(_EMPTY))
-
-    if one == _exactly(_EMPTY):
+    if one == _NOTHING:
         return one
-    if max_count is not None and min_count <= max_count <= _MAX_COPIES and max_count - min_count <= 2:
-        return _either([copies(count) for count in range(min_count, max_count + 1)])
-    some = copies(min(min_count, _MAX_COPIES))
-    return _LiteralFacts(some.starts, some.ends, some.inside)
+    is_few = max_count is not None and min_count <= max_count <= min(_MAX_COPIES, min_count + 2)
+    most = max_count if is_few and max_count else min(min_count, _MAX_COPIES)
+    copies = list(accumulate([one] * most, _concatenated, initial=_NOTHING))
+    return _either(copies[min_count:]) if is_few else copies[-1]._replace(is_exact=False)
