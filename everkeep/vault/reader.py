@@ -197,7 +197,7 @@ class VaultReader(PathResolver):
         found = [missing.parent]
         for name in path.parts[len(missing.parent.parts) :]:
             found = [folder / close for folder in found[:1] for close in self._similar_names(folder, name)]
-        yield from map(self.display_path, found)
+        yield from (self.display_path(each) for each in found if each != path)
 
     def _similar_names(self, folder: VaultPath, name: str) -> Sequence[str]:
         with suppress(EverkeepError), self.resolve(folder) as resolved:
