@@ -68,7 +68,8 @@ class HistoryView:
     ) -> list[Change]:
         """Of a file, following its renames, or of all that is below a folder.
 
-        A folder's move comes without the files that went along, unless they are asked for.
+        The files that went along with folders are left out if the folders' own moves say it all, unless they
+        are asked for.
         """
         place, is_folder = self._resolve(place)
         with self._journal.reading() as db:
@@ -195,18 +196,20 @@ class HistoryView:
     def _of_folder(
         self, db: apsw.Connection, folder: VaultPath, wanted: ChangeFilter, *, with_carried: bool
     ) -> Iterator[Event]:
-        for number in queries.numbers(db, str(folder), wanted, private=self._vault.actor.is_owner):
-            moves = () if with_carried else self._listed_in(folder, queries.folder_moves_of(db, number))
-            is_told_as_move = any(event.step.kind is StepKind.MOVE_FOLDER for event in moves)
-            yield from self._listed_in(folder, queries.events_of(db, number, carried=not is_told_as_move))
-
-    def _listed_in(self, folder: VaultPath, events: Iterator[Event]) -> Iterator[Event]:
         prefix = _prefix(folder)
-        for event in events:
+
+        def listed(event: Event) -> Event | None:
             path, origin = event.step.path, event.step.origin
             is_here = f"{path}/".startswith(prefix) or (origin and f"{origin}/".startswith(prefix))
-            if is_here and (masked := self._listed(event)):
-                yield masked
+            return self._listed(event) if is_here else None
+
+        def is_listed_as_move(event: Event) -> bool:
+            masked = listed(event)
+            return masked is not None and masked.step.kind is StepKind.MOVE_FOLDER
+
+        for number in queries.numbers(db, str(folder), wanted, private=self._vault.actor.is_owner):
+            carried = with_carried or not all(map(is_listed_as_move, queries.folder_moves_of(db, number)))
+            yield from filter(None, map(listed, queries.events_of(db, number, carried=carried)))
 
     def _listed(self, event: Event) -> Event | None:
         """Not even the name of a file that has left the actor's reach, except to the owner's webhooks."""

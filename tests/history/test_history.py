@@ -7,7 +7,9 @@ import pytest
 
 from everkeep.errors import EverkeepError
 from everkeep.journal.schema import MIGRATIONS, migrate
+from everkeep.vault.actors import Actor
 from everkeep.vault.files import Content
+from everkeep.vault.paths import VaultPath
 from tests.clocks import Clocks
 from tests.support import Assistant, change_in, create_tree, eventually, read_tree, rev_in
 
@@ -41,6 +43,26 @@ async def test_a_folders_move_is_one_line_except_in_the_history_of_a_folder_in_i
 
     assert re.findall(r"move_file · (.*)", whole) == [f"{root}/e (from {root}/d)"]
     assert re.findall(r"move_file · (.*)", part) == [f"{root}/e/in/a.md (from {root}/d/in/a.md)"]
+
+
+async def test_a_folder_that_arrives_beside_a_move_within_a_clients_folder_is_listed(
+    services, assistant, root
+):
+    create_tree(root, {"away/d/a.md": "a", "home/e/b.md": "b"})
+    await assistant.call("get_history")
+    moves = {"away/d": "home/d", "home/e": "home/f"}
+    await assistant.call(
+        "batch_write",
+        operations=[
+            {"tool": "move_file", "arguments": {"source": old, "destination": new}}
+            for old, new in moves.items()
+        ],
+    )
+
+    confined = Assistant.of(services, Actor("confined", folder=VaultPath.of("home")))
+    listed = re.findall(r"· (/.*)", await confined.call("get_history", limit=1))
+
+    assert listed == [f"{root}/home/d/a.md", f"{root}/home/f (from {root}/home/e)"]
 
 
 async def test_the_feed_pages_in_both_directions(assistant):
