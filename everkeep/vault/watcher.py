@@ -13,7 +13,7 @@ from pathlib import Path
 from inotify_simple import Event, INotify, flags
 
 from everkeep.errors import EverkeepError
-from everkeep.policy.names import MARKER, TEMP_PREFIX, is_skipped_folder
+from everkeep.policy.names import MARKER, TEMP_PREFIX, filesystem_key, is_skipped_folder
 from everkeep.vault.errors import DiskError, UnavailableError
 from everkeep.vault.mounts import MOUNT_TABLE, MountTable
 from everkeep.vault.paths import ROOT, VaultPath
@@ -182,18 +182,21 @@ class Watcher:
             to_rewatch.add(ROOT)
         for watched in map(VaultPath.of, self._watches.get(event.wd, ())):
             path = watched / event.name if event.name else watched
-            if event.name == MARKER or event.mask & flags.IGNORED:
-                to_rewatch.add(watched)  # A marker decides which folder is a trash.
-            elif event.name.startswith(TEMP_PREFIX):
+            if event.name.startswith(TEMP_PREFIX):
                 continue
-            elif not event.mask & flags.ISDIR:
+            is_folder, is_new = event.mask & flags.ISDIR, event.mask & (flags.CREATE | flags.MOVED_TO)
+            if is_new and not is_folder and self._is_hard_linked(str(path)):
+                to_rewatch.add(ROOT)
+            if filesystem_key(path.name) == MARKER:
+                to_rewatch.add(path.parent)  # A marker decides which folder is private, or a trash.
+            elif event.mask & flags.IGNORED:
+                to_rewatch.add(watched)
+            elif not is_folder:
                 changed.add(path)
-                if event.mask & (flags.CREATE | flags.MOVED_TO) and self._is_hard_linked(path):
-                    to_rewatch.add(ROOT)
             elif not is_skipped_folder(event.name):
                 to_rewatch.add(path)
 
-    def _is_hard_linked(self, path: VaultPath) -> bool:
+    def _is_hard_linked(self, path: str) -> bool:
         try:
             return os.lstat(f"{self._reader.root}/{path}").st_nlink > 1
         except OSError:
@@ -221,11 +224,12 @@ class Watcher:
         try:
             if subtree.parts and not self._reader.is_searched(subtree, is_folder=True):
                 return True
-            self._add_watch(inotify, str(subtree))
+            self._watch_folder(inotify, str(subtree))
             stamps = {}
             for path, found in self._reader.scan_stats(subtree):
-                # A write through another hard link is reported on the file itself, not on this folder.
-                if found.st_nlink > 1 or stat.S_ISDIR(found.st_mode):
+                if stat.S_ISDIR(found.st_mode):
+                    stamps[path] = stamp_text(self._watch_folder(inotify, path) or found)
+                elif found.st_nlink > 1:  # A write through another hard link is reported on the file alone.
                     stamps[path] = stamp_text(self._add_watch(inotify, path) or found)
                 else:
                     stamps[path] = stamp_text(found)
@@ -240,6 +244,13 @@ class Watcher:
         except EverkeepError:
             pass  # It is gone, or no folder. The watch on its parent reports the rest.
         return True
+
+    def _watch_folder(self, inotify: INotify, folder: str) -> os.stat_result | None:
+        """With its marker if that has hard links, since a scan passes over markers."""
+        found = self._add_watch(inotify, folder)
+        if self._is_hard_linked(marker := f"{folder}/{MARKER}".removeprefix("/")):
+            self._add_watch(inotify, marker)
+        return found
 
     def _add_watch(self, inotify: INotify, path: str) -> os.stat_result | None:
         """Gives the entry as it is once it is watched."""

@@ -352,3 +352,14 @@ def test_paths_judged_by_their_folder_are_judged_as_one_by_one(vault, root, fold
     assert quickly == {path: client.may_see(VaultPath.of(path)) for path in paths}
     assert quickly["home/list.md"]
     assert not any(quickly[path] for path in ("home/diary", "work/caf\xe9", "gone/letters", DISCARDED))
+
+
+async def test_folders_whose_markers_are_one_file_become_private_together(assistant, root):
+    create_tree(root, {MARKER: "{}", "work/": None})
+    assert await sees_diary(assistant)
+    os.link(root / MARKER, root / "work/.vault-policy")
+    assert await sees_diary(assistant)
+
+    (root / "work/.vault-policy").write_text(PRIVATE)
+
+    assert not await sees_diary(assistant)

@@ -103,6 +103,24 @@ def test_write_through_a_hard_link_outside_is_heard(root, watcher):
     assert changes.take() == paths("wiki/deep/a.md")
 
 
+def test_marker_in_another_letter_case_counts_since_exfat_takes_it_for_one(root, changes):
+    (root / "wiki/.Vault-Policy").write_text("{}")
+
+    assert changes.take() == paths("wiki")
+
+
+@pytest.mark.parametrize("folder", ["", "wiki"])
+def test_write_to_a_marker_through_a_hard_link_outside_is_heard(root, watcher, folder):
+    (link := root.parent / "link").write_text("{}")
+    os.link(link, root / folder / ".vault-policy")
+    changes = watcher.subscribe()
+    changes.take()
+
+    link.write_text('{"readonly": true}')
+
+    assert changes.take() == paths(folder)
+
+
 def test_vault_that_is_replaced_is_watched_again(root, changes):
     shutil.rmtree(root)
     assert ROOT in changes.take()
