@@ -101,7 +101,7 @@ class PrivateFolders:
         record, until = self._records().get(name), given_up + _TICK_S
         if record and (record.until is None or record.until >= until or record.successor == str(folder)):
             return
-        is_reused = (self._root / str(name)).is_dir()
+        is_reused = self._is_folder(name)
         self._store(name, _Record(0, self._trash_above(name), until if is_reused else None, str(folder)))
 
     def note_change(self, change: Change) -> None:
@@ -110,7 +110,7 @@ class PrivateFolders:
         records = self._records().items()
         later = {name: each for name, each in records if each.until is None or each.until > time}
         for name in {name for path in paths for name in later if path.is_within(name)} if later else ():
-            if (self._root / str(name)).is_dir() and not self._is_marked(name):
+            if self._is_folder(name) and not self._is_marked(name):
                 self._store(name, replace(later[name], until=time))
         for step in change.steps:
             if step.kind is StepKind.MOVE_FOLDER and not self._trash_around(VaultPath.of(step.path)):
@@ -236,7 +236,7 @@ class PrivateFolders:
         ):
             if resolved.is_hidden:
                 return True
-        if not discarded and self._was_private(origin, 0) and not (self._root / str(origin)).is_dir():
+        if not discarded and self._was_private(origin, 0) and not self._is_folder(origin):
             at = self._last_discard(path, trash)  # The folders that mirror the private one have its names.
         return self._was_private(origin, at)
 
@@ -262,6 +262,10 @@ class PrivateFolders:
     def _records_above(self, path: VaultPath) -> _Records:
         records = self._records()
         return {name: records[name] for name in path.lineage() if name in records}
+
+    def _is_folder(self, path: VaultPath) -> bool:
+        """False also if the way is blocked, where `Path.is_dir` would raise."""
+        return os.path.isdir(self._root / str(path))
 
     def _is_marked(self, folder: VaultPath) -> bool:
         with suppress(OSError, EverkeepError), walk(self._root, folder, hides_private=True) as resolved:

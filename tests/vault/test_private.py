@@ -363,3 +363,18 @@ async def test_folders_whose_markers_are_one_file_become_private_together(assist
     (root / "work/.vault-policy").write_text(PRIVATE)
 
     assert not await sees_diary(assistant)
+
+
+def test_the_history_goes_on_when_its_former_place_cannot_be_entered(home, root):
+    home.obey_permissions()
+    create_tree(root, {"home/letters/a.md": "zebrafinch"})
+    home.run("history")
+    (root / "home/letters").rename(root / "letters")
+    home.run("history")
+    create_tree(root, {"letters/.vault-policy": PRIVATE, "new.md": ""})
+    (root / "home").chmod(0o600)
+
+    listed = home.run("call", "get_history", "{}").stdout
+
+    assert "new.md" in listed
+    assert "letters" not in listed
