@@ -54,6 +54,7 @@ class EmulatedServer:
         self.step("it writes and undoes")
         self.expect("boiler.md", "search_vault", query='"serviced"')
         self.expect("(p.1)", "grep_files", path=".", pattern="three months")
+        self.expect("boiler.md", "grep_files", path=".", pattern=r"[a-z]{8}\.$")  # By RE2.
         self.step("it searches notes and a PDF")
         self.expect("[[0.3]]", "sqlite_query", path="bank.csv", sql="SELECT sum(amount) FROM data")
         self.step("it sums a table")
