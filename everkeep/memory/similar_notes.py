@@ -10,7 +10,7 @@ from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.metadata import is_markdown
-from everkeep.search.ranked.search import SearchQuery, search
+from everkeep.search.ranked.search import best_files
 from everkeep.text.markdown.frontmatter import body_of
 from everkeep.text.stop_words import content_words
 from everkeep.text.tokenizer import WORD, WordCache, tokens_of_word
@@ -18,7 +18,7 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
 _MAX_NAMED = 3
-_MAX_HITS = 5
+_MAX_HITS = 8
 _MAX_UNINDEXED = 30
 _ASKED_WORDS = 12
 _COMPARED_CHARS = 4000
@@ -45,11 +45,10 @@ def similar_notes(vault: Vault, index: Index, note: VaultPath, text: str) -> lis
         return []
 
     def candidates(view: IndexSnapshot) -> set[VaultPath]:
-        query = SearchQuery(phrasings=[" ".join(content_words(body)[:_ASKED_WORDS])], limit=_MAX_HITS)
-        hits = search(index, vault, view, query).hits
+        best = best_files(view, " ".join(content_words(body)[:_ASKED_WORDS]), _MAX_HITS)
         # The notes of the last few seconds are not in the index yet.
         unindexed = islice(filter(is_markdown, view.changed_files()), _MAX_UNINDEXED)
-        return {*(hit.file.path for hit in hits), *unindexed}
+        return {*(file.path for file in best if not file.document), *unindexed}
 
     found = []
     with suppress(EverkeepError):

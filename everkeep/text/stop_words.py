@@ -29,7 +29,7 @@ def content_words(question: str) -> list[str]:
     words = list(WORD.finditer(bare))
     folded = [normalize_for_search(word[0]) for word in words]
     languages = list(stop_words_by_language().values())
-    counts = [sum(word in language for word in folded) for language in languages]
+    counts = [sum(map(language.__contains__, folded)) for language in languages]
     # English starts one ahead, since one stop word of another language is no sign of it: "war diary".
     counts[0] += 1
     stop_words = languages[counts.index(max(counts))]

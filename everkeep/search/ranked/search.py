@@ -9,7 +9,7 @@ from itertools import chain, islice, pairwise
 from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
 from everkeep.index.queries.filters import EVERYTHING, MetadataFilter
-from everkeep.index.queries.notes import other_half
+from everkeep.index.queries.notes import Summary, other_half, summary_of
 from everkeep.index.queries.superseded import IndexedFile, SupersededNotes
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.passages import FLAG_MASK
@@ -89,6 +89,14 @@ def search(
         return results
     results = _Search(index, vault, view, replace(query, phrasings=relaxed), vectors).run()
     return replace(results, ignores_quotes=True)
+
+
+def best_files(view: IndexSnapshot, words: str, limit: int) -> list[Summary]:
+    """By the index alone, for a caller that needs no excerpts. Quotes mean nothing here."""
+    question = replace(parse_question(words), quotations=())
+    ranking = WordRanking(view, ScopedPostings(view, EVERYTHING), [question], RELEVANCE)
+    found = (summary_of(view, each.file_id) for each in ranking.candidates())
+    return list(islice(filter(None, found), limit))
 
 
 class _Search:
