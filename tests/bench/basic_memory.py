@@ -65,7 +65,8 @@ def theirs(folder, words):
     with harness.over_stdio([program, "mcp"], environment) as server:
         call = server.call
         call("write_note", title="log", directory="work", content=NOTE)
-        assert "copy" in "".join(call("search_notes", query=word) for word in words), "it indexed nothing"
+        found = (call("search_notes", query=word, search_type="text") for word in words)
+        assert "copy" in "".join(found), "it indexed nothing"
         return indexing, *measure(
             server,
             words,
