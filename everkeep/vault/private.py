@@ -274,7 +274,8 @@ class PrivateFolders:
 
     def _records(self) -> _Records:
         stored = self._file.read() if self._file else {}
-        return stored | self._unsaved if self._unsaved else stored
+        # A merge fails if another thread adds a record meanwhile, and a copy does not.
+        return stored | self._unsaved.copy() if self._unsaved else stored
 
     def _store(self, folder: VaultPath, record: _Record) -> None:
         """A full state disk must neither stop a read nor let a private folder into a search."""

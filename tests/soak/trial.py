@@ -76,6 +76,7 @@ class Trial:
                 self._wait_for_slow_workloads()
             finally:
                 self._is_over.set()
+            self._check_logs()  # First, since a log has the cause of a call that failed.
             for each in work:
                 each.result()
             self._check()
@@ -129,6 +130,9 @@ class Trial:
         for workload in self.workloads:
             workload.check(client)
         assert not list(self.home.root.rglob(".everkeep-*")), "drafts were left"
+        self._check_logs()
+
+    def _check_logs(self):
         for log in self.home.folder.glob("serve-*.log"):
             assert "Traceback" not in (text := log.read_text()), text
 
