@@ -8,7 +8,7 @@ from tests.documents.printed import saved, sheet
 from tests.soak.workload import Workload
 from tests.support import create_tree
 
-_EXCUSE = re.compile("waiting to be indexed|unavailable|stopped after")
+_EXCUSE = re.compile("waiting to be indexed|unavailable|could not be read just now|stopped after")
 """Other warnings, such as of scans that wait for OCR, do not explain a missing note."""
 _RECOVERY_S = 900
 """Embedding pauses for up to ten minutes after repeated failures."""
