@@ -11,7 +11,7 @@ from everkeep.settings import Settings
 from everkeep.text import utf8
 from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
-from everkeep.text.values.periods import calendar_period, named_period, parse_duration
+from everkeep.text.values.periods import parse_duration, parse_period
 from everkeep.tools.arguments import TEXT
 from everkeep.tools.definition import tool
 from everkeep.tools.output.paging import lines_that_fit
@@ -59,7 +59,7 @@ def _remarks(period: AgendaPeriod) -> list[str]:
 
 def _end_of_period(text: str, today: date) -> date | None:
     """Its last day, if it has several."""
-    period = calendar_period(text) or named_period(text, today)
+    period = parse_period(text, today)
     return period.last if period and period.last > period.first else None
 
 
@@ -67,7 +67,7 @@ def _day(text: str, today: date, locale: Locale, *, is_last: bool) -> date | Non
     """A period counts whole. A span such as 2w lies back for `since` and ahead for `until`; +2w ahead."""
     if not (typed := text.strip().lower()):
         return None
-    if period := calendar_period(text) or named_period(text, today):
+    if period := parse_period(text, today):
         return period.last if is_last else period.first
     # Whoever types 1m may mean a month.
     if (span := parse_duration(typed.removeprefix("+"))) is not None and not (span.minutes or span.hours):

@@ -13,7 +13,7 @@ from everkeep.text.formatting import printable
 from everkeep.text.markdown.metadata import split_tags, tag_key
 from everkeep.text.properties import PropertyValue, ValueKind, read_property
 from everkeep.text.values.locales import Locale
-from everkeep.text.values.periods import calendar_period, named_period, parse_duration
+from everkeep.text.values.periods import parse_duration, parse_period
 from everkeep.vault.paths import ROOT
 
 FILES = "files JOIN file_values USING (id) LEFT JOIN notes USING (id)"
@@ -61,7 +61,7 @@ class Condition(NamedTuple):
         operand = self.operand
         readings = {operand.kind: (operand.comparable, operand.comparable)}
         today = date.today()  # noqa: DTZ011
-        if period := named_period(operand.value, today) or calendar_period(operand.value):
+        if period := parse_period(operand.value, today):
             readings[ValueKind.DATE] = (period.first.isoformat(), period.last.isoformat())
             # As texts, months are in order only if they are spelled as 2030-01.
             if self.is_ordering and operand.value != f"{period.first:%Y-%m}":
@@ -178,7 +178,7 @@ def _parse_period(text: str, now: float | None, locale: Locale | None) -> tuple[
     try:
         if (age := parse_duration(text)) is not None:
             start = end = present - age
-        elif period := calendar_period(text) or named_period(text, present.astimezone().date()):
+        elif period := parse_period(text, present.astimezone().date()):
             start, last = (datetime.combine(day, datetime.min.time()) for day in period)
             end = last + timedelta(days=1)
         else:

@@ -32,9 +32,11 @@ class Period(NamedTuple):
     last: date
 
 
-def calendar_period(text: str) -> Period | None:
-    """A year or a month."""
-    return _lasting(date(int(text), 1, 1), "y") if _YEAR.fullmatch(text.strip()) else calendar_month(text)
+def parse_period(text: str, today: date) -> Period | None:
+    """A year, a month, or a period that is named by where it lies from today."""
+    if _YEAR.fullmatch(text.strip()):
+        return _lasting(date(int(text), 1, 1), "y")
+    return calendar_month(text) or _named_period(text, today)
 
 
 def calendar_month(text: str) -> Period | None:
@@ -47,7 +49,7 @@ def calendar_month(text: str) -> Period | None:
     return _lasting(date(int(match["year"]), number, 1), "mo") if 1 <= number <= 12 else None
 
 
-def named_period(text: str, today: date) -> Period | None:
+def _named_period(text: str, today: date) -> Period | None:
     """A day, week, month or year by where it lies from today. A week begins on Monday."""
     typed = text.strip().lower()
     if typed in _DAY_NAMES:
