@@ -184,11 +184,11 @@ async def test_a_wrong_password_is_tried_three_times_and_never_shown(services, a
     pauses = [mailboxes.due_in(await mailboxes.fetch("Bills")) for _ in range(2)]
     vault.clock = lambda: clock() + timedelta(days=1)
     async with running([mailboxes.run]):
-        await eventually(lambda: mailboxes.all()[0].is_paused)
+        await eventually(lambda: "refused the user name or password" in caplog.text)
 
     [box] = mailboxes.all()
+    assert box.is_paused
     assert [*pauses, mailboxes.due_in(box)] == pytest.approx([3600, 7200, math.inf], abs=60)
-    assert "refused the user name or password" in caplog.text
     assert "battery" not in caplog.text + repr(box) + repr(box.account)
     assert not mailboxes.edit("Bills", password=PASSWORD).is_paused
     assert await fetch(services) == 0
