@@ -1,4 +1,4 @@
-"""The words by which front matter says that something is due, done, withdrawn or paid."""
+"""The words by which front matter says that something is due, done, withdrawn or paid, or runs out."""
 
 import tomllib
 from pathlib import Path
@@ -16,3 +16,5 @@ FLAGS = (*DONE_FLAGS, *PAID_FLAGS)
 YES = tuple(_WORDS["yes"])
 NO = tuple(_WORDS["no"])
 DUE_KEYS = tuple(_WORDS["due_keys"])
+EXPIRY_STEMS = tuple(_WORDS["expiry_stems"])
+EXPIRY_WORDS = tuple(_WORDS["expiry_words"])

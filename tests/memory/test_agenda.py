@@ -148,7 +148,7 @@ async def test_a_note_says_in_its_own_language_that_it_is_due_or_done(agenda):
 
 
 @pytest.mark.parametrize(
-    "month", ["2030-01", "01/2030", "1/2030", "01.2030", "January 2030", "Jan. 2030", "январь 2030"]
+    "month", ["2030-01", "01/2030", "1/2030", "01/30", "01.2030", "January 2030", "Jan. 2030", "январь 2030"]
 )
 async def test_a_month_without_a_day_is_listed_whole(agenda, month):
     files = {

@@ -92,12 +92,13 @@ class DatedItems:
     def non_dates(self, keys: Collection[str]) -> list[PropertyRow]:
         return self._properties(keys, f"NOT {IS_DATE} AND comparable NOT IN ('null', '~', 'none', 'false')")
 
-    def checkboxes(self, today: date, until: date) -> list[DatedCheckbox]:
-        """Those that are due by then, and those that mention a day which is still to come."""
+    def checkboxes(self, since: date, today: date, until: date) -> list[DatedCheckbox]:
+        """Those that are due in the period, and those that mention a day which is still to come."""
         rows = self._view.connection.execute(
             f"""SELECT id, line, due, title, text, is_assumed
             FROM dated_checkboxes CROSS JOIN files USING (id)
-            WHERE due BETWEEN '1900' AND '{until}~' AND (is_due OR due >= '{today}') AND {self._view.scope}"""
+            WHERE due BETWEEN '{since}' AND '{until}~' AND (is_due OR due >= '{today}')
+            AND {self._view.scope}"""
         )
         return [DatedCheckbox._make(row) for row in rows if self._is_wanted(row[0])]
 

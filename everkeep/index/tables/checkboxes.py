@@ -11,7 +11,7 @@ from everkeep.text.properties import ValueKind
 from everkeep.text.state_words import DUE_KEYS
 from everkeep.text.values.locales import Locale
 
-VERSION = 3
+VERSION = 4
 SCHEMA = f"""
 CREATE TABLE dated_checkboxes (
     id INTEGER NOT NULL,

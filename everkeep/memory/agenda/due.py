@@ -35,7 +35,7 @@ def due_items(dated: DatedItems, today: date, since: date, until: date, max_earl
     says_open = sets.work | sets.with_key(*STATE_KEYS, *FLAGS, among=dated_ids)
     files = dated.dates(DUE_KEYS, *long_ago, among=old & says_open) + later
     rows: list[_DueRow] = [(row.comparable, row) for row in files if row.id not in sets.settled]
-    rows += [(box.due, box) for box in dated.checkboxes(today, until) if box.id not in sets.closed]
+    rows += [(box.due, box) for box in dated.checkboxes(_EARLIEST, today, until) if box.id not in sets.closed]
     first, now, lapse_day = since.isoformat(), today.isoformat(), lapse.isoformat()
     earlier = sorted((each for each in rows if each[0] < min(first, now)), key=lambda each: each[0])
 

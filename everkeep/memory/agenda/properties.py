@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from everkeep.index.queries.agenda import DatedItems, PropertyRow
 from everkeep.memory.agenda.due import day_or_time
 from everkeep.memory.agenda.items import AgendaItem, ItemKind, yearly
-from everkeep.text.state_words import DUE_KEYS, FLAGS
+from everkeep.text.state_words import DUE_KEYS, EXPIRY_STEMS, EXPIRY_WORDS, FLAGS
 from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
 from everkeep.text.values.periods import calendar_month
@@ -24,11 +24,9 @@ _OF_THE_PAST = re.compile(
     r"|(saved|fetched|clipped|accessed|added|imported|synced|posted|issued|timestamp|[cm]time|erstellt|geändert)"
     r"|(done|paid|completed|completion|closed|finished|reviewed)([ -]?(at|on|date))?$"
 )
-_EXPIRY = re.compile(
-    r"expir|valid|renew|warrant|guarant|until|inspection|ablauf|läuft|gültig|garant|tüv|verlänger"
-    r"|истека|действ|гарант|оконча|scadenza|caduc|vencim|échéance|geldig|\b(ends?|next|mot|ende|bis|hu|до)\b"
-)
+_EXPIRY = re.compile("|".join([*EXPIRY_STEMS, *(rf"\b{word}\b" for word in EXPIRY_WORDS)]))
 """Under any other key, "2030-01" may as well be a week, an invoice's number or a daily note's parent."""
+_AS_ON_A_CARD = re.compile(r"^\s*(\d\d) ?/ ?(\d\d)\s*$")
 _MONTH_AND_DAY = re.compile(r"(?:--|0000-|[?x]{4}-)?(\d\d)-(\d\d)", re.IGNORECASE)
 _LEAP_YEAR = 2000
 
@@ -59,9 +57,10 @@ def other_dates(dated: DatedItems, today: date, since: date, until: date) -> Ite
 def _months(
     dated: DatedItems, keys: list[str], since: date, until: date
 ) -> Iterator[tuple[PropertyRow, date, date | None]]:
-    """A card or a passport may expire in "03/2030". Each has its first day, and the day after its last."""
+    """A card or a passport may expire in "03/30". Each has its first day, and the day after its last."""
     for row in dated.non_dates([key for key in keys if _EXPIRY.search(key.replace("_", " "))]):
-        if (month := calendar_month(row.value)) and month.first <= until and month.last >= since:
+        month = calendar_month(_AS_ON_A_CARD.sub(r"\1/20\2", row.value))
+        if month and month.first <= until and month.last >= since:
             yield row, month.first, month.last + timedelta(days=1)
 
 

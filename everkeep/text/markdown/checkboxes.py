@@ -15,6 +15,8 @@ from everkeep.text.values.deadlines import is_deadline
 from everkeep.text.values.locales import Locale
 
 _MAX_CHARS = 2000
+_FIRST_SHORT_YEAR = 2020
+"""An open "update before 2.4.10" names a version, and has not been overdue since 2010."""
 _BOX = re.compile(r"\[([^\]])\] +\S")
 _OPEN_MARKS = " /!?"
 _OPEN_BOX_WITH_A_DIGIT = re.compile(rf"\[[{_OPEN_MARKS}]\][ \t][^\n\d]{{0,{_MAX_CHARS}}}+\d")
@@ -109,7 +111,8 @@ class Checkbox:
         for found in find_dates(words, style):
             spelling, is_due = words[found.start : found.end], is_deadline(words, found)
             # Without a full year, "1.2.30" may be a version, and the 10 of "15 May 10 am" is an hour.
-            if str(found.day.year) in spelling or (is_due and not any(map(str.isalpha, spelling))):
+            is_short_date = found.day.year >= _FIRST_SHORT_YEAR and not any(map(str.isalpha, spelling))
+            if str(found.day.year) in spelling or (is_due and is_short_date):
                 dates.append(CheckboxDate(found.day, found.is_ambiguous and style.is_assumed, is_due))
         return min((each for each in dates if each.is_due), default=max(dates, default=None))
 

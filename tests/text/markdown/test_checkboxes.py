@@ -90,6 +90,8 @@ def test_a_deadline_in_words_is_a_due_date(words):
         ("Plan what to do on 18 January 2030", DAY),
         ("Rever a fatura do dia 18/01/2030", DAY),
         ("Update to 1.2.30", None),
+        ("Update before 2.4.10", None),
+        ("Läuft nur bis 3.11.99", None),
         ("Call by 15 May 10 am", None),
         ("Read https://example.com/2030-01-18/post and [this](2030-01-18.md)", None),
         ("Start later 🛫 2030-01-18", None),
