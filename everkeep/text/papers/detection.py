@@ -8,7 +8,7 @@ from everkeep.text.papers.paper import Paper
 from everkeep.text.papers.parts import HEAD_CHARS, parts_of
 from everkeep.text.values.locales import Locale
 
-VERSION = 19
+VERSION = 20
 """Raise it when the same text would give other values. The index then finds them again."""
 
 _PLAIN = "text"

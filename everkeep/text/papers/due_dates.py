@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from everkeep.text.papers.dating import Mention
 from everkeep.text.papers.models import Detected
-from everkeep.text.papers.paper import Paper, PaperLine
+from everkeep.text.papers.paper import Paper, PaperKind, PaperLine
 from everkeep.text.papers.vocabulary import Meaning
 
 _CLAUSE = re.compile(r"[;,]\s|\.\s(?=[A-ZÄÖÜ])")
@@ -19,13 +19,23 @@ _EARLIEST, _LATEST = timedelta(days=-92), timedelta(days=400)
 
 
 def find_due(paper: Paper, mentions: list[Mention], issued: Detected[date] | None) -> Detected[date] | None:
-    """Of several instalments, the first."""
-    for mention in mentions:
-        is_near = not issued or _EARLIEST <= mention.found.value - issued.value <= _LATEST
-        if is_near and not mention.is_in_period and _is_due(mention, paper):
-            return mention.found
-    if not (issued and paper.is_bill):
-        return None
+    """Of several instalments, the first that is to come.
+
+    A reminder also names the day that was missed. If it sets no new one, it is due at once.
+    """
+    named = [each.found for each in mentions if not each.is_in_period and _is_due(each, paper)]
+    if not issued:
+        return next(iter(named), None)
+    to_come = (each for each in named if timedelta() <= each.value - issued.value <= _LATEST)
+    if found := next(to_come, None):
+        return found
+    if paper.kind is PaperKind.REMINDER:
+        return _by_terms(paper, issued) or (issued if named else None)
+    passed = (each for each in named if _EARLIEST <= each.value - issued.value < timedelta())
+    return next(passed, None) or (_by_terms(paper, issued) if paper.is_bill else None)
+
+
+def _by_terms(paper: Paper, issued: Detected[date]) -> Detected[date] | None:
     terms = {days: line for line in paper.lines for days in _terms(line)}
     if len(terms) != 1:
         return None

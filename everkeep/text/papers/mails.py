@@ -1,19 +1,27 @@
 """The values of a mail: those of its bill, and its date and sender."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
 from everkeep.text.document import FILED_HEADER, LocationKind
 from everkeep.text.papers.dating import find_issue_date, mentions_in
 from everkeep.text.papers.e_invoices import read_pages, read_xml
+from everkeep.text.papers.figures import figures_of
+from everkeep.text.papers.mail_subjects import is_forward, is_reply, kind_by_subject, without_prefixes
 from everkeep.text.papers.models import Detected, PaperValues
-from everkeep.text.papers.paper import Paper, PaperLine
+from everkeep.text.papers.paper import NO_LINE, Paper, PaperKind, PaperLine
 from everkeep.text.papers.parts import RECEIPT_CHARS, Part
 from everkeep.text.papers.reading import read_paper
+from everkeep.text.papers.vocabulary import Meaning
 from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject", FILED_HEADER, "Attachments")
+_QUOTED_SENDER = re.compile(r"[>* ]*(?:From|Von|De|Van|Da|Från|Fra|Od|От(?: кого)?) ?:[* |]*(\S.*)")
+_QUOTED_DATE = re.compile(
+    r"[>* ]*(?:Date|Sent|Datum|Gesendet|Envoyé|Verzonden|Fecha|Data|Дата|Отправлено) ?:(.*)"
+)
 
 
 def read_mail(own: Part, attachments: list[Part], locale: Locale) -> PaperValues:
@@ -33,14 +41,38 @@ def read_mail(own: Part, attachments: list[Part], locale: Locale) -> PaperValues
     bills = [values for _, values in found if values.total]
     if len({bill.total.value for bill in bills if bill.total}) > 1:
         return sent
+    subject, below = headers.get("Subject", NO_LINE), lines[len(headers) :]
+    origin = _forwarded(below, sent, locale) if is_forward(subject.text) else sent
     if bills:
-        return _merged(*bills, sent)
-    subject = [headers["Subject"]] if "Subject" in headers else []
-    body = Paper(subject + lines[len(headers) :], locale)
-    if not body.is_bill:
+        return _merged(*bills, origin)
+    if is_reply(subject.text):
         return sent
-    sent = replace(sent, date=find_issue_date(mentions_in(body)) or sent.date)
-    return _merged(sent, read_paper(body, may_be_receipt=False, issued=sent.date))
+    title = subject._replace(text=without_prefixes(subject.text))
+    body = Paper([title, *below], locale, kind=kind_by_subject(title.text))
+    if not (body.is_bill or _asks_for_money(body)):
+        return sent
+    origin = replace(origin, date=find_issue_date(mentions_in(body)) or origin.date)
+    return _merged(origin, read_paper(body, may_be_receipt=False, issued=origin.date))
+
+
+def _asks_for_money(body: Paper) -> bool:
+    """As a card's statement or a reminder does. They fall due, but have no total."""
+    owed = [figure for figure in figures_of(body) if figure.value > 0]
+    return any(body.kind is PaperKind.REMINDER or Meaning.PAYABLE in figure.label for figure in owed)
+
+
+def _forwarded(body: list[PaperLine], sent: PaperValues, locale: Locale) -> PaperValues:
+    """By the headers that mail programs quote. Who forwards a bill has not issued it."""
+
+    def quoted(header: re.Pattern[str]) -> tuple[PaperLine, str] | None:
+        return next(((line, found[1]) for line in body if (found := header.match(line.text))), None)
+
+    day, issuer = sent.date, None
+    if sender := quoted(_QUOTED_SENDER):
+        issuer = sender[0].detected(_name_in(sender[1]))
+    if (dated := quoted(_QUOTED_DATE)) and (mentions := mentions_in(Paper([dated[0]], locale))):
+        day = mentions[0].found
+    return PaperValues(date=day, issuer=issuer)
 
 
 def _is_filed(part: Part, headers: dict[str, PaperLine]) -> bool:
@@ -62,10 +94,12 @@ def _sent(header: PaperLine | None) -> Detected[date] | None:
 
 
 def _sender(header: PaperLine | None) -> Detected[str] | None:
-    if not header:
-        return None
-    name, _, address = header.text.partition("<")
-    return Detected(name.strip('" ') or address.strip("> "), header.number, f"From: {header.text}")
+    return header and Detected(_name_in(header.text), header.number, f"From: {header.text}")
+
+
+def _name_in(sender: str) -> str:
+    name, _, address = sender.partition("<")
+    return name.strip('"* ') or address.strip("> ")
 
 
 def _merged(*sources: PaperValues) -> PaperValues:

@@ -64,6 +64,7 @@ NO_LINE = PaperLine(0, "")
 class PaperKind(Enum):
     BILL = auto()
     CREDIT_NOTE = auto()
+    REMINDER = auto()
     CONTRACT = auto()
     OTHER = auto()
     """A statement, a quote, a manual."""
@@ -72,10 +73,18 @@ class PaperKind(Enum):
 
 
 class Paper:
-    def __init__(self, lines: list[PaperLine], locale: Locale, mark: DecimalMark | None = None) -> None:
+    def __init__(
+        self,
+        lines: list[PaperLine],
+        locale: Locale,
+        mark: DecimalMark | None = None,
+        kind: PaperKind | None = None,
+    ) -> None:
+        """`mark` and `kind` are given where something other than the lines tells them."""
         self.lines = lines
         self.locale = locale
         self._mark = mark
+        self._kind = kind
 
     @cached_property
     def text(self) -> str:
@@ -84,6 +93,8 @@ class Paper:
     @cached_property
     def kind(self) -> PaperKind:
         """By its first title. Among a receipt's prices, "Offer" or "Manual" is none."""
+        if self._kind:
+            return self._kind
         prices = 0
         for line in self.lines[:_TITLE_LINES]:
             if has_cents(line.text):
@@ -145,7 +156,7 @@ def _titles(line: PaperLine) -> Iterator[PaperKind]:
         elif meaning & _BILLS and _is_title(phrases_of(name, line.is_ocr)):
             yield PaperKind.BILL
         elif Meaning.NO_BILL in meaning and not _is_reference(name, line):
-            yield PaperKind.OTHER
+            yield PaperKind.REMINDER if Meaning.REMINDER in meaning else PaperKind.OTHER
         elif Meaning.CONTRACT in meaning and not (
             Meaning.NUMBER in meaning or ":" in name or _DIGIT.search(line.text)
         ):

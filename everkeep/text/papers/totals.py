@@ -1,5 +1,6 @@
 """Which of a paper's amounts is its total."""
 
+import re
 from collections import Counter
 from decimal import Decimal
 from enum import IntEnum
@@ -12,6 +13,8 @@ from everkeep.text.papers.vocabulary import Meaning
 
 _OTHER_ACCOUNTS = Meaning.PAID | Meaning.CARRIED
 _NO_TOTAL = Meaning.PARTIAL | Meaning.SUBTOTAL | Meaning.ROUNDING | Meaning.CHANGE | Meaning.CARRIED
+_COMES_TO = re.compile(r"\b(?:is|comes to|beträgt|s.élève à|est de|bedraagt|asciende a|es de) \S{0,3} ?\d")
+"""As in "Your bill this month is £18.00"."""
 _MOST_STEPS = 6
 _HIGHEST_TAX = Decimal("0.25")
 """As a share of the total."""
@@ -210,13 +213,15 @@ def _paid_on_a_receipt(figures: list[Figure], paid: set[Decimal]) -> Figure | No
 def _requested(paper: Paper, figures: list[Figure]) -> Figure | None:
     """A bill in the form of a letter: "Please pay the amount of 45.00 EUR by ..."."""
     priced = [figure for figure in figures if figure.amount.currency]
-    asked = [
-        figure
-        for figure in priced
-        if figure.line.meaning(figure.line.text) & (Meaning.PAYABLE | Meaning.DUE | Meaning.COLLECTED)
-        and not figure.label & (_NO_TOTAL | Meaning.TAX)
-    ]
+    asked = [each for each in priced if _is_asked_for(each) and not each.label & (_NO_TOTAL | Meaning.TAX)]
     if not paper.is_bill or any(figure.label & _OTHER_ACCOUNTS for figure in figures):
         return None
     is_clear = asked and {figure.value for figure in asked} == {max(figure.value for figure in priced)}
     return asked[0] if is_clear else None
+
+
+def _is_asked_for(figure: Figure) -> bool:
+    line = figure.line
+    if line.meaning(line.text) & (Meaning.PAYABLE | Meaning.DUE | Meaning.COLLECTED):
+        return True
+    return Meaning.BILL in figure.label and bool(_COMES_TO.search(line.text))

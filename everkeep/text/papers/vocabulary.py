@@ -18,12 +18,14 @@ _SHORTEST_CORRECTED = 5
 
 
 class Meaning(Flag):
-    """But for the first, each is a table."""
+    """But for `UNKNOWN` and `ASKS_AGAIN`, each is a table."""
 
     UNKNOWN = auto()
     BILL = auto()
     CREDIT_NOTE = auto()
     NO_BILL = auto()
+    ASKS_AGAIN = auto()
+    REMINDER = NO_BILL | ASKS_AGAIN
     CONTRACT = auto()
     SALUTATION = auto()
     NUMBER = auto()
