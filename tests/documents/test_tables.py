@@ -381,13 +381,13 @@ def test_secrets_are_masked_before_they_become_names_or_values(text):
 
 @pytest.mark.parametrize("delimiter", ";,\t")
 @pytest.mark.parametrize("memo", ["password: Tr0ub4dor", '"password: Tr0ub4dor"', '"password: Tr0ub,4dor"'])
-def test_a_mask_takes_no_amount_in_silence(memo, delimiter):
+def test_a_mask_takes_no_amount(memo, delimiter):
     text = f"Date;Memo;Amount\n2026-01-01;Rent;5.50\n2026-01-02;{memo};1.25\n2026-01-03;Tea;2.00\n"
 
     _, rows, notes = read(text.replace(";", delimiter), masked=True)
 
     assert [row[1] for row in rows] == ["Rent", "password: [secret]", "Tea"]
-    assert (rows[1][2], notes) in ((1.25, []), (None, ["unreadable_cells"]))
+    assert (rows[1][2], notes) == (1.25, [])
 
 
 def test_a_csv_too_large_to_mask_is_refused(tmp_path):

@@ -156,6 +156,12 @@ SECRETS = [
     "Passwords:\n- ⟦BlueSky⟧\n- ⟦p@ssw0rd.de⟧\n",
     "Wifi | Password | ⟦BlueSky⟧\n",
     "Router\tAdmin\tPassword\t⟦x9 Kq7 zz⟧\t192.168.1.1",
+    "Tag;Text;Betrag\n02.01.2027;Passwort: ⟦Tr0ub,4dor⟧;1,25\n03.01.2027;PIN ⟦4711⟧;-2,00",
+    'Day,Amount,Memo\n2027-01-02,1.25,"password:\n⟦sunshine⟧"\n2027-01-03,2.00,Password:\n⟦sunshine⟧',
+    "Day;What;Value;Fee\n2027-01-02;the password at home is:;⟦sunshine⟧;1.25",
+    "Day;Memo;Amount\n2027-01-02;password: ⟦Tr0ub;4dor;1.25⟧",
+    "2 May 2027, bought a router, a cable\n3 May 2027, password: ⟦red, green⟧",
+    "2027-01-02,password='⟦ab,cd⟧'\n2027-01-03,password='⟦ef,gh⟧'",
 ]
 HARMLESS = [
     "To do\n- Change password\n- Groceries\n- Dentist\n",
@@ -179,6 +185,9 @@ HARMLESS = [
     "Datum;Text;Betrag\n02.01.2027;Kartenzahlung mit PIN;-12,50\n03.01.2027;Markt 4711;-10,00",
     "Payee,Date,Amount\n1Password,2027-01-02,2.99\nTesco,2027-01-03,10.00",
     "| Date | Details | Paid out |\n|---|---|---|\n| 2 May | Chip and PIN | £1,200.00 |",
+    "Date,Payee,Amount\n2027-01-02,1PASSWORD TORONTO,-35.88\n2027-01-03,Secret Escapes,3600",
+    "Datum;Betrag;Text\n02.01.2027;-5,00;Entgelt neue PIN\n03.01.2027;-10,00;Markt",
+    "Payee\tAmount\n1Password\t35.88\nTea\t2",
     "task-management-for-everyone-2027 and sk-learn-is-a-python-library",
     "https://example.org:8080/a@b",
     "Bring your name, password, and card.\nThen sign, date, and send it.",

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from everkeep.text.secrets.bookings import booking_columns
 from everkeep.text.secrets.candidates import is_value
 from everkeep.text.secrets.labels import Kind
 from everkeep.text.secrets.masking import MASK, holds_secret, mask, may_hold_secret
-from everkeep.text.secrets.tables import booking_columns, kind_of_name
+from everkeep.text.secrets.tables import kind_of_name
 
 
 def mask_row(row: Sequence[Any], kinds: Sequence[Kind | None]) -> list[Any]:

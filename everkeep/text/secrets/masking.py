@@ -8,18 +8,18 @@ from dataclasses import replace
 from everkeep.errors import EverkeepError
 from everkeep.text.document import DocumentText
 from everkeep.text.lines import end_of_line, start_of_line
+from everkeep.text.secrets.bookings import booking_at
 from everkeep.text.secrets.file_names import named_secrets, secrets_of_attachments
 from everkeep.text.secrets.formats import Span, formatted_secrets
 from everkeep.text.secrets.labels import labels_in
 from everkeep.text.secrets.lists import listed_secrets
 from everkeep.text.secrets.nested import nested_secrets
-from everkeep.text.secrets.next_line import values_below
+from everkeep.text.secrets.next_line import values_of
 from everkeep.text.secrets.tables import table_secrets
-from everkeep.text.secrets.values import labelled_values
 from everkeep.text.splicing import Splice, apply_splices, common_ends
 
 MASK = "[secret]"
-VERSION = 11
+VERSION = 12
 """Raise it when any text would be masked differently, through `words.toml` too. That rebuilds the index."""
 
 # Paging through a long text, or hitting it in search after search, should not scan it each time.
@@ -112,12 +112,16 @@ def restore_secrets(original: str, edited: str, name: str = "") -> str:
 
 
 def _labelled(text: str) -> Iterator[Span]:
-    value_end = line_end = table_end = list_end = 0
+    value_end = line_end = table_end = list_end = row_end = 0
+    booking = None
     for label in labels_in(text):
         if label.start >= table_end:
             line_end = end_of_line(text, label.start)
             spans, table_end = table_secrets(text, start_of_line(text, label.start))
             yield from spans
+        if label.start >= row_end:
+            booking = booking_at(text, start_of_line(text, label.start))
+            row_end = booking.end if booking else end_of_line(text, label.start)
         if label.start >= list_end:
             spans, list_end = nested_secrets(text, label)
             if list_end == label.end:
@@ -126,7 +130,7 @@ def _labelled(text: str) -> Iterator[Span]:
         if label.start < value_end:
             continue
         is_in_header = label.start < line_end < table_end
-        for start, end in list(labelled_values(text, label)) or values_below(text, label):
+        for start, end in booking.values(label) if booking else values_of(text, label):
             if not is_in_header or start < line_end:
                 value_end = end
                 yield start, end

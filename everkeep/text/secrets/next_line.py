@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from everkeep.text.secrets.candidates import is_value, looks_like_name, looks_like_password
 from everkeep.text.secrets.formats import Span
 from everkeep.text.secrets.labels import Kind, Label, is_field_name, words
-from everkeep.text.secrets.values import MARKUP, opens_line, value_at
+from everkeep.text.secrets.values import MARKUP, labelled_values, opens_line, value_at
 
 _REACH = 160
 _FEW_WORDS = 4
@@ -39,6 +39,11 @@ class _Expected(IntEnum):
     WORD = auto()
     LOWER_CASE_PHRASE = auto()
     PHRASE = auto()
+
+
+def values_of(text: str, label: Label) -> list[Span]:
+    """On its own line, or else below."""
+    return list(labelled_values(text, label)) or values_below(text, label)
 
 
 def values_below(text: str, label: Label) -> list[Span]:

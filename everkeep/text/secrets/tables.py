@@ -1,18 +1,16 @@
 """Secrets in tables: a column under a label, or the cell beside one. Markdown, CSV, sheets and plain text."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from everkeep.text.lines import end_of_line, start_of_line
+from everkeep.text.secrets.bookings import booking_columns, is_money
 from everkeep.text.secrets.candidates import is_value, looks_like_password, looks_random
 from everkeep.text.secrets.formats import Span
 from everkeep.text.secrets.labels import Kind, is_field_name, label_of_name, labels_in
 from everkeep.text.secrets.rows import DELIMITERS, TextRow, read_row, within_lines
 from everkeep.text.table_rows import ROW_NUMBER
-from everkeep.text.values.amounts import parse_any_amount
-from everkeep.text.values.dates import read_date
-from everkeep.text.values.locales import Locale
 
 _Kinds = dict[int, Kind]
 """What the columns with secrets hold."""
@@ -31,18 +29,6 @@ def kind_of_name(name: str) -> Kind | None:
     """What each cell of a column with this name holds."""
     label = label_of_name(name)
     return label and (Kind.PASSWORD if label.kind is Kind.PLURAL else label.kind)
-
-
-def booking_columns(cells: Sequence[str]) -> set[int]:
-    """Where a row with an amount has amounts and dates. Beside "Chip and PIN" they are no secrets."""
-    amounts = {column for column, cell in enumerate(cells) if _is_money(cell)}
-    return amounts and amounts | {column for column, cell in enumerate(cells) if read_date(cell, Locale())}
-
-
-def _is_money(cell: str) -> bool:
-    """With cents or a leading minus, since "4711" and "4711D" may be PINs."""
-    amount = parse_any_amount(cell)
-    return amount is not None and (cell[0] in "-−" or amount.value.as_tuple().exponent in (-1, -2))
 
 
 def table_secrets(text: str, line_start: int) -> tuple[list[Span], int]:
@@ -93,7 +79,7 @@ def _is_header(text: str, row: TextRow, kinds: _Kinds, delimiter: str) -> bool:
     """Or else each label names the cell beside it. Where both may be so, it is one."""
     first = min(kinds)
     before, after = row.cells[:first], [cell for cell in row.cells[first + 1 :] if cell]
-    if any(map(_is_money, row.cells)):
+    if any(map(is_money, row.cells)):
         return False
     if (before and all(map(is_field_name, before))) or any(map(is_field_name, after[:1])):
         return True
