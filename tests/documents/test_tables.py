@@ -390,6 +390,14 @@ def test_a_mask_takes_no_amount(memo, delimiter):
     assert (rows[1][2], notes) == (1.25, [])
 
 
+def test_a_mask_takes_no_closing_quote_from_a_cell_that_goes_on():
+    text = 'Site,Password\nBank,"q9Zx"tail7\nShop,"Tr0ub4dor"\n'
+
+    rows = values(text, masked=True)
+
+    assert rows == [("Bank", "[secret]"), ("Shop", "[secret]")]
+
+
 def test_a_csv_too_large_to_mask_is_refused(tmp_path):
     (path := tmp_path / "a.csv").write_text("Café,Password\n" + "Bank,sunshine\n" * 50_000)
     os.truncate(path, 51 * 1024 * 1024)
@@ -447,3 +455,39 @@ def test_a_workbook_with_too_many_cells_is_refused_by_name(monkeypatch):
 def test_an_overlong_cell_is_refused_with_its_line():
     with pytest.raises(EverkeepError, match="line 2 has more than 1,000,000 characters"):
         read(f"a,b\n1,{'x' * 1_000_001}\n")
+
+
+BOOKING = "<tr><td>2026-05-01</td><td>Shop</td><td>8.50</td></tr>"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        f"<font size=2>{BOOKING}",
+        f"</table><div><table>{BOOKING}",
+        f"<table>{BOOKING}",
+        "<tr><td><div><b>2026-05-01<td><div><b>Shop<td><div><b>8.50",
+        "<tr><form><td>2026-05-01</td><td>Shop</td><td>8.50</td></form></tr>",
+        BOOKING.replace("Shop", "<table><tr><td>Shop</td></tr></table>"),
+        BOOKING.replace("8.50", "<table><tr><td>8.50</td></tr></table>"),
+        f"<tr><td>Menu</td><td><table>{BOOKING}</table></td></tr>",
+    ],
+)
+def test_a_banks_web_page_loses_no_row_to_its_markup(row):
+    page = f"<table><tr><th>Date<th>Payee<th>Amount</tr>{row * 300}</table>"
+
+    assert values(page, "a.xls") == [("2026-05-01", "Shop", 8.5)] * 300
+
+
+def test_a_table_of_records_beside_a_date_stays_a_table():
+    page = f"<table><tr><td>2026-06-01<td><table><tr><th>Date<th>Payee<th>Amount{BOOKING * 2}</table></table>"
+
+    assert values(page, "a.xls") == [("2026-05-01", "Shop", 8.5)] * 2
+
+
+def test_the_paragraphs_in_a_cell_of_a_web_page_stay_apart():
+    row = BOOKING.replace("Shop", "Shop<div>Main</div><p>Street</p>West<br>End")
+
+    assert values(f"<table><tr><th>Date<th>Payee<th>Amount{row}</table>", "a.xls") == [
+        ("2026-05-01", "Shop Main Street West End", 8.5)
+    ]

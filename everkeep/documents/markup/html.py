@@ -16,13 +16,13 @@ from everkeep.documents.paragraphs import ParagraphWriter, labelled, row_lines
 from everkeep.text.document import DocumentText
 from everkeep.text.encoding import declared_charset, decode
 
-_BLOCKS = frozenset(
+BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table textarea
     title tr ul""".split()  # noqa: SIM905
 )
 _HIDDEN_TAGS = frozenset(("script", "style", "template", "xml", "datalist", "rp", "annotation", "ix:header"))
-_ROW_GROUPS = ("table", "thead", "tbody", "tfoot")
+ROW_GROUPS = ("table", "thead", "tbody", "tfoot")
 _WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 _EARLY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _INLINE_FILE = re.compile(rb"""data:(?<=["'(]data:)[\w/+.-]{1,80};base64,[A-Za-z0-9+/=]{1000,}+""")
@@ -42,12 +42,16 @@ def stated_charset(html: bytes) -> str | None:
 
 def html_lines(html: str, linked_sheet: Callable[[str], str] = lambda _: "") -> list[str]:
     """`linked_sheet` gives the style sheet at an address."""
-    page = _HtmlReader(linked_sheet)
-    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
+    parse_html(html, page := _HtmlReader(linked_sheet))
+    return page.lines
+
+
+def parse_html(html: str, target: object) -> None:
+    """Call the target's `start`, `end`, `data` and `close`."""
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
     # Browsers show what follows the end tag, where mail servers put their footers. libxml2 stops there.
     parser.feed(_EARLY_END.sub("", html).encode(errors="replace") or b" ")
     parser.close()
-    return page.lines
 
 
 @dataclass(slots=True)
@@ -87,7 +91,7 @@ class _HtmlReader:
         if self._hidden_depth or tag in _HIDDEN_TAGS:
             self._hidden_depth += 1
             return
-        if tag in _BLOCKS:
+        if tag in BLOCKS:
             self._writer.end_paragraph()
         if tag == "br":
             self._writer.break_line()
@@ -97,7 +101,7 @@ class _HtmlReader:
             self._start_list(tag, attributes)
         elif tag == "tr":
             self._rows.append([])
-        elif tag in _ROW_GROUPS:
+        elif tag in ROW_GROUPS:
             self._grids.append(SpanGrid())
         elif tag in ("td", "th"):
             self._cell_depth += 1
@@ -118,7 +122,7 @@ class _HtmlReader:
         if self._hidden_depth:
             self._hidden_depth -= 1
             return
-        if tag in _BLOCKS:
+        if tag in BLOCKS:
             self._writer.end_paragraph()
         if tag in ("pre", "textarea"):
             self._preformatted -= 1
@@ -128,7 +132,7 @@ class _HtmlReader:
             self._writer.number("")
         elif tag == "tr":
             self._writer.add_lines(row_lines(self._grids[-1].place(self._rows.pop())))
-        elif tag in _ROW_GROUPS:
+        elif tag in ROW_GROUPS:
             self._grids.pop()
         elif tag in ("td", "th"):
             self._end_cell(attributes)

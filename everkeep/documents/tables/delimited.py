@@ -101,9 +101,8 @@ def _masked_lines(file: BinaryIO, encoding: str, name: str, delimiter: str) -> I
 
 def _within_cells(spans: list[Span], text: str, delimiter: str) -> Iterator[Span]:
     """The spans without the delimiters and quotes of the cells that they cover, so that no cell is lost."""
-    rest = f"[^{re.escape(delimiter)}\n]"
     waiting = deque(spans)
-    for cell in re.finditer(f' *+"((?>[^"]++|"")*+)"(?!{rest})|({rest}++)', text):
+    for cell in re.finditer(f' *+"((?>[^"]++|"")*+)"|([^{re.escape(delimiter)}\n]++)', text):
         first, last = cell.span(cell.lastindex or 0)
         while waiting and waiting[0][0] < last:
             start, end = waiting[0]
