@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
-from everkeep.documents.errors import (
-    UnsupportedDocumentError,
-)
+from everkeep.documents.errors import DamagedDocumentError, UnsupportedDocumentError
 from everkeep.messages.message import Message
 
 Element = etree._Element
@@ -44,6 +42,9 @@ def stream_xml(chunks: Iterable[bytes], *tags: str) -> Iterator[Element]:
         if index == 0:
             refuse_entities(chunk)
         parser.feed(chunk if index else chunk.lstrip())
+        # At an entity such as "&nbsp;", lxml raises nothing, and takes the next chunk for a new document.
+        for error in parser.feed_error_log.filter_from_fatals():
+            raise DamagedDocumentError(f"{error.message}, line {error.line}")
         for _, element in parser.read_events():
             yield element
     parser.close()

@@ -167,3 +167,12 @@ except DocumentError as err:
     print(err)
 """
     assert "needs more memory" in subprocess.check_output([sys.executable, "-c", program], text=True)
+
+
+@pytest.mark.parametrize("rows_after", [0, 50_000])
+def test_an_html_entity_in_streamed_xml_is_named_with_its_line(rows_after):
+    book = '<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">'
+    rows = "<Row>&nbsp;</Row>" + "<Row></Row>" * rows_after
+
+    with pytest.raises(DocumentError, match="'nbsp' not defined, line 2"):
+        read_document(f"{book}<Worksheet>\n{rows}</Worksheet></Workbook>".encode(), "a.xls")
