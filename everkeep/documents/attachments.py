@@ -24,6 +24,7 @@ MAX_COUNT = 2000
 MAX_BYTES = 256 * 1024 * 1024
 """The last two count everything that is packed within one attachment or archive."""
 
+_SAMPLE_BYTES = 16 * 1024
 _HIDDEN = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./]|Thumbs\.db$)")
 
 
@@ -106,6 +107,7 @@ def _read(data: bytes, name: str) -> DocumentText | None:
     if data.startswith(ZIP_SIGNATURE):
         return read_zip(data)
     try:
+        decode(data[:_SAMPLE_BYTES])  # Guessing at the encoding of a whole video takes many seconds.
         return plain_document([decode(data).text.strip("\r\n")])
     except NotTextError:
         from everkeep.documents.images.pictures import may_hold_text, picture_pages

@@ -57,7 +57,7 @@ READERS = {
     "xlsx": ReaderSpec("everkeep.documents.sheets.xlsx:read_xlsx", 2, "lxml olefile openpyxl"),
     "zip": ReaderSpec("everkeep.documents.attachments:read_zip", 2, ""),
 }
-_SHARED_VERSION = 3
+_SHARED_VERSION = 4
 """Of what all readers share: telling formats apart, decoding, attachments and the builder."""
 _MAY_BE_BLANK = ("pdf", "calendar", "contacts", "enex", "json", "zip")
 """Readers that pass over no drawing in silence: where they find no text, there is none."""

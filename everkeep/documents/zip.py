@@ -20,7 +20,7 @@ from everkeep.text.encoding import NotTextError, decode
 MB = 1024 * 1024
 MAX_UNPACKED = 1024 * MB
 MAX_WHOLE_PART = 128 * MB
-"""For a part that is held in memory at once. Sheets and document bodies are streamed."""
+"""For a part that is held in memory at once. Sheets in XML and document bodies are streamed."""
 MAX_RATIO = 300
 """The most repetitive real sheets pack about a hundredfold."""
 MAX_ABOVE_RATIO = 32 * MB

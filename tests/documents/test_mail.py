@@ -1,5 +1,6 @@
 import struct
 from email.message import EmailMessage
+from email.message import Message as MimePart
 
 import pytest
 from compressed_rtf import compress
@@ -81,6 +82,30 @@ def test_unreadable_attachments_are_named_and_the_rest_is_read():
         "The attachment cut.docx is damaged or incomplete (the end of the file is missing).",
         "The attachment photo.png is a picture or another file without text, and was not read.",
     )
+
+
+def test_an_attachment_that_fills_the_memory_costs_nothing_else(monkeypatch):
+    data, get_payload = email("Hi", "See", {"film.mp4": bytes(99), "a.txt": b"Rent"}), MimePart.get_payload
+
+    def within_memory(part, **options):
+        if part.get_filename() == "film.mp4":
+            raise MemoryError
+        return get_payload(part, **options)
+
+    monkeypatch.setattr(MimePart, "get_payload", within_memory)
+    document = read_document(data, "a.eml")
+
+    assert document.text.endswith("See\nRent")
+    assert tuple(map(str, document.omissions)) == (
+        "The attachment film.mp4 is too large to read (it needs more memory than a reader may use).",
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_long_attached_text_is_read_whole(encoding):
+    text = "Miete\n" * 5000 + "Grüße für März"
+
+    assert lines(email("Hi", "See", {"a.txt": text.encode(encoding)}), "a.eml")[3:] == text.split("\n")
 
 
 def test_attachments_stop_at_a_depth_and_say_so():

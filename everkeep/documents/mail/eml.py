@@ -10,6 +10,7 @@ from email.policy import Compat32
 from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from functools import partial
 from itertools import groupby
+from typing import cast
 
 from everkeep.documents.builder import DocumentBuilder
 from everkeep.documents.mail.message import Attachment, compose, merge_versions, plain_lines
@@ -111,15 +112,16 @@ def _body(part: MimePart, attachments: list[Attachment], builder: DocumentBuilde
 
 
 def _leaf(part: MimePart, name: str, attachments: list[Attachment], builder: DocumentBuilder) -> list[str]:
-    kind, data = part.get_content_type(), part.get_payload(decode=True)
+    """An attachment is decoded only in its turn, so that one that fills the memory costs nothing else."""
+    kind = part.get_content_type()
     is_attached = part.get_content_disposition() == "attachment"
     is_decoration = not is_attached and ("Content-ID" in part or "Content-Location" in part)
-    if not isinstance(data, bytes) or kind in _SIGNATURES:
+    if kind in _SIGNATURES:
         return []
     if kind in ("text/plain", "text/html") or kind.startswith("multipart/"):
         if not is_attached and not name:
             with builder.part(Message("documents.mime_part")):
-                return _text_lines(part, data)
+                return _text_lines(part)
             return []
     elif (
         is_decoration
@@ -128,23 +130,26 @@ def _leaf(part: MimePart, name: str, attachments: list[Attachment], builder: Doc
     ):
         # Phones send photos this way too.
         if kind.startswith("image/"):
-            builder.add_picture(data)
+            builder.add_picture(_content(part))
         return []
-    name = attachment_name(part)
-    if kind.startswith("text/") and (charset := part.get_content_charset()):
-        attachments.append((name, partial(_as_utf8, data, charset)))
-    else:
-        attachments.append((name, data))
+    attachments.append((attachment_name(part), partial(_attached_file, part)))
     return []
 
 
-def _as_utf8(data: bytes, charset: str) -> bytes:
-    """The byte order mark keeps the stated character set from being guessed at again."""
-    return data if data.isascii() else decode(data, charset).text.encode("utf-8-sig")
+def _content(part: MimePart) -> bytes:
+    return cast("bytes", part.get_payload(decode=True))
 
 
-def _text_lines(part: MimePart, data: bytes) -> list[str]:
-    charset = part.get_content_charset()
+def _attached_file(part: MimePart) -> bytes:
+    """A text gets a byte order mark, which keeps its stated character set from being guessed at again."""
+    data, charset = _content(part), part.get_content_charset()
+    if part.get_content_maintype() == "text" and charset and not data.isascii():
+        return decode(data, charset).text.encode("utf-8-sig")
+    return data
+
+
+def _text_lines(part: MimePart) -> list[str]:
+    data, charset = _content(part), part.get_content_charset()
     if part.get_content_subtype() == "html":
         from everkeep.documents.markup.html import html_lines, stated_charset
 
