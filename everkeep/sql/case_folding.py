@@ -8,8 +8,9 @@ from typing import Any
 
 import apsw
 
-_LIKE_ANY_ALPHABET = re.compile(r"\blike\b(?!\s*+'[ -&(-~]*+'(?!\s*['|]))", re.IGNORECASE)
-"""With anything but a plain pattern in ASCII, for which SQLite's own is right and several times as quick."""
+_PLAIN = re.compile(r"(?-i:[ -&(-HJ-hj-~]*+)")
+"""A pattern for which SQLite's own LIKE is right, and quickest: ASCII without i, which is also İ and ı."""
+_LIKE_ANY_ALPHABET = re.compile(rf"\blike\b(?!\s*+'{_PLAIN.pattern}'(?!\s*['|]))", re.IGNORECASE)
 _QUOTED_OR_LIKE = re.compile(
     r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?(?:\*/|\Z)"""
     r"|\blike\s*'(?P<pattern>[^']{1,200})'(?=\s*+(?:[),;]|\Z|(?!escape|collate)[a-z]))",
@@ -18,27 +19,28 @@ _QUOTED_OR_LIKE = re.compile(
 _GLOB_SIGNS = {"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"}
 
 
-def with_globs(sql: str) -> str:
-    """LIKE 'Ü%' becomes GLOB '[Üü]*', which needs no call into Python for each row. For texts in NFC."""
+def with_globs(sql: str, *, reads_nfc: bool = True) -> str:
+    """LIKE 'Ü%' becomes GLOB '[Üü]*', which needs no call into Python for each row."""
 
     def rewritten(found: re.Match[str]) -> str:
-        if not found["pattern"] or found["pattern"].isascii():
+        pattern = found["pattern"] or ""
+        if _PLAIN.fullmatch(pattern) or not (reads_nfc or pattern.isascii()):
             return found[0]
-        return f"GLOB '{''.join(map(_in_any_case, unicodedata.normalize('NFC', found['pattern'])))}'"
+        return f"GLOB '{''.join(map(_in_any_case, unicodedata.normalize('NFC', pattern)))}'"
 
     return _QUOTED_OR_LIKE.sub(rewritten, sql)
 
 
 def _in_any_case(character: str) -> str:
     folded = _folded(character)
-    forms = {character, folded, folded.upper(), folded.title(), "ς", "ẞ"}
+    forms = {character, folded, folded.upper(), folded.title(), *"ςẞİı"}
     cases = sorted(form for form in forms if len(form) == 1 and _folded(form) == folded)
     return f"[{''.join(cases)}]" if len(cases) > 1 else _GLOB_SIGNS.get(character, character)
 
 
 def fold_case(connection: apsw.Connection, sql: str) -> None:
     functions: dict[tuple[str, int], Callable[..., Any]] = {
-        ("lower", 1): lambda value: None if value is None else str(value).lower(),
+        ("lower", 1): lambda value: None if value is None else _lower(str(value)),
         ("upper", 1): lambda value: None if value is None else str(value).upper(),
     }
     if _LIKE_ANY_ALPHABET.search(sql):
@@ -53,7 +55,7 @@ def _compare(first: str, second: str) -> int:
     return (first > second) - (first < second)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def _like(pattern: object, value: object, escape: object = "") -> bool | None:
     if pattern is None or value is None or escape is None:
         return None
@@ -62,7 +64,12 @@ def _like(pattern: object, value: object, escape: object = "") -> bool | None:
 
 def _folded(text: str) -> str:
     """Not casefold(), which makes two letters of "ß", so that "_" would no longer match it."""
-    return unicodedata.normalize("NFC", text.lower()).replace("ς", "σ")
+    return unicodedata.normalize("NFC", _lower(text)).replace("ς", "σ").replace("ı", "i")
+
+
+def _lower(text: str) -> str:
+    """Python gives İ a second dot."""
+    return text.lower().replace("i\u0307", "i")
 
 
 @lru_cache(maxsize=64)

@@ -17,13 +17,14 @@ _TEXT_AGAINST_NUMBER = re.compile(
     r"(?<![-+*/] )(?<![-+*/])\b(strftime|substr)\s*\([^()]*\)\s*(?:[!<=>]{1,2}|BETWEEN\s|IN\s*\()\s*\d",
     re.IGNORECASE,
 )
-_LITERAL = r"('[^']+'|\d+)"
+_LITERAL = r"""('[^']+'|\d[\d./-]*+)(?!\s*\|\|)"""
 _COMPARISON = (
-    rf"""["`\]]?\s*(?:([<=>]{{1,2}}|\bLIKE\b)\s*{_LITERAL}|\bBETWEEN\s*{_LITERAL}\s*AND\s*{_LITERAL})"""
+    rf"""["`\]]?\s*(?:(!?[<=>]{{1,2}}|\bLIKE\b|\bIN(?=\s*\())[\s(]*{_LITERAL}"""
+    rf"|\bBETWEEN\s*{_LITERAL}\s*AND\s*{_LITERAL})"
 )
-_YEAR_OR_MONTH = re.compile(r"\d{4}(?:-\d\d)?")
-_ISO = re.compile(r"\d{4}(?:-\d\d(?:-\d\d(?:[ T].*)?)?)?")
-_UP_TO_A_BARE_DAY = re.compile(r"(?:\bAND|[^>]=|>)\s*'\d{4}-\d\d-\d\d'", re.IGNORECASE)
+_ISO = re.compile(r"\d{4}|'\d{4}(?:-\d\d(?:-\d\d(?:[ T].*)?)?)?'")
+"""Without quotes, 2030-01-31 is a subtraction."""
+_DAY_CHARS = len("2030-01-31")
 
 
 def summed_columns(sql: str) -> set[str]:
@@ -39,25 +40,35 @@ def query_pitfalls(sql: str) -> Iterator[Message]:
 def date_pitfalls(sql: str, column: ColumnInfo) -> Iterator[Message]:
     """Of a column that the query reads."""
     if column.type in ("date", "date and time"):
-        misfits = (value for operator, value in _comparisons(sql, column.name) if _misfits(operator, value))
-        if value := next(misfits, None):
-            yield Message("sql.no_whole_day", column=column.name, value=value[:40])
-    if column.type == "date and time" and _UP_TO_A_BARE_DAY.search(sql) and "date(" not in sql.lower():
-        yield Message("sql.has_times", column=column.name)
+        found = (_date_pitfall(column, *each) for each in _comparisons(sql, column.name))
+        yield from {each.code: each for each in found if each}.values()
 
 
 def _comparisons(sql: str, column: str) -> Iterator[tuple[str, str]]:
     """Each operator with the literal after it."""
     pattern = rf"(?<!\w){re.escape(column)}{_COMPARISON}"
-    for operator, value, low, high in re.findall(pattern, sql, re.IGNORECASE):
-        pairs = [(operator.upper(), value)] if operator else [(">=", low), ("<=", high)]
-        yield from ((each, literal.strip("'")) for each, literal in pairs)
+    for operator, literal, low, high in re.findall(pattern, sql, re.IGNORECASE):
+        yield from [(operator.upper(), literal)] if operator else [(">=", low), ("<=", high)]
 
 
-def _misfits(operator: str, value: str) -> bool:
-    """As text, a year or a month sorts before all of its days."""
+def _date_pitfall(column: ColumnInfo, operator: str, literal: str) -> Message | None:
+    """As text, a year or a month sorts before all of its days, and a day before all of its times."""
+    value, has_times = literal.strip("'"), column.type == "date and time"
+    is_start = operator in (">=", "<")
     if operator == "LIKE":
-        return "." in value or "/" in value
-    return not _ISO.fullmatch(value) or (
-        bool(_YEAR_OR_MONTH.fullmatch(value)) and operator not in (">=", "<")
+        fits = "." not in value and "/" not in value
+    elif not _ISO.fullmatch(literal):
+        fits = False
+    elif len(value) < _DAY_CHARS:
+        fits = is_start
+    elif len(value) > _DAY_CHARS:
+        is_end = operator in ("<=", ">") or (operator == "<" and "23:59" in value)
+        fits = "T" not in value if has_times else is_end
+    elif has_times and not is_start:
+        return Message("sql.has_times", column=column.name)
+    else:
+        fits = True
+    example = "2030-01-31 12:00:00" if has_times else "2030-01-31"
+    return (
+        None if fits else Message("sql.no_whole_day", column=column.name, example=example, value=literal[:40])
     )

@@ -28,7 +28,7 @@ class ConvertedTables:
         connection.config(apsw.SQLITE_DBCONFIG_DQS_DML, 0)
         # Cells are stored in NFC, but paths as they are.
         may_read_paths = "files" in self.columns or "_file" in sql.lower()
-        self.fast_sql = sql if may_read_paths else with_globs(sql)
+        self.fast_sql = with_globs(sql, reads_nfc=not may_read_paths)
         """The query with the same rows, whose columns may have other names."""
         fold_case(connection, self.fast_sql)
 
@@ -56,6 +56,7 @@ class ConvertedTables:
         self._connection.authorizer = None
         actions = apsw.ext.query_info(self._connection, sql, actions=True).actions or ()
         read = {(action.table_name, (action.column_name or "").lower()) for action in actions}
+        summed = summed_columns(sql)
         for table, columns in self.columns.items():
             if not any(name and name.lower() == table.lower() for name, _ in read):
                 continue
@@ -65,18 +66,14 @@ class ConvertedTables:
                 if not column or (table, column.lower()) in read
             )
             for info in (each for each in columns if (table, each.name.lower()) in read):
-                yield from (self._labelled(table, str(each)) for each in self._pitfalls(sql, table, info))
+                if info.name.lower() in summed and self._holds_text(table, info):
+                    yield self._labelled(table, str(Message("sql.sum_of_text", column=info.name)))
+                yield from (self._labelled(table, str(each)) for each in date_pitfalls(sql, info))
         yield from map(str, (*query_pitfalls(sql), *self._warnings.notes()))
 
-    def _pitfalls(self, sql: str, table: str, column: converted.ColumnInfo) -> Iterator[Message]:
-        is_text = column.type not in ("integer", "real")
-        if is_text and column.name.lower() in summed_columns(sql) and self._has_value(table, column.name):
-            yield Message("sql.sum_of_text", column=column.name)
-        yield from date_pitfalls(sql, column)
-
-    def _has_value(self, table: str, column: str) -> bool:
-        query = f"SELECT 1 FROM {quoted(table)} WHERE {quoted(column)} NOT NULL LIMIT 1"
-        return bool(self._connection.execute(query).get)
+    def _holds_text(self, table: str, column: converted.ColumnInfo) -> bool:
+        query = f"SELECT 1 FROM {quoted(table)} WHERE {quoted(column.name)} NOT NULL LIMIT 1"
+        return column.type not in ("integer", "real") and bool(self._connection.execute(query).get)
 
     def _labelled(self, table: str, text: str) -> str:
         return f"{table}: {text}" if len(self.columns) > 1 else text

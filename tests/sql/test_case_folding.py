@@ -10,11 +10,13 @@ def test_a_glob_matches_the_rows_that_its_like_does():
     chance, connection = random.Random(1), apsw.Connection("")
     fold_case(connection, "LIKE ?")
     connection.execute("CREATE TABLE data (a)")
-    signs = "aAüÜжЖσςΣßẞ*?[]^-1"
+    signs = "aAüÜжЖσςΣßẞiIİı*?[]^-1"
     texts = ["".join(chance.choices(signs, k=chance.randrange(4))) for _ in range(1000)]
     connection.executemany("INSERT INTO data VALUES (?)", [(None,), (1,), *zip(texts)])
     for _ in range(150):
-        pattern = "".join(chance.sample([chance.choice("üЖςß"), *chance.choices(signs + "%%%%%___", k=2)], 3))
+        pattern = "".join(
+            chance.sample([chance.choice("üЖςßiİı"), *chance.choices(signs + "%%%%%___", k=2)], 3)
+        )
         sql = f"SELECT a LIKE '{pattern}', a NOT LIKE '{pattern}' FROM data"
 
         assert "LIKE" not in with_globs(sql)
