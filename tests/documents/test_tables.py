@@ -491,3 +491,14 @@ def test_the_paragraphs_in_a_cell_of_a_web_page_stay_apart():
     assert values(f"<table><tr><th>Date<th>Payee<th>Amount{row}</table>", "a.xls") == [
         ("2026-05-01", "Shop Main Street West End", 8.5)
     ]
+
+
+def test_a_summary_on_a_banks_web_page_is_not_summed_with_its_bookings():
+    summary = "<tr><th>Kind<th>Count<th>Sum<tr><td>Debits<td>3<td>25.50<tr><td>Fees<td>1<td>4.00"
+    page = (
+        f"<table><tr><th>Date<th>Payee<th>Amount</table><table>{BOOKING * 3}</table><table>{summary}</table>"
+    )
+
+    tables = read_tables(io.BytesIO(page.encode()), "a.xls", Locale.parse("en"))
+
+    assert [[row[2] for row in table.rows()] for table in tables] == [[8.5] * 3, [25.5, 4]]

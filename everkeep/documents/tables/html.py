@@ -14,7 +14,7 @@ from everkeep.text.encoding import declared_charset, decode
 
 
 def html_sheets(data: bytes) -> Iterator[SheetRows]:
-    """One sheet, as Excel opens it: the rows of all the page's tables, one below the other."""
+    """One sheet: the rows of all the page's tables, one below the other."""
     parse_html(decode(data, declared_charset(data)).text, page := _Page())
     yield "", enumerate(page.rows, 1)
 
@@ -97,6 +97,8 @@ class _Page:
             self.data(" ")
         if tag == "table":
             self._tables.pop()
+            if len(table.rows) > 1:  # An empty row sets it apart. A lone row is often the next one's header.
+                table.rows.append({})
             outer = self._tables[-1]
             self._cell = outer.cells[-1] if outer.cells else None
             (self._cell.inner_rows if self._cell else outer.rows).extend(table.rows)
