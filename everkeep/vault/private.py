@@ -273,9 +273,10 @@ class PrivateFolders:
         return True
 
     def _records(self) -> _Records:
+        # Copied first, since another thread may add a record meanwhile, or move one into the file.
+        unsaved = self._unsaved.copy()
         stored = self._file.read() if self._file else {}
-        # A merge fails if another thread adds a record meanwhile, and a copy does not.
-        return stored | self._unsaved.copy() if self._unsaved else stored
+        return stored | unsaved if unsaved else stored
 
     def _store(self, folder: VaultPath, record: _Record) -> None:
         """A full state disk must neither stop a read nor let a private folder into a search."""
