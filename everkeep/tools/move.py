@@ -21,9 +21,6 @@ from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 from everkeep.vault.write.plan import Plan
 
-_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}")
-"""Not the end of "Dr. Smith" or "notes v1.2"."""
-
 _MAX_BACKLINKS_SHOWN = 10
 
 
@@ -70,13 +67,18 @@ def move_file(
     else:
         moved, repair = plan.move(plan.parse(source), plan.parse(destination), rev=rev), Repair()
     warnings = repair_warnings(plan, repair, "Links")
-    if not origin.is_folder and _EXTENSION.fullmatch(origin.path.suffix) and not moved.suffix:
+    if not origin.is_folder and _has_extension(origin.path) and not _has_extension(moved):
         loss = "it is no longer a note" if is_markdown(origin.path) else "other programs may not open it"
         warnings.append(f"Without {origin.path.suffix} {loss}. Move it again if that was not meant.")
     summary = (
         f"Moved {plan.display_path(origin.path)} to {plan.display_path(moved)}{sidecar_remark(plan, moved)}"
     )
     return WriteResult(summary, _rev(plan, moved), _extent(repair), repaired_notes(plan, repair), warnings)
+
+
+def _has_extension(path: VaultPath) -> bool:
+    """The end of "Dr. Smith" or "notes v1.2" is none."""
+    return bool(re.fullmatch(r"\.\d?[A-Za-z][A-Za-z0-9]{0,7}", path.suffix))
 
 
 def _merge(

@@ -293,6 +293,6 @@ async def test_a_canvas_follows_a_move_and_counts_as_a_backlink(assistant, root,
 async def test_a_move_that_drops_the_extension_says_so(assistant, fill):
     fill({"roof.md": "", "costs.csv": "", "Dr. Smith": ""})
 
-    assert "no longer a note" in await assistant.call("move_file", source="roof.md", destination="slate")
+    assert "no longer a note" in await assistant.call("move_file", source="roof.md", destination="slate v1.2")
     assert "Without .csv" in await assistant.call("move_file", source="costs.csv", destination="costs")
     assert "⚠" not in await assistant.call("move_file", source="Dr. Smith", destination="doctor")
