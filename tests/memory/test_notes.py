@@ -204,6 +204,27 @@ async def test_a_note_with_carriage_returns_alone_has_lines_and_keeps_its_line_e
     assert read_tree(root) == {"a.md": b"---\rtitle: A\rstate: done\r---\r# One\r- a\r- c\r- d\r# Two\re\r"}
 
 
+@pytest.mark.parametrize(
+    ("old", "row", "line"),
+    [
+        ("Konto;Giro\r\n\r\nTag;Text;Betrag\r\n13.01.2026;Tee;-2,00\r\n", "2026-01-16,Tea,-2.00", 5),
+        ("Tag;Text;Betrag", "2026-01-16,Tea,-2.00", 2),
+        ("day,what,cost\n2026-01-13,tea,2\n", "2026-01-14,jam,3\n2026-01-15,salt, fine,1", 4),
+        ("day,what,cost\n2026-01-13,tea,2\n", "2026-01-14,3", 3),
+        ("day,what,cost\n2026-01-13,tea,2\n", '2026-01-15,"salt,\nfine",1', None),
+        ("Konto;Giro\nVon;Mai\nTag;Text;Betrag\n", "13.01.2026;Tee;-2,00", None),
+        ("day\twhat\tnote\n2026-01-13\ttea\t\n", "2026-01-14\tjam\t", None),
+        ("", "day,cost\n2026-01-13,2", None),
+    ],
+)
+async def test_a_row_that_does_not_fit_its_csv_is_pointed_out(assistant, root, old, row, line):
+    create_tree(root, {"a.csv": old})
+
+    answer = await assistant.call("append_file", path="a.csv", content=row)
+
+    assert f"⚠ Line {line} does not have the columns" in answer if line else "⚠" not in answer
+
+
 async def test_appending_by_a_notes_bare_name_makes_no_twin(assistant, root):
     create_tree(root, {"about-me.md": "Mira\n"})
 
