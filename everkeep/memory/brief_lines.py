@@ -8,11 +8,12 @@ from everkeep.index.snapshot import IndexSnapshot
 from everkeep.journal.usage import usage
 from everkeep.memory.budget import clip
 from everkeep.policy.names import MARKER
+from everkeep.text.state_words import DUE_KEYS
 from everkeep.vault.mailed import MailedFiles
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.vault import Vault
 
-_WORK_KEYS = ("priority", "due", "state", "status", "project")
+_WORK_KEYS = ("priority", *DUE_KEYS, "state", "status", "project")
 
 
 def note(vault: Vault, file: Summary, *, as_work: bool = False, with_summary: bool = True) -> str:

@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from everkeep.text.formatting import printable
+from everkeep.text.state_words import DUE_KEYS
 from everkeep.text.values.amounts import currency_in, parse_amount, settle_numbers
 from everkeep.text.values.currencies import currency_code
 from everkeep.text.values.dates import DateStyle, find_dates, parse_moment, settle_dates
@@ -17,7 +18,7 @@ VALUE_CHARS = 500
 NOTE_DATE_KEYS = ("date", "updated", "modified", "created")
 """The first of these that holds a date is the note's."""
 
-_DATE_KEYS = (*NOTE_DATE_KEYS, "due")
+_DATE_KEYS = (*NOTE_DATE_KEYS, *DUE_KEYS)
 _MAX_DIGITS = 15
 """A float would take longer account numbers for one another."""
 _DIGIT = re.compile(r"\d")

@@ -81,6 +81,23 @@ async def test_a_filter_on_due_knows_the_keys_that_the_agenda_knows(find, root):
     assert (await find(where=["due>2039"], sort="-due"))[0] == ["b.md", "a.md"]
 
 
+async def test_every_answer_knows_the_other_words_for_due(assistant, services, root):
+    lines = ["deadline: 20400105", "Fällig: 03/04/2040", "due: 2041-01-01", "frist: Ende Mai"]
+    create_tree(root, {f"{at}.md": f"---\nkind: task\n{line}\n---\n" for at, line in enumerate(lines)})
+    services.index.update()
+
+    found = (await assistant.call("search_vault", where=["due<2042-01-01"])).replace(f"{root}/", "")
+    table = json.loads(await assistant.call("sqlite_query", path=".", sql="SELECT due FROM files ORDER BY 1"))
+    brief = await assistant.call("get_brief")
+
+    assert "deadline=20400105" in found
+    assert "as their due is no date: 3.md" in found
+    assert "decided: 1.md" in found
+    assert table["rows"] == [[None], ["2040-01-05"], ["2040-04-03"], ["2041-01-01"]]
+    assert "Guessed by the locale (1.md)" in table["notes"][0]
+    assert re.findall(r"(deadline|fällig|due|frist)=", brief) == ["deadline", "fällig", "due", "frist"]
+
+
 async def test_filters_and_orders_go_by_a_files_own_dates_and_amounts(find):
     cases = [
         ({"where": ["due<2027-01-01"]}, ["open.md"]),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from everkeep.index.queries.filters import FILES, Condition, MetadataFilter
+from everkeep.index.queries.filters import FILES, Condition, MetadataFilter, ids_having
 from everkeep.index.schema import path_of
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.text.properties import NOTE_DATE_KEYS, ValueKind
@@ -14,7 +14,6 @@ from everkeep.vault.paths import VaultPath
 _NAMED = 3
 _OF_EVERY_PAPER = ("date", "total")
 _AMOUNTS = ("total", "payable")
-_HAVING = "SELECT id FROM note_properties WHERE key = ?"
 _IS_PAPER = "notes.id IS NULL"
 
 
@@ -62,21 +61,21 @@ def _doubts(snapshot: IndexSnapshot, only: MetadataFilter, sort_key: str | None)
     keys = [each.operand.key for each in conditions if each.operand.value]
     for key in dict.fromkeys(filter(None, [*keys, sort_key])):
         others = [text for text, each in zip(only.where, conditions, strict=True) if each.operand.key != key]
-        among = replace(only, where=others)
-        yield doubt(Reason.ASSUMED, key, among, f"id IN ({_HAVING} AND is_assumed)", key)
+        among, having = replace(only, where=others), ids_having(key)
+        yield doubt(Reason.ASSUMED, key, among, f"id IN ({having} AND is_assumed)", key)
         if kinds := _compared_kinds(conditions, key):
             reason = Reason.NO_NUMBER if ValueKind.NUMBER in kinds else Reason.NO_DATE
-            fitting = f"{_HAVING} AND kind IN ({', '.join(f'{kind:d}' for kind in kinds)})"
-            yield doubt(reason, key, among, f"id IN ({_HAVING}) AND id NOT IN ({fitting})", key, key)
+            fitting = f"{having} AND kind IN ({', '.join(f'{kind:d}' for kind in kinds)})"
+            yield doubt(reason, key, among, f"id IN ({having}) AND id NOT IN ({fitting})", key, key)
             if key in _OF_EVERY_PAPER:
-                yield doubt(Reason.MISSING, key, among, f"{_IS_PAPER} AND id NOT IN ({_HAVING})", key)
+                yield doubt(Reason.MISSING, key, among, f"{_IS_PAPER} AND id NOT IN ({having})", key)
         for text in _equalled_texts(conditions, key):
-            holding, equal = f"{_HAVING} AND instr(' ' || comparable, ?)", f"{_HAVING} AND comparable = ?"
+            holding, equal = f"{having} AND instr(' ' || comparable, ?)", f"{having} AND comparable = ?"
             longer = f"id IN ({holding}) AND id NOT IN ({equal})"
             yield doubt(Reason.LONGER, key, among, longer, key, f" {text}", key, text)
         is_compared = key == sort_key or ValueKind.NUMBER in kinds
         if key in _AMOUNTS and is_compared and (usual := _usual_currency(snapshot, among, key)):
-            yield doubt(Reason.OTHER_CURRENCY, key, among, f"currency != ? AND id IN ({_HAVING})", usual, key)
+            yield doubt(Reason.OTHER_CURRENCY, key, among, f"currency != ? AND id IN ({having})", usual, key)
     if only.is_timed and not only.by_last_change:
         among = replace(only, since=None, until=None)
         yield doubt(Reason.UNDATED, "date", among, f"{_IS_PAPER} AND day IS NULL")
@@ -93,7 +92,7 @@ def _usual_currency(snapshot: IndexSnapshot, among: MetadataFilter, key: str) ->
     rest = among.condition()
     usual: str | None = snapshot.connection.execute(
         f"SELECT currency FROM {FILES} WHERE is_listed AND {snapshot.scope} AND currency NOT NULL "
-        f"AND id IN ({_HAVING}) AND {rest.text} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1",
+        f"AND id IN ({ids_having(key)}) AND {rest.text} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1",
         (key, *rest.parameters),
     ).get
     return usual

@@ -70,7 +70,7 @@ class Condition(NamedTuple):
 
     def sql(self) -> Sql:
         key = self.operand.key
-        having = f"SELECT id FROM {'due_dates' if key == 'due' else 'note_properties'} WHERE key = ?"
+        having = ids_having(key)
         if self.operand.comparable == "" and not self.is_ordering:
             return Sql(f"subject {'NOT IN' if self.operator == '=' else 'IN'} ({having})", (key,))
         selects, readings = [], self.readings()
@@ -131,6 +131,11 @@ class MetadataFilter:
 
 
 EVERYTHING = MetadataFilter()
+
+
+def ids_having(key: str) -> str:
+    """A query that takes the key as its parameter."""
+    return f"SELECT id FROM {'due_dates' if key == 'due' else 'note_properties'} WHERE key = ?"
 
 
 def tables_for(snapshot: IndexSnapshot, only: MetadataFilter) -> str:

@@ -15,6 +15,7 @@ from everkeep.index.snapshot import IndexSnapshot
 from everkeep.index.tables.metadata import comparable
 from everkeep.text.formatting import printable
 from everkeep.text.markdown.metadata import tag_key
+from everkeep.text.state_words import DUE_KEYS
 from everkeep.vault.paths import VaultPath
 
 _RANKS = {"urgent": 0, "critical": 0, "high": 1, "medium": 2, "normal": 2, "low": 98}
@@ -22,13 +23,13 @@ _RANKS |= {"highest": 0, "lowest": 99} | {f"p{number}": number for number in ran
 _UNRANKED = 50
 
 # Left to itself, SQLite goes through every note's value of the key, once for each note.
-_OWN = "FROM note_properties INDEXED BY note_properties_by_id WHERE id = files.id AND key ="
+_OWN = "FROM note_properties INDEXED BY note_properties_by_id WHERE id = files.id AND key"
 _WORDS_RANKED = " ".join(f"WHEN '{word}' THEN {rank}" for word, rank in _RANKS.items())
 _RANK = f"iif(typeof(comparable) = 'real', comparable, CASE comparable {_WORDS_RANKED} END)"
 _NEWEST = "files.mtime DESC, files.id DESC"
 _BY_URGENCY = (
-    f"ifnull((SELECT {_RANK} {_OWN} 'priority'), {_UNRANKED}), "
-    f"(SELECT comparable {_OWN} 'due') NULLS LAST, {_NEWEST}"
+    f"ifnull((SELECT {_RANK} {_OWN} = 'priority'), {_UNRANKED}), "
+    f"(SELECT comparable {_OWN} IN {DUE_KEYS!r}) NULLS LAST, {_NEWEST}"
 )
 _CHOSEN = "json_each(?) AS chosen CROSS JOIN files ON files.id = chosen.value"
 

@@ -26,8 +26,9 @@ CREATE TABLE dated_checkboxes (
 CREATE INDEX dated_checkboxes_by_due ON dated_checkboxes (due);
 -- What filters and sorting see as the property `due`.
 CREATE VIEW due_dates AS
-    SELECT id, 'due' AS key, comparable, kind FROM note_properties WHERE note_properties.key IN {DUE_KEYS!r}
-    UNION ALL SELECT subject, 'due', dated_checkboxes.due, {ValueKind.DATE:d}
+    SELECT id, 'due' AS key, comparable, kind, is_assumed
+    FROM note_properties WHERE note_properties.key IN {DUE_KEYS!r}
+    UNION ALL SELECT subject, 'due', dated_checkboxes.due, {ValueKind.DATE:d}, is_assumed
     FROM dated_checkboxes JOIN file_values USING (id) WHERE is_due;
 """
 

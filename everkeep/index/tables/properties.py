@@ -11,10 +11,11 @@ from everkeep.index.file_values import Values
 from everkeep.index.schema import Audience, key_of
 from everkeep.text.papers import detection
 from everkeep.text.properties import PropertyValue, ValueKind
+from everkeep.text.state_words import DUE_KEYS
 from everkeep.vault.paths import VaultPath
 from everkeep.vault.sidecars import document_of, sidecar_of
 
-VERSION = (2, detection.VERSION)
+VERSION = (3, detection.VERSION)
 IS_DATE = f"kind = {ValueKind.DATE:d}"
 
 SCHEMA = """
@@ -111,10 +112,11 @@ def _delete(connection: apsw.Connection, file_id: int, *tables: str) -> None:
 
 
 def _insert(connection: apsw.Connection, file_id: int, values: Values, *, has_sidecar: bool = False) -> None:
-    date, due = values.first("date", ValueKind.DATE), values.first("due", ValueKind.DATE)
-    total = values.first("total", ValueKind.NUMBER)
+    date, total = values.first("date", ValueKind.DATE), values.first("total", ValueKind.NUMBER)
+    due = next(filter(None, (values.first(key, ValueKind.DATE) for key in DUE_KEYS)), None)
     currency, issuer = values.first("currency"), values.first("issuer")
-    assumed = [*dict.fromkeys(each.key for each in values.properties if each.is_assumed)]
+    guessed = (each for each in values.properties if each.is_assumed)
+    assumed = [*dict.fromkeys("due" if each is due else each.key for each in guessed)]
     row = (
         *(file_id, file_id, has_sidecar, values.has_text or has_sidecar, _midnight(values.day), values.title),
         *(date and date.day, due and due.day, total and total.comparable),

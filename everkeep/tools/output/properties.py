@@ -7,9 +7,10 @@ from everkeep.index.queries.filters import MetadataFilter
 from everkeep.index.queries.notes import Summary
 from everkeep.index.snapshot import IndexSnapshot
 from everkeep.text.properties import read_property
+from everkeep.text.state_words import DUE_KEYS
 from everkeep.vault.reader import VaultReader
 
-_ALWAYS_SHOWN = ("kind", "state", "priority", "project", "due", "total", "currency", "issuer")
+_ALWAYS_SHOWN = ("kind", "state", "priority", "project", *DUE_KEYS, "total", "currency", "issuer")
 _SHOWN_TAGS = 10
 _VALUE_CHARS = 60
 _NAME_CHARS = 100
