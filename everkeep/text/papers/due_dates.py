@@ -37,6 +37,8 @@ def find_due(paper: Paper, mentions: list[Mention], issued: Detected[date] | Non
 
 def _by_terms(paper: Paper, issued: Detected[date]) -> Detected[date] | None:
     terms = {days: line for line in paper.lines for days in _terms(line)}
+    if not terms and (at_once := next(filter(_is_at_once, paper.lines), None)):
+        return at_once.detected(issued.value, is_assumed=issued.is_assumed)
     if len(terms) != 1:
         return None
     [(days, line)] = terms.items()
@@ -49,7 +51,7 @@ def _is_due(mention: Mention, paper: Paper) -> bool:
     before, after = line.meaning(lead), line.meaning(_CLAUSE.split(mention.after)[0])
     if Meaning.OTHER_TERM in before | after or before & (Meaning.ISSUED | Meaning.CARRIED):
         return False
-    if before & (Meaning.DUE | Meaning.COLLECTED):
+    if before & (Meaning.DUE | Meaning.COLLECTED | Meaning.AT_ONCE):
         return not _OF_SOMETHING_ELSE.search(lead)
     if lead in ("bis", "bis zum") and Meaning.DUE in line.meaning(line.text):
         return True  # The second term, after the one with a discount.
@@ -68,3 +70,7 @@ def _terms(line: PaperLine) -> Iterator[int]:
                 meaning = line.meaning(clause)
                 if meaning & (Meaning.TERMS | Meaning.DUE) and Meaning.OTHER_TERM not in meaning:
                     yield int(match[1] or match[3])
+
+
+def _is_at_once(line: PaperLine) -> bool:
+    return line.meaning(line.text) & (Meaning.AT_ONCE | Meaning.OTHER_TERM) == Meaning.AT_ONCE

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
+from itertools import takewhile
 from operator import ne
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +19,7 @@ _Value = TypeVar("_Value")
 
 _QUOTE_CHARS = 200
 _TITLE_LINES = 45
+_FIELD_LINES = 10
 _PRICES_IN_A_HEAD = 3
 _TITLE_WORDS, _TITLE_CHARS = 6, 60
 _BILLS = Meaning.BILL | Meaning.CREDIT_NOTE
@@ -96,11 +98,13 @@ class Paper:
         if self._kind:
             return self._kind
         prices = 0
-        for line in self.lines[:_TITLE_LINES]:
+        for at, line in enumerate(self.lines[:_TITLE_LINES]):
             if has_cents(line.text):
                 prices += 1
                 continue
             for kind in _titles(line):
+                if kind is PaperKind.BILL and _is_field(line):
+                    return _kind_below_a_field(self.lines[at + 1 : at + _FIELD_LINES])
                 if kind in (PaperKind.BILL, PaperKind.CREDIT_NOTE) or prices < _PRICES_IN_A_HEAD:
                     return kind
         return PaperKind.UNTITLED
@@ -140,6 +144,21 @@ def is_misread(first: object, second: object) -> bool:
 
 def has_cents(text: str) -> bool:
     return bool(_CENTS.search(text))
+
+
+def _kind_below_a_field(lines: list[PaperLine]) -> PaperKind:
+    """A credit note or a reminder may have "Invoice number" above its title. A column's heading is none."""
+    head = takewhile(
+        lambda line: not (has_cents(line.text) or Meaning.ITEMS in line.meaning(line.text)), lines
+    )
+    titles = (line for line in head if not {":", "|"} & {*line.text} and not _is_field(line))
+    first = next((kind for line in titles for kind in _titles(line)), None)
+    return first if first in (PaperKind.CREDIT_NOTE, PaperKind.REMINDER) else PaperKind.BILL
+
+
+def _is_field(line: PaperLine) -> bool:
+    meaning = line.meaning(line.text)
+    return bool(meaning & (Meaning.NUMBER | Meaning.ISSUED)) and Meaning.BILL in meaning
 
 
 def _titles(line: PaperLine) -> Iterator[PaperKind]:

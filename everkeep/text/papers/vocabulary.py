@@ -51,6 +51,7 @@ class Meaning(Flag):
     TERMS = auto()
     DAYS = auto()
     OTHER_TERM = auto()
+    AT_ONCE = auto()
     SELLER = auto()
     BUYER = auto()
     LEGAL_FORM = auto()
