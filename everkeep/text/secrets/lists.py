@@ -21,6 +21,8 @@ from everkeep.text.values.locales import Locale
 _LINE = re.compile(r"^[^\S\n]*+\S.*+", re.MULTILINE)
 _ITEM = re.compile(r"[^\n]{1,60}?(?::| [-–—=→])[*_]{0,2}[ \t]+(\S[^\r\n]*+)")
 _BARE_ITEM = re.compile(r"[ \t]{0,40}+(?:[-*] )?(\S++)\s*+")
+_CODES = re.compile(r"(?:\s*+(?:\d\d?[.)] |[-*] )?\d{4} ?\d{4,8}+){1,4}+\s*+")
+"""As in "1. 1234 5678"."""
 _HEADING = re.compile(r"#++(?= )")
 _SHORT_LINE = re.compile(rf"^(?!#++ )(?:[ \t]*+\S++){{1,{PHRASE_WORDS}}}+[ \t\r]*+$", re.MULTILINE)
 _WORD = re.compile(r"(?<!\S)\S++(?<!:)")
@@ -80,6 +82,8 @@ def _secrets_in(line: re.Match[str], *, follows_name: bool) -> list[Span] | None
             return None
         is_secret = len(tokens) == 1 or any(map(looks_random, tokens))
         return [(item.start(1), item.start(1) + len(item[1].rstrip()))] if is_secret else []
+    if _CODES.fullmatch(line[0]):
+        return list(_random_words(line, Kind.PIN))
     bare = _BARE_ITEM.fullmatch(line[0])
     if not (_NAME.fullmatch(line[0]) or (bare and looks_random(bare[1]))):
         return None

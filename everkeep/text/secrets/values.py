@@ -33,6 +33,10 @@ _QUOTED = re.compile(
 )
 _TOKEN = re.compile(r"\S+")
 _DIGITS = re.compile(r"\d{1,12}(?:[ -]\d{1,12}){0,11}(?=[.,;)]?(?:\s|$)|[\"'}<])")
+_KEYPAD_CODE = re.compile(
+    r"[#*A-Z]{0,2}\d{3,12}+(?:[ -]\d{1,12}+|[,/]\d{4,12}+){0,11}+[#A-Z]{0,2}+(?![^\W_]|[%-]|[.,:/]\d)"
+)
+"""Before any sign, as in "4711!", or with a keypad's other keys, as in "C1234#". No amount, date or time."""
 _VALUE_END = re.compile(r"[\r\n\t]|</|<br| [(#|]|[,;]? [\"']?[^\W\d][\w-]{0,30}[\"']?(?:=|: )")
 _PARTICIPLE = re.compile(r"[a-z]{4,}ed")
 LINE_END = re.compile(rf"{MARKUP}(?:[|>][+-]?|\\)?\r?\n")
@@ -67,7 +71,8 @@ def _in_sentence(text: str, label: Label) -> list[Span]:
     """As in "the PIN of my card is 4711" or "Passwort hunter2"."""
     if (space := _SPACE.match(text, label.end)) and (spans := _word(text, space.end(), label.kind)):
         start, end = spans[0]
-        if looks_random(text[start:end]) and not text.startswith((":", "):"), end) and text[start] != "(":
+        is_secret = label.kind is Kind.PIN or looks_random(text[start:end])
+        if is_secret and not text.startswith((":", "):"), end) and text[start] != "(":
             # The word may be a name, as in "password 5GHz is x".
             return spans + _after_verb(text, label)
     return _after_verb(text, label)
@@ -101,7 +106,10 @@ def _word(text: str, at: int, kind: Kind, *, may_be_plain: bool = False) -> list
         return [quoted] if is_value(text[slice(*quoted)], kind) else []
     if digits := _DIGITS.match(text, at):
         return [digits.span()] if is_value(digits[0], Kind.PIN) and kind is not Kind.KEY else []
-    if kind is Kind.PIN or not (token := _TOKEN.match(text, at, at + _REACH)):
+    if kind is Kind.PIN:
+        keyed = _KEYPAD_CODE.match(text, at)
+        return [keyed.span()] if keyed else []
+    if not (token := _TOKEN.match(text, at, at + _REACH)):
         return []
     word, after = token[0].rstrip(PUNCTUATION), text[token.end() : token.end() + 3]
     is_last = token[0].endswith((".", ",")) or not after.strip(" ") or after.lstrip(" ")[0] in "\r\n"
