@@ -24,6 +24,9 @@ SECRETS = [
     "PIN ⟦4711⟧;call Ann",
     "SIM PIN ⟦1234⟧/PUK ⟦12345678⟧",
     "CVV ⟦123⟧",
+    "PIN Girokarte ⟦4711⟧\r\nPIN for the Visa ⟦4712⟧\nPIN (Amex) ⟦4713⟧\nSIM PIN no. ⟦4714⟧\nPIN#⟦4715⟧",
+    "Password for Netflix ⟦Summer2024!⟧\n- WLAN Passwort Gäste ⟦Sommer2024⟧\nПароль на вайфай ⟦Leto2024⟧",
+    "the code for the alarm is ⟦4711⟧",
     "Door code ⟦1234#⟧ then push. The gate code is ⟦C1234X⟧.",
     "Key safe: ⟦2946⟧",
     "Recovery codes:\n⟦abcd-1234⟧\n⟦efgh-5678⟧",
@@ -172,6 +175,9 @@ SECRETS = [
     "2027-01-02,password='⟦ab,cd⟧'\n2027-01-03,password='⟦ef,gh⟧'",
 ]
 HARMLESS = [
+    "Password policy 2024",
+    "PIN changed 2024",
+    "Password manager notes.txt",
     "Chip and PIN 120.50",
     "New PIN 2026-01-05T10:00",
     "pin 100% of them",

@@ -37,6 +37,11 @@ _KEYPAD_CODE = re.compile(
     r"[#*A-Z]{0,2}\d{3,12}+(?:[ -]\d{1,12}+|[,/]\d{4,12}+){0,11}+[#A-Z]{0,2}+(?![^\W_]|[%-]|[.,:/]\d)"
 )
 """Before any sign, as in "4711!", or with a keypad's other keys, as in "C1234#". No amount, date or time."""
+_JOTTED = re.compile(
+    r"(?P<between>(?: \(?[^\W\d][\w'’-]{0,24}+[).]?){0,3})(?: #?|#)(?P<value>\S{4,40}+)[ \t]{0,9}+(?![^\r\n])"
+)
+_PIN = re.compile(r"\d{4,8}\.?")
+_LETTERS_AND_DIGITS = re.compile(r"(?=.*\d)(?=.*[^\W\d_]{2})[\w!?#$%&*+@-]{6,}\.?")
 _VALUE_END = re.compile(r"[\r\n\t]|</|<br| [(#|]|[,;]? [\"']?[^\W\d][\w-]{0,30}[\"']?(?:=|: )")
 _PARTICIPLE = re.compile(r"[a-z]{4,}ed")
 LINE_END = re.compile(rf"{MARKUP}(?:[|>][+-]?|\\)?\r?\n")
@@ -53,7 +58,7 @@ def labelled_values(text: str, label: Label) -> Iterator[Span]:
     elif field := _VALUE_FIELD.match(text, end) or _AFTER_QUOTED_KEY.match(text, end):
         yield from value_at(text, field.end(), label.kind, is_sure=True)
     else:
-        yield from _in_sentence(text, label) or _assigned(text, label)
+        yield from _in_sentence(text, label) or _assigned(text, label) or _jotted(text, label)
 
 
 def _assigned(text: str, label: Label) -> list[Span]:
@@ -65,6 +70,16 @@ def _assigned(text: str, label: Label) -> list[Span]:
         qualifier[0] != "_" and len(qualifier.split()) <= 4 and opens_line(text, label)
     )
     return value_at(text, found.end(), label.kind, is_sure=is_sure)
+
+
+def _jotted(text: str, label: Label) -> list[Span]:
+    """A short line that ends in the value, as "PIN Visa 4711" or "Password for Netflix Summer2024"."""
+    if label.kind is Kind.KEY or not (found := _JOTTED.match(text, label.end)) or not opens_line(text, label):
+        return []
+    value = found["value"]
+    is_secret = _PIN.fullmatch(value) if label.kind is Kind.PIN else _LETTERS_AND_DIGITS.fullmatch(value)
+    is_remark = not (words("not") | words("action")).isdisjoint(found["between"].lower().split())
+    return [found.span("value")] if is_secret and not is_remark else []
 
 
 def _in_sentence(text: str, label: Label) -> list[Span]:
