@@ -25,7 +25,7 @@ the links that assistants hand out: >
   transfer.link_with_secret transfer.link_unchecked
 tables for SQL: >
   documents.assumed_* documents.*_rows documents.*_column documents.doubtful_totals documents.may_be_total
-  documents.mixed_currencies documents.no_table documents.no_workbook
+  documents.mixed_currencies documents.no_table documents.no_workbook documents.offset_column
   documents.serial_dates documents.table_too_large*
   documents.too_many_cells documents.too_many_columns documents.unreadable_cells
 saving pages, crawling and importing: >

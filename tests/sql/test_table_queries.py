@@ -37,6 +37,7 @@ VAULT = {
     "us/1.csv": "day,n\n01/31/2026,1\n",
     "us/2.csv": "day,n\n02/03/2026,1\n",
     "tr.csv": "who,n\nMİGROS ÇARŞI,1\nMigros Çarşı,2\nBim,4\n",
+    "meter.csv": "at,kwh\n2026-03-01T00:30+01:00,1\n2026-03-31 23:30:00-0530,2\n2026-04-01T00:10:00.5Z,4\n",
     "lab.csv": "dose\n0.000000002\n",
     "sites.csv": "site,password\nbank,Tr0ub4dor-3x\n",
     "budget.xlsx": simple_xlsx(
@@ -68,6 +69,17 @@ def services(tmp_path_factory):
 async def ask(assistant, path, sql):
     answer = json.loads(await assistant.call("sqlite_query", path=path, sql=sql))
     return answer["rows"], " ".join(answer.get("notes", []))
+
+
+async def test_a_time_with_an_offset_stays_in_its_own_month(assistant):
+    months, notes = await ask(
+        assistant, "meter.csv", "SELECT strftime('%m', at), sum(kwh) FROM data GROUP BY 1"
+    )
+    in_utc, _ = await ask(assistant, "meter.csv", "SELECT datetime(at || at_offset) FROM data")
+
+    assert months == [["03", 3], ["04", 4]]
+    assert in_utc == [["2026-02-28 23:30:00"], ["2026-04-01 05:00:00"], ["2026-04-01 00:10:00"]]
+    assert "'localtime'" in notes
 
 
 async def test_the_schema_shows_types_samples_and_notes(assistant, vault):

@@ -16,7 +16,7 @@ from typing import Any
 from everkeep.documents.sheets.rows import NumberCell
 from everkeep.documents.tables.cells import COMPACT_DATE, CellKind, is_code, kind_of
 from everkeep.text.values.amounts import SHAPES, NumberStyle, NumberSurvey, currency_in, parse_amount
-from everkeep.text.values.dates import DateStyle, DateSurvey, parse_date, parse_moment
+from everkeep.text.values.dates import DateStyle, DateSurvey, parse_date, parse_moment, utc_offset
 from everkeep.text.values.locales import DecimalMark, Locale
 
 Value = str | int | float | None
@@ -47,6 +47,7 @@ class ColumnSurvey:
         self.has_serials = bool(_DATE_NAME.search(name))
         """Whether its dates are all day numbers, as a spreadsheet leaves them when their format is lost."""
         self.has_times = False
+        self.has_offsets = False
         self._shown: set[str] = set()
         """The shapes of its `NumberCell`s, which tell nothing but a currency."""
         self._is_whole = True
@@ -70,7 +71,9 @@ class ColumnSurvey:
                 self._shapes.add(shape.strip())
             elif kind is not CellKind.EMPTY:
                 others += count
-                self.has_times |= bool(_TIME_OF_DAY.search(shape))
+                if _TIME_OF_DAY.search(shape):
+                    self.has_times = True
+                    self.has_offsets = self.has_offsets or bool(utc_offset(shape))
         if others:
             dates = sum(count for cell, count in Counter(cells).items() if self._dates.add(cell))
             self._counts.update({CellKind.DATE: dates, CellKind.TEXT: others - dates})
@@ -151,7 +154,8 @@ class ColumnSurvey:
         @lru_cache(maxsize=20_000)
         def iso(cell: str) -> str | None:
             found = parse(cell, style, compact=self._may_be_compact)
-            return str(found) if found else None
+            # With its offset, SQLite would put the first hour of a month into the month before.
+            return str(found)[: len("2030-01-31 12:00:00")] if found else None
 
         return lambda cells: list(map(iso, cells))
 

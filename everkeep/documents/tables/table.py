@@ -18,6 +18,7 @@ from everkeep.messages.message import Message
 from everkeep.text.secrets.cells import mask_rows
 from everkeep.text.values.amounts import currency_in
 from everkeep.text.values.currencies import currency_of
+from everkeep.text.values.dates import utc_offset
 from everkeep.text.values.locales import Locale
 
 MAX_COLUMNS = 600
@@ -87,6 +88,7 @@ class TypedTable:
         self._notes = [*sheet.notes, *(self._layout.notes if self._layout else ())]
         self.columns = [self._column(at, surveys, locale) for at in range(len(surveys))]
         self._add_unreadable(surveys)
+        self._add_offsets(surveys)
         self._note_currencies(surveys)
         self._note_signs(surveys, locale)
         self._note_unbooked(surveys)
@@ -189,6 +191,12 @@ class TypedTable:
         for at, survey in enumerate(surveys):
             if survey.kind is not CellKind.TEXT and not survey.is_uniform:
                 self._add_column(at, "text", texts)
+
+    def _add_offsets(self, surveys: list[ColumnSurvey]) -> None:
+        for at, survey in enumerate(surveys):
+            if survey.has_offsets and survey.kind is CellKind.DATE:
+                name = self._add_column(at, "offset", lambda cells: list(map(utc_offset, cells)))
+                self._note("documents.offset_column", self._names[at], by=name)
 
     def _add_column(self, source: int, suffix: str, convert: Converter) -> str:
         (name,) = unique_names([f"{self._names[source]}_{suffix}"], "c", self._names)

@@ -54,13 +54,25 @@ def parse_moment(cell: str, style: DateStyle, *, compact: bool = False) -> date 
     day = _choose(_read_cell(text, compact), style)
     if not (day and clock):
         return day
-    hour, minute, second, half, zone = clock.groups("")
+    hour, minute, second, half, _ = clock.groups("")
     hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
-    offset = "Z" if zone.isalpha() else zone
     try:
-        return datetime.combine(day, time.fromisoformat(f"{hours:02}:{minute}:{second or '00'}{offset}"))
+        written = f"{hours:02}:{minute}:{second or '00'}{_offset(clock)}"
+        return datetime.combine(day, time.fromisoformat(written))
     except ValueError:
         return day
+
+
+def utc_offset(cell: str) -> str:
+    """That of a date's time, as "+01:00". Empty if it states none."""
+    _, clock = _split_time(cell)
+    return _offset(clock) if clock else ""
+
+
+def _offset(clock: re.Match[str]) -> str:
+    zone = clock[5] or ""
+    digits = zone[1:].replace(":", "").ljust(4, "0")
+    return "+00:00" if zone.isalpha() else zone and f"{zone[0]}{digits[:2]}:{digits[2:]}"
 
 
 def read_date(text: str, locale: Locale) -> date | None:
