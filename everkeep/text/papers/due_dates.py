@@ -6,39 +6,52 @@ from datetime import date, timedelta
 
 from everkeep.text.papers.dating import Mention
 from everkeep.text.papers.models import Detected
-from everkeep.text.papers.paper import Paper, PaperKind, PaperLine
-from everkeep.text.papers.vocabulary import Meaning
+from everkeep.text.papers.paper import Paper, PaperKind, PaperLine, has_cents
+from everkeep.text.papers.vocabulary import Meaning, phrases_of
 
 _CLAUSE = re.compile(r"[;,]\s|\.\s(?=[A-ZÄÖÜ])")
 _TERM = re.compile(r"(?<![\d.,])(\d{1,3}) ?([^\W\d]+)|\b(?i:net) ?(\d{1,3})\b(?![.,]\d| ?%)")
 _OF_SOMETHING_ELSE = re.compile(r"\b(?:vom|of|from|dated|du|seit|since|due to\b.*)\W*$", re.IGNORECASE)
 _ON = re.compile(r"\b(?:am|zum|op|le)$")
+_REQUEST = re.compile(
+    r"\b(?:please|must|bitten?|fordern|sie|veuillez|merci|prions|gelieve|verzoeken|rogamos|preghiamo|просим)\b",
+    re.IGNORECASE,
+)
 _LABEL_WORDS = 14
-_EARLIEST, _LATEST = timedelta(days=-92), timedelta(days=400)
+_QUARTER, _LATEST = timedelta(days=92), timedelta(days=400)
 """From the paper's date."""
 
 
 def find_due(paper: Paper, mentions: list[Mention], issued: Detected[date] | None) -> Detected[date] | None:
-    """Of several instalments, the first that is to come.
+    """Of several instalments, the first that is to come, unless it is as far off as next year's premium.
 
     A reminder also names the day that was missed. If it sets no new one, it is due at once.
     """
     named = [each.found for each in mentions if not each.is_in_period and _is_due(each, paper)]
     if not issued:
         return next(iter(named), None)
-    to_come = (each for each in named if timedelta() <= each.value - issued.value <= _LATEST)
-    if found := next(to_come, None):
-        return found
+
+    def first_within(earliest: timedelta, latest: timedelta) -> Detected[date] | None:
+        return next((each for each in named if earliest <= each.value - issued.value <= latest), None)
+
     if paper.kind is PaperKind.REMINDER:
-        return _by_terms(paper, issued) or (issued if named else None)
-    passed = (each for each in named if _EARLIEST <= each.value - issued.value < timedelta())
-    return next(passed, None) or (_by_terms(paper, issued) if paper.is_bill else None)
+        # It may also repeat the terms of its bill, which have run out.
+        requests = [line for line in paper.lines if _REQUEST.search(line.text)]
+        is_late = named and (paper.currencies or has_cents(paper.text))
+        return (
+            first_within(timedelta(), _LATEST) or _by_terms(requests, issued) or (issued if is_late else None)
+        )
+    found = first_within(timedelta(), _QUARTER) or first_within(-_QUARTER, _LATEST)
+    if found or not paper.is_bill:
+        return found
+    return _by_terms(paper.lines, issued)
 
 
-def _by_terms(paper: Paper, issued: Detected[date]) -> Detected[date] | None:
-    terms = {days: line for line in paper.lines for days in _terms(line)}
-    if not terms and (at_once := next(filter(_is_at_once, paper.lines), None)):
-        return at_once.detected(issued.value, is_assumed=issued.is_assumed)
+def _by_terms(lines: list[PaperLine], issued: Detected[date]) -> Detected[date] | None:
+    terms = {days: line for line in lines for days in _terms(line)}
+    # Shops and hotels print "payable at once" also on a bill that was paid by card.
+    if not terms and (at_once := next(filter(_is_at_once, lines), None)) and not any(map(_has_tender, lines)):
+        terms = {0: at_once}
     if len(terms) != 1:
         return None
     [(days, line)] = terms.items()
@@ -73,4 +86,11 @@ def _terms(line: PaperLine) -> Iterator[int]:
 
 
 def _is_at_once(line: PaperLine) -> bool:
-    return line.meaning(line.text) & (Meaning.AT_ONCE | Meaning.OTHER_TERM) == Meaning.AT_ONCE
+    meaning = line.meaning(line.text)
+    return Meaning.AT_ONCE in meaning and not meaning & (Meaning.OTHER_TERM | Meaning.CARRIED)
+
+
+def _has_tender(line: PaperLine) -> bool:
+    """Such as cash or a card. The word "payment" is none."""
+    phrases = phrases_of(line.text, line.is_ocr)
+    return any(Meaning.TENDER in each and Meaning.TERMS not in each for each in phrases)

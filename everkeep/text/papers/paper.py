@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from everkeep.text.papers.models import Detected
 from everkeep.text.papers.vocabulary import Meaning, meaning_of, phrases_of, words_of
-from everkeep.text.values.amounts import NumberStyle, settle_numbers_in
+from everkeep.text.values.amounts import NumberStyle, find_amounts, settle_numbers_in
 from everkeep.text.values.currencies import find_currencies
 from everkeep.text.values.locales import DecimalMark, Locale
 
@@ -22,6 +22,7 @@ _TITLE_LINES = 45
 _FIELD_LINES = 10
 _PRICES_IN_A_HEAD = 3
 _TITLE_WORDS, _TITLE_CHARS = 6, 60
+_REMINDER_WORDS = 3
 _BILLS = Meaning.BILL | Meaning.CREDIT_NOTE
 _KINDS = _BILLS | Meaning.NO_BILL | Meaning.CONTRACT
 _IN_A_TITLE = _BILLS | Meaning.FILLER | Meaning.LINK | Meaning.NUMBER | Meaning.DATE
@@ -104,10 +105,25 @@ class Paper:
                 continue
             for kind in _titles(line):
                 if kind is PaperKind.BILL and _is_field(line):
-                    return _kind_below_a_field(self.lines[at + 1 : at + _FIELD_LINES])
+                    return self._kind_below_a_field(self.lines[at + 1 : at + _FIELD_LINES])
                 if kind in (PaperKind.BILL, PaperKind.CREDIT_NOTE) or prices < _PRICES_IN_A_HEAD:
                     return kind
         return PaperKind.UNTITLED
+
+    def _kind_below_a_field(self, lines: list[PaperLine]) -> PaperKind:
+        """A credit note or a reminder may have "Invoice number" above its title.
+
+        The heading of a column is no title, nor that of the credits among a bill's items.
+        """
+        head = list(takewhile(_is_in_head, lines))
+        titles = (line for line in head if not {":", "|"} & {*line.text} and not _is_field(line))
+        line, kind = next(((line, kind) for line in titles for kind in _titles(line)), (NO_LINE, None))
+        if kind is PaperKind.REMINDER and len(words_of(line.text)) <= _REMINDER_WORDS:
+            return kind
+        if kind is not PaperKind.CREDIT_NOTE:
+            return PaperKind.BILL
+        amounts = find_amounts([*lines, NO_LINE][len(head)].text, self.numbers.mark)
+        return PaperKind.BILL if any(each.amount.value < 0 for each in amounts) else kind
 
     @property
     def is_bill(self) -> bool:
@@ -146,19 +162,13 @@ def has_cents(text: str) -> bool:
     return bool(_CENTS.search(text))
 
 
-def _kind_below_a_field(lines: list[PaperLine]) -> PaperKind:
-    """A credit note or a reminder may have "Invoice number" above its title. A column's heading is none."""
-    head = takewhile(
-        lambda line: not (has_cents(line.text) or Meaning.ITEMS in line.meaning(line.text)), lines
-    )
-    titles = (line for line in head if not {":", "|"} & {*line.text} and not _is_field(line))
-    first = next((kind for line in titles for kind in _titles(line)), None)
-    return first if first in (PaperKind.CREDIT_NOTE, PaperKind.REMINDER) else PaperKind.BILL
+def _is_in_head(line: PaperLine) -> bool:
+    return not (has_cents(line.text) or Meaning.ITEMS in line.meaning(line.text))
 
 
 def _is_field(line: PaperLine) -> bool:
     meaning = line.meaning(line.text)
-    return bool(meaning & (Meaning.NUMBER | Meaning.ISSUED)) and Meaning.BILL in meaning
+    return Meaning.BILL in meaning and (Meaning.NUMBER in meaning or ":" in line.text)
 
 
 def _titles(line: PaperLine) -> Iterator[PaperKind]:
@@ -169,6 +179,9 @@ def _titles(line: PaperLine) -> Iterator[PaperKind]:
             continue
         words = len(words_of(name))
         if words > _TITLE_WORDS or (words > 2 and name.endswith((".", ",")) and name.split()[-1][3:]):
+            continue
+        # Across two cells, "Zahlungsart | Rechnung" is a way to pay.
+        if Meaning.REFUND in meaning or not line.meaning(line.text) & _KINDS:
             continue
         if Meaning.CREDIT_NOTE in meaning and Meaning.UNKNOWN not in line.meaning(_NUMBER.sub("", name)):
             yield PaperKind.CREDIT_NOTE

@@ -13,8 +13,11 @@ from everkeep.text.papers.vocabulary import Meaning
 
 _OTHER_ACCOUNTS = Meaning.PAID | Meaning.CARRIED
 _NO_TOTAL = Meaning.PARTIAL | Meaning.SUBTOTAL | Meaning.ROUNDING | Meaning.CHANGE | Meaning.CARRIED
-_COMES_TO = re.compile(r"\b(?:is|comes to|beträgt|s.élève à|est de|bedraagt|asciende a|es de) \S{0,3} ?\d")
-"""As in "Your bill this month is £18.00"."""
+_COMES_TO = re.compile(
+    r"\b(?:is|comes to|beträgt|s.élève à|est de|bedraagt|asciende a|es de) \S{0,3} ?\d(?:[.,' ]?\d)*+"
+    r" ?(?:[A-Z]{3}|[Ee]uros?|[€£$])? ?(?:$|[.,!]|(?:and|und|et|en|y) )"
+)
+"""As in "Your bill this month is £18.00", but not "... is £18.00 lower"."""
 _MOST_STEPS = 6
 _HIGHEST_TAX = Decimal("0.25")
 """As a share of the total."""
@@ -32,6 +35,9 @@ class _TotalRank(IntEnum):
 
 def find_total(paper: Paper, figures: list[Figure]) -> Figure | None:
     """Candidates score by their label, by having been paid and by adding up. One must clearly lead."""
+    refunds = [figure for figure in figures if Meaning.REFUND in figure.label and _rank(figure)]
+    if paper.kind is PaperKind.CREDIT_NOTE and len({abs(figure.value) for figure in refunds}) == 1:
+        return refunds[0]
     paid, counts = _paid_values(figures), Counter(abs(figure.value) for figure in figures)
     scores: dict[Figure, int] = {}
     for index, rank in _candidates(figures).items():
@@ -107,7 +113,7 @@ def _rank(figure: Figure) -> _TotalRank:
         return _TotalRank.GROSS
     if Meaning.PAYABLE in label:
         return _TotalRank.GROSS if figure.value else _TotalRank.NONE
-    return _TotalRank.PLAIN if Meaning.TOTAL in label else _TotalRank.VAGUE
+    return _TotalRank.PLAIN if label & Meaning.REFUND == Meaning.TOTAL else _TotalRank.VAGUE
 
 
 def _has_other_accounts(figures: list[Figure]) -> bool:

@@ -31,6 +31,7 @@ class Meaning(Flag):
     NUMBER = auto()
     GROSS = auto()
     TOTAL = auto()
+    REFUND = CREDIT_NOTE | TOTAL
     PAYABLE = auto()
     AMOUNT = auto()
     INCLUDING = auto()
