@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from everkeep.text.papers.models import Detected
-from everkeep.text.papers.paper import NO_LINE, Paper, PaperLine, has_cents, is_misread
+from everkeep.text.papers.paper import NO_LINE, Paper, PaperKind, PaperLine, has_cents, is_misread
 from everkeep.text.papers.vocabulary import Meaning, phrases_of, words_of
 from everkeep.text.values.date_spellings import weekdays
 from everkeep.text.values.dates import DateStyle, FoundDate, find_dates, settle_dates
@@ -144,7 +144,9 @@ def _rank(mention: Mention, paper: Paper, is_sale: bool) -> _DateRank:
     phrases = [each for each in phrases_of(mention.before, line.is_ocr) if each != Meaning.LINK]
     last = phrases[-1] if phrases else label
     if Meaning.ISSUED in last and words <= _TITLE_WORDS:
-        return _DateRank.ISSUED
+        # A reminder gives the date of its bill, and so do the rows of a statement.
+        is_of_a_bill = paper.kind is PaperKind.REMINDER or (has_cents(line.text) and not is_sale)
+        return _DateRank.AMONG_WORDS if is_of_a_bill else _DateRank.ISSUED
     if label & (Meaning.DUE | Meaning.COLLECTED):
         return _DateRank.NONE
     if paper.is_bill and label & _TITLES and words <= _TITLE_WORDS and not _is_in_sentence(mention):

@@ -17,6 +17,7 @@ _REQUEST = re.compile(
     r"\b(?:please|must|bitten?|fordern|sie|veuillez|merci|prions|gelieve|verzoeken|rogamos|preghiamo|просим)\b",
     re.IGNORECASE,
 )
+_PAYMENTS = Meaning.TENDER | Meaning.PAID | Meaning.COLLECTED
 _LABEL_WORDS = 14
 _QUARTER, _LATEST = timedelta(days=92), timedelta(days=400)
 """From the paper's date."""
@@ -50,7 +51,11 @@ def find_due(paper: Paper, mentions: list[Mention], issued: Detected[date] | Non
 def _by_terms(lines: list[PaperLine], issued: Detected[date]) -> Detected[date] | None:
     terms = {days: line for line in lines for days in _terms(line)}
     # Shops and hotels print "payable at once" also on a bill that was paid by card.
-    if not terms and (at_once := next(filter(_is_at_once, lines), None)) and not any(map(_has_tender, lines)):
+    if (
+        not terms
+        and (at_once := next(filter(_is_at_once, lines), None))
+        and not any(map(_tells_of_payment, lines))
+    ):
         terms = {0: at_once}
     if len(terms) != 1:
         return None
@@ -90,7 +95,7 @@ def _is_at_once(line: PaperLine) -> bool:
     return Meaning.AT_ONCE in meaning and not meaning & (Meaning.OTHER_TERM | Meaning.CARRIED)
 
 
-def _has_tender(line: PaperLine) -> bool:
-    """Such as cash or a card. The word "payment" is none."""
+def _tells_of_payment(line: PaperLine) -> bool:
+    """By cash, a card or a direct debit. The word "payment" alone does not."""
     phrases = phrases_of(line.text, line.is_ocr)
-    return any(Meaning.TENDER in each and Meaning.TERMS not in each for each in phrases)
+    return any(each & _PAYMENTS and not each & (Meaning.TERMS | Meaning.DUE) for each in phrases)

@@ -3,26 +3,21 @@
 import re
 
 from everkeep.text.papers.paper import PaperKind
-from everkeep.text.papers.vocabulary import Meaning, meaning_of
+from everkeep.text.papers.vocabulary import Meaning, PhraseTables, meaning_of
+from everkeep.text.values.date_spellings import months
+from everkeep.text.values.words import fold
 
-_FORWARD = re.compile(r"\s*(?:fwd?|wg|tr|rv|enc|doorst|пересл)\.? ?:\s*", re.IGNORECASE)
-_REPLY = re.compile(r"\s*(?:re|aw|antw|sv|odp|rif|ответ)(?:\[\d+\])? ?:", re.IGNORECASE)
-_YOUR = re.compile(
-    r"\b(?:your|new|ihre?|deine?|neuer?|votre|ta|nouvelle|uw|je|jouw|nieuwe|su|tu|nueva|tua|sua|nuova|din|ditt"
-    r"|twoja|nowa|vaše|ваша?|новый)\b",
-    re.IGNORECASE,
-)
-_ABOUT = re.compile(r"\b(?:about|regarding|on|of|with|zu[mr]?|sur|over|sobre|sul\w*)\b", re.IGNORECASE)
-_WORDS_BEFORE_YOUR = 3
+_TAG = r"\s*(?:\[[^\]]{1,30}\]\s*)?"
+"""Such as "[EXTERNAL]"."""
+_FORWARD = re.compile(rf"{_TAG}(?:fwd?|wg|tr|rv|i|enc|doorst|пересл)\.? ?:\s*", re.IGNORECASE)
+_REPLY = re.compile(rf"{_TAG}(?:re?|aw|antw|sv|odp|rif|ответ)(?:\[\d+\])? ?:", re.IGNORECASE)
+_CLAUSE = re.compile(r"[,:!|\]] | [-–—] ")
+_WORDS_ABOUT = 3
+_PHRASES = PhraseTables("mail_subjects.toml")
 
 
 def is_forward(subject: str) -> bool:
     return bool(_FORWARD.match(subject))
-
-
-def is_reply(subject: str) -> bool:
-    """It quotes the bill, which would then count twice."""
-    return bool(_REPLY.match(without_prefixes(subject)))
 
 
 def without_prefixes(subject: str) -> str:
@@ -31,15 +26,41 @@ def without_prefixes(subject: str) -> str:
     return subject
 
 
+def charges_nothing(subject: str) -> bool:
+    """A reply or the confirmation of a payment repeats its bill, which would count twice."""
+    is_quote = _PHRASES.found_in(subject, "quote") and Meaning.BILL not in meaning_of(subject)
+    is_settled = _PHRASES.found_in(subject, "nothing_owed") and not _is_reminder(subject)
+    return is_quote or is_settled or bool(_REPLY.match(subject))
+
+
 def kind_by_subject(subject: str) -> PaperKind | None:
-    """For sentences such as "Your January bill is ready" or "Save on your bill". None for a plain title."""
-    your, words = _YOUR.search(subject), subject.split()
-    bill = next((at for at, word in enumerate(words) if Meaning.BILL in meaning_of(word)), None)
-    if not your or bill is None or len(subject[: your.start()].split()) > _WORDS_BEFORE_YOUR:
-        return None
-    meaning = meaning_of(subject)
-    if meaning & (Meaning.ASKS_AGAIN | Meaning.CARRIED | Meaning.DUE):
+    """For a sentence such as "Your January bill is ready". None if only a title can tell."""
+    if _is_reminder(subject):
         return PaperKind.REMINDER
-    if _ABOUT.search(" ".join(words[:bill])):
+    meaning, words = meaning_of(subject), subject.split()
+    at = next((at for at, word in enumerate(words) if Meaning.BILL in meaning_of(word)), None)
+    if at is None or Meaning.NO_BILL in meaning or not meaning & (Meaning.BILL | Meaning.CREDIT_NOTE):
+        return None
+    before = _CLAUSE.split(" ".join(words[: at + 1]))[-1].split()[:-1]
+    if _PHRASES.found_in(" ".join(before[-_WORDS_ABOUT:]), "about"):
         return PaperKind.OTHER
-    return None if meaning & (Meaning.NO_BILL | Meaning.CREDIT_NOTE | Meaning.PAID) else PaperKind.BILL
+    is_credit = Meaning.CREDIT_NOTE in meaning_of(" ".join(words[: at + 1]))
+    if not is_credit and _PHRASES.found_in(subject, "refund"):
+        return PaperKind.OTHER
+    if not (_PHRASES.found_in(subject, "ready") or _is_your_bill(before, words[at + 1 :])):
+        return None
+    return PaperKind.CREDIT_NOTE if is_credit else PaperKind.BILL
+
+
+def _is_reminder(subject: str) -> bool:
+    meaning = meaning_of(subject)
+    falls_due = _PHRASES.found_in(subject, "falls_due") and not _PHRASES.found_in(subject, "ready")
+    is_late = Meaning.ASKS_AGAIN in meaning or _PHRASES.found_in(subject, "late")
+    return bool(meaning & (Meaning.BILL | Meaning.TERMS)) and (falls_due or is_late)
+
+
+def _is_your_bill(before: list[str], after: list[str]) -> bool:
+    """By the words around it. Not so in "Lower your bill" or "Your bill could be lower"."""
+    following = "".join(after[:1])
+    is_named = not following.isalpha() or fold(following) in months() or _PHRASES.found_in(following, "links")
+    return is_named and _PHRASES.found_in("".join(before[:1]), "your")

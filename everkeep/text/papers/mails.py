@@ -8,7 +8,7 @@ from everkeep.text.document import FILED_HEADER, LocationKind
 from everkeep.text.papers.dating import find_issue_date, mentions_in
 from everkeep.text.papers.e_invoices import read_pages, read_xml
 from everkeep.text.papers.figures import figures_of
-from everkeep.text.papers.mail_subjects import is_forward, is_reply, kind_by_subject, without_prefixes
+from everkeep.text.papers.mail_subjects import charges_nothing, is_forward, kind_by_subject, without_prefixes
 from everkeep.text.papers.models import Detected, PaperValues
 from everkeep.text.papers.paper import NO_LINE, Paper, PaperKind, PaperLine
 from everkeep.text.papers.parts import RECEIPT_CHARS, Part
@@ -18,10 +18,16 @@ from everkeep.text.values.dates import read_date
 from everkeep.text.values.locales import Locale
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject", FILED_HEADER, "Attachments")
-_QUOTED_SENDER = re.compile(r"[>* ]*(?:From|Von|De|Van|Da|Från|Fra|Od|От(?: кого)?) ?:[* |]*(\S.*)")
+_QUOTED_SENDER = re.compile(r"[>* ]*(?:From|Von|De|Van|Da|Från|Fra|Od|От(?: кого)?) ?:[* |]*")
 _QUOTED_DATE = re.compile(
-    r"[>* ]*(?:Date|Sent|Datum|Gesendet|Envoyé|Verzonden|Fecha|Data|Дата|Отправлено) ?:(.*)"
+    r"[>* ]*(?:Date|Sent|Datum|Gesendet|Envoyé|Verzonden|Fecha|Enviad[oa](?: e[lm])?|Data|Inviato"
+    r"|Skickat|Sendt|Дата|Отправлено) ?:"
 )
+_QUOTED_SUBJECT = re.compile(
+    r"[>* ]*(?:Subject|Betreff|Objet|Sujet|Onderwerp|Asunto|Assunto|Oggetto|Ämne|Emne|Temat|Тема)"
+    r" ?:[* |]*(.*)"
+)
+_QUOTED_LINES = 6
 
 
 def read_mail(own: Part, attachments: list[Part], locale: Locale) -> PaperValues:
@@ -45,13 +51,14 @@ def read_mail(own: Part, attachments: list[Part], locale: Locale) -> PaperValues
     origin = _forwarded(below, sent, locale) if is_forward(subject.text) else sent
     if bills:
         return _merged(*bills, origin)
-    if is_reply(subject.text):
-        return sent
     title = subject._replace(text=without_prefixes(subject.text))
+    if charges_nothing(title.text):
+        return sent
     body = Paper([title, *below], locale, kind=kind_by_subject(title.text))
     if not (body.is_bill or _asks_for_money(body)):
         return sent
-    origin = replace(origin, date=find_issue_date(mentions_in(body)) or origin.date)
+    if body.kind is not PaperKind.REMINDER:
+        origin = replace(origin, date=find_issue_date(mentions_in(body)) or origin.date)
     return _merged(origin, read_paper(body, may_be_receipt=False, issued=origin.date))
 
 
@@ -62,17 +69,24 @@ def _asks_for_money(body: Paper) -> bool:
 
 
 def _forwarded(body: list[PaperLine], sent: PaperValues, locale: Locale) -> PaperValues:
-    """By the headers that mail programs quote. Who forwards a bill has not issued it."""
+    """By the quoted headers. Who forwards a bill, or a forward of it, has not issued it."""
+    subjects = ((at, _QUOTED_SUBJECT.match(line.text)) for at, line in enumerate(body))
+    subject = next((at for at, found in subjects if found and not is_forward(found[1])), None)
+    if subject is None or (sender := _nearest(_QUOTED_SENDER, body, subject)) is None:
+        return PaperValues(date=sent.date)
+    dated = _nearest(_QUOTED_DATE, body, sender)
+    mentions = [] if dated is None else mentions_in(Paper([body[dated]], locale))
+    name = _name_in(_QUOTED_SENDER.sub("", body[sender].text, count=1))
+    return PaperValues(
+        date=mentions[0].found if mentions else sent.date,
+        issuer=body[sender].detected(name) if name else None,
+    )
 
-    def quoted(header: re.Pattern[str]) -> tuple[PaperLine, str] | None:
-        return next(((line, found[1]) for line in body if (found := header.match(line.text))), None)
 
-    day, issuer = sent.date, None
-    if sender := quoted(_QUOTED_SENDER):
-        issuer = sender[0].detected(_name_in(sender[1]))
-    if (dated := quoted(_QUOTED_DATE)) and (mentions := mentions_in(Paper([dated[0]], locale))):
-        day = mentions[0].found
-    return PaperValues(date=day, issuer=issuer)
+def _nearest(header: re.Pattern[str], body: list[PaperLine], to: int) -> int | None:
+    """Each mail program has its own order of headers."""
+    near = range(max(to - _QUOTED_LINES, 0), min(to + _QUOTED_LINES, len(body)))
+    return min((at for at in near if header.match(body[at].text)), key=lambda at: abs(at - to), default=None)
 
 
 def _is_filed(part: Part, headers: dict[str, PaperLine]) -> bool:
@@ -98,8 +112,8 @@ def _sender(header: PaperLine | None) -> Detected[str] | None:
 
 
 def _name_in(sender: str) -> str:
-    name, _, address = sender.partition("<")
-    return name.strip('"* ') or address.strip("> ")
+    name, _, address = sender.replace("[mailto:", "<").partition("<")
+    return name.strip('"* ') or address.strip(">] ")
 
 
 def _merged(*sources: PaperValues) -> PaperValues:

@@ -6,7 +6,7 @@ In doubt it is not: a paid bill on the agenda costs a tick, and an unpaid one th
 from everkeep.text.papers.dating import Mention
 from everkeep.text.papers.figures import SUMS, figures_of, without_currencies, without_dates
 from everkeep.text.papers.models import PaperValues
-from everkeep.text.papers.paid_marks import PaidMark, find_marks, may_have_marks, table
+from everkeep.text.papers.paid_marks import PAID_WORDS, PaidMark, find_marks, may_have_marks
 from everkeep.text.papers.paper import NO_LINE, Paper, PaperLine
 from everkeep.text.papers.vocabulary import Meaning, words_of
 from everkeep.text.values.date_spellings import months
@@ -38,7 +38,7 @@ class _Bill:
             or (Meaning.PAID in each.label and abs(each.value) not in self._owed)
             for each in figures
         )
-        self._tells_of_earlier_bills = _has_phrase(paper.text, "earlier")
+        self._tells_of_earlier_bills = PAID_WORDS.found_in(paper.text, "earlier")
 
     def is_settled_by(self, mark: PaidMark) -> bool:
         lines = self._lines_of(mark)
@@ -48,7 +48,7 @@ class _Bill:
         is_deducted = bool(amounts and payable and lines[0].number < payable.line)
         if is_deducted or not amounts <= self._owed or self._is_about_something_else(mark):
             return False
-        if _has_phrase(self._line_at(mark.position + len(lines)).text, "doubts"):
+        if PAID_WORDS.found_in(self._line_at(mark.position + len(lines)).text, "doubts"):
             return False
         if issued and any(day.value < issued.value for day in days):
             return False
@@ -103,7 +103,7 @@ class _Bill:
         has_month = not months().keys().isdisjoint(words)
         if is_heading and has_month and line.meaning(line.text) & (Meaning.BILL | Meaning.PAID):
             return True
-        return _has_phrase(line.text, "earlier") or _has_phrase(line.text, "parts")
+        return PAID_WORDS.found_in(line.text, "earlier") or PAID_WORDS.found_in(line.text, "parts")
 
     def _is_other_amount(self, line: PaperLine) -> bool:
         is_labelled = any(each.line == line and each.label & _OTHER_AMOUNTS for each in self._figures)
@@ -113,8 +113,8 @@ class _Bill:
         """Beside an item, a deposit or another bill, the mark is that row's. `text` is the line's own."""
         line = self._lines[position]
         if line in self._sums or line == self._title:
-            return not _has_phrase(text, "earlier")
-        if line in self.priced or self._names_something_else(line) or _has_phrase(text, "shipping"):
+            return not PAID_WORDS.found_in(text, "earlier")
+        if line in self.priced or self._names_something_else(line) or PAID_WORDS.found_in(text, "shipping"):
             return False
         if any(each and each.line == line.number for each in (self._values.date, self._values.due)):
             return True
@@ -134,8 +134,3 @@ class _Bill:
         if self._sums.isdisjoint(self._lines[position + 1 :]):
             return True
         return self._line_at(position - 1) in self._sums and not self._asks_for_money
-
-
-def _has_phrase(text: str, name: str) -> bool:
-    words = f" {' '.join(words_of(text))} "
-    return any(f" {phrase} " in words for phrase in table(name))

@@ -1,16 +1,15 @@
 """The stamps and sentences on a paper that say "paid", by the words in paid_marks.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from everkeep.text.papers.figures import without_currencies, without_dates
 from everkeep.text.papers.paper import NO_LINE, Paper, PaperLine
-from everkeep.text.papers.vocabulary import Meaning, entries_of, words_of
+from everkeep.text.papers.vocabulary import Meaning, PhraseTables, words_of
 
+PAID_WORDS = PhraseTables("paid_marks.toml")
 _COMMENT = re.compile(r"\[\w[^\]]{0,80}\] (?=\w)")
 """How a document's text introduces a comment, such as a stamp that was put on a PDF."""
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!])\s")
@@ -42,12 +41,12 @@ class PaidMark(NamedTuple):
 
     @property
     def names_bill(self) -> bool:
-        return bool(self.words & table("bills"))
+        return bool(self.words & PAID_WORDS["bills"])
 
     @property
     def is_payment(self) -> bool:
         """As "Payment received", which is also an entry in an account."""
-        return bool(self.words & table("payments")) and not self.names_bill
+        return bool(self.words & PAID_WORDS["payments"]) and not self.names_bill
 
 
 def may_have_marks(paper: Paper) -> bool:
@@ -112,13 +111,13 @@ def _words_if_mark(sentence: str, *, has_amount: bool) -> frozenset[str]:
     sentence = _CARD_NUMBER.sub("", sentence)
     undated = without_dates(sentence)
     words = words_of(without_currencies(undated))
-    others = set(words) - table("bills") - table("payments") - table("fillers")
+    others = set(words) - PAID_WORDS["bills"] - PAID_WORDS["payments"] - PAID_WORDS["fillers"]
     if has_amount:
-        others -= table("amounts")
+        others -= PAID_WORDS["amounts"]
     if not any(others <= mark and mark.issubset(words) for mark in _marks()):
         return frozenset()
     is_dated = undated != sentence
-    is_unfinished = words[-1] in table("deadlines" if is_dated or has_amount else "open_ends")
+    is_unfinished = words[-1] in PAID_WORDS["deadlines" if is_dated or has_amount else "open_ends"]
     has_other_number = len(_NUMBER.findall(undated)) > has_amount
     return frozenset(() if is_unfinished or has_other_number else words)
 
@@ -129,21 +128,15 @@ def _runs_on(above: PaperLine, mark: PaidMark) -> bool:
     if not (end[-1:].isalpha() and (words := words_of(end))):
         return False
     is_prose = len(words) >= _WORDS_OF_PROSE and not any(map(str.isdigit, end))
-    return words[-1] in table("open_ends") or (is_prose and (end.isupper() or not mark.stands_out))
+    return words[-1] in PAID_WORDS["open_ends"] or (is_prose and (end.isupper() or not mark.stands_out))
 
 
 def _is_foreign(mark: PaidMark, paper: Paper) -> bool:
     """The Portuguese for "paid" is the Spanish heading "Pago", for the ways to pay."""
     own = {each for each in _marks() if each <= mark.words}
-    return own == {frozenset(["pago"])} and table("portuguese").isdisjoint(words_of(paper.text))
+    return own == {frozenset(["pago"])} and PAID_WORDS["portuguese"].isdisjoint(words_of(paper.text))
 
 
 @cache
 def _marks() -> frozenset[frozenset[str]]:
-    return frozenset(frozenset(words_of(entry)) for entry in table("marks"))
-
-
-@cache
-def table(name: str) -> frozenset[str]:
-    tables = tomllib.loads(Path(__file__).with_name("paid_marks.toml").read_text(encoding="utf-8"))
-    return frozenset(entries_of(tables[name]))
+    return frozenset(frozenset(words_of(entry)) for entry in PAID_WORDS["marks"])

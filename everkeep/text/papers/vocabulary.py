@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from enum import Flag, auto
-from functools import cache, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from operator import or_
 from pathlib import Path
 
@@ -75,6 +75,27 @@ def entries_of(table: str) -> list[str]:
     return re.split(r", |\n", fold(table).strip())
 
 
+class PhraseTables:
+    """A file of phrases that are looked for one table at a time."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+
+    @cached_property
+    def _entries(self) -> dict[str, frozenset[str]]:
+        return {
+            name: frozenset(" ".join(_WORD.findall(entry)) for entry in entries_of(table))
+            for name, table in _read_tables(self._file).items()
+        }
+
+    def __getitem__(self, name: str) -> frozenset[str]:
+        return self._entries[name]
+
+    def found_in(self, text: str, name: str) -> bool:
+        words = f" {' '.join(words_of(text))} "
+        return any(f" {phrase} " in words for phrase in self[name])
+
+
 @lru_cache(maxsize=2048)
 def phrases_of(text: str, is_ocr: bool = False) -> tuple[Meaning, ...]:
     """What each word or phrase means, in order. OCR may have got one letter of a longer word wrong."""
@@ -143,4 +164,8 @@ def _with_wildcards(word: str) -> list[str]:
 
 @cache
 def _vocabulary() -> _Vocabulary:
-    return _Vocabulary(tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8")))
+    return _Vocabulary(_read_tables("vocabulary.toml"))
+
+
+def _read_tables(file: str) -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
