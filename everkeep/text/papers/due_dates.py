@@ -9,7 +9,7 @@ from everkeep.text.papers.models import Detected
 from everkeep.text.papers.paper import Paper, PaperKind, PaperLine, has_cents
 from everkeep.text.papers.vocabulary import Meaning, phrases_of
 
-_CLAUSE = re.compile(r"[;,]\s|\.\s(?=[A-ZÄÖÜ])")
+_CLAUSE = re.compile(r"[;,]\s|\.\s(?=[A-ZÄÖÜ])|\s(?=to avoid |(?:pour |afin d.)éviter )")
 _TERM = re.compile(r"(?<![\d.,])(\d{1,3}) ?([^\W\d]+)|\b(?i:net) ?(\d{1,3})\b(?![.,]\d| ?%)")
 _OF_SOMETHING_ELSE = re.compile(r"\b(?:vom|of|from|dated|du|seit|since|due to\b.*)\W*$", re.IGNORECASE)
 _ON = re.compile(r"\b(?:am|zum|op|le)$")

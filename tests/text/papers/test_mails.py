@@ -19,6 +19,7 @@ BILL = DUE | {"total": "32.99", "currency": "EUR"}
         "La tua bolletta di marzo è disponibile",
         "New invoice 17 due 16/03/2026",
         "Copy of your invoice",
+        "Invoice INV-0113 from Example Tutors for Sam Example",
         "Invoice for your quote 12",
         "Ihre Example Mobil Rechnung Februar 2026 für Kundenkonto 4411",
         "Die Rechnung zu deiner Bestellung 302-11 ist verfügbar",
@@ -79,9 +80,15 @@ def test_other_talk_of_money_gives_no_values(subject, body):
     assert values(mail(subject, body)) == FROM_HEADERS
 
 
-def test_a_bill_may_give_its_total_in_a_sentence():
-    body = "Your bill this month is 32.99 EUR.\nWe'll collect it by Direct Debit on 16 March 2026."
-
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Your bill this month is 32.99 EUR.\nWe'll collect it by Direct Debit on 16 March 2026.",
+        "The amount outstanding of EUR 32.99 is due on 16 Mar 2026.",
+        "Your bill is 32.99 EUR.\nPlease pay by 16 March 2026 to avoid a late fee.",
+    ],
+)
+def test_a_bill_may_give_its_total_in_a_sentence(body):
     assert values(mail("Your bill is ready", body)) == BILL
 
 
