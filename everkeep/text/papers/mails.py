@@ -49,13 +49,15 @@ def read_mail(own: Part, attachments: list[Part], locale: Locale) -> PaperValues
         return sent
     subject, below = headers.get("Subject", NO_LINE), lines[len(headers) :]
     origin = _forwarded(below, sent, locale) if is_forward(subject.text) else sent
+    title = subject._replace(text=without_prefixes(subject.text))
+    body = Paper([title, *below], locale, kind=kind_by_subject(title.text))
+    if bills and body.kind is PaperKind.REMINDER:
+        # The bill that a reminder attaches has the day that was missed.
+        extended = read_paper(body, may_be_receipt=False, issued=origin.date).due
+        return _merged(PaperValues(due=extended), *bills, origin)
     if bills:
         return _merged(*bills, origin)
-    title = subject._replace(text=without_prefixes(subject.text))
-    if charges_nothing(title.text):
-        return sent
-    body = Paper([title, *below], locale, kind=kind_by_subject(title.text))
-    if not (body.is_bill or _asks_for_money(body)):
+    if charges_nothing(title.text) or not (body.is_bill or _asks_for_money(body)):
         return sent
     if body.kind is not PaperKind.REMINDER:
         origin = replace(origin, date=find_issue_date(mentions_in(body)) or origin.date)

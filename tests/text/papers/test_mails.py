@@ -1,6 +1,6 @@
 import pytest
 
-from tests.text.papers.test_detection import FROM_HEADERS, mail, values
+from tests.text.papers.test_detection import FROM_HEADERS, FROM_XML, mail, ubl, values
 
 BODY = "Hello,\nAmount due | 32.99 EUR\nDue date | 16 March 2026"
 DUE = FROM_HEADERS | {"due": "2026-03-16"}
@@ -132,3 +132,12 @@ def test_a_forward_that_quotes_no_headers_has_no_issuer():
     found = values(mail("Fwd: Your bill is ready", f"From: London\nTo: Leeds\nDate: 20 April 2026\n{BODY}"))
 
     assert found == {key: value for key, value in BILL.items() if key != "issuer"}
+
+
+def test_a_reminder_with_its_bill_attached_is_due_by_its_own_deadline():
+    def found(subject, body):
+        return values(mail(subject, body, bill_xml=ubl()))
+
+    assert found("Payment reminder", "Please pay by 30 March 2026.") == FROM_XML | {"due": "2026-03-30"}
+    assert found("Payment reminder", "See the attached bill.") == FROM_XML
+    assert found("Hello", "Please pay by 30 March 2026.") == FROM_XML
