@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from operator import itemgetter
 
 from everkeep.text.lines import end_of_line, start_of_line
 from everkeep.text.secrets.formats import Span
+from everkeep.text.secrets.jotted import jotted_values
 from everkeep.text.secrets.labels import Label
 from everkeep.text.secrets.next_line import values_below, values_of
 from everkeep.text.secrets.rows import read_row
@@ -19,8 +20,8 @@ from everkeep.text.values.locales import Locale
 _REACH = 3000
 _FIGURE = re.compile(r"\d[-.,/ ]|[-−]\d")
 """What an amount or a date has. Reading one takes far longer."""
-_QUOTED_SETTING = re.compile(r"""["']:|[:=] ?["'][^\t;,\r\n]""")
-"""As in JSON or a log, where a value may hold the delimiter."""
+_SETTING = re.compile(r"""["']:|[:=] ?["'][^\t;,\r\n]|^\s*+[^\d\t;,:]++:\s""")
+"""As in JSON, a log or a line that opens with "Password:", where a value may hold the delimiter."""
 
 
 def booking_columns(cells: Sequence[str]) -> set[int]:
@@ -42,14 +43,22 @@ class Booking:
         self._text, self._spans, self.end = text, spans, end
 
     def values(self, label: Label) -> list[Span]:
-        first, last = self._spans[bisect_left(self._spans, label.start, key=itemgetter(1))]
-        cell, inner = self._text[first:last], Label(label.start - first, label.end - first, label.kind)
-        own = values_of(cell, inner)
-        return [(first + start, first + end) for start, end in own] or list(self._beyond(label, last))
+        return self._in_cell(label, values_of) or list(self._beyond(label))
 
-    def _beyond(self, label: Label, cell_end: int) -> Iterator[Span]:
+    def jotted(self, label: Label) -> list[Span]:
+        return self._in_cell(label, jotted_values)
+
+    def _cell_of(self, label: Label) -> Span:
+        return self._spans[bisect_left(self._spans, label.start, key=itemgetter(1))]
+
+    def _in_cell(self, label: Label, find: Callable[[str, Label], list[Span]]) -> list[Span]:
+        first, last = self._cell_of(label)
+        found = find(self._text[first:last], Label(label.start - first, label.end - first, label.kind))
+        return [(first + start, first + end) for start, end in found]
+
+    def _beyond(self, label: Label) -> Iterator[Span]:
         """In a later cell that is no amount or date, or on a line below that is no booking."""
-        text = self._text
+        text, (_, cell_end) = self._text, self._cell_of(label)
         for start, end in labelled_values(text, label):
             column = bisect_right(self._spans, start, key=itemgetter(1))
             if start >= cell_end and column < len(self._spans) and column not in self._booking_columns:
@@ -69,7 +78,7 @@ def booking_at(text: str, start: int) -> Booking | None:
     line = text[start : end_of_line(text, start)]
     # In prose, a space follows every comma.
     delimiters = [each for each in "\t;," if line.count(each) > line.count(f"{each} ")]
-    if not (delimiters and _FIGURE.search(line)) or len(line) > _REACH or _QUOTED_SETTING.search(line):
+    if not (delimiters and _FIGURE.search(line)) or len(line) > _REACH or _SETTING.search(line):
         return None
     above = start_of_line(text, max(start - 1, 0))
     near, at = text[above : start + _REACH], start - above

@@ -11,6 +11,7 @@ from everkeep.text.lines import end_of_line, start_of_line
 from everkeep.text.secrets.bookings import booking_at
 from everkeep.text.secrets.file_names import named_secrets, secrets_of_attachments
 from everkeep.text.secrets.formats import Span, formatted_secrets
+from everkeep.text.secrets.jotted import jotted_values
 from everkeep.text.secrets.labels import labels_in
 from everkeep.text.secrets.lists import listed_secrets
 from everkeep.text.secrets.nested import nested_secrets
@@ -129,6 +130,7 @@ def _labelled(text: str) -> Iterator[Span]:
             yield from spans
         if label.start < value_end:
             continue
+        yield from booking.jotted(label) if booking else jotted_values(text, label)
         is_in_header = label.start < line_end < table_end
         for start, end in booking.values(label) if booking else values_of(text, label):
             if not is_in_header or start < line_end:

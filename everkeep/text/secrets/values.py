@@ -34,14 +34,10 @@ _QUOTED = re.compile(
 _TOKEN = re.compile(r"\S+")
 _DIGITS = re.compile(r"\d{1,12}(?:[ -]\d{1,12}){0,11}(?=[.,;)]?(?:\s|$)|[\"'}<])")
 _KEYPAD_CODE = re.compile(
-    r"[#*A-Z]{0,2}\d{3,12}+(?:[ -]\d{1,12}+|[,/]\d{4,12}+){0,11}+[#A-Z]{0,2}+(?![^\W_]|[%-]|[.,:/]\d)"
+    r"(?:[#*A-Z]{0,2}+\d{1,12}+){1,4}+(?:[ -]\d{1,12}+|[,/]\d{4,12}+){0,11}+[#A-Z]{0,2}+"
+    r"(?![^\W_]|[%€-]|[.,:/]\d|,-)"
 )
 """Before any sign, as in "4711!", or with a keypad's other keys, as in "C1234#". No amount, date or time."""
-_JOTTED = re.compile(
-    r"(?P<between>(?: \(?[^\W\d][\w'’-]{0,24}+[).]?){0,3})(?: #?|#)(?P<value>\S{4,40}+)[ \t]{0,9}+(?![^\r\n])"
-)
-_PIN = re.compile(r"\d{4,8}\.?")
-_LETTERS_AND_DIGITS = re.compile(r"(?=.*\d)(?=.*[^\W\d_]{2})[\w!?#$%&*+@-]{6,}\.?")
 _VALUE_END = re.compile(r"[\r\n\t]|</|<br| [(#|]|[,;]? [\"']?[^\W\d][\w-]{0,30}[\"']?(?:=|: )")
 _PARTICIPLE = re.compile(r"[a-z]{4,}ed")
 LINE_END = re.compile(rf"{MARKUP}(?:[|>][+-]?|\\)?\r?\n")
@@ -58,7 +54,7 @@ def labelled_values(text: str, label: Label) -> Iterator[Span]:
     elif field := _VALUE_FIELD.match(text, end) or _AFTER_QUOTED_KEY.match(text, end):
         yield from value_at(text, field.end(), label.kind, is_sure=True)
     else:
-        yield from _in_sentence(text, label) or _assigned(text, label) or _jotted(text, label)
+        yield from _in_sentence(text, label) or _assigned(text, label)
 
 
 def _assigned(text: str, label: Label) -> list[Span]:
@@ -72,22 +68,11 @@ def _assigned(text: str, label: Label) -> list[Span]:
     return value_at(text, found.end(), label.kind, is_sure=is_sure)
 
 
-def _jotted(text: str, label: Label) -> list[Span]:
-    """A short line that ends in the value, as "PIN Visa 4711" or "Password for Netflix Summer2024"."""
-    if label.kind is Kind.KEY or not (found := _JOTTED.match(text, label.end)) or not opens_line(text, label):
-        return []
-    value = found["value"]
-    is_secret = _PIN.fullmatch(value) if label.kind is Kind.PIN else _LETTERS_AND_DIGITS.fullmatch(value)
-    is_remark = not (words("not") | words("action")).isdisjoint(found["between"].lower().split())
-    return [found.span("value")] if is_secret and not is_remark else []
-
-
 def _in_sentence(text: str, label: Label) -> list[Span]:
     """As in "the PIN of my card is 4711" or "Passwort hunter2"."""
     if (space := _SPACE.match(text, label.end)) and (spans := _word(text, space.end(), label.kind)):
         start, end = spans[0]
-        is_secret = label.kind is Kind.PIN or looks_random(text[start:end])
-        if is_secret and not text.startswith((":", "):"), end) and text[start] != "(":
+        if looks_random(text[start:end]) and not text.startswith((":", "):"), end) and text[start] != "(":
             # The word may be a name, as in "password 5GHz is x".
             return spans + _after_verb(text, label)
     return _after_verb(text, label)
@@ -103,6 +88,8 @@ def _after_verb(text: str, label: Label) -> list[Span]:
             break
         may_be_plain = not is_to and len(found["qualifier"].split()) <= 4
         if spans := _word(text, at, label.kind, may_be_plain=may_be_plain):
+            return spans
+        if label.kind is Kind.PIN and (spans := keypad_code(text, at)):
             return spans
         at = found.end("verb")
     return []
@@ -121,10 +108,7 @@ def _word(text: str, at: int, kind: Kind, *, may_be_plain: bool = False) -> list
         return [quoted] if is_value(text[slice(*quoted)], kind) else []
     if digits := _DIGITS.match(text, at):
         return [digits.span()] if is_value(digits[0], Kind.PIN) and kind is not Kind.KEY else []
-    if kind is Kind.PIN:
-        keyed = _KEYPAD_CODE.match(text, at)
-        return [keyed.span()] if keyed else []
-    if not (token := _TOKEN.match(text, at, at + _REACH)):
+    if kind is Kind.PIN or not (token := _TOKEN.match(text, at, at + _REACH)):
         return []
     word, after = token[0].rstrip(PUNCTUATION), text[token.end() : token.end() + 3]
     is_last = token[0].endswith((".", ",")) or not after.strip(" ") or after.lstrip(" ")[0] in "\r\n"
@@ -150,8 +134,15 @@ def value_at(text: str, at: int, kind: Kind, *, is_sure: bool) -> list[Span]:
         return [(at, end)] if is_value(value, kind) else []
     if spans := _word(text, at, kind):
         return spans
-    is_code = parts and is_sure and kind is Kind.PIN and is_value(parts[0], kind)
-    return [(at, at + len(parts[0]))] if is_code else []
+    if kind is not Kind.PIN:
+        return []
+    is_code = parts and is_sure and is_value(parts[0], kind)
+    return [(at, at + len(parts[0]))] if is_code else keypad_code(text, at)
+
+
+def keypad_code(text: str, at: int) -> list[Span]:
+    found = _KEYPAD_CODE.match(text, at)
+    return [found.span()] if found and is_value(found[0], Kind.PIN) else []
 
 
 def opens_line(text: str, label: Label) -> bool:
