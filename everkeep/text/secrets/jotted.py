@@ -6,7 +6,7 @@ from everkeep.text.secrets.formats import Span
 from everkeep.text.secrets.labels import Kind, Label, words
 from everkeep.text.secrets.values import keypad_code, opens_line
 
-_GAP = re.compile(r"[*_]{0,2}[ \t\xa0]{1,200}+|#|['’]s |-(?=\d)")
+_GAP = re.compile(r"[12]?[*_]{0,2}[ \t\xa0]{1,200}+|#|['’]s |-(?=\d)")
 _NAMES = r"[12]?(?P<names>(?: \(?[^\W\d][\w'’!&.-]{0,24}+\)?){0,3}) {1,9}+\*{0,2}"
 _END = r"\*{0,2}(?:\.?[ \t]{0,9}+(?![^\r\n])|[,;] | [^\w\s€$£%])"
 """Of the line, or a remark follows."""
@@ -16,6 +16,7 @@ _JOTTED = {
         rf"{_NAMES}(?P<value>\d{{6,8}}|(?=\S{{0,40}}\d)(?=\S{{0,40}}[^\W\d_]{{2}})[\w!?#$%&*+@.-]{{6,40}}+){_END}"
     ),
 }
+_BANKING_PIN = re.compile(rf":? (?=\w{{0,12}}\d)(?=\w{{0,12}}[a-z])([A-Za-z][^\W_]{{4,11}}+){_END}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _FILE_OR_ADDRESS = re.compile(r".*\.[a-z]{2,4}\.?")
 _DIGITS_OF_A_PIN = 4
@@ -23,15 +24,18 @@ _DIGITS_OF_A_PIN = 4
 
 def jotted_values(text: str, label: Label) -> list[Span]:
     """Each may as well be a name, as in "Password for Office365", with the real value still to come."""
-    return _right_after(text, label) + _after_names(text, label)
+    return _code(text, label) + _after_names(text, label)
 
 
-def _right_after(text: str, label: Label) -> list[Span]:
+def _code(text: str, label: Label) -> list[Span]:
     """A card's security code or a padlock has three digits, but "pin 100" is on a circuit board."""
+    name = text[label.start : label.end]
+    if name == "PIN" and (found := _BANKING_PIN.match(text, label.end)):
+        return [found.span(1)]
     if label.kind is not Kind.PIN or not (gap := _GAP.match(text, label.end)):
         return []
     spans = keypad_code(text, gap.end())
-    if text[label.start : label.end].lower() != "pin":
+    if name.lower() != "pin":
         return spans
     return [span for span in spans if sum(map(str.isdigit, text[slice(*span)])) >= _DIGITS_OF_A_PIN]
 

@@ -42,8 +42,10 @@ class _Expected(IntEnum):
 
 
 def values_of(text: str, label: Label) -> list[Span]:
-    """On its own line, or else below."""
-    return list(labelled_values(text, label)) or values_below(text, label)
+    """On its own line, or else below. "Password FritzBox" may be either."""
+    own = list(labelled_values(text, label))
+    is_name = all(start == label.end + 1 and looks_like_name(text[start:end]) for start, end in own)
+    return own + values_below(text, label) if is_name else own
 
 
 def values_below(text: str, label: Label) -> list[Span]:

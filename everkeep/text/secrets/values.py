@@ -11,6 +11,7 @@ from everkeep.text.secrets.candidates import (
     PUNCTUATION,
     SEED_WORDS,
     is_value,
+    looks_like_name,
     looks_random,
 )
 from everkeep.text.secrets.formats import Span
@@ -73,8 +74,9 @@ def _in_sentence(text: str, label: Label) -> list[Span]:
     if (space := _SPACE.match(text, label.end)) and (spans := _word(text, space.end(), label.kind)):
         start, end = spans[0]
         if looks_random(text[start:end]) and not text.startswith((":", "):"), end) and text[start] != "(":
-            # The word may be a name, as in "password 5GHz is x".
-            return spans + _after_verb(text, label)
+            # The word may be a name, as in "password 5GHz is x" or "Password PayPal Ann: x".
+            assigned = _assigned(text, label) if looks_like_name(text[start:end]) else []
+            return spans + (_after_verb(text, label) or assigned)
     return _after_verb(text, label)
 
 
