@@ -24,6 +24,7 @@ _COMPARISON = (
 )
 _ISO = re.compile(r"\d{4}|'\d{4}(?:-\d\d(?:-\d\d(?:[ T].*)?)?)?'")
 """Without quotes, 2030-01-31 is a subtraction."""
+_T_OR_OFFSET = re.compile(r"[TZ+-]")
 _DAY_CHARS = len("2030-01-31")
 
 
@@ -46,7 +47,9 @@ def date_pitfalls(sql: str, column: ColumnInfo) -> Iterator[Message]:
 
 def _comparisons(sql: str, column: str) -> Iterator[tuple[str, str]]:
     """Each operator with the literal after it."""
-    pattern = rf"(?<!\w){re.escape(column)}{_COMPARISON}"
+    name = rf"(?<!\w){re.escape(column)}"
+    in_datetime = rf"""\bdatetime\([^()]{{0,200}}?{name}\b[^()]{{0,200}}+\)(?:,\s*"?{name}"?\))?"""
+    pattern = rf"(?:{name}|{in_datetime}){_COMPARISON}"
     for operator, literal, low, high in re.findall(pattern, sql, re.IGNORECASE):
         yield from [(operator.upper(), literal)] if operator else [(">=", low), ("<=", high)]
 
@@ -63,7 +66,7 @@ def _date_pitfall(column: ColumnInfo, operator: str, literal: str) -> Message | 
         fits = is_start
     elif len(value) > _DAY_CHARS:
         is_end = operator in ("<=", ">") or (operator == "<" and "23:59" in value)
-        fits = "T" not in value if has_times else is_end
+        fits = not _T_OR_OFFSET.search(value, _DAY_CHARS) if has_times else is_end
     elif has_times and not is_start:
         return Message("sql.has_times", column=column.name)
     else:

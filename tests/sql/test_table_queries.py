@@ -38,6 +38,8 @@ VAULT = {
     "us/2.csv": "day,n\n02/03/2026,1\n",
     "tr.csv": "who,n\nMİGROS ÇARŞI,1\nMigros Çarşı,2\nBim,4\n",
     "meter.csv": "at,kwh\n2026-03-01T00:30+01:00,1\n2026-03-31 23:30:00-0530,2\n2026-04-01T00:10:00.5Z,4\n",
+    "trips/1.csv": "at,km\n2026-03-01 09:00,1\n",
+    "trips/2.csv": "at,km\n2026-03-01 09:00,1\n2026-03-02 09:00+01:00,2\n",
     "lab.csv": "dose\n0.000000002\n",
     "sites.csv": "site,password\nbank,Tr0ub4dor-3x\n",
     "budget.xlsx": simple_xlsx(
@@ -133,6 +135,14 @@ async def test_the_schema_shows_types_samples_and_notes(assistant, vault):
             "has times of day",
         ),
         ("bank/2025", "SELECT count(modified) FROM files WHERE due = '2026-01-31'", [[0]], ""),
+        ("trips/*.csv", "SELECT sum(km) FROM data WHERE NOT _repeated", [[3]], "repeat"),
+        ("meter.csv", "SELECT sum(kwh) FROM data WHERE at >= '2026-03-01 00:30:00+01:00'", [[6]], "12:00:00"),
+        (
+            "meter.csv",
+            "SELECT sum(kwh) FROM data WHERE coalesce(datetime(at || at_offset), at) <= '2026-04-01'",
+            [[1]],
+            "has times of day",
+        ),
         ("tr.csv", "SELECT sum(n) FROM data WHERE who LIKE '%migros%'", [[3]], ""),
         ("tr.csv", "SELECT sum(n) FROM data WHERE lower(who) LIKE '%migros çarşı' ESCAPE '!'", [[3]], ""),
         ("t*.csv", "SELECT sum(n), min(_file) FROM data WHERE who LIKE 'migros%'", [[3, "tr.csv"]], ""),

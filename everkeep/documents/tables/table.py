@@ -195,7 +195,9 @@ class TypedTable:
     def _add_offsets(self, surveys: list[ColumnSurvey]) -> None:
         for at, survey in enumerate(surveys):
             if survey.has_offsets and survey.kind is CellKind.DATE:
-                name = self._add_column(at, "offset", lambda cells: list(map(utc_offset, cells)))
+                name = self._add_column(
+                    at, "offset", lambda cells: [utc_offset(cell) or None for cell in cells]
+                )
                 self._note("documents.offset_column", self._names[at], by=name)
 
     def _add_column(self, source: int, suffix: str, convert: Converter) -> str:
