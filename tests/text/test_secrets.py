@@ -24,6 +24,7 @@ SECRETS = [
     "PIN ⟦4711⟧;call Ann",
     "SIM PIN ⟦1234⟧/PUK ⟦12345678⟧",
     "CVV ⟦123⟧",
+    "**PIN Visa** ⟦8306⟧\n**PIN** Amex ⟦8307⟧\nTürcode Praxis ⟦C4471⟧\nCode für die Haustür: ⟦3082⟧",
     "Haustür-Code: ⟦7412#⟧\nFahrradschloss Code ⟦339⟧\nZahlenschloss Keller ⟦4190⟧\nPIN1 ⟦4471⟧ PIN2 ⟦9930⟧",
     "Onlinebanking-PIN: ⟦ab12c⟧\npin: gpio23\nPIN: GPIO23",
     "Passwort ⟦FritzBox⟧\n⟦Sommer24⟧\n\nPassword ⟦PayPal⟧ Ann: ⟦sunshine⟧",

@@ -7,11 +7,11 @@ from everkeep.text.secrets.labels import Kind, Label, words
 from everkeep.text.secrets.values import keypad_code, opens_line
 
 _GAP = re.compile(r"[12]?[*_]{0,2}[ \t\xa0]{1,200}+|#|['’]s |-(?=\d)")
-_NAMES = r"[12]?(?P<names>(?: \(?[^\W\d][\w'’!&.-]{0,24}+\)?){0,3}) {1,9}+\*{0,2}"
+_NAMES = r"[12]?\*{0,2}(?P<names>(?: \(?[^\W\d][\w'’!&.-]{0,24}+\)?){0,3})\*{0,2} {1,9}+\*{0,2}"
 _END = r"\*{0,2}(?:\.?[ \t]{0,9}+(?![^\r\n])|[,;] | [^\w\s€$£%])"
 """Of the line, or a remark follows."""
 _JOTTED = {
-    Kind.PIN: re.compile(rf"{_NAMES}(?P<value>#?\d{{4,8}}#?|\d\d \d\d){_END}"),
+    Kind.PIN: re.compile(rf"{_NAMES}(?P<value>[#A-D]?\d{{4,8}}#?|\d\d \d\d){_END}"),
     Kind.PASSWORD: re.compile(
         rf"{_NAMES}(?P<value>\d{{6,8}}|(?=\S{{0,40}}\d)(?=\S{{0,40}}[^\W\d_]{{2}})[\w!?#$%&*+@.-]{{6,40}}+){_END}"
     ),
