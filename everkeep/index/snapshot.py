@@ -16,6 +16,8 @@ from everkeep.vault.paths import VaultPath
 _MAX_LISTED = 200
 _PAGE_ROWS = 5000
 _Value = TypeVar("_Value")
+_KEPT_SCOPES = 2
+"""Clients with different rights take turns, as Assist and a chat do."""
 
 
 class IndexSnapshot:
@@ -118,16 +120,20 @@ class IndexSnapshot:
 
 
 def until_changed(function: Callable[[IndexSnapshot], _Value]) -> Callable[[IndexSnapshot], _Value]:
-    """Keep each connection's latest result, until the scope is another or any process changes the index."""
-    latest: WeakKeyDictionary[apsw.Connection, tuple[object, _Value]] = WeakKeyDictionary()
+    """Keep each connection's latest results, until any process changes the index."""
+    latest: WeakKeyDictionary[apsw.Connection, tuple[object, dict[object, _Value]]] = WeakKeyDictionary()
 
     def cached(snapshot: IndexSnapshot) -> _Value:
         connection = snapshot.connection
         version = (connection.total_changes(), connection.pragma("data_version"))
-        state = (snapshot.scope, frozenset(snapshot.changed), version)
-        if (kept := latest.get(connection)) is None or kept[0] != state:
-            kept = latest[connection] = state, function(snapshot)
-        return kept[1]
+        if (kept := latest.get(connection)) is None or kept[0] != version:
+            kept = latest[connection] = version, {}
+        results, scope = kept[1], (snapshot.scope, frozenset(snapshot.changed))
+        if scope not in results:
+            if len(results) == _KEPT_SCOPES:
+                del results[next(iter(results))]
+            results[scope] = function(snapshot)
+        return results[scope]
 
     return cached
 
