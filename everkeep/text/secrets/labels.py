@@ -13,6 +13,7 @@ from everkeep.text.secrets.word_finder import WordFinder
 
 _COMPOUND_CHARS = 5
 _GAPS = (" ", "_", "-", "")
+_MIXED_GAPS = 2
 _NAME_CHARS = 40
 _NAME = re.compile(rf"[^=,;{{}}<>\n]{{1,{_NAME_CHARS}}}")
 _NOT_IN_A_NAME = re.compile(r"\(.*\)|(?<=\D)\d$|[-\s_*:`\"•]")
@@ -90,5 +91,8 @@ def _labels() -> tuple[WordFinder, dict[str, Kind]]:
 
 
 def _spellings(phrase: str) -> list[str]:
+    """A long phrase has one kind of gap throughout, since hundreds of mixtures would cost megabytes."""
+    if phrase.count(" ") > _MIXED_GAPS:
+        return [phrase.replace(" ", gap) for gap in _GAPS]
     first, _, rest = phrase.partition(" ")
     return [first + gap + end for end in _spellings(rest) for gap in _GAPS] if rest else [first]
