@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -121,21 +121,28 @@ class IndexSnapshot:
 
 def until_changed(function: Callable[[IndexSnapshot], _Value]) -> Callable[[IndexSnapshot], _Value]:
     """Keep each connection's latest results, until any process changes the index."""
-    latest: WeakKeyDictionary[apsw.Connection, tuple[object, dict[object, _Value]]] = WeakKeyDictionary()
+    latest: WeakKeyDictionary[apsw.Connection, tuple[object, dict[Hashable, _Value]]] = WeakKeyDictionary()
 
     def cached(snapshot: IndexSnapshot) -> _Value:
         connection = snapshot.connection
         version = (connection.total_changes(), connection.pragma("data_version"))
         if (kept := latest.get(connection)) is None or kept[0] != version:
             kept = latest[connection] = version, {}
-        results, scope = kept[1], (snapshot.scope, frozenset(snapshot.changed))
-        if scope not in results:
-            if len(results) == _KEPT_SCOPES:
-                del results[next(iter(results))]
-            results[scope] = function(snapshot)
-        return results[scope]
+        scope = (snapshot.scope, frozenset(snapshot.changed))
+        return get_or_compute(kept[1], scope, lambda: function(snapshot), _KEPT_SCOPES)
 
     return cached
+
+
+def get_or_compute(
+    cache: dict[Hashable, _Value], key: Hashable, compute: Callable[[], _Value], max_size: int
+) -> _Value:
+    """A full cache drops its oldest entry."""
+    if key not in cache:
+        if len(cache) >= max_size:
+            del cache[next(iter(cache))]
+        cache[key] = compute()
+    return cache[key]
 
 
 def _split(keys: bytes) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import chain, compress, starmap
 from typing import NamedTuple
 
 from everkeep.index.schema import IS_BINARY, Audience, GrepSource
-from everkeep.index.snapshot import IndexSnapshot, until_changed
+from everkeep.index.snapshot import IndexSnapshot, get_or_compute, until_changed
 from everkeep.index.tables import trigrams
 from everkeep.search.filenames import PathFilter
 from everkeep.text.patterns.folding import TextFlags
@@ -48,13 +48,12 @@ _kept = until_changed(lambda view: dict[Hashable, CoveredFiles]())
 
 def covered_files(view: IndexSnapshot, paths: PathFilter, *, documents: bool) -> CoveredFiles:
     """The latest few are kept, since going through all paths takes longer than most searches."""
-    kept, choice = _kept(view), (paths.key, documents)
-    if choice not in kept:
-        if len(kept) >= _MAX_KEPT:
-            del kept[next(iter(kept))]
+
+    def listed() -> CoveredFiles:
         has_lines = "source IS NOT NULL" if documents else f"source = '{GrepSource.TEXT}'"
-        kept[choice] = CoveredFiles(_ids(view, paths, has_lines), len(_ids(view, paths, IS_BINARY)))
-    return kept[choice]
+        return CoveredFiles(_ids(view, paths, has_lines), len(_ids(view, paths, IS_BINARY)))
+
+    return get_or_compute(_kept(view), (paths.key, documents), listed, _MAX_KEPT)
 
 
 def _ids(view: IndexSnapshot, paths: PathFilter, condition: str) -> Sequence[int]:
