@@ -1,16 +1,12 @@
 """write_note and append_file: writes that know about front matter and sections."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
-from statistics import mode
 
 from voluptuous import Required
 
 from everkeep.access.browser_addresses import BrowserAddresses
 from everkeep.documents.formats import suffix_of
-from everkeep.documents.tables.delimited import rows_in_text
 from everkeep.documents.tables.formats import DELIMITED_SUFFIXES
 from everkeep.errors import EverkeepError
 from everkeep.index.index import Index
@@ -35,7 +31,6 @@ from everkeep.vault.write.plan import Edited, Plan
 _MAX_STEPS_COMPARED = 20
 """Further into a batch no similar notes are looked for, since each look is a search."""
 
-_ROWS_COMPARED = 100
 _MISFIT_ROW = (
     "Line {line} does not have the columns of the rows above, so sums would misread it. Correct it: use "
     "their delimiter and number of cells, and quote a cell that holds the delimiter."
@@ -145,18 +140,9 @@ def append_file(
     except (FrontMatterError, SectionError) as err:
         raise EverkeepError("tools.cannot_append", path=plan.display_path(note), reason=err.message) from err
     result = text_written(plan, edited, "Appended to")
-    if suffix_of(note.name) in DELIMITED_SUFFIXES and (line := _misfit_row(edited)):
-        return replace(result, warnings=[_MISFIT_ROW.format(line=line)])
+    if suffix_of(note.name) in DELIMITED_SUFFIXES:
+        from everkeep.documents.tables.appended_rows import first_misfit
+
+        if line := first_misfit(edited.before or "", edited.after):
+            return replace(result, warnings=[_MISFIT_ROW.format(line=line)])
     return result
-
-
-def _misfit_row(edited: Edited) -> int | None:
-    """The first new line that has neither the usual number of cells nor the highest."""
-    end = len((edited.before or "").rstrip())
-    last_line = edited.after.count("\n", 0, end) + 1
-    with suppress(EverkeepError):  # An open quote, which no query passes over in silence.
-        head = islice(rows_in_text(edited.after, 0), _ROWS_COMPARED)
-        if end and (widths := [len(cells) for line, cells in head if cells and line <= last_line]):
-            fitting, added = (mode(widths), max(widths)), rows_in_text(edited.after, end)
-            return next((line for line, cells in added if any(cells) and len(cells) not in fitting), None)
-    return None
